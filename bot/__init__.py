@@ -1,0 +1,1 @@
+"""iree-triage: re-runs reported IREE compile failures and says whether they still fail."""

@@ -1,0 +1,1 @@
+"""A triage as Markdown. Values in, text out."""

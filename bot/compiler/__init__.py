@@ -1,0 +1,1 @@
+"""Releases, installing them, translating flags, the sandbox and one run."""

@@ -1,0 +1,1 @@
+"""What an issue says: its code, commands, links, version and pasted errors. Text in, values out."""

@@ -1,0 +1,79 @@
+"""Settings, read from the environment. docs/settings.md describes each."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import platformdirs
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from bot.errors import TriageError
+
+MB = 1024 * 1024
+
+CommaSeparated = Annotated[tuple[str, ...], NoDecode]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_ignore_empty=True, frozen=True)
+
+    github_app_id: PositiveInt | None = None
+    github_private_key: SecretStr | None = None
+    github_token: SecretStr | None = None
+    github_webhook_secret: SecretStr | None = None
+    github_api_url: str = "https://api.github.com"
+    database_url: SecretStr | None = None
+    port: int = Field(8000, ge=1, le=65535)
+
+    triage_data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("iree-triage"))
+    triage_cache_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("iree-triage"))
+    triage_cache_gb: PositiveFloat = 12
+    triage_sandbox: Literal["auto", "landlock", "bubblewrap", "off"] = "auto"
+    triage_nightly_index: str = "https://iree.dev/pip-release-links.html"
+    triage_download_hosts: CommaSeparated = (
+        "github.com",
+        "gist.github.com",
+        "gist.githubusercontent.com",
+        "raw.githubusercontent.com",
+        "media.githubusercontent.com",
+        "objects.githubusercontent.com",
+        "release-assets.githubusercontent.com",
+        "github-production-repository-file-5c1aeb.s3.amazonaws.com",
+    )
+
+    triage_download_mb: PositiveFloat = 25
+    triage_unpacked_mb: PositiveFloat = 512
+    triage_compile_seconds: PositiveFloat = 600
+    triage_hang_seconds: PositiveFloat = 60
+    triage_reduce_seconds: PositiveFloat = 600
+    triage_memory_mb: PositiveInt = 8192
+    triage_disk_mb: PositiveInt = 4096
+    triage_output_mb: PositiveFloat = 512
+    triage_processes: PositiveInt = 64
+
+    @field_validator("triage_download_hosts", mode="before")
+    @classmethod
+    def _split_commas(cls, value: object) -> object:
+        return [part.strip().lower() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+    @field_validator("triage_data_dir", "triage_cache_dir")
+    @classmethod
+    def _absolute(cls, value: Path) -> Path:
+        return value.expanduser().resolve()
+
+    @property
+    def database(self) -> str:
+        """The database as a SQLAlchemy URL."""
+        if self.database_url is None:
+            return f"sqlite:///{self.triage_data_dir / 'triage.sqlite'}"
+        scheme, separator, rest = self.database_url.get_secret_value().partition("://")
+        # Heroku writes postgres://, which SQLAlchemy rejects.
+        return ("postgresql+psycopg" if scheme in ("postgres", "postgresql") else scheme) + separator + rest
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        faults = (f"{str(fault['loc'][0]).upper()}: {fault['msg']}" for fault in error.errors())
+        raise TriageError("bad setting " + "; ".join(faults)) from None

@@ -1,0 +1,1 @@
+"""The verdict and what follows it: related issues, bisection, reduction, workarounds."""
