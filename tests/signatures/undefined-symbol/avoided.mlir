@@ -1,0 +1,4 @@
+func.func @main(%x: tensor<8xf32>) -> tensor<8xf32> {
+  %0 = math.log %x : tensor<8xf32>
+  return %0 : tensor<8xf32>
+}
