@@ -1,0 +1,111 @@
+"""Opening the database, and bringing its schema up to date."""
+
+import fcntl
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, Engine, Table, create_engine, delete, event, func, inspect, make_url, select, text
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from bot.errors import TriageError
+from bot.settings import Settings
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+_MIGRATION_LOCK = 0x1EE7  # any number that no other program on the server locks
+
+
+def open_database(settings: Settings) -> Engine:
+    try:
+        engine = _connect(settings.database)
+        _migrate(engine)
+    except (ArgumentError, ValueError):
+        raise TriageError("DATABASE_URL must be a sqlite:// or postgresql:// URL") from None
+    except (DBAPIError, OSError) as error:
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        raise TriageError(f"cannot open the database: {str(cause).splitlines()[0]}") from None
+    return engine
+
+
+def upsert(connection: Connection, table: Table, values: Mapping[str, Any]) -> None:
+    """Insert a row, or overwrite the given columns of the row with the same primary key."""
+    statement = dialect_insert(connection, table).values(values)
+    keys = [column.name for column in table.primary_key]
+    changed = {name: statement.excluded[name] for name in values if name not in keys}
+    if changed:
+        connection.execute(statement.on_conflict_do_update(index_elements=keys, set_=changed))
+    else:
+        connection.execute(statement.on_conflict_do_nothing())
+
+
+def dialect_insert(connection: Connection, table: Table) -> Any:
+    """An INSERT that knows ON CONFLICT. The dialects are imported late, as each takes a while."""
+    if connection.dialect.name == "sqlite":
+        from sqlalchemy.dialects import sqlite
+
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql
+
+    return postgresql.insert(table)
+
+
+def prune_oldest(engine: Engine, table: Table, max_bytes: int) -> None:
+    """Keep the newest rows of a table with `key`, `size` and `stored_at` that fit in `max_bytes`."""
+    total = func.sum(table.c.size).over(order_by=(table.c.stored_at.desc(), table.c.key))
+    ranked = select(table.c.key, total.label("total")).subquery()
+    with engine.begin() as connection:
+        connection.execute(delete(table).where(table.c.key.in_(select(ranked.c.key).where(ranked.c.total > max_bytes))))
+
+
+def _connect(address: str) -> Engine:
+    url = make_url(address)
+    if url.get_backend_name() == "postgresql":
+        return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 5})
+    if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
+        raise ValueError(url.get_backend_name())
+    Path(str(url.database)).parent.mkdir(parents=True, exist_ok=True)
+    engine = create_engine(url, connect_args={"timeout": 30})
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.execute("PRAGMA synchronous=NORMAL")
+
+    return engine
+
+
+def _migrate(engine: Engine) -> None:
+    # Alembic is slow to import, so the newest revision is read from the file names.
+    newest = max(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+    with engine.connect() as connection:
+        versioned = inspect(connection).has_table("alembic_version")
+        current = connection.scalar(text("SELECT version_num FROM alembic_version")) if versioned else None
+    if current == newest:
+        return
+    if current and current > newest:
+        raise TriageError(f"the database has schema {current}, from a newer iree-triage; this one knows {newest}")
+
+    from alembic import command
+    from alembic.config import Config
+
+    with _sole_transaction(engine) as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        command.upgrade(config, "head")
+
+
+@contextmanager
+def _sole_transaction(engine: Engine) -> Iterator[Connection]:
+    """A transaction that waits for any other process that is migrating."""
+    if engine.dialect.name == "postgresql":
+        with engine.begin() as connection:
+            connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            yield connection
+        return
+    with Path(f"{engine.url.database}.lock").open("w") as lock, engine.begin() as connection:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+        # The driver opens no transaction for DDL, and a killed migration would leave half a schema.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        yield connection

@@ -1,0 +1,57 @@
+import os
+import socket
+
+import hypothesis
+import pytest
+
+from bot.settings import Settings
+from bot.store.database import open_database
+
+hypothesis.settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
+hypothesis.settings.load_profile("quick")
+
+# Compilers are shared between tests and between runs; all other state is each test's own.
+for name in list(os.environ):
+    kept = name == "TRIAGE_CACHE_DIR" or name.startswith("TRIAGE_TEST_")
+    if name.startswith(("GITHUB_", "TRIAGE_", "DATABASE_URL")) and not kept:
+        del os.environ[name]
+os.environ["TRIAGE_NIGHTLY_INDEX"] = "off"
+os.environ["TRIAGE_DOWNLOAD_HOSTS"] = "127.0.0.1"
+os.environ["GITHUB_API_URL"] = "http://127.0.0.1:9"
+
+
+@pytest.fixture(autouse=True)
+def own_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("TRIAGE_DATA_DIR", str(tmp_path / "data"))
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    """Only pip, in its own process, may leave this machine."""
+    resolve = socket.getaddrinfo
+
+    def guarded(host, *args, **kwargs):
+        assert host in ("127.0.0.1", "localhost", "::1", None), f"a test tried to reach {host}"
+        return resolve(host, *args, **kwargs)
+
+    monkeypatch.setattr(socket, "getaddrinfo", guarded)
+
+
+@pytest.fixture
+def settings():
+    return Settings()
+
+
+@pytest.fixture
+def engine(settings):
+    engine = open_database(settings)
+    yield engine
+    engine.dispose()
+
+
+@pytest.fixture
+def bench(settings, engine):
+    from bot.triage.workbench import Workbench
+
+    with Workbench(settings, engine) as bench:
+        yield bench
