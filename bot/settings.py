@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import platformdirs
-from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bot.errors import TriageError
@@ -51,7 +51,32 @@ class Settings(BaseSettings):
     triage_output_mb: PositiveFloat = 512
     triage_processes: PositiveInt = 64
 
-    @field_validator("triage_download_hosts", mode="before")
+    triage_repositories: CommaSeparated = ()
+    triage_bot_login: str | None = None
+    triage_compiler_repository: str = Field("iree-org/iree", pattern=r"^[\w.-]+/[\w.-]+$")
+    triage_dry_run: bool = False
+    triage_follow_ups: bool = True
+    triage_user_quota: PositiveInt = 10
+    triage_repository_quota: PositiveInt = 120
+    triage_github_seconds: PositiveInt = 15
+    triage_write_seconds: NonNegativeFloat = 1
+    triage_sweep: bool = True
+    triage_sweep_flips: PositiveInt = 10
+
+    triage_host: str = "0.0.0.0"
+    web_concurrency: PositiveInt = 2
+    # Background work may take one of these, so a second is needed for new issues.
+    triage_jobs: int = Field(2, ge=2, le=32)
+    triage_attempts: PositiveInt = 16
+    triage_retry_seconds: PositiveFloat = 2
+    triage_edit_seconds: NonNegativeFloat = 10
+    triage_lease_seconds: float = Field(30, ge=1)
+    triage_chore_seconds: float = Field(600, ge=1)
+    triage_results_mb: PositiveFloat = 512
+    triage_inputs_mb: PositiveFloat = 2048
+    triage_details_mb: PositiveFloat = 1024
+
+    @field_validator("triage_download_hosts", "triage_repositories", mode="before")
     @classmethod
     def _split_commas(cls, value: object) -> object:
         return [part.strip().lower() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
@@ -69,6 +94,9 @@ class Settings(BaseSettings):
         scheme, separator, rest = self.database_url.get_secret_value().partition("://")
         # Heroku writes postgres://, which SQLAlchemy rejects.
         return ("postgresql+psycopg" if scheme in ("postgres", "postgresql") else scheme) + separator + rest
+
+    def serves(self, repository: str) -> bool:
+        return not self.triage_repositories or repository in self.triage_repositories
 
 
 def load_settings() -> Settings:

@@ -1,0 +1,72 @@
+"""Sweeps: one for each compiler, with what it found for each issue."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+
+from sqlalchemy import Engine, delete, select, update
+
+from bot.store.database import dialect_insert, upsert
+from bot.store.service_tables import sweep_checks, sweeps
+
+KEPT_SWEEPS = 30
+
+
+class SweepState(StrEnum):
+    RUNNING = "running"
+    HELD = "held"  # too many verdicts changed at once; nothing was written
+    RELEASED = "released"  # a person said to write them all the same
+    DONE = "done"
+
+
+@dataclass(frozen=True)
+class Sweep:
+    compiler: str
+    state: SweepState
+    started_at: datetime
+
+
+@dataclass(frozen=True)
+class Check:
+    compiler: str
+    repository: str
+    number: int
+    before: str
+    after: str  # equal to `before` unless a second run confirmed the change
+
+
+@dataclass(frozen=True)
+class Sweeps:
+    engine: Engine
+
+    def begin(self, compiler: str) -> Sweep:
+        """The compiler's sweep, which is a new one unless it was begun before."""
+        row = {"compiler": compiler, "state": SweepState.RUNNING.value, "started_at": datetime.now(UTC)}
+        with self.engine.begin() as connection:
+            connection.execute(dialect_insert(connection, sweeps).values(row).on_conflict_do_nothing())
+            found = connection.execute(select(sweeps).where(sweeps.c.compiler == compiler)).one()
+        return Sweep(found.compiler, SweepState(found.state), found.started_at)
+
+    def latest(self) -> Sweep | None:
+        with self.engine.connect() as connection:
+            found = connection.execute(select(sweeps).order_by(sweeps.c.started_at.desc()).limit(1)).first()
+        return Sweep(found.compiler, SweepState(found.state), found.started_at) if found else None
+
+    def set_state(self, compiler: str, state: SweepState) -> None:
+        with self.engine.begin() as connection:
+            connection.execute(update(sweeps).where(sweeps.c.compiler == compiler).values(state=state.value))
+
+    def record(self, check: Check) -> None:
+        with self.engine.begin() as connection:
+            upsert(connection, sweep_checks, vars(check))
+
+    def checks(self, compiler: str) -> list[Check]:
+        query = select(sweep_checks).where(sweep_checks.c.compiler == compiler).order_by(*sweep_checks.primary_key)
+        with self.engine.connect() as connection:
+            return [Check(**row._asdict()) for row in connection.execute(query)]
+
+    def prune(self) -> None:
+        kept = select(sweeps.c.compiler).order_by(sweeps.c.started_at.desc()).limit(KEPT_SWEEPS)
+        with self.engine.begin() as connection:
+            connection.execute(delete(sweep_checks).where(sweep_checks.c.compiler.not_in(kept)))
+            connection.execute(delete(sweeps).where(sweeps.c.compiler.not_in(kept)))

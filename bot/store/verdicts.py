@@ -1,0 +1,125 @@
+"""Each issue's latest verdict."""
+
+import json
+import zlib
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Engine, delete, func, select, update
+
+from bot.store.database import prune_oldest, upsert
+from bot.store.service_tables import details, verdicts
+
+MAX_LOG_CHARACTERS = 64_000
+MAX_INPUT_BYTES = 8 * 1024 * 1024
+MAX_FINGERPRINT = 500  # PostgreSQL refuses a long value in an index
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A row of `verdicts`, which explains the columns."""
+
+    repository: str
+    number: int
+    title: str
+    state: str
+    closed_as_fixed_at: datetime | None
+    private: bool
+    posted: bool
+    status: str
+    component: str | None
+    signature: str | None
+    fingerprint: str | None
+    compiler: str | None
+    has_reproducer: bool
+    opened_at: datetime | None
+    triaged_at: datetime
+    checked_at: datetime
+    previous_status: str | None
+    changed_by: str | None
+    memory: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Details:
+    result: dict[str, Any]  # as `run --json` prints it
+    logs: list[str]  # one for each of result["runs"]
+    findings: Any
+    command: list[str]  # of the leading case, as it ran on the target
+    input_name: str | None
+    input: bytes | None  # None where there is none, or it is over MAX_INPUT_BYTES
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    engine: Engine
+
+    def get(self, repository: str, number: int) -> Verdict | None:
+        with self.engine.connect() as connection:
+            row = connection.execute(select(verdicts).where(_this(repository, number))).first()
+        return Verdict(**row._asdict()) if row else None
+
+    def details(self, repository: str, number: int, with_input: bool = True) -> Details | None:
+        """None once they have been pruned."""
+        columns = [details.c.content, details.c.input] if with_input else [details.c.content]
+        with self.engine.connect() as connection:
+            row = connection.execute(select(*columns).where(details.c.key == f"{repository}#{number}")).first()
+        if row is None:
+            return None
+        content = zlib.decompress(row.input) if with_input and row.input else None
+        return Details(**json.loads(zlib.decompress(row.content)), input=content)
+
+    def save(self, verdict: Verdict, bulk: Details) -> None:
+        fields = vars(bulk) | {"logs": [_capped(log) for log in bulk.logs]}
+        del fields["input"]
+        content = zlib.compress(json.dumps(fields).encode())
+        packed = zlib.compress(bulk.input, level=1) if bulk.input and len(bulk.input) <= MAX_INPUT_BYTES else None
+        row = {"content": content, "input": packed, "size": len(content) + len(packed or b"")}
+        fingerprint = verdict.fingerprint and verdict.fingerprint[:MAX_FINGERPRINT]
+        with self.engine.begin() as connection:
+            upsert(connection, verdicts, vars(verdict) | {"fingerprint": fingerprint})
+            key = f"{verdict.repository}#{verdict.number}"
+            upsert(connection, details, row | {"key": key, "stored_at": datetime.now(UTC)})
+
+    def update(self, repository: str, number: int, **columns: object) -> None:
+        with self.engine.begin() as connection:
+            connection.execute(update(verdicts).where(_this(repository, number)).values(columns))
+
+    def forget(self, repository: str, number: int) -> None:
+        with self.engine.begin() as connection:
+            connection.execute(delete(verdicts).where(_this(repository, number)))
+            connection.execute(delete(details).where(details.c.key == f"{repository}#{number}"))
+
+    def set_private(self, repository: str, private: bool) -> None:
+        stale = (verdicts.c.repository == repository) & (verdicts.c.private != private)
+        with self.engine.begin() as connection:
+            connection.execute(update(verdicts).where(stale).values(private=private))
+
+    def repositories(self) -> list[str]:
+        with self.engine.connect() as connection:
+            return list(connection.scalars(select(verdicts.c.repository).distinct()))
+
+    def worth_sweeping(self, closed_since: datetime) -> list[tuple[str, int]]:
+        alive = (verdicts.c.state == "open") | (verdicts.c.closed_as_fixed_at >= closed_since)
+        query = select(verdicts.c.repository, verdicts.c.number).where(verdicts.c.posted, verdicts.c.has_reproducer)
+        with self.engine.connect() as connection:
+            return [(repository, number) for repository, number in connection.execute(query.where(alive))]
+
+    def counts(self) -> dict[str, int]:
+        query = select(verdicts.c.status, func.count()).group_by(verdicts.c.status)
+        with self.engine.connect() as connection:
+            return {row[0]: row[1] for row in connection.execute(query)}
+
+    def prune(self, max_bytes: int) -> None:
+        prune_oldest(self.engine, details, max_bytes)
+
+
+def _this(repository: str, number: int) -> ColumnElement[bool]:
+    return (verdicts.c.repository == repository) & (verdicts.c.number == number)
+
+
+def _capped(log: str) -> str:
+    """The error is at the start of a log and a crash's stack at its end."""
+    half = MAX_LOG_CHARACTERS // 2
+    return log if len(log) <= 2 * half else f"{log[:half]}\n[{len(log) - 2 * half} characters left out]\n{log[-half:]}"
