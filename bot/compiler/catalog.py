@@ -1,0 +1,103 @@
+"""Which compilers can be installed: releases from the package index, nightlies from their page."""
+
+import hashlib
+import json
+import time
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from bot.compiler import package_index
+from bot.compiler.files import write_atomically
+from bot.compiler.release import Release, known_releases, parse_release
+from bot.errors import TriageError
+from bot.settings import Settings
+
+RELEASE_LIST_SECONDS = 3600
+PAGE_TIMEOUT_SECONDS = 30
+
+
+class Catalog:
+    """Asks each source at most once, so that one triage sees one state of the world."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._page_url = settings.triage_nightly_index
+        self._folder = settings.triage_cache_dir / "lists"
+        self.no_nightly_reason = "the nightly page lists no wheel for this platform"
+
+    def releases(self) -> list[Release]:
+        """Oldest first."""
+        return self._releases
+
+    def nightlies(self) -> list[Release]:
+        """Oldest first; empty when the page is off or unreachable, and `no_nightly_reason` then says which."""
+        return sorted(map(Release, self._nightly_wheels))
+
+    def has(self, release: Release) -> bool:
+        if release.is_nightly:
+            return release.version in self._nightly_wheels
+        return release in known_releases() or (release > known_releases()[-1] and release in self._releases)
+
+    def requirement(self, release: Release) -> str:
+        """What to ask pip for."""
+        if not release.is_nightly:
+            return f"{release.package}=={release.version}"
+        if not self.has(release):
+            raise TriageError(f"{release} is not on the nightly page")
+        return self._nightly_wheels[release.version]
+
+    @cached_property
+    def _releases(self) -> list[Release]:
+        path = self._folder / "releases.json"
+        listing = _read(path)
+        if time.time() - listing.get("listed_at", 0) > RELEASE_LIST_SECONDS:
+            try:
+                listing = {"listed_at": time.time(), "versions": package_index.versions_of("iree-base-compiler")}
+                write_atomically(path, json.dumps(listing))
+            except TriageError:
+                pass  # an old list serves, and installing from a dead index gives its own error
+        listed = filter(None, map(parse_release, listing.get("versions", ())))
+        return sorted({*known_releases(), *(release for release in listed if not release.is_nightly)})
+
+    @cached_property
+    def _nightly_wheels(self) -> dict[str, str]:
+        if self._page_url.lower() == "off":
+            self.no_nightly_reason = "nightlies are switched off"
+            return {}
+        import requests  # slow to import, and most local runs need none
+
+        try:
+            return self._read_page()
+        except (requests.RequestException, TriageError):
+            self.no_nightly_reason = "the nightly page could not be read"
+            return {}
+
+    def _read_page(self) -> dict[str, str]:
+        import requests
+
+        from bot.compiler.nightly_page import MAX_PAGE_BYTES, read_nightlies
+
+        # The page has several MB and changes once a day, so it is fetched only when its ETag differs.
+        path = self._folder / f"nightlies-{hashlib.sha256(self._page_url.encode()).hexdigest()[:16]}.json"
+        listing = _read(path)
+        headers = {"If-None-Match": listing["etag"]} if "etag" in listing else {}
+        with requests.get(self._page_url, headers=headers, timeout=PAGE_TIMEOUT_SECONDS, stream=True) as response:
+            response.raise_for_status()
+            if response.status_code == 304:
+                return dict(listing["wheels"])
+            page = bytearray()
+            for chunk in response.iter_content(1 << 20):
+                page += chunk
+                if len(page) > MAX_PAGE_BYTES:
+                    raise TriageError("the nightly page is too large")
+        wheels = read_nightlies(page.decode(errors="replace"), response.url)
+        if etag := response.headers.get("ETag"):
+            write_atomically(path, json.dumps({"etag": etag, "wheels": wheels}))
+        return wheels
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_text()))
+    except (OSError, ValueError):
+        return {}

@@ -1,0 +1,127 @@
+"""The compilers that one job uses: resolving a name to one, and installing it."""
+
+import importlib.metadata
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+from bot.compiler import package_index
+from bot.compiler.cache import CompilerCache, unpack_wheel
+from bot.compiler.catalog import Catalog
+from bot.compiler.compiler import Compiler
+from bot.compiler.release import Release, parse_release
+from bot.compiler.sandbox import Sandbox
+from bot.errors import TriageError
+from bot.settings import Settings
+
+NIGHTLIES_TRIED = 2
+
+Progress = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Target:
+    """The compiler under test."""
+
+    release: Release
+    fallback: str | None = None  # why it is not the one that was asked for
+
+
+class Compilers:
+    """Whatever `get` returned stays installed until this is closed."""
+
+    def __init__(self, settings: Settings, trusted: bool = False, progress: Progress = lambda _: None) -> None:
+        self.catalog = Catalog(settings)
+        self.sandbox = Sandbox(settings, trusted)
+        self._cache = CompilerCache(settings.triage_cache_dir, int(settings.triage_cache_gb * 1024**3))
+        self._progress = progress
+        self._held = ExitStack()
+        self._known: dict[Release, Compiler | TriageError] = {}
+        self._installing: defaultdict[Release, threading.Lock] = defaultdict(threading.Lock)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._held.close()
+
+    def get(self, release: Release) -> Compiler:
+        """The release, installed and seen to work."""
+        with self._installing[release]:
+            if release not in self._known:
+                try:
+                    self._known[release] = self._install(release)
+                except TriageError as error:
+                    self._known[release] = error
+        found = self._known[release]
+        if isinstance(found, TriageError):
+            raise found
+        return found
+
+    def target(self, spec: str) -> Target:
+        """The compiler for `nightly`, `stable` or a version."""
+        if spec not in ("nightly", "stable"):
+            return Target(self.get(self._named(spec)).release)
+        _ = self.sandbox.kind  # without a sandbox no compiler starts, and that is no reason to fall back
+        reasons = []
+        if spec == "nightly" and not self.catalog.nightlies():
+            reasons.append(self.catalog.no_nightly_reason)
+        for release in self._choices(spec):
+            try:
+                self.get(release)
+            except TriageError as error:
+                reasons.append(str(error))
+            else:
+                return Target(release, "; ".join(dict.fromkeys(reasons)) or None)
+        raise TriageError("no compiler works: " + "; ".join(dict.fromkeys(reasons)))
+
+    def with_bindings(self, preferred: Release) -> Compiler:
+        """A compiler whose Python bindings load: the preferred one, else the installed package."""
+        for release in filter(None, (preferred, _installed_release())):
+            if (compiler := self.get(release)).has_bindings:
+                return compiler
+        raise TriageError(f"{preferred} has no Python bindings for this Python")
+
+    def _named(self, spec: str) -> Release:
+        release = parse_release(spec)
+        if release is None:
+            raise TriageError(f"{spec[:40]!r} names no compiler: use nightly, stable, reported or a version like 3.14.0")
+        if not self.catalog.has(release):
+            listed = "is not on the nightly page" if release.is_nightly else "is not a release on the package index"
+            raise TriageError(f"{release} {listed}; the newest release is {self.catalog.releases()[-1]}")
+        return release
+
+    def _choices(self, spec: str) -> Iterator[Release]:
+        if spec == "nightly":
+            yield from self.catalog.nightlies()[: -NIGHTLIES_TRIED - 1 : -1]
+        yield self.catalog.releases()[-1]
+        if installed := _installed_release():
+            yield installed
+
+    def _install(self, release: Release) -> Compiler:
+        if release == _installed_release():
+            site = Path(str(importlib.metadata.distribution("iree-base-compiler").locate_file(""))).resolve()
+            notes = self._held.enter_context(self._cache.using(f"{release.version}-installed", lambda _: None))
+        else:
+            site = notes = self._held.enter_context(self._cache.using(release.version, partial(self._download, release)))
+        compiler = Compiler(release, site, notes, self.sandbox)
+        compiler.check_health()
+        return compiler
+
+    def _download(self, release: Release, folder: Path) -> None:
+        self._progress(f"Installing {release}")
+        wheel = package_index.download_wheel(self.catalog.requirement(release), folder)
+        unpack_wheel(wheel, folder)
+        wheel.unlink()
+
+
+def _installed_release() -> Release | None:
+    try:
+        return parse_release(importlib.metadata.version("iree-base-compiler"))
+    except importlib.metadata.PackageNotFoundError:
+        return None

@@ -1,0 +1,80 @@
+"""Confines itself, then becomes the given program.
+
+A program of its own, as none of this is safe between fork and exec in a process with threads. It starts once
+for every compile, so it imports as little as it can.
+
+    confine.py LIFELINE_FD RULESET_FD SECCOMP_HEX MEMORY_BYTES FILE_BYTES CPU_SECONDS PROGRAM [ARGUMENT...]
+"""
+
+import _signal  # type: ignore[import-not-found]  # `signal` would import enum, and double the start-up time
+import ctypes
+import fcntl
+import os
+import resource
+import select
+import sys
+
+PR_SET_NO_NEW_PRIVS, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 38, 22, 2
+LANDLOCK_CREATE_RULESET, LANDLOCK_RESTRICT_SELF = 444, 446
+LANDLOCK_SCOPE_ALL = 3  # signals and abstract sockets
+CAPABILITY_VERSION, CAP_DAC_OVERRIDE = 0x20080522, 1 << 1
+
+libc = ctypes.CDLL(None, use_errno=True)
+
+
+class Filter(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("code", ctypes.c_char_p))
+
+
+def checked(result: int) -> None:
+    if result < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+
+def die_with_parent(lifeline: int) -> None:
+    """When the parent's end of the pipe closes, however the parent ends, the kernel kills this process group."""
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
+    fcntl.fcntl(lifeline, fcntl.F_SETSIG, _signal.SIGKILL)
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+    closed = select.poll()
+    closed.register(lifeline)
+    if closed.poll(0):
+        os._exit(1)
+
+
+def restrict(ruleset: int, seccomp: bytes) -> None:
+    if os.geteuid() == 0:
+        # Root keeps only what it needs to read a compiler that another user installed.
+        header = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION, 0)
+        if libc.capset(header, (ctypes.c_uint32 * 6)(CAP_DAC_OVERRIDE, CAP_DAC_OVERRIDE)) < 0:
+            checked(libc.capset(header, (ctypes.c_uint32 * 6)()))
+    checked(libc.prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+    checked(libc.syscall(LANDLOCK_RESTRICT_SELF, ruleset, 0))
+    os.close(ruleset)
+    # Kernels before 6.12 have no scopes; the seccomp filter then does most of this work.
+    scopes = libc.syscall(LANDLOCK_CREATE_RULESET, (ctypes.c_uint64 * 3)(0, 0, LANDLOCK_SCOPE_ALL), 24, 0)
+    if scopes >= 0:
+        checked(libc.syscall(LANDLOCK_RESTRICT_SELF, scopes, 0))
+    checked(libc.prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.byref(Filter(len(seccomp) // 8, seccomp)), 0, 0))
+
+
+def main(lifeline: str, ruleset: str, seccomp: str, memory: str, file_size: str, cpu: str, *argv: str) -> None:
+    die_with_parent(int(lifeline))
+    limits = {resource.RLIMIT_DATA: memory, resource.RLIMIT_FSIZE: file_size, resource.RLIMIT_CPU: cpu}
+    for limit, value in (*limits.items(), (resource.RLIMIT_CORE, "0")):
+        hard = resource.getrlimit(limit)[1]
+        lowest = int(value) if hard == resource.RLIM_INFINITY else min(int(value), hard)
+        resource.setrlimit(limit, (lowest, lowest))
+    for ignored_by_python in (_signal.SIGPIPE, _signal.SIGXFSZ):
+        _signal.signal(ignored_by_python, _signal.SIG_DFL)
+    if ruleset:
+        restrict(int(ruleset), bytes.fromhex(seccomp))
+    os.execv(argv[0], argv)
+
+
+if __name__ == "__main__":
+    try:
+        main(*sys.argv[1:])
+    except OSError as error:
+        print(f"cannot start in the sandbox: {error.strerror}", file=sys.stderr)
+        sys.exit(126)

@@ -1,0 +1,43 @@
+"""Files that go into a compile and come out of it."""
+
+import hashlib
+import os
+import re
+import tempfile
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+BYTECODE_MAGIC = b"ML\xefR"
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes = field(repr=False)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+    @property
+    def is_bytecode(self) -> bool:
+        return self.content.startswith(BYTECODE_MAGIC)
+
+    @property
+    def safe_name(self) -> str:
+        return safe_name(self.name)
+
+
+def safe_name(path: str) -> str:
+    """A file's name with nothing in it that a shell, a flag parser or a file system would act on."""
+    name = re.sub(r"[^A-Za-z0-9_.-]", "_", re.split(r"[/\\]", path)[-1])[-100:].lstrip(".-")
+    return name or "input.mlir"
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+        os.fchmod(file.fileno(), 0o644)
+    Path(file.name).replace(path)

@@ -1,0 +1,90 @@
+"""The two ways to cut a process off from this machine's files and network: Landlock and bubblewrap."""
+
+import ctypes
+import errno
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+# Programs and libraries only. The rest of /usr and /etc can hold an application's secrets.
+SYSTEM = (
+    *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/etc/alternatives"),
+    *("/etc/ld.so.cache", "/proc/cpuinfo", "/sys/devices/system/cpu", "/dev/urandom"),
+)
+
+_DENIED_CALLS = (
+    *("socket", "socketpair", "io_uring_setup"),  # the network
+    *("setsid", "setpgid", "unshare", "setns"),  # leaving the process group
+    *("kill", "tkill", "pidfd_send_signal", "ptrace", "process_vm_readv", "process_vm_writev"),  # other processes
+    *("keyctl", "add_key", "request_key", "bpf", "perf_event_open", "userfaultfd"),
+    *("shmget", "shmat", "msgget", "semget", "mq_open", "memfd_create"),  # memory that outlives it or evades its limit
+    *("truncate", "chown", "lchown", "fchownat", "setxattr", "lsetxattr", "removexattr"),  # Landlock misses these
+)
+# Linkers call these on their output and stop if they fail, so they succeed and do nothing.
+_IGNORED_CALLS = ("chmod", "fchmod", "fchmodat", "utime", "utimes", "utimensat")
+
+
+@cache
+def has_landlock() -> bool:
+    try:
+        import landlock
+
+        return bool(landlock.landlock_abi_version() >= 1 and seccomp_filter())
+    except (OSError, RuntimeError, ImportError):
+        return False
+
+
+@cache
+def has_bubblewrap() -> bool:
+    if not shutil.which("bwrap"):
+        return False
+    with tempfile.TemporaryDirectory() as scratch:
+        return subprocess.run([*bubblewrap([], Path(scratch)), "/bin/true"], capture_output=True).returncode == 0
+
+
+@contextmanager
+def landlock_ruleset(readable: Sequence[Path], scratch: Path) -> Iterator[int]:
+    """The file descriptor of a ruleset, which confine.py applies."""
+    from landlock import FSAccess, Ruleset
+
+    ctypes.set_errno(0)  # the package judges a call by errno alone, which an earlier call may have left set
+    ruleset = Ruleset()
+    try:
+        for path in filter(Path.exists, (*map(Path, SYSTEM), *readable)):
+            listing = FSAccess.READ_DIR if path.is_dir() else FSAccess(0)
+            ruleset.allow(path, rules=FSAccess.READ_FILE | FSAccess.EXECUTE | listing)
+        ruleset.allow(os.devnull, rules=FSAccess.all_file() & ~FSAccess.EXECUTE)
+        special = FSAccess.MAKE_SYM | FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SOCK | FSAccess.MAKE_FIFO
+        ruleset.allow(scratch, rules=FSAccess.all() & ~special & ~FSAccess.EXECUTE)
+        yield ruleset._fd
+    finally:
+        os.close(ruleset._fd)
+
+
+@cache
+def seccomp_filter() -> bytes:
+    import pyseccomp
+
+    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    for calls, result in ((_DENIED_CALLS, errno.EPERM), (_IGNORED_CALLS, 0)):
+        for call in calls:
+            rules.add_rule(pyseccomp.ERRNO(result), call)
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()
+
+
+def bubblewrap(readable: Sequence[Path], scratch: Path) -> list[str]:
+    """The start of a command line that runs the rest of it in empty namespaces."""
+    command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
+    command += ["--proc", "/proc", "--dev", "/dev"]
+    for path in (*SYSTEM, *map(str, readable)):
+        if not path.startswith(("/proc/", "/dev/")):
+            command += ["--ro-bind-try", path, path]
+    return [*command, "--bind", str(scratch), str(scratch), "--remount-ro", "/dev", "--remount-ro", "/", "--"]

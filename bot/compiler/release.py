@@ -1,0 +1,86 @@
+"""Releases and nightlies: their order, dates and commits."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from functools import cache, cached_property, total_ordering
+
+from packaging.version import Version
+
+from bot.resources import read_table
+
+_VERSION = re.compile(r"20\d{6}\.\d{1,5}|\d{1,2}\.\d{1,3}\.\d{1,3}(?:rc20\d{6})?", re.ASCII)
+_DATE = re.compile(r"20\d{6}")
+
+
+@total_ordering
+@dataclass(frozen=True)
+class Release:
+    version: str
+
+    @cached_property
+    def _order(self) -> tuple[bool, Version]:
+        # Date-numbered releases came first, though they are the larger numbers.
+        return not self.is_date_numbered, Version(self.version)
+
+    def __lt__(self, other: "Release") -> bool:
+        return self._order < other._order
+
+    def __str__(self) -> str:
+        return f"nightly {self.version}" if self.is_nightly else self.version
+
+    @property
+    def is_date_numbered(self) -> bool:
+        return _DATE.match(self.version) is not None
+
+    @property
+    def is_nightly(self) -> bool:
+        return "rc" in self.version
+
+    @property
+    def package(self) -> str:
+        return "iree-compiler" if self.is_date_numbered else "iree-base-compiler"
+
+    @property
+    def tag(self) -> str:
+        if self.is_date_numbered:
+            return f"candidate-{self.version}"
+        return f"iree-{self.version}" if self.is_nightly else f"v{self.version}"
+
+    @property
+    def day(self) -> date | None:
+        printed = next((printed for version, printed, *_ in _table() if version == self.version), "")
+        found = _DATE.search(f"{self.version} {printed}")
+        try:
+            return date.fromisoformat(found[0]) if found else None
+        except ValueError:
+            return None
+
+
+def parse_release(text: str) -> Release | None:
+    """The release that a version or tag names. A release prints the name of the nightly it was cut from."""
+    version = re.sub(r"^(?:v|iree-|candidate-)", "", text)
+    if re.fullmatch(r"\d{1,2}\.\d{1,2}", version, re.ASCII):
+        version += ".0"
+    if not _VERSION.fullmatch(version):
+        return None
+    return Release(next((known for known, printed, *_ in _table() if printed == version), version))
+
+
+def release_at(commit: str) -> Release | None:
+    matching = (version for version, _, built_from, *_ in _table() if built_from.startswith(commit.lower()))
+    return next(map(Release, matching), None) if len(commit) >= 7 else None
+
+
+def releases_with_llvm(major: str) -> list[Release]:
+    return [Release(version) for version, _, _, llvm in _table() if llvm == major]
+
+
+@cache
+def known_releases() -> tuple[Release, ...]:
+    """The releases that existed when the table was made, oldest first. The package index may have more."""
+    return tuple(sorted(Release(row[0]) for row in _table()))
+
+
+def _table() -> list[list[str]]:
+    return read_table("releases.tsv")

@@ -1,0 +1,133 @@
+"""One compile, and what came of it."""
+
+import hashlib
+import json
+import platform
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+
+from bot.compiler.compiler import Compiler
+from bot.compiler.files import File
+from bot.compiler.release import Release
+from bot.diagnosis.backends import backend_in
+from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.log import is_bad_command, read_failure
+from bot.diagnosis.phrases import contains_any
+from bot.resources import read_toml
+
+# Makes the compiler name the failing pass. It is ours, so commands that we show leave it out.
+NAME_THE_PASS = "--mlir-print-ir-after-failure"
+
+
+class Outcome(StrEnum):
+    OK = "ok"
+    ERROR = "error"
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    LIMIT = "limit"
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """Screened flags in one release's spelling, and the files that they need."""
+
+    tool: str
+    flags: tuple[str, ...]
+    input: File
+    extras: tuple[File, ...] = ()
+
+    @property
+    def argv(self) -> tuple[str, ...]:
+        name = self.input.safe_name
+        output = Path(name).stem + (".out.mlir" if self.tool == "iree-opt" else ".vmfb")
+        return self.tool, name, *self.flags, "-o", output
+
+    def key(self, release: Release, *conditions: object) -> str:
+        """Equal for runs that give the same result."""
+        files = [(file.safe_name, file.digest) for file in (self.input, *self.extras)]
+        host = _this_cpu() if any(flag.endswith("=host") for flag in self.flags) else platform.machine()
+        return hashlib.sha256(json.dumps([release.version, self.argv, files, host, conditions]).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Run:
+    release: Release
+    argv: tuple[str, ...]
+    exit_code: int
+    seconds: float
+    log: str
+    limit: str = ""  # the limit that stopped it, in words
+    timed_out: bool = False
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.limit:
+            return Outcome.TIMEOUT if self.timed_out else Outcome.LIMIT
+        if self.failure is None:
+            return Outcome.OK
+        return Outcome.CRASH if self.failure.kind is Kind.CRASH else Outcome.ERROR
+
+    @cached_property
+    def failure(self) -> Failure | None:
+        if self.limit and not self.timed_out:
+            return None
+        kind = Kind.HANG if self.timed_out else Kind.CRASH if self.exit_code < 0 else Kind.ERROR
+        failure = read_failure(self.log, kind)
+        # An error counts even with exit status 0, as for an unknown preprocessing pass.
+        if failure is None or (self.exit_code == 0 and (not failure.error or failure.quoted)):
+            return None
+        return replace(failure, backend=failure.backend or backend_in(self.argv))
+
+    @property
+    def rejected_command(self) -> bool:
+        return self.failure is not None and is_bad_command(self.failure.error)
+
+    @property
+    def rejected_input(self) -> bool:
+        """Whether it stopped while reading the IR, before any pass ran."""
+        failure = self.failure
+        if failure is None or failure.kind is not Kind.ERROR or failure.passes or self.rejected_command:
+            return False
+        late = contains_any(" ".join((failure.error[:300], *failure.wrappers)), _phrases("after_the_passes"))
+        return bool(failure.error) and not late and not self.is_our_fault
+
+    @property
+    def is_our_fault(self) -> bool:
+        """Whether it failed for want of something on this machine."""
+        if self.failure is None:
+            return False
+        said = (line[:400] for line in self.log.splitlines()[:200] if not line.startswith(" "))
+        return self.exit_code in (126, 127) or any(contains_any(line, _phrases("our_faults")) for line in said)
+
+
+def run_compiler(compiler: Compiler, invocation: Invocation, seconds: float | None = None) -> Run:
+    run = _run(compiler, invocation, seconds, NAME_THE_PASS)
+    # Printing broken IR can crash by itself, which would hide the real result.
+    if run.exit_code < 0 and "IRPrinterInstrumentation" in run.log:
+        return _run(compiler, invocation, seconds)
+    return run
+
+
+def _run(compiler: Compiler, invocation: Invocation, seconds: float | None, *ours: str) -> Run:
+    files = (*invocation.extras, invocation.input)
+    with compiler.execute(invocation.tool, [*invocation.argv[1:], *ours], files, seconds) as done:
+        log, limit = done.log.replace(f" {NAME_THE_PASS}", ""), done.exit.limit
+    starved = (line[:200] for line in log.splitlines() if not line.startswith("   "))
+    if done.exit.code < 0 and not limit and any(contains_any(line, _phrases("out_of_memory")) for line in starved):
+        limit = f"the memory limit of {compiler.sandbox.settings.triage_memory_mb} MB"
+    return Run(compiler.release, invocation.argv, done.exit.code, done.exit.seconds, log, limit, done.exit.timed_out)
+
+
+def _phrases(kind: str) -> list[str]:
+    return list(read_toml("errors.toml")[kind])
+
+
+def _this_cpu() -> str:
+    """Workers share cached results, and `host` means another CPU on each."""
+    try:
+        with Path("/proc/cpuinfo").open() as info:
+            return next((line for line in info if line.startswith(("flags", "Features"))), platform.machine())
+    except OSError:
+        return platform.machine()

@@ -1,0 +1,57 @@
+"""Takes out of a reporter's flags whatever would run a program or reach a file outside the issue."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from bot.compiler.files import safe_name
+from bot.compiler.flags import is_a, join_flag, split_flag
+
+MAX_FLAGS = 200
+MAX_FLAG_LENGTH = 20_000
+
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.-]{0,120}")
+# Some values end up in the linker's command line, which the compiler hands to a shell.
+_UNSAFE_VALUE = re.compile(r"[;|&$`\\<>\x00-\x1f]|(?:^|[\s=,:{(\"'])(?:/|~|\.\./)")
+_PATH_IN_VALUE = re.compile(r"[^=,]+?\.\w+(?=$|[@,])")
+
+
+@dataclass(frozen=True)
+class Screened:
+    flags: tuple[str, ...]
+    files: frozenset[str]  # the issue's files that the flags name
+    ignored: tuple[str, ...]  # left out, with no bearing on the result
+    redirected: tuple[str, ...]
+    refused: tuple[str, ...]  # left out, though they may matter
+
+
+def screen(flags: Sequence[str], available: Collection[str] = ()) -> Screened:
+    """`available` holds the safe names of the files that the issue supplies."""
+    kept, files, ignored, redirected = [], set(), [], []
+    refused = list(flags[MAX_FLAGS : MAX_FLAGS + 1])
+    for flag in flags[:MAX_FLAGS]:
+        name, value = split_flag(flag)
+        if not flag.startswith("-") or not _NAME.fullmatch(name) or len(flag) > MAX_FLAG_LENGTH:
+            refused.append(flag)
+        elif is_a("incidental", name):
+            ignored.append(flag)
+        elif is_a("programs", name):
+            refused.append(flag)
+        elif value and (is_a("outputs", name) or is_a("inputs", name)):
+            local = _PATH_IN_VALUE.sub(lambda path: safe_name(path[0]), value)
+            needed = set() if is_a("outputs", name) else set(_PATH_IN_VALUE.findall(local))
+            if "/" in local or _UNSAFE_VALUE.search(local) or not (is_a("outputs", name) or _among(needed, available)):
+                refused.append(flag)
+                continue
+            kept.append(join_flag(name, local))
+            files |= needed
+            redirected += [flag] * (local != value)
+        elif value and _UNSAFE_VALUE.search(value):
+            refused.append(flag)
+        else:
+            kept.append(join_flag(name, value))
+    return Screened(tuple(dict.fromkeys(kept)), frozenset(files), tuple(ignored), tuple(redirected), tuple(refused))
+
+
+def _among(needed: set[str], available: Collection[str]) -> bool:
+    return bool(needed) and all(name in available for name in needed)

@@ -1,0 +1,63 @@
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    ERROR = "error"
+    CRASH = "crash"
+    HANG = "hang"
+
+
+@dataclass(frozen=True)
+class Frame:
+    function: str  # qualified, without arguments or templates
+    file: str = ""
+
+    @property
+    def short_name(self) -> str:
+        return "::".join(self.function.removeprefix("mlir::iree_compiler::").split("::")[-2:])
+
+
+@dataclass(frozen=True)
+class Pass:
+    name: str  # its class
+    argument: str = ""  # its name in a pipeline
+
+    def __str__(self) -> str:
+        return self.argument or self.name
+
+
+@dataclass(frozen=True)
+class Failure:
+    """One failed compile, read from its output: ours, or what a reporter pasted."""
+
+    kind: Kind
+    error: str  # the root diagnostic or assertion, without its location; empty for a silent crash
+    later_errors: tuple[str, ...] = ()
+    wrappers: tuple[str, ...] = ()
+    file: str = ""
+    line: int = 0
+    source_line: str = ""
+    current_operation: str = ""  # the text of the "see current operation" note
+    operation: str = ""
+    operator: str = ""  # what a torch.operator stands for, such as onnx.Resize
+    assertion: Frame | None = None  # where the failed assertion stands
+    frames: tuple[Frame, ...] = ()  # innermost first, only those that mean something
+    passes: tuple[Pass, ...] = ()  # innermost first
+    backend: str = ""
+    quoted: bool = False  # words from an error in a sentence or title, and not the compiler's own line
+    log: str = ""  # the lines that all this was read from
+
+    @property
+    def is_vague(self) -> bool:
+        """Nothing here tells this failure from another of its kind."""
+        return not self.error and not self.frames
+
+    @property
+    def summary(self) -> str:
+        """The root diagnostic, or for a crash or hang without one, where it happened."""
+        if self.error:
+            return self.error
+        if self.kind is Kind.ERROR:
+            return self.wrappers[0] if self.wrappers else "failed without a message"
+        return f"{self.kind} in {self.frames[0].short_name}" if self.frames else f"{self.kind} without a message"

@@ -1,0 +1,88 @@
+"""A readable name for a failure that stays the same across files, shapes and releases."""
+
+import re
+from functools import lru_cache
+
+from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.phrases import contains_any
+from bot.resources import read_toml
+
+# Raise this whenever a fingerprint or the terms of the history would change; stored ones are then made again.
+VERSION = 1
+
+_LEGALIZE = re.compile(r"""failed to legalize (?:operation )?['"`]?([a-z_]\w*\.[\w.]*\w)""", re.IGNORECASE)
+_OPERATION = re.compile(r"(?<![\w.])[a-z_]+\.[a-z_][\w.]*")
+_ELEMENT_TYPE = re.compile(r"(?<![A-Za-wyz_%@])(?:complex<)?(?:bf16|f\d+(?:E\d+M\d+\w*)?|[su]?i\d+)\b")
+_INCIDENTAL = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r":? (?:%\S+ = )?\"[\w.]+\"\(.*", ""),  # the whole operation, which newer releases append
+        (r"<<[^>]*>>", ""),
+        (r"(?<!\S)['\"]?(?:[A-Za-z]:)?[\w.~$-]*[/\\][^\s'\"]*\.\w+(?::\d+)*['\"]?", "PATH"),
+        (r"[\w$]*dispatch_\d+[\w$]*", "DISPATCH"),
+        (r"([%@^])[\w$.#-]+", r"\1"),
+        (r"(?<![\w.])-?(?:0x[0-9a-fA-F]+|\d+(?:\.\d+)?(?:e[+-]?\d+)?)(?!\w)", "N"),
+        (r"\[[N?, ]*\]", "[N]"),
+        (r"\bt\d+\b", "t"),  # LLVM's node numbers
+        (r"\s+", " "),
+    )
+]
+_CONTAINERS = ("builtin.module", "func.func", "hal.executable", "hal.executable.variant")
+
+
+def fingerprint(failure: Failure) -> str:
+    parts = [complaint(failure.error) if failure.error else ""]
+    operation = canonical_operation(failure.operation)
+    if operation not in _CONTAINERS and operation not in parts[0]:
+        parts.append(f"on '{operation}'")
+    parts.append(failure.operator)
+    if failure.kind is not Kind.ERROR and failure.frames and not failure.operation:
+        parts.append("in " + " < ".join(frame.short_name for frame in failure.frames[:2]))
+    elif failure.assertion and failure.assertion.file:
+        parts.append("in " + failure.assertion.file.rpartition("/")[2])
+    if failure.is_vague:
+        parts.append(f"in {failure.passes[0]}" if failure.passes else "with no root error")
+    return f"v{VERSION} {failure.kind}: " + " ".join(filter(None, parts))
+
+
+@lru_cache(maxsize=1024)
+def complaint(message: str) -> str:
+    """What a message complains of, without positions, names, sizes and the wording of one release."""
+    message = message[:1000]
+    for name, wordings in read_toml("errors.toml")["rewordings"].items():
+        if contains_any(message[:300], wordings):
+            return str(name)
+    if legalize := _LEGALIZE.match(message):
+        return f"failed to legalize '{canonical_operation(legalize[1])}'"
+    if message.startswith("Assertion `"):
+        return " ".join(message.replace('" "', "").removesuffix("' failed.").split())[:200] + "'"
+    message = _without_type_parameters(message)
+    for pattern, replacement in _INCIDENTAL:
+        message = pattern.sub(replacement, message)
+    return _OPERATION.sub(lambda found: canonical_operation(found[0]), message).strip(" .:")[:200]
+
+
+def canonical_operation(name: str) -> str:
+    for old, new in read_toml("errors.toml")["renamed_operations"].items():
+        if name.startswith(old):
+            return str(new) + name.removeprefix(old)
+    return name
+
+
+def element_types(failure: Failure) -> frozenset[str]:
+    """The element types of the failing operation's operands and results."""
+    operation = failure.current_operation or failure.source_line
+    signature = operation.rpartition("} :")[2] if "} :" in operation else operation.rpartition(" : ")[2]
+    return frozenset(_ELEMENT_TYPE.findall((signature or failure.error)[:2000]))
+
+
+def _without_type_parameters(message: str) -> str:
+    depth, kept = 0, []
+    for part in re.split(r"(->|(?<=\w)<|(?<=[\[(,] )<|>)", message):
+        if part == "<":
+            depth += 1
+        elif part == ">" and depth:
+            depth -= 1
+        elif not depth:
+            kept.append(part)
+    return "".join(kept)

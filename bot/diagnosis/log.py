@@ -1,0 +1,167 @@
+"""Reads a failure from compiler output. The same reader serves pasted errors and our own runs."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from bot.diagnosis import stack
+from bot.diagnosis.backends import backend_named
+from bot.diagnosis.diagnostics import Diagnostic, current_operation, is_wrapper, read_diagnostics, source_line
+from bot.diagnosis.failure import Failure, Frame, Kind, Pass
+from bot.diagnosis.phrases import contains_any
+from bot.resources import read_toml
+
+MAX_LINE = 20_000
+MAX_ERRORS = 20
+MAX_KEPT_LOG = 16_000
+
+FAILED_PASS = re.compile(r"IR Dump After (\S{1,200}) Failed(?: \(|: )?([\w-]*)")
+_REPRODUCER_PASS = re.compile(r"Pipeline failed while executing \[?`([^`]{1,200})`")
+_CRASH = re.compile(
+    r"Stack dump|Please report issues to|PLEASE submit a bug report|Segmentation fault|segmentation fault|core dumped"
+    r"|Exception Code: 0x|Floating point exception|received signal SIG|EXC_BAD_ACCESS|Bus error|Error code: -\d"
+    r"|ERROR: AddressSanitizer|UNREACHABLE executed|LLVM ERROR: "
+)
+_FATAL = re.compile(
+    r"LLVM ERROR: .*|ElementsAttr does not provide .*|invalid .T. for ElementsAttr.*|what\(\): .*"
+    r"|(?:free|malloc|realloc|munmap_chunk)\(\): .*|double free or corruption.*"
+)
+_QUOTED = re.compile(
+    r"failed to legalize (?:operation |unresolved ).*|'[a-z_]+\.[\w.]+' op .{8,}|operand #\d+ does not dominate this use"
+    r"|undefined symbol: \w+f\b|One or more operations with large vector sizes.*|failed to bufferize op|op was not bufferized"
+    r"|failed to (?:reach a fixed point|solve for affinity|materialize conversion).*",
+    re.IGNORECASE,
+)
+_NAMED_OPERATION = re.compile(r"""(?:operation|op) ['"`]?([a-z_]\w*\.[\w.]*\w)|'([a-z_]\w*\.[\w.]+)' op""")
+_PRINTED_OPERATION = re.compile(r'\s*(?:%[^=]{0,200}= )?"?([a-z_]\w*\.[\w.]+)')
+_OPERATOR = re.compile(r'(?:torch\.operator[\'"]? "?|name = ")((?:onnx|torch|aten|prims?)\.[\w.]*\w)')
+_BACKEND = re.compile(r'for backend #hal\.executable\.target<"([\w-]+)"|for target backend ([\w-]+)')
+
+
+def read_failure(text: str, kind: Kind | None = None) -> Failure | None:
+    """The failure that the text shows, if any. `kind` is given when the exit status has already told it."""
+    lines = [line[:MAX_LINE] for line in text.splitlines()]
+    diagnostics = list(read_diagnostics(lines))
+    errors = _errors(diagnostics)
+    roots = [error for error in errors if not error.is_wrapper]
+    fatal, assertion = _fatal_message(lines)
+    frames = stack.read_frames(lines)
+    crashed = fatal or frames or _CRASH.search(text) or sum(map(stack.is_frame, lines)) > 1
+    wrappers = [error.message for error in errors if error.is_wrapper] or [
+        line.strip() for line in lines if line.startswith("failed to") and is_wrapper(line)
+    ]
+    backend = _BACKEND.search(text)
+    failure = Failure(
+        kind=kind or (Kind.CRASH if crashed else Kind.ERROR),
+        error=fatal,
+        wrappers=tuple(wrapper[:200] for wrapper in wrappers[:MAX_ERRORS]),
+        assertion=assertion,
+        frames=frames,
+        passes=_failed_passes(text) or stack.passes_in(frames),
+        backend=backend_named(backend[1] or backend[2]) if backend else "",
+        log=_telling_lines(lines, roots[0].index if roots else 0),
+    )
+    if roots:
+        return _with_root(failure, lines, roots, diagnostics)
+    if not fatal and (bare := _bare_error(failure, lines)):
+        return bare
+    return failure if kind or crashed or wrappers else None
+
+
+def operation_in(text: str) -> str:
+    """The name of the operation that a line of IR holds; for a torch.operator, what it stands for."""
+    found = _OPERATOR.search(text[:2000]) if "torch.operator" in text[:300] else _PRINTED_OPERATION.match(text)
+    return found[1] if found else ""
+
+
+def is_bad_command(message: str) -> bool:
+    return contains_any(message[:400], read_toml("errors.toml")["bad_commands"])
+
+
+def _errors(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
+    # The check for illegal input gives a general error, and names the operation only in a note.
+    return [
+        diagnostic
+        for diagnostic in diagnostics
+        if diagnostic.message
+        and (diagnostic.severity == "error" or diagnostic.message.startswith("failed to legalize operation"))
+    ]
+
+
+def _with_root(
+    failure: Failure, lines: Sequence[str], roots: Sequence[Diagnostic], diagnostics: Sequence[Diagnostic]
+) -> Failure:
+    root = roots[0]
+    notes = list(takewhile(lambda note: note.severity == "note", (d for d in diagnostics if d.index > root.index)))
+    later = [error.message[:1000] for error in roots[1:MAX_ERRORS]] + ([failure.error] if failure.error else [])
+    return _with_operation(
+        replace(
+            failure,
+            error=root.message,
+            later_errors=tuple(dict.fromkeys(later)),
+            file=root.file,
+            line=root.line,
+            source_line=source_line(lines, root),
+            current_operation=current_operation(lines, notes),
+        )
+    )
+
+
+def _bare_error(failure: Failure, lines: Sequence[str]) -> Failure | None:
+    """An error with no "error:" before it: a complaint about the command, or a message that a person quoted."""
+    for index, line in enumerate(lines):
+        if "rgument" in line or " option: " in line or line.startswith("Unknown CPU"):
+            if is_bad_command(line):
+                return replace(failure, error=line.strip())
+        if not line.lstrip().startswith("//") and (quoted := _QUOTED.search(line, 0, 2000)):
+            place = Diagnostic("error", "", "", 0, index)
+            message = quoted[0].strip().rstrip("`")
+            return _with_operation(replace(failure, error=message, source_line=source_line(lines, place), quoted=True))
+    return None
+
+
+def _with_operation(failure: Failure) -> Failure:
+    named = _NAMED_OPERATION.search(failure.error, 0, 200)
+    printed = _PRINTED_OPERATION.match(failure.current_operation)
+    operation = (named[1] or named[2]) if named else printed[1] if printed else ""
+    places = "\n".join((failure.error, failure.current_operation, failure.source_line))
+    operator = _OPERATOR.search(places) if operation == "torch.operator" else None
+    return replace(failure, operation=operation, operator=operator[1] if operator else "")
+
+
+def _fatal_message(lines: Sequence[str]) -> tuple[str, Frame | None]:
+    for index, line in enumerate(lines):
+        if "Assertion " in line:
+            wrapped = lines[max(0, index - 2) : index] if line.lstrip().startswith("Assertion") else []
+            if assertion := stack.read_assertion(" ".join([*wrapped, line])):
+                return assertion
+        if fatal := _FATAL.search(line, 0, 2000):
+            return fatal[0].strip(), None
+        if "UNREACHABLE executed" in line:
+            file = line.partition(" at ")[2].rpartition(":")[0]
+            reason = lines[index - 1].strip() if index else ""
+            return reason or "UNREACHABLE executed", Frame("", file) if file else None
+    return "", None
+
+
+def _failed_passes(text: str) -> tuple[Pass, ...]:
+    found = [Pass(name.rpartition("::")[2], argument) for name, argument in FAILED_PASS.findall(text)]
+    found += [Pass(name.rpartition("::")[2]) for name in _REPRODUCER_PASS.findall(text)]
+    return tuple(dict.fromkeys(found))[:MAX_ERRORS]
+
+
+def _telling_lines(lines: Sequence[str], root: int) -> str:
+    """Enough of a log to read the same failure from it again."""
+    if sum(map(len, lines)) + len(lines) <= MAX_KEPT_LOG:
+        return "\n".join(lines)
+    kept = [
+        line[:1500]
+        for index, line in enumerate(lines)
+        if root <= index < root + 8
+        or any(mark in line[:1500] for mark in ("error:", "Assertion ", "IR Dump After", "Linking failed"))
+        or _FATAL.search(line, 0, 2000)
+        or _CRASH.search(line, 0, 2000)
+        or stack.is_frame(line)
+    ]
+    return "\n".join(kept)[:MAX_KEPT_LOG]

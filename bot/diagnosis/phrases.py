@@ -1,0 +1,30 @@
+"""The one kind of pattern that data files use: a case-insensitive phrase in which `*` is any run of characters.
+
+Repositories supply these too, so matching is linear in the text, which a regular expression need not be.
+"""
+
+from collections.abc import Iterable, Mapping
+
+
+def contains(text: str, phrase: str) -> bool:
+    text, position = text.lower(), 0
+    for part in phrase.lower().split("*"):
+        position = text.find(part, position)
+        if position < 0:
+            return False
+        position += len(part)
+    return True
+
+
+def contains_any(text: str, phrases: Iterable[str]) -> bool:
+    return any(contains(text, phrase) for phrase in phrases)
+
+
+def matches(name: str, phrase: str) -> bool:
+    """Whether the phrase covers the whole name."""
+    return contains(f"\0{name}\0", f"\0{phrase}\0")
+
+
+def look_up(table: Mapping[str, str], *names: str) -> str | None:
+    """The value of the first key that covers one of the names."""
+    return next((value for key, value in table.items() if any(matches(name, key) for name in names)), None)

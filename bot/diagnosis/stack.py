@@ -1,0 +1,120 @@
+"""Stack traces and assertions, as LLVM, gdb, lldb and MSVC print them."""
+
+import re
+from collections.abc import Iterable
+
+from bot.diagnosis.failure import Frame, Pass
+
+MAX_FRAMES = 40
+
+_FRAME_FORMS = [
+    re.compile(form)
+    for form in (
+        r"\*? ?frame #\d+: (?:0x[0-9a-f]+ )?[^`]{1,200}`(.*)",  # lldb
+        r"#\d+ +0x[0-9a-fA-F]+ ?(?:in )?(.*)",  # LLVM with a symbolizer, gdb, sanitizers
+        r"#\d+ +([A-Za-z_(].* at \S+:\d+)$",  # gdb, inlined
+        r"\d+ +\S{1,200} +0x[0-9a-fA-F]{8,} ?(.*)",  # LLVM without a symbolizer
+        r"(?:> *)?(?:\[Inline Frame\] )?[\w.-]{1,80}\.(?:exe|dll)!(.*)",  # Visual Studio
+        r"0x[0-9A-Fa-f]{8,}, .{1,300}? byte\(s\)(?:, (.*))?",  # LLVM on Windows
+    )
+]
+_SOURCE_FILE = re.compile(r"(?<!\S)(\S{1,400}\.(?:cpp|cc|h|inc|c))(?::\d+)*,?(?:\s|$)")
+_ANONYMOUS = re.compile(r"(?:\(anonymous namespace\)|\{anonymous\}|`anonymous[ -]namespace')::|\[abi:\w+\]")
+_LAMBDA = re.compile(r"(?: const)?::(?:\$_\d+|\{lambda|'lambda|<lambda|`\d)")
+_NAME = re.compile(r"[A-Za-z_~][\w:~]*")
+_PLUMBING = re.compile(
+    r"""(?:std|__gnu_cxx|__cxx\w*)::|_[_A-Za-z]|(?:raise|abort|gsignal|main|start|start_thread|clone\d?|operator)$
+    |(?:Signal|SignalInfo|InfoSignal)Handler|(?:mem|str)(?:cpy|move|set|cmp|len)|(?:c?free|malloc|realloc)\b|pthread_|malloc_
+    |CrashRecovery|HandleAbort|PrintStackTrace|Rtl|BaseThreadInit|ireeCompiler|ireeOpt|thread_start|execute_native
+    |llvm::(?:sys|detail|cl|hashing|ilist\w*|simple_ilist|Small\w+|\w*ArrayRef|Dense\w+|Pointer\w+|function_ref|unique_function
+        |\w*ThreadPool\w*|thread|CrashRecovery\w*|report_\w+|llvm_unreachable\w*|\w*cast\w*|Cast\w+|isa\w*|TypeSwitch|for_each|all_of)\b
+    |mlir::(?:detail|impl|OpTrait|Op|PassManager|OpPassManager|PatternApplicator|MlirOptMain|splitAndProcess\w*|Operation
+        |Block|Region|Value|OpOperand|OpBuilder|OpState|OperationName|RegisteredOperationName|OperationConverter|Attribute
+        |IRObjectWithUseList|StorageUniquer|apply\w*(?:Greedily|Conversion)|failableParallel\w*|parallelFor\w*|verify
+        |Op(?:Interface)?ConversionPattern|ConversionPattern|ElementsAttr|\w*Iterator)\b
+    |mlir::iree_compiler::(?:runIreecMain|embed|detail::OpPipelineAdaptor)
+    |Greedy\w*Driver|\w*PatternRewriteDriver|Operation(?:Legalizer|Verifier|Converter)|(?:process|perform)(?:Buffer|Actions)""",
+    re.VERBOSE,
+)
+_ASSERTION_FORMS = [
+    re.compile(form)
+    for form in (
+        r"(?:(?P<file>\S{1,400}):\d+: ?(?P<function>.*?): ?)?Assertion(?: Error:)? [`'](?P<text>.*)' failed",  # glibc
+        r"Assertion failed: \((?P<text>.*)\), function (?P<function>\S+), file (?P<file>\S+),",  # macOS
+        r"Assertion failed: (?P<text>.*), file (?P<file>.*), line \d+(?P<function>)",  # MSVC
+        r"Assertion(?: failed:|:)? [`'(](?P<text>.{8,})(?P<file>)(?P<function>)",  # cut short
+    )
+]
+
+
+def is_frame(line: str) -> bool:
+    return _frame_text(line) is not None
+
+
+def read_frames(lines: Iterable[str]) -> tuple[Frame, ...]:
+    """The frames that say where a crash happened, without signal handlers, containers and pass plumbing."""
+    frames: dict[str, Frame] = {}
+    for line in lines:
+        text = _frame_text(line) or ""
+        function = function_name(text)
+        if function and not _PLUMBING.match(function):
+            file = _SOURCE_FILE.search(text[-500:])
+            frames.setdefault(function, Frame(function, file[1].replace("\\", "/") if file else ""))
+        if len(frames) == MAX_FRAMES:
+            break
+    return tuple(frames.values())
+
+
+def passes_in(frames: Iterable[Frame]) -> tuple[Pass, ...]:
+    owners = (frame.function.split("::") for frame in frames if frame.function.endswith("::runOnOperation"))
+    return tuple(Pass(owner[-2]) for owner in owners)
+
+
+def read_assertion(text: str) -> tuple[str, Frame] | None:
+    """The asserted condition and where it stands. `text` may be an assertion wrapped over several lines."""
+    start = text.rfind("Assertion ")
+    if start < 0:
+        return None
+    site = re.search(r"(?<!\S)(\S{1,400}\.(?:cpp|cc|h|inc|c)):\d+: ", text[:start])
+    text = (text[site.start() : start][:1500] + ": " if site else "") + text[start : start + 1000]
+    for form in _ASSERTION_FORMS:
+        if found := form.match(text) or form.match(text, text.rfind("Assertion ")):
+            place = Frame(function_name(found["function"] or ""), (found["file"] or "").replace("\\", "/"))
+            return f"Assertion `{found['text']}' failed.", place
+    return None
+
+
+def function_name(text: str) -> str:
+    """A function's qualified name, from a signature with its return type, templates and arguments."""
+    text = _ANONYMOUS.sub("", text)
+    # A lambda is named after the function that holds it, even inside function_ref's template arguments.
+    if held := _LAMBDA.search(text):
+        text = _enclosing_argument(text[: held.start()])
+    head = _without_templates(text.replace("decltype(auto)", "")).partition("(")[0]
+    head = re.split(r" (?:at|from|\+|Line) ", head)[0]
+    names = [word.strip("*&`") for word in head.split() if not _SOURCE_FILE.match(word)]
+    return names[-1] if names and _NAME.fullmatch(names[-1]) else ""
+
+
+def _frame_text(line: str) -> str | None:
+    line = line.strip()
+    return next((found[1] or "" for form in _FRAME_FORMS if (found := form.match(line))), None)
+
+
+def _enclosing_argument(text: str) -> str:
+    """The template argument, or else the whole name, that the text ends inside."""
+    depth = 0
+    for index in range(len(text) - 1, -1, -1):
+        depth += (text[index] in ">)") - (text[index] in "<(")
+        if depth < 0 or (depth == 0 and text[index] == ","):
+            return text[index + 1 :]
+    return text
+
+
+def _without_templates(text: str) -> str:
+    depth, kept = 0, []
+    for part in re.split(r"([<>])", text):
+        if depth == 0 and part not in "<>":
+            kept.append(part)
+        depth = max(0, depth + (part == "<") - (part == ">"))
+    return "".join(kept)

@@ -1,0 +1,161 @@
+"""Finds compiler commands in scripts, terminal sessions, logs and sentences."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from bot.diagnosis.diagnostics import is_diagnostic
+from bot.report import shell
+from bot.report.command import Command, read_arguments
+from bot.report.passages import Passage
+from bot.report.wording import Claim, base_name, claim_about, claim_in
+
+EXPLICIT_PREFIX = "// iree-triage:"
+MAX_LOOP_VALUES = 4
+
+TOOL = re.compile(
+    r"(?:(?<![\w-])(?P<name>iree-compile|iree-opt|iree-import-onnx|iree-translate|iree-run-mlir|ireec)(?:\.exe)?"
+    r"|\$\{?(?P<variable>[A-Za-z_]\w{0,60})\??\}?)(?P<quote>['\"]?)(?=[\s,]|$)"
+)
+_RUN = re.compile(r"\s*(?://|#|;) ?RUN: ?")
+_CONTINUED = re.compile(r"(?:\\|(?<=\s)[\^`])$")
+_SECOND_PROMPT = re.compile(r"^\s*(?:More\? ?|>>? |\.\.\. )")
+_RUNS_ON = re.compile(r"""['"]?--?[A-Za-z]|\S+\.mlir(?:bc)?(?: +-\S.*| *\\?)$""")
+_ASSIGNMENT = re.compile(r"(?:\$ )?(?:(?:export|declare(?: -\w)?|local|readonly) )?[A-Za-z_]\w*\+?=")
+_WINDOWS_ASSIGNMENT = re.compile(r"(?:set \"?|\$(?:env:)?)([A-Za-z_]\w*) ?= ?@?(.*)", re.IGNORECASE)
+_LOOP = re.compile(r"for (\w+) in ([^;]+)")
+_PIPED_FROM = re.compile(r"([^\s|/\\]+\.mlir(?:bc)?)\b[^|]*\|[^|]*$")
+_LOOSE_FLAG = re.compile(r"""(?<![\w-])--?(?:iree|compile)-[\w-]+(?:=(?:'[^'\n]*'|"[^"\n]*"|[^\s`"']+))?""")
+_TOOL_NAMES = ("iree-compile", "iree-opt", "iree-import-onnx")
+
+
+@dataclass
+class Session:
+    """What a shell would remember from one passage of an issue to the next."""
+
+    variables: dict[str, list[str]] = field(default_factory=dict)
+    loops: dict[str, list[str]] = field(default_factory=dict)
+
+
+def find_commands(passage: Passage, order: int, session: Session) -> Iterator[Command]:
+    lines = passage.text.split("\n")
+    for number, line in _logical_lines(lines):
+        _remember(line, session)
+        if "iree" not in line and "$" not in line:
+            continue
+        loop = next((name for name in session.loops if f"${name}" in line or f"${{{name}}}" in line), None)
+        for value in session.loops[loop] if loop else [""]:
+            variables = session.variables | {loop: [value]} if loop else session.variables
+            for tool, words, piped, output in _invocations(line, variables):
+                read = read_arguments(words, in_prose=not passage.is_code)
+                is_explicit = line.startswith(EXPLICIT_PREFIX)
+                if read.flags or read.input_name or read.response_files or read.unreadable or is_explicit:
+                    yield Command(
+                        tool,
+                        tuple(read.flags),
+                        passage,
+                        (order, number),
+                        read.input_name or piped,
+                        read.output_name or output,
+                        tuple(read.response_files),
+                        tuple(read.unreadable),
+                        _claim(passage, lines, number, line),
+                        is_explicit,
+                    )
+
+
+def find_loose_flags(passage: Passage) -> tuple[str, ...]:
+    """Flags that a passage names outside any command."""
+    logical = (line for _, line in _logical_lines(passage.text.split("\n")) if "-iree-" in line or "-compile-" in line)
+    lines = (line for line in logical if not _is_output(line) and not re.search(r"iree-(?:compile|opt|run)\S* +\S*[-.]", line))
+    words = [re.sub("['\"]", "", flag) for line in lines for flag in _LOOSE_FLAG.findall(line[: shell.MAX_LINE])]
+    return tuple(dict.fromkeys(read_arguments(words[: shell.MAX_WORDS], in_prose=True).flags))
+
+
+def _is_output(line: str) -> bool:
+    return is_diagnostic(line) or "cpu=..." in line or "features=..." in line
+
+
+def _logical_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    index = 0
+    while index < len(lines):
+        start, parts = index, [_RUN.sub("", lines[index], count=1).strip()]
+        is_command = "iree" in parts[0] and TOOL.search(parts[0], 0, 2000) is not None
+        opener = _unclosed(parts[0])
+        index += 1
+        while index < len(lines) and len(parts) < shell.MAX_WORDS:
+            following = _SECOND_PROMPT.sub("", _RUN.sub("", lines[index], count=1)).strip()
+            if _CONTINUED.search(parts[-1][-2:]):
+                if following:
+                    parts[-1] = parts[-1][:-1]
+            elif opener and (len(parts) == 1 or opener not in parts[-1]):
+                following = following.partition(" #")[0] if not following.startswith("#") else ""
+            elif not (is_command and (_RUNS_ON.match(following[:2000]) or parts[-1].endswith(" -o"))):
+                break
+            parts += [following] * bool(following)
+            is_command = is_command or ("iree" in following and TOOL.search(following, 0, 2000) is not None)
+            index += 1
+        # A backslash before a space is a continuation whose line break was lost in pasting.
+        yield start, " ".join(parts)[: shell.MAX_LINE].replace(" \\ ", " ")
+
+
+def _unclosed(line: str) -> str:
+    """The mark that will close an array, list or quotation which the line opens and which can hold flags."""
+    if _ASSIGNMENT.match(line) or "iree" in line[:2000]:
+        for opening, closing in ("()", "[]"):
+            if line.count(opening) > line.count(closing) and re.search(r"=\(|pipeline=|\[.{0,80}iree-", line[:2000]):
+                return closing
+        if line.count('"') == 1 and '="' in line:
+            return '"'
+    return ""
+
+
+def _remember(line: str, session: Session) -> None:
+    if len(session.variables) > 200:
+        return
+    if _ASSIGNMENT.match(line):
+        session.variables |= shell.read_assignments(line.removeprefix("$ "), session.variables)
+    elif assignment := _WINDOWS_ASSIGNMENT.match(line):
+        session.variables[assignment[1]] = re.findall(r"[^\s\"',()]+", assignment[2])
+    elif len(session.loops) < 20 and (loop := _LOOP.match(line)):
+        session.loops[loop[1]] = [value.strip("'\"") for value in loop[2].split()[:MAX_LOOP_VALUES]] or [""]
+
+
+def _invocations(line: str, variables: shell.Variables) -> Iterator[tuple[str, list[str], str, str]]:
+    """For each tool on the line: its name, its words, and the files on its standard input and output."""
+    tools = [(found, tool) for found in TOOL.finditer(line) if (tool := _tool(found, variables))][:6]
+    if tools and is_diagnostic(line[: tools[0][0].start()] + " "):
+        return
+    for index, (found, tool) in enumerate(tools):
+        rest = line[found.end() : tools[index + 1][0].start() if index + 1 < len(tools) else None]
+        if rest.startswith(",") and found["quote"]:  # a Python list
+            yield tool, [one or other for one, other in re.findall(r"'([^']*)'|\"([^\"]*)\"", _list_body(rest))], "", ""
+            continue
+        command = shell.read_command(f"tool {rest}", variables)
+        piped = _PIPED_FROM.search(line[: found.start()][-1000:])
+        words = command.words[1:]
+        if found["name"] == "iree-run-mlir":
+            words = [word for word in words if "-iree-" in word or word.endswith(".mlir")]
+        yield tool, words, base_name(command.stdin) or (piped[1] if piped else ""), base_name(command.stdout)
+
+
+def _list_body(text: str) -> str:
+    closing = re.search(r"""['"\s\w],?\s*\](?!['"]\s*,)""", text)
+    return text[: closing.end()] if closing else text
+
+
+def _tool(found: re.Match[str], variables: shell.Variables) -> str:
+    if found["name"]:
+        return found["name"] if found["name"] in _TOOL_NAMES else "iree-compile"
+    named = " ".join(variables.get(found["variable"], [found["variable"].lower().replace("_", "-")]))
+    return next((tool for tool in _TOOL_NAMES if named.removesuffix(".exe").endswith(tool)), "")
+
+
+def _claim(passage: Passage, lines: Sequence[str], number: int, line: str) -> Claim:
+    if not passage.is_code:
+        return claim_about("\n".join(lines[max(0, number - 2) : number]))
+    above = lines[number - 1].strip() if number else ""
+    remark = line.partition(" # ")[2] or (above if above.startswith(("#", "//", "REM ")) else "")
+    if (claim := claim_in(remark[:400])) is not Claim.NOTHING:
+        return claim
+    return claim_about(passage.before, passage.after if len(lines) < 12 else "") if number < 2 else Claim.NOTHING

@@ -1,0 +1,71 @@
+"""The links in an issue that may lead to an input, a log or a script."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import unquote, urlsplit
+
+from bot.report.passages import Passage
+from bot.report.wording import Claim, claim_about
+
+_URL = re.compile(r"""https?://[^\s<>"'`|\\)\]]{4,2000}""")
+_LABEL = re.compile(r"\[([^\[\]\n]{0,200})\]\($")
+_SAVED_AS = re.compile(r"(?:-[oO]|--output(?:-document)?)[ =]\"?([^\s\"]+\.\w+)")
+_FILE = re.compile(r"\.(?:mlir|mlirbc|onnx|txt|log|zip|gz|tgz|tar|xz|bz2|sh|py|tflite|pb|pt2?|safetensors|irpa|7z)$")
+_SOURCE = re.compile(r"\.(?:cpp|cc|c|h|td|md|cmake|ya?ml|json|bazel|ipynb)$|CMakeLists")
+_FILE_SHARES = ("drive.google.", "sharepoint.com", "dropbox.com", "huggingface.co", "1drv.ms", "kaggle.com", "pastebin.")
+_GIST = re.compile(r"/(?:[\w-]+/)?([0-9a-f]{20,32})(?:/|$)")
+
+
+@dataclass(frozen=True)
+class Link:
+    url: str
+    passage: Passage
+    position: tuple[int, int]  # passage, line
+    label: str = ""  # its text, or the name that wget or curl saves it under
+    claim: Claim = Claim.NOTHING
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).hostname or ""
+
+    @property
+    def name(self) -> str:
+        return unquote(urlsplit(self.url).path.rstrip("/").rpartition("/")[2])
+
+    @property
+    def gist(self) -> str:
+        found = _GIST.match(urlsplit(self.url).path) if self.host.startswith("gist.") else None
+        return found[1] if found else ""
+
+    @property
+    def anchor(self) -> str:
+        return urlsplit(self.url).fragment
+
+
+def find_links(passage: Passage, order: int) -> Iterator[Link]:
+    if "://" not in passage.text:
+        return
+    lines = passage.text.split("\n")
+    for number, line in enumerate(lines):
+        for found in _URL.finditer(line):
+            before, after = line[max(0, found.start() - 400) : found.start()], line[found.end() : found.end() + 200]
+            labelled = _LABEL.search(before)
+            saved = _SAVED_AS.search(before + after) if re.search(r"\b(?:wget|curl) ", before) else None
+            leading = before[: labelled.start()] if labelled else before
+            above = lines[number - 1][-200:] if number and not re.search("[A-Za-z]", leading) else ""
+            label = saved[1] if saved else labelled[1] if labelled else ""
+            link = Link(found[0].rstrip(".,;:!?*"), passage, (order, number), label, claim_about(above + leading, after[1:]))
+            if _may_hold_a_file(link):
+                yield link
+
+
+def _may_hold_a_file(link: Link) -> bool:
+    try:
+        host, name = link.host, link.name
+    except ValueError:
+        return False
+    if _SOURCE.search(name) or (name.endswith((".py", ".sh")) and "/blob/" in link.url and not link.passage.by_reporter):
+        return False
+    is_attachment = host == "github.com" and re.search(r"/files/\d+/", link.url) is not None
+    return bool(link.gist or is_attachment or _FILE.search(name) or any(share in host for share in _FILE_SHARES))

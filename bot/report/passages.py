@@ -1,0 +1,140 @@
+"""Cuts Markdown into passages of prose and of code.
+
+People fence things wrongly or not at all, so nothing later relies on a passage being marked as code, or on its
+language tag. Fences only say where one thing ends and the next begins, and which words introduce it.
+"""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from markdown_it import MarkdownIt
+
+from bot.report.issue import BOT_MARKER
+from bot.report.text import tidy
+
+CONTEXT = 400
+
+_TAG = re.compile(r"</?(?:details|summary|p|br|b|strong|em|code|div|sub)(?: [^<>\n]{0,80})?/?>")
+_PRE = re.compile(r"<pre[^<>\n]{0,80}>(?:<code[^<>\n]{0,80}>)?|(?:</code>)?</pre>")
+_FENCE = re.compile(r"`{3,}")
+_PLAIN_FENCE = re.compile(r"[ >\t]{0,40}(?:[-*] |\d{1,2}\. )?`{3,} ?[\w+#.-]{0,20}(?: +(?:title=)?\"?[\w./-]+\"?)?\s*")
+_QUOTE = re.compile(r"^ {0,3}(?:>(?!>>)(?: |$)){1,20}", re.MULTILINE)
+_HEADING = re.compile(r"^ {0,3}(?:#{1,6} +(.{1,100})|\*\*([^*\n]{1,100})\*\*:?|(Version information|Additional context)) *$", re.M)
+_SPAN = re.compile(r"``?(?!\s*\n\s*-)([^`]{1,100000})``?")
+_WORTH_A_PASSAGE = re.compile(r"iree-(?:compile|opt|import-onnx)\S*\s+\S|func\.func |util\.func |\bmodule \{|error: .")
+_FRESH_LINE = re.compile(r"\s|$|[}^]|--?\w|%\S+ = |#\d+ |//|.{0,300}(?:error|note|warning): |\S*iree-(?:compile|opt)")
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    is_code: bool
+    place: str  # where a reader finds it: "the issue", "comment 2", or a file's name
+    by_reporter: bool = True
+    heading: str = ""
+    before: str = ""  # the prose that leads up to it
+    after: str = ""
+    file: str = ""  # the name of the linked file that it is
+
+
+def read_passages(markdown: str, place: str, by_reporter: bool) -> list[Passage]:
+    pieces = list(_pieces(_without_comments(_without_our_own_words(tidy(markdown)))))
+    prose = ["" if is_code else text.strip() for text, is_code, _ in pieces]
+    return [
+        Passage(
+            text,
+            is_code,
+            place,
+            by_reporter,
+            heading,
+            before=prose[index - 1][-CONTEXT:] if index else "",
+            after=prose[index + 1][:CONTEXT] if index + 1 < len(prose) else "",
+        )
+        for index, (text, is_code, heading) in enumerate(pieces)
+    ]
+
+
+def _pieces(markdown: str) -> Iterator[tuple[str, bool, str]]:
+    heading = ""
+    for text, is_code in _fenced_and_not(markdown):
+        if is_code:
+            yield _unwrapped(text), True, heading
+            continue
+        text, start = _TAG.sub(" ", _QUOTE.sub("", text)), 0
+        if "&lt;" in text or "&gt;" in text:
+            text = html.unescape(text)
+        for found in (*_HEADING.finditer(text), None):
+            end = found.start() if found else len(text)
+            yield from ((part, code, heading) for part, code in _split_at_spans(text[start:end]) if part.strip())
+            if found:
+                heading, start = found[1] or found[2] or found[3], end
+
+
+def _fenced_and_not(markdown: str) -> Iterator[tuple[str, bool]]:
+    lines = [part for line in _PRE.sub("\n```\n", markdown).split("\n") for part in _with_fences_apart(line)]
+    escaped = "<pre" in markdown
+    done = 0
+    for token in _parser().parse("\n".join(lines)):
+        if token.type == "fence" and token.map:
+            yield "\n".join(lines[done : token.map[0]]), False
+            yield html.unescape(token.content) if escaped else token.content, True
+            done = token.map[1]
+    yield "\n".join(lines[done:]), False
+
+
+def _with_fences_apart(line: str) -> list[str]:
+    """Gives a fence a line of its own, where someone wrote text before or after it."""
+    if line.strip() in ("`", "``", "'''"):
+        return ["```"]
+    if "```" not in line:
+        return [line]
+    if _PLAIN_FENCE.fullmatch(line):
+        # Deep indentation and a longer opening fence would each keep a fence from counting.
+        return [_FENCE.sub("```", line if ">" in line else line[line.index("`") :])]
+    first, *rest = _FENCE.split(line)
+    parts = [re.sub(r"^(?:mlir|bash|shell|sh|console|python|text)\b ?", "", part) for part in rest]
+    return [piece for piece in (first, *(piece for part in parts for piece in ("```", part))) if piece.strip()]
+
+
+def _split_at_spans(text: str) -> Iterator[tuple[str, bool]]:
+    start = 0
+    for span in _SPAN.finditer(text):
+        # An assertion has a backtick of its own, which opens no span.
+        if _WORTH_A_PASSAGE.search(span[1]) and not text.endswith("Assertion ", 0, span.start()):
+            yield text[start : span.start()], False
+            yield span[1], True
+            start = span.end()
+    yield text[start:], False
+
+
+def _unwrapped(code: str) -> str:
+    """Joins the lines that a terminal broke at its width, often in the middle of a word."""
+    lines = code.split("\n")
+    width = max(map(len, lines))
+    broken = {i for i, line in enumerate(lines[:-1]) if len(line) == width and not _FRESH_LINE.match(lines[i + 1])}
+    if width < 72 or len(broken) < 2:
+        return code
+    return "".join(line if index in broken else line + "\n" for index, line in enumerate(lines))
+
+
+def _without_comments(markdown: str) -> str:
+    """Without HTML comments, which is how templates give instructions."""
+    first, *rest = markdown.split("<!--")
+    return first + "".join(part.partition("-->")[2] if "-->" in part else part for part in rest)
+
+
+def _without_our_own_words(markdown: str) -> str:
+    """Without a quotation of the bot's comment, whose commands and errors are not the reporter's."""
+    quoted = "\n".join(line for line in markdown.split("\n") if line.startswith(">"))
+    if BOT_MARKER in quoted or "`/retest nightly`" in quoted or "Run it yourself" in quoted:
+        return "\n".join(line for line in markdown.split("\n") if not line.startswith(">"))
+    return markdown
+
+
+@cache
+def _parser() -> MarkdownIt:
+    # With HTML blocks on, a fence directly under <details> would be taken for HTML.
+    return MarkdownIt("zero").enable(["fence", "blockquote"]).disable(["inline", "text_join"])

@@ -1,0 +1,64 @@
+"""Finds the compiler errors that people pasted, and leaves those of other programs."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.log import is_bad_command, read_failure
+from bot.diagnosis.signatures import built_in_signatures, find_signature
+from bot.report.passages import Passage
+
+# A new command starts new output. Stack dumps and Python print the command after or inside theirs.
+_COMMAND = re.compile(
+    r"(?!.{0,20}Program arguments| iree-\w+ \S*iree-)(?:\S{0,200} ?\S{0,200} ?[$#%>❯] ?|[ !+]{0,4})\S{0,300}?"
+    r"\b(?:(?P<compiles>iree-(?:compile|opt))|iree-(?:run|benchmark|check)-module|python3?)(?:\.exe)?\"? +\S"
+)
+_COMPILER_CRASH = re.compile(r"mlir::|llvm::|libIREECompiler|IREECompiler|/mlir/|/llvm/|iree-(?:compile|opt)|crash backtrace|LLVM ERROR")
+_RUNTIME_CRASH = re.compile(r"\biree_(?:hal|vm|task|runtime|tooling)_\w+|iree-(?:run|benchmark|check)-module|runtime/src/|_runtime")
+
+
+@dataclass(frozen=True)
+class PastedFailure:
+    failure: Failure
+    passage: Passage
+    position: tuple[int, int]  # passage, line
+    is_certain: bool  # surely the compiler's own output, and not a mention or another program's
+
+
+def find_failures(passage: Passage, order: int) -> Iterator[PastedFailure]:
+    lines = passage.text.split("\n")
+    commands = {n: found for n, line in enumerate(lines) if ("iree-" in line or "python" in line) and (found := _COMMAND.match(line))}
+    starts = sorted({0, *commands})
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
+        # Prose has sentences such as "error: see below", and a session's command is not its output.
+        text = "\n".join(lines[start + (start in commands and "error:" not in lines[start]) : end])
+        failure = read_failure(text)
+        compiled = bool(commands[start]["compiles"]) if start in commands else None
+        if failure and (certain := _is_the_compilers(failure, text, passage, compiled)) is not None:
+            yield PastedFailure(failure, passage, (order, start + (start in commands)), certain)
+
+
+def quoted_in(title: str) -> Failure | None:
+    failure = read_failure(title)
+    return replace(failure, quoted=True) if failure and failure.error and failure.operation else None
+
+
+def _is_the_compilers(failure: Failure, text: str, passage: Passage, after_compile: bool | None) -> bool | None:
+    """True if surely, False if perhaps, None if not."""
+    if failure.kind is Kind.CRASH:
+        if failure.file or failure.frames and any("mlir::" in frame.function for frame in failure.frames):
+            return True
+        if _RUNTIME_CRASH.search(text) and "crash backtrace" not in text:
+            return None
+        if not passage.is_code and not failure.error and "Stack dump" not in text and not after_compile:
+            return None
+        return bool(after_compile or _COMPILER_CRASH.search(text) or find_signature(failure, built_in_signatures()))
+    if failure.quoted:
+        return passage.is_code
+    known = failure.operation or failure.wrappers or is_bad_command(failure.error)
+    if failure.file or known or find_signature(failure, built_in_signatures()):
+        return True
+    if after_compile is not None:
+        return True if after_compile else None
+    return False if passage.is_code else None

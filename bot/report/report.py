@@ -1,0 +1,113 @@
+"""Everything that an issue says, each thing with the place where it says it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import TypeVar
+
+from bot.diagnosis.failure import Failure, Kind
+from bot.report.command import Command
+from bot.report.commands import Session, find_commands, find_loose_flags
+from bot.report.host import Host, read_host
+from bot.report.issue import BOT_MARKER, Issue
+from bot.report.links import Link, find_links
+from bot.report.passages import Passage, read_passages
+from bot.report.pasted import PastedFailure, find_failures, quoted_in
+from bot.report.python_calls import find_python_calls
+from bot.report.snippets import Snippet, find_snippets
+from bot.report.text import tidy
+from bot.report.topic import Topic, read_topic
+from bot.report.versions import Versions, read_versions
+
+MAX_TEXT = 16 * 1024 * 1024  # characters in an issue with its comments
+MAX_OF_A_KIND = 40  # commands, pieces of IR, errors or links
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Report:
+    issue: Issue
+    passages: tuple[Passage, ...]
+
+    def including(self, passages: Sequence[Passage]) -> "Report":
+        """This report with the text of linked logs and scripts."""
+        return Report(self.issue, (*self.passages, *passages)) if passages else self
+
+    @cached_property
+    def snippets(self) -> list[Snippet]:
+        return _first(snippet for order, passage in self._numbered for snippet in find_snippets(passage, order))
+
+    @cached_property
+    def commands(self) -> list[Command]:
+        session = Session()
+        return _first(
+            command
+            for order, passage in self._numbered
+            for command in (*_first(find_commands(passage, order, session)), *find_python_calls(passage, order))
+        )
+
+    @cached_property
+    def loose_flags(self) -> list[tuple[Passage, tuple[str, ...]]]:
+        own = (passage for passage in self.passages if passage.by_reporter)
+        return _first((passage, flags) for passage in own if (flags := find_loose_flags(passage)))
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return _first(link for order, passage in self._numbered if not passage.file for link in find_links(passage, order))
+
+    @cached_property
+    def pasted(self) -> list[PastedFailure]:
+        return _first(pasted for order, passage in self._numbered for pasted in find_failures(passage, order))
+
+    @cached_property
+    def failures(self) -> list[Failure]:
+        """What is reported to go wrong, from the best source that says, the main failure first."""
+        if self.topic is Topic.COMPILER_HANG:
+            return [Failure(Kind.HANG, "")]
+        certain = [pasted for pasted in self.pasted if pasted.is_certain]
+        own = [pasted.failure for pasted in certain if pasted.passage.by_reporter]
+        mentioned = [pasted.failure for pasted in self.pasted if not pasted.is_certain and pasted.passage.by_reporter]
+        title = quoted_in(tidy(self.issue.title))
+        failures = own or [pasted.failure for pasted in certain] or [*filter(None, [title]), *mentioned]
+        # A bare "Segmentation fault" or a wrapper adds nothing to a failure that is shown in full elsewhere.
+        telling = [failure for failure in failures if not failure.is_vague]
+        return telling or [*filter(None, [title]), *failures]
+
+    @cached_property
+    def topic(self) -> Topic:
+        return read_topic(self.issue, self.passages, self.pasted)
+
+    @cached_property
+    def versions(self) -> Versions:
+        return read_versions((*self.passages, Passage(tidy(self.issue.title), False, "the title")))
+
+    @cached_property
+    def host(self) -> Host:
+        return read_host(self.passages)
+
+    @property
+    def _numbered(self) -> Iterator[tuple[int, Passage]]:
+        return enumerate(self.passages)
+
+
+def is_too_long(issue: Issue) -> bool:
+    return len(issue.body) + sum(len(comment.body) for comment in issue.comments) > MAX_TEXT
+
+
+def read_report(issue: Issue) -> Report:
+    """Only the first MAX_TEXT characters are read."""
+    passages = read_passages(issue.body[:MAX_TEXT], "the issue", by_reporter=True)
+    room = MAX_TEXT - len(issue.body)
+    for number, comment in enumerate(issue.comments, 1):
+        room -= len(comment.body)
+        if room >= 0 and not comment.from_bot and not comment.body.lstrip().startswith(BOT_MARKER):
+            # The flags of a /retest are for that one run.
+            body = "\n".join(line for line in comment.body.split("\n") if not line.startswith("/retest"))
+            passages += read_passages(body, f"comment {number}", comment.author == issue.author)
+    return Report(issue, tuple(passages))
+
+
+def _first(found: Iterable[T]) -> list[T]:
+    return list(islice(found, MAX_OF_A_KIND))

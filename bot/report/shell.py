@@ -1,0 +1,125 @@
+"""Reads a command line into words, as a shell would. Nothing is ever run."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+import tree_sitter
+import tree_sitter_bash
+
+MAX_LINE = 40_000
+MAX_WORDS = 400
+
+# Stands for a value that the issue does not give: an unset variable, or a placeholder such as <path>.
+UNKNOWN = "\ue000"
+
+Variables = Mapping[str, list[str]]
+
+_PLACEHOLDER = re.compile(r"<(?![<\s])[^<>|\n]{0,60}?(\.mlir(?:bc)?)?>(?![&>])|\{\{[^{}]{1,60}\}\}")
+_WINDOWS_PATH = re.compile(r"(?<=[\w.:])\\(?=[\w.$-])")
+_QUOTED_OR_PIPELINE = re.compile(r"""'[^']*'|"[^"]*"|(?<=[\w-]=)[\w.-]+[({]""")
+
+
+@dataclass(frozen=True)
+class ShellCommand:
+    words: list[str]
+    stdin: str = ""
+    stdout: str = ""
+
+
+def read_command(line: str, variables: Variables) -> ShellCommand:
+    """The first command of a line, up to any pipe or `;`."""
+    line = _PLACEHOLDER.sub(lambda found: f"{UNKNOWN}{found[1] or ''}", _WINDOWS_PATH.sub("/", line[:MAX_LINE]))
+    line = re.sub(r"%([A-Za-z_]\w+)%|\$env:(\w+)", lambda found: f"${{{found[1] or found[2]}}}", line)
+    line = _with_pipelines_quoted(line)
+    node = _parse(line)
+    while node.type in ("program", "pipeline", "list") and node.named_children:
+        node = node.named_children[0]
+    if node.has_error or node.type not in ("command", "redirected_statement"):
+        # A sentence with an apostrophe or a bracket is no valid shell, but its flags still count.
+        words = re.findall(r"""(?:'[^']*'|"[^"]*"|\S)+""", re.split(r" (?:[|;]|&&|[12&]?>)", line)[0])
+        return ShellCommand([re.sub("['\"]", "", word) for word in words[:MAX_WORDS]])
+    return _command(node, variables)
+
+
+def read_assignments(line: str, variables: Variables) -> dict[str, list[str]]:
+    root = _parse(_WINDOWS_PATH.sub("/", line[:MAX_LINE]))
+    statements = [inner for node in root.named_children for inner in (node, *node.named_children)]
+    assigned: dict[str, list[str]] = {}
+    for node in statements:
+        name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
+        if node.type == "variable_assignment" and name and value:
+            parts = value.named_children if value.type == "array" else [value]
+            words = [_value(part, variables)[:MAX_LINE] for part in parts[:MAX_WORDS] if part.type != "comment"]
+            appends = any(child.type == "+=" for child in node.children)
+            assigned[_text(name)] = ([*variables.get(_text(name), []), *words] if appends else words)[:MAX_WORDS]
+    return assigned
+
+
+def _command(node: tree_sitter.Node, variables: Variables) -> ShellCommand:
+    words: list[str] = []
+    files = {"<": "", ">": ""}
+    for child in node.named_children:
+        if child.type == "command":
+            words += _command(child, variables).words
+        elif child.type == "file_redirect":
+            # The grammar takes the words after a redirection for more destinations.
+            file, *rest = child.children_by_field_name("destination") or [child]
+            files[_text(child)[0]] = _value(file, variables)
+            words += [word for part in rest for word in _words(part, variables)]
+        elif child.type not in ("comment", "heredoc_redirect", "herestring_redirect"):
+            words += _words(child, variables)
+        if len(words) > MAX_WORDS:
+            break
+    return ShellCommand(words[:MAX_WORDS], files["<"], files[">"])
+
+
+def _words(node: tree_sitter.Node, variables: Variables) -> Iterator[str]:
+    value = _value(node, variables)[:MAX_LINE]
+    spreads = node.type in ("simple_expansion", "expansion") or "[@]" in _text(node)
+    yield from value.split() if spreads else [value]
+
+
+def _value(node: tree_sitter.Node, variables: Variables, depth: int = 0) -> str:
+    if node.type in ("simple_expansion", "expansion"):
+        name, _, default = re.sub(r"^\$\{?|\[[@*]\]|\??\}$", "", _text(node).strip()).partition(":-")
+        value = " ".join(variables[name]) if name in variables else default.strip("'\"") or UNKNOWN
+        return " " * _text(node).startswith(" ") + value[:MAX_LINE]
+    if node.type in ("command_substitution", "process_substitution") or depth > 10:
+        return UNKNOWN
+    if node.type in ("string", "concatenation", "command_name"):
+        parts = (_value(child, variables, depth + 1) for child in node.children[:100] if child.type != '"')
+        return "".join(parts)[:MAX_LINE]
+    return _text(node)[1:-1] if node.type == "raw_string" else re.sub(r"\\(.)", r"\1", _text(node))
+
+
+def _with_pipelines_quoted(line: str) -> str:
+    """Stack dumps and logs print a pass pipeline without the quotes that it had."""
+    done, position = [], 0
+    while found := _QUOTED_OR_PIPELINE.search(line, position):
+        end = found.end()
+        if found[0][0] in "'\"":
+            done.append(line[position:end])
+        else:
+            depth = 1
+            while depth and end < len(line):
+                depth += (line[end] in "({") - (line[end] in ")}")
+                end += 1
+            done.append(f"{line[position : found.start()]}'{line[found.start() : end].replace(chr(39), '')}'")
+        position = end
+    return "".join(done) + line[position:]
+
+
+def _text(node: tree_sitter.Node) -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+def _parse(line: str) -> tree_sitter.Node:
+    # A parser is not safe to share between threads, and costs little to make.
+    return tree_sitter.Parser(_bash()).parse(line.encode(errors="replace")).root_node
+
+
+@cache
+def _bash() -> tree_sitter.Language:
+    return tree_sitter.Language(tree_sitter_bash.language())

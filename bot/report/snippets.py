@@ -1,0 +1,99 @@
+"""Finds MLIR in any text: alone, or among commands, logs and Python."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from bot.diagnosis.diagnostics import is_diagnostic
+from bot.report.passages import Passage
+from bot.report.wording import Claim, base_name, claim_about, file_named
+
+_START = re.compile(
+    r"""[#!][A-Za-z_][\w$.-]* ?= ?[#!\w\[{"]|(?:builtin\.)?module(?: @\S+)?(?: attributes)? ?\{|"builtin\.module"\(|"(?:func|util)\.func"\(
+    |(?:(?:func|builtin|util|llvm)\.)?func(?: \w+)? @|util\.(?:global|initializer)\b.*[@{]|(?:hal|flow|stream)\.executable\b.* @
+    |(?:ml_program|memref)\.global .*@|(?:vm|gpu|spirv)\.module\b""".replace("\n    ", ""),
+)
+_CONTINUES = re.compile(r"""->|\{|attributes\b|loc\(|"?[a-z_]+\.[a-z_.]+"?[ (].*[@{]""")
+_OPENS_STRING = re.compile(r"""(?:^|[=(,] ?)[rfb]?(?:\"{3}|'{3})\\?|^(?:\$ )?echo ['"]""")
+_NOT_CODE = re.compile(r'"(?:[^"\\]|\\.)*+"?|//.*')
+_CUT = re.compile(r"\.\.\.|<(?:snip|truncated|omitted)>")
+_PROMPT = re.compile(r"\$ |\S+@\S+[$#%] |EOF$|\^$")
+_WRITTEN_TO = re.compile(r"(?:cat|tee)\b.*?(?:> ?|tee |cat )\"?([^\s<>\"]+\.mlir)\b")
+
+
+@dataclass(frozen=True)
+class Snippet:
+    text: str
+    passage: Passage
+    position: tuple[int, int]  # passage, line
+    name: str = ""
+    claim: Claim = Claim.NOTHING
+    is_dump: bool = False
+    is_cut: bool = False
+
+
+def starts_as_mlir(text: str) -> bool:
+    first = next((line for line in map(str.strip, text.split("\n", 500)[:500]) if line and not line.startswith("//")), "")
+    return _START.match(first) is not None
+
+
+def find_snippets(passage: Passage, order: int) -> Iterator[Snippet]:
+    lines = passage.text.split("\n")
+    index = floor = 0
+    while index < len(lines):
+        opening = _OPENS_STRING.search(lines[index], 0, 200)
+        first = lines[index][opening.end() :] if opening else lines[index]
+        if not _START.match(first.lstrip()[:2000]):
+            index += 1
+            continue
+        taken, is_cut = _take(first, lines, index)
+        start = index
+        while start > floor and (not lines[start - 1].strip() or lines[start - 1].lstrip().startswith("//")):
+            start -= 1
+        comments, earlier = lines[start:index], lines[max(0, start - 4) : start]
+        # What stands under a diagnostic is the compiler quoting the input, or printing one operation.
+        quoted = start == index and earlier and is_diagnostic(earlier[-1]) or "".join(earlier[-1:]).rstrip().endswith("operation:")
+        if not quoted and any("{" in line and not line.lstrip().startswith(("#", "!")) for line in taken):
+            yield _snippet([*comments, *taken], "\n".join(earlier), passage, (order, index), is_cut, start == 0)
+        index = floor = index + len(taken)
+
+
+def _take(first: str, lines: Sequence[str], start: int) -> tuple[list[str], bool]:
+    """The lines of IR from `start` on, and whether some are missing."""
+    taken: list[str] = []
+    depth = length = 0
+    is_cut = False
+    for index in range(start, len(lines)):
+        line = first if index == start else lines[index]
+        bare = line.strip()
+        if taken and _ends_before(bare, depth):
+            break
+        if depth <= 1 and (closing := re.match(r"""(\s*(?:\}|#-\}))\s*(?:\"{3}|'{3}|['"] ?[>|])""", line)):
+            return [*taken, closing[1]], is_cut
+        code = _NOT_CODE.sub("", line)
+        depth += sum(map(code.count, "{([")) - sum(map(code.count, "})]"))
+        is_cut |= _CUT.search(code) is not None
+        taken.append(line)
+        length = len(taken) if code.strip() or '"' in bare[:1] else length
+    return taken[:length], is_cut or depth > 0
+
+
+def _ends_before(line: str, depth: int) -> bool:
+    if line.startswith("//"):
+        return "IR Dump" in line[:60]
+    if depth > 0:
+        return bool(_PROMPT.match(line)) or (not line.startswith(("%", '"')) and is_diagnostic(line))
+    return bool(line) and line != "..." and not _START.match(line[:2000]) and not _CONTINUES.match(line[:2000])
+
+
+def _snippet(
+    lines: Sequence[str], earlier: str, passage: Passage, position: tuple[int, int], is_cut: bool, is_first: bool
+) -> Snippet:
+    text = "\n".join(lines).strip("\n") + "\n"
+    comments = " ".join(line for line in lines[:5] if line.lstrip().startswith("//") and "RUN:" not in line)
+    before = passage.before if is_first else earlier
+    written = _WRITTEN_TO.search(earlier.rpartition("\n")[2][:400])
+    name = base_name(written[1]) if written else file_named(comments, ".mlir") or file_named(before, ".mlir")
+    after = passage.after if passage.text.rstrip().endswith(text.rstrip()[-50:]) else ""
+    claim = claim_about(before, after) if is_first or not passage.is_code else claim_about(comments)
+    return Snippet(text, passage, position, name, claim, "IR Dump" in comments, is_cut)

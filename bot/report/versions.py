@@ -1,0 +1,117 @@
+"""Which IREE the reporter used, among the versions of everything else."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+
+from bot.report.passages import Passage
+from bot.report.wording import Claim, claim_in, clauses
+from bot.resources import read_table
+
+MAX_MENTIONS = 200
+
+_NUMBER = re.compile(
+    r"(?<![\w.])(?<!\d-)v?(20\d{6}\.\d{1,4}|\d\.\d{1,2}(?:\.\d{1,2})?(?:\.?rc20\d{6})?)(?:\.dev\d*)?(?![\w]|\.\d)", re.ASCII
+)
+_COMMIT = re.compile(r"(?<![\w-])(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{7,40}(?![\w-])")
+_COMMIT_CUE = re.compile(r"(?:commit|head|sha|hash|rev(?:ision)?|iree|main|built (?:at|from)|@|/tree)\W{0,4}(?:is |at |id:? )?`?$", re.I)
+# What directly precedes a number, and how surely that makes it the compiler's.
+_CUES = [
+    (re.compile(cue + "$", re.IGNORECASE), weight)
+    for cue, weight in (
+        (r"// iree-triage-version: *", 100),
+        (r"IREE compiler version:? *", 9),
+        (r"iree[-_](?:base[-_])?compiler(?:\[\w+\])?[\s=:|`*()-]{0,40}(?:version:? ?)?", 8),
+        (r"(?:candidate-|iree-|releases/tag/)", 7),
+        (r"\bIREE(?:[ -](?:compiler?|version|release|nightly|is|was))*[\s=:|`*()]{0,12}", 6),
+        (r"iree[-_](?:base[-_])?(?:runtime|tools-\w+)[\s=:|`*-]{0,40}", 3),
+    )
+]
+_OTHER_PRODUCT = re.compile(
+    r"(?:(?i:python|cpython|py|cmake|gcc|clang|llvm|cuda|rocm|ubuntu|debian|fedora|macos|jax\w*|\w*torch[\w-]*|tensorflow|tf|keras|numpy"
+    r"|onnx\w*|opset|vulkan|mesa|driver|kernel|ninja|bazel|turbine|protobuf|sdk|ndk|tosa|stablehlo|conda|llama|spir-v)"
+    r"(?i: version| is| was)?[\s=:|`*(/-]{0,40}|[\w\]](?:==|>=|[-/_])|^[a-z][\w.-]* {2,60})$"
+)
+_A_MEASURE = re.compile(r" ?(?:[mun]?s|[KMG]i?B|%|x|sec\w*|min\w*|GHz|times)\b")
+
+
+@dataclass(frozen=True)
+class Versions:
+    reported: str = ""  # as written: a release, a nightly or a tag's number
+    commit: str = ""
+    good: str = ""  # one that the reporter says compiled it
+    llvm: str = ""  # LLVM's major version, which dates a source build
+
+
+def read_versions(passages: Sequence[Passage]) -> Versions:
+    own = [passage for passage in passages if passage.by_reporter or "iree-triage-version" in passage.text]
+    mentions = list(islice((mention for passage in own for mention in _mentions(passage)), MAX_MENTIONS))
+    good = [version for _, version, claim in mentions if claim is Claim.WORKS]
+    failing = [(weight + 2 * (claim is Claim.FAILS), version) for weight, version, claim in mentions if claim is not Claim.WORKS]
+    # A version that works in one sentence is not the reported one for standing in a pip line as well.
+    failing = [mention for mention in failing if mention[1] not in good] or failing
+    reported = max(failing, key=lambda mention: mention[0])[1] if failing else ""
+    llvm = next((found[1] for passage in own if (found := re.search(r"(?i)llvm\D{1,10}(\d\d)\.\d\.\dgit", passage.text))), "")
+    commit = next((commit for passage in own for commit in _commits(passage)), "")
+    return Versions(reported, commit, next((version for version in good if version != reported), ""), llvm)
+
+
+def _mentions(passage: Passage) -> Iterator[tuple[int, str, Claim]]:
+    in_version_field = "version" in passage.heading.lower() or "environment" in passage.heading.lower()
+    for found in islice(_NUMBER.finditer(passage.text), 5000):
+        before = passage.text[max(0, found.start() - 200) : found.start()].rpartition("\n")[2]
+        after = passage.text[found.end() : found.end() + 200].partition("\n")[0]
+        version = found[1].replace(".rc", "rc")
+        weight = next((weight for cue, weight in _CUES if cue.search(before[-70:])), 0)
+        if not weight:
+            if _OTHER_PRODUCT.search(before[-70:]) or _A_MEASURE.match(after):
+                continue
+            weight = _weight_without_cue(version, found[0], in_version_field, passage.is_code)
+        if weight and (_is_release(version) or len(version) > 8 or weight > 5) and "Could not find" not in before:
+            yield weight + 2 * in_version_field - 3 * bool(passage.file), version, _claim(before, after, passage)
+
+
+def _weight_without_cue(version: str, written: str, in_version_field: bool, in_code: bool) -> int:
+    if len(version) > 8:  # only IREE numbers its builds by date
+        return 5
+    if in_version_field:
+        return 4
+    return 2 if not in_code and (version.count(".") == 2 or written.startswith("v")) else 0
+
+
+def _claim(before: str, after: str, passage: Passage) -> Claim:
+    if passage.is_code:
+        introduced = "" if len(passage.text) > 600 else "".join(clauses(passage.before)[-1:])
+        return claim_in(after.partition("#")[2] or (introduced if introduced.rstrip().endswith(":") else ""))
+    # The marker keeps the number's own dots from ending a sentence.
+    clause = next(clause for clause in clauses(f"{before}x\0x{after}") if "\0" in clause)
+    left, _, right = clause.partition("\0")
+    near = re.split(r",| and ", left)[-1] + re.split(r",| and ", right)[0]
+    return claim_in(near)
+
+
+def _commits(passage: Passage) -> Iterator[str]:
+    for found in islice(_COMMIT.finditer(passage.text), 200):
+        before = passage.text[max(0, found.start() - 80) : found.start()].rpartition("\n")[2]
+        if not re.search(r"(?i)llvm|torch|gist|turbine|shark", before[-50:]) and (
+            _COMMIT_CUE.search(before) or "version" in passage.heading.lower()
+        ):
+            yield found[0]
+
+
+def _is_release(version: str) -> bool:
+    """Whether it is a known release, or one of the next few."""
+    major, minor, *_ = _numbers(_releases()[-1])
+    is_upcoming = (major, minor) <= _numbers(version)[:2] <= (major, minor + 12)
+    return is_upcoming or version in _releases() or f"{version}.0" in _releases()
+
+
+def _numbers(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", version)))
+
+
+@cache
+def _releases() -> list[str]:
+    return [row[0] for row in read_table("releases.tsv")]
