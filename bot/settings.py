@@ -56,8 +56,8 @@ class Settings(BaseSettings):
     triage_compiler_repository: str = Field("iree-org/iree", pattern=r"^[\w.-]+/[\w.-]+$")
     triage_dry_run: bool = False
     triage_follow_ups: bool = True
-    triage_user_quota: PositiveInt = 10
-    triage_repository_quota: PositiveInt = 120
+    triage_user_quota: PositiveInt = 20
+    triage_repository_quota: PositiveInt = 200
     triage_github_seconds: PositiveInt = 15
     triage_write_seconds: NonNegativeFloat = 1
     triage_sweep: bool = True

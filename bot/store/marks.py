@@ -20,7 +20,8 @@ class Marks:
 
     def text(self, name: str) -> str | None:
         with self.engine.connect() as connection:
-            return connection.scalar(select(marks.c.text).where(marks.c.name == name))
+            text: str | None = connection.scalar(select(marks.c.text).where(marks.c.name == name))
+        return text
 
     def set(self, name: str, number: float | None = None, text: str | None = None) -> None:
         with self.engine.begin() as connection:
