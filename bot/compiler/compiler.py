@@ -148,7 +148,7 @@ class Compiler:
         with self.sandbox.scratch() as scratch:
             for file in files:
                 (scratch.work / file.safe_name).write_bytes(file.content)
-            readable = [*readable, self.site / "iree", symbolizer]
+            readable = [*readable, self.site / "iree", *self.site.glob("iree*.libs"), symbolizer]
             yield Execution(self.sandbox.run(argv, scratch, readable, seconds, environment), scratch, self)
 
 

@@ -48,6 +48,9 @@ class Compilers:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._held.close()
 
     def get(self, release: Release) -> Compiler:
@@ -90,7 +93,9 @@ class Compilers:
     def _named(self, spec: str) -> Release:
         release = parse_release(spec)
         if release is None:
-            raise TriageError(f"{spec[:40]!r} names no compiler: use nightly, stable, reported or a version like 3.14.0")
+            raise TriageError(
+                f"{spec[:40]!r} names no compiler: use nightly, stable, reported or a version like 3.14.0"
+            )
         if not self.catalog.has(release):
             listed = "is not on the nightly page" if release.is_nightly else "is not a release on the package index"
             raise TriageError(f"{release} {listed}; the newest release is {self.catalog.releases()[-1]}")
@@ -108,7 +113,10 @@ class Compilers:
             site = Path(str(importlib.metadata.distribution("iree-base-compiler").locate_file(""))).resolve()
             notes = self._held.enter_context(self._cache.using(f"{release.version}-installed", lambda _: None))
         else:
-            site = notes = self._held.enter_context(self._cache.using(release.version, partial(self._download, release)))
+            site = notes = self._held.enter_context(
+                self._cache.using(release.version, partial(self._download, release))
+            )
+        self.sandbox.remove_abandoned()
         compiler = Compiler(release, site, notes, self.sandbox)
         compiler.check_health()
         return compiler

@@ -13,9 +13,8 @@ from bot.compiler.files import File
 from bot.compiler.release import Release
 from bot.diagnosis.backends import backend_in
 from bot.diagnosis.failure import Failure, Kind
-from bot.diagnosis.log import is_bad_command, read_failure
-from bot.diagnosis.phrases import contains_any
-from bot.resources import read_toml
+from bot.diagnosis.log import read_failure
+from bot.diagnosis.phrases import is_error_of_kind
 
 # Makes the compiler name the failing pass. It is ours, so commands that we show leave it out.
 NAME_THE_PASS = "--mlir-print-ir-after-failure"
@@ -82,7 +81,7 @@ class Run:
 
     @property
     def rejected_command(self) -> bool:
-        return self.failure is not None and is_bad_command(self.failure.error)
+        return self.failure is not None and is_error_of_kind(self.failure.error, "bad_commands")
 
     @property
     def rejected_input(self) -> bool:
@@ -90,7 +89,7 @@ class Run:
         failure = self.failure
         if failure is None or failure.kind is not Kind.ERROR or failure.passes or self.rejected_command:
             return False
-        late = contains_any(" ".join((failure.error[:300], *failure.wrappers)), _phrases("after_the_passes"))
+        late = is_error_of_kind(" ".join((failure.error[:300], *failure.wrappers)), "after_the_passes")
         return bool(failure.error) and not late and not self.is_our_fault
 
     @property
@@ -99,7 +98,7 @@ class Run:
         if self.failure is None:
             return False
         said = (line[:400] for line in self.log.splitlines()[:200] if not line.startswith(" "))
-        return self.exit_code in (126, 127) or any(contains_any(line, _phrases("our_faults")) for line in said)
+        return self.exit_code in (126, 127) or any(is_error_of_kind(line, "our_faults") for line in said)
 
 
 def run_compiler(compiler: Compiler, invocation: Invocation, seconds: float | None = None) -> Run:
@@ -115,13 +114,9 @@ def _run(compiler: Compiler, invocation: Invocation, seconds: float | None, *our
     with compiler.execute(invocation.tool, [*invocation.argv[1:], *ours], files, seconds) as done:
         log, limit = done.log.replace(f" {NAME_THE_PASS}", ""), done.exit.limit
     starved = (line[:200] for line in log.splitlines() if not line.startswith("   "))
-    if done.exit.code < 0 and not limit and any(contains_any(line, _phrases("out_of_memory")) for line in starved):
+    if done.exit.code < 0 and not limit and any(is_error_of_kind(line, "out_of_memory") for line in starved):
         limit = f"the memory limit of {compiler.sandbox.settings.triage_memory_mb} MB"
     return Run(compiler.release, invocation.argv, done.exit.code, done.exit.seconds, log, limit, done.exit.timed_out)
-
-
-def _phrases(kind: str) -> list[str]:
-    return list(read_toml("errors.toml")[kind])
 
 
 def _this_cpu() -> str:

@@ -11,6 +11,7 @@ from bot.diagnosis.failure import Failure, Frame, Pass
 from bot.diagnosis.fingerprint import canonical_operation
 from bot.diagnosis.phrases import look_up
 from bot.diagnosis.signatures import Signature
+from bot.note import Note, note
 from bot.resources import read_table, read_toml
 
 # Each kind of evidence outweighs the next, and the failing pass outweighs all the rest together.
@@ -23,8 +24,7 @@ _GPUS = ("codegen-cuda", "codegen-rocm", "codegen-spirv")
 @dataclass(frozen=True)
 class Component:
     name: str
-    reason: str  # completes "as ..."; `{}` stands for the evidence
-    evidence: str = ""
+    reason: Note  # completes "as ..."
 
 
 Vote = tuple[int, Component]
@@ -41,7 +41,7 @@ def find_component(
     backend = failure.backend or backend_in(flags)
     generator = _table("backends").get(backend) or _generator_in(title)
     votes = [
-        (weight, Component(_narrowed(vote.name, generator), vote.reason, vote.evidence))
+        (weight, Component(_narrowed(vote.name, generator), vote.reason))
         for weight, vote in _votes(failure, signature, flags, title, backend)
     ]
     totals = Counter[str]()
@@ -55,8 +55,26 @@ def find_component(
 
 def folders_of(component: str) -> list[str]:
     """Phrases that match the paths of a component's sources."""
-    kin = {component, *(("gpu",) if component in _GPUS else ()), *(("codegen",) if "codegen" in component else ())}
-    return [phrase for phrase, name in _table("folders").items() if name in kin]
+    return _keys_for("folders", component)
+
+
+def words_of(component: str) -> list[str]:
+    return _keys_for("words", component)
+
+
+def argument_of(failed: Pass) -> str:
+    """A pass's name in a pipeline, which a stack trace does not give."""
+    known = (argument for argument, name, _ in read_table("passes.tsv") if _pass_key(name) == _pass_key(failed.name))
+    return failed.argument or next(known, "")
+
+
+def _keys_for(table: str, component: str) -> list[str]:
+    kin = {
+        component,
+        *(["gpu"] if component in _GPUS else []),
+        *(["codegen", "backend"] if "codegen" in component else []),
+    }
+    return [key for key, name in _table(table).items() if name in kin]
 
 
 def _votes(
@@ -65,45 +83,45 @@ def _votes(
     for failed in failure.passes:
         if name := _of_pass(failed):
             reason = "the failing pass is {}" if failed is failure.passes[0] else "it fails inside {}"
-            yield PASS, Component(name, reason, str(failed))
+            yield PASS, Component(name, note(reason, str(failed)))
             break
     yield from _source_votes(failure)
     yield from _stage_votes(failure, backend)
     if signature and signature.component:
         name = "backend" if signature.component == "codegen" else signature.component
-        yield SIGNATURE, Component(name, "this kind of error usually comes from there")
+        yield SIGNATURE, Component(name, note("this kind of error usually comes from there"))
     yield from _named_pass_votes(" ".join((*(flag for flag in flags if "=" not in flag or "pipeline=" in flag), title)))
     operation = failure.operator or canonical_operation(failure.operation)
     if name := look_up(_table("operations"), operation):
-        yield OPERATION, Component(name, "the failing operation is {}", operation)
+        yield OPERATION, Component(name, note("the failing operation is {}", operation))
     for text, reason in ((title, "the title says {}"), (failure.error, "the error says {}")):
         if word := _word_in(text):
-            yield WORDS + (text is title), Component(_table("words")[word], reason, word)
+            yield WORDS + (text is title), Component(_table("words")[word], note(reason, word))
     # Nearly everyone compiles for the CPU, whatever part of the compiler fails.
     if backend and backend != "llvm-cpu":
-        yield BACKEND, Component("backend", "the back end is {}", backend)
+        yield BACKEND, Component("backend", note("the back end is {}", backend))
 
 
 def _source_votes(failure: Failure) -> Iterator[Vote]:
     for frame in (*([failure.assertion] if failure.assertion else []), *failure.frames[:12]):
         if name := _of_frame(frame):
-            yield SOURCE, Component(name, "it stops in {}", frame.short_name or frame.file.rpartition("/")[2])
+            yield SOURCE, Component(name, note("it stops in {}", frame.short_name or frame.file.rpartition("/")[2]))
             return
 
 
 def _stage_votes(failure: Failure, backend: str) -> Iterator[Vote]:
     wrappers = " ".join(failure.wrappers)
     if "vm.module" in wrappers and backend != "vmvx":
-        yield STAGE, Component("vm", "it fails while converting to the VM dialect")
+        yield STAGE, Component("vm", note("it fails while converting to the VM dialect"))
     elif any(word in wrappers for word in ("executable", "workgroup", "vm.module")):
-        yield STAGE, Component("backend", "it fails while generating code for a dispatch")
+        yield STAGE, Component("backend", note("it fails while generating code for a dispatch"))
 
 
 def _named_pass_votes(text: str) -> Iterator[Vote]:
     for word in _PASS_IN_TEXT.findall(text[:4000]):
         folder = _pass_folders().get(_pass_key(word))
         if folder and (name := _of_pass(Pass(word, word))):
-            yield NAMED_PASS, Component(name, "the report names the pass {}", word)
+            yield NAMED_PASS, Component(name, note("the report names the pass {}", word))
             return
 
 

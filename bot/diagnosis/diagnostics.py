@@ -4,16 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bot.diagnosis.phrases import contains_any
-from bot.resources import read_toml
+from bot.diagnosis.phrases import is_error_of_kind
 
 MAX_OPERATION_LINES = 200
 
 _SEVERITY = re.compile(r"(?:^|(?<=[\s:\"'`(]))(error|warning|note|remark):(?: |$)")
 _LOCATION = re.compile(r"(?:^|(?<=\s))(\S*?):(\d+)(?::\d+)?: ?$")
 _NAMED_LOCATION = re.compile(r'loc\((?:"[^"]*"|[^"]){0,400}?\): ')
-_OTHER_SOURCES = re.compile(r"\.(?:c|cc|cpp|cxx|h|hpp|inc|m|mm|cu|rs|td|cmake|pyi|s|S|ll|java|swift)(?:\(\d+(?:,\d+)?\))?$")
-_OTHER_TOOLS = re.compile(r"(?:^|[\s/\\])(?:clang|gcc|g\+\+|cc1\w*|c\+\+|cc|collect2|ninja|g?make|cmake|git|pip|bazel)[\w.+-]*: (?:fatal )?$")
+_OTHER_SOURCES = re.compile(
+    r"\.(?:c|cc|cpp|cxx|h|hpp|inc|m|mm|cu|rs|td|cmake|pyi|s|S|ll|java|swift)(?:\(\d+(?:,\d+)?\))?$"
+)
+_OTHER_TOOLS = re.compile(
+    r"(?:^|[\s/\\])(?:clang|gcc|g\+\+|cc1\w*|c\+\+|cc|collect2|ninja|g?make|cmake|git|pip|bazel)[\w.+-]*: (?:fatal )?$"
+)
 _SYSTEM_LINKER = re.compile(r"(?:^|[\s/\\])(?:ld|ld\.\w+|ld64\.lld|lld-link): $")
 _CURRENT_OPERATION = "see current operation:"
 
@@ -32,7 +35,7 @@ class Diagnostic:
 
 
 def is_wrapper(message: str) -> bool:
-    return contains_any(message[:200], read_toml("errors.toml")["wrappers"])
+    return is_error_of_kind(message, "wrappers")
 
 
 def is_diagnostic(line: str) -> bool:

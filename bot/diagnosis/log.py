@@ -9,8 +9,7 @@ from bot.diagnosis import stack
 from bot.diagnosis.backends import backend_named
 from bot.diagnosis.diagnostics import Diagnostic, current_operation, is_wrapper, read_diagnostics, source_line
 from bot.diagnosis.failure import Failure, Frame, Kind, Pass
-from bot.diagnosis.phrases import contains_any
-from bot.resources import read_toml
+from bot.diagnosis.phrases import is_error_of_kind
 
 MAX_LINE = 20_000
 MAX_ERRORS = 20
@@ -33,6 +32,7 @@ _QUOTED = re.compile(
     r"|failed to (?:reach a fixed point|solve for affinity|materialize conversion).*",
     re.IGNORECASE,
 )
+_ABOUT_THE_COMMAND = re.compile(r"\S*iree-\w+(?:\.exe)?: |Unknown CPU")
 _NAMED_OPERATION = re.compile(r"""(?:operation|op) ['"`]?([a-z_]\w*\.[\w.]*\w)|'([a-z_]\w*\.[\w.]+)' op""")
 _PRINTED_OPERATION = re.compile(r'\s*(?:%[^=]{0,200}= )?"?([a-z_]\w*\.[\w.]+)')
 _OPERATOR = re.compile(r'(?:torch\.operator[\'"]? "?|name = ")((?:onnx|torch|aten|prims?)\.[\w.]*\w)')
@@ -75,10 +75,6 @@ def operation_in(text: str) -> str:
     return found[1] if found else ""
 
 
-def is_bad_command(message: str) -> bool:
-    return contains_any(message[:400], read_toml("errors.toml")["bad_commands"])
-
-
 def _errors(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
     # The check for illegal input gives a general error, and names the operation only in a note.
     return [
@@ -111,9 +107,8 @@ def _with_root(
 def _bare_error(failure: Failure, lines: Sequence[str]) -> Failure | None:
     """An error with no "error:" before it: a complaint about the command, or a message that a person quoted."""
     for index, line in enumerate(lines):
-        if "rgument" in line or " option: " in line or line.startswith("Unknown CPU"):
-            if is_bad_command(line):
-                return replace(failure, error=line.strip())
+        if _ABOUT_THE_COMMAND.match(line) and is_error_of_kind(line, "bad_commands"):
+            return replace(failure, error=line.strip())
         if not line.lstrip().startswith("//") and (quoted := _QUOTED.search(line, 0, 2000)):
             place = Diagnostic("error", "", "", 0, index)
             message = quoted[0].strip().rstrip("`")

@@ -5,6 +5,8 @@ Repositories supply these too, so matching is linear in the text, which a regula
 
 from collections.abc import Iterable, Mapping
 
+from bot.resources import read_toml
+
 
 def contains(text: str, phrase: str) -> bool:
     text, position = text.lower(), 0
@@ -28,3 +30,8 @@ def matches(name: str, phrase: str) -> bool:
 def look_up(table: Mapping[str, str], *names: str) -> str | None:
     """The value of the first key that covers one of the names."""
     return next((value for key, value in table.items() if any(matches(name, key) for name in names)), None)
+
+
+def is_error_of_kind(message: str, kind: str) -> bool:
+    """Whether the start of a message has one of the phrases that errors.toml lists under `kind`."""
+    return contains_any(message[:400], read_toml("errors.toml")[kind])

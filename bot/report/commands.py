@@ -67,7 +67,11 @@ def find_commands(passage: Passage, order: int, session: Session) -> Iterator[Co
 def find_loose_flags(passage: Passage) -> tuple[str, ...]:
     """Flags that a passage names outside any command."""
     logical = (line for _, line in _logical_lines(passage.text.split("\n")) if "-iree-" in line or "-compile-" in line)
-    lines = (line for line in logical if not _is_output(line) and not re.search(r"iree-(?:compile|opt|run)\S* +\S*[-.]", line))
+    lines = (
+        line
+        for line in logical
+        if not _is_output(line) and not re.search(r"iree-(?:compile|opt|run)\S* +\S*[-.]", line)
+    )
     words = [re.sub("['\"]", "", flag) for line in lines for flag in _LOOSE_FLAG.findall(line[: shell.MAX_LINE])]
     return tuple(dict.fromkeys(read_arguments(words[: shell.MAX_WORDS], in_prose=True).flags))
 

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from bot.report.passages import Passage
 
-_ARM = re.compile(r"(?i)aarch64|arm_?64|apple[ -](?:silicon|m\d)|\bM[1-5] (?:Mac|Pro|Max|Ultra)|Mac\w* (?:\w+ )?M[1-5]\b|Raspberry Pi|Graviton|Jetson")
+_ARM = re.compile(
+    r"(?i)aarch64|arm_?64|apple[ -](?:silicon|m\d)|\bM[1-5] (?:Mac|Pro|Max|Ultra)|Mac\w* (?:\w+ )?M[1-5]\b|Raspberry Pi|Graviton|Jetson"
+)
 _RISCV = re.compile(r"riscv_?64")
 _TARGET = re.compile(r'#hal\.executable\.target<"llvm-cpu", "[\w-]*?(x86_64|arm_64|riscv_64)"(.{0,6000})')
 

@@ -11,7 +11,9 @@ from bot.report.text import decode, is_text
 MAX_FILE_BYTES = 512 * 1024 * 1024
 
 # How a thread copied from a browser, or saved as text, starts each person's words.
-_SPEAKER = re.compile(r"^(?:\[([A-Za-z][\w-]{0,38})\]|([A-Za-z][\w-]{0,38}) commented (?:on .{3,20}|.{1,20} ago))\s*$", re.M)
+_SPEAKER = re.compile(
+    r"^(?:\[([A-Za-z][\w-]{0,38})\]|([A-Za-z][\w-]{0,38}) commented (?:on .{3,20}|.{1,20} ago))\s*$", re.M
+)
 
 
 def read_issues(path: Path) -> list[Issue]:

@@ -13,7 +13,15 @@ _LABEL = re.compile(r"\[([^\[\]\n]{0,200})\]\($")
 _SAVED_AS = re.compile(r"(?:-[oO]|--output(?:-document)?)[ =]\"?([^\s\"]+\.\w+)")
 _FILE = re.compile(r"\.(?:mlir|mlirbc|onnx|txt|log|zip|gz|tgz|tar|xz|bz2|sh|py|tflite|pb|pt2?|safetensors|irpa|7z)$")
 _SOURCE = re.compile(r"\.(?:cpp|cc|c|h|td|md|cmake|ya?ml|json|bazel|ipynb)$|CMakeLists")
-_FILE_SHARES = ("drive.google.", "sharepoint.com", "dropbox.com", "huggingface.co", "1drv.ms", "kaggle.com", "pastebin.")
+_FILE_SHARES = (
+    "drive.google.",
+    "sharepoint.com",
+    "dropbox.com",
+    "huggingface.co",
+    "1drv.ms",
+    "kaggle.com",
+    "pastebin.",
+)
 _GIST = re.compile(r"/(?:[\w-]+/)?([0-9a-f]{20,32})(?:/|$)")
 
 
@@ -55,7 +63,9 @@ def find_links(passage: Passage, order: int) -> Iterator[Link]:
             leading = before[: labelled.start()] if labelled else before
             above = lines[number - 1][-200:] if number and not re.search("[A-Za-z]", leading) else ""
             label = saved[1] if saved else labelled[1] if labelled else ""
-            link = Link(found[0].rstrip(".,;:!?*"), passage, (order, number), label, claim_about(above + leading, after[1:]))
+            link = Link(
+                found[0].rstrip(".,;:!?*"), passage, (order, number), label, claim_about(above + leading, after[1:])
+            )
             if _may_hold_a_file(link):
                 yield link
 
@@ -65,7 +75,9 @@ def _may_hold_a_file(link: Link) -> bool:
         host, name = link.host, link.name
     except ValueError:
         return False
-    if _SOURCE.search(name) or (name.endswith((".py", ".sh")) and "/blob/" in link.url and not link.passage.by_reporter):
+    if _SOURCE.search(name) or (
+        name.endswith((".py", ".sh")) and "/blob/" in link.url and not link.passage.by_reporter
+    ):
         return False
     is_attachment = host == "github.com" and re.search(r"/files/\d+/", link.url) is not None
     return bool(link.gist or is_attachment or _FILE.search(name) or any(share in host for share in _FILE_SHARES))

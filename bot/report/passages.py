@@ -22,7 +22,9 @@ _PRE = re.compile(r"<pre[^<>\n]{0,80}>(?:<code[^<>\n]{0,80}>)?|(?:</code>)?</pre
 _FENCE = re.compile(r"`{3,}")
 _PLAIN_FENCE = re.compile(r"[ >\t]{0,40}(?:[-*] |\d{1,2}\. )?`{3,} ?[\w+#.-]{0,20}(?: +(?:title=)?\"?[\w./-]+\"?)?\s*")
 _QUOTE = re.compile(r"^ {0,3}(?:>(?!>>)(?: |$)){1,20}", re.MULTILINE)
-_HEADING = re.compile(r"^ {0,3}(?:#{1,6} +(.{1,100})|\*\*([^*\n]{1,100})\*\*:?|(Version information|Additional context)) *$", re.M)
+_HEADING = re.compile(
+    r"^ {0,3}(?:#{1,6} +(.{1,100})|\*\*([^*\n]{1,100})\*\*:?|(Version information|Additional context)) *$", re.M
+)
 _SPAN = re.compile(r"``?(?!\s*\n\s*-)([^`]{1,100000})``?")
 _WORTH_A_PASSAGE = re.compile(r"iree-(?:compile|opt|import-onnx)\S*\s+\S|func\.func |util\.func |\bmodule \{|error: .")
 _FRESH_LINE = re.compile(r"\s|$|[}^]|--?\w|%\S+ = |#\d+ |//|.{0,300}(?:error|note|warning): |\S*iree-(?:compile|opt)")

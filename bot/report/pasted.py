@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from bot.diagnosis.failure import Failure, Kind
-from bot.diagnosis.log import is_bad_command, read_failure
+from bot.diagnosis.log import read_failure
+from bot.diagnosis.phrases import is_error_of_kind
 from bot.diagnosis.signatures import built_in_signatures, find_signature
 from bot.report.passages import Passage
 
@@ -14,8 +15,12 @@ _COMMAND = re.compile(
     r"(?!.{0,20}Program arguments| iree-\w+ \S*iree-)(?:\S{0,200} ?\S{0,200} ?[$#%>❯] ?|[ !+]{0,4})\S{0,300}?"
     r"\b(?:(?P<compiles>iree-(?:compile|opt))|iree-(?:run|benchmark|check)-module|python3?)(?:\.exe)?\"? +\S"
 )
-_COMPILER_CRASH = re.compile(r"mlir::|llvm::|libIREECompiler|IREECompiler|/mlir/|/llvm/|iree-(?:compile|opt)|crash backtrace|LLVM ERROR")
-_RUNTIME_CRASH = re.compile(r"\biree_(?:hal|vm|task|runtime|tooling)_\w+|iree-(?:run|benchmark|check)-module|runtime/src/|_runtime")
+_COMPILER_CRASH = re.compile(
+    r"mlir::|llvm::|libIREECompiler|IREECompiler|/mlir/|/llvm/|iree-(?:compile|opt)|crash backtrace|LLVM ERROR"
+)
+_RUNTIME_CRASH = re.compile(
+    r"\biree_(?:hal|vm|task|runtime|tooling)_\w+|iree-(?:run|benchmark|check)-module|runtime/src/|_runtime"
+)
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,11 @@ class PastedFailure:
 
 def find_failures(passage: Passage, order: int) -> Iterator[PastedFailure]:
     lines = passage.text.split("\n")
-    commands = {n: found for n, line in enumerate(lines) if ("iree-" in line or "python" in line) and (found := _COMMAND.match(line))}
+    commands = {
+        n: found
+        for n, line in enumerate(lines)
+        if ("iree-" in line or "python" in line) and (found := _COMMAND.match(line))
+    }
     starts = sorted({0, *commands})
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
         # Prose has sentences such as "error: see below", and a session's command is not its output.
@@ -56,7 +65,7 @@ def _is_the_compilers(failure: Failure, text: str, passage: Passage, after_compi
         return bool(after_compile or _COMPILER_CRASH.search(text) or find_signature(failure, built_in_signatures()))
     if failure.quoted:
         return passage.is_code
-    known = failure.operation or failure.wrappers or is_bad_command(failure.error)
+    known = failure.operation or failure.wrappers or is_error_of_kind(failure.error, "bad_commands")
     if failure.file or known or find_signature(failure, built_in_signatures()):
         return True
     if after_compile is not None:

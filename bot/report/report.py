@@ -19,6 +19,7 @@ from bot.report.snippets import Snippet, find_snippets
 from bot.report.text import tidy
 from bot.report.topic import Topic, read_topic
 from bot.report.versions import Versions, read_versions
+from bot.report.wording import Claim
 
 MAX_TEXT = 16 * 1024 * 1024  # characters in an issue with its comments
 MAX_OF_A_KIND = 40  # commands, pieces of IR, errors or links
@@ -53,9 +54,17 @@ class Report:
         own = (passage for passage in self.passages if passage.by_reporter)
         return _first((passage, flags) for passage in own if (flags := find_loose_flags(passage)))
 
+    @property
+    def flags(self) -> tuple[str, ...]:
+        """The reporter's flags, as far as the text alone tells."""
+        failing = (c.flags for c in self.commands if c.passage.by_reporter and c.claim is not Claim.WORKS and c.flags)
+        return next(failing, ()) or next((flags for _, flags in self.loose_flags), ())
+
     @cached_property
     def links(self) -> list[Link]:
-        return _first(link for order, passage in self._numbered if not passage.file for link in find_links(passage, order))
+        return _first(
+            link for order, passage in self._numbered if not passage.file for link in find_links(passage, order)
+        )
 
     @cached_property
     def pasted(self) -> list[PastedFailure]:

@@ -33,7 +33,9 @@ class Snippet:
 
 
 def starts_as_mlir(text: str) -> bool:
-    first = next((line for line in map(str.strip, text.split("\n", 500)[:500]) if line and not line.startswith("//")), "")
+    first = next(
+        (line for line in map(str.strip, text.split("\n", 500)[:500]) if line and not line.startswith("//")), ""
+    )
     return _START.match(first) is not None
 
 
@@ -52,7 +54,12 @@ def find_snippets(passage: Passage, order: int) -> Iterator[Snippet]:
             start -= 1
         comments, earlier = lines[start:index], lines[max(0, start - 4) : start]
         # What stands under a diagnostic is the compiler quoting the input, or printing one operation.
-        quoted = start == index and earlier and is_diagnostic(earlier[-1]) or "".join(earlier[-1:]).rstrip().endswith("operation:")
+        quoted = (
+            start == index
+            and earlier
+            and is_diagnostic(earlier[-1])
+            or "".join(earlier[-1:]).rstrip().endswith("operation:")
+        )
         if not quoted and any("{" in line and not line.lstrip().startswith(("#", "!")) for line in taken):
             yield _snippet([*comments, *taken], "\n".join(earlier), passage, (order, index), is_cut, start == 0)
         index = floor = index + len(taken)

@@ -29,7 +29,9 @@ def _words(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern.replace("\n    ", ""), re.IGNORECASE)
 
 
-_COMPILER = r"(?:iree[- ]compile\b|iree-opt|compiler|compilation|compiling|compile|codegen|lowering|legali[sz]ation|\bpass\b)"
+_COMPILER = (
+    r"(?:iree[- ]compile\b|iree-opt|compiler|compilation|compiling|compile|codegen|lowering|legali[sz]ation|\bpass\b)"
+)
 _COMPILE_FAILS = _words(
     rf"""{_COMPILER}[^.\n]{{0,60}}?\b(?:crash|segfault|seg fault|segmentation|fail|abort|assert|error|stops|dies|gives up|reject|refus|is killed)
     |(?:fail\w*|unable|cannot|can't|can not|not|n't|no longer|error|crash\w*|segfault\w*|assert\w*|trouble)(?: \w+){{0,3}} (?:compil|lower|legali[sz]|bufferiz)
@@ -37,14 +39,18 @@ _COMPILE_FAILS = _words(
     |(?:crash|segfault|assert)\w* (?:in|with|from|during) \S*(?:iree-compile|iree-opt|pass\b|codegen)"""
 )
 _NEVER_ENDS = r"(?:\bhang(?:s|ing)?\b|\bhung\b|never (?:finish|terminat|return|end|complet|converg)|infinite(?:ly)? loop|loops forever|\bstuck\b|forever|(?:not|n't) (?:finish|terminate)|\bspins?\b|non-?terminat)"
-_HANGS = _words(rf"{_COMPILER}[^.\n]{{0,80}}?{_NEVER_ENDS}|{_NEVER_ENDS}[^.\n]{{0,40}}?(?:in|during|while|when) \S*{_COMPILER}")
+_HANGS = _words(
+    rf"{_COMPILER}[^.\n]{{0,80}}?{_NEVER_ENDS}|{_NEVER_ENDS}[^.\n]{{0,40}}?(?:in|during|while|when) \S*{_COMPILER}"
+)
 _RUNS = _words(r"iree-(?:run|benchmark|check)-module|\bruntime\b|run time|inference|execut(?:ing|ion)|running")
 _TRACKING_TITLE = _words(r"\b(?:track(?:ing|er)|umbrella|epic|roadmap|RFC|burndown|meta[- ]issue)\b")
 _FEATURE_FORM = _words(r"^\W*(?:Request description|Is your feature request related|Describe the solution you)")
 
 # What other programs print, which settles the matter.
 _OUTPUT = {
-    Topic.NUMERICS: _words(r"\[FAILED\] result\[|does not match the expected|Mismatched elements|Not equal to tolerance|are not close"),
+    Topic.NUMERICS: _words(
+        r"\[FAILED\] result\[|does not match the expected|Mismatched elements|Not equal to tolerance|are not close"
+    ),
     Topic.RUNTIME: re.compile(
         r"\.cc?:\d+: [A-Z_]{7,};|\b(?:INVALID_ARGUMENT|RESOURCE_EXHAUSTED|FAILED_PRECONDITION|OUT_OF_RANGE|NOT_FOUND|ABORTED"
         r"|UNIMPLEMENTED|UNAVAILABLE|INTERNAL|PERMISSION_DENIED|DEADLINE_EXCEEDED);|Error invoking function|\biree_(?:hal|vm|task)_\w+"
@@ -61,15 +67,23 @@ _SAID = {
         r"""numeric|miscompil|\bNaNs?\b|accuracy|correctness|(?:wrong|incorrect|different|bad|garbage|unexpected|mismatch\w*|inconsistent)
     (?: \w+)? (?:results?|outputs?|values?|answers?)|(?:results?|outputs?)(?: \w+){0,2} (?:wrong|incorrect|differs?|mismatch)"""
     ),
-    Topic.SPEED: _words(r"\bslow|\bperf\b|performance|latency|throughput|speed ?up|\bfaster|takes? (?:too long|\d+ ?(?:s|min|h))|compile[- ]time|memory usage"),
+    Topic.SPEED: _words(
+        r"\bslow|\bperf\b|performance|latency|throughput|speed ?up|\bfaster|takes? (?:too long|\d+ ?(?:s|min|h))|compile[- ]time|memory usage"
+    ),
     Topic.BUILD: _words(
         r"""\bcmake|\bbazel|pip install|\binstall(?:ing|ation)?\b|\bwheels?\b|\bmsvc\b|(?:build|compil)(?:e|ing)? (?:of )?(?:iree\b(?!-)|the runtime|from source)
     |\bbuild (?:fail|error|break)|(?:fails?|failed|unable) to build|\bCI\b|flak[ey]"""
     ),
-    Topic.RUNTIME: _words(r"iree-(?:run|benchmark|check)-module|\bruntime\b|at run ?time|during (?:inference|execution)|(?:when|while) (?:running|executing|invoking)|deadlock|memory leak"),
-    Topic.REQUEST: _words(r"^\W*(?:\[[^\]]*\]\W*)*(?:how|what|why|is (?:it|there)|can (?:i|we)|add|support|implement|allow|enable|expose|document|improve|remove|refactor|migrate|update|question|feature|proposal|docs?)\b"),
+    Topic.RUNTIME: _words(
+        r"iree-(?:run|benchmark|check)-module|\bruntime\b|at run ?time|during (?:inference|execution)|(?:when|while) (?:running|executing|invoking)|deadlock|memory leak"
+    ),
+    Topic.REQUEST: _words(
+        r"^\W*(?:\[[^\]]*\]\W*)*(?:how|what|why|is (?:it|there)|can (?:i|we)|add|support|implement|allow|enable|expose|document|improve|remove|refactor|migrate|update|question|feature|proposal|docs?)\b"
+    ),
 }
-_COMPLAINT = _words(r"\b(?:fail|crash|error|segfault|broken|abort|assert|refus|reject|illegal|unsupported|not supported|(?:not|n't) work)")
+_COMPLAINT = _words(
+    r"\b(?:fail|crash|error|segfault|broken|abort|assert|refus|reject|illegal|unsupported|not supported|(?:not|n't) work)"
+)
 
 
 def read_topic(issue: Issue, passages: Sequence[Passage], failures: Sequence[PastedFailure]) -> Topic:
@@ -79,7 +93,9 @@ def read_topic(issue: Issue, passages: Sequence[Passage], failures: Sequence[Pas
     certain = [pasted for pasted in failures if pasted.is_certain]
     if any(_FEATURE_FORM.match(passage.heading or passage.text[:100]) for passage in own):
         return Topic.REQUEST
-    if _TRACKING_TITLE.search(title) or (prose.count("- [ ]") + prose.count("- [x]") > 3 and not any(p.passage.is_code for p in certain)):
+    if _TRACKING_TITLE.search(title) or (
+        prose.count("- [ ]") + prose.count("- [x]") > 3 and not any(p.passage.is_code for p in certain)
+    ):
         return Topic.TRACKING
     if _hangs(title, prose, has_error=any(pasted.failure.error for pasted in certain)):
         return Topic.COMPILER_HANG
@@ -90,7 +106,9 @@ def read_topic(issue: Issue, passages: Sequence[Passage], failures: Sequence[Pas
 
 def other_fault(passages: Sequence[Passage]) -> Topic | None:
     """What other programs than the compiler are seen to complain of."""
-    return next((topic for topic, form in _OUTPUT.items() if any(form.search(p.text) for p in passages if p.by_reporter)), None)
+    return next(
+        (topic for topic, form in _OUTPUT.items() if any(form.search(p.text) for p in passages if p.by_reporter)), None
+    )
 
 
 def _hangs(title: str, prose: str, has_error: bool) -> bool:
@@ -108,7 +126,9 @@ def _topic_in_words(title: str, prose: str, labels: Sequence[str], others_saw_an
         return Topic.COMPILE_FAILURE
     if in_title or any(label.startswith(("enhancement", "documentation", "support")) for label in labels):
         return in_title or Topic.REQUEST
-    if others_saw_an_error or _COMPILE_FAILS.search(re.sub(r"(?i)compil\w+ (?:\w+ )?(?:without|with no|fine|and|but)\b", "", prose)):
+    if others_saw_an_error or _COMPILE_FAILS.search(
+        re.sub(r"(?i)compil\w+ (?:\w+ )?(?:without|with no|fine|and|but)\b", "", prose)
+    ):
         return Topic.COMPILE_FAILURE
     if _COMPLAINT.search(title) or _COMPLAINT.search(prose.replace("See error", "")):
         return Topic.UNCLEAR

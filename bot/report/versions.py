@@ -13,10 +13,13 @@ from bot.resources import read_table
 MAX_MENTIONS = 200
 
 _NUMBER = re.compile(
-    r"(?<![\w.])(?<!\d-)v?(20\d{6}\.\d{1,4}|\d\.\d{1,2}(?:\.\d{1,2})?(?:\.?rc20\d{6})?)(?:\.dev\d*)?(?![\w]|\.\d)", re.ASCII
+    r"(?<![\w.])(?<!\d-)v?(20\d{6}\.\d{1,4}|\d\.\d{1,2}(?:\.\d{1,2})?(?:\.?rc20\d{6})?)(?:\.dev\d*)?(?![\w]|\.\d)",
+    re.ASCII,
 )
 _COMMIT = re.compile(r"(?<![\w-])(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{7,40}(?![\w-])")
-_COMMIT_CUE = re.compile(r"(?:commit|head|sha|hash|rev(?:ision)?|iree|main|built (?:at|from)|@|/tree)\W{0,4}(?:is |at |id:? )?`?$", re.I)
+_COMMIT_CUE = re.compile(
+    r"(?:commit|head|sha|hash|rev(?:ision)?|iree|main|built (?:at|from)|@|/tree)\W{0,4}(?:is |at |id:? )?`?$", re.I
+)
 # What directly precedes a number, and how surely that makes it the compiler's.
 _CUES = [
     (re.compile(cue + "$", re.IGNORECASE), weight)
@@ -49,11 +52,17 @@ def read_versions(passages: Sequence[Passage]) -> Versions:
     own = [passage for passage in passages if passage.by_reporter or "iree-triage-version" in passage.text]
     mentions = list(islice((mention for passage in own for mention in _mentions(passage)), MAX_MENTIONS))
     good = [version for _, version, claim in mentions if claim is Claim.WORKS]
-    failing = [(weight + 2 * (claim is Claim.FAILS), version) for weight, version, claim in mentions if claim is not Claim.WORKS]
+    failing = [
+        (weight + 2 * (claim is Claim.FAILS), version)
+        for weight, version, claim in mentions
+        if claim is not Claim.WORKS
+    ]
     # A version that works in one sentence is not the reported one for standing in a pip line as well.
     failing = [mention for mention in failing if mention[1] not in good] or failing
     reported = max(failing, key=lambda mention: mention[0])[1] if failing else ""
-    llvm = next((found[1] for passage in own if (found := re.search(r"(?i)llvm\D{1,10}(\d\d)\.\d\.\dgit", passage.text))), "")
+    llvm = next(
+        (found[1] for passage in own if (found := re.search(r"(?i)llvm\D{1,10}(\d\d)\.\d\.\dgit", passage.text))), ""
+    )
     commit = next((commit for passage in own for commit in _commits(passage)), "")
     return Versions(reported, commit, next((version for version in good if version != reported), ""), llvm)
 

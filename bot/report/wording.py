@@ -33,7 +33,9 @@ def claim_in(clause: str) -> Claim:
     works = [found.span() for found in _WORKS.finditer(clause)]
     fails = [found.span() for found in _FAILS.finditer(clause)]
     # "no errors" holds "errors", and "does not work" holds "work": the longer phrase counts.
-    ends = [(end, end - start, Claim.WORKS) for start, end in works] + [(end, end - start, Claim.FAILS) for start, end in fails]
+    ends = [(end, end - start, Claim.WORKS) for start, end in works] + [
+        (end, end - start, Claim.FAILS) for start, end in fails
+    ]
     return max(ends, key=lambda claim: claim[:2])[2] if ends else Claim.NOTHING
 
 
@@ -43,7 +45,9 @@ def claim_about(before: str, after: str = "") -> Claim:
     # A finished sentence is about something earlier; one that ends in a colon introduces the code.
     if not leading.rstrip().endswith(".") and (claim := claim_in(leading)) is not Claim.NOTHING:
         return claim
-    runs_on = re.match(r"[\s,]*(?:[a-z]|(?:This|That|It|Which|The above) (?:one )?(?:works|compiles|passes|is fine))", after)
+    runs_on = re.match(
+        r"[\s,]*(?:[a-z]|(?:This|That|It|Which|The above) (?:one )?(?:works|compiles|passes|is fine))", after
+    )
     following = clauses(after)[:1] if runs_on else []
     return claim_in(following[0]) if following and not following[0].rstrip().endswith(":") else Claim.NOTHING
 

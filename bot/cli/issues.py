@@ -1,0 +1,174 @@
+"""The commands that work on issues: run, bisect, reduce and backfill."""
+
+import json
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from bot.cli import terminal
+from bot.errors import TriageError
+
+if TYPE_CHECKING:
+    from bot.cli.session import Session
+    from bot.triage.findings import Findings
+    from bot.triage.result import Triage
+
+F = TypeVar("F", bound=Callable[..., None])
+
+_as_json = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each issue.")
+
+
+def _takes_an_issue(command: F) -> F:
+    files = "Answer links from this folder, by their last path segment, and download nothing."
+    command = click.option("--files", metavar="DIR", type=Path, help=files)(command)
+    compiler = "nightly (the default), stable, reported, or a version such as 3.14.0."
+    command = click.option("--compiler", metavar="SPEC", default="nightly", help=compiler)(command)
+    return click.argument("issue")(command)
+
+
+@click.command()
+@_takes_an_issue
+@click.option(
+    "--no-compile", is_flag=True, help="Read the text only: fingerprint, signature, component, related issues."
+)
+@click.option("--deep", is_flag=True, help="Also cut out the failing dispatch, and look for a workaround.")
+@click.option("--explain", is_flag=True, help="Say on standard error which inputs and commands were tried, and why.")
+@_as_json
+@click.option("--post", is_flag=True, help="Write the comment and labels to the issue on GitHub.")
+def run(
+    issue: str,
+    compiler: str,
+    files: Path | None,
+    no_compile: bool,
+    deep: bool,
+    explain: bool,
+    as_json: bool,
+    post: bool,
+) -> None:
+    """Triage an issue and print the comment.
+
+    ISSUE is an issue's URL, owner/repo#12, or a .md, .txt, .json or .jsonl file.
+    """
+    from concurrent.futures import ThreadPoolExecutor
+
+    from bot.cli.session import open_session
+    from bot.comment.markdown import render
+    from bot.report.issue import Issue
+    from bot.triage.findings import Findings
+    from bot.triage.investigation import investigate
+    from bot.triage.result import Request
+    from bot.triage.verdict import triage_issue
+
+    def triaged(one: Issue) -> tuple["Triage", Findings]:
+        triage = triage_issue(one, session.bench, Request(compiler, compile=not no_compile))
+        return triage, Findings(triage.subject, investigation=investigate(triage, session.bench) if deep else None)
+
+    if post and no_compile:
+        raise TriageError("--post needs a verdict, so it cannot go with --no-compile")
+    with open_session(issue, files) as session:
+        if post and not all(one.repository and one.number for one in session.issues):
+            raise TriageError("--post needs an issue on GitHub: its URL, or owner/repo#12")
+        pool = ThreadPoolExecutor(1 if no_compile else min(4, os.cpu_count() or 1))
+        try:
+            for triage, findings in (pool.map if session.is_a_list else map)(triaged, session.issues):
+                if explain:
+                    terminal.say(render("explanation.txt.j2", triage=triage))
+                _show(triage, findings, session, as_json)
+                if post:
+                    from bot.github import local
+
+                    local.post(session.bench.settings, session.bench.engine, triage, findings, session.bench.config)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+@click.command()
+@_takes_an_issue
+@_as_json
+def bisect(issue: str, compiler: str, files: Path | None, as_json: bool) -> None:
+    """Find the release that fixed an issue, or broke it."""
+    from bot.cli.session import open_session
+    from bot.triage import bisection
+    from bot.triage.findings import Findings
+    from bot.triage.result import Request
+    from bot.triage.verdict import triage_issue
+
+    with open_session(issue, files) as session:
+        for one in session.issues:
+            triage = triage_issue(one, session.bench, Request(compiler))
+            try:
+                findings = Findings(triage.subject, bisection=bisection.bisect(triage, session.bench))
+            except TriageError as nothing_to_do:
+                terminal.say(str(nothing_to_do))
+                findings = Findings(triage.subject)
+            _show(triage, findings, session, as_json)
+
+
+@click.command()
+@_takes_an_issue
+@click.option("-o", "output", metavar="FILE", type=Path, required=True, help="Where to write the reduced input.")
+def reduce(issue: str, compiler: str, files: Path | None, output: Path) -> None:
+    """Shrink an issue's input for as long as it gives the same error."""
+    from dataclasses import replace
+
+    from bot.cli.session import open_session
+    from bot.comment.wording import commands_for, reduction_summary
+    from bot.triage import reduction
+    from bot.triage.result import Request
+    from bot.triage.verdict import triage_issue
+
+    if output.is_dir() or not os.access(output.parent, os.W_OK):
+        raise TriageError(f"-o: cannot write a file at {output}")
+    with open_session(issue, files) as session:
+        reduced = reduction.reduce(triage_issue(session.only_issue, session.bench, Request(compiler)), session.bench)
+    output.write_text(reduced.text, encoding="utf-8")
+    reduced = replace(reduced, argv=(reduced.argv[0], str(output), *reduced.argv[2:]))
+    click.echo(f"{reduction_summary(reduced)}\n{commands_for(reduced.compiler, reduced.argv)}")
+
+
+@click.command()
+@click.argument("source", metavar="OWNER/REPO | FILE.jsonl")
+def backfill(source: str) -> None:
+    """Index past issues, so that related ones can be found.
+
+    Writes nothing to GitHub. An interrupted backfill of a repository goes on where it stopped.
+    """
+    from bot.report.issue_files import read_issues
+    from bot.settings import load_settings
+    from bot.store.database import open_database
+    from bot.triage.backfill import backfill
+    from bot.triage.config import RepositoryConfig
+
+    settings = load_settings()
+    if source.lower().endswith((".jsonl", ".json")):
+        issues = read_issues(Path(source))
+        if unnumbered := [place for place, issue in enumerate(issues, 1) if issue.number is None]:
+            raise TriageError(f'{source}: issue {unnumbered[0]} of the file has no "number", which the history needs')
+        with terminal.counter("Indexing", len(issues)) as done:
+            count = backfill(
+                open_database(settings), (done(n) or issue for n, issue in enumerate(issues, 1)), RepositoryConfig()
+            )
+    elif re.fullmatch(r"[\w.-]+/[\w.-]+", source):
+        from bot.github.local import backfill_repository
+
+        with terminal.counter("Indexing") as done:
+            count = backfill_repository(settings, open_database(settings), source, done)
+    else:
+        raise TriageError(f"{source} is neither OWNER/REPO nor a .jsonl file")
+    terminal.say(f"Indexed {count} issues.")
+
+
+def _show(triage: "Triage", findings: "Findings", session: "Session", as_json: bool) -> None:
+    from bot.comment import render
+
+    if as_json:
+        click.echo(json.dumps(render.as_json(triage, findings, session.bench.config)))
+    else:
+        terminal.show_comment(render.render_comment(triage, findings))
+
+
+COMMANDS = [run, bisect, reduce, backfill]

@@ -1,0 +1,55 @@
+"""What the commands that take an ISSUE share: finding the issue, and a workbench for it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.cli import terminal
+from bot.errors import TriageError
+from bot.report.issue import Issue
+from bot.report.issue_files import read_issues
+from bot.reproducer.links import Folder
+from bot.settings import load_settings
+from bot.store.database import open_database
+from bot.triage.config import RepositoryConfig
+from bot.triage.workbench import Workbench
+
+_ON_GITHUB = re.compile(r"(?:https?://[^/]+/)?([\w.-]+/[\w.-]+)(?:#|/issues/)(\d{1,9})/?(?:[#?].*)?")
+
+
+@dataclass(frozen=True)
+class Session:
+    issues: list[Issue]
+    bench: Workbench
+    is_a_list: bool
+
+    @property
+    def only_issue(self) -> Issue:
+        if len(self.issues) != 1:
+            raise TriageError(f"this command takes one issue, and the file has {len(self.issues)}")
+        return self.issues[0]
+
+
+@contextmanager
+def open_session(reference: str, files: Path | None) -> Iterator[Session]:
+    settings, config = load_settings(), RepositoryConfig()
+    if files and not files.is_dir():
+        raise TriageError(f"--files: {files} is not a folder")
+    on_github = None if Path(reference[:255]).is_file() else _ON_GITHUB.fullmatch(reference)
+    if on_github:
+        from bot.github.local import fetch_issue
+
+        issue, config = fetch_issue(settings, on_github[1], int(on_github[2]))
+        issues = [issue]
+    else:
+        issues = read_issues(Path(reference))
+    links = Folder(files, settings) if files else None
+    with (
+        terminal.progress() as progress,
+        Workbench(
+            settings, open_database(settings), config=config, links=links, trusted=not on_github, progress=progress
+        ) as bench,
+    ):
+        yield Session(issues, bench, reference.lower().endswith(".jsonl"))

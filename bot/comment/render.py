@@ -1,0 +1,78 @@
+"""The comment, and the same triage as JSON."""
+
+from dataclasses import asdict
+from typing import Any
+
+from bot.comment import wording
+from bot.comment.markdown import render
+from bot.comment.wording import bisection_summary, headline, reduction_summary
+from bot.diagnosis.failure import Kind
+from bot.report.issue import BOT_MARKER
+from bot.triage.config import RepositoryConfig
+from bot.triage.findings import Findings, labels_for
+from bot.triage.result import Triage
+
+__all__ = ["as_json", "bisection_summary", "headline", "reduction_summary", "render_comment"]
+
+MAX_COMMENT = 60_000
+
+
+def render_comment(triage: Triage, findings: Findings | None = None) -> str:
+    """The same for the same results, so that a retest which changes nothing writes nothing."""
+    case = triage.case
+    then = case.witness.run.failure if case and case.witness else next(iter(triage.reported), None)
+    values = {
+        "triage": triage,
+        "case": case,
+        "then": then,
+        "findings": findings or Findings(),
+        "say": wording,
+        "Kind": Kind,
+    }
+    # Blocks of IR and output shrink until it fits; with no room at all, the folded parts go.
+    for room in (16_000, 6_000, 1_000, 0):
+        comment = f"{BOT_MARKER} -->\n" + render("comment.md.j2", room=room, **values)
+        if len(comment) <= MAX_COMMENT:
+            return comment
+    return f"{BOT_MARKER} -->\n### {headline(triage)}\n"
+
+
+def as_json(triage: Triage, findings: Findings | None = None, config: RepositoryConfig | None = None) -> dict[str, Any]:
+    findings = findings or Findings()
+    bisection = findings.bisection
+    return {
+        "status": triage.status.value,
+        "compiler": triage.target.release.version if triage.target else None,
+        "reported_version": triage.reported_release.version if triage.reported_release else None,
+        "error": triage.error,
+        "fingerprint": triage.fingerprint,
+        "signature": triage.signature.id if triage.signature else None,
+        "component": triage.component.name if triage.component else None,
+        "related": [
+            {
+                "number": r.number,
+                "relation": r.relation,
+                "repository": r.repository or None,
+                "state": r.state,
+                "reason": str(r.reason),
+            }
+            for r in triage.related
+        ],
+        "labels": list(labels_for(triage, findings, config or RepositoryConfig())),
+        "comment": render_comment(triage, findings),
+        "runs": [
+            {
+                "compiler": run.release.version,
+                "argv": list(run.argv),
+                "outcome": run.outcome.value,
+                "seconds": round(run.seconds, 3),
+            }
+            for run in triage.runs
+        ],
+        "number": triage.issue.number,
+        "cases": [{"input": case.reproducer.input.safe_name, "status": case.status.value} for case in triage.cases],
+        "first_good": bisection.first_good if bisection else None,
+        "first_bad": bisection.first_bad if bisection else None,
+        "bisection": asdict(bisection) if bisection else None,
+        "investigation": asdict(findings.investigation) if findings.investigation else None,
+    }

@@ -1,0 +1,108 @@
+"""The sentences that sum up a triage and its findings."""
+
+import shlex
+
+from bot.comment.markdown import code
+from bot.compiler.release import Release
+from bot.compiler.run import Outcome, Run
+from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.likeness import likeness
+from bot.triage.findings import Bisection, Reduction, Result
+from bot.triage.result import Triage
+from bot.triage.status import Status
+
+NIGHTLY_PAGE = "https://iree.dev/pip-release-links.html"
+MAX_ERROR = 600
+
+_FAILURE_MARKS = ("error: ", "LLVM ERROR", "ElementsAttr does not", "Assertion ", "Stack dump")
+
+
+def headline(triage: Triage) -> str:
+    if triage.target is None:
+        return "Not a compile failure" if triage.status is Status.NOT_APPLICABLE else "Not compiled"
+    on, case = triage.target.release, triage.case
+    match triage.status:
+        case Status.REPRODUCED:
+            return f"Reproduced on {on}"
+        case Status.DIFFERENT_FAILURE:
+            return f"Fails in another way on {on}"
+        case Status.FIXED if case and case.witness:
+            return f"Fixed: fails on {case.witness.release}, compiles on {on}"
+        case Status.NOT_REPRODUCED:
+            return f"Not reproduced: compiles on {on}"
+        case Status.OUTDATED_REPRODUCER:
+            return f"The reproducer no longer runs on {on}"
+        case Status.NEEDS_REPRODUCER:
+            return "A reproducer is needed"
+        case _:
+            return f"Inconclusive on {on}"
+
+
+def error_line(failure: Failure) -> str:
+    """The failure in a line or two, without the whole operation that newer releases append."""
+    message = (
+        failure.error.partition(": %")[0]
+        if failure.error.startswith("failed to legalize operation")
+        else failure.summary
+    )
+    if failure.kind is Kind.ERROR:
+        message = f"error: {message}" + (f" ({failure.operator})" if failure.operator else "")
+    elif failure.error and failure.frames:
+        message = f"{message[:MAX_ERROR]}\n{failure.kind} in {failure.frames[0].short_name}"
+    return message
+
+
+def describe_run(run: Run, failure: Failure | None) -> str:
+    """What a run did, compared with the failure that the comment is about."""
+    if run.outcome is Outcome.OK:
+        return "compiles"
+    if run.failure is None or (run.limit and not (failure and failure.kind is Kind.HANG)):
+        return f"stopped at {run.limit}"
+    verb = {Kind.ERROR: "fails", Kind.CRASH: "crashes", Kind.HANG: "hangs"}[run.failure.kind]
+    if failure and likeness(failure, run.failure):
+        return verb
+    if run.rejected_input or run.rejected_command:
+        return "cannot read the input" if run.rejected_input else "refuses the command"
+    return f"{verb} in another way" if failure else verb
+
+
+def commands_for(release: Release | str, argv: tuple[str, ...]) -> str:
+    """What to paste into a shell to repeat a run."""
+    release = Release(release) if isinstance(release, str) else release
+    source = f" --find-links {NIGHTLY_PAGE}" if release.is_nightly else ""
+    command = shlex.join(argv)
+    if len(command) > 110:
+        command = " \\\n  ".join((shlex.join(argv[:2]), *map(shlex.quote, argv[2:-2]), shlex.join(argv[-2:])))
+    return f"pip install {release.package}=={release.version}{source}\n{command}"
+
+
+def bisection_summary(bisection: Bisection) -> str:
+    results = {step.version: step.result for step in bisection.steps}
+    before = bisection.before and Release(bisection.before)
+    if bisection.fails_since:
+        earlier = f"; {before} {results[before.version]}" if before else ", the oldest release"
+        return f"It fails as far back as {Release(bisection.fails_since)}{earlier}."
+    boundary = Release(bisection.first_good or bisection.first_bad or "")
+    link = f" ([changes]({bisection.compare_url}))" if bisection.compare_url else ""
+    if bisection.skipped:
+        what = "Fixed" if bisection.first_good else "Broken"
+        return f"{what} after {before} and by {boundary}; {', '.join(bisection.skipped)} cannot run it{link}."
+    earlier = results[bisection.before or ""]
+    still = "still " * (earlier is Result.FAILS)
+    return f"First {'good' if bisection.first_good else 'bad'}: {boundary}; {before} {still}{earlier}{link}."
+
+
+def reduction_summary(reduction: Reduction) -> str:
+    ending = "" if reduction.is_complete else ", when the time limit was reached"
+    return f"Reduced from {reduction.operations_before} operations to {reduction.operations_after}, with the same error{ending}."
+
+
+def short_error(run: Run) -> str:
+    return code(error_line(run.failure), 160) if run.failure else ""
+
+
+def excerpt(log: str) -> str:
+    """The log from its first error or crash on, with long lines cut."""
+    lines = log.splitlines()
+    start = next((n for n, line in enumerate(lines) if any(mark in line[:600] for mark in _FAILURE_MARKS)), 0)
+    return "\n".join(line[:300] + "..." * (len(line) > 300) for line in lines[start : start + 60])

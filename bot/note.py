@@ -1,0 +1,27 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Note:
+    """A sentence of ours, kept apart from the untrusted text that it quotes at each `{}`."""
+
+    wording: str
+    quoted: tuple[str, ...] = ()
+
+    def written(self, quote: Callable[[str], str]) -> str:
+        first, *rest = self.wording.split("{}")
+        return first + "".join(quote(text) + after for text, after in zip(self.quoted, rest, strict=True))
+
+    def __str__(self) -> str:
+        return self.written(str)
+
+
+def note(wording: str, *quoted: object) -> Note:
+    return Note(wording, tuple(map(str, quoted)))
+
+
+def listing(wording: str, items: tuple[str, ...] | list[str], most: int = 8) -> Note:
+    """A note whose one `{}` stands for several quoted items."""
+    more = f" and {len(items) - most} more" if len(items) > most else ""
+    return Note(wording.replace("{}", ", ".join(["{}"] * len(items[:most])) + more), tuple(items[:most]))

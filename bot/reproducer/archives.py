@@ -1,0 +1,113 @@
+"""Unpacks archives in memory. A member's path is only ever a name, and nothing is written to disk."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from typing import IO
+
+from bot.compiler.files import File
+from bot.reproducer.links import NoFile, Why
+from bot.settings import MB
+
+MAX_MEMBERS = 2000
+MAX_DEPTH = 3
+
+_COMPRESSED = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+# Weights and build products can be most of an archive, and are never compiled.
+_CLUTTER = re.compile(
+    r"(?:^|/)(?:__MACOSX|\.git|__pycache__|\.?venv)/|(?:^|/)\._|\.DS_Store$"
+    r"|\.(?:vmfb|npy|npz|so|o|png|jpe?g|pt|pth|pb|tflite|safetensors|gguf|pyc|tracy)$"
+)
+_DAMAGED = (
+    OSError,
+    EOFError,
+    ValueError,
+    RuntimeError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+)
+
+
+class Unpacker:
+    """Holds one issue's allowance, so that many archives, or nested ones, cannot multiply it."""
+
+    def __init__(self, megabytes: float) -> None:
+        self._megabytes = megabytes
+        self._room = int(megabytes * MB)
+        self._members = 0
+
+    def unpack(self, file: File, depth: int = 0) -> list[File]:
+        """An archive's files, or the file itself if it is none. The content decides, since names mislead."""
+        try:
+            members = self._members_of(file) if depth < MAX_DEPTH else None
+            return [file] if members is None else [one for member in members for one in self.unpack(member, depth + 1)]
+        except _DAMAGED:
+            raise NoFile(Why.UNREADABLE) from None
+
+    def _members_of(self, file: File) -> Iterator[File] | None:
+        if file.content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            return self._zip(file)
+        if file.content[257:262] == b"ustar":
+            return self._tar(io.BytesIO(file.content))
+        opener = next((opener for magic, opener in _COMPRESSED.items() if file.content.startswith(magic)), None)
+        if opener is None:
+            return None
+        stream = opener(io.BytesIO(file.content))
+        is_tar = stream.read(262)[257:] == b"ustar"
+        stream.seek(0)
+        return self._tar(stream) if is_tar else iter([self._read(re.sub(r"\.(?:gz|bz2|xz)$", "", file.name), stream)])
+
+    def _zip(self, file: File) -> Iterator[File]:
+        with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+            for member in archive.infolist():
+                if self._wanted(member.filename) and not member.is_dir():
+                    # zipfile inflates these two without bound, whatever size is asked for.
+                    if member.compress_type in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA):
+                        raise NoFile(Why.UNREADABLE)
+                    yield self._read(member.filename, archive.open(member))
+
+    def _tar(self, stream: IO[bytes]) -> Iterator[File]:
+        with tarfile.open(fileobj=_Metered(stream, self), mode="r|", bufsize=MB) as archive:
+            for member in archive:
+                if self._wanted(member.name) and member.isfile() and not member.issparse():
+                    if content := archive.extractfile(member):
+                        yield self._read(member.name, content, metered=True)
+
+    def _wanted(self, path: str) -> bool:
+        self._members += 1
+        if self._members > MAX_MEMBERS:
+            raise NoFile(Why.TOO_LARGE, f"the limit of {MAX_MEMBERS} files in archives")
+        return not _CLUTTER.search(path.replace("\\", "/"))
+
+    def _read(self, path: str, stream: IO[bytes], metered: bool = False) -> File:
+        content = io.BytesIO()
+        while chunk := stream.read(MB):
+            self.spend(0 if metered else len(chunk))
+            content.write(chunk)
+        return File(re.split(r"[/\\]", path)[-1], content.getvalue())
+
+    def spend(self, size: int) -> None:
+        self._room -= size
+        if self._room < 0:
+            raise NoFile(Why.TOO_LARGE, f"the limit of {self._megabytes:g} MB unpacked")
+
+
+class _Metered(io.RawIOBase):
+    """Counts all that tarfile reads: skipped members and headers can be bombs as well."""
+
+    def __init__(self, stream: IO[bytes], unpacker: Unpacker) -> None:
+        self._stream = stream
+        self._unpacker = unpacker
+
+    def read(self, size: int = -1) -> bytes:
+        chunk = self._stream.read(min(size, MB) if size >= 0 else MB)
+        self._unpacker.spend(len(chunk))
+        return chunk

@@ -1,0 +1,94 @@
+"""The commands worth trying: those of the issue made whole, and ones put together from what it says."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.compiler.flags import split_flag
+from bot.report.command import Command, read_arguments
+from bot.report.passages import Passage
+from bot.report.report import Report
+from bot.report.shell import read_command
+from bot.report.wording import Claim, claim_about
+from bot.reproducer.completion import names_a_target
+
+NO_COMMAND = Command("iree-compile", (), Passage("", False, ""), (0, 0))
+
+
+def candidate_commands(report: Report) -> list[Command]:
+    written = [_resumed(_with_response_files(command, report), report) for command in report.commands]
+    commands = [command for command in written if command.tool != "iree-import-onnx"]
+    if explicit := [command for command in commands if command.is_explicit]:
+        return [command for command in explicit if command.passage.place == explicit[-1].passage.place]
+    loose = [(passage, flags) for passage, flags in report.loose_flags if not _is_response_file(passage, report)]
+    return [*(_with_loose_target(command, loose) for command in commands), *_from_loose_flags(commands, loose)]
+
+
+def _with_response_files(command: Command, report: Report) -> Command:
+    """`@file` is read from the issue, and never passed on: the compiler would read it from this machine."""
+    flags, missing = list(command.flags), []
+    for name in command.response_files:
+        passage = next((passage for passage in report.passages if _holds(passage, name)), None)
+        if passage is None:
+            missing.append(f"@{name}")
+            continue
+        lines = (line for line in passage.text.split("\n") if line.lstrip().startswith(("-", '"-', "'-")))
+        flags += read_arguments(read_command("tool " + " ".join(lines), {}).words[1:]).flags
+    return replace(command, flags=tuple(flags), unreadable=(*command.unreadable, *missing))
+
+
+def _holds(passage: Passage, name: str) -> bool:
+    named = passage.file == name or name in passage.before[-200:] or name in passage.text[:200].partition("\n-")[0]
+    return named and passage.is_code and ("\n-" in f"\n{passage.text}")
+
+
+def _is_response_file(passage: Passage, report: Report) -> bool:
+    return any(_holds(passage, name) for command in report.commands for name in command.response_files)
+
+
+def _resumed(command: Command, report: Report) -> Command:
+    """A compile in two steps, --compile-to and then --compile-from, as one that starts from the first input."""
+    for first in report.commands:
+        stops = first.tool == "iree-compile" and any(flag.startswith("--compile-to") for flag in first.flags)
+        if (
+            stops
+            and first.position < command.position
+            and first.output_name
+            and first.output_name == command.input_name
+        ):
+            if command.tool == "iree-compile" and not any(s.name == command.input_name for s in report.snippets):
+                flags = [
+                    f for f in (*first.flags, *command.flags) if not f.startswith(("--compile-to", "--compile-from"))
+                ]
+                return replace(command, flags=tuple(dict.fromkeys(flags)), input_name=first.input_name)
+    return command
+
+
+def _with_loose_target(command: Command, loose: list[tuple[Passage, tuple[str, ...]]]) -> Command:
+    if command.tool != "iree-compile" or command.is_explicit or names_a_target(command.flags):
+        return command
+    flags = next((flags for _, flags in loose if names_a_target(flags)), ())
+    return replace(command, flags=_merged(flags, command.flags))
+
+
+def _from_loose_flags(commands: list[Command], loose: list[tuple[Passage, tuple[str, ...]]]) -> Iterator[Command]:
+    """Flags in sentences are the whole command, or what has to be added to the one that is written out."""
+    compiles = [command for command in commands if command.tool == "iree-compile" and command.passage.by_reporter]
+    if compiles:
+        for passage, flags in loose[:2]:
+            if (merged := _merged(compiles[0].flags, flags)) != compiles[0].flags:
+                yield replace(compiles[0], flags=merged, passage=passage, claim=Claim.WORKS)
+        return
+    if loose:
+        passage, first = next((entry for entry in loose if names_a_target(entry[1])), loose[0])
+        everything = _merged(tuple(flag for _, flags in loose for flag in flags), first)
+        claim = claim_about(passage.before) if passage.is_code else Claim.NOTHING
+        yield replace(NO_COMMAND, flags=first, passage=passage, claim=claim)
+        # Any one of the flags may be the workaround, so the compiler is also tried without each.
+        optional = [flag for flag in everything if not names_a_target([flag]) and "target" not in flag]
+        for flags in (everything, *(tuple(f for f in everything if f != left) for left in optional[:3])):
+            yield replace(NO_COMMAND, flags=flags, passage=passage, claim=Claim.WORKS)
+
+
+def _merged(base: tuple[str, ...], overrides: tuple[str, ...]) -> tuple[str, ...]:
+    replaced = {split_flag(flag)[0] for flag in overrides if flag not in base}
+    return tuple(dict.fromkeys((*(flag for flag in base if split_flag(flag)[0] not in replaced), *overrides)))

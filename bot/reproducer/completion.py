@@ -1,0 +1,131 @@
+"""Makes a reporter's flags runnable here: a target if they name none, their CPU for `host`, their weights."""
+
+import platform
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from bot.compiler.files import File
+from bot.compiler.flags import join_flag, split_flag, value_of
+from bot.compiler.translation import BACKENDS, DEVICE, LOCAL_BACKENDS, spellings
+from bot.diagnosis.backends import backend_in, backend_named
+from bot.diagnosis.phrases import is_error_of_kind
+from bot.note import Note, listing, note
+from bot.report.report import Report
+from bot.resources import read_toml
+
+ZERO_FILL = "--iree-util-zero-fill-elided-attrs"
+RUN_REPRODUCER = "--run-reproducer"
+CPU, FEATURES, TRIPLE = (f"iree-llvmcpu-target-{part}" for part in ("cpu", "cpu-features", "triple"))
+
+_BACKEND_WORD = re.compile(r"(?i)\b(llvm-?cpu|vmvx|cuda|rocm|hip|vulkan|metal|webgpu|cpu)\b")
+_CHIP = re.compile(r"\bgfx\d{2,3}[\da]\b")
+_ARM_ONLY = re.compile(r"\+(?:sve|sme|neon|dotprod|i8mm|fullfp16)|^(?:apple|cortex|neoverse)-")
+
+
+@dataclass
+class Completion:
+    flags: list[str]
+    changes: list[Note] = field(default_factory=list)
+    foreign_host: bool = False
+
+    def add(self, why: str, *flags: str) -> None:
+        self.flags += flags
+        self.changes.append(listing(why, flags))
+
+    def given(self, name: str) -> str | None:
+        return next(
+            (v for spelling in spellings(name) if (v := value_of(tuple(self.flags), spelling)) is not None), None
+        )
+
+    def remove(self, name: str) -> None:
+        self.flags = [flag for flag in self.flags if split_flag(flag)[0] not in spellings(name)]
+
+
+def complete(tool: str, flags: Sequence[str], input: File, report: Report) -> Completion:
+    completion = Completion(list(flags))
+    if tool == "iree-opt":
+        if is_crash_reproducer(input) and not any(_may_run_passes(flag) for flag in flags):
+            completion.add("Added {}, as the file holds its own pipeline.", RUN_REPRODUCER)
+        return completion
+    if not _holds_its_target(input):
+        _add_target(completion, report)
+        _stand_in_for_host(completion, report)
+    about_weights = any(is_error_of_kind(failure.error, "missing_weights") for failure in report.failures)
+    if b"__elided__" in input.content and ZERO_FILL not in flags and not about_weights:
+        completion.add("Added {}, as the input's weights were left out.", ZERO_FILL)
+    return completion
+
+
+def is_crash_reproducer(input: File) -> bool:
+    return b"mlir_reproducer" in input.content
+
+
+def is_executable(input: File) -> bool:
+    """Whether the input is one dispatch on its own, as --iree-hal-dump-executable-sources-to writes it."""
+    return re.match(rb"(?:\s*(?://|#|!)[^\n]*\n)*+\s*hal\.executable ", input.content[:100_000]) is not None
+
+
+def names_a_target(flags: Sequence[str]) -> bool:
+    return any(split_flag(flag)[0] in (BACKENDS, DEVICE, "compile-mode") for flag in flags)
+
+
+def _may_run_passes(flag: str) -> bool:
+    return not flag.startswith(("--mlir-", "--split-input", "--verify", "--allow-"))
+
+
+def _holds_its_target(input: File) -> bool:
+    return b"#hal.device.target<" in input.content or b"#hal.device.alias<" in input.content
+
+
+def _add_target(completion: Completion, report: Report) -> None:
+    if not names_a_target(completion.flags):
+        backend, why = _likely_backend(completion.flags, report)
+        completion.add(f"The report names no target, so {{}} was used, {why}.", join_flag(BACKENDS, backend))
+    elif (completion.given(DEVICE) or "").startswith("local") and completion.given(LOCAL_BACKENDS) is None:
+        completion.add("Added {}, as the local device needs a back end.", join_flag(LOCAL_BACKENDS, "llvm-cpu"))
+    if (
+        backend_in(completion.flags) == "rocm"
+        and names_a_target(completion.flags)
+        and not completion.given("iree-rocm-target")
+    ):
+        texts = (report.issue.title, *(passage.text for passage in report.passages))
+        chip = next(filter(None, map(_CHIP.search, texts)), None)
+        target = chip[0] if chip else read_toml("flags.toml")["default_rocm_target"]
+        completion.add("The command names no AMD GPU, so {} was used.", join_flag("iree-rocm-target", target))
+
+
+def _likely_backend(flags: Sequence[str], report: Report) -> tuple[str, str]:
+    if backend := next((failure.backend for failure in report.failures if failure.backend), ""):
+        return backend, "as the error names that back end"
+    if backend := backend_in(flags):
+        return backend, "as other flags are for that back end"
+    prose = (
+        p.text[:5000] for p in report.passages if p.by_reporter and not p.is_code and "version" not in p.heading.lower()
+    )
+    for text in (report.issue.title, *prose):
+        words = [backend_named(word) for word in _BACKEND_WORD.findall(text)]
+        # "Works on CPU, fails on Vulkan" names both, and the CPU is nearly always the one that works.
+        if backend := next((word for word in words if word != "llvm-cpu"), next(iter(words), "")):
+            return backend, "as the issue speaks of that back end"
+    return "llvm-cpu", "as the most common one"
+
+
+def _stand_in_for_host(completion: Completion, report: Report) -> None:
+    if backend_in(completion.flags) != "llvm-cpu" or completion.given(TRIPLE):
+        return
+    host, asked = report.host, {name: completion.given(name) or "" for name in (CPU, FEATURES)}
+    architecture = "aarch64" if any(map(_ARM_ONLY.search, asked.values())) else host.architecture
+    is_foreign = architecture not in ("", platform.machine())
+    if is_foreign:
+        why = "Added {}, as the command compiles for the reporter's own machine."
+        completion.add(why, join_flag(TRIPLE, f"{architecture}-unknown-linux-gnu"))
+    for name, theirs in ((CPU, host.cpu), (FEATURES, host.features)):
+        if asked[name] != "host" or not (theirs or is_foreign):
+            continue
+        completion.remove(name)
+        if theirs:
+            completion.add("Used {} from the log, as the reporter's host is not ours.", join_flag(name, theirs))
+        else:
+            completion.changes.append(note("Left out {}, as the log does not say which CPU that is.", f"--{name}=host"))
+            completion.foreign_host = True

@@ -1,0 +1,143 @@
+"""Everything in an issue that might be the compiler's input: inline, attached or linked."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from bot.compiler.files import File
+from bot.diagnosis.diagnostics import is_diagnostic
+from bot.report.links import Link
+from bot.report.passages import Passage
+from bot.report.report import Report
+from bot.report.snippets import Snippet, starts_as_mlir
+from bot.report.text import decode, is_text, tidy, wide_encoding
+from bot.report.wording import Claim, claim_in
+from bot.reproducer.archives import Unpacker
+from bot.reproducer.links import LinkSource, NoFile
+
+MAX_LINKS = 12
+MAX_TEXT_FILES = 20
+HEAD = 256 * 1024  # how much of a large input is looked at
+LOG_ENDS = 1024 * 1024  # how much of each end of a large log is read
+
+
+@dataclass(frozen=True)
+class Input:
+    file: File
+    passage: Passage  # where the issue shows it or links to it
+    position: tuple[int, int]
+    names: frozenset[str] = frozenset()  # what the reporter calls it
+    claim: Claim = Claim.NOTHING
+    is_linked: bool = False
+    is_dump: bool = False
+    is_cut: bool = False
+
+    @property
+    def head(self) -> bytes:
+        return self.file.content[:HEAD]
+
+
+@dataclass(frozen=True)
+class Unfetched:
+    link: Link
+    reason: NoFile
+
+
+@dataclass
+class Materials:
+    report: Report  # with the linked logs and scripts read into it
+    inputs: list[Input] = field(default_factory=list)
+    files: dict[str, File] = field(default_factory=dict)  # every linked file, by its safe name
+    unfetched: list[Unfetched] = field(default_factory=list)
+
+
+def gather(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
+    materials, unpacker, passages = Materials(report), Unpacker(unpacked_mb), list[Passage]()
+    links = {link.url: link for link in reversed(report.links)}.values()
+    for link in sorted(links, key=lambda link: (not link.passage.by_reporter, link.position))[:MAX_LINKS]:
+        try:
+            files = [member for file in source.files(link) for member in unpacker.unpack(file)]
+        except NoFile as reason:
+            materials.unfetched.append(Unfetched(link, reason))
+            continue
+        for file in files:
+            materials.files.setdefault(file.safe_name, file)
+            linked, text = _read(file, link, only=len(files) == 1)
+            materials.inputs += filter(None, [linked])
+            if text and len(passages) < MAX_TEXT_FILES:
+                name = linked.file.name if linked else file.name
+                passages.append(Passage(text, True, link.passage.place, link.passage.by_reporter, file=name))
+    materials.report = report.including(passages)
+    whole = {linked.file.name for linked in materials.inputs}
+    inline = [_inline(snippet) for snippet in materials.report.snippets if snippet.passage.file not in whole]
+    # Replies quote what came before, so only an input's first appearance counts.
+    materials.inputs = list({one.file.digest: one for one in reversed([*inline, *materials.inputs])}.values())[::-1]
+    return materials
+
+
+def _inline(snippet: Snippet) -> Input:
+    return Input(
+        File(snippet.name or "input.mlir", snippet.text.encode()),
+        snippet.passage,
+        snippet.position,
+        frozenset(filter(None, [snippet.name])),
+        snippet.claim,
+        is_dump=snippet.is_dump
+        or bool(snippet.passage.file)
+        and not snippet.passage.file.endswith((".py", ".sh", ".md")),
+        is_cut=snippet.is_cut,
+    )
+
+
+def _read(file: File, link: Link, only: bool) -> tuple[Input | None, str]:
+    """A linked file as an input, if it is one, and the text in it that may hold commands and errors."""
+    if file.is_bytecode or _is_onnx(file):
+        return _linked(file, link, only), ""
+    if not is_text(file.content):
+        return None, ""
+    head = tidy(decode(file.content[:HEAD]))
+    lines = head.split("\n")
+    is_log = head.count("IR Dump") > 1 or any(
+        is_diagnostic(line) for line in lines if not line.startswith((" ", "//", "#"))
+    )
+    if not is_log and (starts_as_mlir(head) or (file.name.endswith(".mlir") and "{" in head)):
+        comments = "\n".join(line for line in lines[:200] if line.lstrip().startswith("//"))
+        linked = _linked(_as_utf8(file), link, only)
+        return replace(linked, is_dump="IR Dump" in comments), comments
+    if len(file.content) <= 2 * LOG_ENDS:
+        return None, tidy(decode(file.content))
+    tail = file.content[-LOG_ENDS:].decode(wide_encoding(file.content[:40]) or "utf-8", errors="replace")
+    return None, tidy(f"{decode(file.content[:LOG_ENDS])}\n{tail}")
+
+
+def _linked(file: File, link: Link, only: bool) -> Input:
+    names = set(_names(file.name)) | (set(_names(link.label)) if only else set())
+    claim = claim_in(re.sub(r"[\W_]", " ", file.name))
+    if link.anchor.startswith("file-"):
+        meant = link.anchor.removeprefix("file-").startswith(re.sub(r"[^\w-]", "-", file.name.lower()))
+        claim = Claim.WORKS if not meant and not only else Claim.FAILS if link.claim is Claim.NOTHING else link.claim
+    elif only and link.claim is not Claim.NOTHING:
+        claim = link.claim
+    suffix = ".onnx" if _is_onnx(file) else ".mlirbc" if file.is_bytecode else ".mlir"
+    name = next((name for name in sorted(names) if name.endswith(suffix)), f"input{suffix}")
+    return Input(File(name, file.content), link.passage, link.position, frozenset(names), claim, is_linked=True)
+
+
+def _names(name: str) -> Iterator[str]:
+    """GitHub accepts few extensions, so people add .txt to the name, or put it in place of .mlir."""
+    name = name.strip("`* ")
+    if re.fullmatch(r"[^/\s]+\.\w+", name):
+        bare = re.sub(r"\.(?:txt|log|zip|gz)$", "", name)
+        yield from (name, bare if re.search(r"\.(?:mlir|mlirbc|onnx)$", bare) else f"{bare}.mlir")
+
+
+def _is_onnx(file: File) -> bool:
+    return ".onnx" in file.name and file.content.startswith(b"\x08")
+
+
+def _as_utf8(file: File) -> File:
+    """What editors and shells do to a file is undone; a large plain one is left alone, to spare memory."""
+    if len(file.content) <= 16 * HEAD or wide_encoding(file.content[:40]):
+        return File(file.name, tidy(decode(file.content)).encode())
+    return File(file.name, file.content.removeprefix(codecs.BOM_UTF8))

@@ -1,0 +1,227 @@
+"""Pairs inputs with commands by file name, position and wording. It only sets the order: the compiler decides."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from bot.compiler.files import File
+from bot.compiler.screening import screen
+from bot.diagnosis.log import operation_in
+from bot.note import Note, listing, note
+from bot.report.command import Command
+from bot.report.report import Report
+from bot.report.wording import Claim, base_name
+from bot.reproducer.commands import NO_COMMAND, candidate_commands
+from bot.reproducer.completion import complete, is_crash_reproducer, is_executable
+from bot.reproducer.inputs import Input, Materials
+from bot.reproducer.reproducer import Reproducer
+
+MAX_INPUTS = 40
+MAX_REPRODUCERS = 10
+
+Evidence = list[tuple[float, str]]  # a weight, and the reason in words where one is worth giving
+
+
+@dataclass(frozen=True)
+class Pair:
+    input: Input
+    command: Command
+    score: float
+    reasons: tuple[str, ...]
+
+
+def pair_up(materials: Materials, extra_flags: Sequence[str] = ()) -> list[Reproducer]:
+    """The likeliest reproducers, best first, and the doubtful ones last."""
+    report = materials.report
+    commands = candidate_commands(report)
+    scored = sorted(
+        ((one, _for_input(one, report)) for one in materials.inputs), key=lambda s: -sum(w for w, _ in s[1])
+    )
+    pairs = [
+        _pair(one, command, evidence, materials)
+        for one, evidence in scored[:MAX_INPUTS]
+        for command in _commands_for(one, commands)
+    ]
+    doubts = [(pair, _doubt(pair, pairs, report)) for pair in sorted(pairs, key=lambda pair: -pair.score)]
+    found: dict[object, Reproducer] = {}
+    for pair, doubt in sorted(doubts, key=lambda entry: entry[1] is not None):
+        reproducer = assemble(pair.command, _named(pair), materials, extra_flags)
+        is_excerpt = pair.input.is_dump or _is_dispatch_body(pair.input) or not pair.input.passage.by_reporter
+        reproducer = replace(
+            reproducer, source=_source(pair), doubt=doubt, is_cut=pair.input.is_cut, is_excerpt=is_excerpt
+        )
+        found.setdefault((reproducer.tool, frozenset(reproducer.flags), pair.input.file.digest), reproducer)
+        if len(found) == MAX_REPRODUCERS:
+            break
+    return list(found.values())
+
+
+def assemble(command: Command, input: File, materials: Materials, extra_flags: Sequence[str]) -> Reproducer:
+    files = {one.file.safe_name: one.file for one in materials.inputs if one.names} | materials.files
+    overridden = {flag.partition("=")[0].lstrip("-") for flag in extra_flags}
+    flags = [flag for flag in command.flags if flag.partition("=")[0].lstrip("-") not in overridden]
+    screened = screen([*flags, *extra_flags], files)
+    completion = complete(command.tool, screened.flags, input, materials.report)
+    changes = [
+        listing(wording, items)
+        for wording, items in (
+            ("Added {}, as the retest asked.", tuple(extra_flags)),
+            ("Left out {}, which only affects debug output or where files go.", screened.ignored),
+            ("Pointed {} at a file in the working folder.", screened.redirected),
+            ("Refused {}, which runs a program or names a file that the issue does not supply.", screened.refused),
+            ("Left out {}, whose value the issue does not give.", command.unreadable),
+        )
+        if items
+    ]
+    imports = (step.flags for step in materials.report.commands if step.tool == "iree-import-onnx")
+    return Reproducer(
+        command.tool,
+        screen(completion.flags, files).flags,
+        input,
+        extras=tuple(File(name, files[name].content) for name in sorted(screened.files)),
+        import_flags=tuple(flag for flag in next(imports, ()) if re.fullmatch(r"--opset-version=\d{1,3}", flag)),
+        changes=(*changes, *completion.changes),
+        refused=(*screened.refused, *command.unreadable),
+        foreign_host=completion.foreign_host,
+    )
+
+
+def _commands_for(input: Input, commands: Sequence[Command]) -> Iterator[Command]:
+    own = [command for command in commands if _is_inside(command, input) or not _is_a_comment_in_ir(command)]
+    yield from own
+    if any(command.is_explicit for command in commands):
+        return
+    # Without a command that fits, the input's own form says how to run it.
+    if is_crash_reproducer(input.file) and not any(command.tool == "iree-opt" for command in own):
+        yield replace(NO_COMMAND, tool="iree-opt")
+    elif is_executable(input.file) and not any(_starts_late(command) for command in own):
+        yield replace(NO_COMMAND, flags=("--compile-mode=hal-executable",))
+    elif not any(c.tool == "iree-compile" and c.passage.by_reporter and c.claim is not Claim.WORKS for c in own):
+        yield NO_COMMAND
+
+
+def _for_input(input: Input, report: Report) -> Evidence:
+    quoted = {failure.source_line[:120].encode() for failure in report.failures if len(failure.source_line) > 15}
+    files = {base_name(failure.file) for failure in report.failures}
+    return [
+        (4 * any(line in input.file.content for line in quoted), "it holds the line that the error quotes"),
+        (3 * bool(files & input.names), "the error names this file"),
+        ({Claim.FAILS: 2, Claim.WORKS: -6}.get(input.claim, 0), "the issue says that it fails"),
+        (3 * input.passage.by_reporter - 5 * input.is_dump - 2 * input.is_cut - 5 * _is_dispatch_body(input), ""),
+    ]
+
+
+def _pair(input: Input, command: Command, of_input: Evidence, materials: Materials) -> Pair:
+    report, name = materials.report, _source_name(command, materials.report)
+    names_it = bool({name, command.input_name} & input.names)
+    names_another = not names_it and any({name, command.input_name} & other.names for other in materials.inputs)
+    distance = abs(command.position[0] - input.position[0]) + 0.5 * (command.position < input.position)
+    fits = (
+        _starts_late(command) == is_executable(input.file) or b"hal.executable" in input.head and _starts_late(command)
+    )
+    evidence = [
+        *of_input,
+        (8 * _is_inside(command, input), "the command is written in the input"),
+        (6 * names_it - 6 * names_another, "the command names this file"),
+        (2 * _fails_next(command, report), "the error follows the command"),
+        (2 * any(base_name(f.file) == command.input_name != "" for f in report.failures), ""),
+        ({Claim.FAILS: 1, Claim.WORKS: -5}.get(command.claim, 0) + 3 * command.passage.by_reporter, ""),
+        (-4 * (not command.passage.place) - 4 * (not fits and command.tool == "iree-compile"), ""),
+        (1 / (1 + distance), ""),
+    ]
+    reasons = tuple(reason for weight, reason in evidence if weight > 0 and reason)
+    return Pair(input, command, sum(weight for weight, _ in evidence), reasons)
+
+
+def _doubt(pair: Pair, pairs: Sequence[Pair], report: Report) -> Note | None:
+    input, command = pair.input, pair.command
+    if command.is_explicit:
+        return None
+    named = command.input_name in input.names
+    operations = {operation_in(failure.source_line or failure.current_operation) for failure in report.failures}
+    unrelated = all(name and name.encode() not in input.file.content for name in operations) and bool(operations)
+    best_for_input = max(other.score for other in pairs if other.input is input)
+    best_for_command = max(other.score for other in pairs if other.command is command)
+    invented = not command.passage.place
+    for is_so, wording in (
+        (input.claim is Claim.WORKS, "the issue shows this input as one that works"),
+        (command.claim is Claim.WORKS, "the issue does not give this command as the failing one"),
+        (input.is_dump and not named, "it is a dump from the middle of a compile"),
+        (_is_dispatch_body(input) and command.tool != "iree-opt", "it is the body of a dispatch, not an input"),
+        (not input.passage.by_reporter and input.claim is not Claim.FAILS, "it is not the reporter's"),
+        (unrelated and not named and not input.is_linked and input.claim is not Claim.FAILS and _has_source(report), "it lacks the operation that the error quotes"),
+        (pair.score < best_for_input - 1 and (invented or pair.score < best_for_command or not command.passage.by_reporter), "another command fits this input better"),
+    ):  # fmt: skip
+        if is_so:
+            return note(wording)
+    return None
+
+
+def _has_source(report: Report) -> bool:
+    return all(failure.source_line for failure in report.failures)
+
+
+def _source(pair: Pair) -> tuple[Note, ...]:
+    input, command = pair.input, pair.command
+    found = note(f"The input is {{}}, linked from {input.passage.place}.", input.file.name)
+    if not input.is_linked:
+        found = note(
+            f"The input is the IR in {'{}' if input.passage.file else input.passage.place}.",
+            *filter(None, [input.passage.file]),
+        )
+    if not command.passage.place:
+        taken = note("The issue gives no command for it.")
+    elif command.passage.file:
+        taken = note("The command is from {}.", command.passage.file)
+    else:
+        taken = note(f"The command is from {command.passage.place}.")
+    return found, taken, *([note(f"Chosen because {', and '.join(pair.reasons)}.")] if pair.reasons else [])
+
+
+def _named(pair: Pair) -> File:
+    """The input, under the command's name for it if it has none of its own."""
+    file, name = pair.input.file, pair.command.input_name
+    return (
+        File(name, file.content)
+        if not pair.input.names and name.endswith(".mlir") and not pair.input.is_linked
+        else file
+    )
+
+
+def _source_name(command: Command, report: Report) -> str:
+    """The command's input, or the ONNX model that it was imported from."""
+    steps = (
+        step for step in report.commands if step.tool == "iree-import-onnx" and step.output_name == command.input_name
+    )
+    return next((step.input_name for step in steps), command.input_name)
+
+
+def _is_a_comment_in_ir(command: Command) -> bool:
+    line = command.passage.text.split("\n", command.position[1] + 1)[command.position[1]]
+    return command.is_explicit or (line.lstrip().startswith("//") and "func" in command.passage.text)
+
+
+def _is_inside(command: Command, input: Input) -> bool:
+    if input.is_linked:
+        return command.passage.file == input.file.name
+    return command.passage is input.passage and _is_a_comment_in_ir(command)
+
+
+def _fails_next(command: Command, report: Report) -> bool:
+    following = min(
+        (c.position for c in report.commands if c.position > command.position), default=(command.position[0] + 3, 0)
+    )
+    end = min(following, (command.position[0] + 3, 0))
+    return bool(command.passage.place) and any(command.position <= pasted.position <= end for pasted in report.pasted)
+
+
+def _starts_late(command: Command) -> bool:
+    return any(flag.startswith(("--compile-mode=hal", "--compile-from=exec")) for flag in command.flags)
+
+
+def _is_dispatch_body(input: Input) -> bool:
+    return (
+        b"hal.interface." in input.head
+        and b"hal.executable " not in input.head
+        and b'"hal.executable"' not in input.head
+    )

@@ -1,0 +1,27 @@
+from dataclasses import dataclass
+
+from bot.compiler.files import File
+from bot.note import Note
+
+
+@dataclass(frozen=True)
+class Reproducer:
+    """An input and a command that may show the reported failure. Its flags are screened, but not yet translated."""
+
+    tool: str
+    flags: tuple[str, ...]
+    input: File
+    extras: tuple[File, ...] = ()  # files that the flags name
+    import_flags: tuple[str, ...] = ()  # for iree-import-onnx, when the input is an ONNX model
+    source: tuple[Note, ...] = ()  # where the input and the command came from, and why they were paired
+    changes: tuple[Note, ...] = ()  # how it differs from what the reporter gave
+    refused: tuple[str, ...] = ()  # flags left out that may matter
+    doubt: Note | None = None  # why it counts only if it gives the reported error
+    is_cut: bool = False
+    is_excerpt: bool = False  # from the middle of a compile, or someone else's: it may fail for that alone
+    is_rebuilt: bool = False
+    foreign_host: bool = False  # relies on a CPU of the reporter's that we could not stand in for
+
+    @property
+    def is_onnx(self) -> bool:
+        return self.input.name.endswith(".onnx")

@@ -1,0 +1,58 @@
+"""What to ask of the reporter: just what is missing, and how to get it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bot.note import Note, note
+from bot.report.report import Report
+from bot.reproducer.inputs import Materials
+from bot.triage.case import Case
+from bot.triage.controls import reported_release
+
+_BUILDS_A_MODEL = {
+    r"aot\.export\(|iree\.turbine|shark_turbine": 'exported.save_mlir("input.mlir")',
+    r"\bjax\.(?:jit|export)|from jax import|import jax": 'open("input.mlir", "w").write(jax.jit(f).lower(*args).as_text())',
+    r"torch_mlir": 'open("input.mlir", "w").write(str(module))',
+    r"\bimport (?:torch|tensorflow|keras|onnx)\b|compile_(?:str|file|module|saved_model)\(": "IREE_SAVE_TEMPS=temps python script.py",
+}
+
+
+def asks_for_reproducer(materials: Materials, cases: Sequence[Case]) -> Iterator[Note]:
+    report = materials.report
+    unfetched = [entry for entry in materials.unfetched if entry.link.passage.by_reporter]
+    recipe = next((how for sign, how in _BUILDS_A_MODEL.items() if _mentions(report, sign)), None)
+    name = next((c.input_name for c in report.commands if c.input_name and c.passage.by_reporter), None)
+    wanted = note("{}", name) if name else note("the MLIR that the compiler was given")
+    if cases:
+        yield Note(f"The whole of {wanted.wording}, attached as a zip.", wanted.quoted)
+    elif recipe:
+        yield note(
+            "The IR that the script writes, as scripts from issues are not run. {} saves it; attach it as a zip.",
+            recipe,
+        )
+    else:
+        yield Note(f"The input: {wanted.wording}, pasted in a code block or attached as a zip.", wanted.quoted)
+    for entry in unfetched[:3]:
+        yield note(f"A copy of {{}}, if it is needed: {entry.reason}.", entry.link.name or entry.link.url)
+    if (
+        not report.commands
+        and not report.loose_flags
+        and not any(_unread_archive(entry.link.name) for entry in unfetched)
+    ):
+        yield note("The {} command, with its flags.", "iree-compile")
+    yield from asks_for_comparison(report)
+
+
+def asks_for_comparison(report: Report) -> Iterator[Note]:
+    if not report.failures:
+        yield note("The compiler's error, as text.")
+    if not reported_release(report) and not report.versions.commit:
+        yield note("The output of {}.", "iree-compile --version")
+
+
+def _unread_archive(name: str) -> bool:
+    return name.endswith((".zip", ".gz", ".tgz"))
+
+
+def _mentions(report: Report, pattern: str) -> bool:
+    return any(re.search(pattern, passage.text) for passage in report.passages if passage.by_reporter)

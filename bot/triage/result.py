@@ -1,0 +1,85 @@
+"""What a triage is asked to do, and what it found."""
+
+import hashlib
+from dataclasses import dataclass
+
+from bot.compiler.compilers import Target
+from bot.compiler.release import Release
+from bot.compiler.run import Run
+from bot.diagnosis.component import Component
+from bot.diagnosis.failure import Failure
+from bot.diagnosis.fingerprint import fingerprint
+from bot.diagnosis.signatures import Signature
+from bot.note import Note
+from bot.report.issue import Issue
+from bot.report.topic import Topic
+from bot.triage.case import Case
+from bot.triage.related import Related
+from bot.triage.status import Status
+
+
+@dataclass(frozen=True)
+class Request:
+    compiler: str = "nightly"  # or "stable", "reported", a version
+    flags: tuple[str, ...] = ()  # added to the reporter's
+    compile: bool = True
+    repeat: int = 0  # another number compiles afresh
+
+
+@dataclass(frozen=True)
+class Triage:
+    issue: Issue
+    topic: Topic
+    status: Status
+    target: Target | None = None  # None when nothing was compiled
+    reported_release: Release | None = None
+    good_release: Release | None = None  # one that the reporter says compiles it
+    reported: tuple[Failure, ...] = ()
+    cases: tuple[Case, ...] = ()  # the one that decides the verdict first
+    set_aside: tuple[Case, ...] = ()  # tried, but not what the issue is about
+    failure: Failure | None = None  # the target's, else the control's, else the pasted one
+    signature: Signature | None = None
+    component: Component | None = None
+    component_label: str | None = None
+    related: tuple[Related, ...] = ()
+    labels: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()  # what a reader must know to weigh the verdict
+    asks: tuple[Note, ...] = ()  # what the reporter could supply
+
+    @property
+    def case(self) -> Case | None:
+        return self.cases[0] if self.cases else None
+
+    @property
+    def is_failing(self) -> bool:
+        return self.status in (Status.REPRODUCED, Status.DIFFERENT_FAILURE)
+
+    @property
+    def error(self) -> str | None:
+        """The target's root diagnostic."""
+        failure = self.case.target.run.failure if self.case and self.case.target else None
+        return failure.summary if failure else None
+
+    @property
+    def fingerprint(self) -> str | None:
+        return fingerprint(self.failure) if self.failure else None
+
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        return tuple(run for case in (*self.cases, *self.set_aside) for run in case.runs)
+
+    @property
+    def subject(self) -> str:
+        """Equal for two triages when a bisection or reduction made for one holds for the other."""
+        reproducer = self.case.reproducer if self.case else None
+        parts = (reproducer.tool, reproducer.flags, reproducer.input.digest) if reproducer else ()
+        return hashlib.sha256(repr((*parts, self.status.value, self.fingerprint)).encode()).hexdigest()[:16]
+
+    @property
+    def wants_bisect(self) -> bool:
+        return self.status is Status.FIXED or (self.is_failing and self.good_release is not None)
+
+    @property
+    def wants_investigation(self) -> bool:
+        target = self.case.target if self.case and self.is_failing else None
+        return bool(target and target.failure and target.invocation.tool == "iree-compile" and not target.for_hang)

@@ -1,0 +1,153 @@
+"""One reproducer, tried on any release: its flags translated, and its input ported where that is needed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from bot.compiler.compiler import Compiler
+from bot.compiler.files import File
+from bot.compiler.release import Release
+from bot.compiler.run import Invocation, Outcome, Run
+from bot.compiler.translation import is_essential, translate
+from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.likeness import Likeness, likeness
+from bot.diagnosis.phrases import is_error_of_kind
+from bot.errors import TriageError
+from bot.note import Note, listing, note
+from bot.reproducer import porting
+from bot.reproducer.completion import ZERO_FILL
+from bot.reproducer.reproducer import Reproducer
+from bot.triage.workbench import Workbench
+
+
+@dataclass(frozen=True)
+class Attempt:
+    invocation: Invocation
+    run: Run
+    changes: tuple[Note, ...] = ()  # made for this release
+    dropped: tuple[str, ...] = ()  # flags that this release lacks
+    for_hang: bool = False
+
+    @property
+    def release(self) -> Release:
+        return self.run.release
+
+    @property
+    def lost_essentials(self) -> tuple[str, ...]:
+        return tuple(flag for flag in self.dropped if is_essential(flag, self.invocation.tool))
+
+    @property
+    def compiled(self) -> bool:
+        """Whether it compiled with the target and pipeline that were asked for."""
+        return self.run.outcome is Outcome.OK and not self.lost_essentials
+
+    @property
+    def failure(self) -> Failure | None:
+        """How the compiler failed on the input. Rejecting it, a limit or a fault of ours is no such failure."""
+        run = self.run
+        if run.rejected_input or run.rejected_command or run.is_our_fault or (run.limit and not self.for_hang):
+            return None
+        return run.failure
+
+
+@dataclass
+class Trial:
+    reproducer: Reproducer
+    reported: Sequence[Failure]
+    bench: Workbench
+    repeat: int = 0
+    runs: list[Run] = field(default_factory=list)  # every compile made for it
+    unavailable: dict[Release, str] = field(default_factory=dict)  # releases that could not be tried, and why
+
+    def on(self, release: Release, readers: Sequence[Attempt] = ()) -> Attempt | None:
+        """`readers` are attempts on other releases; one that could read the input may port it."""
+        try:
+            compiler = self.bench.compilers.get(release)
+            if not compiler.has_tool(self.reproducer.tool):
+                raise TriageError(f"it has no {self.reproducer.tool}")
+            input, changes = self._input_for(compiler)
+            first = self._attempt(compiler, input, changes)
+            return first if self.likeness(first.run) is Likeness.SAME else self._repaired(first, compiler, readers)
+        except TriageError as error:
+            self.unavailable[release] = str(error)
+            return None
+
+    def varied(self, **changes: object) -> "Trial":
+        """A trial of a changed reproducer, whose runs are listed with this one's."""
+        return replace(self, reproducer=replace(self.reproducer, **changes))  # type: ignore[arg-type]
+
+    def again(self, attempt: Attempt, repeat: int) -> Run:
+        compiler = self.bench.compilers.get(attempt.release)
+        return self.bench.run(compiler, attempt.invocation, for_hang=attempt.for_hang, repeat=10 * repeat + self.repeat)
+
+    def likeness(self, run: Run) -> Likeness:
+        """How well a run matches the closest of the reported failures."""
+        failure = run.failure
+        if failure is None or run.is_our_fault or (run.rejected_command and not failure.passes):
+            return Likeness.DIFFERENT
+        return max((likeness(reported, failure) for reported in self.reported), default=Likeness.DIFFERENT)
+
+    def _input_for(self, compiler: Compiler) -> tuple[File, tuple[Note, ...]]:
+        if not self.reproducer.is_onnx:
+            return self.reproducer.input, ()
+        importer = self.bench.compilers.with_bindings(compiler.release)
+        imported = porting.import_onnx(self.reproducer.input, self.reproducer.import_flags, importer)
+        command = " ".join(("iree-import-onnx", self.reproducer.input.safe_name, *self.reproducer.import_flags))
+        return imported, (
+            note(f"Imported the model with {{}} of {importer.release}.", f"{command} -o {imported.name}"),
+        )
+
+    def _attempt(self, compiler: Compiler, input: File, changes: tuple[Note, ...], *added: str) -> Attempt:
+        tool, release = self.reproducer.tool, compiler.release
+        flags = (*self.reproducer.flags, *added)
+        flags += porting.input_type_flags(input, flags, release)
+        translation = translate(flags, release, compiler.flags(tool))
+        for theirs, ours in translation.respelled:
+            changes += (
+                note("Wrote {} as {}.", theirs, ours) if ours else note("Left out {}, which is not needed.", theirs),
+            )
+        if translation.dropped:
+            changes += (listing("Left out {}, which this release does not have.", translation.dropped),)
+        invocation = Invocation(tool, translation.flags, input, self.reproducer.extras)
+        for_hang = any(failure.kind is Kind.HANG for failure in self.reported)
+        run = self.bench.run(compiler, invocation, for_hang=for_hang, repeat=self.repeat)
+        if not any(
+            earlier.release == release and earlier.argv == run.argv and earlier.log == run.log for earlier in self.runs
+        ):
+            self.runs.append(run)
+        return Attempt(invocation, run, changes, translation.dropped, for_hang)
+
+    def _repaired(self, first: Attempt, compiler: Compiler, readers: Sequence[Attempt]) -> Attempt:
+        best, made = first, tuple(change for change in first.changes if change.wording.startswith("Imported"))
+        if _cannot_read(first):
+            for ported, changes in self._ports(first.invocation.input, compiler.release, readers):
+                attempt = self._attempt(compiler, ported, (*made, *changes))
+                if not _cannot_read(attempt):
+                    best, made = attempt, (*made, *changes)
+                    break
+        lacks_weights = best.run.failure and is_error_of_kind(best.run.failure.error, "missing_weights")
+        if lacks_weights and (filled := porting.with_weights_filled(best.invocation.input)):
+            change = note("Made up data for the constants that the input leaves out.")
+            return self._attempt(compiler, filled, (*made, change), ZERO_FILL)
+        return best
+
+    def _ports(
+        self, input: File, release: Release, readers: Sequence[Attempt]
+    ) -> Iterator[tuple[File, tuple[Note, ...]]]:
+        renaming = note("Renamed the dialect between {} and {}.", "mhlo", "stablehlo")
+        if renamed := porting.with_hlo_renamed(input, release):
+            yield renamed, (renaming,)
+        for reader in [reader for reader in readers if not _cannot_read(reader) and not reader.run.rejected_command][
+            :2
+        ]:
+            compiler = self.bench.compilers.get(reader.release)
+            if generic := porting.in_generic_form(reader.invocation.input, compiler, self.reproducer.flags):
+                printing = note(f"Had {reader.release} print the input in generic form, as its syntax has changed.")
+                renamed = porting.with_hlo_renamed(generic, release)
+                yield renamed or generic, (printing, renaming) if renamed else (printing,)
+
+
+def _cannot_read(attempt: Attempt) -> bool:
+    """It did not parse, or it parsed in a dialect that the release lets through only to refuse it."""
+    failure = attempt.run.failure
+    refused = failure is not None and any("illegal operations were found" in wrapper for wrapper in failure.wrappers)
+    return attempt.run.rejected_input or (refused and failure is not None and "hlo." in failure.operation)

@@ -1,0 +1,72 @@
+"""All that a triage works with: compilers, links, the result cache and the history."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Self, TypeVar
+
+from sqlalchemy import Engine
+
+from bot.compiler.compiler import Compiler
+from bot.compiler.compilers import Compilers, Progress
+from bot.compiler.run import Invocation, Run, run_compiler
+from bot.reproducer.links import LinkSource, Web
+from bot.settings import Settings
+from bot.store.downloads import Downloads
+from bot.store.results import Results, StoredResult
+from bot.triage.config import RepositoryConfig
+
+# Raise this when the same compile would give another stored log.
+LOG_FORMAT = 1
+
+T = TypeVar("T")
+
+
+class Workbench:
+    def __init__(
+        self,
+        settings: Settings,
+        engine: Engine,
+        *,
+        config: RepositoryConfig | None = None,
+        links: LinkSource | None = None,
+        prefer_stored: bool = False,
+        trusted: bool = False,
+        progress: Progress = lambda _: None,
+    ) -> None:
+        self.settings = settings
+        self.engine = engine
+        self.config = config or RepositoryConfig()
+        self.links = links or Web(settings, Downloads(engine), prefer_stored)
+        self.compilers = Compilers(settings, trusted, progress)
+        self.progress = progress
+        self._results = Results(engine)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.compilers.close()
+
+    def run(self, compiler: Compiler, invocation: Invocation, *, for_hang: bool = False, repeat: int = 0) -> Run:
+        """The result of a compile, from the cache if it was done before. Each `repeat` is a compile of its own."""
+        seconds = min(self.settings.triage_hang_seconds, self.settings.triage_compile_seconds) if for_hang else None
+        key = invocation.key(compiler.release, LOG_FORMAT, seconds, repeat)
+        if stored := self._results.get(key):
+            timed_out = seconds is not None and stored.seconds >= seconds
+            limit = f"the time limit of {seconds:g} s" if timed_out else ""
+            return Run(
+                compiler.release, invocation.argv, stored.exit_code, stored.seconds, stored.log, limit, timed_out
+            )
+        self.progress(f"Compiling {invocation.input.safe_name} on {compiler.release}")
+        run = run_compiler(compiler, invocation, seconds)
+        # A limit says more about this machine and its load than about the input.
+        if (not run.limit or (for_hang and run.timed_out)) and not run.is_our_fault:
+            self._results.put(key, StoredResult(run.exit_code, run.seconds, run.log))
+        return run
+
+
+def side_by_side(tasks: Sequence[Callable[[], T]]) -> list[T]:
+    """Do the tasks at once, the first in this thread."""
+    with ThreadPoolExecutor(max(1, len(tasks) - 1)) as pool:
+        others = [pool.submit(task) for task in tasks[1:]]
+        return [*(task() for task in tasks[:1]), *(other.result() for other in others)]
