@@ -45,7 +45,9 @@ class Verdict:
 class Details:
     result: dict[str, Any]  # as `run --json` prints it
     logs: list[str]  # one for each of result["runs"]
-    findings: Any
+    failure_log: str  # of the failure that the issue is indexed by
+    backend: str
+    findings: str  # as Findings.to_json gives them
     command: list[str]  # of the leading case, as it ran on the target
     input_name: str | None
     input: bytes | None  # None where there is none, or it is over MAX_INPUT_BYTES

@@ -1,0 +1,110 @@
+"""The commands that run the bot as a service, and look after it."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from bot.errors import TriageError
+from bot.settings import load_settings
+
+if TYPE_CHECKING:
+    from bot.service.queue import Queue
+
+
+@click.command()
+@click.option("--no-worker", is_flag=True, help="Only take deliveries; `iree-triage worker` runs elsewhere.")
+def serve(no_worker: bool) -> None:
+    """Take GitHub's webhooks and work on them."""
+    from bot.service.supervisor import require_free_port, supervise
+
+    settings = load_settings()
+    if not no_worker:
+        return supervise(settings)
+    from bot.service.web import run_web
+
+    require_free_port(settings)
+    return run_web(settings)
+
+
+@click.command()
+@click.option("--id", "worker_id", hidden=True)
+def worker(worker_id: str | None) -> None:
+    """Work on queued jobs."""
+    from bot.service.worker import run_worker
+
+    run_worker(load_settings(), worker_id)
+
+
+@click.command()
+def migrate() -> None:
+    """Bring the database's schema up to date."""
+    from bot.service.queue import open_service_database
+
+    open_service_database(load_settings())
+    click.echo("The database is up to date.")
+
+
+@click.command()
+@click.option("--compiler", default="nightly", metavar="SPEC", help="nightly (default), stable or a version.")
+@click.option("--release", is_flag=True, help="Post the changes of a sweep that was held.")
+@click.option("--backlog", metavar="OWNER/REPO", help="Triage its open issues instead, and list those already fixed.")
+@click.option("--post", is_flag=True, help="With --backlog: comment and label too.")
+def sweep(compiler: str, release: bool, backlog: str | None, post: bool) -> None:
+    """Retest the known issues on the newest nightly."""
+    if (post and not backlog) or (release and backlog):
+        raise TriageError("--post goes with --backlog, and --release without it")
+    from bot.cli.sweeping import sweep_backlog, sweep_known
+
+    if backlog:
+        sweep_backlog(load_settings(), compiler, backlog, post)
+    else:
+        sweep_known(load_settings(), compiler, release)
+
+
+@click.group(invoke_without_command=True)
+@click.pass_context
+def jobs(context: click.Context) -> None:
+    """Show the queue and the parked jobs."""
+    if context.invoked_subcommand is None:
+        queue = _queue()
+        click.echo(", ".join(f"{count} {state}" for state, count in queue.depth().items()))
+        for parked in queue.parked():
+            click.echo(f"{parked.job.id}  {parked.parked_at:%Y-%m-%d %H:%M}  {parked.reason}")
+
+
+@jobs.command()
+@click.argument("ids", metavar="[JOB]...", nargs=-1)
+@click.option("--all", "every", is_flag=True, help="Every parked job.")
+def retry(ids: tuple[str, ...], every: bool) -> None:
+    """Queue parked jobs again."""
+    if bool(ids) == every:
+        raise TriageError("name the jobs to retry, or give --all")
+    queue = _queue()
+    parked = {one.job.id: one.job for one in queue.parked(limit=None)}
+    if unknown := [name for name in ids if name not in parked]:
+        raise TriageError(f"{unknown[0]!r} is not a parked job; `iree-triage jobs` lists them")
+    chosen = set(ids or parked)
+    for name in chosen:
+        queue.retry(parked[name])
+    click.echo(f"Queued {len(chosen)} again.")
+
+
+@click.command()
+@click.option("--limit", default=20, type=click.IntRange(1, 100_000), show_default=True)
+def withheld(limit: int) -> None:
+    """Show what a dry run would have written, newest first."""
+    from bot.store.database import open_database
+    from bot.store.withheld import Withheld
+
+    writes = Withheld(open_database(load_settings())).latest(limit)
+    click.echo("\n".join(f"=== {key}\n{text}\n" for key, text in writes) or "Nothing has been withheld.")
+
+
+def _queue() -> "Queue":
+    from bot.service.queue import Queue, open_service_database
+
+    settings = load_settings()
+    return Queue(settings, open_service_database(settings))
+
+
+COMMANDS = [serve, worker, sweep, migrate, jobs, withheld]

@@ -1,0 +1,89 @@
+"""What `iree-triage sweep` does and prints."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import click
+from rich.console import Console
+from rich.progress import Progress
+from rich.table import Table
+from rich.text import Text
+
+from bot.errors import TriageError
+from bot.github.backlog import take_in_backlog
+from bot.github.events import repository_name
+from bot.github.sweep import sweep, sweep_target
+from bot.github.task import Task
+from bot.github.visit import Bot
+from bot.github.work import perform_all
+from bot.settings import Settings
+from bot.store.database import open_database
+from bot.store.workers import Workers
+from bot.triage.status import Status
+
+
+def sweep_known(settings: Settings, spec: str, release: bool) -> None:
+    bot = Bot.create(settings, open_database(settings))
+    runner = _Runner(bot)
+    swept = sweep(bot, sweep_target(bot, spec), runner, release)
+    click.echo(f"{swept.compiler}: {swept.issues} swept, {len(swept.changes)} changed.")
+    rows = [(f"{change.repository}#{change.number}", change.before, change.after) for change in swept.changes]
+    _print_table(("Issue", "Was", "Is"), rows)
+    if swept.held:
+        click.echo("Held: too many changed at once, so nothing was posted. If they are right, add --release.")
+    runner.report_failures()
+
+
+def sweep_backlog(settings: Settings, spec: str, repository: str, post: bool) -> None:
+    name = repository_name(repository)
+    if not settings.serves(name):
+        raise TriageError(f"{name} is not in TRIAGE_REPOSITORIES")
+    bot = Bot.create(settings, open_database(settings))
+    runner, compiler = _Runner(bot), sweep_target(bot, spec)
+    verdicts = take_in_backlog(bot, name, compiler, runner, post)
+    counts = Counter(verdict.status for verdict in verdicts)
+    click.echo(
+        f"{compiler}: " + (", ".join(f"{count} {status}" for status, count in counts.most_common()) or "no issues")
+    )
+    if not post:
+        click.echo("Nothing was posted; --post would.")
+    fixed = [(f"{name}#{one.number}", one.title) for one in verdicts if one.status == Status.FIXED]
+    _print_table(("Already fixed", "Title"), fixed)
+    runner.report_failures()
+
+
+class _Runner:
+    """Leaves the work to the service if it is up, so that one issue's jobs still never overlap."""
+
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+        self._failed: dict[Task, str] = {}
+
+    def __call__(self, tasks: Sequence[Task]) -> None:
+        if not tasks:
+            return
+        settings, engine, console = self._bot.settings, self._bot.engine, Console(stderr=True)
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+            bar = progress.add_task(tasks[0].kind.capitalize(), total=len(tasks))
+            if not Workers(engine, settings.triage_lease_seconds).live():
+                self._failed |= perform_all(self._bot, tasks, lambda _: progress.advance(bar))
+                return
+            from bot.service.queue import Queue
+
+            queue = Queue(settings, engine)
+            queue.run(tasks, lambda left: progress.update(bar, completed=len(tasks) - left))
+            self._failed |= {one.job.task: one.reason for one in queue.parked() if one.job.task in tasks}
+
+    def report_failures(self) -> None:
+        if self._failed:
+            task, reason = next(iter(self._failed.items()))
+            raise TriageError(f"{len(self._failed)} failed, the first on {task.issue}: {reason}")
+
+
+def _print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    table = Table(*headings, box=None, pad_edge=False)
+    for row in rows:
+        # A title may hold Rich's markup, or a terminal's control codes.
+        table.add_row(*(Text("".join(filter(str.isprintable, cell))) for cell in row))
+    if rows:
+        Console().print(table)

@@ -1,0 +1,19 @@
+from dataclasses import replace
+
+from bot.comment.markdown import render
+from bot.comment.render import reduction_summary
+from bot.github.commands import Command, Reply
+from bot.github.follow_ups import dig
+from bot.github.publish import report_link
+from bot.github.visit import Visit
+
+
+def shrink(visit: Visit, _: str) -> Reply:
+    from bot.triage.reduction import reduce
+
+    reduction = dig(visit, lambda _, triage, bench, found: replace(found, reduction=reduce(triage, bench))).reduction
+    assert reduction
+    return Reply(render("replies/done.md", summary=reduction_summary(reduction), link=report_link(visit)))
+
+
+COMMAND = Command({"/reduce": "shrink the input and the flags while the error stays the same"}, shrink, slow=True)

@@ -1,0 +1,73 @@
+"""Going past the verdict: bisecting, reducing and investigating, asked or unasked."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot.errors import TriageError
+from bot.github.commits import commits_between
+from bot.github.errors import GitHubError
+from bot.github.publish import publish
+from bot.github.task import Kind, Priority, Task
+from bot.github.visit import Visit
+from bot.triage.bisection import bisect
+from bot.triage.findings import Findings
+from bot.triage.investigation import investigate
+from bot.triage.result import Request, Triage
+from bot.triage.verdict import triage_issue
+from bot.triage.workbench import Workbench
+
+# Adds one finding to those that there are.
+Search = Callable[[Visit, Triage, Workbench, Findings], Findings]
+
+log = logging.getLogger(__name__)
+
+
+def with_bisection(visit: Visit, triage: Triage, bench: Workbench, findings: Findings) -> Findings:
+    bisection = bisect(triage, bench, commits=lambda base, head: commits_between(visit, base, head))
+    return replace(findings, bisection=bisection)
+
+
+def with_investigation(visit: Visit, triage: Triage, bench: Workbench, findings: Findings) -> Findings:
+    return replace(findings, investigation=investigate(triage, bench))
+
+
+def dig(visit: Visit, search: Search) -> Findings:
+    """Search because a maintainer asked, on the compiler and flags that the comment shows."""
+    request = visit.memory.request if visit.memory else Request()
+    with visit.workbench(prefer_stored=True) as bench:
+        triage = triage_issue(visit.thread.issue, bench, request)
+        findings = search(visit, triage, bench, visit.findings(triage))
+        publish(visit, triage, request, findings, asked=True)
+    return findings
+
+
+def follow_up(visit: Visit) -> None:
+    memory, kind = visit.memory, visit.task.kind
+    if not (memory and kind in memory.wanted and visit.welcome and visit.thread.issue.state == "open"):
+        return
+    with visit.workbench(prefer_stored=True) as bench:
+        triage = triage_issue(visit.thread.issue, bench, memory.request)
+        if triage.subject != memory.subject:
+            return  # an edit's own task, or the sweep, will report that
+        search = with_bisection if kind is Kind.BISECT else with_investigation
+        try:
+            findings = search(visit, triage, bench, visit.findings(triage))
+        except GitHubError:
+            raise
+        except TriageError as error:
+            log.info("nothing found", extra={"reason": str(error)})
+        else:
+            publish(visit, triage, memory.request, findings)
+
+
+def wanted_follow_ups(visit: Visit) -> list[Task]:
+    """Read from the memory, so that they survive a crash just after the comment went up."""
+    task, memory = visit.task, visit.memory
+    if not (memory and visit.bot.settings.triage_follow_ups and visit.welcome):
+        return []
+    cause = f"{memory.subject} {memory.baseline_compiler}"
+    return [
+        Task(kind, task.repository, task.number, cause, Priority.UNASKED, delivery=task.delivery)
+        for kind in memory.wanted
+    ]

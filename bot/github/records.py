@@ -1,0 +1,102 @@
+"""Keeping the stored verdict and the history in step with an issue."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from bot.comment.render import as_json
+from bot.diagnosis.failure import Failure
+from bot.diagnosis.log import read_failure
+from bot.github.memory import Memory
+from bot.github.task import Kind, Task
+from bot.github.visit import Bot, Visit
+from bot.store.history import History
+from bot.store.verdicts import Details, Verdict, Verdicts
+from bot.triage.findings import Findings
+from bot.triage.related import index_issue
+from bot.triage.result import Triage
+
+
+def save_verdict(
+    visit: Visit,
+    triage: Triage,
+    findings: Findings,
+    memory: Memory,
+    *,
+    posted: bool = True,
+    quietly: bool = False,
+    changed_by: str | None = None,
+) -> None:
+    """`quietly` is for a run that only confirmed what was known."""
+    issue, old, now = visit.thread.issue, visit.verdict, datetime.now(UTC)
+    previous = visit.memory.baseline if changed_by and visit.memory else old and old.status
+    if old and not changed_by and old.status == triage.status:
+        previous, changed_by = old.previous_status, old.changed_by
+    verdict = Verdict(
+        repository=visit.task.repository,
+        number=visit.task.number,
+        title=issue.title,
+        state=issue.state,
+        closed_as_fixed_at=visit.thread.closed_as_fixed_at,
+        private=visit.about.private,
+        posted=posted,
+        status=triage.status.value,
+        component=triage.component.name if triage.component else None,
+        signature=triage.signature.id if triage.signature else None,
+        fingerprint=triage.fingerprint,
+        compiler=compiler_of(triage),
+        has_reproducer=triage.case is not None,
+        opened_at=issue.created_at,
+        triaged_at=old.triaged_at if old and quietly else now,
+        checked_at=now,
+        previous_status=str(previous) if previous else None,
+        changed_by=changed_by,
+        memory=memory.to_json(),
+    )
+    Verdicts(visit.bot.engine).save(verdict, _details(visit, triage, findings))
+    visit.verdict, visit.memory = verdict, memory
+
+
+def note_state(visit: Visit) -> None:
+    """Record a closing, a reopening or a new title, whichever event it was learnt from."""
+    old, thread = visit.verdict, visit.thread
+    now = {"title": thread.issue.title, "state": thread.issue.state, "closed_as_fixed_at": thread.closed_as_fixed_at}
+    if old and any(getattr(old, column) != value for column, value in now.items()):
+        index(visit)
+        if (old.state, thread.issue.state) == ("closed", "open"):
+            visit.mark_read("")
+        Verdicts(visit.bot.engine).update(old.repository, old.number, **now)
+
+
+def index(visit: Visit, triage: Triage | None = None) -> None:
+    failure = triage.failure if triage else None if visit.task.kind is Kind.TRIAGE else _stored_failure(visit)
+    index_issue(visit.bot.engine, visit.thread.issue, visit.config, private=visit.about.private, failure=failure)
+
+
+def forget(bot: Bot, task: Task) -> None:
+    History(bot.engine).forget(task.repository, task.number)
+    Verdicts(bot.engine).forget(task.repository, task.number)
+
+
+def compiler_of(triage: Triage) -> str | None:
+    return triage.target.release.version if triage.target else None
+
+
+def _details(visit: Visit, triage: Triage, findings: Findings) -> Details:
+    attempt = triage.case.target if triage.case else None
+    return Details(
+        result=as_json(triage, findings, visit.config),
+        logs=[run.log for run in triage.runs],
+        failure_log=triage.failure.log if triage.failure else "",
+        backend=triage.failure.backend if triage.failure else "",
+        findings=findings.to_json(),
+        command=list(attempt.invocation.argv) if attempt else [],
+        input_name=attempt.invocation.input.safe_name if attempt else None,
+        input=attempt.invocation.input.content if attempt else None,
+    )
+
+
+def _stored_failure(visit: Visit) -> Failure | None:
+    """Our own run's failure says more than the pasted one, and closing an issue should not lose it."""
+    details = Verdicts(visit.bot.engine).details(visit.task.repository, visit.task.number, with_input=False)
+    failure = read_failure(details.failure_log) if details and details.failure_log else None
+    return replace(failure, backend=details.backend) if failure and details else None

@@ -1,0 +1,121 @@
+"""Retesting known issues on a new compiler. All are checked in silence before a word is written."""
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+
+from bot.comment.markdown import render
+from bot.comment.render import headline
+from bot.compiler.release import Release
+from bot.errors import TriageError
+from bot.github.publish import reply, report_link, write_verdict
+from bot.github.records import index, note_state, save_verdict
+from bot.github.task import Kind, Priority, Task
+from bot.github.visit import Bot, Visit
+from bot.store.sweeps import Check, Sweeps, SweepState
+from bot.store.verdicts import Verdicts
+from bot.triage.result import Request
+from bot.triage.status import Status
+from bot.triage.verdict import triage_issue
+from bot.triage.workbench import Workbench
+
+WATCHED_AFTER_CLOSING = timedelta(days=90)
+# These say something about the bot or its stored inputs, not about the new compiler.
+_NO_NEWS = (Status.INCONCLUSIVE, Status.NEEDS_REPRODUCER, Status.NOT_APPLICABLE)
+_COMPILES = (Status.FIXED, Status.NOT_REPRODUCED)
+_FAILS = (Status.REPRODUCED, Status.DIFFERENT_FAILURE)
+
+# Has the tasks done, here or by the workers, and returns when they are.
+Runner = Callable[[Sequence[Task]], object]
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Swept:
+    compiler: str
+    issues: int
+    changes: list[Check]
+    held: bool
+
+
+def sweep_target(bot: Bot, spec: str = "nightly") -> str:
+    """Install the compiler, and return its version."""
+    with Workbench(bot.settings, bot.engine) as bench:
+        target = bench.compilers.target(spec)
+    if target.fallback and bot.settings.triage_nightly_index != "off":
+        # On an older compiler, every bug fixed since would seem to be back.
+        raise TriageError(f"no nightly to sweep with: {target.fallback}")
+    return target.release.version
+
+
+def sweep(
+    bot: Bot, compiler: str, run: Runner, release: bool = False, issues: Iterable[tuple[str, int]] | None = None
+) -> Swept:
+    """Begin the compiler's sweep, or go on with it. `issues` are the stored ones unless given."""
+    sweeps = Sweeps(bot.engine)
+    state = sweeps.begin(compiler).state
+    if issues is None:
+        issues = Verdicts(bot.engine).worth_sweeping(datetime.now(UTC) - WATCHED_AFTER_CLOSING)
+    issues = [issue for issue in issues if bot.settings.serves(issue[0])]
+    checked = {(check.repository, check.number) for check in sweeps.checks(compiler)}
+    run([_task(Kind.RECHECK, *issue, compiler) for issue in issues if issue not in checked])
+
+    changes = [check for check in sweeps.checks(compiler) if check.before != check.after]
+    cleared = release or state in (SweepState.RELEASED, SweepState.DONE)
+    if len(changes) > bot.settings.triage_sweep_flips and not cleared:
+        log.error(f"sweep held: {compiler} changes {len(changes)} verdicts; `iree-triage sweep --release` posts them")
+        sweeps.set_state(compiler, SweepState.HELD)
+        return Swept(compiler, len(issues), changes, held=True)
+    sweeps.set_state(compiler, SweepState.RELEASED)
+    run([_task(Kind.ANNOUNCE, change.repository, change.number, compiler) for change in changes])
+    sweeps.set_state(compiler, SweepState.DONE)
+    return Swept(compiler, len(issues), changes, held=False)
+
+
+def recheck(visit: Visit) -> None:
+    note_state(visit)
+    task, memory = visit.task, visit.memory
+    if not (memory and _watched(visit)):
+        return
+    request = Request(compiler=task.compiler)
+    with visit.workbench(prefer_stored=True) as bench:
+        triage = triage_issue(visit.thread.issue, bench, request)
+        before = after = memory.baseline or triage.status
+        if triage.status == before:
+            memory = replace(memory, baseline=before, baseline_compiler=task.compiler)
+            save_verdict(visit, triage, visit.findings(triage), memory, quietly=True)
+        elif triage.status not in _NO_NEWS:
+            second = triage_issue(visit.thread.issue, bench, replace(request, repeat=1))
+            after = triage.status if second.status == triage.status else before
+    Sweeps(visit.bot.engine).record(Check(task.compiler, task.repository, task.number, before.value, after.value))
+
+
+def announce(visit: Visit) -> None:
+    compiler, before = visit.task.compiler, visit.memory and visit.memory.baseline
+    if not (before and _watched(visit)):
+        return
+    with visit.workbench(prefer_stored=True) as bench:
+        triage = triage_issue(visit.thread.issue, bench, Request(compiler=compiler))
+        if triage.status == before or triage.status in _NO_NEWS:
+            return
+        index(visit, triage)
+        findings = visit.findings(triage)
+        memory = write_verdict(visit, triage, Request(), findings)
+        returned = before in _COMPILES and triage.status in _FAILS
+        # That a closed issue's fix has reached the nightly is news to nobody.
+        if returned or visit.thread.issue.state == "open":
+            values = {"summary": headline(triage), "before": before, "returned": returned, "link": report_link(visit)}
+            reply(visit, f"sweep-{compiler}", render("replies/notice.md", **values))
+        save_verdict(visit, triage, findings, memory, changed_by=compiler)
+
+
+def _watched(visit: Visit) -> bool:
+    closed_at, last = visit.thread.closed_as_fixed_at, visit.memory and visit.memory.baseline_compiler
+    alive = visit.thread.issue.state == "open" or (closed_at and datetime.now(UTC) - closed_at < WATCHED_AFTER_CLOSING)
+    return bool(alive and visit.welcome and not (last and Release(visit.task.compiler) < Release(last)))
+
+
+def _task(kind: Kind, repository: str, number: int, compiler: str) -> Task:
+    return Task(kind, repository, number, cause=compiler, priority=Priority.SWEEP, compiler=compiler)

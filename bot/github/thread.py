@@ -1,0 +1,104 @@
+"""An issue with its comments, as GitHub has it now."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from typing import Literal, Self
+
+from bot.github.events import is_bot
+from bot.github.repository import Json, Repository
+from bot.github.slash import find_commands
+from bot.github.task import digest
+from bot.report.issue import BOT_MARKER, Issue, issue_from_json
+
+Order = Literal["stop", "resume"]
+
+_REPLY = re.compile(re.escape(BOT_MARKER) + r":reply (?P<key>[\w.-]+)(?: (?P<order>stop|resume) (?P<by>\d+))? -->")
+
+
+def reply_marker(key: str, order: Order | None = None, comment_id: int = 0) -> str:
+    """Starts every reply. `key` says what it answers, so that nothing is answered twice."""
+    return f"{BOT_MARKER}:reply {key}{f' {order} {comment_id}' if order else ''} -->"
+
+
+@dataclass(frozen=True)
+class Thread:
+    record: Json
+    comments: list[Json]
+    login: str  # the bot's
+
+    @classmethod
+    def read(cls, repository: Repository, number: int, login: str) -> Self:
+        return cls(repository.issue(number), repository.comments(number), login)
+
+    @cached_property
+    def issue(self) -> Issue:
+        """What people wrote. Commands are left out, or their flags would be read as the reporter's."""
+        said = [one | {"body": text} for one in self._by_people if (text := _without_commands(one)).strip()]
+        return issue_from_json(self.record | {"comments": said})
+
+    @property
+    def digest(self) -> str:
+        return digest(self.issue.title, self.issue.body, *(comment.body for comment in self.issue.comments))
+
+    @property
+    def closed_as_fixed_at(self) -> datetime | None:
+        fixed = self.issue.state == "closed" and self.record.get("state_reason") in ("completed", None)
+        return datetime.fromisoformat(self.record["closed_at"]) if fixed and self.record.get("closed_at") else None
+
+    @property
+    def reports(self) -> list[Json]:
+        """The bot's main comment, oldest first should there be several."""
+        return [comment for comment in self._own if not _REPLY.match(comment["body"])]
+
+    def replies(self, key: str) -> list[Json]:
+        return [comment for comment, marker in self._replies if marker["key"] == key]
+
+    @property
+    def surplus(self) -> list[Json]:
+        """Second copies, from a create that took effect long after it timed out."""
+        keys = dict.fromkeys(marker["key"] for _, marker in self._replies)
+        return self.reports[1:] + [copy for key in keys for copy in self.replies(key)[1:]]
+
+    @property
+    def stopped_by(self) -> int | None:
+        """The id of the comment that told the bot to stop, unless a later one woke it."""
+        orders = [(int(marker["by"]), marker["order"]) for _, marker in self._replies if marker["order"]]
+        comment_id, order = max(orders, default=(0, "resume"))
+        return comment_id if order == "stop" else None
+
+    def still_says(self, comment_id: int, line: str) -> bool:
+        return any(line in find_commands(one.get("body") or "") for one in self._by_people if one["id"] == comment_id)
+
+    def with_comment(self, comment: Json) -> Self:
+        others = [one for one in self.comments if one["id"] != comment["id"]]
+        return replace(self, comments=sorted([*others, comment], key=lambda one: one["id"]))
+
+    @cached_property
+    def _own(self) -> list[Json]:
+        # Anyone can paste the marker, and a token may be a person's, so it takes both.
+        return [one for one in self.comments if _is_marked(one) and login_of(one.get("user")) == self.login]
+
+    @property
+    def _replies(self) -> list[tuple[Json, re.Match[str]]]:
+        return [(comment, marker) for comment in self._own if (marker := _REPLY.match(comment["body"]))]
+
+    @property
+    def _by_people(self) -> list[Json]:
+        return [one for one in self.comments if not is_bot(one.get("user")) and not _is_marked(one)]
+
+
+def login_of(person: Json | None) -> str:
+    """Empty for a deleted account."""
+    return str((person or {}).get("login") or "").lower()
+
+
+def _is_marked(comment: Json) -> bool:
+    return str(comment.get("body")).startswith(BOT_MARKER)
+
+
+def _without_commands(comment: Json) -> str:
+    body = comment.get("body") or ""
+    commands = find_commands(body)
+    return "".join(line for line in body.splitlines(keepends=True) if line.strip() not in commands)

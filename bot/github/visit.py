@@ -1,0 +1,109 @@
+"""What a task has at hand while it works on its issue."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Self
+
+from sqlalchemy import Engine
+
+from bot.github.account import Account
+from bot.github.dry_run import SilentRepository
+from bot.github.errors import OverQuota
+from bot.github.memory import Memory, read_memo
+from bot.github.repository import About, Repository
+from bot.github.task import Task
+from bot.github.thread import Thread
+from bot.settings import Settings
+from bot.store.spending import Spending
+from bot.store.verdicts import Verdict, Verdicts
+from bot.store.withheld import Withheld
+from bot.triage.config import RepositoryConfig
+from bot.triage.findings import Findings
+from bot.triage.result import Triage
+from bot.triage.workbench import Workbench
+
+
+@dataclass(frozen=True)
+class Bot:
+    """One for each process."""
+
+    settings: Settings
+    engine: Engine
+    account: Account
+
+    @classmethod
+    def create(cls, settings: Settings, engine: Engine) -> Self:
+        account = Account(settings)
+        account.require_credentials()
+        return cls(settings, engine, account)
+
+    @contextmanager
+    def repository(self, name: str) -> Iterator[Repository]:
+        with self.account.repository(name) as real:
+            silent = self.settings.triage_dry_run
+            yield SilentRepository(real.api, real.name, real.cache, Withheld(self.engine)) if silent else real
+
+
+@dataclass
+class Visit:
+    bot: Bot
+    task: Task
+    repository: Repository
+    about: About
+    thread: Thread
+    config: RepositoryConfig
+    config_fault: str | None
+    verdict: Verdict | None
+    memory: Memory | None
+
+    @classmethod
+    def begin(cls, bot: Bot, task: Task, repository: Repository, thread: Thread) -> Self:
+        verdict = Verdicts(bot.engine).get(task.repository, task.number)
+        # The database is written last, so it never claims what a failed job left undone.
+        memory = Memory.from_json(verdict.memory) if verdict and verdict.posted else _memo(thread)[0]
+        return cls(bot, task, repository, repository.about(), thread, *repository.config(), verdict, memory)
+
+    @property
+    def writable(self) -> bool:
+        return not (self.thread.record.get("locked") or self.about.archived)
+
+    @property
+    def welcome(self) -> bool:
+        """Whether the bot may speak unasked."""
+        return self.writable and not self.thread.stopped_by
+
+    @property
+    def digest(self) -> str:
+        """What a dry run has read is still news to a real one."""
+        return self.thread.digest + (" dry" if self.bot.settings.triage_dry_run else "")
+
+    def workbench(self, prefer_stored: bool = False) -> Workbench:
+        return Workbench(self.bot.settings, self.bot.engine, config=self.config, prefer_stored=prefer_stored)
+
+    def findings(self, triage: Triage) -> Findings:
+        """What earlier follow-ups found, if it still applies."""
+        details = Verdicts(self.bot.engine).details(self.task.repository, self.task.number, with_input=False)
+        found = Findings.from_json(details.findings) if details else _memo(self.thread)[1]
+        return found if found and found.subject == triage.subject else Findings(triage.subject)
+
+    def charge(self) -> None:
+        """Count this task against the quotas, or refuse it. Maintainers have none."""
+        settings, task, spending = self.bot.settings, self.task, Spending(self.bot.engine)
+        wait = max(
+            spending.seconds_until_below(settings.triage_user_quota, task.key, login=task.sender),
+            spending.seconds_until_below(settings.triage_repository_quota, task.key, repository=task.repository),
+        )
+        if not wait:
+            spending.record(task.key, task.sender, task.repository)
+        elif not self.repository.is_maintainer(task.sender):
+            raise OverQuota(wait)
+
+    def mark_read(self, digest: str) -> None:
+        if self.memory and self.verdict:
+            self.memory = replace(self.memory, digest=digest)
+            Verdicts(self.bot.engine).update(self.task.repository, self.task.number, memory=self.memory.to_json())
+
+
+def _memo(thread: Thread) -> tuple[Memory | None, Findings | None]:
+    return read_memo(thread.reports[0]["body"]) if thread.reports else (None, None)

@@ -1,0 +1,184 @@
+"""The durable queue, from outside: putting jobs in, counting them, and retrying those that were parked.
+
+A job is one attempt at a task. Every job runs on ISSUES, which takes one at a time for each issue. DBOS has no
+priority between issues, so background jobs first wait on BACKGROUND, which hands over one for each worker.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from typing import Any, Self
+
+from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions
+from sqlalchemy import ColumnElement, Engine, Text, column, func, select, table
+
+from bot.github.task import Priority, Task
+from bot.settings import Settings
+from bot.store.database import open_database
+
+APPLICATION = "iree-triage"
+# Never change these names: queued jobs carry them across a deploy. Left to DBOS, the version would follow the source.
+VERSION = "1"
+ISSUES, BACKGROUND, CHORES = "issues", "background", "chores"
+JOB, TURN, CHORE = "job", "turn", "chore"
+
+# Deleting a job lets its delivery be queued again, and GitHub can resend one for three days.
+KEPT_DONE, KEPT_PARKED = timedelta(days=4), timedelta(days=30)
+_ACTIVE = ["ENQUEUED", "DELAYED", "PENDING"]
+_PARKED = ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+_BATCH = 500
+
+
+def open_service_database(settings: Settings) -> Engine:
+    """The database, with our tables and the queue's brought up to date."""
+    engine = open_database(settings)
+    DBOS.migrate(settings.database)
+    return engine
+
+
+@dataclass(frozen=True)
+class Job:
+    task: Task
+    serial: int = 0  # of the attempt
+    strikes: int = 0  # failures so far; waiting out a rate limit is none
+
+    @property
+    def id(self) -> str:
+        return f"{self.task.key}/{self.serial}"
+
+    def to_json(self) -> dict[str, Any]:
+        return {"task": self.task.to_json(), "serial": self.serial, "strikes": self.strikes}
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> Self:
+        return cls(Task.from_json(record["task"]), record["serial"], record["strikes"])
+
+    def on_issues(self) -> EnqueueOptions:
+        return {
+            "workflow_name": JOB,
+            "workflow_id": self.id,
+            "queue_name": ISSUES,
+            "queue_partition_key": self.task.issue,  # without one, a job is accepted and never runs
+            "priority": self.task.priority.value,
+            "app_version": VERSION,
+        }
+
+    def on_background(self) -> EnqueueOptions:
+        return {
+            "workflow_name": TURN,
+            "workflow_id": f"{self.id}/turn",
+            "queue_name": BACKGROUND,
+            "priority": self.task.priority.value,
+            "app_version": VERSION,
+        }
+
+
+@dataclass(frozen=True)
+class Parked:
+    job: Job
+    reason: str
+    parked_at: datetime
+
+
+class Queue:
+    """Make one after forking. A `patient` one waits for a lost database, where another raises."""
+
+    def __init__(self, settings: Settings, engine: Engine, patient: bool = False) -> None:
+        self._engine = engine
+        self._client = DBOSClient(
+            system_database_url=settings.database,
+            system_database_pool_size=4,
+            application_name=APPLICATION,
+            serializer=DBOSPortableJSONSerializer(),
+            retry_connection_errors=patient,
+            lazy=True,
+        )
+        # DBOS can list jobs but not count them.
+        columns = [column(name, Text) for name in ("workflow_uuid", "name", "status", "executor_id")]
+        schema = "dbos" if engine.name == "postgresql" else None
+        self._jobs = table("workflow_status", *columns, column("priority"), schema=schema)
+
+    def close(self) -> None:
+        self._client.destroy()
+
+    def submit(self, task: Task) -> None:
+        """Once this returns, the task is stored. Submitting it again does nothing."""
+        self.enqueue(Job(task), task.delay)
+
+    def enqueue(self, job: Job, delay: float) -> None:
+        options = job.on_issues() if job.task.priority is Priority.NOW else job.on_background()
+        if delay:
+            options["delay_seconds"] = delay
+        self._client.enqueue(options, job.to_json())
+
+    def submit_chore(self, name: str, *arguments: str) -> None:
+        """Unless a chore of that name is already waiting or running."""
+        options: EnqueueOptions = {
+            "workflow_name": CHORE,
+            "queue_name": CHORES,
+            "deduplication_id": name,
+            "duplication_policy": "return-existing",
+            "app_version": VERSION,
+        }
+        self._client.enqueue(options, name, *arguments)
+
+    def run(self, tasks: Sequence[Task], on_left: Callable[[int], object] | None = None) -> None:
+        """Submit background tasks, and wait until every task of their kinds is done or parked."""
+        for task in tasks:
+            self.submit(task)
+        jobs = self._jobs.c
+        for kind in {task.kind for task in tasks}:
+            theirs = jobs.status.in_(_ACTIVE), jobs.name == TURN, jobs.workflow_uuid.startswith(f"{kind}/")
+            while left := self._count(*theirs):
+                if on_left:
+                    on_left(left)
+                time.sleep(0.5)
+
+    def depth(self) -> dict[str, int]:
+        jobs = self._jobs.c
+        is_job = jobs.name == JOB
+        return {
+            "waiting": self._count(jobs.status == "ENQUEUED", is_job),
+            "running": self._count(jobs.status == "PENDING", is_job),
+            "delayed": self._count(jobs.status == "DELAYED"),
+            "background": self._count(jobs.status == "ENQUEUED", jobs.name == TURN),
+            "parked": self._count(jobs.status.in_(_PARKED), is_job),
+        }
+
+    def has_urgent_jobs(self) -> bool:
+        jobs = self._jobs.c
+        return self._count(jobs.status == "ENQUEUED", jobs.name == JOB, jobs.priority == Priority.NOW.value) > 0
+
+    def busy_workers(self) -> set[str]:
+        query = select(self._jobs.c.executor_id).where(self._jobs.c.status == "PENDING").distinct()
+        with self._engine.connect() as connection:
+            return set(connection.scalars(query))
+
+    def parked(self, limit: int | None = 1000) -> list[Parked]:
+        found = self._client.list_workflows(status=_PARKED, name=JOB, limit=limit, sort_desc=True)
+        return [
+            Parked(
+                Job.from_json(one.input["args"][0]),
+                str(one.error or "its worker kept dying"),
+                datetime.fromtimestamp((one.updated_at or 0) / 1000, UTC),
+            )
+            for one in found
+            if one.input
+        ]
+
+    def retry(self, job: Job) -> None:
+        self.enqueue(replace(job, serial=job.serial + 1, strikes=0), delay=0)
+        self._client.delete_workflow(job.id)
+
+    def prune(self, now: datetime) -> None:
+        for statuses, kept in (["SUCCESS", "CANCELLED"], KEPT_DONE), (_PARKED, KEPT_PARKED):
+            before = (now - kept).isoformat()
+            while old := self._client.list_workflows(
+                status=statuses, end_time=before, limit=_BATCH, load_input=False, load_output=False
+            ):
+                self._client.delete_workflows([one.workflow_id for one in old])
+
+    def _count(self, *conditions: ColumnElement[bool]) -> int:
+        with self._engine.connect() as connection:
+            return connection.scalar(select(func.count()).select_from(self._jobs).where(*conditions)) or 0

@@ -1,0 +1,88 @@
+"""The worker process."""
+
+import logging
+import os
+import signal
+import time
+import uuid
+from collections.abc import Callable
+from threading import Event, Thread
+from typing import NoReturn
+
+from dbos import DBOS, DBOSPortableJSONSerializer
+
+from bot.github.account import Account
+from bot.github.visit import Bot
+from bot.service.chores import keep_house
+from bot.service.lease import Lease
+from bot.service.logs import configure_logging
+from bot.service.queue import APPLICATION, VERSION, Queue, open_service_database
+from bot.service.workflows import register_queues, register_workflows
+from bot.settings import Settings
+from bot.store.workers import Workers
+
+# Hosts allow 30 s between SIGTERM and SIGKILL.
+_FINISH_SECONDS, _DESTROY_SECONDS, _LEAVE_SECONDS = 15, 18, 3
+
+log = logging.getLogger(__name__)
+
+
+def run_worker(settings: Settings, worker_id: str | None = None) -> NoReturn:
+    account = Account(settings)
+    account.require_credentials()
+    configure_logging(settings)
+    bot = Bot(settings, open_service_database(settings), account)
+    queue, stopping = Queue(settings, bot.engine, patient=True), Event()
+    signals: list[int] = []
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda number, _: signals.append(number))
+
+    # Under one id, two workers would each run the other's jobs again.
+    worker_id = worker_id or uuid.uuid4().hex
+    lease = Lease(Workers(bot.engine, settings.triage_lease_seconds), worker_id)
+    _start(lease.keep)
+    _launch(bot, queue, worker_id)
+    _start(lambda: lease.adopt_orphans(queue, stopping))
+    _start(lambda: keep_house(bot, queue, stopping))
+    log.info("worker ready", extra={"worker": worker_id})
+
+    _wait(lease, lambda: bool(signals))
+    log.info("worker stopping")
+    stopping.set()
+    deadline = time.monotonic() + _DESTROY_SECONDS
+    finishing = _start(lambda: DBOS.destroy(workflow_completion_timeout_sec=_FINISH_SECONDS))
+    _wait(lease, lambda: not finishing.is_alive() or time.monotonic() > deadline)
+    _start(lease.give_up).join(_LEAVE_SECONDS)
+    # An orderly exit would wait for the threads of unfinished jobs, which are now another worker's.
+    os._exit(0)
+
+
+def _launch(bot: Bot, queue: Queue, worker_id: str) -> None:
+    DBOS(
+        config={
+            "name": APPLICATION,
+            "system_database_url": bot.settings.database,
+            "sys_db_pool_size": bot.settings.triage_jobs + 3,
+            "application_version": VERSION,
+            "executor_id": worker_id,
+            "serializer": DBOSPortableJSONSerializer(),  # the default is pickle
+            "log_level": "WARNING",
+        }
+    )
+    register_workflows(bot, queue)
+    DBOS.launch()
+    register_queues(bot.settings.triage_jobs)
+
+
+def _wait(lease: Lease, until: Callable[[], bool]) -> None:
+    while not until():
+        if lease.lost:
+            log.error("the lease is lost; exiting so that no job runs twice at once")
+            os._exit(1)
+        time.sleep(0.05)
+
+
+def _start(work: Callable[[], object]) -> Thread:
+    thread = Thread(target=work, daemon=True)
+    thread.start()
+    return thread

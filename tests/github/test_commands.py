@@ -1,0 +1,181 @@
+import pytest
+from sqlalchemy import func, select
+
+from bot.github.commands import all_commands
+from bot.github.errors import Unavailable
+from bot.github.task import Kind, Priority
+from bot.github.work import perform
+from bot.store.database import open_database
+from bot.store.tables import results
+from tests.support.direct import Direct, settings_for
+from tests.support.reports import FAILING, FEATURE, FIXED, NO_INPUT
+
+
+@pytest.fixture
+def issue(direct, widget):
+    issue = widget.open(*FAILING)
+    direct.settle()
+    return issue
+
+
+def test_retest_reacts_rewrites_the_comment_and_replies(direct, widget):
+    issue = widget.open(*FIXED)
+    direct.settle()
+    for line, queue, compiler in ("/retest reported", "reproduced", "3.0.0"), ("/retest nightly", "fixed", "3.14.0"):
+        command = issue.comment(line, by="triager")
+        direct.settle()
+        assert command["reacted"] == ["eyes"] and issue.queue == [queue] and len(issue.reports) == 1
+        assert compiler in issue.replies[-1] and issue.comments[0]["html_url"] in issue.replies[-1]
+
+
+def test_a_retests_flags_last_until_the_next_retest_only(direct, issue):
+    issue.comment("/retest -- --iree-opt-level=O2")
+    issue.comment("Any news?", by="reporter")
+    direct.settle()
+    assert "--iree-opt-level=O2" in issue.reports[0]
+    issue.comment("/retest")
+    direct.settle()
+    assert "--iree-opt-level=O2" not in issue.reports[0]
+
+
+def test_a_retest_with_nothing_changed_only_replies(direct, issue, engine):
+    def compiled():
+        with engine.connect() as connection:
+            return tuple(connection.execute(select(func.count(), func.max(results.c.stored_at))).one())
+
+    before = compiled()
+    issue.comment("/retest")
+    assert [write.rpartition("/")[2] for write in direct.settle()] == ["reactions", "comments"]
+    assert compiled() == before
+
+
+def test_a_command_gets_a_comment_even_on_what_is_no_compile_failure(direct, widget):
+    issue = widget.open(*FEATURE)
+    issue.comment("/retest")
+    direct.settle()
+    assert len(issue.reports) == len(issue.replies) == 1
+
+
+def test_the_author_may_only_retest_and_a_stranger_gets_no_answer(direct, issue):
+    for line in ("/retest", "/bisect", "/triage help", "/retest nonsense", "/retset"):
+        issue.comment(line, by="stranger")
+    for line in ("/bisect", "/reduce", "/triage stop"):
+        issue.comment(line, by="reporter")
+    assert direct.settle() == []
+    issue.comment("/retest", by="reporter")
+    direct.settle()
+    assert len(issue.replies) == 1
+
+
+def test_it_is_the_editor_who_needs_the_right(direct, issue):
+    comment = issue.comment("Looking into it.")
+    issue.edit_comment(comment, "/triage stop", by="stranger")
+    assert direct.settle() == []
+
+
+def test_an_author_over_quota_is_told_once(direct, issue):
+    direct.restart(triage_user_quota=2)
+    for _ in range(4):
+        issue.comment("/retest", by="reporter")
+    direct.settle()
+    assert ["quota" in reply for reply in issue.replies] == [False, True]
+
+
+@pytest.mark.parametrize("line", ["/triage help", "/triage dance", "/retset", "/bisect now", "/retest @all `x"])
+def test_help_lists_every_command(direct, widget, line):
+    issue = widget.open(*FEATURE)
+    issue.comment(line)
+    direct.settle()
+    [reply] = issue.replies
+    assert all(f"- `{form}`" in reply for command in all_commands().values() for form in command.usage)
+    assert ("not understood" in reply) == (line != "/triage help")
+    assert reply.startswith("``") == ("@all" in line)
+
+
+def test_an_unknown_version_is_answered_and_changes_nothing(direct, issue):
+    before = issue.reports
+    issue.comment("/retest 2.1.7")
+    direct.settle()
+    assert "is not a release" in issue.replies[0] and issue.reports == before
+
+
+def test_stop_holds_until_a_maintainers_next_command(direct, issue):
+    issue.comment("/triage stop")
+    issue.comment("/triage help")
+    direct.settle()
+    issue.edit(NO_INPUT[1])
+    issue.comment("/retest", by="reporter")
+    assert direct.settle() == []
+    issue.comment("/retest")
+    direct.settle()
+    issue.edit(FAILING[1])
+    assert direct.settle() and issue.queue == ["reproduced"]
+
+
+def test_a_withdrawn_or_overtaken_command_is_dropped(direct, github, issue):
+    issue.delete_comment(issue.comment("/retest"))
+    issue.comment("/reduce")
+    issue.comment("/triage stop")
+    direct.settle()
+    assert [reply.split(".")[0] for reply in issue.replies] == ["Stopped"]
+
+
+def test_one_reply_through_failed_reactions_and_a_failed_create(direct, github, issue):
+    github.fail("reactions", 404, times=99)
+    github.fail("POST .*/comments$", after_effect=True)
+    issue.comment("/retest")
+    [task] = direct.take_tasks()
+    with pytest.raises(Unavailable):
+        perform(direct.bot, task)
+    perform(direct.bot, task)
+    assert len(issue.replies) == 1
+
+
+def test_a_slow_command_reacts_at_once_and_then_waits_its_turn(direct, issue):
+    command = issue.comment("/reduce")
+    [later] = perform(direct.bot, *direct.take_tasks())
+    assert command["reacted"] == ["eyes"] and later.priority is Priority.ASKED and not issue.replies
+
+
+def test_a_reduction_stays_in_the_comment_while_it_applies(direct, github, issue, tmp_path):
+    plain = issue.reports[0]
+    issue.comment("/reduce")
+    direct.settle()
+    reduced = issue.reports[0]
+    assert reduced != plain and "no result" not in issue.replies[0]
+
+    issue.comment("/retest")
+    Direct(github, open_database(settings_for(github, triage_data_dir=tmp_path / "new"))).settle()
+    assert issue.reports == [reduced]
+    issue.edit(NO_INPUT[1])
+    direct.settle()
+    assert "func.func" not in issue.reports[0]
+
+
+def test_a_command_with_nothing_to_work_on_says_so(direct, widget):
+    issue = widget.open(*NO_INPUT)
+    issue.comment("/bisect\n/reduce")
+    direct.settle()
+    assert ["gave no result" in reply for reply in issue.replies] == [True, True]
+
+
+def test_a_fix_is_bisected_unasked_after_the_first_comment_and_when_asked(direct, github, widget):
+    title = "[VM] Convert arith.sitofp from i64"
+    github.repository("iree-org/iree").commits = [
+        ("a" * 40, "Update the website", ["docs/x.md"]),
+        ("b" * 40, title, []),
+    ]
+    direct.restart(triage_follow_ups=True)
+    issue = widget.open(*FIXED)
+    [opened] = direct.take_tasks()
+    following = perform(direct.bot, opened)
+    assert [(task.kind, task.priority) for task in following] == [(Kind.BISECT, Priority.UNASKED)]
+    assert perform(direct.bot, opened) == following, "a job cut off after its comment must not lose its follow-ups"
+    assert "3.1.0" not in issue.reports[0]
+
+    direct.run(following)
+    assert "3.1.0" in issue.reports[0] and "b" * 7 in issue.reports[0] and not issue.replies
+    assert perform(direct.bot, opened) == []
+    issue.comment("/bisect")
+    direct.settle()
+    assert "3.1.0" in issue.replies[0]

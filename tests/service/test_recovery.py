@@ -1,0 +1,117 @@
+"""The service while its processes and its database come and go."""
+
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from tests.support.nightly_page import nightly_page
+from tests.support.postgres import SERVER, Relay, empty_database
+from tests.support.reports import FAILING, FIXED, NO_INPUT
+from tests.support.service import service_for
+
+CREATE = "POST .*/comments$"
+
+
+def children(process):
+    """The process ids of a supervisor's children, by subcommand."""
+    pids = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    return {Path(f"/proc/{pid}/cmdline").read_text().split("\0")[4]: int(pid) for pid in pids}
+
+
+def test_serve_replaces_a_killed_worker_and_stops_cleanly(service, github):
+    serve = service.start("serve", TRIAGE_LEASE_SECONDS="10")
+    service.wait_for_web()
+    stall = github.stall(CREATE, after_effect=True)
+    issue = github.repository().open(*FAILING)
+    service.wait_for(stall.reached.is_set)
+    os.kill(children(serve)["worker"], signal.SIGKILL)
+    service.wait_for(lambda: issue.queue)
+    assert len(issue.from_bot) == 1
+    assert service.logged("job postponed", reason="its worker died")
+
+    started = children(serve)
+    serve.terminate()
+    assert serve.wait(25) == 0
+    assert not any(Path(f"/proc/{pid}").exists() for pid in started.values())
+
+
+def test_another_worker_finishes_the_job_of_one_that_is_gone_for_good(service, github, database, tmp_path):
+    """On PostgreSQL they share no data folder. The first is frozen, which to the others is the same as dead."""
+    service.settings["TRIAGE_LEASE_SECONDS"] = "4"
+    folders = [{"TRIAGE_DATA_DIR": str(tmp_path / name)} if database else {} for name in ("first", "second")]
+    service.start("serve", "--no-worker")
+    first = service.start("worker", **folders[0])
+    service.wait_for_web()
+    stall = github.stall("POST .*/1/labels")
+    issue = github.repository().open(*FAILING)
+    service.wait_for(stall.reached.is_set)
+
+    service.start("worker", **folders[1])
+    service.wait_for(lambda: len(service.logged("worker ready")) == 2)
+    assert len(service.logged("job started")) == 1, "a live worker's job is its own"
+    first.send_signal(signal.SIGSTOP)
+    service.wait_for(lambda: issue.queue)
+    assert len(issue.from_bot) == 1 and issue.queue == ["reproduced"]
+    assert service.metrics()["triage_live_workers"] == 1
+
+    first.send_signal(signal.SIGCONT)
+    assert first.wait(25) == 1, "a worker that was given up for dead must not go on"
+
+
+def test_a_new_nightly_is_fetched_and_swept_and_missed_deliveries_are_caught_up(service, github):
+    with nightly_page({"3.1.0rc20241201": "3.0.0"}) as page:
+        service.settings |= {"TRIAGE_NIGHTLY_INDEX": page.url, "TRIAGE_SWEEP": "true", "TRIAGE_CHORE_SECONDS": "1"}
+        service.start("worker")
+        service.wait_for(lambda: len(github.called("GET /app/hook/deliveries")) >= 2)
+        issue = github.repository().open(*FIXED)
+        assert github.deliveries[-1]["status_code"] == 0
+        service.start("serve", "--no-worker")
+        service.wait_for(lambda: issue.queue == ["reproduced"])
+
+        page.add("3.2.0rc20250110", "3.1.0")
+        service.wait_for(lambda: service.logged("swept", compiler="3.2.0rc20250110", changes=1))
+        assert issue.queue == ["fixed"] and len(issue.replies) == 1
+
+
+@pytest.mark.skipif(not SERVER, reason="needs PostgreSQL")
+def test_a_job_outlasts_a_database_outage(github, tmp_path):
+    with (
+        empty_database("postgres") as database,
+        Relay(database["DATABASE_URL"]) as relay,
+        service_for(github, tmp_path, DATABASE_URL=relay.url) as service,
+    ):
+        service.start("serve")
+        service.wait_for_web()
+        stall = github.stall(CREATE)
+        issue = github.repository().open(*NO_INPUT)
+        service.wait_for(stall.reached.is_set)
+        with relay.outage():
+            stall.released.set()
+            assert service.health() == 503
+            refused = github.repository().open(*NO_INPUT)
+            assert github.deliveries[-1]["status_code"] == 503 or github.deliveries[-2]["status_code"] == 503
+            service.wait_for(lambda: service.logged("job postponed"))
+        service.wait_for_web()
+        service.wait_until_idle()
+        assert service.metrics()["triage_verdicts needs-reproducer"] == 1
+        assert len(issue.from_bot) == 1 and not refused.from_bot
+        assert relay.target.password not in service.log_path.read_text()
+
+
+@pytest.mark.skipif(not SERVER, reason="takes 20 s, so it runs only with the PostgreSQL tests")
+def test_sigterm_hands_on_a_job_that_will_not_finish(github, tmp_path):
+    with empty_database("postgres") as database, service_for(github, tmp_path, **database) as service:
+        service.settings["TRIAGE_GITHUB_SECONDS"] = "120"
+        service.start("serve", "--no-worker")
+        old = service.start("worker")
+        service.wait_for_web()
+        stall = github.stall(CREATE, 120, after_effect=True)
+        issue = github.repository().open(*NO_INPUT)
+        service.wait_for(stall.reached.is_set)
+        old.terminate()
+        service.start("worker")
+        assert old.wait(25) == 0
+        service.wait_for(lambda: issue.queue)
+        assert len(issue.from_bot) == 1

@@ -1,0 +1,216 @@
+"""The fake GitHub's REST API, with the refusals and redirects that the real one is known for."""
+
+import base64
+from urllib.parse import urlencode
+
+from flask import Blueprint, abort, g, jsonify, make_response, request
+
+routes = Blueprint("github", __name__)
+REPOSITORY = "/repos/<owner>/<name>"
+ISSUE = REPOSITORY + "/issues/<int:number>"
+COMMENT = REPOSITORY + "/issues/comments/<int:comment_id>"
+
+
+def refuse(status, message, headers=None):
+    abort(make_response({"message": message}, status, headers or {}))
+
+
+def move(location):
+    refuse(301 if request.method == "GET" else 307, "Moved Permanently", {"Location": location})
+
+
+def paged(items, wrap=lambda page: page):
+    """By an opaque cursor, with no link to the last page."""
+    start, size = request.args.get("after", 0, int), min(request.args.get("per_page", 30, int), g.github.page_size)
+    response = jsonify(wrap(items[start : start + size]))
+    if start + size < len(items):
+        query = urlencode(request.args.to_dict() | {"after": start + size})
+        response.headers["Link"] = f'<{g.github.url}{request.path}?{query}>; rel="next"'
+    return response
+
+
+def resolve(values):
+    """Turn the path's parts into `g.repository`, `g.issue` and `g.comment`."""
+    if "owner" not in values:
+        return
+    asked = f"{values.pop('owner')}/{values.pop('name')}"
+    g.repository = g.github.repositories.get(asked) or refuse(404, "Not Found")
+    if g.repository.private and not g.caller:
+        refuse(404, "Not Found")
+    if g.repository.name != asked:
+        move(request.url.replace(asked, g.repository.name))
+    if request.method != "GET" and g.repository.archived:
+        refuse(403, "Repository was archived so is read-only.")
+    if "number" in values:
+        g.issue = g.repository.issues.get(values.pop("number")) or refuse(404, "Not Found")
+        if g.issue.deleted:
+            refuse(410, "This issue was deleted")
+        if g.issue.moved_to:
+            move(request.url.replace(g.issue.url, g.issue.moved_to.url))
+    if "comment_id" in values:
+        wanted = values.pop("comment_id")
+        found = (
+            (issue, one) for issue in g.repository.issues.values() for one in issue.comments if one["id"] == wanted
+        )
+        g.issue, g.comment = next(found, None) or refuse(404, "Not Found")
+
+
+def comment_body():
+    if len(request.json["body"]) > 65_536:
+        refuse(422, "Body is too long (maximum is 65536 characters)")
+    return request.json["body"]
+
+
+@routes.get("/user")
+def user():
+    if g.github.login.endswith("[bot]"):
+        refuse(403, "Resource not accessible by integration")
+    return {"login": g.github.login}
+
+
+@routes.get("/app")
+def app():
+    return {"slug": g.github.login.removesuffix("[bot]")}
+
+
+@routes.get(REPOSITORY + "/installation")
+def installation():
+    return {"id": 100}
+
+
+@routes.post("/app/installations/100/access_tokens")
+def access_token():
+    asked = request.json["permissions"]
+    if not asked or not asked.items() <= g.github.granted.items():
+        refuse(422, "The permissions requested are not granted to this installation.")
+    return {"token": g.github.issue_token(asked)}, 201
+
+
+@routes.get("/app/hook/deliveries")
+def deliveries():
+    shown = ("id", "guid", "event", "status_code", "delivered_at")
+    return paged([{name: one[name] for name in shown} for one in reversed(g.github.deliveries)])
+
+
+@routes.post("/app/hook/deliveries/<int:delivery_id>/attempts")
+def redeliver(delivery_id):
+    g.github.send_soon(g.github.deliveries[delivery_id]["delivery"])
+    return {}, 202
+
+
+@routes.get(REPOSITORY)
+def repository():
+    return g.repository.json()
+
+
+@routes.get(REPOSITORY + "/contents/<path:path>")
+def contents(path):
+    if "contents" not in g.permissions:
+        refuse(403, "Resource not accessible by integration")
+    content = g.repository.files[path] if path in g.repository.files else refuse(404, "Not Found")
+    return {"type": "file", "size": len(content), "content": base64.encodebytes(content).decode()}
+
+
+@routes.get(REPOSITORY + "/collaborators/<login>/permission")
+def permission(login):
+    role = g.repository.roles.get(login) or (refuse(404, "Not Found") if g.repository.private else "read")
+    return {"permission": {"maintain": "write", "triage": "read"}.get(role, role), "role_name": role}
+
+
+@routes.get(REPOSITORY + "/issues")
+def issues():
+    state, since = request.args.get("state", "open"), request.args.get("since", "")
+    here = [one for one in g.repository.issues.values() if not one.deleted and not one.moved_to]
+    found = [one.json() for one in here if state in ("all", one.state) and one.updated_at >= since]
+    return paged(found if request.args.get("direction") == "asc" else found[::-1])
+
+
+@routes.get(ISSUE)
+def issue():
+    return g.issue.json()
+
+
+@routes.get(ISSUE + "/events")
+def events():
+    return paged(g.issue.events)
+
+
+@routes.get(ISSUE + "/comments")
+def comments():
+    return paged(g.issue.comments)
+
+
+@routes.get(REPOSITORY + "/issues/comments")
+def all_comments():
+    found = [one for issue in g.repository.issues.values() for one in issue.comments]
+    return paged([one for one in found if one["created_at"] >= request.args.get("since", "")])
+
+
+@routes.post(ISSUE + "/comments")
+def create_comment():
+    if g.issue.locked:
+        refuse(403, "Unable to create comment because issue is locked.")
+    return g.issue.comment(comment_body(), by=g.github.login), 201
+
+
+@routes.route(COMMENT, methods=["PATCH", "DELETE"])
+def change_comment():
+    if request.method == "DELETE":
+        g.issue.delete_comment(g.comment, by=g.github.login)
+        return "", 204
+    g.issue.edit_comment(g.comment, comment_body(), by=g.github.login)
+    return g.comment
+
+
+@routes.post(COMMENT + "/reactions")
+def react():
+    if request.json["content"] in g.comment["reacted"]:
+        return {}, 200
+    g.comment["reacted"].append(request.json["content"])
+    return {}, 201
+
+
+@routes.post(ISSUE + "/labels")
+def add_labels():
+    if any(len(name) > 50 for name in request.json["labels"]):
+        refuse(422, "Validation Failed")
+    for name in request.json["labels"]:
+        g.issue.label(name, by=g.github.login)
+    return g.issue.json()["labels"]
+
+
+@routes.delete(ISSUE + "/labels/<path:label>")
+def remove_label(label):
+    if label not in g.issue.labels:
+        refuse(404, "Label does not exist")
+    g.issue.unlabel(label, by=g.github.login)
+    return g.issue.json()["labels"]
+
+
+@routes.get(REPOSITORY + "/labels/<path:label>")
+def label(label):
+    return g.repository.labels.get(label) or refuse(404, "Not Found")
+
+
+@routes.post(REPOSITORY + "/labels")
+def define_label():
+    if request.json["name"] in g.repository.labels:
+        refuse(422, "Validation Failed")
+    g.repository.labels[request.json["name"]] = request.json
+    return request.json, 201
+
+
+@routes.get(REPOSITORY + "/compare/<_span>")
+def compare(_span):
+    commits = [{"sha": sha, "commit": {"message": f"{title}\n\nWhy."}} for sha, title, _ in g.repository.commits]
+    return paged(commits, lambda page: {"status": "ahead", "commits": page})
+
+
+@routes.get(REPOSITORY + "/commits/<sha>")
+def commit(sha):
+    return {"files": [{"filename": path} for one, _, paths in g.repository.commits if one == sha for path in paths]}
+
+
+@routes.get("/files/<file_name>")
+def attachment(file_name):
+    return g.github.attachments.get(file_name) or refuse(404, "Not Found")

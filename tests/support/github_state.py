@@ -1,0 +1,156 @@
+"""What the fake GitHub holds, and what people do to it. Each action raises the event that GitHub would."""
+
+import itertools
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from bot.report.issue import BOT_MARKER
+
+_ids = itertools.count(1000)
+
+
+def stamp(moment=None):
+    return (moment or datetime.now(UTC)).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def person(login):
+    return login and {"login": login, "type": "Bot" if login.endswith("[bot]") else "User"}
+
+
+@dataclass(eq=False)
+class Repository:
+    github: object
+    name: str
+    private: bool = False
+    archived: bool = False
+    issues: dict = field(default_factory=dict)
+    labels: dict = field(default_factory=dict)
+    files: dict = field(default_factory=dict)
+    roles: dict = field(default_factory=lambda: {"maintainer": "maintain", "triager": "triage"})
+    commits: list = field(default_factory=list)  # (sha, title, paths), as every comparison gives them
+    id: int = field(default_factory=_ids.__next__)
+
+    @property
+    def url(self):
+        return f"{self.github.url}/repos/{self.name}"
+
+    def json(self):
+        return {"id": self.id, "full_name": self.name, "private": self.private, "archived": self.archived}
+
+    def open(self, title, body, author="reporter", announce=True, **fields):
+        issue = Issue(self, len(self.issues) + 1, title, body, author, **fields)
+        self.issues[issue.number] = issue
+        if announce:
+            issue.emit("issues", "opened", author)
+        return issue
+
+    def rename(self, name):
+        """The old name stays as a redirect."""
+        self.github.repositories[name] = self
+        self.name = name
+
+
+@dataclass(eq=False)
+class Issue:
+    repository: Repository
+    number: int
+    title: str
+    body: str | None
+    author: str | None
+    state: str = "open"
+    state_reason: str | None = None
+    closed_at: str | None = None
+    locked: bool = False
+    pull_request: bool = False
+    deleted: bool = False
+    moved_to: "Issue | None" = None
+    labels: list = field(default_factory=list)
+    comments: list = field(default_factory=list)
+    events: list = field(default_factory=list)
+    created_at: str = field(default_factory=stamp)
+    updated_at: str = field(default_factory=stamp)
+
+    @property
+    def url(self):
+        return f"{self.repository.url}/issues/{self.number}"
+
+    @property
+    def from_bot(self):
+        return [one["body"] for one in self.comments if one["user"]["login"] == self.repository.github.login]
+
+    @property
+    def replies(self):
+        return [body.partition("\n")[2] for body in self.from_bot if body.startswith(f"{BOT_MARKER}:reply")]
+
+    @property
+    def reports(self):
+        return [body for body in self.from_bot if not body.startswith(f"{BOT_MARKER}:reply")]
+
+    @property
+    def queue(self):
+        return [name.removeprefix("triage: ") for name in self.labels if name.startswith("triage: ")]
+
+    def json(self):
+        plain = ("number", "title", "body", "state", "state_reason", "closed_at", "locked", "created_at", "updated_at")
+        return {name: getattr(self, name) for name in plain} | {
+            "url": self.url,
+            "repository_url": self.repository.url,
+            "user": person(self.author),
+            "labels": [{"name": name} for name in self.labels],
+            "comments": len(self.comments),
+            **({"pull_request": {"url": self.url}} if self.pull_request else {}),
+        }
+
+    def emit(self, event, action, sender, **extra):
+        self.updated_at = stamp()
+        payload = {"action": action, "issue": self.json(), "repository": self.repository.json()}
+        return self.repository.github.emit(event, payload | {"sender": person(sender)} | extra)
+
+    def edit(self, body, by="reporter"):
+        before, self.body = self.body, body
+        return self.emit("issues", "edited", by, changes={"body": {"from": before}})
+
+    def close(self, reason="completed", at=None):
+        self.state, self.state_reason, self.closed_at = "closed", reason, stamp(at)
+        self.emit("issues", "closed", "maintainer")
+
+    def reopen(self):
+        self.state, self.state_reason, self.closed_at = "open", "reopened", None
+        self.emit("issues", "reopened", "maintainer")
+
+    def delete(self):
+        self.deleted = True
+        self.emit("issues", "deleted", "maintainer")
+
+    def transfer(self, target):
+        moved = target.open(self.title, self.body, self.author, announce=False, comments=self.comments)
+        self.moved_to, self.comments = moved, []
+        self.emit("issues", "transferred", "maintainer", changes={"new_issue": moved.json()})
+        moved.emit("issues", "opened", "maintainer", changes={"old_issue": self.json()})
+        return moved
+
+    def comment(self, body, by="maintainer"):
+        number = next(_ids)
+        comment = {"id": number, "body": body, "user": person(by), "created_at": stamp(), "issue_url": self.url}
+        comment |= {"html_url": f"{self.url}#issuecomment-{number}", "reacted": []}
+        self.comments.append(comment)
+        self.emit("issue_comment", "created", by, comment=dict(comment))
+        return comment
+
+    def edit_comment(self, comment, body, by="maintainer"):
+        before, comment["body"] = comment["body"], body
+        self.emit("issue_comment", "edited", by, comment=dict(comment), changes={"body": {"from": before}})
+
+    def delete_comment(self, comment, by="maintainer"):
+        self.comments.remove(comment)
+        self.emit("issue_comment", "deleted", by, comment=comment)
+
+    def label(self, name, by="maintainer"):
+        if name not in self.labels:
+            self.repository.labels.setdefault(name, {"name": name, "color": "ededed"})
+            self.labels.append(name)
+            self.events.append({"event": "labeled", "actor": person(by), "label": {"name": name}})
+
+    def unlabel(self, name, by="maintainer"):
+        self.labels.remove(name)
+        self.events.append({"event": "unlabeled", "actor": person(by), "label": {"name": name}})
