@@ -15,24 +15,22 @@ if TYPE_CHECKING:
 @click.option("--no-worker", is_flag=True, help="Only take deliveries; `iree-triage worker` runs elsewhere.")
 def serve(no_worker: bool) -> None:
     """Take GitHub's webhooks and work on them."""
-    from bot.service.supervisor import require_free_port, supervise
+    if no_worker:
+        from bot.service.web import run_web
 
-    settings = load_settings()
-    if not no_worker:
-        return supervise(settings)
-    from bot.service.web import run_web
+        run_web(load_settings())
+    else:
+        from bot.service.supervisor import supervise
 
-    require_free_port(settings)
-    return run_web(settings)
+        supervise(load_settings())
 
 
 @click.command()
-@click.option("--id", "worker_id", hidden=True)
-def worker(worker_id: str | None) -> None:
+def worker() -> None:
     """Work on queued jobs."""
     from bot.service.worker import run_worker
 
-    run_worker(load_settings(), worker_id)
+    run_worker(load_settings())
 
 
 @click.command()

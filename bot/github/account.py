@@ -12,7 +12,7 @@ from jwt import PyJWTError
 from bot.errors import TriageError
 from bot.github.api import Api, Pace
 from bot.github.cache import Cache
-from bot.github.errors import GitHubError, NotFound
+from bot.github.errors import GitHubError
 from bot.github.repository import Repository
 from bot.settings import Settings
 
@@ -48,13 +48,8 @@ class Account:
 
     @contextmanager
     def repository(self, name: str) -> Iterator[Repository]:
-        try:
-            with closing(self._installation_api(name) if self.is_app else self._token_api()) as api:
-                yield Repository(api, name, self._cache)
-        except NotFound:
-            # The App may have been installed anew, under another id.
-            self._cache.drop(("installation", name))
-            raise
+        with closing(self._installation_api(name) if self.is_app else self._token_api()) as api:
+            yield Repository(api, name, self._cache)
 
     def app_api(self) -> closing[Api]:
         return closing(Api(self.settings, self._paces["app"], self._jwt))
@@ -64,31 +59,26 @@ class Account:
         return Api(self.settings, self._paces["token"], lambda _: token.get_secret_value().strip() if token else None)
 
     def _installation_api(self, repository: str) -> Api:
-        def installation(renew: bool) -> int:
-            seconds = 0 if renew else _TOKEN_SECONDS
-            return self._cache.get(("installation", repository), seconds, lambda: self._find_installation(repository))
+        def grant(renew: bool) -> tuple[int, str]:
+            return self._cache.get(
+                ("token", repository), 0 if renew else _TOKEN_SECONDS, lambda: self._grant(repository)
+            )
 
-        def token(renew: bool) -> str:
-            number = installation(renew)
-            return self._cache.get(("token", number), 0 if renew else _TOKEN_SECONDS, lambda: self._new_token(number))
+        return Api(self.settings, self._paces[grant(renew=False)[0]], lambda renew: grant(renew)[1])
 
-        return Api(self.settings, self._paces[installation(renew=False)], token)
-
-    def _find_installation(self, repository: str) -> int:
+    def _grant(self, repository: str) -> tuple[int, str]:
+        """The installation's id and a new token. The id is asked for each time, as installing anew changes it."""
         with self.app_api() as api:
-            return int(api.call("GET", f"/repos/{repository}/installation")["id"])
-
-    def _new_token(self, installation: int) -> str:
-        path = f"/app/installations/{installation}/access_tokens"
-        with self.app_api() as api:
+            installation = api.call("GET", f"/repos/{repository}/installation")["id"]
+            path = f"/app/installations/{installation}/access_tokens"
             try:
-                return str(api.call("POST", path, {"permissions": PERMISSIONS})["token"])
+                return installation, api.call("POST", path, {"permissions": PERMISSIONS})["token"]
             except GitHubError as error:
                 if error.status != 422:
                     raise
             # Without the contents permission, only a repository's own settings are lost.
             least = {name: level for name, level in PERMISSIONS.items() if name != "contents"}
-            return str(api.call("POST", path, {"permissions": least})["token"])
+            return installation, api.call("POST", path, {"permissions": least})["token"]
 
     def _jwt(self, renew: bool) -> str:
         return self._cache.get("jwt", 0 if renew else _JWT_SECONDS, self._sign)

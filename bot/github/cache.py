@@ -24,7 +24,3 @@ class Cache:
                 if len(self._entries) > self._size:
                     del self._entries[next(iter(self._entries))]
         return value  # type: ignore[no-any-return]
-
-    def drop(self, key: Hashable) -> None:
-        with self._lock:
-            self._entries.pop(key, None)

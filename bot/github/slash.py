@@ -16,8 +16,10 @@ NAMES = sorted(path.stem for path in (Path(__file__).parent / "commands").glob("
 _COMMAND = re.compile(r"/([A-Za-z]{1,20})(?:\s|$)")
 _STARTS_WITH_SLASH = re.compile(r"^ {0,3}/[A-Za-z]", re.MULTILINE)
 # Markup that hides a line or makes it code, and that may begin inside a paragraph or span several.
+# Bounding the run of backticks keeps the search linear.
 _INERT = re.compile(
-    r"(?<!`)(`++)(?:(?!\n\n).)*?(?<!`)\1(?!`)|<!--.*?(?:-->|\Z)|<(pre|code|blockquote)\b.*?(?:</\2>|\Z)", re.DOTALL
+    r"(?<!`)(`{1,8})(?!`)(?:(?!\n\n).)*?(?<!`)\1(?!`)|<!--.*?(?:-->|\Z)|<(pre|code|blockquote)\b.*?(?:</\2>|\Z)",
+    re.DOTALL,
 )
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 

@@ -85,9 +85,9 @@ def _patiently(bot: Bot, task: Task) -> list[Task]:
 
 
 def _perform(bot: Bot, task: Task, repository: Repository) -> list[Task]:
-    about = repository.about()
+    about, login = repository.about(), bot.account.login
     try:
-        thread = Thread.read(repository, task.number, bot.account.login)
+        thread = Thread.read(repository, task.number, login)
     except NotFound:
         log.info("the issue is gone")
         forget(bot, task)

@@ -2,13 +2,14 @@
 
 import ctypes
 import logging
+import multiprocessing
 import signal
-import socket
-import subprocess
 import sys
 import time
 import uuid
+from collections.abc import Callable
 from contextlib import suppress
+from multiprocessing.process import BaseProcess
 
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -16,7 +17,8 @@ from bot.errors import TriageError
 from bot.github.account import Account
 from bot.service.logs import configure_logging
 from bot.service.queue import open_service_database
-from bot.service.webhook import webhook_secret
+from bot.service.web import check_web_settings, run_web
+from bot.service.worker import STOP_SIGNALS, note_stop_signals, run_worker
 from bot.settings import Settings
 from bot.store.workers import Workers
 
@@ -29,61 +31,58 @@ log = logging.getLogger(__name__)
 
 def supervise(settings: Settings) -> None:
     # Whatever would stop a child from starting is reported once, here.
-    webhook_secret(settings)
+    check_web_settings(settings)
     Account(settings).require_credentials()
-    require_free_port(settings)
     configure_logging(settings)
-    workers = Workers(open_service_database(settings), settings.triage_lease_seconds)
-    signals: list[int] = []
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda number, _: signals.append(number))
+    engine, signals = open_service_database(settings), note_stop_signals()
+    engine.dispose()  # a connection must not cross a fork
 
     worker_id = uuid.uuid4().hex
-    web, worker = _start("serve", "--no-worker"), _start("worker", "--id", worker_id)
+    web, worker = _start("web", run_web, settings), _start("worker", run_worker, settings, worker_id)
     while not signals:
-        if _has_died("web", web):
-            web = _start("serve", "--no-worker")
-        if _has_died("worker", worker):
+        if _has_died(web):
+            web = _start("web", run_web, settings)
+        if _has_died(worker):
             with suppress(SQLAlchemyError):
-                workers.leave(worker_id)  # its jobs need not wait for its lease to run out
+                Workers(engine, settings.triage_lease_seconds).leave(worker_id)  # its jobs need not wait for its lease
+            engine.dispose()
             worker_id = uuid.uuid4().hex
-            worker = _start("worker", "--id", worker_id)
+            worker = _start("worker", run_worker, settings, worker_id)
         time.sleep(0.1)
     _stop(web, worker)
 
 
-def require_free_port(settings: Settings) -> None:
-    family = socket.AF_INET6 if ":" in settings.triage_host else socket.AF_INET
-    try:
-        socket.create_server((settings.triage_host, settings.port), family=family).close()
-    except OSError as error:
-        reason = (error.strerror or str(error)).partition(" (")[0]
-        raise TriageError(f"cannot listen on {settings.triage_host}:{settings.port}: {reason}") from None
-
-
-def _start(*arguments: str) -> subprocess.Popen[bytes]:
-    def end_with_parent() -> None:
+def _start(name: str, run: Callable[..., object], *arguments: object) -> BaseProcess:
+    def as_child() -> None:
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
         if sys.platform == "linux":
-            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)  # or an orphan would keep the port
+        try:
+            run(*arguments)
+        except TriageError as error:
+            log.error(str(error))
+            sys.exit(1)
 
-    # -P: a folder named `bot` where the service was started must not stand in for the package.
-    return subprocess.Popen([sys.executable, "-P", "-m", "bot", *arguments], preexec_fn=end_with_parent)
+    # Forking is safe, as this process has no threads, and saves each child seconds of imports.
+    child = multiprocessing.get_context("fork").Process(target=as_child, name=name)
+    child.start()
+    log.info("process started", extra={"role": name, "pid": child.pid})
+    return child
 
 
-def _has_died(name: str, child: subprocess.Popen[bytes]) -> bool:
-    if child.poll() is None:
+def _has_died(child: BaseProcess) -> bool:
+    if child.is_alive():
         return False
-    log.error(f"the {name} process ended; starting another", extra={"exit_status": child.returncode})
+    log.error("process ended", extra={"role": child.name, "exit_status": child.exitcode})
     time.sleep(_RESTART_SECONDS)
     return True
 
 
-def _stop(*children: subprocess.Popen[bytes]) -> None:
+def _stop(*children: BaseProcess) -> None:
     deadline = time.monotonic() + _STOP_SECONDS
     for child in children:
         child.terminate()
     for child in children:
-        try:
-            child.wait(max(0.0, deadline - time.monotonic()))
-        except subprocess.TimeoutExpired:
-            child.kill()
+        child.join(max(0.0, deadline - time.monotonic()))
+        child.kill()

@@ -1,6 +1,7 @@
 """The web process: the Flask application, and gunicorn around it."""
 
 import logging
+import socket
 from collections.abc import Callable
 
 from flask import Flask
@@ -11,6 +12,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_l
 from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
+from bot.errors import TriageError
 from bot.service.logs import configure_logging
 from bot.service.metrics import ServiceCollector
 from bot.service.queue import Queue, open_service_database
@@ -48,8 +50,18 @@ def create_app(settings: Settings, engine: Engine) -> Flask:
     return app
 
 
-def run_web(settings: Settings) -> None:
+def check_web_settings(settings: Settings) -> None:
     webhook_secret(settings)
+    family = socket.AF_INET6 if ":" in settings.triage_host else socket.AF_INET
+    try:
+        socket.create_server((settings.triage_host, settings.port), family=family).close()
+    except OSError as error:
+        reason = (error.strerror or str(error)).partition(" (")[0]
+        raise TriageError(f"cannot listen on {settings.triage_host}:{settings.port}: {reason}") from None
+
+
+def run_web(settings: Settings) -> None:
+    check_web_settings(settings)
     configure_logging(settings)
     engine = open_service_database(settings)
     engine.dispose()  # a connection must not cross the fork

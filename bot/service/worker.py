@@ -21,6 +21,7 @@ from bot.service.workflows import register_queues, register_workflows
 from bot.settings import Settings
 from bot.store.workers import Workers
 
+STOP_SIGNALS = signal.SIGTERM, signal.SIGINT
 # Hosts allow 30 s between SIGTERM and SIGKILL.
 _FINISH_SECONDS, _DESTROY_SECONDS, _LEAVE_SECONDS = 15, 18, 3
 
@@ -32,10 +33,7 @@ def run_worker(settings: Settings, worker_id: str | None = None) -> NoReturn:
     account.require_credentials()
     configure_logging(settings)
     bot = Bot(settings, open_service_database(settings), account)
-    queue, stopping = Queue(settings, bot.engine, patient=True), Event()
-    signals: list[int] = []
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda number, _: signals.append(number))
+    queue, stopping, signals = Queue(settings, bot.engine, patient=True), Event(), note_stop_signals()
 
     # Under one id, two workers would each run the other's jobs again.
     worker_id = worker_id or uuid.uuid4().hex
@@ -55,6 +53,14 @@ def run_worker(settings: Settings, worker_id: str | None = None) -> NoReturn:
     _start(lease.give_up).join(_LEAVE_SECONDS)
     # An orderly exit would wait for the threads of unfinished jobs, which are now another worker's.
     os._exit(0)
+
+
+def note_stop_signals() -> list[int]:
+    """A list that grows when one arrives. Setting an Event from a handler could deadlock."""
+    signals: list[int] = []
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda number, _: signals.append(number))
+    return signals
 
 
 def _launch(bot: Bot, queue: Queue, worker_id: str) -> None:

@@ -22,6 +22,7 @@ from bot.store.sweeps import KEPT_SWEEPS, Sweeps
 from bot.store.verdicts import Verdicts
 from tests.support.direct import Direct, settings_for
 from tests.support.reports import FAILING, NO_INPUT
+from tests.support.service import free_port
 
 TASK = Task(Kind.TRIAGE, "acme/widget", 1, "guid", sender="reporter")
 
@@ -122,7 +123,7 @@ def test_a_delivery_has_a_size_limit(settings, engine):
     [
         ("serve", {}, "GITHUB_WEBHOOK_SECRET"),
         ("serve", {"GITHUB_WEBHOOK_SECRET": "s"}, "GITHUB_TOKEN"),
-        ("serve --no-worker", {"PORT": None}, "cannot listen on 127.0.0.1"),
+        ("serve --no-worker", {"GITHUB_WEBHOOK_SECRET": "s", "PORT": None}, "cannot listen on 127.0.0.1"),
         ("worker", {}, "GITHUB_TOKEN"),
         ("migrate", {"DATABASE_URL": "mysql://"}, "DATABASE_URL"),
         ("sweep --post", {}, "--backlog"),
@@ -133,6 +134,7 @@ def test_a_delivery_has_a_size_limit(settings, engine):
 )
 def test_bad_settings_and_arguments_give_one_clear_line(github, monkeypatch, command, environment, message):
     monkeypatch.setenv("TRIAGE_HOST", "127.0.0.1")
+    monkeypatch.setenv("PORT", str(free_port()))
     for name, value in environment.items():
         monkeypatch.setenv(name, value or str(github.server.server_port))
     name, *arguments = command.split()

@@ -5,7 +5,11 @@ import signal
 from pathlib import Path
 
 import pytest
+from sqlalchemy import select
 
+from bot.settings import Settings
+from bot.store.database import open_database
+from bot.store.tables import results
 from tests.support.nightly_page import nightly_page
 from tests.support.postgres import SERVER, Relay, empty_database
 from tests.support.reports import FAILING, FIXED, NO_INPUT
@@ -14,24 +18,44 @@ from tests.support.service import service_for
 CREATE = "POST .*/comments$"
 
 
-def children(process):
-    """The process ids of a supervisor's children, by subcommand."""
-    pids = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-    return {Path(f"/proc/{pid}/cmdline").read_text().split("\0")[4]: int(pid) for pid in pids}
+def children(service):
+    return {record["role"]: record["pid"] for record in service.logged("process started")}
 
 
-def test_serve_replaces_a_killed_worker_and_stops_cleanly(service, github):
-    serve = service.start("serve", TRIAGE_LEASE_SECONDS="10")
+def compiles(service):
+    """Every finished compile, with the time that it was stored."""
+    engine = open_database(Settings(**{name.lower(): value for name, value in service.settings.items()}))
+    with engine.connect() as connection:
+        found = set(connection.execute(select(results.c.key, results.c.stored_at)))
+    engine.dispose()
+    return found
+
+
+def test_serve_replaces_killed_processes_and_stops_cleanly(service, github):
+    serve = service.start("serve", TRIAGE_LEASE_SECONDS="6")
     service.wait_for_web()
     stall = github.stall(CREATE, after_effect=True)
-    issue = github.repository().open(*FAILING)
+    issue = github.repository().open(*FIXED)
     service.wait_for(stall.reached.is_set)
-    os.kill(children(serve)["worker"], signal.SIGKILL)
+    os.kill(children(service)["worker"], signal.SIGKILL)
     service.wait_for(lambda: issue.queue)
     assert len(issue.from_bot) == 1
     assert service.logged("job postponed", reason="its worker died")
 
-    started = children(serve)
+    github.repository("iree-org/iree")
+    stall = github.stall("GET .*/compare/")  # the last thing that a bisection does
+    issue.comment("/bisect")
+    service.wait_for(stall.reached.is_set)
+    before = compiles(service)
+    os.kill(children(service)["worker"], signal.SIGKILL)
+    service.wait_for(lambda: issue.replies)
+    assert "3.1.0" in issue.replies[0] and compiles(service) == before
+
+    os.kill(children(service)["web"], signal.SIGKILL)
+    service.wait_for(lambda: service.log_path.read_text().count("Booting worker") == 2)
+    service.wait_for_web()
+
+    started = children(service)
     serve.terminate()
     assert serve.wait(25) == 0
     assert not any(Path(f"/proc/{pid}").exists() for pid in started.values())
