@@ -1,0 +1,77 @@
+"""Asks the editor, in the sandbox, for other forms of an input and for smaller ones."""
+
+import io
+import json
+import zipfile
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from bot.compiler.compiler import Compiler
+from bot.compiler.files import File
+
+NAME = "reduced.mlir"
+CUSTOM, GENERIC, LOCATED = FORMS = ("custom", "generic", "located")
+
+Position = tuple[int, ...]  # in the editor's schedule
+START: Position = (0, -1)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    input: File
+    operations: int
+    form: str
+    if_kept: Position = START
+    if_refused: Position = START
+
+
+@dataclass(frozen=True)
+class Batch:
+    candidates: tuple[Candidate, ...]
+    is_last: bool
+    fault: str  # what stopped the editor, if anything did
+
+
+def reprint(bindings: Compiler, input: File, form: str, *, is_split: bool = False, line: int = 0) -> Batch:
+    return _ask(bindings, input, form, None, is_split=is_split, line=line)
+
+
+def propose(
+    bindings: Compiler, best: Candidate, position: Position, line: int, seen: Collection[str], seconds: float
+) -> Batch:
+    """`line` is the one that the error points at, and `seen` has the digests of inputs not to offer again."""
+    return _ask(bindings, best.input, best.form, seconds, position=position, line=line, seen=sorted(seen))
+
+
+def _ask(bindings: Compiler, input: File, form: str, seconds: float | None, **request: object) -> Batch:
+    asked = File("request.json", json.dumps({"form": form, **request}).encode())
+    with bindings.execute_python([_editor().name], [_editor(), asked, File("input", input.content)], seconds) as done:
+        written = {file.name: file.content for file in done.written("[0-9]*")}
+        fault = done.exit.limit or (f"exit status {done.exit.code}" if done.exit.code else "")
+        is_last = bool(fault or done.written("exhausted"))
+    numbers = sorted(int(name.removesuffix(".json")) for name in written if name.endswith(".json"))
+    found = [(written[f"{n}.mlir"], json.loads(written[f"{n}.json"])) for n in numbers if f"{n}.mlir" in written]
+    candidates = tuple(
+        Candidate(
+            File(NAME, text),
+            int(facts["operations"]),
+            form,
+            tuple(facts.get("if_kept", START)),
+            tuple(facts.get("if_refused", START)),
+        )
+        for text, facts in found
+    )
+    return Batch(candidates, is_last or not candidates, fault)
+
+
+@cache
+def _editor() -> File:
+    """The sandbox cannot read our package, so the editor goes in as a zip file that Python runs."""
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as zipped:
+        zipped.writestr("__main__.py", "from editor.main import main\nmain()\n")
+        for path in sorted(Path(__file__).with_name("editor").glob("*.py")):
+            zipped.writestr(f"editor/{path.name}", path.read_bytes())
+    return File("editor.zip", archive.getvalue())

@@ -1,0 +1,80 @@
+"""Reads `request.json` and `input`, and writes candidates: `N.mlir`, each with its `N.json`."""
+
+import hashlib
+import json
+import os
+import traceback
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from .program import Program, chunks_of
+from .schedule import Step, steps
+from .structure import ir
+
+MAX_BATCH = 8
+MAX_BATCH_BYTES = 8 * 1024 * 1024
+
+
+def main() -> None:
+    request, source = json.loads(Path("request.json").read_text()), Path("input").read_bytes()
+    with ir.Context() as context, ir.Location.unknown():
+        context.allow_unregistered_dialects = True
+        context.enable_multithreading(False)  # threads would not survive a fork
+        (_propose if "position" in request else _reprint)(source, request)
+
+
+def _reprint(source: bytes, request: dict[str, Any]) -> None:
+    """The input, unchanged but for its form. Of split input each chunk, the one with the error first."""
+    chunks = chunks_of(source) if request["is_split"] else [(range(0), source)]
+    chunks.sort(key=lambda chunk: request["line"] not in chunk[0])
+    for number, (_, chunk) in enumerate(chunks):
+        _apart(partial(_print_chunk, chunk, request["form"], number))
+
+
+def _print_chunk(chunk: bytes, form: str, number: int) -> None:
+    program = Program(chunk)
+    _write(number, program.text(form), operations=program.size[0])
+
+
+def _propose(source: bytes, request: dict[str, Any]) -> None:
+    """The next smaller inputs, each made from this one."""
+    program = Program(source, request["line"])
+    size, seen = (*program.size, len(source)), set(request["seen"])
+    number = written = 0
+    for step in steps(program, tuple(request["position"])):
+        if _apart(partial(_edit, program, step, request["form"], size, seen, number)):
+            text = Path(f"{number}.mlir").read_bytes()
+            seen.add(hashlib.sha256(text).hexdigest())
+            number, written = number + 1, written + len(text)
+        if number == MAX_BATCH or written > MAX_BATCH_BYTES:
+            return
+    Path("exhausted").touch()
+
+
+def _edit(program: Program, step: Step, form: str, size: tuple[int, ...], seen: set[str], number: int) -> bool:
+    step.apply()
+    text = program.text(form)
+    # Every edit that is kept makes the input smaller, so the reduction ends.
+    if (*program.size, len(text)) >= size or hashlib.sha256(text).hexdigest() in seen:
+        return False
+    _write(number, text, operations=program.size[0], if_kept=step.if_kept, if_refused=step.if_refused)
+    return True
+
+
+def _write(number: int, text: bytes, **facts: object) -> None:
+    Path(f"{number}.mlir").write_bytes(text)
+    Path(f"{number}.json").write_text(json.dumps(facts))
+
+
+def _apart(task: Callable[[], bool | None]) -> bool:
+    """Do it in a fork, which copies the IR for nothing, and where a crash of the bindings loses only this task."""
+    if child := os.fork():
+        return os.waitpid(child, 0)[1] == 0
+    try:
+        os._exit(int(task() is False))
+    except Exception:
+        traceback.print_exc(limit=-2)
+    finally:
+        os._exit(1)

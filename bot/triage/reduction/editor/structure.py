@@ -1,0 +1,128 @@
+"""Questions about IR, asked in ways that the bindings of old releases answer too."""
+
+import importlib
+import math
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeAlias
+
+# These are the bindings of the release under test, which the installed stubs do not describe.
+ir: Any = importlib.import_module("iree.compiler.ir")
+Operation: TypeAlias = Any
+Block: TypeAlias = Any
+Value: TypeAlias = Any
+
+MAX_SMALL_ELEMENTS = 16
+
+_TENSOR = re.compile(r"tensor<|!torch\.v?tensor")
+_SHAPE = re.compile(r"tensor<((?:\d+x)*)(?![?*])|!torch\.v?tensor<\[([\d,]*)\]")
+_SYMBOL = re.compile(r'@(?:"([^"]*)"|([\w$.-]+))')
+
+
+def operations_in(block: Block) -> list[Operation]:
+    return [view.operation for view in block.operations]
+
+
+def blocks_of(operation: Operation) -> list[Block]:
+    return [block for region in operation.regions for block in region.blocks]
+
+
+def walk(operation: Operation) -> Iterator[Operation]:
+    """The operation and all inside it, in the order of the text."""
+    yield operation
+    for block in blocks_of(operation):
+        for inner in operations_in(block):
+            yield from walk(inner)
+
+
+def ancestors(operation: Operation) -> list[Operation]:
+    """The operation and those around it, innermost first."""
+    chain = [operation]
+    while (parent := chain[-1].parent) is not None:
+        chain.append(parent.operation)
+    return chain
+
+
+def attributes_of(operation: Operation) -> dict[str, Any]:
+    named = (operation.attributes[index] for index in range(len(operation.attributes)))
+    return {attribute.name: attribute.attr for attribute in named}
+
+
+def is_function(operation: Operation) -> bool:
+    return "function_type" in operation.attributes and len(operation.regions) == 1
+
+
+def symbol_of(operation: Operation) -> str:
+    return str(ir.StringAttr(operation.attributes["sym_name"]).value) if "sym_name" in operation.attributes else ""
+
+
+def body_of(block: Block) -> list[Operation]:
+    """The block's operations without its terminator."""
+    operations = operations_in(block)
+    if not operations or block.owner.operation.name == "builtin.module":
+        return operations
+    return operations if len(operations[-1].results) or symbol_of(operations[-1]) else operations[:-1]
+
+
+def contents(root: Operation) -> list[Operation]:
+    """All inside the root but terminators, in the order of the text."""
+    found = []
+    for block in blocks_of(root):
+        for operation in body_of(block):
+            found += [operation, *contents(operation)]
+    return found
+
+
+def count_operations(root: Operation) -> int:
+    return sum(not is_function(op) and op.name != "builtin.module" for op in contents(root))
+
+
+def producer_of(value: Value) -> Operation | None:
+    return None if isinstance(value.owner, ir.Block) else value.owner.operation
+
+
+def users_of(operation: Operation) -> list[Operation]:
+    return [use.owner.operation for result in operation.results for use in result.uses]
+
+
+def inputs_of(operation: Operation) -> list[Value]:
+    """The values that it, or anything in its regions, takes from outside."""
+    if not len(operation.regions):
+        return list(dict.fromkeys(operation.operands))
+    nested = list(walk(operation))
+    own = {result for op in nested for result in op.results}
+    own |= {argument for op in nested for block in blocks_of(op) for argument in block.arguments}
+    return list(dict.fromkeys(value for op in nested for value in op.operands if value not in own))
+
+
+def producers_of(operation: Operation) -> list[Operation]:
+    return [producer for value in inputs_of(operation) if (producer := producer_of(value)) is not None]
+
+
+def replace_uses(value: Value, other: Value) -> None:
+    for user, position in [(use.owner, use.operand_number) for use in value.uses]:
+        user.operands[position] = other
+
+
+def is_tensor(value: Value) -> bool:
+    return _TENSOR.match(str(value.type)) is not None
+
+
+def is_large(type: object) -> bool:
+    shape = _SHAPE.match(str(type))
+    return (
+        shape is not None and math.prod(map(int, re.findall(r"\d+", shape[1] or shape[2] or ""))) > MAX_SMALL_ELEMENTS
+    )
+
+
+def is_data(attribute: Any) -> bool:
+    """Whether it holds a tensor's elements. Those are never printed to find out, as they may be gigabytes."""
+    try:
+        return str(attribute.type).startswith(("tensor<", "vector<"))
+    except (AttributeError, ValueError, RuntimeError):
+        return False
+
+
+def symbols_used_by(operations: Iterable[Operation]) -> set[str]:
+    attributes = (a for op in operations for a in attributes_of(op).values() if not is_data(a))
+    return {quoted or bare for attribute in attributes for quoted, bare in _SYMBOL.findall(str(attribute))}
