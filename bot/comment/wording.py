@@ -5,6 +5,7 @@ import shlex
 from bot.comment.markdown import code
 from bot.compiler.release import Release
 from bot.compiler.run import Outcome, Run
+from bot.diagnosis.diagnostics import read_diagnostics
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.likeness import likeness
 from bot.triage.findings import Bisection, Reduction, Result
@@ -59,11 +60,15 @@ def describe_run(run: Run, failure: Failure | None) -> str:
     if run.failure is None or (run.limit and not (failure and failure.kind is Kind.HANG)):
         return f"stopped at {run.limit}"
     verb = {Kind.ERROR: "fails", Kind.CRASH: "crashes", Kind.HANG: "hangs"}[run.failure.kind]
-    if failure and likeness(failure, run.failure):
+    if is_alike(run, failure):
         return verb
     if run.rejected_input or run.rejected_command:
         return "cannot read the input" if run.rejected_input else "refuses the command"
     return f"{verb} in another way" if failure else verb
+
+
+def is_alike(run: Run, failure: Failure | None) -> bool:
+    return bool(failure and run.failure and likeness(failure, run.failure))
 
 
 def commands_for(release: Release | str, argv: tuple[str, ...]) -> str:
@@ -94,7 +99,8 @@ def bisection_summary(bisection: Bisection) -> str:
 
 def reduction_summary(reduction: Reduction) -> str:
     ending = "" if reduction.is_complete else ", when the time limit was reached"
-    return f"Reduced from {reduction.operations_before} operations to {reduction.operations_after}, with the same error{ending}."
+    sizes = f"{reduction.operations_before} operations to {reduction.operations_after}"
+    return f"Reduced from {sizes}, with the same error{ending}."
 
 
 def short_error(run: Run) -> str:
@@ -102,7 +108,8 @@ def short_error(run: Run) -> str:
 
 
 def excerpt(log: str) -> str:
-    """The log from its first error or crash on, with long lines cut."""
-    lines = log.splitlines()
+    """The log from its first error or crash up to the errors that only wrap it, with long lines cut."""
+    lines = [line for line in log.splitlines() if "IR Dump After" not in line]
     start = next((n for n, line in enumerate(lines) if any(mark in line[:600] for mark in _FAILURE_MARKS)), 0)
-    return "\n".join(line[:300] + "..." * (len(line) > 300) for line in lines[start : start + 60])
+    wrapper = next((d.index for d in read_diagnostics(lines) if d.is_wrapper and d.index > start), len(lines))
+    return "\n".join(line[:300] + "..." * (len(line) > 300) for line in lines[start : wrapper + 1][:60])

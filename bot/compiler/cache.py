@@ -9,6 +9,7 @@ import os
 import shutil
 import struct
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -63,7 +64,7 @@ class CompilerCache:
             fill(partial)
             (partial / "size").write_text(str(_size_of(partial)))
             partial.rename(folder)
-        except (OSError, zipfile.BadZipFile, isal_zlib.error) as error:
+        except (OSError, zipfile.BadZipFile, zlib.error) as error:
             raise TriageError(f"cannot install {folder.name}: {getattr(error, 'strerror', None) or error}") from None
         finally:
             shutil.rmtree(partial, ignore_errors=True)
@@ -100,7 +101,8 @@ def _inflate(raw: IO[bytes], member: zipfile.ZipInfo, path: Path) -> None:
     raw.seek(member.header_offset + 26)
     raw.seek(sum(struct.unpack("<HH", raw.read(4))), os.SEEK_CUR)
     inflater, checksum = isal_zlib.decompressobj(-15), 0
-    with path.open("wb") as file:
+    # A damaged stream ends the loop early, and the checksum then tells of it.
+    with path.open("wb") as file, suppress(isal_zlib.error):  # type: ignore[arg-type]
         for start in range(0, member.compress_size, _CHUNK):
             chunk = inflater.decompress(raw.read(min(_CHUNK, member.compress_size - start)))
             checksum = isal_zlib.crc32(chunk, checksum)

@@ -44,6 +44,11 @@ class Execution:
         log = read_log(self.scratch.output, self.scratch.work, self.compiler.programs)
         return name_frames(log, self.compiler.programs / "libIREECompiler.so", self.compiler.notes / "symbols")
 
+    def printed(self, max_bytes: int) -> bytes:
+        """Its output as it was, IR dumps and all."""
+        with self.scratch.output.open("rb") as output:
+            return output.read(max_bytes)
+
     def written(self, pattern: str) -> list[File]:
         """The files that it wrote, as many as fit in the limit on unpacked input."""
         files, room = [], self.compiler.sandbox.settings.triage_unpacked_mb * MB
@@ -133,7 +138,7 @@ class Compiler:
             with self.execute(tool, [flag], seconds=120) as done:
                 if done.exit.code:
                     raise TriageError(f"{tool} of {self.release} does not start: {_first_error(done)}")
-                text = done.scratch.output.read_text(errors="replace")
+                text = done.printed(8 * MB).decode(errors="replace")
             if flag != "--version":
                 text = json.dumps({listed: bool(value) for listed, value in _LISTED_FLAG.findall(text)})
             write_atomically(path, text)

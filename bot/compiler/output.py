@@ -10,8 +10,8 @@ MAX_QUIET_LINES = 120  # in a row, as in the operation under a note
 
 _DIAGNOSTIC = re.compile(rb"\S.{0,500}?(?:error|warning|note|remark): |error: |failed to|Linking failed|Unknown ")
 _CRUCIAL = re.compile(
-    rb"// -+// IR Dump| *#\d+ 0x|Please report|Stack dump|LLVM ERROR|terminate called|  what\(\)|UNREACHABLE|ElementsAttr"
-    rb"|\S.{0,2000}Assertion "
+    rb"// -+// IR Dump| *#\d+ 0x|Please report|Stack dump|LLVM ERROR|terminate called"
+    rb"|  what\(\)|UNREACHABLE|ElementsAttr|\S.{0,2000}Assertion "
 )
 _TEMPORARY_NAME = re.compile(r"-[0-9a-f]{6}(?=\.\w{1,5}\b)")
 

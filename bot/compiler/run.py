@@ -3,6 +3,7 @@
 import hashlib
 import json
 import platform
+import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -16,8 +17,9 @@ from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.log import read_failure
 from bot.diagnosis.phrases import is_error_of_kind
 
-# Makes the compiler name the failing pass. It is ours, so commands that we show leave it out.
+# These are ours, so commands that we show leave them out.
 NAME_THE_PASS = "--mlir-print-ir-after-failure"
+NAME_THE_CRASHING_PASS = "--mlir-pass-pipeline-crash-reproducer=crash.out"
 
 
 class Outcome(StrEnum):
@@ -103,10 +105,20 @@ class Run:
 
 def run_compiler(compiler: Compiler, invocation: Invocation, seconds: float | None = None) -> Run:
     run = _run(compiler, invocation, seconds, NAME_THE_PASS)
+    if run.outcome is not Outcome.CRASH or run.failure is None:
+        return run
     # Printing broken IR can crash by itself, which would hide the real result.
-    if run.exit_code < 0 and "IRPrinterInstrumentation" in run.log:
-        return _run(compiler, invocation, seconds)
+    if "IRPrinterInstrumentation" in run.log:
+        return _naming_the_pass(_run(compiler, invocation, seconds), run)
+    # A stack can end before it reaches the pass. MLIR's crash handler still knows which was running.
+    if not run.failure.passes:
+        return _naming_the_pass(run, _run(compiler, invocation, seconds, NAME_THE_CRASHING_PASS))
     return run
+
+
+def _naming_the_pass(run: Run, other: Run) -> Run:
+    naming = re.findall(r"(?m)^// -+// IR Dump After .*|Pipeline failed while executing .*(?=: reproducer)", other.log)
+    return replace(run, log=run.log + "".join(f"{line}\n" for line in naming), seconds=run.seconds + other.seconds)
 
 
 def _run(compiler: Compiler, invocation: Invocation, seconds: float | None, *ours: str) -> Run:

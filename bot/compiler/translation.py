@@ -1,5 +1,6 @@
 """Spells a command's flags as one release wants them, whether it is newer or older than the reporter's."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -36,6 +37,24 @@ def translate(flags: Sequence[str], release: Release, offered: Mapping[str, bool
         if translated != [flag]:
             respelled.append((flag, " ".join(translated)))
     return Translation(tuple(dict.fromkeys(kept)), tuple(respelled), tuple(dropped))
+
+
+def respell_passes(flag: str, written_for: Release | None, release: Release, passes: Mapping[str, bool]) -> str:
+    """A pipeline flag with each pass under the name that the release has for it."""
+    name, value = split_flag(flag)
+    if value is None:
+        return flag
+    value = re.sub(
+        r"(?<![\w=-])iree-[\w-]+", lambda found: next((s for s in spellings(found[0]) if s in passes), found[0]), value
+    )
+    if (
+        name.startswith("iree-preprocessing")
+        and written_for
+        and since("util_func", written_for) != since("util_func", release)
+    ):
+        # A pipeline nested on the wrong kind of function is accepted, and silently does nothing.
+        value = re.sub(r"\b(?:func|util)\.func\(", "util.func(" if since("util_func", release) else "func.func(", value)
+    return join_flag(name, value)
 
 
 def is_essential(flag: str, tool: str) -> bool:

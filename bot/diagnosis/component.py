@@ -18,6 +18,7 @@ from bot.resources import read_table, read_toml
 PASS, SOURCE, STAGE, SIGNATURE, NAMED_PASS, OPERATION, WORDS, BACKEND = 400, 100, 50, 30, 20, 16, 8, 5
 
 _PASS_IN_TEXT = re.compile(r"\biree-[a-z0-9-]{6,80}|\b(?:[A-Z]+[a-z0-9]+){2,12}")
+FRONT_ENDS = ("stablehlo", "tosa", "torch", "onnx")
 _GPUS = ("codegen-cuda", "codegen-rocm", "codegen-spirv")
 
 
@@ -82,6 +83,10 @@ def _votes(
 ) -> Iterator[Vote]:
     for failed in failure.passes:
         if name := _of_pass(failed):
+            if name == "torch" and failure.operator.startswith("onnx."):
+                # The ONNX lowering passes over what it cannot do, and a Torch pass then trips on it.
+                yield PASS, Component("onnx", note("{} was not lowered", failure.operator))
+                break
             reason = "the failing pass is {}" if failed is failure.passes[0] else "it fails inside {}"
             yield PASS, Component(name, note(reason, str(failed)))
             break
@@ -96,7 +101,9 @@ def _votes(
         yield OPERATION, Component(name, note("the failing operation is {}", operation))
     for text, reason in ((title, "the title says {}"), (failure.error, "the error says {}")):
         if word := _word_in(text):
-            yield WORDS + (text is title), Component(_table("words")[word], note(reason, word))
+            # A title names the reporter's front end whether or not the fault is there.
+            name = _table("words")[word]
+            yield WORDS + (-2 if name in FRONT_ENDS else text is title), Component(name, note(reason, word))
     # Nearly everyone compiles for the CPU, whatever part of the compiler fails.
     if backend and backend != "llvm-cpu":
         yield BACKEND, Component("backend", note("the back end is {}", backend))
@@ -138,11 +145,13 @@ def _of_frame(frame: Frame) -> str | None:
     # What stands before these is the reporter's own folder, whose name is no evidence.
     inside = re.split(r"iree/compiler/|third_party/|(?=plugins/)", folder)
     folder = inside[-1] if len(inside) > 1 else _source_folders().get(file, "") * ("iree_compiler" in frame.function)
-    return look_up(_table("folders"), folder) or look_up(_table("namespaces"), frame.function)
+    return look_up(_table("folders"), f"{folder}/{file}" * bool(folder)) or look_up(
+        _table("namespaces"), frame.function
+    )
 
 
 def _word_in(text: str) -> str | None:
-    spaced = f" {' '.join(re.findall(r'[a-z0-9]+(?:[.-][a-z0-9]+)*', text[:300].lower()))} "
+    spaced = " ".join(["", *re.findall(r"\w+(?:[.-]\w+)*", text[:300].lower()), ""])
     return next((word for word in _table("words") if f" {word} " in spaced), None)
 
 
@@ -173,7 +182,7 @@ def _pass_folders() -> dict[str, str]:
 
 @cache
 def _source_folders() -> dict[str, str]:
-    return {file: folder for file, folder in read_table("sources.tsv")}
+    return {row[0]: row[1] for row in read_table("sources.tsv")}
 
 
 def _table(name: str) -> dict[str, str]:

@@ -77,7 +77,7 @@ def current_operation(lines: Sequence[str], notes: Sequence[Diagnostic]) -> str:
     note = next((note for note in notes if note.message.startswith(_CURRENT_OPERATION)), None)
     if note is None:
         return ""
-    taken, depth = [], 0
+    taken, depth = list[str](), 0
     first = lines[note.index].partition(_CURRENT_OPERATION)[2]
     for line in filter(str.strip, [first, *lines[note.index + 1 : note.index + MAX_OPERATION_LINES]]):
         if taken and is_diagnostic(line):

@@ -12,7 +12,7 @@ VERSION = 1
 
 _LEGALIZE = re.compile(r"""failed to legalize (?:operation )?['"`]?([a-z_]\w*\.[\w.]*\w)""", re.IGNORECASE)
 _OPERATION = re.compile(r"(?<![\w.])[a-z_]+\.[a-z_][\w.]*")
-_ELEMENT_TYPE = re.compile(r"(?<![A-Za-wyz_%@])(?:complex<)?(?:bf16|f\d+(?:E\d+M\d+\w*)?|[su]?i\d+)\b")
+ELEMENT_TYPE = re.compile(r"(?<![A-Za-wyz_%@])(?:complex<)?(?:bf16|f\d+(?:E\d+M\d+\w*)?|[su]?i\d+)\b")
 _INCIDENTAL = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -73,7 +73,7 @@ def element_types(failure: Failure) -> frozenset[str]:
     """The element types of the failing operation's operands and results."""
     operation = failure.current_operation or failure.source_line
     signature = operation.rpartition("} :")[2] if "} :" in operation else operation.rpartition(" : ")[2]
-    return frozenset(_ELEMENT_TYPE.findall((signature or failure.error)[:2000]))
+    return frozenset(ELEMENT_TYPE.findall((signature or failure.error)[:2000]))
 
 
 def _without_type_parameters(message: str) -> str:

@@ -29,7 +29,7 @@ def likeness(one: Failure, other: Failure) -> Likeness:
         return Likeness.DIFFERENT
     # Only wrappers are known of one of them. They at least tell the stage.
     shared = {wrapper[:24] for wrapper in one.wrappers} & {wrapper[:24] for wrapper in other.wrappers}
-    return Likeness.PLAUSIBLE if shared or (one.backend and other.backend) else Likeness.DIFFERENT
+    return Likeness.PLAUSIBLE if shared else Likeness.DIFFERENT
 
 
 def _of_crashes(one: Failure, other: Failure) -> Likeness:

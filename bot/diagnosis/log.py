@@ -16,7 +16,7 @@ MAX_ERRORS = 20
 MAX_KEPT_LOG = 16_000
 
 FAILED_PASS = re.compile(r"IR Dump After (\S{1,200}) Failed(?: \(|: )?([\w-]*)")
-_REPRODUCER_PASS = re.compile(r"Pipeline failed while executing \[?`([^`]{1,200})`")
+_RUNNING_PASSES = re.compile(r"Pipeline failed while executing (.{1,4000})")
 _CRASH = re.compile(
     r"Stack dump|Please report issues to|PLEASE submit a bug report|Segmentation fault|segmentation fault|core dumped"
     r"|Exception Code: 0x|Floating point exception|received signal SIG|EXC_BAD_ACCESS|Bus error|Error code: -\d"
@@ -27,9 +27,9 @@ _FATAL = re.compile(
     r"|(?:free|malloc|realloc|munmap_chunk)\(\): .*|double free or corruption.*"
 )
 _QUOTED = re.compile(
-    r"failed to legalize (?:operation |unresolved ).*|'[a-z_]+\.[\w.]+' op .{8,}|operand #\d+ does not dominate this use"
-    r"|undefined symbol: \w+f\b|One or more operations with large vector sizes.*|failed to bufferize op|op was not bufferized"
-    r"|failed to (?:reach a fixed point|solve for affinity|materialize conversion).*",
+    r"failed to legalize (?:operation |unresolved ).*|'[a-z_]+\.[\w.]+' op .{8,}|undefined symbol: \w+f\b"
+    r"|operand #\d+ does not dominate this use|One or more operations with large vector sizes.*|op was not bufferized"
+    r"|failed to (?:bufferize op|reach a fixed point|solve for affinity|materialize conversion).*",
     re.IGNORECASE,
 )
 _ABOUT_THE_COMMAND = re.compile(r"\S*iree-\w+(?:\.exe)?: |Unknown CPU")
@@ -142,7 +142,8 @@ def _fatal_message(lines: Sequence[str]) -> tuple[str, Frame | None]:
 
 def _failed_passes(text: str) -> tuple[Pass, ...]:
     found = [Pass(name.rpartition("::")[2], argument) for name, argument in FAILED_PASS.findall(text)]
-    found += [Pass(name.rpartition("::")[2]) for name in _REPRODUCER_PASS.findall(text)]
+    if running := _RUNNING_PASSES.search(text):  # outermost first
+        found += [Pass(name.rpartition("::")[2]) for name in re.findall(r"`([^`]+)` on", running[1])[::-1]]
     return tuple(dict.fromkeys(found))[:MAX_ERRORS]
 
 
@@ -154,7 +155,10 @@ def _telling_lines(lines: Sequence[str], root: int) -> str:
         line[:1500]
         for index, line in enumerate(lines)
         if root <= index < root + 8
-        or any(mark in line[:1500] for mark in ("error:", "Assertion ", "IR Dump After", "Linking failed"))
+        or any(
+            mark in line[:1500]
+            for mark in ("error:", "Assertion ", "IR Dump After", "Pipeline failed", "Linking failed")
+        )
         or _FATAL.search(line, 0, 2000)
         or _CRASH.search(line, 0, 2000)
         or stack.is_frame(line)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from bot.diagnosis.diagnostics import is_diagnostic
 from bot.report import shell
@@ -26,6 +27,7 @@ _WINDOWS_ASSIGNMENT = re.compile(r"(?:set \"?|\$(?:env:)?)([A-Za-z_]\w*) ?= ?@?(
 _LOOP = re.compile(r"for (\w+) in ([^;]+)")
 _PIPED_FROM = re.compile(r"([^\s|/\\]+\.mlir(?:bc)?)\b[^|]*\|[^|]*$")
 _LOOSE_FLAG = re.compile(r"""(?<![\w-])--?(?:iree|compile)-[\w-]+(?:=(?:'[^'\n]*'|"[^"\n]*"|[^\s`"']+))?""")
+_SENTENCE_END = re.compile(r"\. +[A-Z(]")
 _TOOL_NAMES = ("iree-compile", "iree-opt", "iree-import-onnx")
 
 
@@ -46,7 +48,7 @@ def find_commands(passage: Passage, order: int, session: Session) -> Iterator[Co
         loop = next((name for name in session.loops if f"${name}" in line or f"${{{name}}}" in line), None)
         for value in session.loops[loop] if loop else [""]:
             variables = session.variables | {loop: [value]} if loop else session.variables
-            for tool, words, piped, output in _invocations(line, variables):
+            for tool, words, piped, output in _invocations(line, variables, passage.is_code):
                 read = read_arguments(words, in_prose=not passage.is_code)
                 is_explicit = line.startswith(EXPLICIT_PREFIX)
                 if read.flags or read.input_name or read.response_files or read.unreadable or is_explicit:
@@ -64,16 +66,16 @@ def find_commands(passage: Passage, order: int, session: Session) -> Iterator[Co
                     )
 
 
-def find_loose_flags(passage: Passage) -> tuple[str, ...]:
-    """Flags that a passage names outside any command."""
-    logical = (line for _, line in _logical_lines(passage.text.split("\n")) if "-iree-" in line or "-compile-" in line)
+def find_loose_flags(passage: Passage, commands: Sequence[Command]) -> tuple[str, ...]:
+    """Flags that a passage names outside any of its commands."""
+    taken = {flag.partition("=")[0] for c in commands if c.passage is passage for flag in (*c.flags, *c.unreadable)}
     lines = (
-        line
-        for line in logical
-        if not _is_output(line) and not re.search(r"iree-(?:compile|opt|run)\S* +\S*[-.]", line)
+        line for line in passage.text.split("\n") if ("-iree-" in line or "-compile-" in line) and not _is_output(line)
     )
-    words = [re.sub("['\"]", "", flag) for line in lines for flag in _LOOSE_FLAG.findall(line[: shell.MAX_LINE])]
-    return tuple(dict.fromkeys(read_arguments(words[: shell.MAX_WORDS], in_prose=True).flags))
+    found = (flag for line in lines for flag in _LOOSE_FLAG.findall(line[: shell.MAX_LINE]))
+    words = [re.sub("['\"]", "", flag) for flag in islice(found, shell.MAX_WORDS)]
+    flags = read_arguments(words, in_prose=True).flags
+    return tuple(dict.fromkeys(flag for flag in flags if flag.partition("=")[0] not in taken and "$" not in flag))
 
 
 def _is_output(line: str) -> bool:
@@ -125,13 +127,15 @@ def _remember(line: str, session: Session) -> None:
         session.loops[loop[1]] = [value.strip("'\"") for value in loop[2].split()[:MAX_LOOP_VALUES]] or [""]
 
 
-def _invocations(line: str, variables: shell.Variables) -> Iterator[tuple[str, list[str], str, str]]:
+def _invocations(line: str, variables: shell.Variables, is_code: bool) -> Iterator[tuple[str, list[str], str, str]]:
     """For each tool on the line: its name, its words, and the files on its standard input and output."""
     tools = [(found, tool) for found in TOOL.finditer(line) if (tool := _tool(found, variables))][:6]
     if tools and is_diagnostic(line[: tools[0][0].start()] + " "):
         return
     for index, (found, tool) in enumerate(tools):
         rest = line[found.end() : tools[index + 1][0].start() if index + 1 < len(tools) else None]
+        if not is_code:
+            rest = _SENTENCE_END.split(rest, maxsplit=1)[0]
         if rest.startswith(",") and found["quote"]:  # a Python list
             yield tool, [one or other for one, other in re.findall(r"'([^']*)'|\"([^\"]*)\"", _list_body(rest))], "", ""
             continue

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.report.passages import Passage
+from bot.report.wording import words
 
-_ARM = re.compile(
-    r"(?i)aarch64|arm_?64|apple[ -](?:silicon|m\d)|\bM[1-5] (?:Mac|Pro|Max|Ultra)|Mac\w* (?:\w+ )?M[1-5]\b|Raspberry Pi|Graviton|Jetson"
-)
 _RISCV = re.compile(r"riscv_?64")
 _TARGET = re.compile(r'#hal\.executable\.target<"llvm-cpu", "[\w-]*?(x86_64|arm_64|riscv_64)"(.{0,6000})')
 
@@ -28,6 +26,6 @@ def read_host(passages: Sequence[Passage]) -> Host:
         return Host(architecture, cpu[1] if cpu else "", features[1] if features else "")
     # A triple in a command says what they compile for, not what they compile on.
     texts = [re.sub(r"-target-triple[= ]\S+", "", text) for text in texts]
-    if any(map(_ARM.search, texts)):
+    if any(map(words("arm_host").search, texts)):
         return Host("aarch64")
     return Host("riscv64" if any(map(_RISCV.search, texts)) else "")

@@ -17,8 +17,10 @@ from bot.report.text import tidy
 
 CONTEXT = 400
 
-_TAG = re.compile(r"</?(?:details|summary|p|br|b|strong|em|code|div|sub)(?: [^<>\n]{0,80})?/?>")
-_PRE = re.compile(r"<pre[^<>\n]{0,80}>(?:<code[^<>\n]{0,80}>)?|(?:</code>)?</pre>")
+_TAG = re.compile(
+    r"</?(?:details|summary)(?: open)?>|(?:</|(?<!\w)<)(?:p|b|strong|em|code|div|sub)(?: [^<>\n]{0,80})?>|<br ?/?>"
+)
+_PRE = re.compile(r"<pre(?: [^<>\n]{0,80})?>(?:<code[^<>\n]{0,80}>)?|(?:</code>)?</pre>")
 _FENCE = re.compile(r"`{3,}")
 _PLAIN_FENCE = re.compile(r"[ >\t]{0,40}(?:[-*] |\d{1,2}\. )?`{3,} ?[\w+#.-]{0,20}(?: +(?:title=)?\"?[\w./-]+\"?)?\s*")
 _QUOTE = re.compile(r"^ {0,3}(?:>(?!>>)(?: |$)){1,20}", re.MULTILINE)
@@ -77,7 +79,7 @@ def _pieces(markdown: str) -> Iterator[tuple[str, bool, str]]:
 
 def _fenced_and_not(markdown: str) -> Iterator[tuple[str, bool]]:
     lines = [part for line in _PRE.sub("\n```\n", markdown).split("\n") for part in _with_fences_apart(line)]
-    escaped = "<pre" in markdown
+    escaped = "</pre>" in markdown
     done = 0
     for token in _parser().parse("\n".join(lines)):
         if token.type == "fence" and token.map:

@@ -12,7 +12,7 @@ from bot.report.passages import Passage
 
 # A new command starts new output. Stack dumps and Python print the command after or inside theirs.
 _COMMAND = re.compile(
-    r"(?!.{0,20}Program arguments| iree-\w+ \S*iree-)(?:\S{0,200} ?\S{0,200} ?[$#%>❯] ?|[ !+]{0,4})\S{0,300}?"
+    r"(?!.{0,20}Program arguments| iree-\w+ \S*iree-)(?:\S{0,200} ?\S{0,200} ?[$#%>\u276f] ?|[ !+]{0,4})\S{0,300}?"
     r"\b(?:(?P<compiles>iree-(?:compile|opt))|iree-(?:run|benchmark|check)-module|python3?)(?:\.exe)?\"? +\S"
 )
 _COMPILER_CRASH = re.compile(
@@ -56,7 +56,7 @@ def quoted_in(title: str) -> Failure | None:
 def _is_the_compilers(failure: Failure, text: str, passage: Passage, after_compile: bool | None) -> bool | None:
     """True if surely, False if perhaps, None if not."""
     if failure.kind is Kind.CRASH:
-        if failure.file or failure.frames and any("mlir::" in frame.function for frame in failure.frames):
+        if failure.file or any("mlir::" in frame.function for frame in failure.frames):
             return True
         if _RUNTIME_CRASH.search(text) and "crash backtrace" not in text:
             return None

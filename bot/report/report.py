@@ -1,11 +1,12 @@
 """Everything that an issue says, each thing with the place where it says it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
+from bot.diagnosis.backends import backend_in
 from bot.diagnosis.failure import Failure, Kind
 from bot.report.command import Command
 from bot.report.commands import Session, find_commands, find_loose_flags
@@ -52,7 +53,7 @@ class Report:
     @cached_property
     def loose_flags(self) -> list[tuple[Passage, tuple[str, ...]]]:
         own = (passage for passage in self.passages if passage.by_reporter)
-        return _first((passage, flags) for passage in own if (flags := find_loose_flags(passage)))
+        return _first((passage, flags) for passage in own if (flags := find_loose_flags(passage, self.commands)))
 
     @property
     def flags(self) -> tuple[str, ...]:
@@ -83,6 +84,12 @@ class Report:
         # A bare "Segmentation fault" or a wrapper adds nothing to a failure that is shown in full elsewhere.
         telling = [failure for failure in failures if not failure.is_vague]
         return telling or [*filter(None, [title]), *failures]
+
+    @property
+    def failure(self) -> Failure | None:
+        """The main failure, with the command's back end where its own text names none."""
+        main = next(iter(self.failures), None)
+        return main and replace(main, backend=main.backend or backend_in(self.flags))
 
     @cached_property
     def topic(self) -> Topic:

@@ -9,9 +9,16 @@ from bot.report.passages import Passage
 from bot.report.wording import Claim, base_name, claim_about, file_named
 
 _START = re.compile(
-    r"""[#!][A-Za-z_][\w$.-]* ?= ?[#!\w\[{"]|(?:builtin\.)?module(?: @\S+)?(?: attributes)? ?\{|"builtin\.module"\(|"(?:func|util)\.func"\(
-    |(?:(?:func|builtin|util|llvm)\.)?func(?: \w+)? @|util\.(?:global|initializer)\b.*[@{]|(?:hal|flow|stream)\.executable\b.* @
-    |(?:ml_program|memref)\.global .*@|(?:vm|gpu|spirv)\.module\b""".replace("\n    ", ""),
+    "|".join(
+        (
+            r"""[#!][A-Za-z_][\w$.-]* ?= ?[#!\w\[{"]""",  # an alias
+            r"(?:builtin\.)?module(?: @\S+)?(?: attributes)? ?\{",
+            r"(?:(?:func|builtin|util|llvm)\.)?func(?: \w+)? @",
+            r'"(?:builtin\.module|func\.func|util\.func|hal\.executable)"\(',
+            r"(?:util\.(?:global|initializer)|ml_program\.global|memref\.global)\b.*[@{]",
+            r"(?:(?:hal|flow|stream)\.executable|(?:vm|gpu|spirv)\.module)\b.* @",
+        )
+    )
 )
 _CONTINUES = re.compile(r"""->|\{|attributes\b|loc\(|"?[a-z_]+\.[a-z_.]+"?[ (].*[@{]""")
 _OPENS_STRING = re.compile(r"""(?:^|[=(,] ?)[rfb]?(?:\"{3}|'{3})\\?|^(?:\$ )?echo ['"]""")
@@ -54,12 +61,8 @@ def find_snippets(passage: Passage, order: int) -> Iterator[Snippet]:
             start -= 1
         comments, earlier = lines[start:index], lines[max(0, start - 4) : start]
         # What stands under a diagnostic is the compiler quoting the input, or printing one operation.
-        quoted = (
-            start == index
-            and earlier
-            and is_diagnostic(earlier[-1])
-            or "".join(earlier[-1:]).rstrip().endswith("operation:")
-        )
+        above = "".join(earlier[-1:]).rstrip()
+        quoted = above.endswith("operation:") or (start == index and is_diagnostic(above))
         if not quoted and any("{" in line and not line.lstrip().startswith(("#", "!")) for line in taken):
             yield _snippet([*comments, *taken], "\n".join(earlier), passage, (order, index), is_cut, start == 0)
         index = floor = index + len(taken)

@@ -2,18 +2,10 @@
 
 import re
 from enum import Enum
+from functools import cache
 
-_WORKS = re.compile(
-    r"\b(?:work(?:s|ed|ing)|compile[sd]|pass(?:es|ed|ing)|succe\w+|fine|ok|okay|go(?:es)? through|went through|good|accepted"
-    r"|no (?:problems?|errors?|issues?)|without (?:any )?(?:trouble|problems?|errors?|issues?|complaint)|for comparison"
-    r"|sanity|workaround|work around|gave me a vmfb|go(?:es)? away|avoids?|(?:does not|doesn't|no longer) (?:fail|crash)\w*)\b",
-    re.IGNORECASE,
-)
-_FAILS = re.compile(
-    r"\b(?:fail\w*|crash\w*|segfault\w*|errors?|br(?:eaks?|oken?)|dies|bad|refus\w+|reject\w+|assert\w*|hangs?|regress\w+|trigger\w*"
-    r"|repro\w*|(?:not|n't|no longer|never|cannot|unable to|stopped)(?: \w+)? (?:work|compil|pass|build|lower|go)\w*|does not:?$)",
-    re.IGNORECASE,
-)
+from bot.resources import read_toml
+
 _CLAUSE_END = re.compile(r"(?<=[a-z\d)`])[.!?;]\s+|\n\s*\n|\n(?=[A-Z*#-])|,? (?:but|whereas|while|however,?) ")
 _FILE_NAME = re.compile(r"(?<![\w$.-])[\w$.-]{1,120}\.(?:mlir|mlirbc|txt|rsp|flags|sh|py)\b")
 
@@ -24,19 +16,26 @@ class Claim(Enum):
     NOTHING = "nothing"
 
 
+@cache
+def words(name: str) -> re.Pattern[str]:
+    """One of the lists in wording.toml, as a pattern."""
+    pattern = "|".join(read_toml("wording.toml")[name])
+    return re.compile(re.sub(r"<([a-z_]+)>", lambda other: f"(?:{words(other[1]).pattern})", pattern), re.IGNORECASE)
+
+
 def clauses(prose: str) -> list[str]:
     return [clause for clause in _CLAUSE_END.split(prose) if clause.strip()]
 
 
 def claim_in(clause: str) -> Claim:
     """The last claim that a clause makes, since that is the one about what follows."""
-    works = [found.span() for found in _WORKS.finditer(clause)]
-    fails = [found.span() for found in _FAILS.finditer(clause)]
     # "no errors" holds "errors", and "does not work" holds "work": the longer phrase counts.
-    ends = [(end, end - start, Claim.WORKS) for start, end in works] + [
-        (end, end - start, Claim.FAILS) for start, end in fails
+    said = [
+        (found.end(), len(found[0]), claim)
+        for claim in (Claim.WORKS, Claim.FAILS)
+        for found in words(claim.value).finditer(clause)
     ]
-    return max(ends, key=lambda claim: claim[:2])[2] if ends else Claim.NOTHING
+    return max(said, key=lambda entry: entry[:2])[2] if said else Claim.NOTHING
 
 
 def claim_about(before: str, after: str = "") -> Claim:

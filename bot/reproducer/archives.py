@@ -8,8 +8,8 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
-from typing import IO
+from collections.abc import Callable, Iterator
+from typing import IO, Any
 
 from bot.compiler.files import File
 from bot.reproducer.links import NoFile, Why
@@ -18,7 +18,11 @@ from bot.settings import MB
 MAX_MEMBERS = 2000
 MAX_DEPTH = 3
 
-_COMPRESSED = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+_COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
 # Weights and build products can be most of an archive, and are never compiled.
 _CLUTTER = re.compile(
     r"(?:^|/)(?:__MACOSX|\.git|__pycache__|\.?venv)/|(?:^|/)\._|\.DS_Store$"
@@ -77,9 +81,9 @@ class Unpacker:
     def _tar(self, stream: IO[bytes]) -> Iterator[File]:
         with tarfile.open(fileobj=_Metered(stream, self), mode="r|", bufsize=MB) as archive:
             for member in archive:
-                if self._wanted(member.name) and member.isfile() and not member.issparse():
-                    if content := archive.extractfile(member):
-                        yield self._read(member.name, content, metered=True)
+                is_plain = self._wanted(member.name) and member.isfile() and not member.issparse()
+                if is_plain and (content := archive.extractfile(member)):
+                    yield self._read(member.name, content, metered=True)
 
     def _wanted(self, path: str) -> bool:
         self._members += 1

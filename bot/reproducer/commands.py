@@ -47,19 +47,14 @@ def _is_response_file(passage: Passage, report: Report) -> bool:
 
 def _resumed(command: Command, report: Report) -> Command:
     """A compile in two steps, --compile-to and then --compile-from, as one that starts from the first input."""
+    supplied = {snippet.name for snippet in report.snippets}
+    if command.tool != "iree-compile" or command.input_name in ("", *supplied):
+        return command
     for first in report.commands:
-        stops = first.tool == "iree-compile" and any(flag.startswith("--compile-to") for flag in first.flags)
-        if (
-            stops
-            and first.position < command.position
-            and first.output_name
-            and first.output_name == command.input_name
-        ):
-            if command.tool == "iree-compile" and not any(s.name == command.input_name for s in report.snippets):
-                flags = [
-                    f for f in (*first.flags, *command.flags) if not f.startswith(("--compile-to", "--compile-from"))
-                ]
-                return replace(command, flags=tuple(dict.fromkeys(flags)), input_name=first.input_name)
+        stops = any(flag.startswith("--compile-to") for flag in first.flags)
+        if stops and first.position < command.position and first.output_name == command.input_name:
+            flags = [f for f in (*first.flags, *command.flags) if not f.startswith(("--compile-to", "--compile-from"))]
+            return replace(command, flags=tuple(dict.fromkeys(flags)), input_name=first.input_name)
     return command
 
 
@@ -67,6 +62,8 @@ def _with_loose_target(command: Command, loose: list[tuple[Passage, tuple[str, .
     if command.tool != "iree-compile" or command.is_explicit or names_a_target(command.flags):
         return command
     flags = next((flags for _, flags in loose if names_a_target(flags)), ())
+    if not flags and not command.flags and loose:
+        flags = loose[0][1]
     return replace(command, flags=_merged(flags, command.flags))
 
 

@@ -77,15 +77,14 @@ def gather(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
 
 
 def _inline(snippet: Snippet) -> Input:
+    in_a_log = bool(snippet.passage.file) and not snippet.passage.file.endswith((".py", ".sh", ".md"))
     return Input(
         File(snippet.name or "input.mlir", snippet.text.encode()),
         snippet.passage,
         snippet.position,
         frozenset(filter(None, [snippet.name])),
         snippet.claim,
-        is_dump=snippet.is_dump
-        or bool(snippet.passage.file)
-        and not snippet.passage.file.endswith((".py", ".sh", ".md")),
+        is_dump=snippet.is_dump or in_a_log,
         is_cut=snippet.is_cut,
     )
 

@@ -14,7 +14,7 @@ from bot.report.wording import Claim, base_name
 from bot.reproducer.commands import NO_COMMAND, candidate_commands
 from bot.reproducer.completion import complete, is_crash_reproducer, is_executable
 from bot.reproducer.inputs import Input, Materials
-from bot.reproducer.reproducer import Reproducer
+from bot.reproducer.reproducer import Reproducer, reported_release
 
 MAX_INPUTS = 40
 MAX_REPRODUCERS = 10
@@ -78,6 +78,7 @@ def assemble(command: Command, input: File, materials: Materials, extra_flags: S
         command.tool,
         screen(completion.flags, files).flags,
         input,
+        written_for=reported_release(materials.report),
         extras=tuple(File(name, files[name].content) for name in sorted(screened.files)),
         import_flags=tuple(flag for flag in next(imports, ()) if re.fullmatch(r"--opset-version=\d{1,3}", flag)),
         changes=(*changes, *completion.changes),
@@ -116,9 +117,7 @@ def _pair(input: Input, command: Command, of_input: Evidence, materials: Materia
     names_it = bool({name, command.input_name} & input.names)
     names_another = not names_it and any({name, command.input_name} & other.names for other in materials.inputs)
     distance = abs(command.position[0] - input.position[0]) + 0.5 * (command.position < input.position)
-    fits = (
-        _starts_late(command) == is_executable(input.file) or b"hal.executable" in input.head and _starts_late(command)
-    )
+    fits = b"hal.executable" in input.head if _starts_late(command) else not is_executable(input.file)
     evidence = [
         *of_input,
         (8 * _is_inside(command, input), "the command is written in the input"),
@@ -134,31 +133,37 @@ def _pair(input: Input, command: Command, of_input: Evidence, materials: Materia
 
 
 def _doubt(pair: Pair, pairs: Sequence[Pair], report: Report) -> Note | None:
-    input, command = pair.input, pair.command
-    if command.is_explicit:
+    """Why a clean compile of this pair would say nothing about the report."""
+    if pair.command.is_explicit:
         return None
+    doubts = (*_doubts_of_input(pair, pairs, report), *_doubts_of_command(pair, pairs))
+    return next((note(wording) for is_so, wording in doubts if is_so), None)
+
+
+def _doubts_of_input(pair: Pair, pairs: Sequence[Pair], report: Report) -> Iterator[tuple[bool, str]]:
+    input, command = pair.input, pair.command
     named = command.input_name in input.names
-    operations = {operation_in(failure.source_line or failure.current_operation) for failure in report.failures}
-    unrelated = all(name and name.encode() not in input.file.content for name in operations) and bool(operations)
-    best_for_input = max(other.score for other in pairs if other.input is input)
-    best_for_command = max(other.score for other in pairs if other.command is command)
-    invented = not command.passage.place
-    for is_so, wording in (
-        (input.claim is Claim.WORKS, "the issue shows this input as one that works"),
-        (command.claim is Claim.WORKS, "the issue does not give this command as the failing one"),
-        (input.is_dump and not named, "it is a dump from the middle of a compile"),
-        (_is_dispatch_body(input) and command.tool != "iree-opt", "it is the body of a dispatch, not an input"),
-        (not input.passage.by_reporter and input.claim is not Claim.FAILS, "it is not the reporter's"),
-        (unrelated and not named and not input.is_linked and input.claim is not Claim.FAILS and _has_source(report), "it lacks the operation that the error quotes"),
-        (pair.score < best_for_input - 1 and (invented or pair.score < best_for_command or not command.passage.by_reporter), "another command fits this input better"),
-    ):  # fmt: skip
-        if is_so:
-            return note(wording)
-    return None
+    yield input.claim is Claim.WORKS, "the issue shows this input as one that works"
+    yield input.is_dump and not named, "it is a dump from the middle of a compile"
+    yield _is_dispatch_body(input) and command.tool != "iree-opt", "it is the body of a dispatch, not an input"
+    yield not input.passage.by_reporter and input.claim is not Claim.FAILS, "it is not the reporter's"
+    if report.failures and not (named or input.is_linked or input.claim is Claim.FAILS):
+        quoted = [operation_in(failure.source_line).encode() for failure in report.failures]
+        yield not any(name in input.file.content for name in quoted), "it lacks the operation that the error quotes"
+        has_rivals = any(other.input is not input for other in pairs)
+        yield (
+            has_rivals and not command.passage.place and not pair.reasons,
+            "nothing says that it is the one that fails",
+        )
 
 
-def _has_source(report: Report) -> bool:
-    return all(failure.source_line for failure in report.failures)
+def _doubts_of_command(pair: Pair, pairs: Sequence[Pair]) -> Iterator[tuple[bool, str]]:
+    command = pair.command
+    yield command.claim is Claim.WORKS, "the issue does not give this command as the failing one"
+    is_outdone = any(other.input is pair.input and other.score > pair.score + 1 for other in pairs)
+    belongs_elsewhere = any(other.command is command and other.score > pair.score for other in pairs)
+    is_the_reporters = bool(command.passage.place) and command.passage.by_reporter
+    yield is_outdone and (belongs_elsewhere or not is_the_reporters), "another command fits this input better"
 
 
 def _source(pair: Pair) -> tuple[Note, ...]:
@@ -175,7 +180,7 @@ def _source(pair: Pair) -> tuple[Note, ...]:
         taken = note("The command is from {}.", command.passage.file)
     else:
         taken = note(f"The command is from {command.passage.place}.")
-    return found, taken, *([note(f"Chosen because {', and '.join(pair.reasons)}.")] if pair.reasons else [])
+    return found, taken, *([note(f"It was chosen because {' and '.join(pair.reasons[:2])}.")] if pair.reasons else [])
 
 
 def _named(pair: Pair) -> File:

@@ -12,6 +12,7 @@ from bot.errors import TriageError
 from bot.settings import MB
 
 MAX_FILLED_BYTES = 4 * MB
+MAX_DUMP_BYTES = 64 * MB
 
 _HLO = {b"mhlo": b"stablehlo", b"stablehlo": b"mhlo"}
 _DUMP = re.compile(rb"// -+// IR Dump [^\n]*\n")
@@ -46,8 +47,8 @@ def in_generic_form(input: File, reader: Compiler, flags: Sequence[str]) -> File
     # Older releases have only iree-compile, which prints the input as the IR before its first pass.
     printing = ["--mlir-print-ir-before-all", "--mlir-print-ir-module-scope", "--mlir-print-op-generic"]
     arguments = [input.safe_name, *printing, "--mlir-disable-threading", "--compile-to=input", "-o", "unused.out"]
-    with reader.execute("iree-compile", arguments, [input]) as done, done.scratch.output.open("rb") as output:
-        dumps = _DUMP.split(output.read(int(reader.sandbox.settings.triage_download_mb * MB)), maxsplit=2)
+    with reader.execute("iree-compile", arguments, [input]) as done:
+        dumps = _DUMP.split(done.printed(MAX_DUMP_BYTES), maxsplit=2)
     end = dumps[1].find(b"\n}) ") if len(dumps) > 1 else -1
     if end < 0:
         return None

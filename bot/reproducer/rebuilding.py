@@ -17,14 +17,13 @@ MAX_REBUILT = 3
 OPSET, OLDER_OPSET = 21, 12
 
 _OPERATION = re.compile(r"\s*(?:%[^=]{0,200}= )?(\"?[a-z_][\w.]*\"?.*)", re.DOTALL)
+_CONTAINER = re.compile(r'"?(?:builtin\.module|\w+\.func|\w+\.executable|vm\.)')
 _VALUE = re.compile(r"%[\w$.-]+(?:#\d+)?")
 _BRACKETS = re.compile(r'"(?:[^"\\]|\\.)*+"|->|>=| : |[<({\[\]})>,]')
 # Operands of these types are nearly always constants, and lowerings need their values, which the error omits.
 _CONSTANT_TYPES = ("!torch.int", "!torch.bool", "!torch.float", "!torch.list", "!torch.str", "!torch.Device")
-_KNOWN_GOOD = {
-    "onnx": 'torch.operator "onnx.Add"(%a, %b) : (!torch.vtensor<[2],f32>, !torch.vtensor<[2],f32>) -> !torch.vtensor<[2],f32>',
-    "": '"arith.addf"(%a, %b) : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>',
-}
+_GOOD_ONNX = 'torch.operator "onnx.Neg"(%a) : (!torch.vtensor<[2],f32>) -> !torch.vtensor<[2],f32>'
+_GOOD_OTHERWISE = '"arith.negf"(%a) : (tensor<2xf32>) -> tensor<2xf32>'
 
 
 def rebuild(materials: Materials, extra_flags: Sequence[str] = ()) -> Iterator[Reproducer]:
@@ -47,7 +46,7 @@ def wrapper_checks(rebuilt: File) -> tuple[File, File | None]:
     The wrapper is to blame for a failure if the first does not compile, or the second does.
     """
     is_onnx = b"torch.onnx_meta" in rebuilt.content
-    good = File("known_good.mlir", (wrap(_KNOWN_GOOD["onnx" if is_onnx else ""]) or "").encode())
+    good = File("known_good.mlir", (wrap(_GOOD_ONNX if is_onnx else _GOOD_OTHERWISE) or "").encode())
     older = rebuilt.content.replace(b"opset_version = %d" % OPSET, b"opset_version = %d" % OLDER_OPSET)
     return good, File(rebuilt.name, older) if is_onnx else None
 
@@ -55,7 +54,7 @@ def wrapper_checks(rebuilt: File) -> tuple[File, File | None]:
 def wrap(operation: str) -> str | None:
     """A function that runs the operation on its arguments, if the text gives all the operation's types."""
     found = _OPERATION.match(_without_locations(operation))
-    if not found or "{...}" in operation or "<<" in operation:
+    if not found or "{...}" in operation or "<<" in operation or _CONTAINER.match(found[1]):
         return None
     *parts, signature = _split(found[1].strip(), " : ")
     body, sides = " : ".join(parts), _split(signature, "->")

@@ -1,7 +1,9 @@
 from dataclasses import dataclass
 
 from bot.compiler.files import File
+from bot.compiler.release import Release, parse_release, release_at
 from bot.note import Note
+from bot.report.report import Report
 
 
 @dataclass(frozen=True)
@@ -11,6 +13,7 @@ class Reproducer:
     tool: str
     flags: tuple[str, ...]
     input: File
+    written_for: Release | None = None
     extras: tuple[File, ...] = ()  # files that the flags name
     import_flags: tuple[str, ...] = ()  # for iree-import-onnx, when the input is an ONNX model
     source: tuple[Note, ...] = ()  # where the input and the command came from, and why they were paired
@@ -25,3 +28,8 @@ class Reproducer:
     @property
     def is_onnx(self) -> bool:
         return self.input.name.endswith(".onnx")
+
+
+def reported_release(report: Report) -> Release | None:
+    """The reporter's version, whether or not it can still be installed."""
+    return parse_release(report.versions.reported) or release_at(report.versions.commit)

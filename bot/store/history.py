@@ -71,8 +71,8 @@ class History:
             for start in range(0, len(keys), _TERMS_PER_QUERY):
                 batch = keys[start : start + _TERMS_PER_QUERY]
                 values = {f"term{index}": key for index, key in enumerate(batch)}
-                for key, entry_id in connection.execute(_holders_query(len(batch)), values):
-                    found[wanted[key]].append(entry_id)
+                for row in connection.execute(_holders_query(len(batch)), values):
+                    found[wanted[row.term]].append(row.history_id)
         return found
 
     def entries(self, ids: Sequence[int]) -> list[Entry]:

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 from bot.note import Note, note
 from bot.report.report import Report
 from bot.reproducer.inputs import Materials
+from bot.reproducer.reproducer import reported_release
 from bot.triage.case import Case
-from bot.triage.controls import reported_release
 
+# The sign that a script builds the model, and how such a script can save its IR.
 _BUILDS_A_MODEL = {
     r"aot\.export\(|iree\.turbine|shark_turbine": 'exported.save_mlir("input.mlir")',
-    r"\bjax\.(?:jit|export)|from jax import|import jax": 'open("input.mlir", "w").write(jax.jit(f).lower(*args).as_text())',
-    r"torch_mlir": 'open("input.mlir", "w").write(str(module))',
-    r"\bimport (?:torch|tensorflow|keras|onnx)\b|compile_(?:str|file|module|saved_model)\(": "IREE_SAVE_TEMPS=temps python script.py",
+    r"\bjax\.(?:jit|export)|(?:from|import) jax": "print(jax.jit(f).lower(*args).as_text())",
+    r"torch_mlir": "print(module)",
+    r"\bimport (?:torch|tensorflow|keras)\b|compile_(?:str|module|saved_model)\(": "IREE_SAVE_TEMPS=temps",
 }
 
 
@@ -27,7 +28,7 @@ def asks_for_reproducer(materials: Materials, cases: Sequence[Case]) -> Iterator
         yield Note(f"The whole of {wanted.wording}, attached as a zip.", wanted.quoted)
     elif recipe:
         yield note(
-            "The IR that the script writes, as scripts from issues are not run. {} saves it; attach it as a zip.",
+            "The IR that your script makes, as scripts from issues are not run. {} gives it.",
             recipe,
         )
     else:

@@ -37,6 +37,7 @@ class Case:
 def judge(trial: Trial, release: Release, controls: Controls) -> Case:
     target, tried = _attempts(trial, release, controls)
     witness = next((control for control in tried if _fails_as_reported(trial, control, controls)), None)
+    reason: Note | None
     if target is None:
         status, reason = (
             Status.INCONCLUSIVE,
@@ -148,9 +149,7 @@ def _unequal(trial: Trial, target: Attempt, witness: Attempt, controls: Controls
 
 def _why_unconfirmed(trial: Trial, tried: Sequence[Attempt], controls: Controls) -> Note | None:
     if any(failure.assertion for failure in trial.reported):
-        return note(
-            "The report is of a failed assertion. Released compilers are built without assertions, so the fault may still be there."
-        )
+        return note("The report is of a failed assertion, and wheels are built without those: the fault may remain.")
     if any(flag.endswith("=host") for flag in trial.reproducer.flags):
         return note("The command compiles for {}, and this machine's CPU may differ from the reporter's.", "host")
     if not trial.reported and not controls.is_the_reporters:

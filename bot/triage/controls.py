@@ -7,9 +7,10 @@ from functools import cache
 
 from bot.compiler.catalog import Catalog
 from bot.compiler.flags import split_flag
-from bot.compiler.release import Release, known_releases, parse_release, release_at, releases_with_llvm
+from bot.compiler.release import Release, known_releases, releases_with_llvm
+from bot.compiler.translation import since
 from bot.report.report import Report
-from bot.reproducer.reproducer import Reproducer
+from bot.reproducer.reproducer import Reproducer, reported_release
 from bot.resources import read_table
 
 MAX_CONTROLS = 3
@@ -19,11 +20,6 @@ MAX_CONTROLS = 3
 class Controls:
     releases: tuple[Release, ...] = ()
     is_the_reporters: bool = False
-
-
-def reported_release(report: Report) -> Release | None:
-    """The reporter's version, whether or not it can still be installed."""
-    return parse_release(report.versions.reported) or release_at(report.versions.commit)
 
 
 def choose_controls(report: Report, reproducer: Reproducer, target: Release, catalog: Catalog) -> Controls:
@@ -37,7 +33,7 @@ def choose_controls(report: Report, reproducer: Reproducer, target: Release, cat
     if target > known_releases()[-1]:
         older = [release for release in catalog.releases() if release < target]
     if reproducer.tool == "iree-opt":
-        older = [release for release in older if release >= _FIRST_WITH_OPT]
+        older = [release for release in older if since("iree_opt", release)]
     if reported:
         return Controls(_around(older, sum(release < reported for release in older)))
     fitting = _fitting(older, reproducer.flags, report.versions.llvm)
@@ -46,9 +42,6 @@ def choose_controls(report: Report, reproducer: Reproducer, target: Release, cat
         before = [release for release in fitting if (release.day or date.min) <= day]
         return Controls(tuple(before[: -MAX_CONTROLS - 1 : -1]) or tuple(fitting[:1]))
     return Controls(_spread(fitting))
-
-
-_FIRST_WITH_OPT = Release("20240828.999")
 
 
 def _around(releases: Sequence[Release], place: int) -> tuple[Release, ...]:

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from bot.diagnosis.backends import backend_in
-from bot.diagnosis.component import find_component
+from bot.diagnosis.component import FRONT_ENDS, find_component
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.signatures import find_signature
 from bot.report.report import Report
@@ -12,8 +11,6 @@ from bot.triage.result import Triage
 from bot.triage.status import Status
 from bot.triage.workbench import Workbench
 
-_FRONT_ENDS = ("stablehlo", "tosa", "torch", "onnx")
-
 
 def described(triage: Triage, report: Report, bench: Workbench) -> Triage:
     if triage.status is Status.NOT_APPLICABLE:
@@ -21,9 +18,9 @@ def described(triage: Triage, report: Report, bench: Workbench) -> Triage:
     config, case = bench.config, triage.case
     now = case.target.run.failure if case and case.target and triage.is_failing else None
     then = case.witness.run.failure if case and case.witness else None
-    pasted = triage.reported[0] if triage.reported else None
+    pasted = report.failure
     flags = case.reproducer.flags if case else report.flags
-    failure = now or then or (pasted and replace(pasted, backend=pasted.backend or backend_in(flags)))
+    failure = now or then or pasted
 
     # The signature follows the reported fault, which a different failure is not.
     faults = (pasted, then) if triage.status is Status.DIFFERENT_FAILURE and (pasted or then) else (now, then, pasted)
@@ -37,7 +34,7 @@ def described(triage: Triage, report: Report, bench: Workbench) -> Triage:
     regression = config.regression_label if older_compiles and could_be_regression(triage) else None
     return replace(
         triage,
-        related=find_related(bench.engine, triage.issue, failure, config, also=pasted),
+        related=find_related(bench.engine, report, failure, config),
         labels=tuple(filter(None, (config.queue_label(triage.status), component_label, regression))),
     )
 
@@ -46,5 +43,5 @@ def could_be_regression(triage: Triage) -> bool:
     """Whether it now crashes or fails past input checking. A front end may reject old IR on purpose."""
     if not triage.is_failing or triage.failure is None:
         return False
-    in_front_end = triage.component is not None and triage.component.name in _FRONT_ENDS
+    in_front_end = triage.component is not None and triage.component.name in FRONT_ENDS
     return triage.failure.kind is not Kind.ERROR or (bool(triage.failure.passes) and not in_front_end)

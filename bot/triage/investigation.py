@@ -25,6 +25,7 @@ from bot.triage.workbench import Workbench
 MAX_DISPATCHES_TRIED = 12
 MAX_FLAGS_DROPPED = 5
 MAX_IR = 40_000
+MAX_PRINTED = 16 * MB
 
 _DUMP_END = re.compile(
     r"^\S.*(?:error|warning|remark): |^Please report|^Stack dump|^LLVM ERROR|^// -+// IR Dump", re.MULTILINE
@@ -44,7 +45,7 @@ def investigate(triage: Triage, bench: Workbench) -> Investigation:
     )
     smallest = alone or (whole if in_codegen and is_executable(whole.input) else None)
     failing_pass = argument_of(triage.failure.passes[0]) if triage.failure.passes else ""
-    trial = Trial(case.reproducer, (), bench).varied(input=whole.input, flags=whole.flags)
+    trial = Trial(case.reproducer, (), bench).varied(input=whole.input, flags=whole.flags, written_for=None)
     return Investigation(
         dispatch=Dispatch(alone.input.safe_name, _text(alone.input.content), alone.argv) if alone else None,
         failing_pass=failing_pass,
@@ -61,8 +62,7 @@ def _failing_dispatch(whole: Invocation, failure: Failure, compiler: Compiler, b
     dumping = [*whole.argv[1:], "--iree-hal-dump-executable-sources-to=dispatches"]
     with compiler.execute(whole.tool, dumping, [*whole.extras, whole.input]) as done:
         # The wrapper errors print the failing executable, and with it its name.
-        with done.scratch.output.open("rb") as output:
-            named = set(re.findall(rb"dispatch_(\d+)", output.read(16 * MB)))
+        named = set(re.findall(rb"dispatch_(\d+)", done.printed(MAX_PRINTED)))
         dispatches = done.written("dispatches/*.mlir")
     flags = (
         *(flag for flag in whole.flags if not flag.startswith(("--compile-", "--output-"))),
@@ -78,12 +78,9 @@ def _failing_dispatch(whole: Invocation, failure: Failure, compiler: Compiler, b
 
 
 def _ir_before(failing_pass: str, invocation: Invocation, compiler: Compiler) -> str:
-    printing = [f"--mlir-print-ir-before={failing_pass}", "--mlir-disable-threading"]
-    with compiler.execute(
-        invocation.tool, [*invocation.argv[1:], *printing], [*invocation.extras, invocation.input]
-    ) as done:
-        with done.scratch.output.open("rb") as output:
-            printed = output.read(16 * MB).decode(errors="replace")
+    arguments = [*invocation.argv[1:], f"--mlir-print-ir-before={failing_pass}", "--mlir-disable-threading"]
+    with compiler.execute(invocation.tool, arguments, [*invocation.extras, invocation.input]) as done:
+        printed = done.printed(MAX_PRINTED).decode(errors="replace")
     # A pass may run several times, and it is the last run that failed.
     _, found, dump = printed.rpartition("// -----// IR Dump Before")
     dump = dump.partition("\n")[2] if found else ""

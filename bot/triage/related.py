@@ -1,32 +1,50 @@
 """Related issues: indexing an issue, and finding those like it."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass, replace
+from operator import itemgetter
 
 from sqlalchemy import Engine
 
 from bot.diagnosis import fingerprint
-from bot.diagnosis.backends import backend_in
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.log import read_failure
 from bot.diagnosis.phrases import is_error_of_kind
 from bot.diagnosis.signatures import find_signature
 from bot.note import Note, listing, note
 from bot.report.issue import Issue
-from bot.report.report import read_report
+from bot.report.report import Report, read_report
 from bot.store.history import Entry, History
 from bot.triage.config import RepositoryConfig
 from bot.triage.terms import of_kind, terms_of
 
 MAX_RELATED = 3
 MAX_TITLE = 300
-_SHORTLIST = 24
-_CLOSE = 4.0
+_SHORTLIST = 32
+_CLOSE = 5.0
 
-_WEIGHTS = {"fingerprint": 8, "error": 5, "frame": 4, "pass": 3, "operation": 3, "source": 2, "word": 2.4}
-# These only refine the order: half of all issues share them.
+_WEIGHTS = {
+    "fingerprint": 8,
+    "error": 6,
+    "frame": 4.5,
+    "signature": 4,
+    "pass": 3,
+    "operation": 3,
+    "source": 2,
+    "word": 2.2,
+    "flag": 1.2,
+}
+# These only refine the order, as so many issues share them.
 _REFINING = {"type": 0.5, "backend": 0.7}
+# Issues filed close together often come from one model or one change: this much, halved at that distance.
+_NEARNESS, _NEARBY_NUMBERS = 2.0, 300
+_SHARED = {
+    "frame": "also stops in {}",
+    "pass": "also fails in {}",
+    "operation": "also fails on {}",
+    "signature": "same signature, {}",
+}
 
 
 @dataclass(frozen=True)
@@ -47,12 +65,10 @@ def index_issue(
 
 
 def entry_for(issue: Issue, failure: Failure | None = None) -> Entry:
-    if failure is None:
-        report = read_report(issue)
-        pasted = report.failures[0] if report.failures and report.topic.may_be_compile_failure else None
-        failure = pasted and replace(pasted, backend=pasted.backend or backend_in(report.flags))
+    report = read_report(issue)
+    failure = failure or (report.failure if report.topic.may_be_compile_failure else None)
     log, backend = (failure.log, failure.backend) if failure else ("", None)
-    title, terms = issue.title[:MAX_TITLE], terms_of(issue.title, failure)
+    title, terms = issue.title[:MAX_TITLE], terms_of(issue.title, failure, report.flags)
     return Entry(issue.repository, issue.number or 0, title, issue.state, log, backend, fingerprint.VERSION, terms)
 
 
@@ -60,55 +76,51 @@ def refresh_fingerprints(engine: Engine) -> None:
     """Make the terms of older entries again from their raw errors, after the fingerprint has changed."""
     history = History(engine)
     while entries := history.older_than(fingerprint.VERSION, limit=500):
-        failures = [(entry, read_failure(entry.log)) for entry in entries]
-        history.record(
-            replace(
-                entry,
-                fingerprint_version=fingerprint.VERSION,
-                terms=terms_of(entry.title, failure and replace(failure, backend=entry.backend or "")),
-            )
-            for entry, failure in failures
-        )
+        history.record(map(_refreshed, entries))
 
 
 def find_related(
-    engine: Engine, issue: Issue, failure: Failure | None, config: RepositoryConfig, also: Failure | None = None
+    engine: Engine, report: Report, failure: Failure | None, config: RepositoryConfig
 ) -> tuple[Related, ...]:
-    """`also` is the pasted failure, by which other reports are found when the error has since changed."""
     refresh_fingerprints(engine)
-    history = History(engine)
-    own = terms_of(issue.title, failure)
-    terms = own | terms_of("", also)
+    history, issue = History(engine), report.issue
+    own = terms_of(issue.title, failure, report.flags)
+    # Other reports are also found by the pasted error, when the compiler has since changed its wording.
+    terms = own | terms_of("", report.failure)
     # A local file belongs to no repository, so it is compared with every public one.
     public = [name for name in history.public_repositories() if name in config.upstreams or not issue.repository]
     holders = history.holders({issue.repository, *public}, [term for term in terms if _kind(term) in _WEIGHTS])
-    # The more issues share a term, the less it says. The issue itself may be among them.
-    weights = {
-        term: _WEIGHTS[_kind(term)] / math.sqrt(max(1.0, math.log2(max(1, len(ids))))) for term, ids in holders.items()
-    }
-    scores = Counter[int]()
+    # The more issues share a term, the less it says.
+    weights = {term: _WEIGHTS[_kind(term)] / math.sqrt(math.log2(max(2, len(ids)))) for term, ids in holders.items()}
+    scores = defaultdict[int, float](float)
     for term, ids in holders.items():
-        scores.update(dict.fromkeys(ids, weights[term]))
+        for entry_id in ids:
+            scores[entry_id] += weights[term]
     shortlist = sorted(scores, key=lambda entry_id: (scores[entry_id], entry_id))[-_SHORTLIST:]
 
     ranked = []
     for entry in history.entries(shortlist):
         shared = terms & entry.terms
-        closeness = sum(weights.get(term, 0) for term in shared)
+        closeness = _nearness(issue, entry) + sum(weights.get(term) or _REFINING[_kind(term)] for term in shared)
         if closeness >= _CLOSE and (entry.repository, entry.number) != (issue.repository, issue.number):
             is_duplicate = failure is not None and _is_duplicate(failure, own & entry.terms, config)
-            related = Related(
-                entry.repository,
-                entry.number,
-                entry.title,
-                entry.state,
-                "duplicate" if is_duplicate else "related",
-                _reason(shared),
-            )
-            ranked.append(
-                (is_duplicate, closeness + sum(_REFINING.get(_kind(term), 0) for term in shared), entry.number, related)
-            )
-    return tuple(related for *_, related in sorted(ranked, key=lambda rank: rank[:3], reverse=True)[:MAX_RELATED])
+            relation = "duplicate" if is_duplicate else "related"
+            related = Related(entry.repository, entry.number, entry.title, entry.state, relation, _reason(shared))
+            ranked.append(((is_duplicate, round(closeness, 6), entry.number), related))
+    return tuple(related for _, related in sorted(ranked, key=itemgetter(0), reverse=True)[:MAX_RELATED])
+
+
+def _refreshed(entry: Entry) -> Entry:
+    failure = read_failure(entry.log)
+    flags = [f"--{name}" for name in of_kind(entry.terms, "flag")]
+    terms = terms_of(entry.title, failure and replace(failure, backend=entry.backend or ""), flags)
+    return replace(entry, fingerprint_version=fingerprint.VERSION, terms=terms)
+
+
+def _nearness(issue: Issue, entry: Entry) -> float:
+    if issue.number is None or entry.repository != issue.repository:
+        return 0
+    return _NEARNESS / (1 + abs(issue.number - entry.number) / _NEARBY_NUMBERS)
 
 
 def _is_duplicate(failure: Failure, shared: frozenset[str], config: RepositoryConfig) -> bool:
@@ -132,14 +144,10 @@ def _reason(shared: frozenset[str]) -> Note:
         where = " in the same pass" if "pass" in kinds else " on the same back end" if "backend" in kinds else ""
         sources = of_kind(shared, "source")
         return note(f"same error{where}, from {{}}", sources[0]) if sources else note(f"same error{where}")
-    for kind, wording in (
-        ("frame", "also stops in {}"),
-        ("pass", "also fails in {}"),
-        ("operation", "also fails on {}"),
-    ):
+    for kind, wording in _SHARED.items():
         if kind in kinds:
             return note(wording, of_kind(shared, kind)[0])
-    return listing("shares the words {}", [*of_kind(shared, "source"), *of_kind(shared, "word")][:4])
+    return listing("also has {}", [value for kind in ("source", "word", "flag") for value in of_kind(shared, kind)][:4])
 
 
 def _kind(term: str) -> str:

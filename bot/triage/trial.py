@@ -7,7 +7,7 @@ from bot.compiler.compiler import Compiler
 from bot.compiler.files import File
 from bot.compiler.release import Release
 from bot.compiler.run import Invocation, Outcome, Run
-from bot.compiler.translation import is_essential, translate
+from bot.compiler.translation import is_essential, respell_passes, translate
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.likeness import Likeness, likeness
 from bot.diagnosis.phrases import is_error_of_kind
@@ -98,10 +98,14 @@ class Trial:
 
     def _attempt(self, compiler: Compiler, input: File, changes: tuple[Note, ...], *added: str) -> Attempt:
         tool, release = self.reproducer.tool, compiler.release
-        flags = (*self.reproducer.flags, *added)
-        flags += porting.input_type_flags(input, flags, release)
+        given = (*self.reproducer.flags, *added)
+        given += porting.input_type_flags(input, given, release)
+        flags = [self._with_passes_respelled(flag, compiler) for flag in given]
         translation = translate(flags, release, compiler.flags(tool))
-        for theirs, ours in translation.respelled:
+        for theirs, ours in (
+            *(pair for pair in zip(given, flags, strict=True) if pair[0] != pair[1]),
+            *translation.respelled,
+        ):
             changes += (
                 note("Wrote {} as {}.", theirs, ours) if ours else note("Left out {}, which is not needed.", theirs),
             )
@@ -115,6 +119,12 @@ class Trial:
         ):
             self.runs.append(run)
         return Attempt(invocation, run, changes, translation.dropped, for_hang)
+
+    def _with_passes_respelled(self, flag: str, compiler: Compiler) -> str:
+        if "pass-pipeline=" not in flag:
+            return flag
+        passes = compiler.flags("iree-opt") if compiler.has_tool("iree-opt") else {}
+        return respell_passes(flag, self.reproducer.written_for, compiler.release, passes)
 
     def _repaired(self, first: Attempt, compiler: Compiler, readers: Sequence[Attempt]) -> Attempt:
         best, made = first, tuple(change for change in first.changes if change.wording.startswith("Imported"))

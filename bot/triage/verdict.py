@@ -14,8 +14,8 @@ from bot.report.topic import Topic, other_fault
 from bot.report.wording import base_name
 from bot.reproducer.inputs import Materials, gather
 from bot.reproducer.links import Why
+from bot.reproducer.reproducer import reported_release
 from bot.triage.asks import asks_for_comparison, asks_for_reproducer
-from bot.triage.controls import reported_release
 from bot.triage.description import described
 from bot.triage.result import Request, Triage
 from bot.triage.selection import Selection, select_cases, unseen_failures

@@ -1,0 +1,4 @@
+func.func @main(%a0: !torch.vtensor<[3,5],f32>, %a1: !torch.vtensor<[],si64>) -> !torch.vtensor<[3,5],f32> attributes {torch.onnx_meta.ir_version = 9 : si64, torch.onnx_meta.opset_version = 20 : si64} {
+  %r = torch.operator "onnx.CumSum"(%a0, %a1) : (!torch.vtensor<[3,5],f32>, !torch.vtensor<[],si64>) -> !torch.vtensor<[3,5],f32>
+  return %r : !torch.vtensor<[3,5],f32>
+}

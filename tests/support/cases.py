@@ -1,0 +1,73 @@
+"""The issues in tests/cases, and how an answer is checked against a case's expected.json."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.report.issue import Comment, Issue
+from bot.reproducer.links import Folder
+from bot.triage.result import Request
+from bot.triage.verdict import triage_issue
+from bot.triage.workbench import Workbench
+
+CASES = Path(__file__).parent.parent / "cases"
+TARGET = "3.14.0"  # the answers were measured with it
+ALL_CLEAR = {"fixed", "not-reproduced"}
+# The cases say which of these applies, and nothing of the other signatures.
+LABELLED_SIGNATURES = {"scatter", "convolution-legalization", "stream-cmd-dispatch", "sitofp"}
+
+
+@dataclass(frozen=True)
+class Case:
+    folder: Path
+
+    @property
+    def expected(self):
+        return json.loads((self.folder / "expected.json").read_text())
+
+    @property
+    def issue(self):
+        comments = (Comment(*_heading_and_rest(path)) for path in sorted(self.folder.glob("comment-*.md")))
+        return Issue(*_heading_and_rest(self.folder / "issue.md"), author="reporter", comments=tuple(comments))
+
+    def workbench(self, settings, engine):
+        files = self.folder / "files"
+        return Workbench(settings, engine, links=Folder(files if files.is_dir() else self.folder, settings))
+
+    def triage(self, bench):
+        return triage_issue(self.issue, bench, Request(TARGET))
+
+    def checks(self, answer):
+        """Whether each part of an answer, as --json gives it, is right."""
+        expected = self.expected
+        yield "status", self._status_is_right(answer)
+        if expected["status"] == "not-applicable":
+            return
+        signature = answer["signature"] if answer["signature"] in LABELLED_SIGNATURES else None
+        yield "signature", signature == expected["signature"]
+        if components := expected["component"]:
+            yield "component", answer["component"] in ([components] if isinstance(components, str) else components)
+        if expected["reported_version"]:
+            yield "reported_version", answer["reported_version"] == expected["reported_version"]
+
+    def _status_is_right(self, answer):
+        expected, status = self.expected, answer["status"]
+        if status == "fixed":
+            failed = {run["compiler"] for run in answer["runs"] if run["outcome"] != "ok"}
+            return bool(failed & set(expected.get("valid_controls", ())))
+        if status == expected["status"] and status in ("reproduced", "different-failure"):
+            return (expected["error_contains"] or "") in answer["error"]
+        return status in (expected["status"], *expected["also_ok"])
+
+
+def all_cases():
+    return [Case(path.parent) for path in sorted(CASES.glob("*/expected.json"))]
+
+
+def case_named(name):
+    return Case(CASES / name)
+
+
+def _heading_and_rest(path):
+    heading, _, rest = path.read_bytes().decode().partition("\n")
+    return heading.removeprefix("# ").strip(), rest.lstrip("\r\n")
