@@ -4,8 +4,10 @@ A job is one attempt at a task. Every job runs on ISSUES, which takes one at a t
 priority between issues, so background jobs first wait on BACKGROUND, which hands over one for each worker.
 """
 
+import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, Self
@@ -86,6 +88,8 @@ class Queue:
 
     def __init__(self, settings: Settings, engine: Engine, patient: bool = False) -> None:
         self._engine = engine
+        # Writers that meet in SQLite sleep for longer than a write takes, so a process's threads take turns here.
+        self._turn = threading.Lock() if engine.name == "sqlite" else nullcontext()
         self._client = DBOSClient(
             system_database_url=settings.database,
             system_database_pool_size=4,
@@ -110,7 +114,8 @@ class Queue:
         options = job.on_issues() if job.task.priority is Priority.NOW else job.on_background()
         if delay:
             options["delay_seconds"] = delay
-        self._client.enqueue(options, job.to_json())
+        with self._turn:
+            self._client.enqueue(options, job.to_json())
 
     def submit_chore(self, name: str, *arguments: str) -> None:
         """Unless a chore of that name is already waiting or running."""

@@ -77,7 +77,8 @@ class _Run:
         self.counts["issues"] = len(self.repository.issues)
         self.counts["GitHub calls"] = len(self.github.calls)
         self.counts["jobs cut off"] = len(self.service.logged("job postponed", reason="its worker died"))
-        self.counts["deliveries refused"] = sum(one["status_code"] != 202 for one in self.github.deliveries)
+        # These count redeliveries too, and the events that the bot's own writes raise.
+        self.counts.update(f"sends answered {one['status_code'] or 'by nobody'}" for one in self.github.deliveries)
         self.counts["parked"] = int(self.service.metrics()["triage_queue_depth parked"])
         return Outcome(self.counts, wrong)
 
