@@ -4,7 +4,9 @@ import time
 
 from bot.compiler.compiler import Compiler
 from bot.compiler.flags import split_flag
+from bot.compiler.run import Run
 from bot.errors import TriageError
+from bot.settings import MB
 from bot.triage.findings import Reduction
 from bot.triage.reduction import editing
 from bot.triage.reduction.oracle import Oracle
@@ -15,27 +17,29 @@ from bot.triage.workbench import Workbench
 
 
 def reduce(triage: Triage, bench: Workbench) -> Reduction:
+    """Raises TriageError, with a sentence fit for a reply, when there is no result."""
     deadline = time.monotonic() + bench.settings.triage_reduce_seconds
     original = _failing_attempt(triage)
     oracle, bindings = Oracle(original, bench), bench.compilers.with_bindings(original.release)
     start, operations = _as_text(oracle, bindings)
     reducer = Reducer(oracle, bindings, deadline, start)
     is_complete = reducer.reduce()
-    # A failure that depends on threads may have shown by luck, so the result has to fail a second time.
-    for failing in (reducer.best, *reducer.earlier):
-        input = failing.candidate.input
-        if run := oracle.failing_run(input, failing.flags, repeat=1):
-            return Reduction(
-                compiler=original.release.version,
-                name=input.name,
-                text=input.content.decode(),
-                argv=run.argv,
-                operations_before=operations,
-                operations_after=failing.candidate.operations,
-                compiler_runs=oracle.runs,
-                is_complete=is_complete,
-            )
-    raise TriageError("The failure is too unsteady to reduce: the same compile does not fail alike twice.")
+    if reducer.fault and reducer.best.candidate is start.candidate:
+        raise TriageError(f"The input could not be edited: the bindings of {bindings.release} met {reducer.fault}.")
+    result, run = _confirmed(reducer)
+    input, limit = result.candidate.input, bench.settings.triage_download_mb
+    if len(input.content) > limit * MB:
+        raise TriageError(f"The input could not be reduced to less than {limit:g} MB.")
+    return Reduction(
+        compiler=original.release.version,
+        name=input.name,
+        text=input.content.decode(),
+        argv=run.argv,
+        operations_before=operations,
+        operations_after=result.candidate.operations,
+        compiler_runs=oracle.runs,
+        is_complete=is_complete,
+    )
 
 
 def _failing_attempt(triage: Triage) -> Attempt:
@@ -47,17 +51,24 @@ def _failing_attempt(triage: Triage) -> Attempt:
 
 def _as_text(oracle: Oracle, bindings: Compiler) -> tuple[Failing, int]:
     """The most readable form of the input that fails alike, and how many operations the input has."""
-    invocation, failure = oracle.original.invocation, oracle.original.run.failure
-    is_split = not invocation.input.is_bytecode and any(
-        split_flag(f)[0] == "split-input-file" for f in invocation.flags
-    )
+    invocation, run = oracle.original.invocation, oracle.original.run
+    splits = any(split_flag(flag)[0] == "split-input-file" for flag in invocation.flags)
+    is_split, line = splits and not invocation.input.is_bytecode, run.failure.line if run.failure else 0
     for form in editing.FORMS:
-        batch = editing.reprint(
-            bindings, invocation.input, form, is_split=is_split, line=failure.line if failure else 0
-        )
+        batch = editing.reprint(bindings, invocation.input, form, is_split=is_split, line=line)
+        if not batch.candidates and run.rejected_input:
+            raise TriageError("There is nothing to reduce: the compiler rejects the input while reading it.")
         if not batch.candidates:
             raise TriageError(f"The input cannot be reduced, as the bindings of {bindings.release} cannot read it.")
         for candidate in batch.candidates:
             if failing := if_failing(oracle, candidate, invocation.flags):
                 return failing, sum(chunk.operations for chunk in batch.candidates)
     raise TriageError("The input cannot be reduced: once parsed and printed again, it no longer fails in the same way.")
+
+
+def _confirmed(reducer: Reducer) -> tuple[Failing, Run]:
+    """A failure that depends on threads may have shown by luck, so the result has to fail a second time."""
+    for failing in (reducer.best, *reducer.earlier):
+        if run := reducer.oracle.failing_run(failing.candidate.input, failing.flags, repeat=1):
+            return failing, run
+    raise TriageError("The failure is too unsteady to reduce: the same compile does not fail alike twice.")

@@ -12,7 +12,8 @@ from bot.compiler.compiler import Compiler
 from bot.compiler.files import File
 
 NAME = "reduced.mlir"
-CUSTOM, GENERIC, LOCATED = FORMS = ("custom", "generic", "located")
+CUSTOM = "custom"
+FORMS = (CUSTOM, "generic", "located")  # the most readable first; the last is generic with locations
 
 Position = tuple[int, ...]  # in the editor's schedule
 START: Position = (0, -1)

@@ -39,7 +39,8 @@ class Reducer:
     deadline: float
     best: Failing
     earlier: list[Failing] = field(default_factory=list)  # the last few that were best, newest first
-    seen: set[str] = field(default_factory=set)
+    seen: set[str] = field(default_factory=set)  # digests of the inputs that were tried
+    fault: str = ""  # what stopped the editor, other than the deadline
 
     def reduce(self) -> bool:
         """Whether it came to an end in time."""
@@ -67,6 +68,7 @@ class Reducer:
             if batch.is_last and self.best is best:
                 if batch.fault:
                     self._time_left()
+                    self.fault = batch.fault
                 return self.best is not before
 
     def _drop_flags(self) -> None:

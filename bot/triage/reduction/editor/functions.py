@@ -6,6 +6,7 @@ from typing import Any
 from .structure import (
     Operation,
     Value,
+    ancestors,
     attributes_of,
     blocks_of,
     contents,
@@ -26,10 +27,16 @@ _OF_THE_SIGNATURE = ("arg_attrs", "res_attrs", "tied_operands")
 
 
 def reshapable(root: Operation) -> list[Operation]:
-    """The functions whose signature may change, as nothing calls or exports them."""
+    """The functions whose signature may change, as nothing calls them."""
     everything = contents(root)
-    used = symbols_used_by(everything) | {symbol_of(op) for op in everything if op.name.endswith(".export")}
-    return [op for op in everything if op.name in RETURNS and blocks_of(op) and symbol_of(op) not in used]
+    used = symbols_used_by(everything)
+    return [op for op in everything if is_plain_function(op) and symbol_of(op) not in used]
+
+
+def is_plain_function(operation: Operation) -> bool:
+    """One with a body, and outside any executable, where a function's signature is fixed."""
+    has_body = operation.name in RETURNS and bool(blocks_of(operation))
+    return has_body and all(outer.name == "builtin.module" for outer in ancestors(operation)[1:])
 
 
 def arguments_of(function: Operation) -> list[Value]:

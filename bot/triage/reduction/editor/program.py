@@ -7,10 +7,10 @@ from functools import cached_property
 
 from .structure import Operation, ancestors, contents, count_operations, ir, is_function, operations_in
 
-CUSTOM, GENERIC, LOCATED = FORMS = ("custom", "generic", "located")
+CUSTOM, GENERIC, LOCATED = "custom", "generic", "located"
 
 _SPLIT = re.compile(rb"^// -----[ \t\r]*$", re.MULTILINE)
-_PIPELINE = re.compile(rb'mlir_reproducer: *\{(?:"(?:[^"\\]|\\.)*+"|[^"}])*+\}')
+_REPRODUCER = re.compile(rb'mlir_reproducer: *\{(?:"(?:[^"\\]|\\.)*+"|[^"}])*+\}')
 _BARE_MODULE = re.compile(r"^module \{\n(.*?)^\}\n", re.MULTILINE | re.DOTALL)
 _LINE = re.compile(r'loc\("-":(\d+):')
 
@@ -33,6 +33,9 @@ class Program:
     def __post_init__(self) -> None:
         self._module = ir.Module.parse(self.source)
         self.root: Operation = self._module.operation
+        # The parser passes over a crash reproducer's pipeline, so that is carried along as text.
+        found = _REPRODUCER.search(self.source, max(0, self.source.rfind(b"external_resources")))
+        self.reproducer = found[0].decode() if found else ""
 
     @cached_property
     def culprit(self) -> Operation | None:
@@ -68,7 +71,7 @@ class Program:
             if form != CUSTOM:
                 raise
             return self.text(GENERIC)  # some operations print what they cannot parse
-        return text.encode() + self._pipeline()
+        return (text + self._trailer()).encode()
 
     def _without_bare_module(self, text: str) -> str:
         inside = operations_in(self._module.body)
@@ -76,7 +79,5 @@ class Program:
             return text
         return _BARE_MODULE.sub(lambda found: textwrap.dedent(found[1]), text, count=1)
 
-    def _pipeline(self) -> bytes:
-        """A crash reproducer's trailer, which the parser passes over."""
-        found = _PIPELINE.search(self.source, max(0, self.source.rfind(b"external_resources")))
-        return b"\n{-#\n  external_resources: {\n    %s\n  }\n#-}\n" % found[0] if found else b""
+    def _trailer(self) -> str:
+        return f"\n{{-#\n  external_resources: {{\n    {self.reproducer}\n  }}\n#-}}\n" if self.reproducer else ""

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from .functions import (
-    RETURNS,
     erase_unused,
     idle_arguments,
+    is_plain_function,
     keep_only,
     rebuild,
     reshapable,
@@ -21,7 +21,6 @@ from .structure import (
     body_of,
     contents,
     ir,
-    is_function,
     operations_in,
     producer_of,
     replace_uses,
@@ -36,8 +35,8 @@ _NEEDED_ATTRIBUTES = ("torch.onnx_meta.opset_version", "torch.onnx_meta.ir_versi
 
 
 def holders(program: Program) -> list[Operation]:
-    """The symbols that hold the culprit: its function, or its executable."""
-    return [op for op in contents(program.root) if op in program.spared and op.parent.name == "builtin.module"]
+    """The symbol that holds the culprit: its function, or its executable."""
+    return [op for op in operations_in(blocks_of(program.root)[0]) if op in program.spared]
 
 
 def keep_holder(program: Program, chosen: Sequence[Operation]) -> None:
@@ -47,7 +46,7 @@ def keep_holder(program: Program, chosen: Sequence[Operation]) -> None:
 def callees(program: Program) -> list[Operation]:
     """The called functions, any of which may fail on its own."""
     used = symbols_used_by(contents(program.root))
-    called = [op for op in program.functions if op.name in RETURNS and blocks_of(op) and symbol_of(op) in used]
+    called = [op for op in program.functions if is_plain_function(op) and symbol_of(op) in used]
     return called if program.culprit is None else []
 
 
@@ -55,7 +54,14 @@ def unused_symbols(program: Program) -> list[Operation]:
     everything = contents(program.root)
     used = symbols_used_by([program.root, *everything])
     loose = (op for op in everything if symbol_of(op) not in used and op not in program.spared)
-    return [op for op in loose if op.parent.name == "builtin.module" and not users_of(op)]
+    return [op for op in loose if op.parent.name == "builtin.module" and not users_of(op) and not _is_exported(op)]
+
+
+def _is_exported(operation: Operation) -> bool:
+    """An executable's export names its function by having the same name."""
+    outer = operation.parent.parent
+    beside = [] if outer is None else operations_in(blocks_of(outer)[0])
+    return any(op.name.endswith(".export") and symbol_of(op) == symbol_of(operation) for op in beside)
 
 
 def dead_ends(program: Program) -> list[Operation]:
@@ -136,7 +142,7 @@ def inline(program: Program, chosen: Sequence[tuple[Operation, Operation]]) -> N
 
 def annotations(program: Program) -> list[tuple[Operation, str]]:
     """What exporters leave on modules and functions."""
-    owners = [op for op in walk(program.root) if is_function(op) or op.name == "builtin.module"]
+    owners = [program.root, *filter(is_plain_function, program.functions)]
     named = [(op, name) for op in owners for name in attributes_of(op) if name not in _NEEDED_ATTRIBUTES]
     found = [(op, name) for op, name in named if "." in name or name in ("arg_attrs", "res_attrs")]
     return found + [(program.root, "sym_name")] * bool(symbol_of(program.root))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
-from . import constants, pruning, slicing
+from . import constants, pipeline, pruning, slicing
 from .program import Program
 
 LARGEST_RUN = 2**20
@@ -50,9 +50,10 @@ STAGES = (
     *_halving(_SPLATS),
     *_halving(Edit(pruning.arguments, pruning.drop_from_signature)),
     *_halving(Edit(pruning.annotations, pruning.drop_annotations)),
+    *_halving(Edit(pipeline.passes, pipeline.drop_passes)),
 )
 
-Position = tuple[int, int]  # a stage, and how many of its sites are done; -1 before it starts
+Position = tuple[int, int]  # a stage, and the site at which it goes on; -1 before it starts
 
 
 @dataclass(frozen=True)

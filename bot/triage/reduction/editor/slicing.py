@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
-from .functions import RETURNS, idle_arguments, keep_only, rebuild, reshapable, returned_by
+from .functions import idle_arguments, is_plain_function, keep_only, rebuild, reshapable, returned_by
 from .program import Program
 from .structure import (
     Block,
@@ -31,7 +31,7 @@ Slice = tuple[Operation, int, int]
 
 def slices(program: Program) -> list[Slice]:
     chain = [] if program.culprit is None else ancestors(program.culprit)
-    tops = [inner for inner, outer in pairwise(chain) if outer.name in RETURNS]
+    tops = [inner for inner, outer in pairwise(chain) if is_plain_function(outer)]
     return [(top, back, on) for top in tops[:1] for back, on in REACHES]
 
 
@@ -124,7 +124,7 @@ def inner_blocks(program: Program) -> list[tuple[Operation, Block]]:
     """The bodies of loops, branches and the like, each with its function."""
     found = []
     for function in reshapable(program.root):
-        blocks = [block for operation in contents(function) for block in blocks_of(operation)]
+        blocks = [block for operation in contents(function) if contents(operation) for block in blocks_of(operation)]
         blocks += blocks_of(function) if len(blocks_of(function)) > 1 else []
         spared = program.spared.intersection(contents(function))
         found += [

@@ -14,6 +14,7 @@ Value: TypeAlias = Any
 
 MAX_SMALL_ELEMENTS = 16
 
+_WITH_WRITTEN_BODY = ("linalg.generic", "linalg.map", "linalg.reduce")
 _TENSOR = re.compile(r"tensor<|!torch\.v?tensor")
 _SHAPE = re.compile(r"tensor<((?:\d+x)*)(?![?*])|!torch\.v?tensor<\[([\d,]*)\]")
 _SYMBOL = re.compile(r'@(?:"([^"]*)"|([\w$.-]+))')
@@ -67,10 +68,15 @@ def body_of(block: Block) -> list[Operation]:
 def contents(root: Operation) -> list[Operation]:
     """All inside the root but terminators, in the order of the text."""
     found = []
-    for block in blocks_of(root):
+    for block in () if _has_implied_body(root) else blocks_of(root):
         for operation in body_of(block):
             found += [operation, *contents(operation)]
     return found
+
+
+def _has_implied_body(operation: Operation) -> bool:
+    """A named operation such as linalg.matmul has a body that nobody writes or sees."""
+    return operation.name.startswith("linalg.") and operation.name not in _WITH_WRITTEN_BODY
 
 
 def count_operations(root: Operation) -> int:
