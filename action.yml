@@ -1,0 +1,91 @@
+name: iree-triage
+description: Re-run reported IREE compile failures, and say whether they still fail.
+branding:
+  icon: check-circle
+  color: blue
+
+inputs:
+  token:
+    description: A token that may write issues and read contents.
+    default: ${{ github.token }}
+  dry-run:
+    description: With "true", what would be posted goes to the run's summary instead.
+    default: "false"
+  release:
+    description: With "true", a sweep posts its changes however many there are.
+    default: "false"
+  cache-gb:
+    description: Room for installed compilers, before the runner compresses them.
+    default: "2"
+
+outputs:
+  status:
+    description: The verdict, if this run reached one for its issue.
+    value: ${{ steps.triage.outputs.status }}
+
+# No expression stands in any `run`. Values arrive as variables, and issue text only through the event file.
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: "3.11" # the one that most IREE releases have a wheel for
+        update-environment: false
+
+    - name: Install iree-triage
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -m venv "$RUNNER_TEMP/iree-triage/venv"
+        "$RUNNER_TEMP/iree-triage/venv/bin/pip" install --quiet --disable-pip-version-check \
+          --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
+
+    # A cache cannot be overwritten, so each is saved under a new key and the newest is found by its prefix.
+    - name: Restore the compilers
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ runner.temp }}/iree-triage/cache
+        key: iree-triage-compilers-${{ runner.arch }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: iree-triage-compilers-${{ runner.arch }}-
+
+    - id: history
+      name: Restore the history
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ runner.temp }}/iree-triage/history.sqlite
+        key: iree-triage-history-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: iree-triage-history-
+
+    - id: triage
+      name: Triage
+      shell: bash
+      env:
+        GITHUB_TOKEN: ${{ inputs.token }}
+        TRIAGE_DRY_RUN: ${{ inputs.dry-run }}
+        TRIAGE_CACHE_GB: ${{ inputs.cache-gb }}
+        TRIAGE_CACHE_DIR: ${{ runner.temp }}/iree-triage/cache
+        RELEASE: ${{ inputs.release }}
+      run: |
+        # A warning may quote an issue, which the runner must not take for a command of its own.
+        pause=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
+        echo "::stop-commands::$pause"
+        trap 'echo "::$pause::"' EXIT
+        options=(--history "$RUNNER_TEMP/iree-triage/history.sqlite")
+        if [ "$RELEASE" = true ]; then options+=(--release); fi
+        "$RUNNER_TEMP/iree-triage/venv/bin/iree-triage" action "${options[@]}" 2>&1
+
+    - name: Save the compilers
+      if: ${{ !cancelled() && steps.triage.outputs.new-compilers == 'true' }}
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/iree-triage/cache
+        key: iree-triage-compilers-${{ runner.arch }}-${{ github.run_id }}-${{ github.run_attempt }}
+
+    - name: Save the history
+      if: ${{ !cancelled() && steps.triage.outputs.new-compilers && (!github.event.issue || !steps.history.outputs.cache-matched-key) }}
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/iree-triage/history.sqlite
+        key: iree-triage-history-${{ github.run_id }}-${{ github.run_attempt }}

@@ -1,0 +1,1 @@
+"""Bringing the bot to a repository: creating its App and its labels."""

@@ -1,0 +1,36 @@
+# Copy this to .github/workflows/iree-triage.yml on the default branch, and fill in the `uses` line.
+name: Triage compile failures
+
+on:
+  issues:
+    types: [opened, edited, reopened]
+  issue_comment:
+    types: [created, edited]
+  schedule:
+    - cron: "43 14 * * *" # retests the known issues on the newest nightly
+  workflow_dispatch:
+    inputs:
+      release:
+        description: Post the sweep's changes however many there are
+        type: boolean
+        default: false
+
+permissions: {}
+
+jobs:
+  triage:
+    if: ${{ !github.event.issue || (!github.event.issue.pull_request && github.event.sender.type != 'Bot') }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: ${{ github.event.issue && 60 || 300 }}
+    permissions:
+      contents: read
+      issues: write
+    # One run at a time for each issue, or two could each post a comment.
+    concurrency:
+      group: iree-triage-${{ github.event.issue.number || 'sweep' }}
+      cancel-in-progress: false
+    steps:
+      - uses: OWNER/iree-triage@COMMIT # the repository that holds your copy, and a commit of it
+        with:
+          release: ${{ inputs.release || false }}
+          dry-run: false # with true, nothing is posted, and the run's summary shows what would be
