@@ -64,6 +64,7 @@ class Settings(BaseSettings):
     triage_sweep_flips: PositiveInt = 10
 
     triage_host: str = "0.0.0.0"
+    triage_dashboard_password: SecretStr | None = Field(None, min_length=16)  # guesses are not throttled
     web_concurrency: PositiveInt = 2
     # Background work may take one of these, so a second is needed for new issues.
     triage_jobs: int = Field(2, ge=2, le=32)

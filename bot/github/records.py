@@ -1,5 +1,6 @@
 """Keeping the stored verdict and the history in step with an issue."""
 
+import base64
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -10,10 +11,11 @@ from bot.github.memory import Memory
 from bot.github.task import Kind, Task
 from bot.github.visit import Bot, Visit
 from bot.store.history import History
-from bot.store.verdicts import Details, Verdict, Verdicts
+from bot.store.verdicts import MAX_EXTRA_BYTES, Details, Verdict, Verdicts
 from bot.triage.findings import Findings
 from bot.triage.related import index_issue
 from bot.triage.result import Triage
+from bot.triage.status import Status
 
 
 def save_verdict(
@@ -82,7 +84,10 @@ def compiler_of(triage: Triage) -> str | None:
 
 
 def _details(visit: Visit, triage: Triage, findings: Findings) -> Details:
-    attempt = triage.case.target if triage.case else None
+    case = triage.case
+    attempt = (case.witness if triage.status is Status.FIXED else case.target) if case else None
+    extras = attempt.invocation.extras if attempt else ()
+    fits = sum(len(file.content) for file in extras) <= MAX_EXTRA_BYTES
     return Details(
         result=as_json(triage, findings, visit.config),
         logs=[run.log for run in triage.runs],
@@ -91,7 +96,9 @@ def _details(visit: Visit, triage: Triage, findings: Findings) -> Details:
         findings=findings.to_json(),
         command=list(attempt.invocation.argv) if attempt else [],
         input_name=attempt.invocation.input.safe_name if attempt else None,
-        input=attempt.invocation.input.content if attempt else None,
+        input=attempt.invocation.input.content if attempt and fits else None,
+        compiler=attempt.release.version if attempt else "",
+        extras={file.safe_name: base64.b64encode(file.content).decode() for file in extras if fits},
     )
 
 

@@ -13,6 +13,8 @@ from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.errors import TriageError
+from bot.github.setup.manifest import web_url
+from bot.service.dashboard.routes import dashboard_routes
 from bot.service.logs import configure_logging
 from bot.service.metrics import ServiceCollector
 from bot.service.queue import Queue, open_service_database
@@ -32,6 +34,7 @@ def create_app(settings: Settings, engine: Engine) -> Flask:
     registry = CollectorRegistry()
     registry.register(ServiceCollector(workers, queue))
     app.register_blueprint(webhook_routes(settings, queue))
+    app.register_blueprint(dashboard_routes(settings, engine, queue, web_url(settings)))
 
     @app.get("/healthz")
     def health() -> ResponseReturnValue:

@@ -1,8 +1,15 @@
 """The tables of a bot that stays on. A change here needs a migration."""
 
-from sqlalchemy import JSON, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text
+from itertools import combinations
+
+from sqlalchemy import JSON, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text, text
 
 from bot.store.tables import Moment, metadata
+
+# Each way in which the dashboard lists issues has an index.
+_FACETS = ("status", "component", "signature")
+_FILTERS = [("fingerprint",), *(columns for count in range(4) for columns in combinations(_FACETS, count))]
+_CHANGED = text('"before" != "after"')
 
 verdicts = Table(
     "verdicts",
@@ -28,9 +35,7 @@ verdicts = Table(
     Column("memory", JSON, nullable=False),
     Index("verdicts_by_time", "triaged_at"),
     Index("verdicts_by_status", "status", "triaged_at"),
-    Index("verdicts_by_component", "component", "triaged_at"),
-    Index("verdicts_by_signature", "signature", "triaged_at"),
-    Index("verdicts_by_fingerprint", "fingerprint", "triaged_at"),
+    *(Index("_".join(("verdicts_by_state", *columns)), "state", *columns, "triaged_at") for columns in _FILTERS),
     Index("verdicts_by_nightly", "changed_by"),
 )
 
@@ -61,6 +66,7 @@ sweep_checks = Table(
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("before", Text, nullable=False),
     Column("after", Text, nullable=False),
+    Index("sweep_changes", "compiler", "repository", "number", sqlite_where=_CHANGED, postgresql_where=_CHANGED),
 )
 
 spending = Table(

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
@@ -13,6 +13,7 @@ from bot.store.service_tables import details, verdicts
 
 MAX_LOG_CHARACTERS = 64_000
 MAX_INPUT_BYTES = 8 * 1024 * 1024
+MAX_EXTRA_BYTES = 1024 * 1024
 MAX_FINGERPRINT = 500  # PostgreSQL refuses a long value in an index
 
 
@@ -48,9 +49,11 @@ class Details:
     failure_log: str  # of the failure that the issue is indexed by
     backend: str
     findings: str  # as Findings.to_json gives them
-    command: list[str]  # of the leading case, as it ran on the target
+    command: list[str]  # of the leading case, as it ran on `compiler`
     input_name: str | None
     input: bytes | None  # None where there is none, or it is over MAX_INPUT_BYTES
+    compiler: str = ""  # the target, or for a fixed issue the release that failed
+    extras: dict[str, str] = field(default_factory=dict)  # the files that the flags name, in base64
 
 
 @dataclass(frozen=True)

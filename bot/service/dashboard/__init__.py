@@ -1,0 +1,1 @@
+"""The read-only dashboard. Each page is also served as JSON, under /api."""

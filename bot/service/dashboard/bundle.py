@@ -1,0 +1,45 @@
+"""An issue's reproducer as an archive: its files, what the compiler said, and a script that runs it again."""
+
+import base64
+import io
+import shlex
+import tarfile
+
+from bot.comment.wording import NIGHTLY_PAGE
+from bot.compiler.files import safe_name
+from bot.compiler.release import Release
+from bot.resources import TEMPLATES
+from bot.service.dashboard.strip import leading_run
+from bot.store.verdicts import Details
+
+HANG_SECONDS = 60
+
+
+def has_bundle(details: Details) -> bool:
+    return bool(details.compiler and details.input is not None)
+
+
+def bundle(details: Details, folder: str) -> bytes:
+    assert details.input is not None and details.input_name
+    runs = leading_run(details)
+    # The issue's own files have a folder to themselves, so that none can take the script's name.
+    files = {f"input/{safe_name(name)}": base64.b64decode(content) for name, content in details.extras.items()}
+    files[f"input/{safe_name(details.input_name)}"] = details.input
+    files["expected.log"] = "".join(log for _, log in runs).encode()
+    files["reproduce.sh"] = _script(details, hangs=any(run["outcome"] == "timeout" for run, _ in runs)).encode()
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=1) as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(f"{folder}/{name}")
+            member.size, member.mode = len(content), 0o755 if name == "reproduce.sh" else 0o644
+            archive.addfile(member, io.BytesIO(content))
+    return packed.getvalue()
+
+
+def _script(details: Details, hangs: bool) -> str:
+    """The flags come from the issue, so each is quoted; they were screened before the bot ran them."""
+    release = Release(details.compiler)
+    install = [f"{release.package}=={release.version}", *(("--find-links", NIGHTLY_PAGE) * release.is_nightly)]
+    command = [*(("timeout", str(HANG_SECONDS)) * hangs), *details.command]
+    template = (TEMPLATES / "dashboard/reproduce.sh.txt").read_text(encoding="utf-8")
+    return template.format(install=shlex.join(install), command=shlex.join(command))
