@@ -16,7 +16,7 @@ CUSTOM = "custom"
 FORMS = (CUSTOM, "generic", "located")  # the most readable first; the last is generic with locations
 
 Position = tuple[int, ...]  # in the editor's schedule
-START: Position = (0, -1)
+START: Position = ()
 
 
 @dataclass(frozen=True)

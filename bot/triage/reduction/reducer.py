@@ -45,17 +45,15 @@ class Reducer:
     def reduce(self) -> bool:
         """Whether it came to an end in time."""
         try:
-            while self._shrink_input():
-                pass
+            self._shrink_input()
             self._drop_flags()
             self._make_readable()
         except OutOfTime:
             return False
         return True
 
-    def _shrink_input(self) -> bool:
-        """Go once through the editor's schedule. Returns whether anything came of it."""
-        before, position = self.best, START
+    def _shrink_input(self) -> None:
+        position = START
         while True:
             best = self.best
             batch = editing.propose(self.bindings, best.candidate, position, best.line, self.seen, self._time_left())
@@ -69,7 +67,7 @@ class Reducer:
                 if batch.fault:
                     self._time_left()
                     self.fault = batch.fault
-                return self.best is not before
+                return
 
     def _drop_flags(self) -> None:
         tool = self.oracle.original.invocation.tool

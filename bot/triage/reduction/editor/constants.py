@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from .bindings import ir
 from .program import Program
-from .structure import Operation, attributes_of, contents, ir, is_data, is_large
+from .structure import Operation, attributes_of, contents, is_data, is_large
 
 
 def large_constants(program: Program) -> list[tuple[Operation, str]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from .bindings import ir
 from .structure import (
     Operation,
     Value,
@@ -11,7 +12,6 @@ from .structure import (
     blocks_of,
     contents,
     inputs_of,
-    ir,
     is_function,
     operations_in,
     producers_of,

@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from .bindings import ir, new_context
 from .program import Program, chunks_of
-from .schedule import Step, steps
-from .structure import ir
+from .schedule import Position, Step, steps
 
 MAX_BATCH = 8
 MAX_BATCH_BYTES = 8 * 1024 * 1024
@@ -19,9 +19,7 @@ MAX_BATCH_BYTES = 8 * 1024 * 1024
 
 def main() -> None:
     request, source = json.loads(Path("request.json").read_text()), Path("input").read_bytes()
-    with ir.Context() as context, ir.Location.unknown():
-        context.allow_unregistered_dialects = True
-        context.enable_multithreading(False)  # threads would not survive a fork
+    with new_context(), ir.Location.unknown():
         (_propose if "position" in request else _reprint)(source, request)
 
 
@@ -43,7 +41,7 @@ def _propose(source: bytes, request: dict[str, Any]) -> None:
     program = Program(source, request["line"])
     size, seen = (*program.size, len(source)), set(request["seen"])
     number = written = 0
-    for step in steps(program, tuple(request["position"])):
+    for step in steps(program, Position(*request["position"])):
         if _apart(partial(_edit, program, step, request["form"], size, seen, number)):
             text = Path(f"{number}.mlir").read_bytes()
             seen.add(hashlib.sha256(text).hexdigest())

@@ -5,7 +5,8 @@ import textwrap
 from dataclasses import dataclass
 from functools import cached_property
 
-from .structure import Operation, ancestors, contents, count_operations, ir, is_function, operations_in
+from .bindings import ir
+from .structure import Operation, ancestors, contents, count_operations, is_function, operations_in
 
 CUSTOM, GENERIC, LOCATED = "custom", "generic", "located"
 

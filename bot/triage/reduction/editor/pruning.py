@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from .bindings import ir
 from .functions import (
     erase_unused,
     idle_arguments,
@@ -20,7 +21,6 @@ from .structure import (
     blocks_of,
     body_of,
     contents,
-    ir,
     operations_in,
     producer_of,
     replace_uses,

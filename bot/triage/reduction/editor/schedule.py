@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import constants, pipeline, pruning, slicing
 from .program import Program
@@ -43,17 +43,24 @@ STAGES = (
         Edit(pruning.bypassable, pruning.bypass),
         Edit(pruning.dead_ends, pruning.erase),
     ),
+    Stage(Edit(slicing.culprits, slicing.cut_exactly)),
     Stage(Edit(pruning.callees, pruning.keep_holder)),
     Stage(Edit(slicing.inner_blocks, slicing.keep_block)),
     *_halving(Edit(pruning.results, pruning.drop_from_signature)),
-    *_halving(Edit(slicing.replaceable_helpers, slicing.cut_helpers)),
+    *_halving(Edit(slicing.replaceable_helpers, slicing.cut_exactly)),
     *_halving(_SPLATS),
     *_halving(Edit(pruning.arguments, pruning.drop_from_signature)),
     *_halving(Edit(pruning.annotations, pruning.drop_annotations)),
     *_halving(Edit(pipeline.passes, pipeline.drop_passes)),
 )
 
-Position = tuple[int, int]  # a stage, and the site at which it goes on; -1 before it starts
+
+class Position(NamedTuple):
+    """The stages go round and round, until a whole turn has brought nothing."""
+
+    stage: int = 0  # counted on through the turns
+    site: int = -1  # at which the stage goes on; -1 before it starts
+    last_stage: int = len(STAGES) - 1
 
 
 @dataclass(frozen=True)
@@ -65,24 +72,26 @@ class Step:
 
 def steps(program: Program, position: Position) -> Iterator[Step]:
     sites_of = cache(lambda edit: edit.sites(program))
-    first, mark = position
-    for number, stage in enumerate(STAGES[first:], first):
-        sites = sites_of(stage.edit)
-        resumed = mark if number == first else -1
-        for chosen, if_kept, if_refused in (_runs if stage.length else _alternatives)(number, len(sites), resumed):
-            yield Step(partial(stage.edit.apply, program, sites[chosen]), if_kept, if_refused)
+    for number in range(position.stage, position.last_stage + 1):
+        stage, resumed = STAGES[number % len(STAGES)], position.site if number == position.stage else -1
+        sites, turn_later = sites_of(stage.edit), number + len(STAGES)
+        if stage.length:
+            for run in _runs(len(sites), stage.length, resumed):
+                apply = partial(stage.edit.apply, program, sites[run])
+                yield Step(
+                    apply, Position(number, run.start, turn_later), Position(number, run.start, position.last_stage)
+                )
+        else:
+            for index in range(max(0, resumed), len(sites)):
+                apply = partial(stage.edit.apply, program, [sites[index]])
+                yield Step(
+                    apply, Position(number + 1, -1, turn_later), Position(number, index + 1, position.last_stage)
+                )
 
 
-def _alternatives(number: int, count: int, start: int) -> Iterator[tuple[slice, Position, Position]]:
-    for index in range(max(0, start), count):
-        yield slice(index, index + 1), (number + 1, -1), (number, index + 1)
-
-
-def _runs(number: int, count: int, end: int) -> Iterator[tuple[slice, Position, Position]]:
+def _runs(count: int, length: int, end: int) -> Iterator[slice]:
     """From the last sites to the first, so that an edit does not renumber those still to come."""
-    length = STAGES[number].length
     if end < 0 and count <= length // 2 and length < LARGEST_RUN:
         return  # a longer run has covered them all
     for stop in range(count if end < 0 else min(end, count), 0, -length):
-        start = max(0, stop - length)
-        yield slice(start, stop), (number, start), (number, start)
+        yield slice(max(0, stop - length), stop)

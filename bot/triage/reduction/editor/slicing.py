@@ -37,7 +37,7 @@ def slices(program: Program) -> list[Slice]:
 
 def keep_slice(program: Program, chosen: Sequence[Slice]) -> None:
     ((culprit, back, on),) = chosen
-    function = culprit.parent.operation
+    function = culprit.parent
     block = next(block for block in blocks_of(function) if culprit in operations_in(block))
     users: dict[Operation, list[Operation]] = {operation: [] for operation in body_of(block)}
     producers = {op: [producer for producer in producers_of(op) if producer in users] for op in users}
@@ -65,18 +65,24 @@ def cuttable(program: Program) -> list[Operation]:
 
 
 def cut(program: Program, chosen: Sequence[Operation]) -> None:
-    for function in dict.fromkeys(operation.parent.operation for operation in chosen):
+    for function in dict.fromkeys(operation.parent for operation in chosen):
         block = blocks_of(function)[0]
         wanted = {op for op in body_of(block) if op in program.spared or not (_is_helper(op) and users_of(op))}
         _keep(function, _with_helpers(wanted - set(chosen), block))
+
+
+def culprits(program: Program) -> list[Operation]:
+    """An error in fused operations points at one of them, which need not be one that matters."""
+    statements = _statements(program)
+    return [op for op in statements if op in program.spared and not all(map(_is_helper, producers_of(op)))]
 
 
 def replaceable_helpers(program: Program) -> list[Operation]:
     return [op for op in _statements(program) if op not in program.spared and _is_helper(op) and not is_setting(op)]
 
 
-def cut_helpers(program: Program, chosen: Sequence[Operation]) -> None:
-    for function in dict.fromkeys(operation.parent.operation for operation in chosen):
+def cut_exactly(program: Program, chosen: Sequence[Operation]) -> None:
+    for function in dict.fromkeys(operation.parent for operation in chosen):
         _keep(function, set(body_of(blocks_of(function)[0])) - set(chosen))
 
 

@@ -1,13 +1,12 @@
 """Questions about IR, asked in ways that the bindings of old releases answer too."""
 
-import importlib
 import math
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
-# These are the bindings of the release under test, which the installed stubs do not describe.
-ir: Any = importlib.import_module("iree.compiler.ir")
+from .bindings import ir
+
 Operation: TypeAlias = Any
 Block: TypeAlias = Any
 Value: TypeAlias = Any
@@ -20,8 +19,13 @@ _SHAPE = re.compile(r"tensor<((?:\d+x)*)(?![?*])|!torch\.v?tensor<\[([\d,]*)\]")
 _SYMBOL = re.compile(r'@(?:"([^"]*)"|([\w$.-]+))')
 
 
+def as_operation(view: Any) -> Operation:
+    """The bindings hand out now an operation, now a view of it."""
+    return getattr(view, "operation", view)
+
+
 def operations_in(block: Block) -> list[Operation]:
-    return [view.operation for view in block.operations]
+    return [as_operation(view) for view in block.operations]
 
 
 def blocks_of(operation: Operation) -> list[Block]:
@@ -40,7 +44,7 @@ def ancestors(operation: Operation) -> list[Operation]:
     """The operation and those around it, innermost first."""
     chain = [operation]
     while (parent := chain[-1].parent) is not None:
-        chain.append(parent.operation)
+        chain.append(as_operation(parent))
     return chain
 
 
@@ -60,7 +64,7 @@ def symbol_of(operation: Operation) -> str:
 def body_of(block: Block) -> list[Operation]:
     """The block's operations without its terminator."""
     operations = operations_in(block)
-    if not operations or block.owner.operation.name == "builtin.module":
+    if not operations or as_operation(block.owner).name == "builtin.module":
         return operations
     return operations if len(operations[-1].results) or symbol_of(operations[-1]) else operations[:-1]
 
@@ -84,11 +88,11 @@ def count_operations(root: Operation) -> int:
 
 
 def producer_of(value: Value) -> Operation | None:
-    return None if isinstance(value.owner, ir.Block) else value.owner.operation
+    return None if isinstance(value.owner, ir.Block) else as_operation(value.owner)
 
 
 def users_of(operation: Operation) -> list[Operation]:
-    return [use.owner.operation for result in operation.results for use in result.uses]
+    return [as_operation(use.owner) for result in operation.results for use in result.uses]
 
 
 def inputs_of(operation: Operation) -> list[Value]:
