@@ -1,5 +1,6 @@
 """The commands that run the bot as a service, and look after it."""
 
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 import click
@@ -102,7 +103,7 @@ def _queue() -> "Queue":
     from bot.service.queue import Queue, open_service_database
 
     settings = load_settings()
-    return Queue(settings, open_service_database(settings))
+    return click.get_current_context().with_resource(closing(Queue(settings, open_service_database(settings))))
 
 
 COMMANDS = [serve, worker, sweep, migrate, jobs, withheld]

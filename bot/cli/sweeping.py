@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
 
 import click
 from rich.console import Console
@@ -70,9 +71,9 @@ class _Runner:
                 return
             from bot.service.queue import Queue
 
-            queue = Queue(settings, engine)
-            queue.run(tasks, lambda left: progress.update(bar, completed=len(tasks) - left))
-            self._failed |= {one.job.task: one.reason for one in queue.parked() if one.job.task in tasks}
+            with closing(Queue(settings, engine)) as queue:
+                queue.run(tasks, lambda left: progress.update(bar, completed=len(tasks) - left))
+                self._failed |= {one.job.task: one.reason for one in queue.parked() if one.job.task in tasks}
 
     def report_failures(self) -> None:
         if self._failed:

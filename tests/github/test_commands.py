@@ -8,7 +8,7 @@ from bot.github.work import perform
 from bot.store.database import open_database
 from bot.store.tables import results
 from tests.support.direct import Direct, settings_for
-from tests.support.reports import FAILING, FEATURE, FIXED, NO_INPUT
+from tests.support.reports import CODEGEN, FAILING, FEATURE, FIXED, NO_INPUT
 
 
 @pytest.fixture
@@ -179,3 +179,22 @@ def test_a_fix_is_bisected_unasked_after_the_first_comment_and_when_asked(direct
     issue.comment("/bisect")
     direct.settle()
     assert "3.1.0" in issue.replies[0]
+
+
+def test_a_codegen_failure_is_investigated_unasked_and_in_silence(direct, widget):
+    direct.restart(triage_follow_ups=True)
+    issue = widget.open(*CODEGEN)
+    following = perform(direct.bot, *direct.take_tasks())
+    assert [task.kind for task in following] == [Kind.INVESTIGATE] and "hal.executable " not in issue.reports[0]
+    direct.run(following)
+    assert "--compile-mode=hal-executable" in issue.reports[0] and len(issue.from_bot) == 1
+
+
+def test_a_follow_up_leaves_an_issue_that_has_changed_meanwhile(direct, github, widget):
+    direct.restart(triage_follow_ups=True)
+    issue = widget.open(*FIXED)
+    following = perform(direct.bot, *direct.take_tasks())
+    issue.edit(FAILING[1])
+    writes = github.writes
+    direct.run(following)
+    assert following and github.writes == writes

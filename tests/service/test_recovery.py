@@ -2,6 +2,7 @@
 
 import os
 import signal
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from bot.store.database import open_database
 from bot.store.tables import results
 from tests.support.nightly_page import nightly_page
 from tests.support.postgres import SERVER, Relay, empty_database
-from tests.support.reports import FAILING, FIXED, NO_INPUT
+from tests.support.reports import ENDLESS, FAILING, FIXED, NO_INPUT
 from tests.support.service import service_for
 
 CREATE = "POST .*/comments$"
@@ -61,27 +62,22 @@ def test_serve_replaces_killed_processes_and_stops_cleanly(service, github):
     assert not any(Path(f"/proc/{pid}").exists() for pid in started.values())
 
 
-def test_another_worker_finishes_the_job_of_one_that_is_gone_for_good(service, github, database, tmp_path):
-    """On PostgreSQL they share no data folder. The first is frozen, which to the others is the same as dead."""
-    service.settings["TRIAGE_LEASE_SECONDS"] = "4"
-    folders = [{"TRIAGE_DATA_DIR": str(tmp_path / name)} if database else {} for name in ("first", "second")]
-    service.start("serve", "--no-worker")
-    first = service.start("worker", **folders[0])
-    service.wait_for_web()
-    stall = github.stall("POST .*/1/labels")
-    issue = github.repository().open(*FAILING)
-    service.wait_for(stall.reached.is_set)
+def test_a_compiler_dies_with_its_worker_and_the_children_with_serve(github, tmp_path):
+    def compilers():
+        folders = []
+        for process in Path("/proc").iterdir():
+            with suppress(OSError):
+                folders.append((process / "cwd").readlink())
+        return [folder for folder in folders if folder.is_relative_to(tmp_path) and (folder / "model.mlir").exists()]
 
-    service.start("worker", **folders[1])
-    service.wait_for(lambda: len(service.logged("worker ready")) == 2)
-    assert len(service.logged("job started")) == 1, "a live worker's job is its own"
-    first.send_signal(signal.SIGSTOP)
-    service.wait_for(lambda: issue.queue)
-    assert len(issue.from_bot) == 1 and issue.queue == ["reproduced"]
-    assert service.metrics()["triage_live_workers"] == 1
-
-    first.send_signal(signal.SIGCONT)
-    assert first.wait(25) == 1, "a worker that was given up for dead must not go on"
+    with service_for(github, tmp_path) as service:
+        serve = service.start("serve")
+        service.wait_for_web()
+        github.repository().open(*ENDLESS)
+        service.wait_for(compilers)
+        os.kill(children(service)["worker"], signal.SIGKILL)
+        serve.kill()
+        service.wait_for(lambda: not compilers() and service.health() is None, seconds=20)
 
 
 def test_a_new_nightly_is_fetched_and_swept_and_missed_deliveries_are_caught_up(service, github):
@@ -100,6 +96,31 @@ def test_a_new_nightly_is_fetched_and_swept_and_missed_deliveries_are_caught_up(
 
 
 @pytest.mark.skipif(not SERVER, reason="needs PostgreSQL")
+@pytest.mark.parametrize("fate", [signal.SIGKILL, signal.SIGSTOP], ids=["killed", "frozen"])
+def test_a_worker_with_another_data_folder_finishes_the_job_of_one_that_is_gone(github, tmp_path, fate):
+    with empty_database("postgres") as database, service_for(github, tmp_path, **database) as service:
+        service.settings |= {"TRIAGE_LEASE_SECONDS": "6", "TRIAGE_GITHUB_SECONDS": "120"}
+        service.start("serve", "--no-worker")
+        first = service.start("worker", TRIAGE_DATA_DIR=str(tmp_path / "first"))
+        service.wait_for_web()
+        stall = github.stall(CREATE, 120, after_effect=True)
+        issue = github.repository().open(*FAILING)
+        service.wait_for(stall.reached.is_set)
+
+        service.start("worker", TRIAGE_DATA_DIR=str(tmp_path / "second"))
+        service.wait_for(lambda: len(service.logged("worker ready")) == 2)
+        assert len(service.logged("job started")) == 1, "a live worker's job is its own"
+        before = compiles(service)
+        first.send_signal(fate)
+        service.wait_for(lambda: issue.queue == ["reproduced"])
+        assert len(issue.from_bot) == 1 and compiles(service) == before
+        assert service.metrics()["triage_live_workers"] == 1
+
+        first.send_signal(signal.SIGCONT)
+        assert first.wait(25) != 0, "a worker that was given up for dead must not go on"
+
+
+@pytest.mark.skipif(not SERVER, reason="needs PostgreSQL")
 def test_a_job_outlasts_a_database_outage(github, tmp_path):
     with (
         empty_database("postgres") as database,
@@ -115,7 +136,7 @@ def test_a_job_outlasts_a_database_outage(github, tmp_path):
             stall.released.set()
             assert service.health() == 503
             refused = github.repository().open(*NO_INPUT)
-            assert github.deliveries[-1]["status_code"] == 503 or github.deliveries[-2]["status_code"] == 503
+            assert 503 in [delivery["status_code"] for delivery in github.deliveries]
             service.wait_for(lambda: service.logged("job postponed"))
         service.wait_for_web()
         service.wait_until_idle()

@@ -7,7 +7,9 @@ from urllib.parse import urlencode
 
 import pytest
 import requests
+from click.testing import CliRunner
 
+from bot.cli import cli
 from tests.support.fake_github import SECRET, Delivery, fake_github, sign
 from tests.support.nightly_page import nightly_page
 from tests.support.postgres import DATABASES, empty_database
@@ -51,6 +53,12 @@ def repository(github, service):
     service.wait_until_idle()
 
 
+@pytest.fixture
+def command(service):
+    """Runs a subcommand on the service's database, and gives what it printed."""
+    return lambda *words: CliRunner().invoke(cli, words, env=service.settings, catch_exceptions=False).stdout
+
+
 def test_from_a_signed_delivery_to_a_comment_and_its_retest(service, github, repository):
     issue = repository.open(*FAILING)
     service.wait_for(lambda: issue.queue)
@@ -61,10 +69,10 @@ def test_from_a_signed_delivery_to_a_comment_and_its_retest(service, github, rep
     issue.comment("/retest stable")
     service.wait_for(lambda: len(issue.replies) == 1)
     assert "Reproduced on 3.14.0" in comment["body"]
-    command = issue.comment("/retest nightly")
+    retest = issue.comment("/retest nightly")
     service.wait_for(lambda: len(issue.replies) == 2)
     assert f"Reproduced on nightly {NIGHTLY}" in comment["body"]
-    assert issue.reports == [comment["body"]] and command["reacted"] == ["eyes"]
+    assert issue.reports == [comment["body"]] and retest["reacted"] == ["eyes"]
 
 
 def test_what_is_not_a_signed_event_is_refused(service):
@@ -134,16 +142,16 @@ def test_a_rate_limit_is_waited_out_and_is_no_failure(service, github, repositor
     assert time.monotonic() - started >= 2 and len(issue.from_bot) == 1
 
 
-def test_a_job_that_keeps_failing_is_parked_and_can_be_retried(service, github, repository):
+def test_a_job_that_keeps_failing_is_parked_and_can_be_retried(service, github, repository, command):
     fault = github.fail(f"POST /repos/{repository.name}/issues/1/comments", times=99, message=f"Echo {SECRET}")
     issue = repository.open(*NO_INPUT)
     service.wait_for(lambda: service.metrics()["triage_queue_depth parked"] == 1)
-    depth, parked = service.run("jobs").stdout.splitlines()
+    depth, parked = command("jobs").splitlines()
     assert "1 parked" in depth and f"{repository.name}#1" in parked and "GitHub answered 502" in parked
     assert not any(secret in parked + service.log_path.read_text() for secret in (SECRET, *github.tokens))
 
     fault.times = 0
-    assert service.run("jobs", "retry", parked.split()[0]).returncode == 0
+    assert "Queued 1" in command("jobs", "retry", parked.split()[0])
     service.wait_for(lambda: issue.queue)
     assert service.metrics()["triage_queue_depth parked"] == 0
 
@@ -161,8 +169,7 @@ def test_health_and_metrics(service, repository):
     assert requests.get(service.url + "/healthz", timeout=30).json() == {"database": "ok", "workers": 1}
 
 
-def test_the_sweep_command_leaves_the_work_to_a_running_service(service, repository):
+def test_the_sweep_command_leaves_the_work_to_a_running_service(service, repository, command):
     repository.open(*FIXED, announce=False)
-    finished = service.run("sweep", "--backlog", repository.name)
-    assert f"{repository.name}#1" in finished.stdout, finished.stderr
+    assert f"{repository.name}#1" in command("sweep", "--backlog", repository.name)
     assert any(record["job"].startswith(f"survey/{repository.name}#1") for record in service.logged("job done"))

@@ -54,3 +54,25 @@ FAILING = solve()
 FIXED = "A computed size does not compile", body(fenced(PADDING_IR), PADDING_ERROR, "3.0.0")
 NO_INPUT = FAILING[0], body("My model fails to compile.", SOLVE_ERROR, "3.14.0")
 FEATURE = "Feature request: a dark theme for the website", "It would be nice to have one."
+
+# Fails in a dispatch.
+_SORT_IR = """\
+func.func @argsort(%keys: tensor<2x20000xf32>, %order: tensor<2x20000xi32>) -> tensor<2x20000xi32> {
+  %0:2 = "stablehlo.sort"(%keys, %order) ({
+  ^bb0(%a: tensor<f32>, %b: tensor<f32>, %i: tensor<i32>, %j: tensor<i32>):
+    %c = stablehlo.compare GT, %a, %b : (tensor<f32>, tensor<f32>) -> tensor<i1>
+    stablehlo.return %c : tensor<i1>
+  }) {dimension = 1 : i64} : (tensor<2x20000xf32>, tensor<2x20000xi32>) -> (tensor<2x20000xf32>, tensor<2x20000xi32>)
+  return %0#1 : tensor<2x20000xi32>
+}
+"""
+_SORT_ERROR = "'func.func' op exceeded stack allocation limit of 32768 bytes for function. Got 80000 bytes"
+CODEGEN = "A long sort does not compile", body(fenced(_SORT_IR), _SORT_ERROR, "3.14.0")
+
+# Keeps the compiler busy for long, as each of its operations has a shape, and so a dispatch, of its own.
+_MANY_IR = "".join(
+    f"func.func @f{size}(%x: tensor<{size}xf32>) -> tensor<{size}xf32> {{\n"
+    f"  %0 = math.tanh %x : tensor<{size}xf32>\n  return %0 : tensor<{size}xf32>\n}}\n"
+    for size in range(1, 5000)
+)
+ENDLESS = "A large model does not compile", body(fenced(_MANY_IR), SOLVE_ERROR, "3.14.0")

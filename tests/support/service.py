@@ -57,10 +57,6 @@ class Service:
         self.processes.append(process)
         return process
 
-    def run(self, *arguments, **settings):
-        command = [sys.executable, "-m", "bot", *arguments]
-        return subprocess.run(command, env=self._environment(settings), capture_output=True, text=True, timeout=300)
-
     def kill(self, process):
         """kill -9, of the process and of any children in its group."""
         with suppress(ProcessLookupError):

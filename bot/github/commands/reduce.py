@@ -6,11 +6,10 @@ from bot.github.commands import Command, Reply
 from bot.github.follow_ups import dig
 from bot.github.publish import report_link
 from bot.github.visit import Visit
+from bot.triage.reduction import reduce
 
 
 def shrink(visit: Visit, _: str) -> Reply:
-    from bot.triage.reduction import reduce
-
     reduction = dig(visit, lambda _, triage, bench, found: replace(found, reduction=reduce(triage, bench))).reduction
     assert reduction
     return Reply(render("replies/done.md", summary=reduction_summary(reduction), link=report_link(visit)))

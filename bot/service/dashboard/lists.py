@@ -11,7 +11,7 @@ from bot.store.sweeps import Sweeps
 from bot.store.workers import Workers
 from bot.triage.status import Status
 
-LATEST, LARGEST, CHANGES_SHOWN, SAMPLES = 12, 5, 5, 3
+LATEST, LARGEST, CHANGES_SHOWN, SAMPLES = 10, 5, 5, 3
 
 _COMPILES = (Status.FIXED, Status.NOT_REPRODUCED)
 _FAILS = (Status.REPRODUCED, Status.DIFFERENT_FAILURE)
