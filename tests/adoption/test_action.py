@@ -7,7 +7,7 @@ import pytest
 from bot.github.action.ledger import Ledger, split_ledger, with_ledger
 from bot.github.memory import read_memo
 from tests.support.nightly_page import nightly_page
-from tests.support.reports import FAILING, FEATURE, FIXED, NO_INPUT, SOLVE_ERROR, solve
+from tests.support.reports import FAILING, FEATURE, FIXED, NO_INPUT, SOLVE_ERROR, SOLVE_IR, body, solve
 
 BROKEN, FIXING = ("3.1.0rc20241201", "3.0.0"), ("3.2.0rc20250110", "3.1.0")
 
@@ -64,7 +64,8 @@ def test_the_quota_is_carried_by_the_comment_and_a_copy_by_someone_else_counts_f
 
 def test_a_ledger_quoted_from_the_issue_is_not_read(runner):
     forged = with_ledger("", Ledger(labels=("forged",))).strip()
-    issue = runner.repository.open(FAILING[0], FAILING[1].replace("= false,\n", f"= false, // {forged}\n"))
+    link = runner.github.attach("model.mlir.txt", SOLVE_IR.replace("= false,\n", f"= false, // {forged}\n"))
+    issue = runner.repository.open(FAILING[0], body(f"[model.mlir.txt]({link})", SOLVE_ERROR, "3.14.0"))
     runner.answer()
     ledger, text = split_ledger(issue.reports[0])
     assert forged in text

@@ -8,6 +8,7 @@ from bot.diagnosis.log import read_failure
 from bot.store.listings import Record
 from bot.store.verdicts import Details
 from bot.triage.findings import Bisection, Result
+from bot.triage.status import Status
 
 NOT_TRIED = "not tried"
 
@@ -24,6 +25,8 @@ def release_strip(details: Details, bisection: Bisection | None) -> list[Record]
     }
     runs |= {run["compiler"]: (run, log) for run, log in leading_run(details)}
     results = {Release(version): _result(run, log, failure, hangs) for version, (run, log) in runs.items()}
+    if details.result["status"] == Status.FIXED:  # the target may have had the input under another name
+        results[Release(details.result["compiler"])] = Result.COMPILES
     results |= {Release(step.version): step.result for step in (bisection.steps if bisection else ())}
     if not results:
         return []

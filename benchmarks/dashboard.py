@@ -1,0 +1,127 @@
+"""How long each dashboard page takes with 2,500 issues and with 25,000, through gunicorn and HTTP.
+
+    python -m benchmarks.dashboard        # on PostgreSQL too, where TRIAGE_TEST_POSTGRES is set
+
+One issue is really triaged and the rest are made up. Requests go to the two servers in turn, so that
+other load on the machine falls on both alike. Fails if a page takes over three times as long.
+"""
+
+import statistics
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+
+import requests
+
+from bot.store.database import open_database
+from bot.store.service_tables import sweep_checks, verdicts
+from bot.store.sweeps import Sweeps
+from tests.support.direct import Direct, settings_for
+from tests.support.fake_github import fake_github
+from tests.support.postgres import DATABASES, empty_database
+from tests.support.reports import FAILING
+from tests.support.service import service_for
+from tests.support.verdicts import made_up_verdicts
+
+SIZES, REQUESTS, MOST = (2_500, 25_000), 40, 3
+PASSWORD = "the benchmark's password"
+
+
+@contextmanager
+def server(kind, size):
+    """Yields the address of each page."""
+    with tempfile.TemporaryDirectory() as folder, empty_database(kind) as database, fake_github() as github:
+        own = {"triage_data_dir": Path(folder, "data"), "database_url": database.get("DATABASE_URL")}
+        engine = open_database(settings_for(github, **own))
+        rows = fill(engine, size)
+        github.repository().open(*FAILING)
+        Direct(github, engine, **own).settle()
+        engine.dispose()
+        with service_for(github, Path(folder), TRIAGE_DASHBOARD_PASSWORD=PASSWORD, **database) as service:
+            service.start("serve", "--no-worker")
+            service.wait_for_web()
+            yield {name: service.url + path for name, path in pages(service.url, rows).items()}
+
+
+def fill(engine, size):
+    """A tenth is private. The last sweep checked every issue and changed one in fifty."""
+    rows = made_up_verdicts(size * 9 // 10) + made_up_verdicts(size // 10, "acme/secret", private=True)
+    checks = [
+        {"compiler": "3.14.0", "repository": row["repository"], "number": row["number"], "before": "reproduced"}
+        | {"after": "reproduced" if row["number"] % 50 else "fixed"}
+        for row in rows
+    ]
+    # In small transactions, as issues come: PostgreSQL keeps each version of a count until its transaction ends.
+    for start in range(0, size, 100):
+        with engine.begin() as connection:
+            connection.execute(verdicts.insert(), rows[start : start + 100])
+            connection.execute(sweep_checks.insert(), checks[start : start + 100])
+    if engine.name == "postgresql":
+        with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            connection.exec_driver_sql("VACUUM ANALYZE")  # as autovacuum would have
+    Sweeps(engine).begin("3.14.0")
+    return rows
+
+
+def pages(url, rows):
+    def last_full_page(path):
+        cursors = [""]
+        while cursor := requests.get(f"{url}/api{path}", {"after": cursors[-1]}, timeout=60).json()["next"]:
+            cursors.append(cursor)
+        return f"{path}?after={cursors[-2]}"
+
+    rare = next(row for row in rows if row["status"] == "fixed" and row["component"] and row["signature"])
+    largest = requests.get(f"{url}/api/groups", timeout=60).json()["groups"][0]["fingerprint"]
+    return {
+        "overview": "/",
+        "overview, signed in": "/",
+        "overview as JSON": "/api",
+        "open issues": "/issues",
+        "open issues, signed in": "/issues",
+        "open issues, last page": last_full_page("/issues"),
+        "closed issues": "/issues?state=closed",
+        "one queue": "/issues?status=reproduced",
+        "one component": "/issues?component=stablehlo",
+        "one signature": "/issues?signature=scatter",
+        "three filters": "/issues?" + urlencode({name: rare[name] for name in ("status", "component", "signature")}),
+        "no match": "/issues?status=reproduced&signature=none",
+        "groups": "/groups",
+        "groups, last page": last_full_page("/groups"),
+        "largest group": "/issues?" + urlencode({"fingerprint": largest}),
+        "nightly": "/nightly",
+        "issue": "/issues/acme/widget/1",
+        "log": "/issues/acme/widget/1/runs/0.log",
+        "bundle": "/issues/acme/widget/1/bundle.tar.gz",
+    }
+
+
+def medians(urls, auth):
+    times = {url: [] for url in urls}
+    with requests.Session() as session:
+        for _ in range(REQUESTS):
+            for url in urls:
+                started = time.perf_counter()
+                session.get(url, auth=auth, timeout=60).raise_for_status()
+                times[url].append(1000 * (time.perf_counter() - started))
+    return [statistics.median(times[url]) for url in urls]
+
+
+def main():
+    worst = 0
+    for kind in DATABASES:
+        with ExitStack() as stack:
+            sites = [stack.enter_context(server(kind, size)) for size in SIZES]
+            print(f"{kind + ', median ms':26}{SIZES[0]:8,}{SIZES[1]:8,}   ratio")
+            for name in sites[0]:
+                small, large = medians([site[name] for site in sites], ("", PASSWORD) if "signed" in name else None)
+                print(f"{name:26}{small:8.1f}{large:8.1f}{large / small:8.2f}", flush=True)
+                worst = max(worst, large / small)
+    print(f"The worst ratio is {worst:.2f}; at most {MOST} is allowed.")
+    sys.exit(worst > MOST)
+
+
+if __name__ == "__main__":
+    main()

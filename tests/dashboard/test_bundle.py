@@ -1,0 +1,63 @@
+import io
+import os
+import subprocess
+import tarfile
+
+from bot.compiler.release import Release
+from bot.service.dashboard.bundle import bundle
+from bot.store.verdicts import Verdicts
+from tests.support.direct import Direct
+from tests.support.fake_github import fake_github
+from tests.support.reports import FAILING, PADDING_ERROR, SOLVE_ERROR, SOLVE_IR
+
+SPEC = """\
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    transform.yield
+  }
+}
+"""
+
+
+def reproduce(archive, folder, bench, version):
+    """Runs the bundle's script on a compiler from the cache, which spares it the download."""
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
+    [script] = folder.glob("issue-*/reproduce.sh")
+    assert f"iree-base-compiler=={version}\n" in script.read_text()
+    path = f"{bench.compilers.get(Release(version)).programs}:{os.defpath}"
+    return subprocess.run([script, "--installed"], env={"PATH": path}, capture_output=True, text=True, timeout=60)
+
+
+def test_the_script_repeats_the_failure(site, tmp_path, bench):
+    done = reproduce(site.get("/issues/acme/widget/1/bundle.tar.gz").content, tmp_path, bench, "3.14.0")
+    assert done.returncode == 1
+    assert SOLVE_ERROR in done.stderr
+    assert done.stderr.splitlines()[0] in (tmp_path / "issue-1/expected.log").read_text()
+
+
+def test_a_fixed_issues_script_uses_the_release_that_failed(site, tmp_path, bench):
+    done = reproduce(site.get("/issues/acme/widget/2/bundle.tar.gz").content, tmp_path, bench, "3.0.0")
+    assert PADDING_ERROR in done.stderr
+
+
+def test_files_that_the_flags_name_come_along(engine, tmp_path, bench):
+    with fake_github() as github:
+        links = [
+            f"[{name}]({github.attach(name, text)})" for name, text in (("model.mlir", SOLVE_IR), ("spec.mlir", SPEC))
+        ]
+        command = "iree-compile model.mlir --iree-hal-target-backends=llvm-cpu"
+        command += " --iree-preprocessing-transform-spec-filename=spec.mlir"
+        github.repository().open(FAILING[0], f"{' '.join(links)}\n\n```\n$ {command}\nerror: {SOLVE_ERROR}\n```")
+        Direct(github, engine).settle()
+    archive = bundle(Verdicts(engine).details("acme/widget", 1), "issue-1")
+    assert SOLVE_ERROR in reproduce(archive, tmp_path, bench, "3.14.0").stderr
+    assert (tmp_path / "issue-1/input/spec.mlir").read_text() == SPEC
+
+
+def test_a_flag_is_never_read_by_the_shell(site, tmp_path, bench):
+    details = Verdicts(site.engine).details("acme/widget", 1)
+    details.command.append("--x='; touch ran; $(touch ran)\ntouch ran {install}")
+    done = reproduce(bundle(details, "issue-1"), tmp_path, bench, "3.14.0")
+    assert "Unknown command line argument" in done.stderr
+    assert list(tmp_path.glob("issue-1/**/ran")) == []

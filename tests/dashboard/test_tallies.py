@@ -1,0 +1,78 @@
+"""The counts that triggers keep must equal those made by counting."""
+
+import random
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import create_engine, select
+
+from bot.settings import Settings
+from bot.store.database import MIGRATIONS, open_database, upsert
+from bot.store.listings import FACETS, Filter, Listings
+from bot.store.service_tables import verdicts
+from bot.store.verdicts import Verdicts
+from tests.support.postgres import DATABASES, empty_database
+from tests.support.verdicts import made_up_verdicts
+
+
+@pytest.fixture(params=DATABASES)
+def settings(request, tmp_path):
+    with empty_database(request.param) as chosen:
+        yield Settings(database_url=chosen.get("DATABASE_URL"), triage_data_dir=tmp_path)
+
+
+def assert_counts_are_true(engine):
+    with engine.connect() as connection:
+        every = connection.execute(select(verdicts).filter_by(state="open")).mappings().all()
+    for with_private in (False, True):
+        listings, rows = Listings(engine, with_private), [row for row in every if with_private or not row["private"]]
+        assert rows
+        for facet in FACETS:
+            assert listings.counts(facet, Filter()) == Counter(row[facet] for row in rows if row[facet]) | Counter(
+                {"": len(rows)}
+            )
+        reproduced = Counter(row["component"] for row in rows if row["status"] == "reproduced" and row["component"])
+        assert reproduced.items() <= listings.counts("component", Filter(status="reproduced")).items()
+        groups = {group["fingerprint"]: group["issues"] for group in listings.groups(1000)}
+        assert groups == Counter(row["fingerprint"] for row in rows if row["fingerprint"])
+
+
+def test_counts_follow_every_kind_of_write_from_several_threads(engine):
+    store = Verdicts(engine)
+
+    def write(seed):
+        chance = random.Random(seed)
+        for row in made_up_verdicts(40 + seed, "acme/many") + made_up_verdicts(10 + seed, "acme/other"):
+            with engine.begin() as connection:
+                upsert(connection, verdicts, row)
+            issue = row["repository"], chance.randint(1, row["number"])
+            match chance.randrange(8):
+                case 0:
+                    store.forget(*issue)
+                case 1:
+                    store.update(*issue, state=chance.choice(["open", "closed"]))
+                case 2:
+                    store.update(*issue, fingerprint=None, component=None)
+                case 3:
+                    store.set_private("acme/other", chance.random() < 0.7)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(write, range(4)))
+    assert_counts_are_true(engine)
+
+
+def test_verdicts_from_before_the_migration_are_counted(settings):
+    old = create_engine(settings.database)
+    with old.begin() as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(MIGRATIONS))
+        command.upgrade(config, "0002")
+        rows = made_up_verdicts(60) + made_up_verdicts(20, "acme/other", private=True)
+        connection.execute(verdicts.insert(), rows)
+    old.dispose()
+    engine = open_database(settings)
+    assert_counts_are_true(engine)
+    engine.dispose()
