@@ -31,7 +31,7 @@ def plain(text: object) -> str:
     """Text for a sentence. A zero-width space keeps mentions, references and addresses from linking."""
     line = " ".join(_CONTROL.sub(" ", str(text)).split())
     line = re.sub(r"([\\`*_\[\]<>|~&!$])", r"\\\1", line)
-    return re.sub(r"(@|#|\bGH-|:(?=//)|\bwww(?=\.))", r"\1&#8203;", line, flags=re.IGNORECASE)
+    return re.sub(r"(@|#|GH-|:(?=//)|www(?=\.))", r"\1&#8203;", line, flags=re.IGNORECASE)
 
 
 def sentence(note: Note) -> str:

@@ -69,7 +69,7 @@ class Compilers:
     def target(self, spec: str) -> Target:
         """The compiler for `nightly`, `stable` or a version."""
         if spec not in ("nightly", "stable"):
-            return Target(self.get(self._named(spec)).release)
+            return Target(self.get(self.release_named(spec)).release)
         _ = self.sandbox.kind  # without a sandbox no compiler starts, and that is no reason to fall back
         reasons = []
         if spec == "nightly" and not self.catalog.nightlies():
@@ -90,7 +90,7 @@ class Compilers:
                 return compiler
         raise TriageError(f"{preferred} has no Python bindings for this Python")
 
-    def _named(self, spec: str) -> Release:
+    def release_named(self, spec: str) -> Release:
         release = parse_release(spec)
         if release is None:
             raise TriageError(

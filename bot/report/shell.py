@@ -1,7 +1,7 @@
 """Reads a command line into words, as a shell would. Nothing is ever run."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -75,10 +75,11 @@ def _command(node: tree_sitter.Node, variables: Variables) -> ShellCommand:
     return ShellCommand(words[:MAX_WORDS], files["<"], files[">"])
 
 
-def _words(node: tree_sitter.Node, variables: Variables) -> Iterator[str]:
+def _words(node: tree_sitter.Node, variables: Variables) -> list[str]:
+    if array := re.fullmatch(r'"?\$\{(\w+)\[@\]\}"?', _text(node)):
+        return variables.get(array[1], [UNKNOWN])
     value = _value(node, variables)[:MAX_LINE]
-    spreads = node.type in ("simple_expansion", "expansion") or "[@]" in _text(node)
-    yield from value.split() if spreads else [value]
+    return value.split() if node.type in ("simple_expansion", "expansion") else [value]
 
 
 def _value(node: tree_sitter.Node, variables: Variables, depth: int = 0) -> str:

@@ -11,6 +11,7 @@ from bot.report.wording import Claim, claim_in, clauses
 from bot.resources import read_table
 
 MAX_MENTIONS = 200
+EXPLICIT = 50
 
 _NUMBER = re.compile(
     r"(?<![\w.])(?<!\d-)v?(20\d{6}\.\d{1,4}|\d\.\d{1,2}(?:\.\d{1,2})?(?:\.?rc20\d{6})?)(?:\.dev\d*)?(?![\w]|\.\d)",
@@ -24,7 +25,7 @@ _COMMIT_CUE = re.compile(
 _CUES = [
     (re.compile(cue + "$", re.IGNORECASE), weight)
     for cue, weight in (
-        (r"// iree-triage-version: *", 100),
+        (r"// iree-triage-version: *", EXPLICIT),
         (r"IREE compiler version:? *", 9),
         (r"iree[-_](?:base[-_])?compiler(?:\[\w+\])?[\s=:|`*()-]{0,40}(?:version:? ?)?", 8),
         (r"(?:candidate-|iree-|releases/tag/)", 7),
@@ -58,7 +59,7 @@ def read_versions(passages: Sequence[Passage]) -> Versions:
         if claim is not Claim.WORKS
     ]
     # A version that works in one sentence is not the reported one for standing in a pip line as well.
-    failing = [mention for mention in failing if mention[1] not in good] or failing
+    failing = [mention for mention in failing if mention[1] not in good or mention[0] >= EXPLICIT] or failing
     reported = max(failing, key=lambda mention: mention[0])[1] if failing else ""
     llvm = next(
         (found[1] for passage in own if (found := re.search(r"(?i)llvm\D{1,10}(\d\d)\.\d\.\dgit", passage.text))), ""

@@ -25,6 +25,8 @@ from bot.triage.workbench import Workbench
 
 def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None) -> Triage:
     request = request or Request()
+    if request.compiler not in ("nightly", "stable", "reported"):
+        bench.compilers.release_named(request.compiler)  # a mistyped version is an error, whatever the issue
     if is_too_long(issue):
         reason = note(f"The issue and its comments pass the limit of {MAX_TEXT >> 20} MB of text.")
         return described(

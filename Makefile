@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint demo bench lock clean
+
+run: .venv/installed  ## Triage the issues in examples/ and print their comments
+	@for issue in examples/*.md; do echo "== $$issue"; $(BIN)/iree-triage run $$issue || exit; done
+
+test: .venv/installed  ## The first run downloads about 9 GB of compilers
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal $(TESTS)
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+demo: .venv/installed  ## Serve the dashboard, filled from examples/
+	$(BIN)/python scripts/demo.py
+
+bench: .venv/installed
+	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.latency
+
+lock: .venv/installed  ## Pin every dependency anew
+	echo "# Every dependency, pinned. Regenerate with: make lock" > constraints.txt
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --all-extras --no-header --no-annotate pyproject.toml >> constraints.txt
+
+clean:
+	rm -rf .venv
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q --no-compile -c constraints.txt -e '.[dev,bench]'
+	touch $@

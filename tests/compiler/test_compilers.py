@@ -1,0 +1,102 @@
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from bot.compiler import package_index
+from bot.compiler.cache import CompilerCache
+from bot.compiler.catalog import Catalog
+from bot.compiler.compilers import Compilers
+from bot.compiler.nightly_page import read_nightlies
+from bot.compiler.release import Release
+from bot.errors import TriageError
+from tests.support.nightly_page import nightly_page
+
+NIGHTLY = "3.15.0rc20261224"
+
+
+def test_a_nightly_is_installed_from_its_page(settings):
+    with (
+        nightly_page({NIGHTLY: "3.14.0"}) as page,
+        Compilers(settings.model_copy(update={"triage_nightly_index": page.url})) as compilers,
+    ):
+        target = compilers.target("nightly")
+    assert (str(target.release), target.fallback) == (f"nightly {NIGHTLY}", None)
+
+
+@pytest.mark.parametrize(("index", "reason"), [("off", "switched off"), ("http://127.0.0.1:9/", "could not be read")])
+def test_without_nightlies_the_newest_release_stands_in_and_is_not_called_one(index, reason, settings):
+    with Compilers(settings.model_copy(update={"triage_nightly_index": index})) as compilers:
+        target = compilers.target("nightly")
+    assert not target.release.is_nightly
+    assert target.release >= Release("3.14.0")
+    assert reason in target.fallback
+
+
+def test_a_nightly_that_passes_everything_is_not_believed(settings, tmp_path, monkeypatch):
+    def hollow_wheel(requirement, folder):
+        with zipfile.ZipFile(folder / "hollow.whl", "w") as wheel:
+            wheel.writestr("iree/compiler/_mlir_libs/iree-compile", "#!/bin/sh\nexit 0\n")
+        return folder / "hollow.whl"
+
+    monkeypatch.setattr(Catalog, "_nightly_wheels", {NIGHTLY: "unused"})
+    monkeypatch.setattr(package_index, "download_wheel", hollow_wheel)
+    with Compilers(settings.model_copy(update={"triage_cache_dir": tmp_path / "cache"})) as compilers:
+        target = compilers.target("nightly")
+    assert not target.release.is_nightly
+    assert "does not compile a known-good input" in target.fallback
+
+
+def test_the_page_gives_only_this_platforms_compiler_wheels():
+    links = [
+        f"iree_base_compiler-{NIGHTLY}-cp311-cp311-manylinux_2_28_x86_64.manylinux_2_28_aarch64.whl",
+        "iree_base_compiler-3.15.0rc20261225-cp311-cp311-win_amd64.whl",
+        "iree_base_runtime-3.15.0rc20261226-cp311-cp311-manylinux_2_28_x86_64.whl",
+        "iree_base_compiler-nonsense.whl",
+    ]
+    page = "".join(f"<a href=files/{link}>{link}</a><br>" for link in links)
+    assert read_nightlies(page, "http://127.0.0.1/page.html") == {NIGHTLY: f"http://127.0.0.1/files/{links[0]}"}
+
+
+def filling(size, log=None):
+    def fill(folder):
+        (folder / "content").write_bytes(b"x" * size)
+        if log is not None:
+            log.append(folder)
+
+    return fill
+
+
+def installed(root):
+    return sorted(path.name for path in (root / "compilers").iterdir())
+
+
+def test_parallel_workers_install_once(tmp_path):
+    installs = []
+
+    def use(_):
+        with CompilerCache(tmp_path, 1000).using("1", filling(10, installs)) as folder:
+            return (folder / "content").stat().st_size
+
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(use, range(16))) == {10}
+    assert len(installs) == 1
+
+
+def test_a_failed_install_leaves_nothing(tmp_path):
+    def failing(folder):
+        filling(10)(folder)
+        raise OSError(28, "No space left on device")
+
+    with pytest.raises(TriageError, match="No space left"), CompilerCache(tmp_path, 1000).using("1", failing):
+        pass
+    assert installed(tmp_path) == []
+
+
+def test_the_cap_evicts_the_least_recently_used_but_none_in_use(tmp_path):
+    cache = CompilerCache(tmp_path, 250)
+    with cache.using("held", filling(100)):
+        for name in ("old", "new"):
+            with cache.using(name, filling(100)):
+                pass
+    assert installed(tmp_path) == ["held", "new"]

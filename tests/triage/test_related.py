@@ -1,0 +1,109 @@
+import pytest
+
+from bot.diagnosis import fingerprint
+from bot.errors import TriageError
+from bot.report.issue import Issue
+from bot.report.report import read_report
+from bot.store.history import History
+from bot.triage.config import RepositoryConfig, parse_config
+from bot.triage.related import find_related, index_issue
+from bot.triage.status import Status
+
+DEFAULTS = RepositoryConfig()
+WRAPPER = "failed to run translation of source executable to target executable for backend"
+
+
+def issue(number, error, element="f16", backend="cuda", repository="o/r", title="", state="open"):
+    log = f"m.mlir:1:1: error: {error}\n  %0 = op{number}.op %x : tensor<4x{element}>\n  ^"
+    body = f"```\niree-compile m.mlir --iree-hal-target-backends={backend}\n{log}\n```"
+    return Issue(title, body, repository=repository, number=number, state=state)
+
+
+def legalize(operation):
+    return f"failed to legalize operation '{operation}'"
+
+
+def related(engine, new, *history, config=DEFAULTS, private=False):
+    for old in history:
+        index_issue(engine, old, DEFAULTS, private)
+    report = read_report(new)
+    return [(one.number, one.relation) for one in find_related(engine, report, report.failure, config)]
+
+
+def test_a_duplicate_shares_operation_type_and_back_end(engine):
+    error = legalize("math.cbrt")
+    history = (
+        issue(1, error),
+        issue(2, error, element="i8"),
+        issue(3, error, backend="vmvx"),
+        issue(4, legalize("math.erf")),
+    )
+    found = related(engine, issue(9, error), issue(9, error), *history)
+    assert found[0] == (1, "duplicate")
+    assert sorted(found[1:]) == [(2, "related"), (3, "related")]
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        "'func.func' op failed to distribute",
+        "operand #0 does not dominate this use",
+        legalize("arith.constant"),
+        legalize("torch.operator"),
+    ],
+)
+def test_a_common_error_is_never_a_duplicate(error, engine):
+    assert related(engine, issue(9, error), issue(1, error)) == [(1, "related")]
+
+
+def test_a_wrapper_relates_nothing(engine):
+    assert related(engine, issue(9, WRAPPER), issue(1, WRAPPER)) == []
+
+
+def test_other_repositories_count_only_as_public_upstreams(engine):
+    error, config = legalize("math.cbrt"), parse_config('upstreams = ["Up/Public", "up/private"]')
+    related(engine, issue(9, error), issue(2, error, repository="up/private"), private=True)
+    others = issue(1, error, repository="up/public"), issue(3, error, repository="some/other")
+    assert related(engine, issue(9, error), *others) == []
+    assert related(engine, issue(9, error), config=config) == [(1, "duplicate")]
+
+
+def test_an_edit_or_a_deletion_changes_what_is_found(engine):
+    error = legalize("math.cbrt")
+    assert related(engine, issue(9, error), issue(1, error), issue(1, legalize("math.erf")), issue(2, error)) == [
+        (2, "duplicate")
+    ]
+    History(engine).forget("o/r", 2)
+    assert related(engine, issue(9, error)) == []
+
+
+def test_stored_fingerprints_are_made_again_from_the_raw_error(engine, monkeypatch):
+    error = legalize("math.cbrt")
+    index_issue(engine, issue(1, error), DEFAULTS)
+    monkeypatch.setattr(fingerprint, "VERSION", fingerprint.VERSION + 1)
+    assert related(engine, issue(9, error)) == [(1, "duplicate")]
+
+
+def test_a_repository_renames_labels_and_adds_signatures():
+    config = parse_config(
+        '[labels]\nfixed = "done"\nvm = ""\n[[signature]]\nid = "own"\ntitle = "Own"\npatterns = ["some * text"]'
+    )
+    assert (config.queue_label(Status.FIXED), config.component_label("vm")) == ("done", None)
+    assert config.signatures[0].id == "own"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[labels", "not valid TOML"),
+        ('[labels]\nfixd = "x"', "labels.fixd"),
+        ('[[signature]]\nid = "a"\ntitle = "A"', "signature.0.patterns"),
+        ('[[signature]]\nid = "a"\ntitle = "A"\npatterns = ["abcd"]\ncomponent = "gpu"', "gpu is not one of"),
+        ("lables = {}", "lables"),
+        ("#" * 70_000, "larger than 64 KB"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_config_names_its_fault(text, cause):
+    with pytest.raises(TriageError, match=cause):
+        parse_config(text)

@@ -1,0 +1,165 @@
+"""Rules of the verdicts that need more than a case's data: settings, requests, or a look at the runs."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+
+from bot.comment.render import render_comment
+from bot.compiler.files import File
+from bot.compiler.release import Release
+from bot.report.issue import Issue
+from bot.report.report import MAX_TEXT
+from bot.reproducer.porting import in_generic_form
+from bot.triage import workbench
+from bot.triage.workbench import Workbench
+from tests.support.cases import case_named
+from tests.support.compiling import CPU, GOOD_IR, report, sample, triaged
+from tests.support.reports import PADDING_ERROR, PADDING_IR, SOLVE_ERROR, SOLVE_IR
+
+
+def outcomes(triage):
+    return [(run.release.version, run.outcome) for run in triage.runs]
+
+
+def test_fixed_needs_the_control_to_fail_as_reported(bench):
+    assert triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0")).status == "fixed"
+    other_error = triaged(bench, report(PADDING_IR, error="'func.func' op failed to distribute", version="3.0.0"))
+    assert (other_error.status, outcomes(other_error)) == ("not-reproduced", [("3.14.0", "ok"), ("3.0.0", "error")])
+
+
+def test_an_older_release_cannot_show_a_fix_for_a_newer_report(bench):
+    triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.15.0rc20261220"))
+    assert (triage.status, outcomes(triage)) == ("not-reproduced", [("3.14.0", "ok")])
+
+
+def test_for_a_nightly_that_is_gone_the_control_is_the_last_release_before_it(bench):
+    triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.1.0rc20241201"))
+    assert (triage.status, outcomes(triage)) == ("fixed", [("3.14.0", "ok"), ("3.0.0", "error")])
+
+
+def test_with_no_version_the_issues_date_picks_the_control(bench):
+    issue = replace(report(PADDING_IR, error=PADDING_ERROR), created_at=datetime(2024, 12, 1, tzinfo=UTC))
+    assert triaged(bench, issue).case.witness.release == Release("3.0.0")
+
+
+def test_a_flag_that_picks_the_pipeline_is_never_dropped_on_the_way_to_fixed(bench):
+    flags = [*CPU, "--iree-dispatch-creation-dispatch-use-transform-dialect="]
+    triage = triaged(bench, report(PADDING_IR, flags, PADDING_ERROR, "3.0.0"))
+    assert triage.status == "outdated-reproducer"
+
+
+def test_a_removed_flag_allows_fixed_once_the_control_fails_without_it(bench):
+    triage = triaged(bench, report(PADDING_IR, [*CPU, "--iree-flow-enable-gather-fusion"], PADDING_ERROR, "3.0.0"))
+    assert triage.status == "fixed"
+    assert [run.argv[2:-2] for run in triage.runs if run.release.version == "3.0.0"][-1] == CPU
+    assert "Left out `--iree-flow-enable-gather-fusion`" in render_comment(triage)
+
+
+def test_a_second_error_from_an_input_that_is_missing_keeps_it_from_fixed(bench):
+    more = f"And for the whole model:\n```\nmodel.mlir:90:3: error: {SOLVE_ERROR}\n```"
+    triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0", more=more))
+    assert triage.status == "needs-reproducer"
+    assert "Not tested" in render_comment(triage)
+
+
+def test_a_target_that_fails_now_and_then_is_not_fixed(settings, engine, monkeypatch):
+    real, seen = workbench.run_compiler, []
+
+    def unsteady(compiler, invocation, seconds):
+        run = real(compiler, invocation, seconds)
+        seen.append(run.outcome)
+        return replace(run, exit_code=-11) if run.outcome == "ok" and seen.count("ok") > 2 else run
+
+    monkeypatch.setattr(workbench, "run_compiler", unsteady)
+    case = case_named("opt-spirv-index-vector-pipe")
+    with case.workbench(settings, engine) as bench:
+        assert case.triage(bench).status == "inconclusive"
+
+
+def test_a_time_out_is_inconclusive_unless_the_report_is_of_a_hang(settings, engine):
+    hang = case_named("hang-still")
+    limits = {"triage_compile_seconds": 2, "triage_hang_seconds": 2}
+    with hang.workbench(settings.model_copy(update=limits), engine) as bench:
+        as_reported = hang.triage(bench)
+        ir = as_reported.case.reproducer.input.content.decode()
+        otherwise = triaged(bench, report(ir, as_reported.case.reproducer.flags, SOLVE_ERROR))
+    assert as_reported.fingerprint.startswith("v1 hang: in ")
+    assert otherwise.status == "inconclusive"
+    assert "time limit of 2 s" in render_comment(otherwise)
+
+
+def test_a_feature_that_the_compiler_ignores_makes_a_clean_compile_inconclusive(bench):
+    flags = [CPU[0], "--iree-llvmcpu-target-triple=x86_64-linux-gnu", "--iree-llvmcpu-target-cpu-features=+sve"]
+    assert triaged(bench, report(GOOD_IR, flags, SOLVE_ERROR, "3.14.0")).status == "inconclusive"
+
+
+def test_host_means_the_cpu_in_the_reporters_log(bench):
+    log = (
+        "```\ninput.mlir:2:8: error: failed to run translation of source executable to target executable for backend "
+        '#hal.executable.target<"llvm-cpu", "embedded-elf-riscv_64", {cpu = "generic-rv64", cpu_features = "+m,+f,+d"}>\n```'
+    )
+    triage = triaged(bench, report(GOOD_IR, [CPU[0], "--iree-llvmcpu-target-cpu=host"], version="3.14.0", more=log))
+    assert triage.runs[0].argv[3:5] == (
+        "--iree-llvmcpu-target-triple=riscv64-unknown-linux-gnu",
+        "--iree-llvmcpu-target-cpu=generic-rv64",
+    )
+
+
+def test_small_elided_constants_are_given_data(bench):
+    ir = GOOD_IR.replace(
+        "%0 = arith.addf %x, %x", "%w = arith.constant dense_resource<w> : tensor<4xf32>\n  %0 = arith.addf %x, %w"
+    )
+    assert triaged(bench, report(ir, error=SOLVE_ERROR, version="3.14.0")).status == "not-reproduced"
+
+
+def test_a_release_without_iree_opt_can_still_port_its_ir(bench):
+    ir = (
+        "func.func @f(%x: tensor<4x2xf32>) -> tensor<8xf32> {\n"
+        "  %0 = tensor.collapse_shape %x [[0, 1]] : tensor<4x2xf32> into tensor<8xf32>\n"
+        "  %1 = flow.tensor.clone %0 : tensor<8xf32>\n  %2 = util.optimization_barrier %1 : tensor<8xf32>\n"
+        "  return %2 : tensor<8xf32>\n}\n"
+    )
+    generic = in_generic_form(File("m.mlir", ir.encode()), bench.compilers.get(Release("20240410.859")), ())
+    assert b'"tensor.collapse_shape"(' in generic.content
+    assert triaged(bench, report(generic.content.decode(), version="3.14.0")).runs[0].outcome == "ok"
+
+
+def test_the_explicit_form_wins_over_everything_else(bench):
+    explicit = f"```\n// iree-triage: iree-compile {CPU[0]}\n// iree-triage-version: 3.0.0\n{PADDING_IR}```"
+    issue = report(SOLVE_IR, ["--iree-hal-target-backends=cuda"], version="3.9.0", comments=[("reporter", explicit)])
+    triage = triaged(bench, issue)
+    assert (triage.status, {run.argv[2:-2] for run in triage.runs}) == ("fixed", {CPU[:1]})
+
+
+def test_flags_of_a_retest_replace_the_reporters(bench):
+    flags = ("--iree-llvmcpu-stack-allocation-limit=1048576",)
+    issue = report(sample("stack-limit"), [*CPU, "--iree-llvmcpu-stack-allocation-limit=1024"], version="3.14.0")
+    assert triaged(bench, issue).status == "reproduced"
+    assert triaged(bench, issue, flags=flags).status == "not-reproduced"
+
+
+@pytest.mark.parametrize(
+    ("name", "is_regression"), [("fft2d-regression-unfenced", False), ("cuda-bf16-script-with-variables", True)]
+)
+def test_regression_is_for_failures_past_the_front_end(name, is_regression, settings, engine):
+    case = case_named(name)
+    issue = replace(case.issue, body=case.issue.body + "\n// iree-triage-version: 3.10.0\n")
+    with case.workbench(settings, engine) as bench:
+        triage = triaged(bench, issue)
+    assert ("3.10.0", "ok") in outcomes(triage)
+    assert ("regression" in triage.labels) is is_regression
+
+
+def test_a_retest_with_nothing_changed_runs_no_compiler(settings, engine):
+    issue, compiles = report(PADDING_IR, error=PADDING_ERROR, version="3.0.0"), []
+    with Workbench(settings, engine, progress=compiles.append) as bench:
+        first = render_comment(triaged(bench, issue))
+        compiles.clear()
+        assert (render_comment(triaged(bench, issue)), compiles) == (first, [])
+
+
+def test_a_huge_issue_gets_a_verdict_that_names_the_limit(bench):
+    triage = triaged(bench, Issue("Big", "x" * (MAX_TEXT + 1)))
+    assert triage.status == "inconclusive"
+    assert "limit of 16 MB" in render_comment(triage)
