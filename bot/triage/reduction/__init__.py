@@ -21,7 +21,7 @@ def reduce(triage: Triage, bench: Workbench) -> Reduction:
     deadline = time.monotonic() + bench.settings.triage_reduce_seconds
     original = _failing_attempt(triage)
     oracle, bindings = Oracle(original, bench), bench.compilers.with_bindings(original.release)
-    start, operations = _as_text(oracle, bindings)
+    start, operations = _as_text(oracle, bindings, deadline)
     reducer = Reducer(oracle, bindings, deadline, start)
     is_complete = reducer.reduce()
     if reducer.fault and reducer.best.candidate is start.candidate:
@@ -49,7 +49,7 @@ def _failing_attempt(triage: Triage) -> Attempt:
     return target
 
 
-def _as_text(oracle: Oracle, bindings: Compiler) -> tuple[Failing, int]:
+def _as_text(oracle: Oracle, bindings: Compiler, deadline: float) -> tuple[Failing, int]:
     """The most readable form of the input that fails alike, and how many operations the input has."""
     invocation, run = oracle.original.invocation, oracle.original.run
     splits = any(split_flag(flag)[0] == "split-input-file" for flag in invocation.flags)
@@ -63,6 +63,8 @@ def _as_text(oracle: Oracle, bindings: Compiler) -> tuple[Failing, int]:
         for candidate in batch.candidates:
             if failing := if_failing(oracle, candidate, invocation.flags):
                 return failing, sum(chunk.operations for chunk in batch.candidates)
+            if time.monotonic() > deadline:
+                raise TriageError("The time limit was reached before any form of the input failed in the same way.")
     raise TriageError("The input cannot be reduced: once parsed and printed again, it no longer fails in the same way.")
 
 

@@ -63,7 +63,9 @@ def _edit(program: Program, step: Step, form: str, size: tuple[int, ...], seen: 
 
 def _write(number: int, text: bytes, **facts: object) -> None:
     Path(f"{number}.mlir").write_bytes(text)
-    Path(f"{number}.json").write_text(json.dumps(facts))
+    # The time limit may strike at any moment, and must leave no half of a candidate.
+    Path("unfinished").write_text(json.dumps(facts))
+    Path("unfinished").rename(f"{number}.json")
 
 
 def _apart(task: Callable[[], bool | None]) -> bool:
