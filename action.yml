@@ -83,8 +83,9 @@ runs:
         path: ${{ runner.temp }}/iree-triage/cache
         key: iree-triage-compilers-${{ runner.arch }}-${{ github.run_id }}-${{ github.run_attempt }}
 
+    # Saving after every event would crowd out the repository's other caches. A run reads what changed since.
     - name: Save the history
-      if: ${{ !cancelled() && steps.triage.outputs.new-compilers && (!github.event.issue || !steps.history.outputs.cache-matched-key) }}
+      if: ${{ !cancelled() && steps.triage.outputs.has-history == 'true' && (!github.event.issue || !steps.history.outputs.cache-matched-key) }}
       uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/iree-triage/history.sqlite

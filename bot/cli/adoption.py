@@ -29,6 +29,7 @@ def action(history: Path | None, release: bool) -> None:
     workflow.summarise(render("setup/action_summary.md.j2", outcome=outcome))
     workflow.set_output("status", outcome.status)
     workflow.set_output("new-compilers", "true" if set(compilers.glob("*")) - cached else "false")
+    workflow.set_output("has-history", "true" if history and history.exists() else "false")
     if outcome.faults:
         more = f" ({len(outcome.faults) - 1} more in the run's summary)" if outcome.faults[1:] else ""
         raise TriageError(outcome.faults[0] + more)
@@ -39,7 +40,7 @@ def action(history: Path | None, release: bool) -> None:
 @click.option(
     "--repository", metavar="OWNER/REPO", help="Wait until the App is installed there, and create its labels."
 )
-@click.option("--org", help="The organization that will own the App. Without this, you will.")
+@click.option("--org", help="The organization that will own the App. By default the repository's, else you.")
 @click.option("--name", help="The App's name, which must be unique on GitHub.")
 @click.option("--output", metavar="FILE", type=Path, default="iree-triage.env", show_default=True)
 @click.option(
@@ -56,7 +57,7 @@ def setup(
     from bot.github.events import repository_name
     from bot.github.setup.browser import create_app_in_browser
     from bot.github.setup.labels import create_labels, wait_for_installation
-    from bot.github.setup.manifest import MAX_NAME, Plan
+    from bot.github.setup.manifest import MAX_NAME, Plan, owning_organization
     from bot.github.setup.settings_file import reserved, write_settings
     from bot.settings import load_settings
 
@@ -67,6 +68,7 @@ def setup(
 
     settings, repository = load_settings(), repository and repository_name(repository)
     Account(settings)  # refuses a bad GITHUB_API_URL before the browser is sent there
+    org = org or (owning_organization(settings, repository) if repository else None)
     owner = org or (repository or "").partition("/")[0]
     plan = Plan(url, name or f"iree-triage {owner}"[:MAX_NAME].strip(), org)
     with reserved(output) as file:
@@ -77,7 +79,9 @@ def setup(
         account = Account(settings.model_copy(update=credentials))
         wait_for_installation(account, repository)
         click.echo(create_labels(account, repository))
-    click.echo(f"Next: set -a; . {shlex.quote(str(output.absolute()))}; set +a; iree-triage doctor {repository or ''}")
+    click.echo(
+        f"Next: set -a; . {shlex.quote(str(output.absolute()))}; set +a; iree-triage doctor {repository or ''}".strip()
+    )
 
 
 @click.command()

@@ -22,6 +22,7 @@ class AppGitHub(FakeGitHub):
         for path in ("/settings/apps/new", "/organizations/acme/settings/apps/new"):
             application.add_url_rule(path, view_func=self._confirm, methods=["POST"])
         application.add_url_rule("/app-manifests/<code>/conversions", view_func=self._convert, methods=["POST"])
+        application.add_url_rule("/users/acme", "owner", lambda: {"login": "acme", "type": "Organization"})
         application.view_functions["github.app"] = lambda: {"slug": "triage", **self._rights()}
         application.view_functions["github.installation"] = lambda: {"id": 100, **self._rights()}
         return application

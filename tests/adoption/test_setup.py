@@ -47,7 +47,7 @@ def test_the_app_has_the_least_permissions_and_its_settings_work_from_a_shell(se
         github.repository("acme/widget").labels["regression"] = {"color": "123456"}
         return done.text
 
-    ran, [last_page] = setup(person, "--org", "acme", "--repository", "acme/widget")
+    ran, [last_page] = setup(person, "--repository", "acme/widget")
     assert ran.fault is None
     assert github.called("POST /organizations/acme/settings/apps/new")
     assert github.manifest["default_permissions"] == {"issues": "write", "contents": "read", "metadata": "read"}

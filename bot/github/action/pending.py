@@ -1,5 +1,6 @@
 """Finding the work that a queue or a table of verdicts would have remembered."""
 
+import itertools
 import random
 from datetime import UTC, datetime, timedelta
 
@@ -15,6 +16,7 @@ REACH = timedelta(hours=6)  # the longest that the run ahead can have taken
 MAX_MISSED = 10
 # Each costs two or more of the 1,000 calls an hour that a workflow's token may make.
 MAX_SWEPT = 250
+MAX_LISTED_PAGES = 50  # of open issues, and again of closed ones
 
 
 def missed_tasks(repository: Repository, thread: Thread, delivery: str, settings: Settings) -> list[Task]:
@@ -41,7 +43,8 @@ def issues_to_sweep(repository: Repository, compiler: str) -> list[int]:
     idle = (Status.NEEDS_REPRODUCER, Status.NOT_APPLICABLE)
     queues = {(config.queue_label(status) or "").casefold() for status in Status if status not in idle}
     since = f"{datetime.now(UTC) - WATCHED_AFTER_CLOSING:%Y-%m-%dT%H:%M:%SZ}"
-    pages = *repository.issue_pages(state="open"), *repository.issue_pages(state="closed", since=since)
+    lists = (repository.issue_pages(None, direction="desc", **one) for one in ({}, {"state": "closed", "since": since}))
+    pages = (page for pages in lists for page in itertools.islice(pages, MAX_LISTED_PAGES))
     numbers = [
         issue["number"]
         for page in pages

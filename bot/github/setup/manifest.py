@@ -1,7 +1,7 @@
 """The App that set-up asks GitHub for, and what GitHub gives back."""
 
 import re
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -55,6 +55,15 @@ class App:
     install_url: str
     private_key: str = field(repr=False)
     webhook_secret: str = field(repr=False)
+
+
+def owning_organization(settings: Settings, repository: str) -> str | None:
+    """A private App can be installed only on its owner's repositories, so theirs must own it."""
+    owner = repository.partition("/")[0]
+    with closing(Api(settings, Pace(0), lambda _: None)) as api, suppress(GitHubError):
+        if api.call("GET", f"/users/{owner}").get("type") == "Organization":
+            return owner
+    return None
 
 
 def claim_app(settings: Settings, code: str) -> App:
