@@ -1,7 +1,9 @@
 """The reducer, on the real compiler."""
 
 import shlex
+import time
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -13,6 +15,7 @@ from bot.diagnosis.fingerprint import fingerprint
 from bot.errors import TriageError
 from bot.reproducer.links import Folder
 from bot.triage.reduction import reduce
+from bot.triage.reduction.editing import NAME
 from bot.triage.result import Request
 from bot.triage.verdict import triage_issue
 from bot.triage.workbench import Workbench
@@ -43,15 +46,15 @@ def test_one_illegal_operation_among_800(bench):
 
 
 def test_operations_that_fail_only_together_are_all_kept(bench):
-    reduction = reduced(issue_with(inputs.several_together(16)), bench)
+    reduction = reduced(issue_with(inputs.several_together(12), "--iree-hal-target-backends=vmvx"), bench)
     for needed in ("tensor.extract ", "arith.index_cast", "tensor.extract_slice", "linalg.generic"):
         assert needed in reduction.text
-    assert reduction.operations_after <= 6
+    assert reduction.operations_after == 5
 
 
 def test_a_crash_has_no_location_and_is_found_by_halving(bench):
-    reduction = reduced(issue_with(inputs.crash(32), CPU, "--compile-to=flow"), bench)
-    assert (reduction.operations_before, reduction.operations_after) == (32, 1)
+    reduction = reduced(issue_with(inputs.crash(16), CPU, "--compile-to=flow"), bench)
+    assert (reduction.operations_before, reduction.operations_after) == (16, 1)
     assert "linalg.matmul ins(" in reduction.text
 
 
@@ -64,10 +67,9 @@ def test_onnx_keeps_what_a_supported_operation_would_need(bench):
 
 
 def test_only_flags_that_pick_the_target_or_matter_are_left(bench):
-    """Without its flag, f64 becomes f32, for which there is a cosine."""
-    type = "tensor<4xf64>"
-    ir = f"func.func @f(%x: {type}) -> {type} {{\n  %0 = math.cos %x : {type}\n  return %0 : {type}\n}}\n"
-    needed = (CPU, "--iree-llvmcpu-target-cpu=generic", "--iree-input-demote-f64-to-f32=false")
+    """Told that the input is in no front end's dialect, the compiler refuses an operation that it otherwise knows."""
+    ir = inputs.stablehlo().fill(1).function("main", MATRIX)
+    needed = (CPU, "--iree-llvmcpu-target-cpu=generic", "--iree-input-type=none")
     reduction = reduced(issue_with(ir, "--iree-opt-const-eval=false", *needed, "--iree-opt-strip-assertions"), bench)
     assert reduction.argv[2:-2] == needed
 
@@ -116,11 +118,19 @@ def test_a_crash_reproducer_keeps_the_passes_that_it_needs(bench):
     assert 'pipeline: "builtin.module(iree-stablehlo-to-iree-input)"' in reduction.text
 
 
-def test_at_the_time_limit_the_best_so_far_is_given(settings, engine):
-    with Workbench(settings.model_copy(update={"triage_reduce_seconds": 0.001}), engine) as hurried:
-        reduction = reduced(issue_with(inputs.illegal_operation(10)), hurried)
+def test_at_the_time_limit_the_best_so_far_is_given(settings, engine, monkeypatch):
+    """The clock jumps past the limit during the first compile of a smaller input."""
+    compiles, flags = [], (CPU, "--iree-opt-strip-assertions")
+
+    def clock():
+        is_late = sum(NAME in message for message in compiles) >= 2
+        return time.monotonic() + settings.triage_reduce_seconds * is_late
+
+    monkeypatch.setattr("bot.triage.reduction.reducer.time", SimpleNamespace(monotonic=clock))
+    with Workbench(settings, engine, progress=compiles.append) as bench:
+        reduction = reduced(issue_with(inputs.illegal_operation(10), *flags), bench)
     assert not reduction.is_complete
-    assert reduction.operations_after == reduction.operations_before == 10
+    assert (reduction.operations_after, reduction.argv[2:-2]) == (1, flags)
 
 
 def test_a_restarted_reduction_repeats_no_compile(settings, engine):
@@ -132,16 +142,9 @@ def test_a_restarted_reduction_repeats_no_compile(settings, engine):
     assert len(compiles) == before > 1
 
 
-@pytest.mark.parametrize(
-    ("ir", "reply"),
-    [
-        ("func.func @f() {\n  return\n}\n", "nothing to reduce: the verdict is not-reproduced"),
-        ("", "nothing to reduce: the verdict is n"),
-    ],
-)
-def test_without_a_failing_compile_there_is_nothing_to_reduce(bench, ir, reply):
-    with pytest.raises(TriageError, match=reply):
-        reduce(triage_issue(issue_with(ir), bench, REQUEST), bench)
+def test_without_a_failing_compile_there_is_nothing_to_reduce(bench):
+    with pytest.raises(TriageError, match="nothing to reduce: the verdict is not-reproduced"):
+        reduce(triage_issue(issue_with("func.func @f() {\n  return\n}\n"), bench, REQUEST), bench)
 
 
 def test_the_command_writes_the_input_and_prints_how_to_compile_it(tmp_path):

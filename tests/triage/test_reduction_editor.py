@@ -26,8 +26,8 @@ class Needs:
 
 @pytest.fixture
 def shrunk(bench):
-    def shrink(ir, *words, release="3.14.0"):
-        bindings, oracle = bench.compilers.with_bindings(Release(release)), Needs(words)
+    def shrink(ir, *words):
+        bindings, oracle = bench.compilers.with_bindings(Release("3.14.0")), Needs(words)
         (start,) = editing.reprint(bindings, File("model.mlir", ir.encode()), editing.CUSTOM).candidates
         reducer = Reducer(oracle, bindings, time.monotonic() + 300, if_failing(oracle, start, ()))
         assert reducer.reduce()

@@ -74,19 +74,16 @@ def steps(program: Program, position: Position) -> Iterator[Step]:
     sites_of = cache(lambda edit: edit.sites(program))
     for number in range(position.stage, position.last_stage + 1):
         stage, resumed = STAGES[number % len(STAGES)], position.site if number == position.stage else -1
-        sites, turn_later = sites_of(stage.edit), number + len(STAGES)
-        if stage.length:
-            for run in _runs(len(sites), stage.length, resumed):
-                apply = partial(stage.edit.apply, program, sites[run])
-                yield Step(
-                    apply, Position(number, run.start, turn_later), Position(number, run.start, position.last_stage)
-                )
-        else:
-            for index in range(max(0, resumed), len(sites)):
-                apply = partial(stage.edit.apply, program, [sites[index]])
-                yield Step(
-                    apply, Position(number + 1, -1, turn_later), Position(number, index + 1, position.last_stage)
-                )
+        sites = sites_of(stage.edit)
+        for run in _runs(len(sites), stage.length, resumed) if stage.length else _alternatives(len(sites), resumed):
+            if_refused = Position(number, run.start if stage.length else run.stop, position.last_stage)
+            after = if_refused if stage.length else Position(number + 1)
+            if_kept = after._replace(last_stage=number + len(STAGES))
+            yield Step(partial(stage.edit.apply, program, sites[run]), if_kept, if_refused)
+
+
+def _alternatives(count: int, start: int) -> Iterator[slice]:
+    return (slice(index, index + 1) for index in range(max(0, start), count))
 
 
 def _runs(count: int, length: int, end: int) -> Iterator[slice]:
