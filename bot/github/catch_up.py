@@ -17,6 +17,7 @@ REACH = timedelta(days=3)  # as far back as GitHub will redeliver
 OVERLAP = timedelta(minutes=15)  # deliveries can be minutes late
 MAX_DELIVERIES = 20_000
 MAX_ISSUES = 2000
+_FINAL = (*range(200, 300), 400, 413)  # a malformed delivery would only be refused again
 
 log = logging.getLogger(__name__)
 
@@ -26,16 +27,16 @@ def redeliver_failed(bot: Bot) -> int:
     now = datetime.now(UTC)
     since = _since(bot, "deliveries", now)
     latest: dict[str, int] = {}
-    succeeded = set()
+    settled = set()
     with bot.account.app_api() as api:
         # Not filtered by status: that filter may leave out time-outs.
         newest_first = itertools.islice(api.items("/app/hook/deliveries?per_page=100"), MAX_DELIVERIES)
         for delivery in itertools.takewhile(lambda one: _moment(one["delivered_at"]) >= since, newest_first):
-            if 200 <= (delivery.get("status_code") or 0) < 300:
-                succeeded.add(delivery["guid"])
+            if (delivery.get("status_code") or 0) in _FINAL:
+                settled.add(delivery["guid"])
             elif delivery.get("event") in ("issues", "issue_comment"):
                 latest.setdefault(delivery["guid"], delivery["id"])
-        failed = [number for guid, number in reversed(latest.items()) if guid not in succeeded]
+        failed = [number for guid, number in reversed(latest.items()) if guid not in settled]
         for number in failed:
             try:
                 api.call("POST", f"/app/hook/deliveries/{number}/attempts")

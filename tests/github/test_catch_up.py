@@ -11,7 +11,7 @@ def test_an_app_asks_again_for_each_delivery_that_never_succeeded(app_github, en
     app_github.page_size, bot, now = 2, Direct(app_github, engine).bot, datetime.now(UTC)
     catch_up.caught_up(bot, "deliveries", now - timedelta(hours=1))
     history = [("before the first start", 500, 90), ("timed out", 0, 9), ("mended", 503, 8), ("mended", 202, 7)]
-    for guid, status, minutes in [*history, ("twice", 500, 6), ("twice", 502, 5), ("fine", 202, 4)]:
+    for guid, status, minutes in [*history, ("twice", 500, 6), ("twice", 502, 5), ("fine", 202, 4), ("bad", 400, 3)]:
         facts = {"id": len(app_github.deliveries), "guid": guid, "event": "issues", "status_code": status}
         sent = {"delivered_at": stamp(now - timedelta(minutes=minutes)), "delivery": Delivery("issues", {}, guid)}
         app_github.deliveries.append(facts | sent)
