@@ -5,9 +5,11 @@ import shlex
 from bot.comment.markdown import code
 from bot.compiler.release import Release
 from bot.compiler.run import Outcome, Run
+from bot.diagnosis.backends import backend_in
 from bot.diagnosis.diagnostics import read_diagnostics
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.likeness import likeness
+from bot.triage.case import Case
 from bot.triage.findings import Bisection, Reduction, Result
 from bot.triage.result import Triage
 from bot.triage.status import Status
@@ -65,6 +67,10 @@ def describe_run(run: Run, failure: Failure | None) -> str:
     if run.rejected_input or run.rejected_command:
         return "cannot read the input" if run.rejected_input else "refuses the command"
     return f"{verb} in another way" if failure else verb
+
+
+def target_of(case: Case) -> str:
+    return backend_in(case.reproducer.flags) or case.reproducer.tool
 
 
 def is_alike(run: Run, failure: Failure | None) -> bool:

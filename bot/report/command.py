@@ -25,6 +25,7 @@ class Command:
     response_files: tuple[str, ...] = ()
     unreadable: tuple[str, ...] = ()  # flags whose value the issue does not give
     claim: Claim = Claim.NOTHING
+    swapped_to: str = ""  # the back end that a sentence puts in place of the written one
     is_explicit: bool = False  # given in the form that wins over guessing
 
 
@@ -42,7 +43,7 @@ def read_arguments(words: Sequence[str], in_prose: bool = False) -> Arguments:
     words = [_without_punctuation(word) if in_prose else word.strip() for word in words]
     read, index = Arguments([], [], []), 0
     while index < len(words):
-        word, index = words[index].removeprefix("--Xcompiler,"), index + 1
+        word, index = re.sub(r"^--Xcompiler,-*", "--", words[index]), index + 1
         if _FLAG.match(word):
             name, equals, value = word.lstrip("-").partition("=")
             following = words[index] if index < len(words) else "-"
@@ -54,6 +55,10 @@ def read_arguments(words: Sequence[str], in_prose: bool = False) -> Arguments:
         elif _INPUT.search(word) and not read.input_name and UNKNOWN not in base_name(word):
             read.input_name = base_name(word)
     return read
+
+
+def is_known_flag(word: str) -> bool:
+    return word.lstrip("-").partition("=")[0] in _kinds()
 
 
 def _add_flag(read: Arguments, name: str, value: str) -> None:

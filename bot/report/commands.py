@@ -7,7 +7,7 @@ from itertools import islice
 
 from bot.diagnosis.diagnostics import is_diagnostic
 from bot.report import shell
-from bot.report.command import Command, read_arguments
+from bot.report.command import Command, is_known_flag, read_arguments
 from bot.report.passages import Passage
 from bot.report.wording import Claim, base_name, claim_about, claim_in
 
@@ -27,6 +27,7 @@ _WINDOWS_ASSIGNMENT = re.compile(r"(?:set \"?|\$(?:env:)?)([A-Za-z_]\w*) ?= ?@?(
 _LOOP = re.compile(r"for (\w+) in ([^;]+)")
 _PIPED_FROM = re.compile(r"([^\s|/\\]+\.mlir(?:bc)?)\b[^|]*\|[^|]*$")
 _LOOSE_FLAG = re.compile(r"""(?<![\w-])--?(?:iree|compile)-[\w-]+(?:=(?:'[^'\n]*'|"[^"\n]*"|[^\s`"']+))?""")
+_ALTERNATIVES = re.compile(r"=[{<\[]([\w-]{1,40}(?:[,|][\w-]{1,40}){1,9})[}>\]](?= |$)")
 _SENTENCE_END = re.compile(r"\. +[A-Z(]")
 _TOOL_NAMES = ("iree-compile", "iree-opt", "iree-import-onnx")
 
@@ -45,10 +46,8 @@ def find_commands(passage: Passage, order: int, session: Session) -> Iterator[Co
         _remember(line, session)
         if "iree" not in line and "$" not in line:
             continue
-        loop = next((name for name in session.loops if f"${name}" in line or f"${{{name}}}" in line), None)
-        for value in session.loops[loop] if loop else [""]:
-            variables = session.variables | {loop: [value]} if loop else session.variables
-            for tool, words, piped, output in _invocations(line, variables, passage.is_code):
+        for variant, variables in _variants(line, session):
+            for tool, words, piped, output in _invocations(variant, variables, passage.is_code):
                 read = read_arguments(words, in_prose=not passage.is_code)
                 is_explicit = line.startswith(EXPLICIT_PREFIX)
                 if read.flags or read.input_name or read.response_files or read.unreadable or is_explicit:
@@ -64,6 +63,17 @@ def find_commands(passage: Passage, order: int, session: Session) -> Iterator[Co
                         _claim(passage, lines, number, line),
                         is_explicit,
                     )
+
+
+def _variants(line: str, session: Session) -> list[tuple[str, shell.Variables]]:
+    """A line stands for several commands when it uses a loop's variable, or lists values as in {a,b}."""
+    for name, values in session.loops.items():
+        if f"${name}" in line or f"${{{name}}}" in line:
+            return [(line, session.variables | {name: [value]}) for value in values]
+    if listed := _ALTERNATIVES.search(line):
+        values = re.split("[,|]", listed[1])[:MAX_LOOP_VALUES]
+        return [(line.replace(listed[0], f"={value}", 1), session.variables) for value in values]
+    return [(line, session.variables)]
 
 
 def find_loose_flags(passage: Passage, commands: Sequence[Command]) -> tuple[str, ...]:
@@ -96,6 +106,8 @@ def _logical_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
                     parts[-1] = parts[-1][:-1]
             elif opener and (len(parts) == 1 or opener not in parts[-1]):
                 following = following.partition(" #")[0] if not following.startswith("#") else ""
+            elif is_command and _is_broken_in_a_flag(parts[-1], following):
+                parts[-1], following = parts[-1] + following, ""
             elif not (is_command and (_RUNS_ON.match(following[:2000]) or parts[-1].endswith(" -o"))):
                 break
             parts += [following] * bool(following)
@@ -103,6 +115,13 @@ def _logical_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
             index += 1
         # A backslash before a space is a continuation whose line break was lost in pasting.
         yield start, " ".join(parts)[: shell.MAX_LINE].replace(" \\ ", " ")
+
+
+def _is_broken_in_a_flag(line: str, following: str) -> bool:
+    last, first = line[-200:].rpartition(" ")[2], following[:200].partition(" ")[0]
+    if not last.startswith("-") or not first or is_diagnostic(following):
+        return False
+    return last.endswith("=") or (not is_known_flag(last) and is_known_flag(last + first))
 
 
 def _unclosed(line: str) -> str:
@@ -143,7 +162,7 @@ def _invocations(line: str, variables: shell.Variables, is_code: bool) -> Iterat
         piped = _PIPED_FROM.search(line[: found.start()][-1000:])
         words = command.words[1:]
         if found["name"] == "iree-run-mlir":
-            words = [word for word in words if "-iree-" in word or word.endswith(".mlir")]
+            words = [word for word in words if "iree-" in word or word.endswith(".mlir")]
         yield tool, words, base_name(command.stdin) or (piped[1] if piped else ""), base_name(command.stdout)
 
 

@@ -13,6 +13,7 @@ from functools import cache
 from markdown_it import MarkdownIt
 
 from bot.report.issue import BOT_MARKER
+from bot.report.listings import as_typed
 from bot.report.text import tidy
 
 CONTEXT = 400
@@ -29,7 +30,6 @@ _HEADING = re.compile(
 )
 _SPAN = re.compile(r"``?(?!\s*\n\s*-)([^`]{1,100000})``?")
 _WORTH_A_PASSAGE = re.compile(r"iree-(?:compile|opt|import-onnx)\S*\s+\S|func\.func |util\.func |\bmodule \{|error: .")
-_FRESH_LINE = re.compile(r"\s|$|[}^]|--?\w|%\S+ = |#\d+ |//|.{0,300}(?:error|note|warning): |\S*iree-(?:compile|opt)")
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def _pieces(markdown: str) -> Iterator[tuple[str, bool, str]]:
     heading = ""
     for text, is_code in _fenced_and_not(markdown):
         if is_code:
-            yield _unwrapped(text), True, heading
+            yield as_typed(text), True, heading
             continue
         text, start = _TAG.sub(" ", _QUOTE.sub("", text)), 0
         if "&lt;" in text or "&gt;" in text:
@@ -112,16 +112,6 @@ def _split_at_spans(text: str) -> Iterator[tuple[str, bool]]:
             yield span[1], True
             start = span.end()
     yield text[start:], False
-
-
-def _unwrapped(code: str) -> str:
-    """Joins the lines that a terminal broke at its width, often in the middle of a word."""
-    lines = code.split("\n")
-    width = max(map(len, lines))
-    broken = {i for i, line in enumerate(lines[:-1]) if len(line) == width and not _FRESH_LINE.match(lines[i + 1])}
-    if width < 72 or len(broken) < 2:
-        return code
-    return "".join(line if index in broken else line + "\n" for index, line in enumerate(lines))
 
 
 def _without_comments(markdown: str) -> str:

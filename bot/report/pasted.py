@@ -15,6 +15,7 @@ _COMMAND = re.compile(
     r"(?!.{0,20}Program arguments| iree-\w+ \S*iree-)(?:\S{0,200} ?\S{0,200} ?[$#%>\u276f] ?|[ !+]{0,4})\S{0,300}?"
     r"\b(?:(?P<compiles>iree-(?:compile|opt))|iree-(?:run|benchmark|check)-module|python3?)(?:\.exe)?\"? +\S"
 )
+_OTHER_PROGRAM = re.compile(r"(?P<compiles>)\$ \./\S+(?<!\.sh)(?: |$)")
 _COMPILER_CRASH = re.compile(
     r"mlir::|llvm::|libIREECompiler|IREECompiler|/mlir/|/llvm/|iree-(?:compile|opt)|crash backtrace|LLVM ERROR"
 )
@@ -33,11 +34,7 @@ class PastedFailure:
 
 def find_failures(passage: Passage, order: int) -> Iterator[PastedFailure]:
     lines = passage.text.split("\n")
-    commands = {
-        n: found
-        for n, line in enumerate(lines)
-        if ("iree-" in line or "python" in line) and (found := _COMMAND.match(line))
-    }
+    commands = {number: found for number, line in enumerate(lines) if (found := _command_in(line))}
     starts = sorted({0, *commands})
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
         # Prose has sentences such as "error: see below", and a session's command is not its output.
@@ -46,6 +43,10 @@ def find_failures(passage: Passage, order: int) -> Iterator[PastedFailure]:
         compiled = bool(commands[start]["compiles"]) if start in commands else None
         if failure and (certain := _is_the_compilers(failure, text, passage, compiled)) is not None:
             yield PastedFailure(failure, passage, (order, start + (start in commands)), certain)
+
+
+def _command_in(line: str) -> re.Match[str] | None:
+    return _COMMAND.match(line) if "iree-" in line or "python" in line else _OTHER_PROGRAM.match(line)
 
 
 def quoted_in(title: str) -> Failure | None:
@@ -65,6 +66,8 @@ def _is_the_compilers(failure: Failure, text: str, passage: Passage, after_compi
         return bool(after_compile or _COMPILER_CRASH.search(text) or find_signature(failure, built_in_signatures()))
     if failure.quoted:
         return passage.is_code
+    if failure.error.startswith("CHECK"):  # FileCheck words its errors as MLIR does
+        return None
     known = failure.operation or failure.wrappers or is_error_of_kind(failure.error, "bad_commands")
     if failure.file or known or find_signature(failure, built_in_signatures()):
         return True

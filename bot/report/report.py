@@ -16,7 +16,7 @@ from bot.report.links import Link, find_links
 from bot.report.passages import Passage, read_passages
 from bot.report.pasted import PastedFailure, find_failures, quoted_in
 from bot.report.python_calls import find_python_calls
-from bot.report.snippets import Snippet, find_snippets
+from bot.report.snippets import Snippet, find_snippets, with_aliases
 from bot.report.text import tidy
 from bot.report.topic import Topic, read_topic
 from bot.report.versions import Versions, read_versions
@@ -39,7 +39,8 @@ class Report:
 
     @cached_property
     def snippets(self) -> list[Snippet]:
-        return _first(snippet for order, passage in self._numbered for snippet in find_snippets(passage, order))
+        found = _first(snippet for order, passage in self._numbered for snippet in find_snippets(passage, order))
+        return [with_aliases(snippet, self.passages) for snippet in found]
 
     @cached_property
     def commands(self) -> list[Command]:
@@ -81,9 +82,10 @@ class Report:
         mentioned = [pasted.failure for pasted in self.pasted if not pasted.is_certain and pasted.passage.by_reporter]
         title = quoted_in(tidy(self.issue.title))
         failures = own or [pasted.failure for pasted in certain] or [*filter(None, [title]), *mentioned]
-        # A bare "Segmentation fault" or a wrapper adds nothing to a failure that is shown in full elsewhere.
-        telling = [failure for failure in failures if not failure.is_vague]
-        return telling or [*filter(None, [title]), *failures]
+        # A bare "Segmentation fault" or a wrapper adds nothing to a failure of its kind that is shown in full.
+        telling = [failure for failure in failures if not failure.is_vague] or [*filter(None, [title])]
+        kinds = {failure.kind for failure in telling}
+        return telling + [failure for failure in failures if failure.is_vague and failure.kind not in kinds]
 
     @property
     def failure(self) -> Failure | None:

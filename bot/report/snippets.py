@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.diagnosis.diagnostics import is_diagnostic
 from bot.report.passages import Passage
@@ -25,6 +25,8 @@ _OPENS_STRING = re.compile(r"""(?:^|[=(,] ?)[rfb]?(?:\"{3}|'{3})\\?|^(?:\$ )?ech
 _NOT_CODE = re.compile(r'"(?:[^"\\]|\\.)*+"?|//.*')
 _CUT = re.compile(r"\.\.\.|<(?:snip|truncated|omitted)>")
 _PROMPT = re.compile(r"\$ |\S+@\S+[$#%] |EOF$|\^$")
+_NAMES_A_FILE = re.compile(r"//\W{0,20}(?:[Ff]ile:? )?[\w.-]{1,80}\.mlir\b")
+_ALIAS = re.compile(r"(?m)^ {0,8}([#!][A-Za-z_][\w$.-]*) ?= ?.+")
 _WRITTEN_TO = re.compile(r"(?:cat|tee)\b.*?(?:> ?|tee |cat )\"?([^\s<>\"]+\.mlir)\b")
 
 
@@ -68,6 +70,17 @@ def find_snippets(passage: Passage, order: int) -> Iterator[Snippet]:
         index = floor = index + len(taken)
 
 
+def with_aliases(snippet: Snippet, passages: Sequence[Passage]) -> Snippet:
+    """The snippet with the definitions of aliases, such as #map, that the issue gives in an earlier block."""
+    missing = set(re.findall(r"[#!][A-Za-z_]\w*(?![\w.<])", snippet.text)) - set(_ALIAS.findall(snippet.text))
+    order = snippet.position[0]
+    earlier = passages[max(0, order - 6) : order] if missing else ()
+    found = {
+        alias[1]: alias[0] for passage in earlier for alias in _ALIAS.finditer(passage.text) if alias[1] in missing
+    }
+    return replace(snippet, text="\n".join([*found.values(), snippet.text]))
+
+
 def _take(first: str, lines: Sequence[str], start: int) -> tuple[list[str], bool]:
     """The lines of IR from `start` on, and whether some are missing."""
     taken: list[str] = []
@@ -90,7 +103,7 @@ def _take(first: str, lines: Sequence[str], start: int) -> tuple[list[str], bool
 
 def _ends_before(line: str, depth: int) -> bool:
     if line.startswith("//"):
-        return "IR Dump" in line[:60]
+        return "IR Dump" in line[:60] or (depth <= 0 and _NAMES_A_FILE.match(line) is not None)
     if depth > 0:
         return bool(_PROMPT.match(line)) or (not line.startswith(("%", '"')) and is_diagnostic(line))
     return bool(line) and line != "..." and not _START.match(line[:2000]) and not _CONTINUES.match(line[:2000])

@@ -38,14 +38,17 @@ def read_topic(issue: Issue, passages: Sequence[Passage], failures: Sequence[Pas
     certain = [pasted for pasted in failures if pasted.is_certain]
     if any(words("feature_form").match(passage.heading or passage.text[:100]) for passage in own):
         return Topic.REQUEST
-    is_checklist = prose.count("- [ ]") + prose.count("- [x]") > 3 and not any(p.passage.is_code for p in certain)
-    if is_checklist or words("tracking_title").search(title):
+    tasks = sum(bool(words("open_task").match(line)) for line in prose.split("\n"))
+    if words("tracking_title").search(title) or (tasks > 2 and not any(p.passage.is_code for p in certain)):
         return Topic.TRACKING
+    title, prose = (words("compiles_well").sub("", text) for text in (title, prose))
     if not any(pasted.failure.error for pasted in certain) and _hangs(title, prose):
         return Topic.COMPILER_HANG
-    if any(pasted.passage.by_reporter for pasted in certain):
+    if any(pasted.passage.by_reporter and not _is_overcome(pasted, title) for pasted in certain):
         return Topic.COMPILE_FAILURE
-    return other_fault(own) or _topic_in_words(title, prose, issue.labels, others_saw_an_error=bool(certain))
+    # An error in a sentence, or in someone else's comment, counts unless another program's output says otherwise.
+    is_quoted = any(pasted.failure.operation and not _is_overcome(pasted, title) for pasted in failures)
+    return other_fault(own) or (Topic.COMPILE_FAILURE if is_quoted else _topic_in_words(title, prose, issue.labels))
 
 
 def other_fault(passages: Sequence[Passage]) -> Topic | None:
@@ -58,25 +61,33 @@ def _ends(text: str) -> str:
     return text if len(text) <= MAX_PROSE else text[: MAX_PROSE // 2] + text[-MAX_PROSE // 2 :]
 
 
+def _is_overcome(pasted: PastedFailure, title: str) -> bool:
+    """Whether an error is only history, in a report whose title is about what came after."""
+    around = f"{pasted.passage.before[-150:]} {pasted.passage.after[:150]}"
+    moved_on = _named_topic(title) in (Topic.NUMERICS, Topic.RUNTIME, Topic.SPEED) and not words(
+        "compile_fails"
+    ).search(title)
+    return moved_on and words("overcome").search(around) is not None
+
+
 def _hangs(title: str, prose: str) -> bool:
-    if words("hangs").search(title):
-        return not words("running").search(title)
+    if said := words("hangs").search(title):
+        return not words("running").search(said[0])
     said = words("hangs").search(prose)
     if not said or words("running").search(f"{title} {said[0]}"):
         return False
     return bool(words("never_ends").search(title)) or not words("compile_fails").search(title)
 
 
-def _topic_in_words(title: str, prose: str, labels: Sequence[str], others_saw_an_error: bool) -> Topic:
-    in_title = _named_topic(title)
-    if words("compile_fails").search(title) and in_title not in (Topic.BUILD, Topic.NUMERICS, Topic.RUNTIME):
-        return Topic.COMPILE_FAILURE
-    if in_title or any(label.startswith(_NOT_BUGS) for label in labels):
-        return in_title or Topic.REQUEST
-    if others_saw_an_error or words("compile_fails").search(words("compiles_well").sub("", prose)):
-        return Topic.COMPILE_FAILURE
-    if words("complaint").search(f"{title} {prose.replace('See error', '')}"):
-        return Topic.UNCLEAR
+def _topic_in_words(title: str, prose: str, labels: Sequence[str]) -> Topic:
+    """Where the words point both ways the topic is unclear, and the compiler decides."""
+    other = _named_topic(title) or (Topic.REQUEST if any(label.startswith(_NOT_BUGS) for label in labels) else None)
+    if words("compile_fails").search(title):
+        return Topic.UNCLEAR if other else Topic.COMPILE_FAILURE
+    if words("compile_fails").search(prose):
+        return Topic.COMPILE_FAILURE if other is None else Topic.UNCLEAR if other is Topic.REQUEST else other
+    if other or words("complaint").search(f"{title} {prose.replace('See error', '')}"):
+        return other or Topic.UNCLEAR
     return _named_topic(prose) or Topic.UNCLEAR
 
 

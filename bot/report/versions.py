@@ -7,7 +7,7 @@ from functools import cache
 from itertools import islice
 
 from bot.report.passages import Passage
-from bot.report.wording import Claim, claim_in, clauses
+from bot.report.wording import Claim, claim_in, clauses, words
 from bot.resources import read_table
 
 MAX_MENTIONS = 200
@@ -38,6 +38,9 @@ _OTHER_PRODUCT = re.compile(
     r"|onnx\w*|opset|vulkan|mesa|driver|kernel|ninja|bazel|turbine|protobuf|sdk|ndk|tosa|stablehlo|conda|llama|spir-v)"
     r"(?i: version| is| was)?[\s=:|`*(/-]{0,40}|[\w\]](?:==|>=|[-/_])|^[a-z][\w.-]* {2,60})$"
 )
+_A_NAME = re.compile(
+    r"[a-z,] (?!(?:Version|Release|Nightly|Compiler|PyPI)\b)[A-Z][A-Za-z]{2,20} $"
+)  # as in "with Triton 3.1.0"
 _A_MEASURE = re.compile(r" ?(?:[mun]?s|[KMG]i?B|%|x|sec\w*|min\w*|GHz|times)\b")
 
 
@@ -70,17 +73,30 @@ def read_versions(passages: Sequence[Passage]) -> Versions:
 
 def _mentions(passage: Passage) -> Iterator[tuple[int, str, Claim]]:
     in_version_field = "version" in passage.heading.lower() or "environment" in passage.heading.lower()
-    for found in islice(_NUMBER.finditer(passage.text), 5000):
-        before = passage.text[max(0, found.start() - 200) : found.start()].rpartition("\n")[2]
-        after = passage.text[found.end() : found.end() + 200].partition("\n")[0]
+    corrects = passage.place.startswith("comment") and words("correction").search(passage.text[:300]) is not None
+    text = re.sub(r"~~[^~\n]{1,100}~~", "", passage.text)
+    for found in islice(_NUMBER.finditer(text), 5000):
+        # pip show and lock files put the version on the line after the name.
+        earlier = re.sub(r'(?i)"?\nversion ?[:=] "?$', " ", text[max(0, found.start() - 200) : found.start()])
+        before, after = earlier.rpartition("\n")[2], text[found.end() : found.end() + 200].partition("\n")[0]
         version = found[1].replace(".rc", "rc")
         weight = next((weight for cue, weight in _CUES if cue.search(before[-70:])), 0)
-        if not weight:
-            if _OTHER_PRODUCT.search(before[-70:]) or _A_MEASURE.match(after):
-                continue
-            weight = _weight_without_cue(version, found[0], in_version_field, passage.is_code)
-        if weight and (_is_release(version) or len(version) > 8 or weight > 5) and "Could not find" not in before:
-            yield weight + 2 * in_version_field - 3 * bool(passage.file), version, _claim(before, after, passage)
+        if not weight and not _is_anothers(before, after):
+            weight = _weight_without_cue(version, found[0] + after, in_version_field, passage.is_code)
+        is_untried = "Could not find" in before or words("untried").search(before[-40:].rpartition(",")[2])
+        if weight and (_is_release(version) or len(version) > 8 or weight > 5) and not is_untried:
+            weight += 2 * in_version_field + 10 * corrects - 3 * bool(passage.file)
+            yield weight, version, _claim(before, after, passage)
+
+
+def _is_anothers(before: str, after: str) -> bool:
+    in_parentheses_after_python = re.search(r"(?i)python[\w ]{0,20}\($", before)
+    return bool(
+        _OTHER_PRODUCT.search(before[-70:])
+        or _A_NAME.search(before)
+        or _A_MEASURE.match(after)
+        or in_parentheses_after_python
+    )
 
 
 def _weight_without_cue(version: str, written: str, in_version_field: bool, in_code: bool) -> int:
@@ -88,18 +104,21 @@ def _weight_without_cue(version: str, written: str, in_version_field: bool, in_c
         return 5
     if in_version_field:
         return 4
-    return 2 if not in_code and (version.count(".") == 2 or written.startswith("v")) else 0
+    is_plainly_a_version = version.count(".") == 2 or re.match(r"v|\S+ (?:release|wheel)", written)
+    return 2 if is_plainly_a_version and not in_code else 0
 
 
 def _claim(before: str, after: str, passage: Passage) -> Claim:
     if passage.is_code:
         introduced = "" if len(passage.text) > 600 else "".join(clauses(passage.before)[-1:])
         return claim_in(after.partition("#")[2] or (introduced if introduced.rstrip().endswith(":") else ""))
+    # An upgrade goes from the one that worked to the one that does not.
+    if re.match(r"`? ?(?:to|-+>|=>) `?v?\d", after):
+        return Claim.WORKS
     # The marker keeps the number's own dots from ending a sentence.
     clause = next(clause for clause in clauses(f"{before}x\0x{after}") if "\0" in clause)
     left, _, right = clause.partition("\0")
-    near = re.split(r",| and ", left)[-1] + re.split(r",| and ", right)[0]
-    return claim_in(near)
+    return claim_in(re.split(r",| and ", left)[-1] + re.split(r",| and ", right)[0])
 
 
 def _commits(passage: Passage) -> Iterator[str]:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.compiler.flags import split_flag
+from bot.diagnosis.backends import backend_in
 from bot.report.command import Command, read_arguments
 from bot.report.passages import Passage
 from bot.report.report import Report
 from bot.report.shell import read_command
-from bot.report.wording import Claim, claim_about
-from bot.reproducer.completion import names_a_target
+from bot.report.wording import Claim, claim_about, clauses, words
+from bot.reproducer.completion import backends_named, names_a_target, retargeted
 
 NO_COMMAND = Command("iree-compile", (), Passage("", False, ""), (0, 0))
 
@@ -21,6 +22,15 @@ def candidate_commands(report: Report) -> list[Command]:
         return [command for command in explicit if command.passage.place == explicit[-1].passage.place]
     loose = [(passage, flags) for passage, flags in report.loose_flags if not _is_response_file(passage, report)]
     return [*(_with_loose_target(command, loose) for command in commands), *_from_loose_flags(commands, loose)]
+
+
+def on_backends_in_prose(command: Command, prose: str) -> Iterator[Command]:
+    """The command for each other back end that a sentence says it fails on."""
+    said = (clause for clause in clauses(prose) if words("fails").search(clause) and not words("works").search(clause))
+    named = dict.fromkeys(backend for clause in said for backend in backends_named(clause))
+    for backend in named if command.tool == "iree-compile" and backend_in(command.flags) else ():
+        if backend != backend_in(command.flags):
+            yield replace(command, flags=retargeted(command.flags, backend), swapped_to=backend)
 
 
 def _with_response_files(command: Command, report: Report) -> Command:

@@ -19,7 +19,7 @@ RUN_REPRODUCER = "--run-reproducer"
 CPU, FEATURES, TRIPLE = (f"iree-llvmcpu-target-{part}" for part in ("cpu", "cpu-features", "triple"))
 
 _BACKEND_WORD = re.compile(r"(?i)\b(llvm-?cpu|vmvx|cuda|rocm|hip|vulkan|metal|webgpu|cpu)\b")
-_CHIP = re.compile(r"\bgfx\d{2,3}[\da]\b")
+_CHIPS = {"rocm": re.compile(r"\bgfx\d{2,3}[\da]\b"), "cuda": re.compile(r"\bsm_\d{2,3}\b")}
 _ARM_ONLY = re.compile(r"\+(?:sve|sme|neon|dotprod|i8mm|fullfp16)|^(?:apple|cortex|neoverse)-")
 
 
@@ -28,6 +28,7 @@ class Completion:
     flags: list[str]
     changes: list[Note] = field(default_factory=list)
     foreign_host: bool = False
+    is_guess: bool = False  # no flag of the reporter's picks the target
 
     def add(self, why: str, *flags: str) -> None:
         self.flags += flags
@@ -78,21 +79,33 @@ def _holds_its_target(input: File) -> bool:
     return b"#hal.device.target<" in input.content or b"#hal.device.alias<" in input.content
 
 
+def retargeted(flags: Sequence[str], backend: str) -> tuple[str, ...]:
+    """The flags with another back end in place of the target that they pick."""
+    return *(flag for flag in flags if "-target" not in split_flag(flag)[0]), join_flag(BACKENDS, backend)
+
+
+def backends_named(text: str) -> list[str]:
+    return [backend_named(word) for word in _BACKEND_WORD.findall(text)]
+
+
 def _add_target(completion: Completion, report: Report) -> None:
     if not names_a_target(completion.flags):
         backend, why = _likely_backend(completion.flags, report)
-        completion.add(f"The report names no target, so {{}} was used, {why}.", join_flag(BACKENDS, backend))
+        completion.add(f"No flag picks a target, so {{}} was used, {why}.", join_flag(BACKENDS, backend))
+        completion.is_guess = True
     elif (completion.given(DEVICE) or "").startswith("local") and completion.given(LOCAL_BACKENDS) is None:
         completion.add("Added {}, as the local device needs a back end.", join_flag(LOCAL_BACKENDS, "llvm-cpu"))
-    if (
-        backend_in(completion.flags) == "rocm"
-        and names_a_target(completion.flags)
-        and not completion.given("iree-rocm-target")
+    backend = backend_in(completion.flags)
+    # CUDA has a default GPU, which a command that names none was content with. ROCm has none.
+    if (backend == "rocm" or (backend == "cuda" and completion.is_guess)) and not completion.given(
+        f"iree-{backend}-target"
     ):
         texts = (report.issue.title, *(passage.text for passage in report.passages))
-        chip = next(filter(None, map(_CHIP.search, texts)), None)
-        target = chip[0] if chip else read_toml("flags.toml")["default_rocm_target"]
-        completion.add("The command names no AMD GPU, so {} was used.", join_flag("iree-rocm-target", target))
+        if chip := next(filter(None, map(_CHIPS[backend].search, texts)), None):
+            completion.add("Added {}, as the issue names that GPU.", join_flag(f"iree-{backend}-target", chip[0]))
+        elif backend == "rocm":
+            default = read_toml("flags.toml")["default_rocm_target"]
+            completion.add("The issue names no AMD GPU, so {} was used.", join_flag("iree-rocm-target", default))
 
 
 def _likely_backend(flags: Sequence[str], report: Report) -> tuple[str, str]:
@@ -104,7 +117,7 @@ def _likely_backend(flags: Sequence[str], report: Report) -> tuple[str, str]:
         p.text[:5000] for p in report.passages if p.by_reporter and not p.is_code and "version" not in p.heading.lower()
     )
     for text in (report.issue.title, *prose):
-        words = [backend_named(word) for word in _BACKEND_WORD.findall(text)]
+        words = backends_named(text)
         # "Works on CPU, fails on Vulkan" names both, and the CPU is nearly always the one that works.
         if backend := next((word for word in words if word != "llvm-cpu"), next(iter(words), "")):
             return backend, "as the issue speaks of that back end"

@@ -14,7 +14,7 @@ from bot.report.snippets import Snippet, starts_as_mlir
 from bot.report.text import decode, is_text, tidy, wide_encoding
 from bot.report.wording import Claim, claim_in
 from bot.reproducer.archives import Unpacker
-from bot.reproducer.links import LinkSource, NoFile
+from bot.reproducer.links import LinkSource, NoFile, Why
 
 MAX_LINKS = 12
 MAX_TEXT_FILES = 20
@@ -58,6 +58,8 @@ def gather(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
     for link in sorted(links, key=lambda link: (not link.passage.by_reporter, link.position))[:MAX_LINKS]:
         try:
             files = [member for file in source.files(link) for member in unpacker.unpack(file)]
+            if all(not file.content or file.content.startswith(b"version https://git-lfs") for file in files):
+                raise NoFile(Why.EMPTY)
         except NoFile as reason:
             materials.unfetched.append(Unfetched(link, reason))
             continue

@@ -10,8 +10,8 @@ from bot.diagnosis.log import operation_in
 from bot.note import Note, listing, note
 from bot.report.command import Command
 from bot.report.report import Report
-from bot.report.wording import Claim, base_name
-from bot.reproducer.commands import NO_COMMAND, candidate_commands
+from bot.report.wording import Claim, base_name, claim_in, clauses, words
+from bot.reproducer.commands import NO_COMMAND, candidate_commands, on_backends_in_prose
 from bot.reproducer.completion import complete, is_crash_reproducer, is_executable
 from bot.reproducer.inputs import Input, Materials
 from bot.reproducer.reproducer import Reproducer, reported_release
@@ -66,6 +66,7 @@ def assemble(command: Command, input: File, materials: Materials, extra_flags: S
         listing(wording, items)
         for wording, items in (
             ("Added {}, as the retest asked.", tuple(extra_flags)),
+            ("Compiled for {}, as a sentence of the issue says.", tuple(filter(None, [command.swapped_to]))),
             ("Left out {}, which only affects debug output or where files go.", screened.ignored),
             ("Pointed {} at a file in the working folder.", screened.redirected),
             ("Refused {}, which runs a program or names a file that the issue does not supply.", screened.refused),
@@ -83,6 +84,7 @@ def assemble(command: Command, input: File, materials: Materials, extra_flags: S
         import_flags=tuple(flag for flag in next(imports, ()) if re.fullmatch(r"--opset-version=\d{1,3}", flag)),
         changes=(*changes, *completion.changes),
         refused=(*screened.refused, *command.unreadable),
+        guessed_target=completion.is_guess,
         foreign_host=completion.foreign_host,
     )
 
@@ -92,6 +94,10 @@ def _commands_for(input: Input, commands: Sequence[Command]) -> Iterator[Command
     yield from own
     if any(command.is_explicit for command in commands):
         return
+    for command in [command for command in own if command.passage.by_reporter][:1]:
+        # A sentence that introduces the input gives its back end; one after the command is only worth a try.
+        yield from on_backends_in_prose(command, input.passage.before * (input.position > command.position))
+        yield from (replace(c, claim=Claim.WORKS) for c in on_backends_in_prose(command, command.passage.after))
     # Without a command that fits, the input's own form says how to run it.
     if is_crash_reproducer(input.file) and not any(command.tool == "iree-opt" for command in own):
         yield replace(NO_COMMAND, tool="iree-opt")
@@ -144,9 +150,15 @@ def _doubts_of_input(pair: Pair, pairs: Sequence[Pair], report: Report) -> Itera
     input, command = pair.input, pair.command
     named = command.input_name in input.names
     yield input.claim is Claim.WORKS, "the issue shows this input as one that works"
+    after = clauses(f"{input.passage.after}\n\n{command.passage.after}")
+    edited = any(words("an_edit").search(clause) and claim_in(clause) is Claim.FAILS for clause in after)
+    yield edited, "the issue says that it fails only after a change"
     yield input.is_dump and not named, "it is a dump from the middle of a compile"
     yield _is_dispatch_body(input) and command.tool != "iree-opt", "it is the body of a dispatch, not an input"
-    yield not input.passage.by_reporter and input.claim is not Claim.FAILS, "it is not the reporter's"
+    yield (
+        not input.passage.by_reporter and not (input.claim is Claim.FAILS and report.failures),
+        "it is not the reporter's",
+    )
     if report.failures and not (named or input.is_linked or input.claim is Claim.FAILS):
         quoted = [operation_in(failure.source_line).encode() for failure in report.failures]
         yield not any(name in input.file.content for name in quoted), "it lacks the operation that the error quotes"
@@ -160,7 +172,7 @@ def _doubts_of_input(pair: Pair, pairs: Sequence[Pair], report: Report) -> Itera
 def _doubts_of_command(pair: Pair, pairs: Sequence[Pair]) -> Iterator[tuple[bool, str]]:
     command = pair.command
     yield command.claim is Claim.WORKS, "the issue does not give this command as the failing one"
-    is_outdone = any(other.input is pair.input and other.score > pair.score + 1 for other in pairs)
+    is_outdone = any(other.input is pair.input and other.score > pair.score + 0.1 for other in pairs)
     belongs_elsewhere = any(other.command is command and other.score > pair.score for other in pairs)
     is_the_reporters = bool(command.passage.place) and command.passage.by_reporter
     yield is_outdone and (belongs_elsewhere or not is_the_reporters), "another command fits this input better"

@@ -23,6 +23,7 @@ class Reproducer:
     is_cut: bool = False
     is_excerpt: bool = False  # from the middle of a compile, or someone else's: it may fail for that alone
     is_rebuilt: bool = False
+    guessed_target: bool = False
     foreign_host: bool = False  # relies on a CPU of the reporter's that we could not stand in for
 
     @property

@@ -9,10 +9,12 @@ from bot.reproducer.inputs import Materials
 from bot.reproducer.reproducer import reported_release
 from bot.triage.case import Case
 
+ASK_FOR_COMMAND = note("The flags that the compiler was given, or at least the back end.")
+
 # The sign that a script builds the model, and how such a script can save its IR.
 _BUILDS_A_MODEL = {
     r"aot\.export\(|iree\.turbine|shark_turbine": 'exported.save_mlir("input.mlir")',
-    r"\bjax\.(?:jit|export)|(?:from|import) jax": "print(jax.jit(f).lower(*args).as_text())",
+    r"\bjax\.(?:jit|export)|(?:from|import) jax|PJRT": "print(jax.jit(f).lower(*args).as_text())",
     r"torch_mlir": "print(module)",
     r"\bimport (?:torch|tensorflow|keras)\b|compile_(?:str|module|saved_model)\(": "IREE_SAVE_TEMPS=temps",
 }
@@ -40,7 +42,7 @@ def asks_for_reproducer(materials: Materials, cases: Sequence[Case]) -> Iterator
         and not report.loose_flags
         and not any(_unread_archive(entry.link.name) for entry in unfetched)
     ):
-        yield note("The {} command, with its flags.", "iree-compile")
+        yield ASK_FOR_COMMAND
     yield from asks_for_comparison(report)
 
 

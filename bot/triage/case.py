@@ -150,6 +150,8 @@ def _unequal(trial: Trial, target: Attempt, witness: Attempt, controls: Controls
 def _why_unconfirmed(trial: Trial, tried: Sequence[Attempt], controls: Controls) -> Note | None:
     if any(failure.assertion for failure in trial.reported):
         return note("The report is of a failed assertion, and wheels are built without those: the fault may remain.")
+    if controls.newer_reported:
+        return note(f"The report is of {controls.newer_reported}, which is newer, so the bug may have come since.")
     if any(flag.endswith("=host") for flag in trial.reproducer.flags):
         return note("The command compiles for {}, and this machine's CPU may differ from the reporter's.", "host")
     if not trial.reported and not controls.is_the_reporters:
@@ -166,6 +168,10 @@ def _does_not_run(trial: Trial, target: Attempt, tried: Sequence[Attempt], contr
         return Status.INCONCLUSIVE, note(f"The compile was stopped at {run.limit}.")
     if run.is_our_fault:
         return Status.INCONCLUSIVE, note("The machine that runs the bot lacks something that this compile needs.")
+    if run.rejected_command and controls.is_the_reporters and any(control.run.rejected_command for control in tried):
+        return Status.NEEDS_REPRODUCER, note(
+            f"Even {tried[0].release} refuses the command as it stands: {{}}", error[:200]
+        )
     if run.rejected_command:
         return Status.OUTDATED_REPRODUCER, note("The compiler does not accept the command.")
     if any(not control.run.rejected_input for control in tried):

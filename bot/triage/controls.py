@@ -20,13 +20,14 @@ MAX_CONTROLS = 3
 class Controls:
     releases: tuple[Release, ...] = ()
     is_the_reporters: bool = False
+    newer_reported: Release | None = None  # the reporter's, when the target is older
 
 
 def choose_controls(report: Report, reproducer: Reproducer, target: Release, catalog: Catalog) -> Controls:
     reported = reported_release(report)
     if reported and reported >= target:
         # An older release cannot show a fix for what a newer one does.
-        return Controls()
+        return Controls(newer_reported=reported if reported > target else None)
     if reported and catalog.has(reported):
         return Controls((reported,), is_the_reporters=True)
     older = [release for release in known_releases() if release < target]

@@ -8,13 +8,13 @@ from bot.compiler.files import File
 from bot.compiler.flags import join_flag, split_flag
 from bot.compiler.run import Invocation
 from bot.compiler.screening import screen
-from bot.compiler.translation import BACKENDS, is_essential
+from bot.compiler.translation import is_essential
 from bot.diagnosis.backends import backend_in
 from bot.diagnosis.component import argument_of
 from bot.diagnosis.failure import Failure
 from bot.diagnosis.likeness import Likeness, likeness
 from bot.diagnosis.signatures import find_signature
-from bot.reproducer.completion import ZERO_FILL, is_executable, names_a_target
+from bot.reproducer.completion import ZERO_FILL, is_executable, names_a_target, retargeted
 from bot.resources import read_toml
 from bot.settings import MB
 from bot.triage.findings import Dispatch, Investigation, Workaround
@@ -107,12 +107,11 @@ def _variations(
         and b"#hal.executable.target" not in whole.input.content
         and not is_executable(whole.input)
     ):
-        shared = tuple(flag for flag in whole.flags if not is_essential(flag, whole.tool) or "pipeline" in flag)
         chip = join_flag("iree-rocm-target", read_toml("flags.toml")["default_rocm_target"])
         for backend in ("llvm-cpu", "vulkan-spirv", "cuda", "rocm", "vmvx"):
-            selecting = (join_flag(BACKENDS, backend), *([chip] if backend == "rocm" else []))
+            flags = (*retargeted(whole.flags, backend), *([chip] if backend == "rocm" else []))
             if backend != backend_in(whole.flags):
-                yield Workaround("backend", selecting), (*shared, *selecting)
+                yield Workaround("backend", tuple(flag for flag in flags if flag not in whole.flags)), flags
 
 
 def _text(content: bytes) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.compiler.compilers import Target
 from bot.compiler.release import parse_release
+from bot.diagnosis.backends import backend_in
 from bot.diagnosis.failure import Failure
 from bot.errors import TriageError
 from bot.note import Note, note
@@ -15,7 +16,8 @@ from bot.report.wording import base_name
 from bot.reproducer.inputs import Materials, gather
 from bot.reproducer.links import Why
 from bot.reproducer.reproducer import reported_release
-from bot.triage.asks import asks_for_comparison, asks_for_reproducer
+from bot.triage.asks import ASK_FOR_COMMAND, asks_for_comparison, asks_for_reproducer
+from bot.triage.case import Case
 from bot.triage.description import described
 from bot.triage.result import Request, Triage
 from bot.triage.selection import Selection, select_cases, unseen_failures
@@ -78,35 +80,32 @@ def _concluded(materials: Materials, selection: Selection, target: Target) -> Tr
     report, cases = materials.report, selection.cases
     status = cases[0].status if cases else Status.NEEDS_REPRODUCER
     notes, asks = list(selection.notes), list[Note]()
-    if report.topic is Topic.UNCLEAR and not any(
-        case.witness or (case.target and case.target.failure) for case in cases
-    ):
+    if report.topic is Topic.UNCLEAR and not any(map(_reporter_saw_it_fail, cases)):
         # Nothing says that the compiler fails, and it was not seen to.
         return _unjudged(report, Status.NOT_APPLICABLE)
     if status in (Status.FIXED, Status.NOT_REPRODUCED, Status.NEEDS_REPRODUCER):
         obstacles = list(_obstacles(materials, selection, status))
         status = Status.INCONCLUSIVE if obstacles else status
         notes += obstacles
-    if status is Status.FIXED:
-        unseen = unseen_failures(cases, report)
-        notes += [
-            note("Not tested: the issue also shows {}, which no input here gave.", f.summary[:200]) for f in unseen[:3]
-        ]
-        status = (
-            Status.NEEDS_REPRODUCER
-            if any(_is_of_another_input(failure, selection, report) for failure in unseen)
-            else status
-        )
-    if status in (Status.FIXED, Status.NOT_REPRODUCED) and (fault := other_fault(report.passages)):
-        notes.append(note(f"Not tested: the issue also speaks of {fault}, and only the compile was run."))
+    if status in (Status.FIXED, Status.NOT_REPRODUCED):
+        notes += _caveats(selection, report, status)
+    if status is Status.FIXED and any(
+        _is_of_another_input(f, selection, materials) for f in unseen_failures(cases, report)
+    ):
+        status = Status.NEEDS_REPRODUCER
     if status is Status.NEEDS_REPRODUCER:
         asks += asks_for_reproducer(materials, [case for case in cases if case.status is status])
     elif status is Status.NOT_REPRODUCED:
-        asks += asks_for_comparison(report)
+        asks += [ASK_FOR_COMMAND] * cases[0].reproducer.guessed_target + list(asks_for_comparison(report))
     elif status is Status.OUTDATED_REPRODUCER:
         asks.append(note("A reproducer made with a current release, if the problem is still there."))
     triage = _unjudged(report, status, *dict.fromkeys(notes))
     return replace(triage, target=target, cases=tuple(cases), set_aside=tuple(selection.set_aside), asks=tuple(asks))
+
+
+def _reporter_saw_it_fail(case: Case) -> bool:
+    fails_now = case.target is not None and case.target.failure is not None
+    return case.witness is not None or (fails_now and not any(control.compiled for control in case.controls))
 
 
 def _obstacles(materials: Materials, selection: Selection, status: Status) -> Iterator[Note]:
@@ -119,10 +118,33 @@ def _obstacles(materials: Materials, selection: Selection, status: Status) -> It
                 yield note(f"{{}} was not read: {entry.reason}.", entry.link.name)
 
 
-def _is_of_another_input(failure: Failure, selection: Selection, report: Report) -> bool:
+def _caveats(selection: Selection, report: Report, status: Status) -> Iterator[Note]:
+    """What a clean compile leaves untested."""
+    if any(case.reproducer.guessed_target for case in selection.cases):
+        yield note(
+            "No flag in the issue picks a target, so {} is a guess.", backend_in(selection.cases[0].reproducer.flags)
+        )
+    if status is Status.FIXED:
+        for failure in unseen_failures(selection.cases, report)[:3]:
+            yield note("Not tested: the issue also shows {}, which no input here gave.", failure.summary[:200])
+        fixed = {case.reproducer.input.digest for case in selection.cases}
+        others = (case.reproducer for case in selection.set_aside if case.reproducer.doubt is None)
+        if any(other.input.digest not in fixed for other in others):
+            yield note("Another input in the issue was not seen to fail as reported; see the runs.")
+    if fault := other_fault(report.passages):
+        yield note(f"Not tested: the issue also speaks of {fault}, and only the compile was run.")
+
+
+def _is_of_another_input(failure: Failure, selection: Selection, materials: Materials) -> bool:
     """Whether an error that was never seen belongs to a second input, and not to a variant of one that ran."""
+    report, line = materials.report, failure.source_line[:120].encode()
+    if line and any(line in case.reproducer.input.content for case in selection.cases):
+        return False
+    if any(entry.link.passage.by_reporter for entry in materials.unfetched):
+        return True
     unseen = unseen_failures(selection.cases, report)
-    seen_files = {base_name(other.file) for other in report.failures if other not in unseen}
-    line = failure.source_line[:120].encode()
-    in_an_input = bool(line) and any(line in case.reproducer.input.content for case in selection.cases)
-    return bool(failure.file) and base_name(failure.file) not in seen_files and not in_an_input
+    seen = {base_name(other.file) for other in report.failures if other not in unseen}
+    seen |= {case.reproducer.input.name for case in selection.cases}
+    # A crash names no file, but its stack dump repeats the command.
+    named = {base_name(failure.file)} | {c.input_name for c in report.commands if c.input_name in failure.log}
+    return bool(named - seen - {""})

@@ -146,7 +146,7 @@ def test_a_limit_stops_it_and_is_named(confined, script, limits, named):
 def test_the_memory_limit_gives_a_verdict_that_names_it(settings, engine, bench):
     compiled(bench, GOOD_IR)  # so that the compiler's health is already known
     size = "tensor<200000000xi32>"
-    ir = f"func.func @f() -> {size} {{\n  %0 = arith.constant dense_resource<__elided__> : {size}\n  return %0 : {size}\n}}\n"
+    ir = f"func.func @f() -> {size} {{\n  %0 = arith.constant sparse<[[0]], [1]> : {size}\n  return %0 : {size}\n}}\n"
     with Workbench(settings.model_copy(update={"triage_memory_mb": 400}), engine) as small:
         triage = triaged(small, report(ir))
     assert (triage.status, triage.runs[0].outcome) == ("inconclusive", "limit")

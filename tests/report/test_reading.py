@@ -127,6 +127,8 @@ def test_a_commit_is_irees_and_not_llvms():
     [
         ("Odd", f"```\n{ERROR}\n```", Topic.COMPILE_FAILURE),
         ("iree-compile hangs on a reduction", "", Topic.COMPILER_HANG),
+        ("iree-compile hangs on my inference graph", "", Topic.COMPILER_HANG),
+        ("Compile takes hours", "I pressed Ctrl-C.", Topic.COMPILER_HANG),
         ("iree-run-module hangs", "It compiles, and then never returns.", Topic.RUNTIME),
         ("Crash", "```\n$ iree-run-module --module=m.vmfb\nSegmentation fault\n```", Topic.RUNTIME),
         ("Crash", "```\n$ iree-compile m.mlir\nSegmentation fault\n```", Topic.COMPILE_FAILURE),
