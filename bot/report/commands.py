@@ -61,7 +61,7 @@ def find_commands(passage: Passage, order: int, session: Session) -> Iterator[Co
                         tuple(read.response_files),
                         tuple(read.unreadable),
                         _claim(passage, lines, number, line),
-                        is_explicit,
+                        is_explicit=is_explicit,
                     )
 
 

@@ -83,6 +83,7 @@ def assemble(command: Command, input: File, materials: Materials, extra_flags: S
         extras=tuple(File(name, files[name].content) for name in sorted(screened.files)),
         import_flags=tuple(flag for flag in next(imports, ()) if re.fullmatch(r"--opset-version=\d{1,3}", flag)),
         changes=(*changes, *completion.changes),
+        added=tuple(extra_flags),
         refused=(*screened.refused, *command.unreadable),
         guessed_target=completion.is_guess,
         foreign_host=completion.foreign_host,

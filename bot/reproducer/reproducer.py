@@ -18,6 +18,7 @@ class Reproducer:
     import_flags: tuple[str, ...] = ()  # for iree-import-onnx, when the input is an ONNX model
     source: tuple[Note, ...] = ()  # where the input and the command came from, and why they were paired
     changes: tuple[Note, ...] = ()  # how it differs from what the reporter gave
+    added: tuple[str, ...] = ()  # flags that a retest asked for
     refused: tuple[str, ...] = ()  # flags left out that may matter
     doubt: Note | None = None  # why it counts only if it gives the reported error
     is_cut: bool = False

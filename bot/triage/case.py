@@ -117,6 +117,10 @@ def _compiles(
                 "It compiles for a generic CPU, but the command relies on the reporter's own."
             )
         return Status.NOT_REPRODUCED, _why_unconfirmed(trial, tried, controls)
+    if reproducer.added:
+        return Status.NOT_REPRODUCED, listing(
+            "It compiles with {} added, which shows no fix for the command as reported.", reproducer.added
+        )
     if unequal := _unequal(trial, target, witness, controls):
         return unequal
     # Some crashes depend on how threads interleave, and one lucky run must not pass for a fix.

@@ -163,3 +163,8 @@ def test_a_huge_issue_gets_a_verdict_that_names_the_limit(bench):
     triage = triaged(bench, Issue("Big", "x" * (MAX_TEXT + 1)))
     assert triage.status == "inconclusive"
     assert "limit of 16 MB" in render_comment(triage)
+
+
+def test_flags_that_a_retest_adds_never_lead_to_fixed(bench):
+    issue = report(PADDING_IR, error=PADDING_ERROR, version="3.0.0")
+    assert triaged(bench, issue, flags=("--iree-opt-const-eval=false",)).status == "not-reproduced"
