@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -27,6 +28,7 @@ from tests.support.service import service_for
 from tests.support.verdicts import made_up_verdicts
 
 SIZES, REQUESTS, MOST = (2_500, 25_000), 40, 3
+YEAR = timedelta(days=365)
 PASSWORD = "the benchmark's password"
 
 
@@ -47,8 +49,9 @@ def server(kind, size):
 
 
 def fill(engine, size):
-    """A tenth is private. The last sweep checked every issue and changed one in fifty."""
-    rows = made_up_verdicts(size * 9 // 10) + made_up_verdicts(size // 10, "acme/secret", private=True)
+    """The newest tenth is private. The last sweep checked every issue and changed one in fifty."""
+    private = made_up_verdicts(size // 10, "acme/secret", private=True)
+    rows = made_up_verdicts(size * 9 // 10) + [row | {"triaged_at": row["triaged_at"] + YEAR} for row in private]
     checks = [
         {"compiler": "3.14.0", "repository": row["repository"], "number": row["number"], "before": "reproduced"}
         | {"after": "reproduced" if row["number"] % 50 else "fixed"}
@@ -89,6 +92,7 @@ def pages(url, rows):
         "three filters": "/issues?" + urlencode({name: rare[name] for name in ("status", "component", "signature")}),
         "no match": "/issues?status=reproduced&signature=none",
         "groups": "/groups",
+        "groups, signed in": "/groups",
         "groups, last page": last_full_page("/groups"),
         "largest group": "/issues?" + urlencode({"fingerprint": largest}),
         "nightly": "/nightly",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Engine, Row, Select, select, tuple_
+from sqlalchemy import Engine, Row, Select, select, tuple_, union_all
 
 from bot.store.dashboard_tables import fingerprint_tallies, queue_tallies
 from bot.store.service_tables import sweep_checks, verdicts
@@ -13,6 +13,7 @@ FACETS = ("status", "component", "signature")
 MAX_FACET_VALUES = 100
 
 _SHOWN = ("repository", "number", "title", "state", "private", *FACETS, "fingerprint", "compiler", "triaged_at")
+_COLUMNS = [verdicts.c[name] for name in _SHOWN]
 
 Record = dict[str, Any]
 
@@ -40,10 +41,16 @@ class Listings:
     def issues(self, chosen: Filter, limit: int, after: tuple[datetime, str, int] | None = None) -> list[Record]:
         """The most recently triaged first."""
         order = verdicts.c.triaged_at, verdicts.c.repository, verdicts.c.number
-        query = self._verdicts().filter_by(**chosen.given).order_by(*(column.desc() for column in order))
+        query = select(*_COLUMNS).filter_by(**chosen.given).order_by(*(column.desc() for column in order)).limit(limit)
         if after:
             query = query.where(order[0] <= after[0], tuple_(*order) < after)
-        return [row._asdict() for row in self._rows(query.limit(limit))]
+        public = query.filter_by(private=False)
+        if not self.with_private:
+            return [row._asdict() for row in self._rows(public)]
+        # Public and private issues are two ranges, so that a stranger's page never has to skip the private ones.
+        both = union_all(select(public.subquery()), select(query.filter_by(private=True).subquery())).subquery()
+        merged = select(both).order_by(*(both.c[column.name].desc() for column in order))
+        return [row._asdict() for row in self._rows(merged.limit(limit))]
 
     def issue(self, repository: str, number: int) -> Record | None:
         query = self._verdicts().add_columns(verdicts.c.checked_at, verdicts.c.previous_status, verdicts.c.posted)
@@ -85,7 +92,7 @@ class Listings:
         return "all" if self.with_private else "public"
 
     def _verdicts(self) -> Select[Any]:
-        query = select(*(verdicts.c[name] for name in _SHOWN))
+        query = select(*_COLUMNS)
         return query if self.with_private else query.where(~verdicts.c.private)
 
     def _rows(self, query: Select[*tuple[Any, ...]]) -> list[Row[*tuple[Any, ...]]]:

@@ -35,7 +35,8 @@ verdicts = Table(
     Column("memory", JSON, nullable=False),
     Index("verdicts_by_time", "triaged_at"),
     Index("verdicts_by_status", "status", "triaged_at"),
-    *(Index("_".join(("verdicts_by_state", *columns)), "state", *columns, "triaged_at") for columns in _FILTERS),
+    Index("verdicts_by_visibility", "private", "triaged_at"),
+    *(Index("_".join(("verdicts_by_state", *by)), "private", "state", *by, "triaged_at") for by in _FILTERS),
     Index("verdicts_by_nightly", "changed_by"),
 )
 

@@ -46,7 +46,9 @@ def _indexes() -> None:
     for column in ("component", "signature", "fingerprint"):
         op.drop_index(f"verdicts_by_{column}", "verdicts")
     for columns in FILTERS:
-        op.create_index("_".join(("verdicts_by_state", *columns)), "verdicts", ["state", *columns, "triaged_at"])
+        name = "_".join(("verdicts_by_state", *columns))
+        op.create_index(name, "verdicts", ["private", "state", *columns, "triaged_at"])
+    op.create_index("verdicts_by_visibility", "verdicts", ["private", "triaged_at"])
     changed = sa.text('"before" != "after"')
     columns = ("compiler", "repository", "number")
     op.create_index("sweep_changes", "sweep_checks", columns, sqlite_where=changed, postgresql_where=changed)
