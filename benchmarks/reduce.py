@@ -32,7 +32,7 @@ INPUTS = {
     "onnx": inputs.onnx,
     "crash": inputs.crash,
     "several-together": inputs.several_together,
-    "small": lambda: inputs.illegal_operation(10),  # shown, but not held to the ratio: any reducer needs a few runs
+    "small": lambda: inputs.illegal_operation(10),
 }
 
 
@@ -111,8 +111,7 @@ def main() -> int:
         with triaged(INPUTS[name](), options.seconds) as (triage, bench):
             theirs = by_lines(triage, bench)
         print(f"| {name} | {operations} | {ours} | {theirs} | {ours.runs / theirs.runs:.3f} |", flush=True)
-        is_larger = ours.operations > theirs.operations or ours.size > theirs.size
-        if is_larger or (name != "small" and ours.runs > TARGET * theirs.runs):
+        if ours.operations > theirs.operations or ours.size > theirs.size or ours.runs > TARGET * theirs.runs:
             missed.append(name)
     print(f"\nNo larger, in at most {TARGET} of the runs: " + (f"missed on {', '.join(missed)}" if missed else "met"))
     return bool(missed)

@@ -32,6 +32,8 @@ def drop_passes(program: Program, chosen: Sequence[range]) -> None:
     for span in reversed(chosen):
         text = text[: span.start] + text[span.stop :]
     program.reproducer = _PIPELINE.sub(lambda found: f'pipeline: "{_tidied(found[1])}"', text)
+    if not passes(program):
+        program.reproducer = ""  # iree-compile takes no notice of it
 
 
 def _tidied(pipeline: str) -> str:
