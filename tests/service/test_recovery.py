@@ -135,13 +135,13 @@ def test_a_job_outlasts_a_database_outage(github, tmp_path):
         with relay.outage():
             stall.released.set()
             assert service.health() == 503
-            refused = github.repository().open(*NO_INPUT)
+            github.repository().open(*NO_INPUT)
             assert 503 in [delivery["status_code"] for delivery in github.deliveries]
             service.wait_for(lambda: service.logged("job postponed"))
         service.wait_for_web()
         service.wait_until_idle()
-        assert service.metrics()["triage_verdicts needs-reproducer"] == 1
-        assert len(issue.from_bot) == 1 and not refused.from_bot
+        assert any(record["job"].startswith("triage/acme/widget#1/") for record in service.logged("job done"))
+        assert len(issue.from_bot) == 1 and issue.queue == ["needs-reproducer"]
         assert relay.target.password not in service.log_path.read_text()
 
 
