@@ -57,7 +57,6 @@ def fill(engine, size):
         | {"after": "reproduced" if row["number"] % 50 else "fixed"}
         for row in rows
     ]
-    # In small transactions, as issues come: PostgreSQL keeps each version of a count until its transaction ends.
     for start in range(0, size, 100):
         with engine.begin() as connection:
             connection.execute(verdicts.insert(), rows[start : start + 100])

@@ -73,34 +73,39 @@ def _tally(row: str, amount: str, among: str = "") -> list[str]:
     ]
 
 
-def _body(*, old: bool, new: bool) -> str:
+def _body(*statements: str) -> str:
     emptied = "DELETE FROM fingerprint_tallies WHERE audience IN ('all', 'public') AND issues = 0"
-    statements = (_tally("NEW", "1") if new else []) + ([*_tally("OLD", "-1"), emptied] if old else [])
-    return "".join(f"{statement};\n" for statement in statements)
-
-
-def _triggers(differs: str) -> list[tuple[str, str, str]]:
-    """Each event, its condition and what it does."""
-    changed = " OR ".join(f"OLD.{column} {differs} NEW.{column}" for column in COUNTED)
-    return [
-        ("insert", "", _body(old=False, new=True)),
-        ("update", f"WHEN ({changed})", _body(old=True, new=True)),
-        ("delete", "", _body(old=True, new=False)),
-    ]
+    return "".join(f"{statement};\n" for statement in (*statements, emptied))
 
 
 def _sqlite_triggers() -> None:
-    for event, condition, body in _triggers("IS NOT"):
+    added, removed = _tally("NEW", "1"), _tally("OLD", "-1")
+    changed = " OR ".join(f"OLD.{column} IS NOT NEW.{column}" for column in COUNTED)
+    for event, condition, body in (
+        ("insert", "", _body(*added)),
+        ("update", f"WHEN ({changed})", _body(*added, *removed)),
+        ("delete", "", _body(*removed)),
+    ):
         op.execute(f"CREATE TRIGGER tally_{event} AFTER {event} ON verdicts FOR EACH ROW {condition} BEGIN {body} END")
 
 
 def _postgresql_triggers() -> None:
+    """Once a statement. Row by row, making a repository private would take quadratic time."""
+
     def trigger(name: str, when: str, body: str) -> None:
         op.execute(f"CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN {body} RETURN NULL; END $$")
-        op.execute(f"CREATE TRIGGER {name} {when} EXECUTE FUNCTION {name}()")
+        op.execute(f"CREATE TRIGGER {name} {when} FOR EACH STATEMENT EXECUTE FUNCTION {name}()")
+
+    def tally(amount: str, *tables: str) -> list[str]:
+        """For the rows of the first table that are not in the second."""
+        rows = " EXCEPT ALL ".join(f"SELECT {', '.join(COUNTED)} FROM {table}" for table in tables)
+        return _tally("changed", amount, among=f"({rows}) AS changed,")
 
     # Two writers that moved issues between the same queues would deadlock on the counts, so they take turns.
     take_turn = f"PERFORM pg_advisory_xact_lock({TALLY_LOCK});"
-    trigger("tally_turn", "BEFORE INSERT OR UPDATE OR DELETE ON verdicts FOR EACH STATEMENT", take_turn)
-    for event, condition, body in _triggers("IS DISTINCT FROM"):
-        trigger(f"tally_{event}", f"AFTER {event} ON verdicts FOR EACH ROW {condition}", body)
+    trigger("tally_turn", "BEFORE INSERT OR UPDATE OR DELETE ON verdicts", take_turn)
+    new, old = "NEW TABLE AS added", "OLD TABLE AS removed"
+    moved = *tally("count(*)", "added", "removed"), *tally("-count(*)", "removed", "added")
+    trigger("tally_insert", f"AFTER INSERT ON verdicts REFERENCING {new}", _body(*tally("count(*)", "added")))
+    trigger("tally_update", f"AFTER UPDATE ON verdicts REFERENCING {new} {old}", _body(*moved))
+    trigger("tally_delete", f"AFTER DELETE ON verdicts REFERENCING {old}", _body(*tally("-count(*)", "removed")))
