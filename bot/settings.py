@@ -73,10 +73,9 @@ class Settings(BaseSettings):
     triage_edit_seconds: NonNegativeFloat = 10
     triage_lease_seconds: float = Field(30, ge=1)
     triage_chore_seconds: float = Field(600, ge=1)
-    # Pruning compares these, in bytes, with a 32-bit column.
-    triage_results_mb: float = Field(512, gt=0, le=2047)
-    triage_inputs_mb: float = Field(2000, gt=0, le=2047)
-    triage_details_mb: float = Field(1024, gt=0, le=2047)
+    triage_results_mb: PositiveFloat = 512
+    triage_inputs_mb: PositiveFloat = 2000
+    triage_details_mb: PositiveFloat = 1024
 
     @field_validator("triage_download_hosts", "triage_repositories", mode="before")
     @classmethod

@@ -141,7 +141,6 @@ def backfill(source: str) -> None:
     from bot.settings import load_settings
     from bot.store.database import open_database
     from bot.triage.backfill import backfill
-    from bot.triage.config import RepositoryConfig
 
     settings = load_settings()
     if source.lower().endswith((".jsonl", ".json")):
@@ -149,9 +148,7 @@ def backfill(source: str) -> None:
         if unnumbered := [place for place, issue in enumerate(issues, 1) if issue.number is None]:
             raise TriageError(f'{source}: issue {unnumbered[0]} of the file has no "number", which the history needs')
         with terminal.counter("Indexing", len(issues)) as done:
-            count = backfill(
-                open_database(settings), (done(n) or issue for n, issue in enumerate(issues, 1)), RepositoryConfig()
-            )
+            count = backfill(open_database(settings), (done(n) or issue for n, issue in enumerate(issues, 1)))
     elif re.fullmatch(r"[\w.-]+/[\w.-]+", source):
         from bot.github.local import backfill_repository
 

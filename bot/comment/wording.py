@@ -92,7 +92,8 @@ def bisection_summary(bisection: Bisection) -> str:
     before = bisection.before and Release(bisection.before)
     if bisection.fails_since:
         earlier = f"; {before} {results[before.version]}" if before else ", the oldest release"
-        return f"It fails as far back as {Release(bisection.fails_since)}{earlier}."
+        good = f", and {bisection.last_good} compiles it" if bisection.last_good else ""
+        return f"This error goes back to {Release(bisection.fails_since)}{earlier}{good}."
     boundary = Release(bisection.first_good or bisection.first_bad or "")
     link = f" ([changes]({bisection.compare_url}))" if bisection.compare_url else ""
     if bisection.skipped:
@@ -104,9 +105,11 @@ def bisection_summary(bisection: Bisection) -> str:
 
 
 def reduction_summary(reduction: Reduction) -> str:
+    before, after = reduction.operations_before, reduction.operations_after
     ending = "" if reduction.is_complete else ", when the time limit was reached"
-    sizes = f"{reduction.operations_before} operations to {reduction.operations_after}"
-    return f"Reduced from {sizes}, with the same error{ending}."
+    if after >= before:
+        return f"No operation could be taken out of the {before} while keeping the error{ending}."
+    return f"Reduced from {before} operations to {after}, with the same error{ending}."
 
 
 def short_error(run: Run) -> str:

@@ -6,9 +6,10 @@ import time
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from bot.compiler import package_index
-from bot.compiler.files import write_atomically
+from bot.compiler.files import safe_name, write_atomically
 from bot.compiler.release import Release, known_releases, parse_release
 from bot.errors import TriageError
 from bot.settings import Settings
@@ -37,6 +38,14 @@ class Catalog:
         if release.is_nightly:
             return release.version in self._nightly_wheels
         return release in known_releases() or (release > known_releases()[-1] and release in self._releases)
+
+    def folder_name(self, release: Release) -> str:
+        """A nightly's says whose it is, so that a mirror's or a test's is never taken for IREE's own."""
+        return (
+            f"{release.version}-{safe_name(urlsplit(self._page_url).hostname or 'unlisted')}"
+            if release.is_nightly
+            else release.version
+        )
 
     def requirement(self, release: Release) -> str:
         """What to ask pip for."""

@@ -114,7 +114,7 @@ class Compilers:
             notes = self._held.enter_context(self._cache.using(f"{release.version}-installed", lambda _: None))
         else:
             site = notes = self._held.enter_context(
-                self._cache.using(release.version, partial(self._download, release))
+                self._cache.using(self.catalog.folder_name(release), partial(self._download, release))
             )
         self.sandbox.remove_abandoned()
         compiler = Compiler(release, site, notes, self.sandbox)

@@ -25,7 +25,7 @@ class Screened:
     refused: tuple[str, ...]  # left out, though they may matter
 
 
-def screen(flags: Sequence[str], available: Collection[str] = ()) -> Screened:
+def screen(flags: Sequence[str], available: Collection[str] = (), with_dumps: bool = False) -> Screened:
     """`available` holds the safe names of the files that the issue supplies."""
     kept, files, ignored, redirected = [], set(), [], []
     refused = list(flags[MAX_FLAGS : MAX_FLAGS + 1])
@@ -33,6 +33,9 @@ def screen(flags: Sequence[str], available: Collection[str] = ()) -> Screened:
         name, value = split_flag(flag)
         if not flag.startswith("-") or not _NAME.fullmatch(name) or len(flag) > MAX_FLAG_LENGTH:
             refused.append(flag)
+        elif with_dumps and is_a("dumps", name):
+            kept.append(join_flag(name, "dump" if name.endswith(("-to", "-file")) else value and safe_name(value)))
+            redirected += [flag] * (kept[-1] != flag)
         elif is_a("incidental", name):
             ignored.append(flag)
         elif is_a("programs", name):

@@ -31,6 +31,8 @@ _CONTAINERS = ("builtin.module", "func.func", "hal.executable", "hal.executable.
 
 
 def fingerprint(failure: Failure) -> str:
+    if failure.kind is Kind.HANG and failure.passes:  # its other frames depend on when it was stopped
+        return f"v{VERSION} hang: in {failure.passes[0].name}"
     parts = [complaint(failure.error) if failure.error else ""]
     operation = canonical_operation(failure.operation)
     if operation not in _CONTAINERS and operation not in parts[0]:

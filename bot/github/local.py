@@ -80,8 +80,8 @@ def backfill_repository(settings: Settings, engine: Engine, repository: str, on_
 
 def _index_pages(engine: Engine, source: Repository, indexed: Callable[[int], None]) -> None:
     marks, cursor = Marks(engine), f"backfill {source.name}"
-    private, (config, _) = source.about().private, source.config()
+    private = source.about().private
     for page in source.issue_pages(resume=marks.text(cursor), state="all"):
-        backfill(engine, map(issue_from_json, page.body), config, private=private)
+        backfill(engine, map(issue_from_json, page.body), private=private)
         marks.set(cursor, text=page.next)
         indexed(len(page.body))

@@ -71,7 +71,7 @@ def note_state(visit: Visit) -> None:
 
 def index(visit: Visit, triage: Triage | None = None) -> None:
     failure = triage.failure if triage else None if visit.task.kind is Kind.TRIAGE else _stored_failure(visit)
-    index_issue(visit.bot.engine, visit.thread.issue, visit.config, private=visit.about.private, failure=failure)
+    index_issue(visit.bot.engine, visit.thread.issue, private=visit.about.private, failure=failure)
 
 
 def forget(bot: Bot, task: Task) -> None:

@@ -79,8 +79,9 @@ def _repository(record: dict[str, Any]) -> str:
 
 
 def _number(value: object) -> int | None:
-    if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) < 10:
-        value = int(value)
+    # Exports write a number as text, or with a point.
+    if isinstance(value, str | float) and (found := re.fullmatch(r"([0-9]{1,9})(?:\.0)?", str(value))):
+        value = int(found[1])
     if value is None or (type(value) is int and 0 < value < 2**31):
         return value
     raise TriageError('"number" must be a positive whole number')

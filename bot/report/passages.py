@@ -45,7 +45,8 @@ class Passage:
 
 
 def read_passages(markdown: str, place: str, by_reporter: bool) -> list[Passage]:
-    pieces = list(_pieces(_without_comments(_without_our_own_words(tidy(markdown)))))
+    # A comment that starts a line may hide whole fences. One within a line is a comment only outside them.
+    pieces = list(_pieces(_without_comments(_without_our_own_words(tidy(markdown)), r"(?m)^ {0,3}<!--")))
     prose = ["" if is_code else text.strip() for text, is_code, _ in pieces]
     return [
         Passage(
@@ -67,7 +68,7 @@ def _pieces(markdown: str) -> Iterator[tuple[str, bool, str]]:
         if is_code:
             yield as_typed(text), True, heading
             continue
-        text, start = _TAG.sub(" ", _QUOTE.sub("", text)), 0
+        text, start = _TAG.sub(" ", _QUOTE.sub("", _without_comments(text, "<!--"))), 0
         if "&lt;" in text or "&gt;" in text:
             text = html.unescape(text)
         for found in (*_HEADING.finditer(text), None):
@@ -114,9 +115,9 @@ def _split_at_spans(text: str) -> Iterator[tuple[str, bool]]:
     yield text[start:], False
 
 
-def _without_comments(markdown: str) -> str:
+def _without_comments(text: str, opening: str) -> str:
     """Without HTML comments, which is how templates give instructions."""
-    first, *rest = markdown.split("<!--")
+    first, *rest = re.split(opening, text)
     return first + "".join(part.partition("-->")[2] if "-->" in part else part for part in rest)
 
 

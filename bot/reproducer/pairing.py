@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bot.compiler.files import File
+from bot.compiler.flags import is_a, split_flag
 from bot.compiler.screening import screen
 from bot.diagnosis.log import operation_in
 from bot.note import Note, listing, note
@@ -44,7 +45,8 @@ def pair_up(materials: Materials, extra_flags: Sequence[str] = ()) -> list[Repro
     ]
     doubts = [(pair, _doubt(pair, pairs, report)) for pair in sorted(pairs, key=lambda pair: -pair.score)]
     found: dict[object, Reproducer] = {}
-    for pair, doubt in sorted(doubts, key=lambda entry: entry[1] is not None):
+    ranked = sorted(doubts, key=lambda entry: entry[1] is not None)
+    for pair, doubt in ranked:
         reproducer = assemble(pair.command, _named(pair), materials, extra_flags)
         is_excerpt = pair.input.is_dump or _is_dispatch_body(pair.input) or not pair.input.passage.by_reporter
         reproducer = replace(
@@ -53,14 +55,27 @@ def pair_up(materials: Materials, extra_flags: Sequence[str] = ()) -> list[Repro
         found.setdefault((reproducer.tool, frozenset(reproducer.flags), pair.input.file.digest), reproducer)
         if len(found) == MAX_REPRODUCERS:
             break
-    return list(found.values())
+    return [*found.values(), *(_with_dumps(pair, materials, extra_flags) for pair, _ in ranked[:1] if _dumps(pair))]
 
 
-def assemble(command: Command, input: File, materials: Materials, extra_flags: Sequence[str]) -> Reproducer:
+def _dumps(pair: Pair) -> bool:
+    return any(is_a("dumps", split_flag(flag)[0]) for flag in pair.command.flags)
+
+
+def _with_dumps(pair: Pair, materials: Materials, extra_flags: Sequence[str]) -> Reproducer:
+    reproducer = assemble(pair.command, _named(pair), materials, extra_flags, with_dumps=True)
+    return replace(
+        reproducer, source=_source(pair), doubt=note("it only adds the command's dump flags"), is_excerpt=True
+    )
+
+
+def assemble(
+    command: Command, input: File, materials: Materials, extra_flags: Sequence[str], with_dumps: bool = False
+) -> Reproducer:
     files = {one.file.safe_name: one.file for one in materials.inputs if one.names} | materials.files
-    overridden = {flag.partition("=")[0].lstrip("-") for flag in extra_flags}
-    flags = [flag for flag in command.flags if flag.partition("=")[0].lstrip("-") not in overridden]
-    screened = screen([*flags, *extra_flags], files)
+    overridden = {split_flag(flag)[0] for flag in extra_flags}
+    flags = [flag for flag in command.flags if split_flag(flag)[0] not in overridden]
+    screened = screen([*flags, *extra_flags], files, with_dumps)
     completion = complete(command.tool, screened.flags, input, materials.report)
     changes = [
         listing(wording, items)
@@ -77,7 +92,7 @@ def assemble(command: Command, input: File, materials: Materials, extra_flags: S
     imports = (step.flags for step in materials.report.commands if step.tool == "iree-import-onnx")
     return Reproducer(
         command.tool,
-        screen(completion.flags, files).flags,
+        screen(completion.flags, files, with_dumps).flags,
         input,
         written_for=reported_release(materials.report),
         extras=tuple(File(name, files[name].content) for name in sorted(screened.files)),

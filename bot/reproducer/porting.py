@@ -81,7 +81,7 @@ def with_weights_filled(input: File) -> File | None:
     return File(input.name, content) if content != input.content else None
 
 
-def import_onnx(model: File, flags: Sequence[str], importer: Compiler) -> File:
+def import_onnx(model: File, importer: Compiler, flags: Sequence[str]) -> File:
     name = model.safe_name.removesuffix(".onnx") + ".mlir"
     arguments = ["-m", "iree.compiler.tools.import_onnx", model.safe_name, *flags, "-o", name]
     with importer.execute_python(arguments, [model]) as done:

@@ -7,7 +7,21 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Engine, Table, create_engine, delete, event, func, inspect, make_url, select, text
+from sqlalchemy import (
+    BigInteger,
+    Connection,
+    Engine,
+    Table,
+    cast,
+    create_engine,
+    delete,
+    event,
+    func,
+    inspect,
+    make_url,
+    select,
+    text,
+)
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.errors import TriageError
@@ -53,7 +67,7 @@ def dialect_insert(connection: Connection, table: Table) -> Any:
 
 def prune_oldest(engine: Engine, table: Table, max_bytes: int) -> None:
     """Keep the newest rows of a table with `key`, `size` and `stored_at` that fit in `max_bytes`."""
-    total = func.sum(table.c.size).over(order_by=(table.c.stored_at.desc(), table.c.key))
+    total = func.sum(cast(table.c.size, BigInteger)).over(order_by=(table.c.stored_at.desc(), table.c.key))
     ranked = select(table.c.key, total.label("total")).subquery()
     with engine.begin() as connection:
         connection.execute(delete(table).where(table.c.key.in_(select(ranked.c.key).where(ranked.c.total > max_bytes))))

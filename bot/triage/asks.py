@@ -8,6 +8,7 @@ from bot.report.report import Report
 from bot.reproducer.inputs import Materials
 from bot.reproducer.reproducer import reported_release
 from bot.triage.case import Case
+from bot.triage.status import Status
 
 ASK_FOR_COMMAND = note("The flags that the compiler was given, or at least the back end.")
 
@@ -24,9 +25,12 @@ def asks_for_reproducer(materials: Materials, cases: Sequence[Case]) -> Iterator
     report = materials.report
     unfetched = [entry for entry in materials.unfetched if entry.link.passage.by_reporter]
     recipe = next((how for sign, how in _BUILDS_A_MODEL.items() if _mentions(report, sign)), None)
-    name = next((c.input_name for c in report.commands if c.input_name and c.passage.by_reporter), None)
+    ran = {case.reproducer.input.name for case in cases if case.status is Status.FIXED}
+    name = next(
+        (c.input_name for c in report.commands if c.input_name not in ("", *ran) and c.passage.by_reporter), None
+    )
     wanted = note("{}", name) if name else note("the MLIR that the compiler was given")
-    if cases:
+    if any(case.status is Status.NEEDS_REPRODUCER for case in cases):
         yield Note(f"The whole of {wanted.wording}, attached as a zip.", wanted.quoted)
     elif recipe:
         yield note(

@@ -12,7 +12,7 @@ from bot.triage.related import entry_for
 BATCH = 200
 
 
-def backfill(engine: Engine, issues: Iterable[Issue], config: object, private: bool = False) -> int:
+def backfill(engine: Engine, issues: Iterable[Issue], private: bool = False) -> int:
     """Index the issues, a batch to a transaction, and return how many there were."""
     issues, count = iter(issues), 0
     while batch := [entry_for(issue) for issue in islice(issues, BATCH)]:

@@ -105,11 +105,12 @@ def _find_break(search: _Search, target: Release, said_to_work: Release | None) 
     search.result(start)
     bad = min((release for release in search.with_result(Result.FAILS) if release > start), default=target)
     low, high = search.between(start, bad, is_late, recent=not good)
+    if search.result(low) is Result.COMPILES:
+        return Bisection((), first_bad=high.version, before=low.version, skipped=_skipped(search, low, high))
     if search.result(low) is Result.FAILS:
         return Bisection((), fails_since=low.version)
-    if not any(release <= low for release in search.with_result(Result.COMPILES)):
-        return Bisection((), fails_since=high.version, before=low.version)
-    return Bisection((), first_bad=high.version, before=low.version, skipped=_skipped(search, low, high))
+    # The release before is no good one, so this is where the error began and not where compiling stopped.
+    return Bisection((), fails_since=high.version, before=low.version)
 
 
 def _skipped(search: _Search, low: Release, high: Release) -> tuple[str, ...]:

@@ -51,6 +51,8 @@ def judge(trial: Trial, release: Release, controls: Controls) -> Case:
         status, reason = _fails(trial, target, target.failure, tried)
     else:
         status, reason = _does_not_run(trial, target, tried, controls)
+    if status in (Status.NOT_REPRODUCED, Status.OUTDATED_REPRODUCER) and (hindrance := _hindrance(trial, tried)):
+        status, reason = Status.INCONCLUSIVE, hindrance
     shown = bool(trial.reported) and (witness is not None or (target is not None and bool(trial.likeness(target.run))))
     skipped = tuple(note(f"{r} could not be tried: {{}}", why) for r, why in trial.unavailable.items() if r != release)
     runs = sorted(trial.runs, key=lambda run: run.release, reverse=True)
@@ -72,6 +74,14 @@ def _attempts(trial: Trial, release: Release, controls: Controls) -> tuple[Attem
     if target.run.rejected_input and tried:
         target = trial.on(release, tried) or target
     return target, tried
+
+
+def _hindrance(trial: Trial, tried: Sequence[Attempt]) -> Note | None:
+    """What kept a control from answering, where its answer could have changed the verdict."""
+    if trial.uninstalled:
+        return note(f"{trial.uninstalled[0]} is needed for comparison, and could not be installed just now.")
+    stopped = (control for control in tried if control.run.limit and not control.failure)
+    return next((note(f"On {one.release}, the compile was stopped at {one.run.limit}.") for one in stopped), None)
 
 
 def _fails_as_reported(trial: Trial, control: Attempt, controls: Controls) -> bool:

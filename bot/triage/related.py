@@ -57,9 +57,7 @@ class Related:
     reason: Note
 
 
-def index_issue(
-    engine: Engine, issue: Issue, config: RepositoryConfig, private: bool = False, failure: Failure | None = None
-) -> None:
+def index_issue(engine: Engine, issue: Issue, private: bool = False, failure: Failure | None = None) -> None:
     """`failure` is our own run's, which says more than a pasted one."""
     History(engine).record([entry_for(issue, failure)], private)
 
@@ -102,7 +100,13 @@ def find_related(
     for entry in history.entries(shortlist):
         shared = terms & entry.terms
         closeness = _nearness(issue, entry) + sum(weights.get(term) or _REFINING[_kind(term)] for term in shared)
-        if closeness >= _CLOSE and (entry.repository, entry.number) != (issue.repository, issue.number):
+        # One word in common is chance, however rare the word.
+        is_chance = [_kind(term) for term in shared if term in weights] in (["word"], ["flag"])
+        if (
+            closeness >= _CLOSE
+            and not is_chance
+            and (entry.repository, entry.number) != (issue.repository, issue.number)
+        ):
             is_duplicate = failure is not None and _is_duplicate(failure, own & entry.terms, config)
             relation = "duplicate" if is_duplicate else "related"
             related = Related(entry.repository, entry.number, entry.title, entry.state, relation, _reason(shared))

@@ -81,6 +81,8 @@ def _cases(judged: Sequence[Case], report: Report) -> list[Case]:
     confirmed = [
         case for case in judged if case.shows_the_report or (not report.failures and _fails_somewhere(case, presented))
     ]
+    # Reporters show what a pass made of their input, too. That it is invalid says nothing once the input itself ran.
+    confirmed = [case for case in confirmed if not _is_invalid_as_given(case)] or confirmed
     if any(case.status is Status.FIXED for case in confirmed):
         # A second bug need not have its error pasted: that it failed then and fails now is enough to rule out "fixed".
         confirmed += [
@@ -88,6 +90,7 @@ def _cases(judged: Sequence[Case], report: Report) -> list[Case]:
             for case in presented
             if case not in confirmed
             and case.status in _FAILING
+            and not _is_invalid_as_given(case)
             and not any(control.compiled for control in case.controls)
         ]
     if confirmed:
@@ -95,6 +98,10 @@ def _cases(judged: Sequence[Case], report: Report) -> list[Case]:
     usable = [case for case in presented if case.status is not Status.NEEDS_REPRODUCER]
     ran = [case for case in usable if case.status is not Status.OUTDATED_REPRODUCER or case is presented[0]]
     return ran or usable or presented[:1]
+
+
+def _is_invalid_as_given(case: Case) -> bool:
+    return all(run.rejected_input for run in case.runs)
 
 
 def _fails_somewhere(case: Case, presented: Sequence[Case]) -> bool:

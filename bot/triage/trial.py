@@ -57,11 +57,17 @@ class Trial:
     repeat: int = 0
     runs: list[Run] = field(default_factory=list)  # every compile made for it
     unavailable: dict[Release, str] = field(default_factory=dict)  # releases that could not be tried, and why
+    uninstalled: list[Release] = field(default_factory=list)  # those of them for which we are to blame
 
     def on(self, release: Release, readers: Sequence[Attempt] = ()) -> Attempt | None:
         """`readers` are attempts on other releases; one that could read the input may port it."""
         try:
             compiler = self.bench.compilers.get(release)
+        except TriageError as error:
+            self.unavailable[release] = str(error)
+            self.uninstalled.append(release)
+            return None
+        try:
             if not compiler.has_tool(self.reproducer.tool):
                 raise TriageError(f"it has no {self.reproducer.tool}")
             input, changes = self._input_for(compiler)
@@ -84,14 +90,19 @@ class Trial:
         failure = run.failure
         if failure is None or run.is_our_fault or (run.rejected_command and not failure.passes):
             return Likeness.DIFFERENT
+        # IR that a pass broke is invalid for every release, and would "reproduce" for ever.
+        if run.rejected_input and (self.reproducer.doubt or self.reproducer.is_excerpt):
+            return Likeness.DIFFERENT
         return max((likeness(reported, failure) for reported in self.reported), default=Likeness.DIFFERENT)
 
     def _input_for(self, compiler: Compiler) -> tuple[File, tuple[Note, ...]]:
         if not self.reproducer.is_onnx:
             return self.reproducer.input, ()
         importer = self.bench.compilers.with_bindings(compiler.release)
-        imported = porting.import_onnx(self.reproducer.input, self.reproducer.import_flags, importer)
-        command = " ".join(("iree-import-onnx", self.reproducer.input.safe_name, *self.reproducer.import_flags))
+        model, flags = self.reproducer.input, self.reproducer.import_flags
+        imported = self.bench.derived(porting.import_onnx, model, importer, flags)
+        assert imported  # a failed import raises
+        command = " ".join(("iree-import-onnx", model.safe_name, *flags))
         return imported, (
             note(f"Imported the model with {{}} of {importer.release}.", f"{command} -o {imported.name}"),
         )
@@ -150,7 +161,9 @@ class Trial:
             :2
         ]:
             compiler = self.bench.compilers.get(reader.release)
-            if generic := porting.in_generic_form(reader.invocation.input, compiler, self.reproducer.flags):
+            if generic := self.bench.derived(
+                porting.in_generic_form, reader.invocation.input, compiler, self.reproducer.flags
+            ):
                 printing = note(f"Had {reader.release} print the input in generic form, as its syntax has changed.")
                 renamed = porting.with_hlo_renamed(generic, release)
                 yield renamed or generic, (printing, renaming) if renamed else (printing,)

@@ -93,8 +93,9 @@ def _concluded(materials: Materials, selection: Selection, target: Target) -> Tr
         _is_of_another_input(f, selection, materials) for f in unseen_failures(cases, report)
     ):
         status = Status.NEEDS_REPRODUCER
+        notes.insert(0, note(f"What could be run failed as reported and compiles on {target.release}."))
     if status is Status.NEEDS_REPRODUCER:
-        asks += asks_for_reproducer(materials, [case for case in cases if case.status is status])
+        asks += asks_for_reproducer(materials, cases)
     elif status is Status.NOT_REPRODUCED:
         asks += [ASK_FOR_COMMAND] * cases[0].reproducer.guessed_target + list(asks_for_comparison(report))
     elif status is Status.OUTDATED_REPRODUCER:

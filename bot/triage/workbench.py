@@ -8,17 +8,20 @@ from sqlalchemy import Engine
 
 from bot.compiler.compiler import Compiler
 from bot.compiler.compilers import Compilers, Progress
+from bot.compiler.files import File
 from bot.compiler.run import Invocation, Run, run_compiler
 from bot.reproducer.links import LinkSource, Web
-from bot.settings import Settings
+from bot.settings import MB, Settings
 from bot.store.downloads import Downloads
 from bot.store.results import Results, StoredResult
 from bot.triage.config import RepositoryConfig
 
 # Raise this when the same compile would give another stored log.
 LOG_FORMAT = 1
+MAX_DERIVED_BYTES = 8 * MB
 
 T = TypeVar("T")
+Derivation = Callable[[File, Compiler, Sequence[str]], File | None]
 
 
 class Workbench:
@@ -50,7 +53,7 @@ class Workbench:
     def run(self, compiler: Compiler, invocation: Invocation, *, for_hang: bool = False, repeat: int = 0) -> Run:
         """The result of a compile, from the cache if it was done before. Each `repeat` is a compile of its own."""
         seconds = min(self.settings.triage_hang_seconds, self.settings.triage_compile_seconds) if for_hang else None
-        key = invocation.key(compiler.release, LOG_FORMAT, seconds, repeat)
+        key = invocation.key(compiler.release, LOG_FORMAT, compiler.sandbox.kind == "off", seconds, repeat)
         if stored := self._results.get(key):
             timed_out = seconds is not None and stored.seconds >= seconds
             limit = f"the time limit of {seconds:g} s" if timed_out else ""
@@ -63,6 +66,17 @@ class Workbench:
         if (not run.limit or (for_hang and run.timed_out)) and not run.is_our_fault:
             self._results.put(key, StoredResult(run.exit_code, run.seconds, run.log))
         return run
+
+    def derived(self, make: Derivation, source: File, compiler: Compiler, flags: tuple[str, ...]) -> File | None:
+        """The IR that a compiler makes of a file, such as its generic form, cached as a run is."""
+        key = Invocation(make.__name__, flags, source).key(compiler.release, LOG_FORMAT)
+        if stored := self._results.get(key):
+            name, _, text = stored.log.partition("\n")
+            return File(name, text.encode("latin-1"))
+        made = make(source, compiler, flags)
+        if made and len(made.content) <= MAX_DERIVED_BYTES:
+            self._results.put(key, StoredResult(0, 0, f"{made.safe_name}\n{made.content.decode('latin-1')}"))
+        return made
 
 
 def side_by_side(tasks: Sequence[Callable[[], T]]) -> list[T]:

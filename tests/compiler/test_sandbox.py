@@ -88,7 +88,7 @@ def test_flags_and_shell_syntax_in_an_issue_reach_nothing(settings, engine, secr
         triage = triaged(
             bench, report(GOOD_IR, flags, error="failed to legalize operation 'arith.addf'", version="3.14.0")
         )
-    assert [run.argv[2:-2] for run in triage.runs] == [CPU]
+    assert [run.argv[2:-2] for run in triage.runs] == [CPU, (*CPU, "--iree-hal-dump-executable-sources-to=dump")]
     assert triage.status == "inconclusive"
     assert not touched.exists()
 
@@ -146,7 +146,7 @@ def test_a_limit_stops_it_and_is_named(confined, script, limits, named):
 def test_the_memory_limit_gives_a_verdict_that_names_it(settings, engine, bench):
     compiled(bench, GOOD_IR)  # so that the compiler's health is already known
     size = "tensor<200000000xi32>"
-    ir = f"func.func @f() -> {size} {{\n  %0 = arith.constant sparse<[[0]], [1]> : {size}\n  return %0 : {size}\n}}\n"
+    ir = f"func.func @f() -> {size} {{\n  %c = arith.constant dense<1> : {size}\n  %i = arith.constant 0 : index\n  %k = arith.constant 2 : i32\n  %0 = flow.tensor.store %k, %c[%i] : {size}\n  return %0 : {size}\n}}\n"
     with Workbench(settings.model_copy(update={"triage_memory_mb": 400}), engine) as small:
         triage = triaged(small, report(ir))
     assert (triage.status, triage.runs[0].outcome) == ("inconclusive", "limit")

@@ -141,3 +141,9 @@ def test_a_commit_is_irees_and_not_llvms():
 )
 def test_topics(title, body, topic):
     assert read(body, title).topic is topic
+
+
+def test_html_comments_hide_prose_and_fences_but_nothing_inside_a_fence():
+    ir = GOOD_IR.replace("%x, %x", '%x, %x {note = "<!-- kept -->"}')
+    report = read(f"<!-- An example:\n```\n{GOOD_IR}```\n-->\nIREE <!-- 3.1.0 -->\n```\n{ir}```")
+    assert ([snippet.text for snippet in report.snippets], report.versions.reported) == ([ir], "")

@@ -9,9 +9,11 @@ from sqlalchemy import text
 
 import bot.store
 from bot.errors import TriageError
+from bot.settings import Settings
 from bot.store.database import open_database
 from bot.store.results import Results, StoredResult
 from bot.store.tables import metadata
+from tests.support.postgres import DATABASES, empty_database
 
 
 def test_the_migrations_give_the_schema_that_the_code_expects(engine):
@@ -34,9 +36,14 @@ def test_a_newer_schema_is_refused_and_left_alone(engine, settings):
         open_database(settings)
 
 
-def test_pruning_keeps_the_newest_that_fit(engine):
-    results = Results(engine)
-    for key in "abc":
-        results.put(key, StoredResult(1, 0.5, "log"))
-    results.prune(25)
-    assert [results.get(key) for key in "abc"] == [None, StoredResult(1, 0.5, "log"), StoredResult(1, 0.5, "log")]
+@pytest.mark.parametrize("kind", DATABASES)
+def test_pruning_keeps_the_newest_that_fit(kind):
+    with empty_database(kind) as selecting:
+        engine = open_database(Settings(database_url=selecting.get("DATABASE_URL")))
+        results, result = Results(engine), StoredResult(1, 0.5, "log")
+        for key in "abc":
+            results.put(key, result)
+        results.prune(2**40)
+        results.prune(25)
+        assert [results.get(key) for key in "abc"] == [None, result, result]
+        engine.dispose()

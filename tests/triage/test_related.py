@@ -25,7 +25,7 @@ def legalize(operation):
 
 def related(engine, new, *history, config=DEFAULTS, private=False):
     for old in history:
-        index_issue(engine, old, DEFAULTS, private)
+        index_issue(engine, old, private)
     report = read_report(new)
     return [(one.number, one.relation) for one in find_related(engine, report, report.failure, config)]
 
@@ -79,7 +79,7 @@ def test_an_edit_or_a_deletion_changes_what_is_found(engine):
 
 def test_stored_fingerprints_are_made_again_from_the_raw_error(engine, monkeypatch):
     error = legalize("math.cbrt")
-    index_issue(engine, issue(1, error), DEFAULTS)
+    index_issue(engine, issue(1, error))
     monkeypatch.setattr(fingerprint, "VERSION", fingerprint.VERSION + 1)
     assert related(engine, issue(9, error)) == [(1, "duplicate")]
 

@@ -6,8 +6,10 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.comment.render import render_comment
+from bot.compiler import package_index
 from bot.compiler.files import File
 from bot.compiler.release import Release
+from bot.errors import TriageError
 from bot.report.issue import Issue
 from bot.report.report import MAX_TEXT
 from bot.reproducer.porting import in_generic_form
@@ -168,3 +170,27 @@ def test_a_huge_issue_gets_a_verdict_that_names_the_limit(bench):
 def test_flags_that_a_retest_adds_never_lead_to_fixed(bench):
     issue = report(PADDING_IR, error=PADDING_ERROR, version="3.0.0")
     assert triaged(bench, issue, flags=("--iree-opt-const-eval=false",)).status == "not-reproduced"
+
+
+def test_an_operation_that_a_pass_left_invalid_reproduces_nothing(bench):
+    error = "'arith.addf' op requires the same type for all operands and results"
+    printed = 'input.mlir:2:8: note: see current operation: %1 = "arith.addf"(%0, %2) : (f32, f64) -> f32'
+    assert triaged(bench, report("", error=f"{error}\n{printed}", version="3.14.0")).status == "needs-reproducer"
+
+
+def test_a_control_that_cannot_be_installed_is_our_fault(settings, engine, tmp_path, monkeypatch):
+    def offline(requirement, folder):
+        raise TriageError("pip: no connection")
+
+    monkeypatch.setattr(package_index, "download_wheel", offline)
+    with Workbench(settings.model_copy(update={"triage_cache_dir": tmp_path / "cache"}), engine) as bench:
+        triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0"))
+    assert triage.status == "inconclusive"
+    assert "3.0.0 is needed for comparison" in render_comment(triage)
+
+
+def test_dump_flags_are_tried_when_nothing_else_gives_the_error(bench, tmp_path):
+    flags = [*CPU, f"--iree-hal-dump-executable-benchmarks-to={tmp_path}/out"]
+    triage = triaged(bench, report(GOOD_IR, flags, "'func.func' op failed to distribute", "3.14.0"))
+    assert [run.argv[4:-2] for run in triage.runs] == [(), ("--iree-hal-dump-executable-benchmarks-to=dump",)]
+    assert not (tmp_path / "out").exists()

@@ -62,7 +62,7 @@ def _read_changes(marks: Marks, repository: Repository, pages: int) -> int:
     changed = {"since": moment} if (moment := marks.text(since)) else {}
     count = 0
     for page in itertools.islice(repository.issue_pages(resume, state="all", direction="desc", **changed), pages):
-        backfill(marks.engine, map(issue_from_json, page.body), repository.config()[0], repository.about().private)
+        backfill(marks.engine, map(issue_from_json, page.body), repository.about().private)
         marks.set(following, text=page.next)
         if not page.next:
             marks.set(since, text=marks.text(began))
