@@ -5,6 +5,7 @@ python -m benchmarks.speed [floor] [install] [retest] [archive]
 
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -80,13 +81,16 @@ def floor(folder):
 
 def install(folder):
     ours, theirs = [], []
-    for turn in range(ROUNDS):
+    uv = [sys.executable, "-m", "uv", "pip", "install", "--no-deps", "--no-cache", "--target", folder / "into"]
+    # Each copy is deleted before the next is made: filling fresh memory with page cache costs more than either.
+    for _ in range(2 * ROUNDS + 1):
+        theirs.append(timed([*uv, f"iree-base-compiler=={UNINSTALLED}"], check=True))
+        shutil.rmtree(folder / "into")
         start = time.perf_counter()
-        with Compilers(Settings(triage_cache_dir=folder / f"cache{turn}", triage_data_dir=folder)) as compilers:
+        with Compilers(Settings(triage_cache_dir=folder / "into", triage_data_dir=folder)) as compilers:
             compilers.get(Release(UNINSTALLED))
         ours.append(time.perf_counter() - start)
-        uv = [sys.executable, "-m", "uv", "pip", "install", "--no-deps", "--no-cache", "--target", folder / f"uv{turn}"]
-        theirs.append(timed([*uv, f"iree-base-compiler=={UNINSTALLED}"], check=True))
+        shutil.rmtree(folder / "into")
     show("First use of a release, health check included, against `uv pip install`", ours, theirs)
 
 

@@ -1,4 +1,5 @@
 import os
+import shutil
 import socket
 
 import hypothesis
@@ -6,6 +7,7 @@ import pytest
 
 from bot.settings import Settings
 from bot.store.database import open_database
+from bot.triage.workbench import Workbench
 
 hypothesis.settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
 hypothesis.settings.load_profile("quick")
@@ -42,8 +44,19 @@ def settings():
     return Settings()
 
 
+@pytest.fixture(scope="session")
+def migrated_database(tmp_path_factory):
+    """Copying this is quicker than migrating for each test."""
+    folder = tmp_path_factory.mktemp("migrated")
+    open_database(Settings(triage_data_dir=folder)).dispose()
+    return folder / "triage.sqlite"
+
+
 @pytest.fixture
-def engine(settings):
+def engine(settings, migrated_database):
+    settings.triage_data_dir.mkdir(exist_ok=True)
+    if not (settings.triage_data_dir / migrated_database.name).exists():
+        shutil.copy(migrated_database, settings.triage_data_dir)
     engine = open_database(settings)
     yield engine
     engine.dispose()
@@ -51,7 +64,5 @@ def engine(settings):
 
 @pytest.fixture
 def bench(settings, engine):
-    from bot.triage.workbench import Workbench
-
     with Workbench(settings, engine) as bench:
         yield bench

@@ -7,19 +7,11 @@ shared, and eviction needs it alone. Whoever installs it holds the second.
 import fcntl
 import os
 import shutil
-import struct
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
-
-from isal import isal_zlib
 
 from bot.errors import TriageError
-
-_CHUNK = 1 << 20
 
 
 class CompilerCache:
@@ -64,8 +56,8 @@ class CompilerCache:
             fill(partial)
             (partial / "size").write_text(str(_size_of(partial)))
             partial.rename(folder)
-        except (OSError, zipfile.BadZipFile, zlib.error) as error:
-            raise TriageError(f"cannot install {folder.name}: {getattr(error, 'strerror', None) or error}") from None
+        except OSError as error:
+            raise TriageError(f"cannot install {folder.name}: {error.strerror}") from None
         finally:
             shutil.rmtree(partial, ignore_errors=True)
 
@@ -79,36 +71,6 @@ class CompilerCache:
         with file:
             fcntl.flock(file, mode)
             yield
-
-
-def unpack_wheel(wheel: Path, folder: Path) -> None:
-    with zipfile.ZipFile(wheel) as archive, wheel.open("rb") as raw:
-        for member in archive.infolist():
-            path = (folder / member.filename).resolve()
-            if member.is_dir() or not path.is_relative_to(folder.resolve()):
-                continue
-            if member.compress_type == zipfile.ZIP_DEFLATED and member.file_size > 8 * _CHUNK:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                _inflate(raw, member, path)
-            else:
-                archive.extract(member, folder)
-            if path.parent.name == "_mlir_libs":
-                path.chmod(0o755)
-
-
-def _inflate(raw: IO[bytes], member: zipfile.ZipInfo, path: Path) -> None:
-    """Nearly all of a wheel is one library, which ISA-L inflates in a third of the time that zipfile takes."""
-    raw.seek(member.header_offset + 26)
-    raw.seek(sum(struct.unpack("<HH", raw.read(4))), os.SEEK_CUR)
-    inflater, checksum = isal_zlib.decompressobj(-15), 0
-    # A damaged stream ends the loop early, and the checksum then tells of it.
-    with path.open("wb") as file, suppress(isal_zlib.error):  # type: ignore[arg-type]
-        for start in range(0, member.compress_size, _CHUNK):
-            chunk = inflater.decompress(raw.read(min(_CHUNK, member.compress_size - start)))
-            checksum = isal_zlib.crc32(chunk, checksum)
-            file.write(chunk)
-    if checksum != member.CRC:
-        raise zipfile.BadZipFile(f"{member.filename} is damaged")
 
 
 def _measured(folder: Path) -> tuple[float, int, Path] | None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Self
 
 from bot.compiler import package_index
-from bot.compiler.cache import CompilerCache, unpack_wheel
+from bot.compiler.cache import CompilerCache
 from bot.compiler.catalog import Catalog
 from bot.compiler.compiler import Compiler
 from bot.compiler.release import Release, parse_release
@@ -123,9 +123,7 @@ class Compilers:
 
     def _download(self, release: Release, folder: Path) -> None:
         self._progress(f"Installing {release}")
-        wheel = package_index.download_wheel(self.catalog.requirement(release), folder)
-        unpack_wheel(wheel, folder)
-        wheel.unlink()
+        package_index.install_wheel(self.catalog.requirement(release), folder)
 
 
 def _installed_release() -> Release | None:

@@ -1,10 +1,15 @@
-"""pip, which knows the user's indexes, proxies and certificates."""
+"""Listing and installing wheels, with the indexes, proxies and certificates that the user gave pip."""
 
 import json
+import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
+import uv
+
+from bot.compiler.pip_settings import read_pip_settings
 from bot.errors import TriageError
 
 LIST_SECONDS = 60
@@ -12,6 +17,8 @@ DOWNLOAD_SECONDS = 900
 
 # Every release has a wheel for this Python, and the compiler inside is a native program that needs none.
 _ANY_RELEASE = ("--python-version", "3.11", "--only-binary=:all:")
+_UV_NAMES = {"index-url": "UV_DEFAULT_INDEX", "cert": "SSL_CERT_FILE"}
+_ONLY_FOR_PIP = {"no-index", "proxy", "client-cert"}
 
 
 def versions_of(package: str) -> list[str]:
@@ -19,16 +26,37 @@ def versions_of(package: str) -> list[str]:
     return list(json.loads(listing)["versions"])
 
 
-def download_wheel(requirement: str, folder: Path) -> Path:
-    """Download one wheel: for this Python if there is one, since only then do its bindings work."""
-    command = ("download", requirement, "--no-deps", "--no-cache-dir", "--quiet", "--dest", str(folder))
-    try:
-        _pip(*command, "--only-binary=:all:", seconds=DOWNLOAD_SECONDS)
-    except TriageError:
-        if sys.version_info[:2] == (3, 11):
-            raise
-        _pip(*command, *_ANY_RELEASE, seconds=DOWNLOAD_SECONDS)
-    return next(folder.glob("*.whl"))
+def install_wheel(requirement: str, folder: Path) -> None:
+    """Unpack one wheel into the folder: for this Python if there is one, since only then do its bindings work."""
+    install = ("install", requirement, "--no-deps", "--quiet", "--target", str(folder))
+    pythons = [("--only-binary=:all:",), *([_ANY_RELEASE] if sys.version_info[:2] != (3, 11) else [])]
+    if any(_uv_installs((*install, *python), folder) for python in pythons):
+        return
+    for python in pythons:
+        try:
+            _pip(*install, *python, "--no-cache-dir", "--no-compile", "--upgrade", seconds=DOWNLOAD_SECONDS)
+            return
+        except TriageError:
+            if python is pythons[-1]:
+                raise
+
+
+def _uv_installs(arguments: tuple[str, ...], folder: Path) -> bool:
+    """uv unpacks while it downloads, and takes a third of pip's time. Whatever it cannot do is left to pip."""
+    settings = read_pip_settings()
+    if settings.keys() & _ONLY_FOR_PIP:
+        return False
+    # With its temporary files on the same disk, uv links them into place and copies nothing.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("UV_")}
+    environment |= {"TMPDIR": str(folder), "UV_HTTP_RETRIES": "0"}
+    environment |= {ours: settings[theirs] for theirs, ours in _UV_NAMES.items() if theirs in settings}
+    with suppress(FileNotFoundError, subprocess.TimeoutExpired):
+        command = [uv.find_uv_bin(), "pip", *arguments, "--no-cache", "--no-config", "--python", sys.executable]
+        done = subprocess.run(
+            command, env=environment, capture_output=True, timeout=DOWNLOAD_SECONDS, stdin=subprocess.DEVNULL
+        )
+        return done.returncode == 0
+    return False
 
 
 def _pip(*arguments: str, seconds: int) -> str:

@@ -15,7 +15,7 @@ def members(group: int) -> list[int]:
     return found
 
 
-def abort(group: int, program: str) -> None:
+def abort(group: int, program: str) -> bool:
     """Make the program print its stack: that of a running thread, as the main one may only be waiting for it."""
     for pid in members(group):
         with suppress(OSError):
@@ -23,6 +23,8 @@ def abort(group: int, program: str) -> None:
                 threads = Path(f"/proc/{pid}/task").iterdir()
                 running = (int(t.name) for t in threads if (t / "stat").read_text().rpartition(") ")[2][0] == "R")
                 os.kill(next(running, pid), signal.SIGABRT)
+                return True
+    return False
 
 
 def kill(group: int) -> None:

@@ -148,8 +148,8 @@ class Sandbox:
                 if limit := self._exceeded(scratch):
                     return False, limit
                 if time.monotonic() > deadline:
-                    process_group.abort(pid, program)
-                    ended.poll(STACK_SECONDS * 1000)
+                    if process_group.abort(pid, program):
+                        ended.poll(STACK_SECONDS * 1000)
                     return True, ""
             return False, ""
         finally:

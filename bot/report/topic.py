@@ -48,7 +48,15 @@ def read_topic(issue: Issue, passages: Sequence[Passage], failures: Sequence[Pas
         return Topic.COMPILE_FAILURE
     # An error in a sentence, or in someone else's comment, counts unless another program's output says otherwise.
     is_quoted = any(pasted.failure.operation and not _is_overcome(pasted, title) for pasted in failures)
-    return other_fault(own) or (Topic.COMPILE_FAILURE if is_quoted else _topic_in_words(title, prose, issue.labels))
+    topic = other_fault(own) or (Topic.COMPILE_FAILURE if is_quoted else _topic_in_words(title, prose, issue.labels))
+    crashes = topic is Topic.UNCLEAR and not _named_topic(title) and words("ends_badly").search(title)
+    return Topic.COMPILE_FAILURE if crashes and _only_compiles(own) else topic
+
+
+def _only_compiles(passages: Sequence[Passage]) -> bool:
+    """Whether the compiler is the only program that the reporter runs."""
+    text = "\n".join(_ends(passage.text) for passage in passages)
+    return ("iree-compile " in text or "iree-opt " in text) and not words("running").search(text)
 
 
 def other_fault(passages: Sequence[Passage]) -> Topic | None:

@@ -100,7 +100,7 @@ def assemble(
         changes=(*changes, *completion.changes),
         added=tuple(extra_flags),
         refused=(*screened.refused, *command.unreadable),
-        guessed_target=completion.is_guess,
+        guessed_target=completion.is_guess or not command.passage.by_reporter,
         foreign_host=completion.foreign_host,
     )
 

@@ -123,7 +123,8 @@ def _caveats(selection: Selection, report: Report, status: Status) -> Iterator[N
     """What a clean compile leaves untested."""
     if any(case.reproducer.guessed_target for case in selection.cases):
         yield note(
-            "No flag in the issue picks a target, so {} is a guess.", backend_in(selection.cases[0].reproducer.flags)
+            "No flag of the reporter's picks a target, so {} is a guess.",
+            backend_in(selection.cases[0].reproducer.flags),
         )
     if status is Status.FIXED:
         for failure in unseen_failures(selection.cases, report)[:3]:

@@ -1,3 +1,4 @@
+import os
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -35,16 +36,37 @@ def test_without_nightlies_the_newest_release_stands_in_and_is_not_called_one(in
 
 def test_a_nightly_that_passes_everything_is_not_believed(settings, tmp_path, monkeypatch):
     def hollow_wheel(requirement, folder):
-        with zipfile.ZipFile(folder / "hollow.whl", "w") as wheel:
-            wheel.writestr("iree/compiler/_mlir_libs/iree-compile", "#!/bin/sh\nexit 0\n")
-        return folder / "hollow.whl"
+        program = folder / "iree/compiler/_mlir_libs/iree-compile"
+        program.parent.mkdir(parents=True)
+        program.write_text("#!/bin/sh\nexit 0\n")
+        program.chmod(0o755)
 
     monkeypatch.setattr(Catalog, "_nightly_wheels", {NIGHTLY: "unused"})
-    monkeypatch.setattr(package_index, "download_wheel", hollow_wheel)
+    monkeypatch.setattr(package_index, "install_wheel", hollow_wheel)
     with Compilers(settings.model_copy(update={"triage_cache_dir": tmp_path / "cache"})) as compilers:
         target = compilers.target("nightly")
     assert not target.release.is_nightly
     assert "does not compile a known-good input" in target.fallback
+
+
+def test_pips_settings_are_followed(tmp_path, monkeypatch):
+    (tmp_path / "pip.conf").write_text("[global]\nindex-url = http://127.0.0.1:9/simple\nretries = 0\n")
+    for name in [name for name in os.environ if name.startswith("PIP_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PIP_CONFIG_FILE", str(tmp_path / "pip.conf"))
+    monkeypatch.setenv("PIP_EXTRA_INDEX_URL", "http://127.0.0.1:9/more")
+    with pytest.raises(TriageError, match="No matching distribution"):
+        package_index.install_wheel("iree-base-compiler==3.13.0", tmp_path)
+
+    with zipfile.ZipFile(tmp_path / "local-1-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("local.py", "")
+        wheel.writestr("local-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: local\nVersion: 1\n")
+        wheel.writestr("local-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        wheel.writestr("local-1.dist-info/RECORD", "")
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+    package_index.install_wheel("local==1", tmp_path / "into")
+    assert (tmp_path / "into" / "local.py").exists()
 
 
 def test_the_page_gives_only_this_platforms_compiler_wheels():

@@ -182,7 +182,7 @@ def test_a_control_that_cannot_be_installed_is_our_fault(settings, engine, tmp_p
     def offline(requirement, folder):
         raise TriageError("pip: no connection")
 
-    monkeypatch.setattr(package_index, "download_wheel", offline)
+    monkeypatch.setattr(package_index, "install_wheel", offline)
     with Workbench(settings.model_copy(update={"triage_cache_dir": tmp_path / "cache"}), engine) as bench:
         triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0"))
     assert triage.status == "inconclusive"
