@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import unquote, urlsplit
 
 from bot.report.passages import Passage
@@ -57,17 +57,18 @@ def find_links(passage: Passage, order: int) -> Iterator[Link]:
     lines = passage.text.split("\n")
     for number, line in enumerate(lines):
         for found in _URL.finditer(line):
-            before, after = line[max(0, found.start() - 400) : found.start()], line[found.end() : found.end() + 200]
-            labelled = _LABEL.search(before)
-            saved = _SAVED_AS.search(before + after) if re.search(r"\b(?:wget|curl) ", before) else None
-            leading = before[: labelled.start()] if labelled else before
-            above = lines[number - 1][-200:] if number and not re.search("[A-Za-z]", leading) else ""
-            label = saved[1] if saved else labelled[1] if labelled else ""
-            link = Link(
-                found[0].rstrip(".,;:!?*"), passage, (order, number), label, claim_about(above + leading, after[1:])
-            )
+            link = Link(found[0].rstrip(".,;:!?*"), passage, (order, number))
             if _may_hold_a_file(link):
-                yield link
+                before, after = line[max(0, found.start() - 400) : found.start()], line[found.end() : found.end() + 200]
+                yield _in_context(link, lines[number - 1][-200:] if number else "", before, after)
+
+
+def _in_context(link: Link, above: str, before: str, after: str) -> Link:
+    labelled = _LABEL.search(before)
+    saved = _SAVED_AS.search(before + after) if re.search(r"\b(?:wget|curl) ", before) else None
+    leading = before[: labelled.start()] if labelled else before
+    claim = claim_about(leading if re.search("[A-Za-z]", leading) else above + leading, after[1:])
+    return replace(link, label=saved[1] if saved else labelled[1] if labelled else "", claim=claim)
 
 
 def _may_hold_a_file(link: Link) -> bool:

@@ -10,6 +10,8 @@ from bot.diagnosis.phrases import is_error_of_kind
 from bot.diagnosis.signatures import built_in_signatures, find_signature
 from bot.report.passages import Passage
 
+_SHORTEST_FAILURE = len("Bus error")
+
 # A new command starts new output. Stack dumps and Python print the command after or inside theirs.
 _COMMAND = re.compile(
     r"(?!.{0,20}Program arguments| iree-\w+ \S*iree-)(?:\S{0,200} ?\S{0,200} ?[$#%>\u276f] ?|[ !+]{0,4})\S{0,300}?"
@@ -33,6 +35,8 @@ class PastedFailure:
 
 
 def find_failures(passage: Passage, order: int) -> Iterator[PastedFailure]:
+    if len(passage.text) < _SHORTEST_FAILURE:
+        return
     lines = passage.text.split("\n")
     commands = {number: found for number, line in enumerate(lines) if (found := _command_in(line))}
     starts = sorted({0, *commands})
