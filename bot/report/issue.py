@@ -10,6 +10,7 @@ from bot.errors import TriageError
 # Every comment of the bot's starts with this, so that it is never read as part of a report.
 BOT_MARKER = "<!-- iree-triage"
 
+_MEMBERS = ("OWNER", "MEMBER", "COLLABORATOR")
 _REPOSITORY_IN_URL = re.compile(r"/([\w.-]+/[\w.-]+)(?:/issues/\d+)?$")
 
 
@@ -18,6 +19,7 @@ class Comment:
     author: str
     body: str
     from_bot: bool = False
+    from_member: bool = False  # known to belong to the project; a private member is not
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,12 @@ def _comment(record: object) -> Comment:
     if not isinstance(record, dict):
         raise TriageError('each of "comments" must be a JSON object')
     author = _login(record)
-    return Comment(author, _text(record, "body"), from_bot=author.endswith("[bot]") or author == "github-actions")
+    return Comment(
+        author,
+        _text(record, "body"),
+        from_bot=author.endswith("[bot]") or author == "github-actions",
+        from_member=(record.get("author_association") or record.get("authorAssociation")) in _MEMBERS,
+    )
 
 
 def _text(record: dict[str, Any], key: str) -> str:

@@ -42,9 +42,15 @@ class Passage:
     before: str = ""  # the prose that leads up to it
     after: str = ""
     file: str = ""  # the name of the linked file that it is
+    by_member: bool = False
+
+    @property
+    def may_steer(self) -> bool:
+        """Whether its explicit form is obeyed. A passer-by could otherwise have any issue called fixed."""
+        return self.by_reporter or self.by_member
 
 
-def read_passages(markdown: str, place: str, by_reporter: bool) -> list[Passage]:
+def read_passages(markdown: str, place: str, by_reporter: bool, by_member: bool = False) -> list[Passage]:
     # A comment that starts a line may hide whole fences. One within a line is a comment only outside them.
     pieces = list(_pieces(_without_comments(_without_our_own_words(tidy(markdown)), r"(?m)^ {0,3}<!--")))
     prose = ["" if is_code else text.strip() for text, is_code, _ in pieces]
@@ -55,6 +61,7 @@ def read_passages(markdown: str, place: str, by_reporter: bool) -> list[Passage]
             place,
             by_reporter,
             heading,
+            by_member=by_member,
             before=prose[index - 1][-CONTEXT:] if index else "",
             after=prose[index + 1][:CONTEXT] if index + 1 < len(prose) else "",
         )

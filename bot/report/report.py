@@ -123,7 +123,7 @@ def read_report(issue: Issue) -> Report:
         if room >= 0 and not comment.from_bot and not comment.body.lstrip().startswith(BOT_MARKER):
             # The flags of a /retest are for that one run.
             body = "\n".join(line for line in comment.body.split("\n") if not line.startswith("/retest"))
-            passages += read_passages(body, f"comment {number}", comment.author == issue.author)
+            passages += read_passages(body, f"comment {number}", comment.author == issue.author, comment.from_member)
     return Report(issue, tuple(passages))
 
 

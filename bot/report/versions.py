@@ -53,7 +53,11 @@ class Versions:
 
 
 def read_versions(passages: Sequence[Passage]) -> Versions:
-    own = [passage for passage in passages if passage.by_reporter or "iree-triage-version" in passage.text]
+    own = [
+        passage
+        for passage in passages
+        if passage.by_reporter or (passage.may_steer and "iree-triage-version" in passage.text)
+    ]
     mentions = list(islice((mention for passage in own for mention in _mentions(passage)), MAX_MENTIONS))
     good = [version for _, version, claim in mentions if claim is Claim.WORKS]
     failing = [

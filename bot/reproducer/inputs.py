@@ -69,7 +69,9 @@ def gather(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
             materials.inputs += filter(None, [linked])
             if text and len(passages) < MAX_TEXT_FILES:
                 name = linked.file.name if linked else file.name
-                passages.append(Passage(text, True, link.passage.place, link.passage.by_reporter, file=name))
+                passages.append(
+                    replace(link.passage, text=text, is_code=True, file=name, heading="", before="", after="")
+                )
     materials.report = report.including(passages)
     whole = {linked.file.name for linked in materials.inputs}
     inline = [_inline(snippet) for snippet in materials.report.snippets if snippet.passage.file not in whole]

@@ -1,21 +1,20 @@
 """Pairs inputs with commands by file name, position and wording. It only sets the order: the compiler decides."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bot.compiler.files import File
 from bot.compiler.flags import is_a, split_flag
-from bot.compiler.screening import screen
 from bot.diagnosis.log import operation_in
-from bot.note import Note, listing, note
+from bot.note import Note, note
 from bot.report.command import Command
 from bot.report.report import Report
 from bot.report.wording import Claim, base_name, claim_in, clauses, words
+from bot.reproducer.assembly import assemble
 from bot.reproducer.commands import NO_COMMAND, candidate_commands, on_backends_in_prose
-from bot.reproducer.completion import complete, is_crash_reproducer, is_executable
+from bot.reproducer.completion import is_crash_reproducer, is_executable
 from bot.reproducer.inputs import Input, Materials
-from bot.reproducer.reproducer import Reproducer, reported_release
+from bot.reproducer.reproducer import Reproducer
 
 MAX_INPUTS = 40
 MAX_REPRODUCERS = 10
@@ -48,9 +47,8 @@ def pair_up(materials: Materials, extra_flags: Sequence[str] = ()) -> list[Repro
     ranked = sorted(doubts, key=lambda entry: entry[1] is not None)
     for pair, doubt in ranked:
         reproducer = assemble(pair.command, _named(pair), materials, extra_flags)
-        is_excerpt = pair.input.is_dump or _is_dispatch_body(pair.input) or not pair.input.passage.by_reporter
         reproducer = replace(
-            reproducer, source=_source(pair), doubt=doubt, is_cut=pair.input.is_cut, is_excerpt=is_excerpt
+            reproducer, source=_source(pair), doubt=doubt, is_cut=pair.input.is_cut, is_excerpt=_is_excerpt(pair.input)
         )
         found.setdefault((reproducer.tool, frozenset(reproducer.flags), pair.input.file.digest), reproducer)
         if len(found) == MAX_REPRODUCERS:
@@ -65,43 +63,10 @@ def _dumps(pair: Pair) -> bool:
 def _with_dumps(pair: Pair, materials: Materials, extra_flags: Sequence[str]) -> Reproducer:
     reproducer = assemble(pair.command, _named(pair), materials, extra_flags, with_dumps=True)
     return replace(
-        reproducer, source=_source(pair), doubt=note("it only adds the command's dump flags"), is_excerpt=True
-    )
-
-
-def assemble(
-    command: Command, input: File, materials: Materials, extra_flags: Sequence[str], with_dumps: bool = False
-) -> Reproducer:
-    files = {one.file.safe_name: one.file for one in materials.inputs if one.names} | materials.files
-    overridden = {split_flag(flag)[0] for flag in extra_flags}
-    flags = [flag for flag in command.flags if split_flag(flag)[0] not in overridden]
-    screened = screen([*flags, *extra_flags], files, with_dumps)
-    completion = complete(command.tool, screened.flags, input, materials.report)
-    changes = [
-        listing(wording, items)
-        for wording, items in (
-            ("Added {}, as the retest asked.", tuple(extra_flags)),
-            ("Compiled for {}, as a sentence of the issue says.", tuple(filter(None, [command.swapped_to]))),
-            ("Left out {}, which only affects debug output or where files go.", screened.ignored),
-            ("Pointed {} at a file in the working folder.", screened.redirected),
-            ("Refused {}, which runs a program or names a file that the issue does not supply.", screened.refused),
-            ("Left out {}, whose value the issue does not give.", command.unreadable),
-        )
-        if items
-    ]
-    imports = (step.flags for step in materials.report.commands if step.tool == "iree-import-onnx")
-    return Reproducer(
-        command.tool,
-        screen(completion.flags, files, with_dumps).flags,
-        input,
-        written_for=reported_release(materials.report),
-        extras=tuple(File(name, files[name].content) for name in sorted(screened.files)),
-        import_flags=tuple(flag for flag in next(imports, ()) if re.fullmatch(r"--opset-version=\d{1,3}", flag)),
-        changes=(*changes, *completion.changes),
-        added=tuple(extra_flags),
-        refused=(*screened.refused, *command.unreadable),
-        guessed_target=completion.is_guess or not command.passage.by_reporter,
-        foreign_host=completion.foreign_host,
+        reproducer,
+        source=_source(pair),
+        doubt=note("it only adds the command's dump flags"),
+        is_excerpt=_is_excerpt(pair.input),
     )
 
 
@@ -250,6 +215,10 @@ def _fails_next(command: Command, report: Report) -> bool:
 
 def _starts_late(command: Command) -> bool:
     return any(flag.startswith(("--compile-mode=hal", "--compile-from=exec")) for flag in command.flags)
+
+
+def _is_excerpt(input: Input) -> bool:
+    return input.is_dump or _is_dispatch_body(input) or not input.passage.by_reporter
 
 
 def _is_dispatch_body(input: Input) -> bool:

@@ -8,9 +8,9 @@ from bot.compiler.files import File
 from bot.diagnosis.failure import Failure
 from bot.note import note
 from bot.report.wording import Claim
+from bot.reproducer.assembly import assemble
 from bot.reproducer.commands import NO_COMMAND, candidate_commands
 from bot.reproducer.inputs import Materials
-from bot.reproducer.pairing import assemble
 from bot.reproducer.reproducer import Reproducer
 
 MAX_REBUILT = 3

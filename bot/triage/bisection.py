@@ -118,7 +118,7 @@ def _skipped(search: _Search, low: Release, high: Release) -> tuple[str, ...]:
 
 
 def _with_commits(found: Bisection, triage: Triage, bench: Workbench, commits: Commits | None) -> Bisection:
-    boundary = found.first_good or found.first_bad
+    boundary = found.first_good or found.first_bad or found.fails_since
     if not boundary or not found.before:
         return found
     base, head = (bench.compilers.get(end).commit or end.tag for end in map(Release, (found.before, boundary)))

@@ -129,6 +129,8 @@ def _caveats(selection: Selection, report: Report, status: Status) -> Iterator[N
     if status is Status.FIXED:
         for failure in unseen_failures(selection.cases, report)[:3]:
             yield note("Not tested: the issue also shows {}, which no input here gave.", failure.summary[:200])
+        if any(case.reproducer.is_excerpt for case in selection.cases):
+            yield note("What was run is someone else's input or a dump, so the reporter's own is not tested.")
         fixed = {case.reproducer.input.digest for case in selection.cases}
         others = (case.reproducer for case in selection.set_aside if case.reproducer.doubt is None)
         if any(other.input.digest not in fixed for other in others):

@@ -194,3 +194,10 @@ def test_dump_flags_are_tried_when_nothing_else_gives_the_error(bench, tmp_path)
     triage = triaged(bench, report(GOOD_IR, flags, "'func.func' op failed to distribute", "3.14.0"))
     assert [run.argv[4:-2] for run in triage.runs] == [(), ("--iree-hal-dump-executable-benchmarks-to=dump",)]
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(("from_member", "status"), [(False, "reproduced"), (True, "fixed")])
+def test_a_passer_by_cannot_steer_the_verdict(from_member, status, bench):
+    explicit = f"```\n// iree-triage: iree-compile {CPU[0]}\n// iree-triage-version: 3.0.0\n{PADDING_IR}```"
+    issue = report(SOLVE_IR, comments=[("someone", explicit, False, from_member)])
+    assert triaged(bench, issue).status == status
