@@ -42,6 +42,7 @@ class Session:
 
 def find_commands(passage: Passage, order: int, session: Session) -> Iterator[Command]:
     lines = passage.text.split("\n")
+    holds_ir = "func" in passage.text
     for number, line in _logical_lines(lines):
         _remember(line, session)
         if "iree" not in line and "$" not in line:
@@ -61,6 +62,7 @@ def find_commands(passage: Passage, order: int, session: Session) -> Iterator[Co
                         tuple(read.response_files),
                         tuple(read.unreadable),
                         _claim(passage, lines, number, line),
+                        is_in_ir=is_explicit or (holds_ir and lines[number].lstrip().startswith("//")),
                         is_explicit=is_explicit,
                     )
 

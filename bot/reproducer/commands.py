@@ -83,7 +83,7 @@ def _from_loose_flags(commands: list[Command], loose: list[tuple[Passage, tuple[
     if compiles:
         for passage, flags in loose[:2]:
             if (merged := _merged(compiles[0].flags, flags)) != compiles[0].flags:
-                yield replace(compiles[0], flags=merged, passage=passage, claim=Claim.WORKS)
+                yield replace(compiles[0], flags=merged, claim=Claim.WORKS)
         return
     if loose:
         passage, first = next((entry for entry in loose if names_a_target(entry[1])), loose[0])

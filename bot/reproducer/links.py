@@ -21,7 +21,7 @@ DOWNLOAD_SECONDS = 120
 
 
 class Why(Enum):
-    DEAD = "it leads nowhere"
+    DEAD = "the link is dead"
     EMPTY = "it is empty, or only a pointer to Git LFS"
     UNLISTED = "files are not fetched from that host"
     TOO_LARGE = "it passes a limit"

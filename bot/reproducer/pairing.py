@@ -71,7 +71,7 @@ def _with_dumps(pair: Pair, materials: Materials, extra_flags: Sequence[str]) ->
 
 
 def _commands_for(input: Input, commands: Sequence[Command]) -> Iterator[Command]:
-    own = [command for command in commands if _is_inside(command, input) or not _is_a_comment_in_ir(command)]
+    own = [command for command in commands if _is_inside(command, input) or not command.is_in_ir]
     yield from own
     if any(command.is_explicit for command in commands):
         return
@@ -194,15 +194,10 @@ def _source_name(command: Command, report: Report) -> str:
     return next((step.input_name for step in steps), command.input_name)
 
 
-def _is_a_comment_in_ir(command: Command) -> bool:
-    line = command.passage.text.split("\n", command.position[1] + 1)[command.position[1]]
-    return command.is_explicit or (line.lstrip().startswith("//") and "func" in command.passage.text)
-
-
 def _is_inside(command: Command, input: Input) -> bool:
     if input.is_linked:
         return command.passage.file == input.file.name
-    return command.passage is input.passage and _is_a_comment_in_ir(command)
+    return command.passage is input.passage and command.is_in_ir
 
 
 def _fails_next(command: Command, report: Report) -> bool:

@@ -16,7 +16,7 @@ class Reproducer:
     written_for: Release | None = None
     extras: tuple[File, ...] = ()  # files that the flags name
     import_flags: tuple[str, ...] = ()  # for iree-import-onnx, when the input is an ONNX model
-    source: tuple[Note, ...] = ()  # where the input and the command came from, and why they were paired
+    source: tuple[Note, ...] = ()  # where the input came from, where the command did, and why they were paired
     changes: tuple[Note, ...] = ()  # how it differs from what the reporter gave
     added: tuple[str, ...] = ()  # flags that a retest asked for
     refused: tuple[str, ...] = ()  # flags left out that may matter

@@ -30,7 +30,8 @@ def terms_of(title: str, failure: Failure | None, flags: Sequence[str] = ()) -> 
             # Wrappers never relate two issues.
             "fingerprint": [] if failure.is_vague else [fingerprint(failure)],
             "error": [complaint(failure.error).lower() + failure.operator] if failure.error else [],
-            "signature": [signature.id] if signature else [],
+            # Any number of operations lack a lowering, each for its own reason.
+            "signature": [signature.id] if signature and not failure.error.startswith("failed to legalize op") else [],
             "pass": [failed.name.removesuffix("Pass") for failed in failure.passes[:1]],
             "operation": operations.difference(_CONTAINERS),
             "source": {canonical_operation(operation_in(failure.source_line))}.difference(_CONTAINERS),

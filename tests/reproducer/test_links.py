@@ -14,7 +14,7 @@ from bot.comment.render import render_comment
 from bot.compiler.files import File
 from bot.report.links import Link
 from bot.reproducer.archives import Unpacker
-from bot.reproducer.links import NoFile, Web, _raw
+from bot.reproducer.links import NoFile, Web, Why, _raw
 from bot.store.downloads import Downloads
 from bot.triage.workbench import Workbench
 from tests.support.compiling import report, triaged
@@ -169,6 +169,6 @@ def test_a_damaged_archive_gives_files_or_a_reason(archive, data):
     try:
         files = Unpacker(1).unpack(File("m", damaged))
     except NoFile as reason:
-        assert str(reason).startswith("it ")
+        assert reason.why in (Why.UNREADABLE, Why.TOO_LARGE)
     else:
         assert sum(len(file.content) for file in files) <= 1 << 20
