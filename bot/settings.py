@@ -82,6 +82,13 @@ class Settings(BaseSettings):
     def _split_commas(cls, value: object) -> object:
         return [part.strip().lower() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
 
+    @field_validator("triage_nightly_index")
+    @classmethod
+    def _a_page_or_off(cls, value: str) -> str:
+        if value.lower() != "off" and not value.startswith(("http://", "https://")):
+            raise ValueError("give an http:// or https:// URL, or off")
+        return "off" if value.lower() == "off" else value
+
     @field_validator("triage_data_dir", "triage_cache_dir")
     @classmethod
     def _absolute(cls, value: Path) -> Path:

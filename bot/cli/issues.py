@@ -78,6 +78,8 @@ def run(
                 if explain:
                     terminal.say(render("explanation.txt.j2", triage=triage))
                 _show(triage, findings, session, as_json)
+                if findings.investigation and not findings.investigation.workarounds:
+                    terminal.say("--deep found no workaround.")
                 if post:
                     from bot.github import local
 
@@ -123,6 +125,8 @@ def reduce(issue: str, compiler: str, files: Path | None, output: Path) -> None:
 
     if output.is_dir() or not os.access(output.parent, os.W_OK):
         raise TriageError(f"-o: cannot write a file at {output}")
+    if output.resolve() == Path(issue).resolve():
+        raise TriageError(f"-o: {output} is the issue itself")
     with open_session(issue, files) as session:
         reduced = reduction.reduce(triage_issue(session.only_issue, session.bench, Request(compiler)), session.bench)
     output.write_text(reduced.text, encoding="utf-8")
@@ -163,7 +167,7 @@ def _show(triage: "Triage", findings: "Findings", session: "Session", as_json: b
     from bot.comment import render
 
     if as_json:
-        click.echo(json.dumps(render.as_json(triage, findings, session.bench.config)))
+        terminal.show(json.dumps(render.as_json(triage, findings, session.bench.config)))
     else:
         terminal.show_comment(render.render_comment(triage, findings))
 

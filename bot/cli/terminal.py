@@ -4,15 +4,20 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_spinners: list["Progress"] = []
 
 
 def show_comment(comment: str) -> None:
     if not sys.stdout.isatty():
-        click.echo(comment)
+        show(comment)
         return
     from rich.console import Console
     from rich.markdown import Markdown
@@ -20,12 +25,19 @@ def show_comment(comment: str) -> None:
     # A terminal cannot fold, and Rich drops HTML, so each fold becomes a heading.
     text = re.sub(r"(?m)^<details(?: open)?><summary>(.*)</summary>$", r"#### \1", comment)
     text = re.sub(r"(?m)^(?:</details>|<sub>.*|<!--.*)$", "", text).replace("\n**", "  \n**")
-    Console().print(Markdown(text, code_theme="ansi_dark"))
+    with _without_spinner():
+        Console().print(Markdown(text, code_theme="ansi_dark"))
+
+
+def show(text: str) -> None:
+    with _without_spinner():
+        click.echo(text)
 
 
 def say(text: str) -> None:
     """A line for the user on standard error. Issue text must not reach the terminal as escape codes."""
-    click.echo(_CONTROL.sub("", text), err=True)
+    with _without_spinner():
+        click.echo(_CONTROL.sub("", text), err=True)
 
 
 @contextmanager
@@ -38,9 +50,22 @@ def progress() -> Iterator[Callable[[str], None]]:
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
     columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
-        task = bar.add_task("Reading")
-        yield lambda doing: bar.update(task, description=doing)
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as spinner:
+        task = spinner.add_task("Reading")
+        _spinners.append(spinner)
+        try:
+            yield lambda doing: spinner.update(task, description=doing)
+        finally:
+            _spinners.remove(spinner)
+
+
+@contextmanager
+def _without_spinner() -> Iterator[None]:
+    for spinner in _spinners:
+        spinner.stop()
+    yield
+    for spinner in _spinners:
+        spinner.start()
 
 
 @contextmanager

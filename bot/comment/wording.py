@@ -55,26 +55,27 @@ def error_line(failure: Failure) -> str:
     return message
 
 
-def describe_run(run: Run, failure: Failure | None) -> str:
-    """What a run did, compared with the failure that the comment is about."""
+def describe_run(run: Run, case: Case) -> str:
     if run.outcome is Outcome.OK:
         return "compiles"
-    if run.failure is None or (run.limit and not (failure and failure.kind is Kind.HANG)):
+    if run.failure is None or (run.limit and not (case.target and case.target.for_hang)):
         return f"stopped at {run.limit}"
     verb = {Kind.ERROR: "fails", Kind.CRASH: "crashes", Kind.HANG: "hangs"}[run.failure.kind]
-    if is_alike(run, failure):
-        return verb
+    if is_as_reported(run, case):
+        return f"{verb} as reported"
     if run.rejected_input or run.rejected_command:
         return "cannot read the input" if run.rejected_input else "refuses the command"
-    return f"{verb} in another way" if failure else verb
+    return f"{verb} in another way"
+
+
+def is_as_reported(run: Run, case: Case) -> bool:
+    shown = (case.witness, case.target if case.status is Status.REPRODUCED else None)
+    failures = (attempt.run.failure for attempt in shown if attempt)
+    return any(run.failure and failure and likeness(failure, run.failure) for failure in failures)
 
 
 def target_of(case: Case) -> str:
     return backend_in(case.reproducer.flags) or case.reproducer.tool
-
-
-def is_alike(run: Run, failure: Failure | None) -> bool:
-    return bool(failure and run.failure and likeness(failure, run.failure))
 
 
 def commands_for(release: Release | str, argv: tuple[str, ...]) -> str:
@@ -90,12 +91,12 @@ def commands_for(release: Release | str, argv: tuple[str, ...]) -> str:
 def bisection_summary(bisection: Bisection) -> str:
     results = {step.version: step.result for step in bisection.steps}
     before = bisection.before and Release(bisection.before)
+    link = f" ([changes]({bisection.compare_url}))" if bisection.compare_url else ""
     if bisection.fails_since:
         earlier = f"; {before} {results[before.version]}" if before else ", the oldest release"
         good = f", and {bisection.last_good} compiles it" if bisection.last_good else ""
-        return f"This error goes back to {Release(bisection.fails_since)}{earlier}{good}."
+        return f"This error goes back to {Release(bisection.fails_since)}{link}{earlier}{good}."
     boundary = Release(bisection.first_good or bisection.first_bad or "")
-    link = f" ([changes]({bisection.compare_url}))" if bisection.compare_url else ""
     if bisection.skipped:
         what = "Fixed" if bisection.first_good else "Broken"
         return f"{what} after {before} and by {boundary}; {', '.join(bisection.skipped)} cannot run it{link}."

@@ -70,7 +70,7 @@ class Catalog:
 
     @cached_property
     def _nightly_wheels(self) -> dict[str, str]:
-        if self._page_url.lower() == "off":
+        if self._page_url == "off":
             self.no_nightly_reason = "nightlies are switched off"
             return {}
         import requests  # slow to import, and most local runs need none

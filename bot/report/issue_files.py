@@ -54,6 +54,8 @@ def _from_json(text: str, where: str) -> Issue:
 
 def _from_text(text: str, is_thread: bool) -> Issue:
     title, _, body = re.sub(r"\r{0,2}\n|\r", "\n", text).replace("\0", "").lstrip().partition("\n")
+    if title.startswith(("```", "~~~", "// ")):  # no title, then: the file starts with its code
+        title, body = "", f"{title}\n{body}"
     title = re.sub(r"^#+\s", "", title).strip()
     preamble, *parts = _SPEAKER.split(body) if is_thread else [body]
     posts = [Comment(parts[i] or parts[i + 1], parts[i + 2]) for i in range(0, len(parts), 3)]

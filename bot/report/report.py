@@ -95,7 +95,9 @@ class Report:
 
     @cached_property
     def topic(self) -> Topic:
-        return read_topic(self.issue, self.passages, self.pasted)
+        topic = read_topic(self.issue, self.passages, self.pasted)
+        insists = topic is not Topic.COMPILER_HANG and any(command.is_explicit for command in self.commands)
+        return Topic.COMPILE_FAILURE if insists else topic
 
     @cached_property
     def versions(self) -> Versions:

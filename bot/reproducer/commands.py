@@ -81,7 +81,7 @@ def _from_loose_flags(commands: list[Command], loose: list[tuple[Passage, tuple[
     """Flags in sentences are the whole command, or what has to be added to the one that is written out."""
     compiles = [command for command in commands if command.tool == "iree-compile" and command.passage.by_reporter]
     if compiles:
-        for passage, flags in loose[:2]:
+        for _, flags in loose[:2]:
             if (merged := _merged(compiles[0].flags, flags)) != compiles[0].flags:
                 yield replace(compiles[0], flags=merged, claim=Claim.WORKS)
         return

@@ -173,7 +173,11 @@ def _source(pair: Pair) -> tuple[Note, ...]:
         taken = note("The command is from {}.", command.passage.file)
     else:
         taken = note(f"The command is from {command.passage.place}.")
-    return found, taken, *([note(f"It was chosen because {' and '.join(pair.reasons[:2])}.")] if pair.reasons else [])
+    return (
+        found,
+        taken,
+        *([note(f"The input was chosen because {' and '.join(pair.reasons[:2])}.")] if pair.reasons else []),
+    )
 
 
 def _named(pair: Pair) -> File:

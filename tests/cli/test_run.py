@@ -82,6 +82,7 @@ def test_bisect_names_the_first_good_release():
         ("i.md", "a", ("--files", "nowhere"), {}, "not a folder"),
         ("i.md", "a", ("--post",), {}, "--post needs an issue on GitHub"),
         ("i.md", "a", (), {"TRIAGE_MEMORY_MB": "lots"}, "TRIAGE_MEMORY_MB"),
+        ("i.md", "a", (), {"TRIAGE_NIGHTLY_INDEX": "false"}, "TRIAGE_NIGHTLY_INDEX"),
         ("i.md", "a", (), {"DATABASE_URL": "mysql://x"}, "DATABASE_URL"),
     ],
 )
@@ -124,3 +125,15 @@ def test_an_install_outside_the_checkout_gives_the_same_comment(source, tmp_path
     )
     assert "### Reproduced" in installed.stdout, installed.stderr
     assert installed.stdout == cli("run", EXAMPLE, "--compiler", "3.14.0").stdout
+
+
+def test_reduce_does_not_overwrite_its_issue(tmp_path):
+    issue = shutil.copy(EXAMPLE, tmp_path)
+    assert "is the issue itself" in cli("reduce", issue, "-o", issue).stderr
+
+
+def test_the_explicit_form_in_the_manual_works_alone(tmp_path):
+    block = (ROOT / "docs" / "reports.md").read_text().split("```")[1]
+    (tmp_path / "i.md").write_text(f"```{block}```")
+    answer = json.loads(cli("run", tmp_path / "i.md", "--compiler", "3.14.0", "--json").stdout)
+    assert [run["compiler"] for run in answer["runs"]] == ["3.14.0", "3.9.0"]
