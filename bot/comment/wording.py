@@ -90,19 +90,19 @@ def commands_for(release: Release | str, argv: tuple[str, ...]) -> str:
 
 def bisection_summary(bisection: Bisection) -> str:
     results = {step.version: step.result for step in bisection.steps}
-    before = bisection.before and Release(bisection.before)
+    boundary, before = bisection.first_good or bisection.first_bad, bisection.before
     link = f" ([changes]({bisection.compare_url}))" if bisection.compare_url else ""
-    if bisection.fails_since:
-        earlier = f"; {before} {results[before.version]}" if before else ", the oldest release"
-        good = f", and {bisection.last_good} compiles it" if bisection.last_good else ""
-        return f"This error goes back to {Release(bisection.fails_since)}{link}{earlier}{good}."
-    boundary = Release(bisection.first_good or bisection.first_bad or "")
+    since = f"This error goes back to {Release(bisection.fails_since)}" if bisection.fails_since else ""
+    if not before:
+        return f"{since}, the oldest release."
+    earlier = f"{Release(before)} {'still ' * (results[before] is Result.FAILS)}{results[before]}"
+    if not boundary:
+        return f"{since}; {earlier}{link}."
+    otherwise = f" The error was another one at first. {since}." if since and bisection.fails_since != boundary else ""
     if bisection.skipped:
-        what = "Fixed" if bisection.first_good else "Broken"
-        return f"{what} after {before} and by {boundary}; {', '.join(bisection.skipped)} cannot run it{link}."
-    earlier = results[bisection.before or ""]
-    still = "still " * (earlier is Result.FAILS)
-    return f"First {'good' if bisection.first_good else 'bad'}: {boundary}; {before} {still}{earlier}{link}."
+        what, skipped = "Fixed" if bisection.first_good else "Broken", ", ".join(bisection.skipped)
+        return f"{what} after {Release(before)} and by {Release(boundary)}; {skipped} cannot run it{link}.{otherwise}"
+    return f"First {'good' if bisection.first_good else 'bad'}: {Release(boundary)}; {earlier}{link}.{otherwise}"
 
 
 def reduction_summary(reduction: Reduction) -> str:

@@ -32,6 +32,12 @@ class _Search:
             self.record(release, self.trial.on(release, self.readers))
         return self.steps[release].result
 
+    def compiles(self, release: Release) -> bool | None:
+        return None if self.result(release) is Result.SKIPPED else self.result(release) is Result.COMPILES
+
+    def breaks(self, release: Release) -> bool | None:
+        return None if self.compiles(release) is None else not self.compiles(release)
+
     def record(self, release: Release, attempt: Attempt | None) -> None:
         self.steps[release] = Step(release.version, *self._read(release, attempt))
 
@@ -82,10 +88,7 @@ def bisect(triage: Triage, bench: Workbench, commits: Commits | None = None) -> 
 
 
 def _find_fix(search: _Search, bad: Release, good: Release) -> Bisection:
-    def is_late(release: Release) -> bool | None:
-        return None if search.result(release) is Result.SKIPPED else search.result(release) is Result.COMPILES
-
-    low, high = search.between(bad, good, is_late)
+    low, high = search.between(bad, good, search.compiles)
     return Bisection((), first_good=high.version, before=low.version, skipped=_skipped(search, low, high))
 
 
@@ -109,8 +112,15 @@ def _find_break(search: _Search, target: Release, said_to_work: Release | None) 
         return Bisection((), first_bad=high.version, before=low.version, skipped=_skipped(search, low, high))
     if search.result(low) is Result.FAILS:
         return Bisection((), fails_since=low.version)
-    # The release before is no good one, so this is where the error began and not where compiling stopped.
-    return Bisection((), fails_since=high.version, before=low.version)
+    # The release before is no good one, so this is where today's error began, and not where compiling stopped.
+    since, good = high.version, [release for release in search.with_result(Result.COMPILES) if release < low]
+    if not good:
+        return Bisection((), fails_since=since, before=low.version)
+    failing = min(release for release in search.with_result(Result.FAILS, Result.FAILS_OTHERWISE) if release > good[-1])
+    low, high = search.between(good[-1], failing, search.breaks)
+    return Bisection(
+        (), first_bad=high.version, fails_since=since, before=low.version, skipped=_skipped(search, low, high)
+    )
 
 
 def _skipped(search: _Search, low: Release, high: Release) -> tuple[str, ...]:

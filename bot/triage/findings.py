@@ -37,15 +37,11 @@ class Bisection:
     steps: tuple[Step, ...]  # oldest first
     first_good: str | None = None
     first_bad: str | None = None
-    fails_since: str | None = None  # when the release before it does not compile it either
+    fails_since: str | None = None  # the first with today's error, where the one before does not compile either
     before: str | None = None  # the newest release that could run it on the other side of the boundary
     skipped: tuple[str, ...] = ()  # releases inside the boundary, which blur it
     compare_url: str | None = None
     suspects: tuple[Commit, ...] = ()
-
-    @property
-    def last_good(self) -> str | None:
-        return next((step.version for step in reversed(self.steps) if step.result is Result.COMPILES), None)
 
 
 @dataclass(frozen=True)
@@ -97,7 +93,7 @@ class Findings:
 
 
 def labels_for(triage: Triage, findings: Findings | None, config: RepositoryConfig) -> tuple[str, ...]:
-    bisected = findings and findings.bisection and findings.bisection.last_good
+    bisected = findings and findings.bisection and findings.bisection.first_bad
     regression = config.regression_label if bisected and could_be_regression(triage) else None
     return tuple(dict.fromkeys(filter(None, (*triage.labels, regression))))
 

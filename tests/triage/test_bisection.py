@@ -75,7 +75,8 @@ def test_another_error_is_shown_as_such_and_never_as_good(settings, engine):
         found = bisect(case.triage(bench), bench)
     results = {step.version: step.result for step in found.steps}
     assert results["20240828.999"] is Result.FAILS_OTHERWISE
-    assert (found.first_bad, found.fails_since, results[found.before]) == (None, "3.10.0", Result.FAILS_OTHERWISE)
+    assert (found.fails_since, results["3.9.0"]) == ("3.10.0", Result.FAILS_OTHERWISE)
+    assert (results[found.before], results[found.first_bad]) == (Result.COMPILES, Result.FAILS_OTHERWISE)
 
 
 def test_a_failure_that_never_compiled_says_how_far_back_it_goes(bench):
