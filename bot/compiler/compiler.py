@@ -27,6 +27,7 @@ KNOWN_GOOD = File(
 }
 """,
 )
+LOCAL_CPU = ("--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu")
 
 _LISTED_FLAG = re.compile(r"^ +--?([A-Za-z][\w.-]*)(=| <)?", re.MULTILINE)
 
@@ -122,7 +123,7 @@ class Compiler:
         if not self.has_tool("iree-compile"):
             raise TriageError(f"{self.release} has no iree-compile")
         selects = "iree-hal-target-backends" in self.flags()
-        target = ["--iree-hal-target-backends=llvm-cpu"] if selects else _LOCAL_CPU
+        target = ("--iree-hal-target-backends=llvm-cpu",) if selects else LOCAL_CPU
         with self.execute("iree-compile", [KNOWN_GOOD.name, *target, "-o", "out.vmfb"], [KNOWN_GOOD], 120) as done:
             if done.exit.code or not any(file.content for file in done.written("out.vmfb")):
                 raise TriageError(f"{self.release} does not compile a known-good input: {_first_error(done)}")
@@ -155,9 +156,6 @@ class Compiler:
                 (scratch.work / file.safe_name).write_bytes(file.content)
             readable = [*readable, self.site / "iree", *self.site.glob("iree*.libs"), symbolizer]
             yield Execution(self.sandbox.run(argv, scratch, readable, seconds, environment), scratch, self)
-
-
-_LOCAL_CPU = ["--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu"]
 
 
 def _first_error(execution: Execution) -> str:

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from bot.report.wording import base_name
+
 BYTECODE_MAGIC = b"ML\xefR"
 
 
@@ -31,7 +33,7 @@ class File:
 
 def safe_name(path: str) -> str:
     """A file's name with nothing in it that a shell, a flag parser or a file system would act on."""
-    name = re.sub(r"[^A-Za-z0-9_.-]", "_", re.split(r"[/\\]", path)[-1])[-100:].lstrip(".-")
+    name = re.sub(r"[^A-Za-z0-9_.-]", "_", base_name(path))[-100:].lstrip(".-")
     return name or "input.mlir"
 
 

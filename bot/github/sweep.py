@@ -16,7 +16,7 @@ from bot.github.visit import Bot, Visit
 from bot.store.sweeps import Check, Sweeps, SweepState
 from bot.store.verdicts import Verdicts
 from bot.triage.result import Request
-from bot.triage.status import Status
+from bot.triage.status import FAILING, Status
 from bot.triage.verdict import triage_issue
 from bot.triage.workbench import Workbench
 
@@ -24,7 +24,6 @@ WATCHED_AFTER_CLOSING = timedelta(days=90)
 # These say something about the bot or its stored inputs, not about the new compiler.
 _NO_NEWS = (Status.INCONCLUSIVE, Status.NEEDS_REPRODUCER, Status.NOT_APPLICABLE)
 _COMPILES = (Status.FIXED, Status.NOT_REPRODUCED)
-_FAILS = (Status.REPRODUCED, Status.DIFFERENT_FAILURE)
 
 # Has the tasks done, here or by the workers, and returns when they are.
 Runner = Callable[[Sequence[Task]], object]
@@ -103,7 +102,7 @@ def announce(visit: Visit) -> None:
         index(visit, triage)
         findings = visit.findings(triage)
         memory = write_verdict(visit, triage, Request(), findings)
-        returned = before in _COMPILES and triage.status in _FAILS
+        returned = before in _COMPILES and triage.status in FAILING
         # That a closed issue's fix has reached the nightly is news to nobody.
         if returned or visit.thread.issue.state == "open":
             values = {"summary": headline(triage), "before": before, "returned": returned, "link": report_link(visit)}

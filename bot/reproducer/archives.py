@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 from bot.compiler.files import File
+from bot.report.wording import base_name
 from bot.reproducer.links import NoFile, Why
 from bot.settings import MB
 
@@ -96,7 +97,7 @@ class Unpacker:
         while chunk := stream.read(MB):
             self.spend(0 if metered else len(chunk))
             content.write(chunk)
-        return File(re.split(r"[/\\]", path)[-1], content.getvalue())
+        return File(base_name(path), content.getvalue())
 
     def spend(self, size: int) -> None:
         self._room -= size

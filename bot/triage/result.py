@@ -15,7 +15,7 @@ from bot.report.issue import Issue
 from bot.report.topic import Topic
 from bot.triage.case import Case
 from bot.triage.related import Related
-from bot.triage.status import Status
+from bot.triage.status import FAILING, Status
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Triage:
 
     @property
     def is_failing(self) -> bool:
-        return self.status in (Status.REPRODUCED, Status.DIFFERENT_FAILURE)
+        return self.status in FAILING
 
     @property
     def error(self) -> str | None:

@@ -15,13 +15,11 @@ from bot.reproducer.rebuilding import rebuild, wrapper_checks
 from bot.reproducer.reproducer import Reproducer
 from bot.triage.case import Case, judge
 from bot.triage.controls import choose_controls
-from bot.triage.status import Status
+from bot.triage.status import FAILING, Status
 from bot.triage.trial import Trial
 from bot.triage.workbench import Workbench
 
 MAX_CANDIDATES = 8
-
-_FAILING = (Status.REPRODUCED, Status.DIFFERENT_FAILURE)
 
 
 @dataclass
@@ -72,7 +70,7 @@ def unseen_failures(cases: Sequence[Case], report: Report) -> list[Failure]:
 
 def _nothing_left_to_find(judged: Sequence[Case], report: Report) -> bool:
     if not report.failures:
-        return any(case.status in (*_FAILING, Status.FIXED) for case in judged)
+        return any(case.status in (*FAILING, Status.FIXED) for case in judged)
     return not unseen_failures(judged, report)
 
 
@@ -89,7 +87,7 @@ def _cases(judged: Sequence[Case], report: Report) -> list[Case]:
             case
             for case in presented
             if case not in confirmed
-            and case.status in _FAILING
+            and case.status in FAILING
             and not _is_invalid_as_given(case)
             and not any(control.compiled for control in case.controls)
         ]
@@ -106,7 +104,7 @@ def _is_invalid_as_given(case: Case) -> bool:
 
 def _fails_somewhere(case: Case, presented: Sequence[Case]) -> bool:
     """With no reported error to compare with, any real failure of what the reporter supplied counts."""
-    fails = case.status in _FAILING or case.witness is not None
+    fails = case.status in FAILING or case.witness is not None
     return fails and (case.reproducer.doubt is None or (not presented and not case.reproducer.is_excerpt))
 
 

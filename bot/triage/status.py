@@ -12,3 +12,7 @@ class Status(StrEnum):
     NOT_REPRODUCED = "not-reproduced"
     FIXED = "fixed"
     NOT_APPLICABLE = "not-applicable"
+
+
+# The compiler under test reads the input and fails on it.
+FAILING = (Status.REPRODUCED, Status.DIFFERENT_FAILURE)

@@ -72,7 +72,9 @@ class Trial:
                 raise TriageError(f"it has no {self.reproducer.tool}")
             input, changes = self._input_for(compiler)
             first = self._attempt(compiler, input, changes)
-            return first if self.likeness(first.run) is Likeness.SAME else self._repaired(first, compiler, readers)
+            if self.likeness(first.run) is Likeness.SAME:
+                return first
+            return self._repaired(first, changes, compiler, readers)
         except TriageError as error:
             self.unavailable[release] = str(error)
             return None
@@ -137,8 +139,11 @@ class Trial:
         passes = compiler.flags("iree-opt") if compiler.has_tool("iree-opt") else {}
         return respell_passes(flag, self.reproducer.written_for, compiler.release, passes)
 
-    def _repaired(self, first: Attempt, compiler: Compiler, readers: Sequence[Attempt]) -> Attempt:
-        best, made = first, tuple(change for change in first.changes if change.wording.startswith("Imported"))
+    def _repaired(
+        self, first: Attempt, made: tuple[Note, ...], compiler: Compiler, readers: Sequence[Attempt]
+    ) -> Attempt:
+        """`made` holds the changes that gave `first` its input."""
+        best = first
         if _cannot_read(first):
             for ported, changes in self._ports(first.invocation.input, compiler.release, readers):
                 attempt = self._attempt(compiler, ported, (*made, *changes))
@@ -157,9 +162,8 @@ class Trial:
         renaming = note("Renamed the dialect between {} and {}.", "mhlo", "stablehlo")
         if renamed := porting.with_hlo_renamed(input, release):
             yield renamed, (renaming,)
-        for reader in [reader for reader in readers if not _cannot_read(reader) and not reader.run.rejected_command][
-            :2
-        ]:
+        able = [reader for reader in readers if not _cannot_read(reader) and not reader.run.rejected_command]
+        for reader in able[:2]:
             compiler = self.bench.compilers.get(reader.release)
             if generic := self.bench.derived(
                 porting.in_generic_form, reader.invocation.input, compiler, self.reproducer.flags

@@ -52,7 +52,7 @@ def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None)
 
 def _a_link_may_say_otherwise(report: Report) -> bool:
     """Only the wording speaks against a compile failure, and a linked log may show one."""
-    is_form = report.topic in (Topic.TRACKING,) or other_fault(report.passages)
+    is_form = report.topic is Topic.TRACKING or other_fault(report.passages)
     return not is_form and any(link.passage.by_reporter for link in report.links)
 
 

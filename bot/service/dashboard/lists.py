@@ -9,12 +9,11 @@ from bot.store.listings import FACETS, Filter, Listings, Record
 from bot.store.marks import Marks
 from bot.store.sweeps import Sweeps
 from bot.store.workers import Workers
-from bot.triage.status import Status
+from bot.triage.status import FAILING, Status
 
 LATEST, LARGEST, CHANGES_SHOWN, SAMPLES = 10, 5, 5, 3
 
 _COMPILES = (Status.FIXED, Status.NOT_REPRODUCED)
-_FAILS = (Status.REPRODUCED, Status.DIFFERENT_FAILURE)
 
 
 def overview(listings: Listings, workers: Workers, queue: Queue) -> Record:
@@ -64,7 +63,7 @@ def _last_sweep(listings: Listings) -> Record | None:
 
 def _with_effect(change: Record) -> Record:
     before, after = change["before"], change["after"]
-    fixed, broke = before in _FAILS and after in _COMPILES, before in _COMPILES and after in _FAILS
+    fixed, broke = before in FAILING and after in _COMPILES, before in _COMPILES and after in FAILING
     return change | {"effect": "fixed" if fixed else "broke" if broke else "changed"}
 
 

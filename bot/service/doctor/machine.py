@@ -12,7 +12,7 @@ from pathlib import Path
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.compiler.catalog import Catalog
-from bot.compiler.compiler import KNOWN_GOOD
+from bot.compiler.compiler import KNOWN_GOOD, LOCAL_CPU
 from bot.compiler.compilers import Compilers
 from bot.compiler.run import Invocation, Outcome, run_compiler
 from bot.errors import TriageError
@@ -24,8 +24,6 @@ from bot.store.marks import Marks
 GB = 1024 * MB
 LEAST_FREE = 1 * GB  # a nightly and a control, with their wheels
 STALE_DAYS = 3
-
-_FOR_CPU = ("--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu")
 
 
 def check_database(settings: Settings) -> Check:
@@ -57,7 +55,7 @@ def check_sandbox(settings: Settings) -> Check:
         mend = "See that TRIAGE_DATA_DIR and TRIAGE_CACHE_DIR can be written to, and TRIAGE_MEMORY_MB is not too low."
         try:
             compiler = compilers.get(compilers.target(importlib.metadata.version("iree-base-compiler")).release)
-            run = run_compiler(compiler, Invocation("iree-compile", _FOR_CPU, KNOWN_GOOD))
+            run = run_compiler(compiler, Invocation("iree-compile", LOCAL_CPU, KNOWN_GOOD))
         except (TriageError, OSError) as error:
             return Check("sandbox", Health.FAULT, str(error), mend)
     if run.outcome is not Outcome.OK:
