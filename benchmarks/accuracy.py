@@ -7,9 +7,9 @@ import tempfile
 from collections import defaultdict
 
 from bot.comment.render import as_json
+from bot.followups.bisection import bisect
 from bot.settings import Settings
 from bot.store.database import open_database
-from bot.triage.bisection import bisect
 from tests.support.cases import ALL_CLEAR, all_cases
 
 

@@ -12,10 +12,10 @@ from sqlalchemy import text
 
 from bot.report.issue import Issue
 from bot.report.report import read_report
+from bot.repository_config import RepositoryConfig
 from bot.settings import Settings
 from bot.store.database import open_database
 from bot.triage.backfill import backfill
-from bot.triage.config import RepositoryConfig
 from bot.triage.related import find_related
 from tests.support.postgres import DATABASES, empty_database
 

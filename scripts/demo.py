@@ -13,24 +13,24 @@ from flask import Flask
 from sqlalchemy import Engine
 
 from bot.errors import TriageError
-from bot.github.account import Account
+from bot.followups.bisection import bisect
 from bot.github.memory import Memory
 from bot.github.records import index, save_verdict
-from bot.github.repository import About
 from bot.github.sweep import recheck
 from bot.github.task import Kind, Task
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
+from bot.github_api.account import Account
+from bot.github_api.repository import About
 from bot.report.issue_files import read_issues
+from bot.repository_config import RepositoryConfig
 from bot.service.dashboard.routes import dashboard_routes
 from bot.service.queue import Queue, open_service_database
 from bot.service.web import Gunicorn
 from bot.settings import Settings, load_settings
 from bot.store.sweeps import Sweeps, SweepState
-from bot.triage.bisection import bisect
-from bot.triage.config import RepositoryConfig
+from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request, Triage
-from bot.triage.verdict import triage_issue
 from bot.triage.workbench import Workbench
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"

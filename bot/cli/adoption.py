@@ -16,9 +16,9 @@ from bot.errors import TriageError
 @click.option("--release", is_flag=True, help="Post a sweep's changes however many there are.")
 def action(history: Path | None, release: bool) -> None:
     """Answer a GitHub workflow's event, with no server."""
+    from bot.action.step import run_step
+    from bot.action.workflow import Workflow
     from bot.comment.markdown import render
-    from bot.github.action.step import run_step
-    from bot.github.action.workflow import Workflow
     from bot.settings import load_settings
 
     settings, workflow = load_settings(), Workflow.read(os.environ)
@@ -53,13 +53,13 @@ def setup(
     """Create the bot's GitHub App, and write its settings to a file."""
     from pydantic import SecretStr
 
-    from bot.github.account import Account
     from bot.github.events import repository_name
-    from bot.github.setup.browser import create_app_in_browser
-    from bot.github.setup.labels import create_labels, wait_for_installation
-    from bot.github.setup.manifest import MAX_NAME, Plan, owning_organization
-    from bot.github.setup.settings_file import reserved, write_settings
+    from bot.github_api.account import Account
     from bot.settings import load_settings
+    from bot.setup.browser import create_app_in_browser
+    from bot.setup.labels import create_labels, wait_for_installation
+    from bot.setup.manifest import MAX_NAME, Plan, owning_organization
+    from bot.setup.settings_file import reserved, write_settings
 
     def show(page: str) -> None:
         click.echo(f"Open {page}")
@@ -88,10 +88,10 @@ def setup(
 @click.argument("repository", metavar="OWNER/REPO")
 def labels(repository: str) -> None:
     """Create the bot's labels, with colours and descriptions."""
-    from bot.github.account import Account
     from bot.github.events import repository_name
-    from bot.github.setup.labels import create_labels
+    from bot.github_api.account import Account
     from bot.settings import load_settings
+    from bot.setup.labels import create_labels
 
     name, account = repository_name(repository), Account(load_settings())
     account.require_credentials()

@@ -14,7 +14,7 @@ from bot.errors import TriageError
 
 if TYPE_CHECKING:
     from bot.cli.session import Session
-    from bot.triage.findings import Findings
+    from bot.followups.findings import Findings
     from bot.triage.result import Triage
 
 F = TypeVar("F", bound=Callable[..., None])
@@ -57,11 +57,11 @@ def run(
 
     from bot.cli.session import open_session
     from bot.comment.markdown import render
+    from bot.followups.findings import Findings
+    from bot.followups.investigation import investigate
     from bot.report.issue import Issue
-    from bot.triage.findings import Findings
-    from bot.triage.investigation import investigate
+    from bot.triage.pipeline import triage_issue
     from bot.triage.result import Request
-    from bot.triage.verdict import triage_issue
 
     def triaged(one: Issue) -> tuple["Triage", Findings]:
         triage = triage_issue(one, session.bench, Request(compiler, compile=not no_compile))
@@ -81,9 +81,11 @@ def run(
                 if findings.investigation and not findings.investigation.workarounds:
                     terminal.say("--deep found no workaround.")
                 if post:
-                    from bot.github import local
+                    from bot.github import command_line
 
-                    local.post(session.bench.settings, session.bench.engine, triage, findings, session.bench.config)
+                    command_line.post(
+                        session.bench.settings, session.bench.engine, triage, findings, session.bench.config
+                    )
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -94,10 +96,10 @@ def run(
 def bisect(issue: str, compiler: str, files: Path | None, as_json: bool) -> None:
     """Find the release that fixed an issue, or broke it."""
     from bot.cli.session import open_session
-    from bot.triage import bisection
-    from bot.triage.findings import Findings
+    from bot.followups import bisection
+    from bot.followups.findings import Findings
+    from bot.triage.pipeline import triage_issue
     from bot.triage.result import Request
-    from bot.triage.verdict import triage_issue
 
     with open_session(issue, files) as session:
         for one in session.issues:
@@ -119,9 +121,9 @@ def reduce(issue: str, compiler: str, files: Path | None, output: Path) -> None:
 
     from bot.cli.session import open_session
     from bot.comment.wording import commands_for, reduction_summary
-    from bot.triage import reduction
+    from bot.followups import reduction
+    from bot.triage.pipeline import triage_issue
     from bot.triage.result import Request
-    from bot.triage.verdict import triage_issue
 
     if output.is_dir() or not os.access(output.parent, os.W_OK):
         raise TriageError(f"-o: cannot write a file at {output}")
@@ -154,7 +156,7 @@ def backfill(source: str) -> None:
         with terminal.counter("Indexing", len(issues)) as done:
             count = backfill(open_database(settings), (done(n) or issue for n, issue in enumerate(issues, 1)))
     elif re.fullmatch(r"[\w.-]+/[\w.-]+", source):
-        from bot.github.local import backfill_repository
+        from bot.github.command_line import backfill_repository
 
         with terminal.counter("Indexing") as done:
             count = backfill_repository(settings, open_database(settings), source, done)

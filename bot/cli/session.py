@@ -10,10 +10,10 @@ from bot.cli import terminal
 from bot.errors import TriageError
 from bot.report.issue import Issue
 from bot.report.issue_files import read_issues
+from bot.repository_config import RepositoryConfig
 from bot.reproducer.links import Folder
 from bot.settings import load_settings
 from bot.store.database import open_database
-from bot.triage.config import RepositoryConfig
 from bot.triage.workbench import Workbench
 
 _ON_GITHUB = re.compile(r"(?:https?://[^/]+/)?([\w.-]+/[\w.-]+)(?:#|/issues/)(\d{1,9})/?(?:[#?].*)?")
@@ -39,7 +39,7 @@ def open_session(reference: str, files: Path | None) -> Iterator[Session]:
         raise TriageError(f"--files: {files} is not a folder")
     on_github = None if Path(reference[:255]).is_file() else _ON_GITHUB.fullmatch(reference)
     if on_github:
-        from bot.github.local import fetch_issue
+        from bot.github.command_line import fetch_issue
 
         issue, config = fetch_issue(settings, on_github[1], int(on_github[2]))
         issues = [issue]

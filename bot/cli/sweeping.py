@@ -15,12 +15,12 @@ from bot.github.backlog import take_in_backlog
 from bot.github.events import repository_name
 from bot.github.sweep import sweep, sweep_target
 from bot.github.task import Task
+from bot.github.task_runner import perform_all
 from bot.github.visit import Bot
-from bot.github.work import perform_all
 from bot.settings import Settings
+from bot.status import Status
 from bot.store.database import open_database
 from bot.store.workers import Workers
-from bot.triage.status import Status
 
 
 def sweep_known(settings: Settings, spec: str, release: bool) -> None:

@@ -7,9 +7,9 @@ from bot.comment import wording
 from bot.comment.markdown import render
 from bot.comment.wording import bisection_summary, headline, reduction_summary
 from bot.diagnosis.failure import Kind
+from bot.followups.findings import Findings, labels_for
 from bot.report.issue import BOT_MARKER
-from bot.triage.config import RepositoryConfig
-from bot.triage.findings import Findings, labels_for
+from bot.repository_config import RepositoryConfig
 from bot.triage.result import Triage
 
 __all__ = ["as_json", "bisection_summary", "headline", "reduction_summary", "render_comment"]

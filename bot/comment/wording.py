@@ -9,10 +9,10 @@ from bot.diagnosis.backends import backend_in
 from bot.diagnosis.diagnostics import read_diagnostics
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.likeness import likeness
+from bot.followups.findings import Bisection, Reduction, Result
+from bot.status import Status
 from bot.triage.case import Case
-from bot.triage.findings import Bisection, Reduction, Result
 from bot.triage.result import Triage
-from bot.triage.status import Status
 
 NIGHTLY_PAGE = "https://iree.dev/pip-release-links.html"
 MAX_ERROR = 600

@@ -1,1 +1,1 @@
-"""Releases, installing them, translating flags, the sandbox and one run."""
+"""Releases, installing them, translating flags, and one run."""

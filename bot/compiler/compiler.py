@@ -14,9 +14,9 @@ from pathlib import Path
 from bot.compiler.files import File, write_atomically
 from bot.compiler.output import read_log
 from bot.compiler.release import Release
-from bot.compiler.sandbox import Exit, Sandbox, Scratch
 from bot.compiler.symbols import SILENT_SYMBOLIZER, name_frames
 from bot.errors import TriageError
+from bot.sandbox.sandbox import Exit, Sandbox, Scratch
 from bot.settings import MB
 
 KNOWN_GOOD = File(

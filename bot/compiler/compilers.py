@@ -15,8 +15,8 @@ from bot.compiler.cache import CompilerCache
 from bot.compiler.catalog import Catalog
 from bot.compiler.compiler import Compiler
 from bot.compiler.release import Release, parse_release
-from bot.compiler.sandbox import Sandbox
 from bot.errors import TriageError
+from bot.sandbox.sandbox import Sandbox
 from bot.settings import Settings
 
 NIGHTLIES_TRIED = 2

@@ -5,12 +5,12 @@ import logging
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from bot.github.errors import GitHubError, NotFound, Unavailable
 from bot.github.events import tasks_for_event
-from bot.github.repository import Json, Repository
 from bot.github.task import Kind, Task
 from bot.github.visit import Bot
-from bot.store.marks import Marks
+from bot.github_api.errors import GitHubError, NotFound, Unavailable
+from bot.github_api.repository import Json, Repository
+from bot.store.named_values import NamedValues
 from bot.store.verdicts import Verdicts
 
 REACH = timedelta(days=3)  # as far back as GitHub will redeliver
@@ -59,7 +59,7 @@ def missed_tasks(bot: Bot, name: str, now: datetime) -> list[Task]:
 
 
 def caught_up(bot: Bot, source: str, moment: datetime) -> None:
-    marks = Marks(bot.engine)
+    marks = NamedValues(bot.engine)
     if not marks.text(f"began {source}"):
         marks.set(f"began {source}", text=moment.isoformat())
     marks.set(f"caught up {source}", text=moment.isoformat())
@@ -98,7 +98,7 @@ def _command_tasks(bot: Bot, repository: Repository, issues: list[Json], since: 
 
 def _since(bot: Bot, source: str, now: datetime) -> datetime:
     """Never before the first start: what came earlier is backlog, and is not answered unasked."""
-    marks = Marks(bot.engine)
+    marks = NamedValues(bot.engine)
     began, last = (_moment(marks.text(f"{mark} {source}") or now.isoformat()) for mark in ("began", "caught up"))
     return max(began, last - OVERLAP, now - REACH).replace(microsecond=0)
 

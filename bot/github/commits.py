@@ -4,8 +4,8 @@ import itertools
 import re
 
 from bot.errors import TriageError
+from bot.followups.findings import Commit
 from bot.github.visit import Visit
-from bot.triage.findings import Commit
 
 MAX_COMMITS = 1000
 # A commit's paths cost a request each: affordable between two nightlies, not between two releases.

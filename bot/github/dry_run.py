@@ -3,8 +3,8 @@
 import logging
 from dataclasses import dataclass
 
-from bot.github.repository import Json, Repository
 from bot.github.task import digest
+from bot.github_api.repository import Json, Repository
 from bot.store.withheld import Withheld
 
 log = logging.getLogger(__name__)

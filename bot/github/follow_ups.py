@@ -5,16 +5,16 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.errors import TriageError
+from bot.followups.bisection import bisect
+from bot.followups.findings import Findings
+from bot.followups.investigation import investigate
 from bot.github.commits import commits_between
-from bot.github.errors import GitHubError
 from bot.github.publish import publish
 from bot.github.task import Kind, Priority, Task
 from bot.github.visit import Visit
-from bot.triage.bisection import bisect
-from bot.triage.findings import Findings
-from bot.triage.investigation import investigate
+from bot.github_api.errors import GitHubError
+from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request, Triage
-from bot.triage.verdict import triage_issue
 from bot.triage.workbench import Workbench
 
 # Adds one finding to those that there are.

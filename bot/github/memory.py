@@ -12,11 +12,11 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from bot.followups.findings import Findings
 from bot.github.task import Kind
 from bot.report.issue import BOT_MARKER
-from bot.triage.findings import Findings
+from bot.status import Status
 from bot.triage.result import Request
-from bot.triage.status import Status
 
 MAX_COMMENT = 65_536
 _MAX_MEMO_BYTES = 2 * 1024 * 1024

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 from bot.comment.markdown import render
 from bot.comment.render import render_comment
+from bot.followups.findings import Findings, labels_for
 from bot.github.labels import apply_labels
 from bot.github.memory import Memory, with_memo
 from bot.github.records import compiler_of, save_verdict
-from bot.github.repository import CONFIG_PATH
 from bot.github.task import Kind
 from bot.github.thread import Order, reply_marker
 from bot.github.visit import Visit
-from bot.triage.findings import Findings, labels_for
+from bot.github_api.repository import CONFIG_PATH
+from bot.status import Status
 from bot.triage.result import Request, Triage
-from bot.triage.status import Status
 
 _MAX_FAULT = 300
 

@@ -7,15 +7,15 @@ from datetime import UTC, datetime
 from bot.comment.render import as_json
 from bot.diagnosis.failure import Failure
 from bot.diagnosis.log import read_failure
+from bot.followups.findings import Findings
 from bot.github.memory import Memory
 from bot.github.task import Kind, Task
 from bot.github.visit import Bot, Visit
+from bot.status import Status
 from bot.store.history import History
 from bot.store.verdicts import MAX_EXTRA_BYTES, Details, Verdict, Verdicts
-from bot.triage.findings import Findings
 from bot.triage.related import index_issue
 from bot.triage.result import Triage
-from bot.triage.status import Status
 
 
 def save_verdict(

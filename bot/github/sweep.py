@@ -13,11 +13,11 @@ from bot.github.publish import reply, report_link, write_verdict
 from bot.github.records import index, note_state, save_verdict
 from bot.github.task import Kind, Priority, Task
 from bot.github.visit import Bot, Visit
+from bot.status import FAILING, Status
 from bot.store.sweeps import Check, Sweeps, SweepState
 from bot.store.verdicts import Verdicts
+from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request
-from bot.triage.status import FAILING, Status
-from bot.triage.verdict import triage_issue
 from bot.triage.workbench import Workbench
 
 WATCHED_AFTER_CLOSING = timedelta(days=90)

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Literal, Self
 
 from bot.github.events import is_bot
-from bot.github.repository import Json, Repository
 from bot.github.slash import find_commands
 from bot.github.task import digest
+from bot.github_api.repository import Json, Repository
 from bot.report.issue import BOT_MARKER, Issue, issue_from_json
 
 Order = Literal["stop", "resume"]

@@ -7,19 +7,19 @@ from typing import Self
 
 from sqlalchemy import Engine
 
-from bot.github.account import Account
+from bot.followups.findings import Findings
 from bot.github.dry_run import SilentRepository
-from bot.github.errors import OverQuota
 from bot.github.memory import Memory, read_memo
-from bot.github.repository import About, Repository
 from bot.github.task import Task
 from bot.github.thread import Thread
+from bot.github_api.account import Account
+from bot.github_api.errors import OverQuota
+from bot.github_api.repository import About, Repository
+from bot.repository_config import RepositoryConfig
 from bot.settings import Settings
 from bot.store.spending import Spending
 from bot.store.verdicts import Verdict, Verdicts
 from bot.store.withheld import Withheld
-from bot.triage.config import RepositoryConfig
-from bot.triage.findings import Findings
 from bot.triage.result import Triage
 from bot.triage.workbench import Workbench
 

@@ -10,9 +10,9 @@ from sqlalchemy.exc import SQLAlchemyError
 from structlog.contextvars import bound_contextvars
 
 from bot.errors import TriageError
-from bot.github.errors import OverQuota, RateLimited, Unavailable
+from bot.github.task_runner import perform
 from bot.github.visit import Bot
-from bot.github.work import perform
+from bot.github_api.errors import OverQuota, RateLimited, Unavailable
 from bot.service import metrics
 from bot.service.logs import redact
 from bot.service.queue import Job, Queue

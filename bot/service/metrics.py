@@ -12,11 +12,11 @@ from sqlalchemy import Engine
 from bot.compiler.release import Release
 from bot.github.task import Priority, Task
 from bot.service.queue import Queue
-from bot.store.marks import Marks
+from bot.status import Status
+from bot.store.named_values import NamedValues
 from bot.store.sweeps import Sweeps, SweepState
 from bot.store.verdicts import Verdicts
 from bot.store.workers import Workers
-from bot.triage.status import Status
 
 LATENCY_BUCKETS = (0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800, float("inf"))
 
@@ -26,17 +26,19 @@ def count_success(engine: Engine, task: Task) -> None:
     if task.priority is Priority.NOW:
         seconds = max(0.0, time.time() - task.created_at - task.delay)
         amounts |= {"latency sum": seconds, f"latency {next(top for top in LATENCY_BUCKETS if seconds <= top)}": 1}
-    Marks(engine).add(amounts)
-    Marks(engine).set("last success", time.time())
+    NamedValues(engine).add(amounts)
+    NamedValues(engine).set("last success", time.time())
 
 
 def count_failure(engine: Engine, parked: bool) -> None:
-    Marks(engine).add({"jobs parked" if parked else "jobs postponed": 1})
+    NamedValues(engine).add({"jobs parked" if parked else "jobs postponed": 1})
 
 
 def note_nightly(engine: Engine, release: Release) -> None:
     if day := release.day:
-        Marks(engine).set("nightly", datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp(), release.version)
+        NamedValues(engine).set(
+            "nightly", datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp(), release.version
+        )
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class ServiceCollector(Collector):
 
     def collect(self) -> Iterator[Metric]:
         engine = self.workers.engine
-        marks, counts, sweep = Marks(engine).numbers(), Verdicts(engine).counts(), Sweeps(engine).latest()
+        marks, counts, sweep = NamedValues(engine).numbers(), Verdicts(engine).counts(), Sweeps(engine).latest()
         yield _by_label("triage_queue_depth", "Jobs in the queue.", "state", self.queue.depth())
         verdicts = {status.value: counts.get(status, 0) for status in Status}
         yield _by_label("triage_verdicts", "Issues by their latest verdict.", "status", verdicts)

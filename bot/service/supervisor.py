@@ -14,7 +14,7 @@ from multiprocessing.process import BaseProcess
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.errors import TriageError
-from bot.github.account import Account
+from bot.github_api.account import Account
 from bot.service.logs import configure_logging
 from bot.service.queue import open_service_database
 from bot.service.web import check_web_settings, run_web

@@ -13,7 +13,7 @@ from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.errors import TriageError
-from bot.github.setup.manifest import web_url
+from bot.github_api.account import web_url
 from bot.service.dashboard.routes import dashboard_routes
 from bot.service.logs import configure_logging
 from bot.service.metrics import ServiceCollector

@@ -11,8 +11,8 @@ from typing import NoReturn
 
 from dbos import DBOS, DBOSPortableJSONSerializer
 
-from bot.github.account import Account
 from bot.github.visit import Bot
+from bot.github_api.account import Account
 from bot.service.chores import keep_house
 from bot.service.lease import Lease
 from bot.service.logs import configure_logging

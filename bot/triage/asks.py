@@ -7,8 +7,8 @@ from bot.note import Note, note
 from bot.report.report import Report
 from bot.reproducer.inputs import Materials
 from bot.reproducer.reproducer import reported_release
+from bot.status import Status
 from bot.triage.case import Case
-from bot.triage.status import Status
 
 ASK_FOR_COMMAND = note("The flags that the compiler was given, or at least the back end.")
 

@@ -11,8 +11,8 @@ from bot.diagnosis.likeness import Likeness, likeness
 from bot.diagnosis.phrases import is_error_of_kind
 from bot.note import Note, listing, note
 from bot.reproducer.reproducer import Reproducer
+from bot.status import Status
 from bot.triage.controls import Controls
-from bot.triage.status import Status
 from bot.triage.trial import Attempt, Trial
 from bot.triage.workbench import side_by_side
 

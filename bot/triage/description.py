@@ -6,9 +6,9 @@ from bot.diagnosis.component import FRONT_ENDS, find_component
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.signatures import find_signature
 from bot.report.report import Report
+from bot.status import Status
 from bot.triage.related import find_related
 from bot.triage.result import Triage
-from bot.triage.status import Status
 from bot.triage.workbench import Workbench
 
 

@@ -15,8 +15,8 @@ from bot.diagnosis.signatures import find_signature
 from bot.note import Note, listing, note
 from bot.report.issue import Issue
 from bot.report.report import Report, read_report
+from bot.repository_config import RepositoryConfig
 from bot.store.history import Entry, History
-from bot.triage.config import RepositoryConfig
 from bot.triage.terms import of_kind, terms_of
 
 MAX_RELATED = 3

@@ -13,9 +13,9 @@ from bot.diagnosis.signatures import Signature
 from bot.note import Note
 from bot.report.issue import Issue
 from bot.report.topic import Topic
+from bot.status import FAILING, Status
 from bot.triage.case import Case
 from bot.triage.related import Related
-from bot.triage.status import FAILING, Status
 
 
 @dataclass(frozen=True)

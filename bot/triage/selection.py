@@ -13,9 +13,9 @@ from bot.reproducer.inputs import Materials
 from bot.reproducer.pairing import pair_up
 from bot.reproducer.rebuilding import rebuild, wrapper_checks
 from bot.reproducer.reproducer import Reproducer
+from bot.status import FAILING, Status
 from bot.triage.case import Case, judge
 from bot.triage.controls import choose_controls
-from bot.triage.status import FAILING, Status
 from bot.triage.trial import Trial
 from bot.triage.workbench import Workbench
 

@@ -10,11 +10,11 @@ from bot.compiler.compiler import Compiler
 from bot.compiler.compilers import Compilers, Progress
 from bot.compiler.files import File
 from bot.compiler.run import Invocation, Run, run_compiler
+from bot.repository_config import RepositoryConfig
 from bot.reproducer.links import LinkSource, Web
 from bot.settings import MB, Settings
 from bot.store.downloads import Downloads
 from bot.store.results import Results, StoredResult
-from bot.triage.config import RepositoryConfig
 
 # Raise this when the same compile would give another stored log.
 LOG_FORMAT = 1

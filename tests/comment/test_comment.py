@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 
 from bot.comment.markdown import code, fence, plain
 from bot.comment.render import MAX_COMMENT, render_comment
-from bot.triage.findings import Dispatch, Findings, Investigation, Reduction
+from bot.followups.findings import Dispatch, Findings, Investigation, Reduction
 from tests.support.cases import case_named
 from tests.support.compiling import CPU, report, triaged
 from tests.support.reports import SOLVE_ERROR, SOLVE_IR

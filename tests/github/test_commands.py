@@ -2,9 +2,9 @@ import pytest
 from sqlalchemy import func, select
 
 from bot.github.commands import all_commands
-from bot.github.errors import Unavailable
 from bot.github.task import Kind, Priority
-from bot.github.work import perform
+from bot.github.task_runner import perform
+from bot.github_api.errors import Unavailable
 from bot.store.database import open_database
 from bot.store.tables import results
 from tests.support.direct import Direct, settings_for

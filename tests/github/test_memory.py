@@ -3,10 +3,10 @@ import random
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.followups.findings import Findings, Investigation
 from bot.github.memory import MAX_COMMENT, Memory, read_memo, with_memo
 from bot.github.task import Kind
-from bot.triage.findings import Findings, Investigation
-from bot.triage.status import Status
+from bot.status import Status
 
 MEMORY = Memory("subject", "3.1.0", ("--flag=-->",), Status.FIXED, "3.14.0", (Kind.BISECT,))
 

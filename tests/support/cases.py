@@ -6,8 +6,8 @@ from pathlib import Path
 
 from bot.report.issue import Comment, Issue
 from bot.reproducer.links import Folder
+from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request
-from bot.triage.verdict import triage_issue
 from bot.triage.workbench import Workbench
 
 CASES = Path(__file__).parent.parent / "cases"

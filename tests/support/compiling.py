@@ -6,8 +6,8 @@ from bot.compiler.files import File
 from bot.compiler.release import Release
 from bot.compiler.run import Invocation
 from bot.report.issue import Comment, Issue
+from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request
-from bot.triage.verdict import triage_issue
 
 ROOT = Path(__file__).parent.parent.parent
 NEWEST = "3.14.0"

@@ -4,10 +4,10 @@ from bot.diagnosis import fingerprint
 from bot.errors import TriageError
 from bot.report.issue import Issue
 from bot.report.report import read_report
+from bot.repository_config import RepositoryConfig, parse_config
+from bot.status import Status
 from bot.store.history import History
-from bot.triage.config import RepositoryConfig, parse_config
 from bot.triage.related import find_related, index_issue
-from bot.triage.status import Status
 
 DEFAULTS = RepositoryConfig()
 WRAPPER = "failed to run translation of source executable to target executable for backend"

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 from bot.comment.markdown import render
 from bot.comment.render import reduction_summary
+from bot.followups.reduction import reduce
 from bot.github.commands import Command, Reply
 from bot.github.follow_ups import dig
 from bot.github.publish import report_link
 from bot.github.visit import Visit
-from bot.triage.reduction import reduce
 
 
 def shrink(visit: Visit, _: str) -> Reply:

@@ -7,8 +7,8 @@ from bot.github.commands import Command, Reply, UsageError
 from bot.github.publish import publish, report_link
 from bot.github.records import index
 from bot.github.visit import Visit
+from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request
-from bot.triage.verdict import triage_issue
 
 _ARGUMENTS = re.compile(
     r"(?:(?P<name>nightly|stable|reported)|v?(?P<version>\d{1,8}\.[\da-z.]{1,30}))?(?:(?:^|\s+)--\s+(?P<flags>-.*))?",

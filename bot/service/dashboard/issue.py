@@ -4,11 +4,11 @@ from dataclasses import asdict, replace
 
 from bot.comment.wording import bisection_summary, reduction_summary
 from bot.diagnosis.signatures import built_in_signatures
+from bot.followups.findings import Findings
 from bot.service.dashboard.bundle import has_bundle
 from bot.service.dashboard.strip import release_strip
 from bot.store.listings import Listings, Record
 from bot.store.verdicts import Details
-from bot.triage.findings import Findings
 
 LOG_PREVIEW = 6000  # characters; the rest is a link away
 

@@ -5,11 +5,11 @@ from functools import partial
 
 from bot.service.dashboard import query
 from bot.service.queue import Queue
+from bot.status import FAILING, Status
 from bot.store.listings import FACETS, Filter, Listings, Record
-from bot.store.marks import Marks
+from bot.store.named_values import NamedValues
 from bot.store.sweeps import Sweeps
 from bot.store.workers import Workers
-from bot.triage.status import FAILING, Status
 
 LATEST, LARGEST, CHANGES_SHOWN, SAMPLES = 10, 5, 5, 3
 
@@ -69,7 +69,7 @@ def _with_effect(change: Record) -> Record:
 
 def _health(workers: Workers, queue: Queue) -> Record:
     """Names no host and no issue, since anyone may read it."""
-    marks, live = Marks(workers.engine), workers.live()
+    marks, live = NamedValues(workers.engine), workers.live()
     return {
         "workers": [{"started_at": _moment(one.started_at), "seen_at": _moment(one.seen_at)} for one in live],
         "jobs": queue.depth(),

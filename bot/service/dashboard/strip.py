@@ -5,10 +5,10 @@ from bot.compiler.run import Outcome, Run
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.likeness import likeness
 from bot.diagnosis.log import read_failure
+from bot.followups.findings import Bisection, Result
+from bot.status import Status
 from bot.store.listings import Record
 from bot.store.verdicts import Details
-from bot.triage.findings import Bisection, Result
-from bot.triage.status import Status
 
 NOT_TRIED = "not tried"
 

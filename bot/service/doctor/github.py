@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from bot.errors import TriageError
-from bot.github.account import PERMISSIONS, Account
-from bot.github.errors import NotFound, Unavailable
-from bot.github.repository import CONFIG_PATH, Json, Repository
-from bot.github.setup.manifest import EVENTS
+from bot.github_api.account import EVENTS, PERMISSIONS, Account
+from bot.github_api.errors import NotFound, Unavailable
+from bot.github_api.repository import CONFIG_PATH, Json, Repository
 from bot.service.doctor.check import Check, Health
 from bot.settings import Settings
 

@@ -19,7 +19,7 @@ from bot.errors import TriageError
 from bot.service.doctor.check import Check, Health
 from bot.settings import MB, Settings
 from bot.store.database import open_database
-from bot.store.marks import Marks
+from bot.store.named_values import NamedValues
 
 GB = 1024 * MB
 LEAST_FREE = 1 * GB  # a nightly and a control, with their wheels
@@ -29,7 +29,7 @@ STALE_DAYS = 3
 def check_database(settings: Settings) -> Check:
     try:
         engine = open_database(settings)
-        Marks(engine).set("doctor", time.time())
+        NamedValues(engine).set("doctor", time.time())
         engine.dispose()
     except (TriageError, SQLAlchemyError) as error:
         mend = "Check DATABASE_URL, that its server is up, and that its user may create tables and write."

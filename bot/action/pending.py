@@ -1,0 +1,63 @@
+"""Finding the work that a queue or a table of verdicts would have remembered."""
+
+import itertools
+import random
+from datetime import UTC, datetime, timedelta
+
+from bot.github.events import tasks_for_event
+from bot.github.sweep import WATCHED_AFTER_CLOSING
+from bot.github.task import Task, digest
+from bot.github.thread import Thread
+from bot.github_api.repository import Json, Repository
+from bot.settings import Settings
+from bot.status import Status
+
+REACH = timedelta(hours=6)  # the longest that the run ahead can have taken
+MAX_MISSED = 10
+# Each costs two or more of the 1,000 calls an hour that a workflow's token may make.
+MAX_SWEPT = 250
+MAX_LISTED_PAGES = 50  # of open issues, and again of closed ones
+
+
+def missed_tasks(repository: Repository, thread: Thread, delivery: str, settings: Settings) -> list[Task]:
+    """GitHub lets one run wait for each issue and cancels the others, so a run also does what those would have."""
+    about: Json = {"repository": {"full_name": repository.name}, "issue": thread.record}
+    tasks = []
+    if _is_recent(thread.record) and not thread.reports:
+        opened = about | {"action": "opened", "sender": thread.record.get("user")}
+        tasks += tasks_for_event("issues", opened, delivery, settings)
+    commands = []
+    for comment in filter(_is_recent, thread.comments):
+        created = about | {"action": "created", "comment": comment, "sender": comment.get("user")}
+        commands += [task for task in tasks_for_event("issue_comment", created, delivery, settings) if task.line]
+    unanswered = [task for task in commands if not thread.replies(f"{task.comment_id}-{digest(task.line)}")]
+    author = thread.issue.author.lower()
+    # A stranger's commands are never answered, and must not crowd out the others.
+    allowed = (task for task in unanswered[-5 * MAX_MISSED :] if _may_command(repository, task, author))
+    return tasks + list(allowed)[-MAX_MISSED:]
+
+
+def issues_to_sweep(repository: Repository, compiler: str) -> list[int]:
+    """Those in a queue that has something to run. Of too many, each compiler gets another sample."""
+    config, _ = repository.config()
+    idle = (Status.NEEDS_REPRODUCER, Status.NOT_APPLICABLE)
+    queues = {(config.queue_label(status) or "").casefold() for status in Status if status not in idle}
+    since = f"{datetime.now(UTC) - WATCHED_AFTER_CLOSING:%Y-%m-%dT%H:%M:%SZ}"
+    lists = (repository.issue_pages(None, direction="desc", **one) for one in ({}, {"state": "closed", "since": since}))
+    pages = (page for pages in lists for page in itertools.islice(pages, MAX_LISTED_PAGES))
+    numbers = [
+        issue["number"]
+        for page in pages
+        for issue in page.body
+        # Where a queue has no label, any issue with a comment may be in it.
+        if (issue.get("comments") and "" in queues) or queues & {one["name"].casefold() for one in issue["labels"]}
+    ]
+    return sorted(random.Random(compiler).sample(numbers, min(len(numbers), MAX_SWEPT)))
+
+
+def _may_command(repository: Repository, task: Task, author: str) -> bool:
+    return task.sender == author or repository.is_maintainer(task.sender)
+
+
+def _is_recent(record: Json) -> bool:
+    return datetime.now(UTC) - datetime.fromisoformat(record["created_at"]) < REACH

@@ -1,0 +1,92 @@
+"""One run of the Action: an issue's event, or a sweep."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bot.action.history import refresh_history, throw_away_database
+from bot.action.keeping import ActionBot, KeptRepository
+from bot.action.pending import issues_to_sweep, missed_tasks
+from bot.action.workflow import Workflow
+from bot.errors import TriageError
+from bot.github.events import tasks_for_event
+from bot.github.sweep import sweep, sweep_target
+from bot.github.task import Kind, Task
+from bot.github.task_runner import perform_all
+from bot.github.thread import Thread
+from bot.github_api.account import Account
+from bot.github_api.errors import NotFound, OverQuota, ReadOnly
+from bot.settings import Settings
+from bot.store.verdicts import Verdicts
+from bot.store.withheld import Withheld
+
+SWEEP_EVENTS = ("schedule", "workflow_dispatch")
+# Pages of 100 issues. A reporter is waiting for the first kind of run.
+HISTORY_PAGES_FOR_EVENT, HISTORY_PAGES_FOR_SWEEP = 5, 150
+_MAX_WITHHELD = 50
+
+
+@dataclass
+class Outcome:
+    lines: list[str] = field(default_factory=list)  # never issue text
+    faults: list[str] = field(default_factory=list)
+    status: str = ""  # the verdict, if this run reached one for its issue
+    withheld: list[tuple[str, str]] = field(default_factory=list)
+
+
+def run_step(settings: Settings, workflow: Workflow, history: Path | None, release: bool) -> Outcome:
+    if workflow.event not in ("issues", "issue_comment", *SWEEP_EVENTS):
+        raise TriageError(f"`action` takes issues, issue_comment, {' and '.join(SWEEP_EVENTS)}, not {workflow.event!r}")
+    if not settings.serves(workflow.repository):
+        raise TriageError(f"{workflow.repository} is not in TRIAGE_REPOSITORIES")
+    account, outcome = Account(settings), Outcome()
+    account.require_credentials()
+    tasks = tasks_for_event(workflow.event, workflow.payload, workflow.run, settings)
+    if not tasks and workflow.event not in SWEEP_EVENTS:
+        return Outcome(["This event calls for nothing."])
+    with throw_away_database(settings, history) as (own, engine):
+        if tasks:
+            _answer(ActionBot(own, engine, account, charged=tasks[0].number), tasks, outcome)
+        else:
+            _sweep(ActionBot(own, engine, account), workflow.repository, release, outcome)
+        outcome.withheld = Withheld(engine).latest(_MAX_WITHHELD)[::-1]
+    return outcome
+
+
+def _answer(bot: ActionBot, tasks: list[Task], outcome: Outcome) -> None:
+    first = tasks[0]
+    refresh_history(bot, first.repository, HISTORY_PAGES_FOR_EVENT)
+    with suppress(NotFound), bot.repository(first.repository) as repository:
+        thread = Thread.read(repository, first.number, bot.account.login)
+        missed = missed_tasks(repository, thread, first.delivery, bot.settings)
+        triaged = any(task.kind is Kind.TRIAGE for task in tasks)
+        tasks = [task for task in missed if not (triaged and task.kind is Kind.TRIAGE)] + tasks
+    _perform(bot, tasks, outcome)
+    with suppress(ReadOnly), bot.repository(first.repository) as repository:
+        if isinstance(repository, KeptRepository):
+            repository.settle(first.number)
+    verdict = Verdicts(bot.engine).get(first.repository, first.number)
+    outcome.status = verdict.status if verdict else ""
+    outcome.lines.append(f"Issue {first.number}: {outcome.status or 'no new verdict'}.")
+
+
+def _sweep(bot: ActionBot, name: str, release: bool, outcome: Outcome) -> None:
+    refresh_history(bot, name, HISTORY_PAGES_FOR_SWEEP)
+    compiler = sweep_target(bot)
+    with bot.repository(name) as repository:
+        issues = [(name, number) for number in issues_to_sweep(repository, compiler)]
+    swept = sweep(bot, compiler, lambda tasks: _perform(bot, tasks, outcome), release, issues)
+    outcome.lines.append(f"{compiler}: {swept.issues} swept, {len(swept.changes)} changed.")
+    outcome.lines += [f"Issue {change.number}: was {change.before}, is {change.after}." for change in swept.changes]
+    if swept.held:
+        outcome.faults.append(
+            f"{len(swept.changes)} verdicts changed at once, so none was posted; "
+            "if they are right, run the workflow by hand with `release` ticked"
+        )
+
+
+def _perform(bot: ActionBot, tasks: Sequence[Task], outcome: Outcome) -> None:
+    for task, reason in perform_all(bot, tasks).items():
+        # A failed run mails whoever set it off, and a quota is no fault.
+        (outcome.lines if reason == str(OverQuota(0)) else outcome.faults).append(f"Issue {task.number}: {reason}.")

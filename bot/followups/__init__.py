@@ -1,0 +1,1 @@
+"""Going past the verdict: bisecting, investigating and reducing."""

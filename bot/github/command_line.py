@@ -1,0 +1,87 @@
+"""GitHub as the command line uses it: one issue, one post, or a repository's history."""
+
+import logging
+import time
+from collections.abc import Callable
+
+from sqlalchemy import Engine
+
+from bot.errors import TriageError
+from bot.followups.findings import Findings
+from bot.github.events import repository_name
+from bot.github.publish import publish
+from bot.github.task import Kind, Task
+from bot.github.thread import Thread
+from bot.github.visit import Bot, Visit
+from bot.github_api.account import Account
+from bot.github_api.errors import NotFound, RateLimited
+from bot.github_api.repository import Repository
+from bot.report.issue import Issue, issue_from_json
+from bot.repository_config import RepositoryConfig
+from bot.settings import Settings
+from bot.store.named_values import NamedValues
+from bot.triage.backfill import backfill
+from bot.triage.result import Request, Triage
+
+log = logging.getLogger(__name__)
+
+
+def fetch_issue(settings: Settings, repository: str, number: int) -> tuple[Issue, RepositoryConfig]:
+    try:
+        with Account(settings).repository(repository_name(repository)) as source:
+            thread = Thread.read(source, number, login="")
+            config, _ = source.config()
+    except NotFound:
+        raise TriageError(f"{repository}#{number} does not exist, or these credentials cannot see it") from None
+    if thread.record.get("pull_request"):
+        raise TriageError(f"{repository}#{number} is a pull request")
+    return thread.issue, config
+
+
+def post(
+    settings: Settings, engine: Engine, triage: Triage, findings: Findings | None, config: RepositoryConfig
+) -> None:
+    issue = triage.issue
+    if not (issue.repository and issue.number):
+        raise TriageError("--post needs an issue on GitHub, such as OWNER/REPO#12")
+    bot = Bot.create(settings, engine)
+    task = Task(Kind.TRIAGE, repository_name(issue.repository), issue.number, cause="run --post")
+    with bot.repository(task.repository) as repository:
+        visit = Visit.begin(bot, task, repository, Thread.read(repository, task.number, bot.account.login))
+        if not visit.writable:
+            raise TriageError(f"{task.issue} is locked, or its repository is archived")
+        visit.config = config
+        target = triage.target
+        chosen = target and not (target.release.is_nightly or target.fallback)
+        publish(visit, triage, Request(target.release.version) if target and chosen else Request(), findings)
+
+
+def backfill_repository(settings: Settings, engine: Engine, repository: str, on_progress: Callable[[int], None]) -> int:
+    """Index every issue, going on from the page where an earlier run stopped. Returns how many this run read."""
+    name, count = repository_name(repository), 0
+
+    def indexed(more: int) -> None:
+        nonlocal count
+        count += more
+        on_progress(count)
+
+    try:
+        with Account(settings).repository(name) as source:
+            while True:
+                try:
+                    _index_pages(engine, source, indexed)
+                    return count
+                except RateLimited as limit:
+                    log.warning(f"waiting {limit.seconds:.0f} s for GitHub's rate limit; it is safe to stop and resume")
+                    time.sleep(limit.seconds)
+    except NotFound:
+        raise TriageError(f"{name} does not exist, or these credentials cannot see it") from None
+
+
+def _index_pages(engine: Engine, source: Repository, indexed: Callable[[int], None]) -> None:
+    marks, cursor = NamedValues(engine), f"backfill {source.name}"
+    private = source.about().private
+    for page in source.issue_pages(resume=marks.text(cursor), state="all"):
+        backfill(engine, map(issue_from_json, page.body), private=private)
+        marks.set(cursor, text=page.next)
+        indexed(len(page.body))

@@ -1,0 +1,173 @@
+"""Calls to GitHub's REST API: retries, redirects, paging and rate limits.
+
+PyGithub's own retries are off, since they repeat a POST and sleep through a rate limit.
+"""
+
+import json
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import requests
+from github import Github
+
+from bot.github_api.errors import GitHubError, NotFound, RateLimited, ReadOnly, Unavailable
+from bot.settings import Settings
+
+PAUSES = (0.1, 0.4, 1.5)  # between the tries of one call
+_MAX_REDIRECTS = 3
+_SECONDARY_LIMIT_SECONDS = 60
+_LONGEST_LIMIT_SECONDS = 3600
+
+
+@dataclass
+class Pace:
+    """How soon one account may call again. All the threads of a process share it."""
+
+    between_writes: float
+    _next_write: float = 0
+    _limited_until: float = 0
+    _strikes: int = 0
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def wait_for_turn(self, verb: str) -> None:
+        if (left := self._limited_until - time.monotonic()) > 0:
+            raise RateLimited(f"GitHub's rate limit ends in {left:.0f} s", seconds=left)
+        if verb != "GET":
+            with self._lock:
+                wait = max(0.0, self._next_write - time.monotonic())
+                self._next_write = time.monotonic() + wait + self.between_writes
+            time.sleep(wait)
+
+    def limit(self, headers: Mapping[str, str]) -> float:
+        if headers.get("retry-after", "").isdecimal():
+            seconds = float(headers["retry-after"])
+        elif headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdecimal():
+            seconds = max(0.0, int(headers["x-ratelimit-reset"]) - time.time()) + 1
+        else:
+            again = time.monotonic() < self._limited_until + _SECONDARY_LIMIT_SECONDS
+            self._strikes = self._strikes + 1 if again and self._limited_until else 0
+            seconds = _SECONDARY_LIMIT_SECONDS * 2 ** min(self._strikes, 6)
+        seconds = min(seconds, _LONGEST_LIMIT_SECONDS)
+        self._limited_until = time.monotonic() + seconds
+        return seconds
+
+
+@dataclass(frozen=True)
+class Page:
+    body: Any
+    next: str | None
+
+
+class Api:
+    """One thread's connection. `token(renew)` gives the bearer token; a new one if `renew`."""
+
+    def __init__(self, settings: Settings, pace: Pace, token: Callable[[bool], str | None]) -> None:
+        self._base = settings.github_api_url.rstrip("/")
+        self._timeout = settings.triage_github_seconds
+        self._pace, self._token = pace, token
+        self._client = Github(
+            base_url=self._base,
+            user_agent="iree-triage",
+            timeout=self._timeout,
+            retry=None,
+            seconds_between_requests=None,
+            seconds_between_writes=None,
+        )
+
+    def close(self) -> None:
+        self._client.close()
+
+    def call(self, verb: str, path: str, body: object = None) -> Any:
+        """A call that is safe to repeat."""
+        return self._retrying(verb, path, body)[0]
+
+    def create(self, path: str, body: object) -> Any:
+        """A POST that is sent once. After `Unavailable`, look for its effect before sending it again."""
+        return self._follow("POST", path, body)[0]
+
+    def pages(self, path: str) -> Iterator[Page]:
+        following: str | None = path
+        while following:
+            body, headers = self._retrying("GET", following, None)
+            links = requests.utils.parse_header_links(headers.get("link", ""))
+            following = next((self._own_path(link["url"]) for link in links if link.get("rel") == "next"), None)
+            yield Page(body, following)
+
+    def items(self, path: str) -> Iterator[Any]:
+        for page in self.pages(path):
+            yield from page.body
+
+    def _retrying(self, verb: str, path: str, body: object) -> tuple[Any, dict[str, str]]:
+        for pause in PAUSES:
+            try:
+                return self._follow(verb, path, body)
+            except Unavailable as error:
+                if error.seconds:
+                    raise
+                time.sleep(pause)
+        return self._follow(verb, path, body)
+
+    def _follow(self, verb: str, path: str, body: object) -> tuple[Any, dict[str, str]]:
+        call = f"{verb} {path.partition('?')[0]}"
+        for _ in range(_MAX_REDIRECTS + 1):
+            status, headers, text = self._send(verb, path, body, renew=False)
+            if status == 401:
+                status, headers, text = self._send(verb, path, body, renew=True)
+            if status < 300:
+                return _parse(text, call), headers
+            if status not in (302, 307, 308) or "location" not in headers:
+                raise self._refusal(call, status, headers, text)
+            # PyGithub follows only 301, and takes a 307 for success.
+            path = self._own_path(headers["location"])
+        raise GitHubError(f"GitHub redirected {call} too often")
+
+    def _send(self, verb: str, path: str, body: object, renew: bool) -> tuple[int, dict[str, str], str]:
+        token = self._token(renew)
+        headers = {"Accept": "application/vnd.github+json"} | ({"Authorization": f"Bearer {token}"} if token else {})
+        self._pace.wait_for_turn(verb)
+        try:
+            return self._client.requester.requestJson(verb, path, headers=headers, input=body)
+        except requests.ReadTimeout:
+            # GitHub may still be at work on it, and a check made at once would miss the effect.
+            raise Unavailable(f"GitHub did not answer in {self._timeout} s", seconds=self._timeout) from None
+        except requests.RequestException as error:
+            raise Unavailable(f"cannot reach GitHub at {self._base}: {type(error).__name__}") from None
+        except RuntimeError:
+            raise GitHubError("GitHub redirected to another host; check GITHUB_API_URL") from None
+
+    def _refusal(self, call: str, status: int, headers: Mapping[str, str], text: str) -> GitHubError:
+        reason = _reason(text)
+        message = f"GitHub answered {status} to {call}: {reason}"
+        spent = headers.get("x-ratelimit-remaining") == "0" or "retry-after" in headers
+        if status == 429 or (status == 403 and (spent or "rate limit" in reason.lower())):
+            return RateLimited(message, status, self._pace.limit(headers))
+        if status >= 500:
+            return Unavailable(message, status)
+        if status in (404, 410):
+            return NotFound(message, status)
+        if status == 403 and ("is locked" in reason or "archived" in reason):
+            return ReadOnly(message, status)
+        return GitHubError(message, status)
+
+    def _own_path(self, url: str) -> str:
+        """The token goes with every call, so no other host may be named."""
+        if not url.startswith(self._base + "/"):
+            raise GitHubError("GitHub redirected to another host; check GITHUB_API_URL")
+        return url.removeprefix(self._base)
+
+
+def _parse(text: str, call: str) -> Any:
+    try:
+        return json.loads(text) if text else None
+    except ValueError:
+        raise Unavailable(f"GitHub's answer to {call} is not JSON") from None
+
+
+def _reason(text: str) -> str:
+    try:
+        return " ".join(str(json.loads(text)["message"]).split())[:200]
+    except (ValueError, KeyError, TypeError):
+        return "no reason given"

@@ -1,0 +1,170 @@
+"""Runs one untrusted process with no network, no secrets, no files but its own, and limits on all it can use."""
+
+import logging
+import os
+import select
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from bot.errors import TriageError
+from bot.sandbox import isolation, process_group
+from bot.settings import MB, Settings
+
+WATCH_SECONDS = 0.2
+STACK_SECONDS = 5
+ABANDONED_SECONDS = 24 * 3600
+
+_CONFINE = Path(__file__).with_name("confine.py")
+
+
+@dataclass(frozen=True)
+class Scratch:
+    work: Path  # all that the process may write to
+    output: Path  # what it printed, kept out of its reach
+
+
+@dataclass(frozen=True)
+class Exit:
+    code: int  # negative for a signal
+    seconds: float
+    timed_out: bool = False
+    limit: str = ""  # the limit that stopped it, in words
+
+
+class Sandbox:
+    def __init__(self, settings: Settings, trusted: bool = False) -> None:
+        """`trusted` is for a user's own local file, which may run under limits alone where nothing better works."""
+        self.settings = settings
+        self._trusted = trusted
+        self._root = settings.triage_data_dir / "scratch"
+
+    @cached_property
+    def kind(self) -> str:
+        wanted = self.settings.triage_sandbox
+        if wanted in ("auto", "landlock") and isolation.has_landlock():
+            return "landlock"
+        if wanted in ("auto", "bubblewrap") and isolation.has_bubblewrap():
+            return "bubblewrap"
+        if wanted != "off" and not self._trusted:
+            raise TriageError(
+                "no sandbox works here: it needs Landlock (Linux 5.13) with libseccomp, or bubblewrap; "
+                "TRIAGE_SANDBOX=off runs input from GitHub without one"
+            )
+        if wanted != "off":
+            logging.getLogger(__name__).warning("no sandbox works here, so the compiler runs under limits alone")
+        return "off"
+
+    @contextmanager
+    def scratch(self) -> Iterator[Scratch]:
+        try:
+            self._root.mkdir(parents=True, exist_ok=True)
+            folder = tempfile.TemporaryDirectory(dir=self._root, ignore_cleanup_errors=True)
+        except OSError as error:
+            raise TriageError(f"cannot write to TRIAGE_DATA_DIR: {error.strerror}") from None
+        with folder:
+            scratch = Scratch(Path(folder.name, "work"), Path(folder.name, "output"))
+            scratch.work.mkdir()
+            yield scratch
+
+    def remove_abandoned(self) -> None:
+        """Remove the scratch folders that killed processes left."""
+        for folder in self._root.glob("*"):
+            with suppress(OSError):
+                if time.time() - folder.stat().st_mtime > ABANDONED_SECONDS:
+                    shutil.rmtree(folder)
+
+    def run(
+        self,
+        argv: Sequence[str],
+        scratch: Scratch,
+        readable: Sequence[Path],
+        seconds: float | None = None,
+        environment: Mapping[str, str] | None = None,
+    ) -> Exit:
+        seconds = seconds or self.settings.triage_compile_seconds
+        started = time.monotonic()
+        with self._started(argv, scratch, readable, seconds, environment or {}) as process:
+            timed_out, limit = self._watch(process.pid, Path(argv[0]).name, scratch, started + seconds)
+        code = process.returncode
+        if self.kind == "bubblewrap" and code > 128:
+            code = 128 - code
+        if timed_out:
+            limit = f"the time limit of {seconds:g} s"
+        elif code == -signal.SIGKILL and not limit:
+            limit = "the memory of this machine"
+        limit = limit or self._exceeded(scratch) or (self._disk_limit if code == -signal.SIGXFSZ else "")
+        return Exit(code, time.monotonic() - started, timed_out, limit)
+
+    @contextmanager
+    def _started(
+        self, argv: Sequence[str], scratch: Scratch, readable: Sequence[Path], seconds: float, extra: Mapping[str, str]
+    ) -> Iterator["subprocess.Popen[bytes]"]:
+        environment = {"PATH": "/usr/bin:/bin", "HOME": str(scratch.work), "TMPDIR": str(scratch.work), **extra}
+        if "LD_LIBRARY_PATH" in os.environ:  # some builds of Python do not start without it
+            environment["LD_LIBRARY_PATH"] = os.environ["LD_LIBRARY_PATH"]
+        cpu_seconds = int((seconds + STACK_SECONDS + 1) * (os.cpu_count() or 1))
+        limits = (self.settings.triage_memory_mb * MB, self.settings.triage_disk_mb * MB, cpu_seconds)
+        with ExitStack() as stack:
+            lifeline, held = os.pipe()
+            stack.callback(os.close, lifeline)
+            stack.callback(os.close, held)
+            inherited, confinement = [lifeline], ["", ""]
+            if self.kind == "landlock":
+                inherited.append(stack.enter_context(isolation.landlock_ruleset(readable, scratch.work)))
+                confinement = [str(inherited[1]), isolation.seccomp_filter().hex()]
+            elif self.kind == "bubblewrap":
+                argv = [*isolation.bubblewrap(readable, scratch.work), *argv]
+            process = subprocess.Popen(
+                [sys.executable, "-I", "-S", _CONFINE, str(lifeline), *confinement, *map(str, limits), *argv],
+                cwd=scratch.work,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=stack.enter_context(scratch.output.open("wb")),
+                stderr=subprocess.STDOUT,
+                pass_fds=inherited,
+                start_new_session=True,
+            )
+            stack.callback(process.wait)
+            stack.callback(process_group.kill, process.pid)
+            yield process
+
+    def _watch(self, pid: int, program: str, scratch: Scratch, deadline: float) -> tuple[bool, str]:
+        """Wait for the process to end, without reaping it. Returns whether it timed out, and any limit it passed."""
+        ended, descriptor = select.poll(), os.pidfd_open(pid)
+        try:
+            ended.register(descriptor, select.POLLIN)
+            while not ended.poll(WATCH_SECONDS * 1000):
+                if len(process_group.members(pid)) > self.settings.triage_processes:
+                    return False, f"the limit of {self.settings.triage_processes} processes"
+                if limit := self._exceeded(scratch):
+                    return False, limit
+                if time.monotonic() > deadline:
+                    if process_group.abort(pid, program):
+                        ended.poll(STACK_SECONDS * 1000)
+                    return True, ""
+            return False, ""
+        finally:
+            os.close(descriptor)
+
+    def _exceeded(self, scratch: Scratch) -> str:
+        if scratch.output.stat().st_size > self.settings.triage_output_mb * MB:
+            return f"the output limit of {self.settings.triage_output_mb:g} MB"
+        used = 0
+        for folder, _, names in os.walk(scratch.work):
+            for name in names:
+                with suppress(OSError):
+                    used += max(os.lstat(f"{folder}/{name}").st_size, 4096)
+        return self._disk_limit if used >= self.settings.triage_disk_mb * MB else ""
+
+    @property
+    def _disk_limit(self) -> str:
+        return f"the disk limit of {self.settings.triage_disk_mb} MB"

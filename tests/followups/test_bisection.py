@@ -1,0 +1,90 @@
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.comment.render import render_comment
+from bot.errors import TriageError
+from bot.followups.bisection import bisect
+from bot.followups.findings import Commit, Findings, Result, labels_for
+from bot.followups.search import narrow
+from bot.triage.workbench import Workbench
+from tests.support.cases import case_named
+from tests.support.compiling import GOOD_IR, report, triaged
+from tests.support.nightly_page import nightly_page
+from tests.support.reports import PADDING_ERROR, PADDING_IR, SOLVE_ERROR, SOLVE_IR
+
+
+@given(st.integers(2, 500), st.data())
+def test_the_search_finds_the_boundary_within_its_budget(count, data):
+    boundary, probed = data.draw(st.integers(1, count - 1)), []
+    first = data.draw(st.none() | st.integers(-4, count))
+    assert narrow(range(count), lambda n: probed.append(n) or n >= boundary, first) == (boundary - 1, boundary)
+    assert len(probed) + 2 <= math.ceil(math.log2(count)) + 3
+
+
+@given(st.integers(1, 19), st.sets(st.integers(1, 18), max_size=5))
+def test_skips_blur_the_boundary_but_never_move_it(boundary, skipped):
+    low, high = narrow(range(20), lambda n: None if n in skipped else n >= boundary)
+    assert low < boundary <= high
+    assert set(range(low + 1, high)) <= skipped
+
+
+def test_a_fix_is_found_with_few_installs_and_its_commits_are_sifted(bench):
+    commits = [
+        Commit("a" * 40, "Docs", ("docs/index.md",)),
+        Commit("b" * 40, "Tidy", ("compiler/src/iree/compiler/Dialect/VM/IR/VMOps.td",)),
+        Commit("c" * 40, "Lower sitofp of i64 for @everyone"),
+    ]
+    triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0"))
+    found = bisect(triage, bench, lambda base, head: commits)
+    assert (found.before, found.first_good) == ("3.0.0", "3.1.0")
+    assert len(found.steps) <= math.log2(16) + 3
+    assert found.compare_url.endswith(
+        "/29c451b00ecc9f9e5466e9d1079e0d69147da700...d2242207764230ad398585a5771f9d54ce91b4c8"
+    )
+    assert [commit.sha[0] for commit in found.suspects] == ["c", "b"]
+    assert "First good: 3.1.0; 3.0.0 still fails" in render_comment(triage, Findings(bisection=found))
+
+
+def test_the_nightlies_between_two_releases_are_searched(settings, engine):
+    nightlies = {"3.1.0rc20241125": "3.0.0", "3.1.0rc20241220": "3.1.0"}
+    with (
+        nightly_page(nightlies) as page,
+        Workbench(settings.model_copy(update={"triage_nightly_index": page.url}), engine) as bench,
+    ):
+        found = bisect(triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0"), "3.2.0"), bench)
+    assert (found.before, found.first_good) == tuple(nightlies)
+
+
+def test_a_regression_is_found_past_releases_that_fail_in_another_way(settings, engine):
+    case = case_named("cuda-bf16-script-with-variables")
+    with case.workbench(settings, engine) as bench:
+        triage = case.triage(bench)
+        found = bisect(triage, bench)
+    assert (found.before, found.first_bad) == ("3.11.0", "3.12.0")
+    assert len(found.steps) <= math.log2(33) + 3
+    assert "regression" not in triage.labels
+    assert "regression" in labels_for(triage, Findings(bisection=found), bench.config)
+
+
+def test_another_error_is_shown_as_such_and_never_as_good(settings, engine):
+    case = case_named("stream-cmd-dispatch-inline-linalg")
+    with case.workbench(settings, engine) as bench:
+        found = bisect(case.triage(bench), bench)
+    results = {step.version: step.result for step in found.steps}
+    assert results["20240828.999"] is Result.FAILS_OTHERWISE
+    assert (found.fails_since, results["3.9.0"]) == ("3.10.0", Result.FAILS_OTHERWISE)
+    assert (results[found.before], results[found.first_bad]) == (Result.COMPILES, Result.FAILS_OTHERWISE)
+
+
+def test_a_failure_that_never_compiled_says_how_far_back_it_goes(bench):
+    found = bisect(triaged(bench, report(SOLVE_IR, error=SOLVE_ERROR)), bench)
+    assert (found.first_good, found.first_bad) == (None, None)
+    assert found.fails_since.startswith("2023")
+
+
+def test_there_is_nothing_to_bisect_without_a_failure(bench):
+    with pytest.raises(TriageError, match="nothing to bisect"):
+        bisect(triaged(bench, report(GOOD_IR, error=SOLVE_ERROR, version="3.14.0")), bench)

@@ -1,0 +1,54 @@
+import pytest
+
+from bot.errors import TriageError
+from bot.github.command_line import backfill_repository, fetch_issue, post
+from bot.store.history import History
+from bot.triage.pipeline import triage_issue
+from bot.triage.result import Request
+from tests.support.direct import settings_for
+from tests.support.reports import FAILING, NO_INPUT
+
+
+def test_an_issue_is_fetched_without_credentials_bots_or_commands(github, widget):
+    issue = widget.open(*FAILING)
+    for text, author in ("More.\n/retest -- --flag", "reporter"), ("/bisect", "maintainer"), ("Hi", "helper[bot]"):
+        issue.comment(text, by=author)
+    fetched, _ = fetch_issue(settings_for(github, github_token=None), "Acme/Widget", 1)
+    assert (fetched.repository, fetched.number, fetched.author) == ("acme/widget", 1, "reporter")
+    assert [comment.body for comment in fetched.comments] == ["More.\n"]
+
+
+@pytest.mark.parametrize(("number", "message"), [(1, "is a pull request"), (2, "does not exist")])
+def test_what_is_no_issue_gives_one_clear_line(github, widget, number, message):
+    widget.open(*FAILING, pull_request=True)
+    with pytest.raises(TriageError, match=message):
+        fetch_issue(settings_for(github), "acme/widget", number)
+
+
+def test_posting_twice_writes_once_and_adds_nothing_to_the_history(github, widget, engine, bench):
+    issue, settings = widget.open(*FAILING), settings_for(github)
+    fetched, config = fetch_issue(settings, "acme/widget", 1)
+    triage = triage_issue(fetched, bench, Request())
+    post(settings, engine, triage, None, config)
+    writes = github.writes
+    post(settings, engine, triage, None, config)
+    assert github.writes == writes and len(issue.reports) == 1 and issue.queue == ["reproduced"]
+    assert History(engine).entries(range(10)) == []
+
+
+def test_backfill_waits_out_a_rate_limit_and_resumes_where_it_stopped(github, widget, engine):
+    github.page_size, settings = 2, settings_for(github)
+    for number in range(1, 8):
+        widget.open(*NO_INPUT, state="closed" if number % 2 else "open", pull_request=number == 4)
+
+    def trouble(count):
+        github.fail(
+            "/issues$", *([429] if count == 2 else [500]), times=1 if count == 2 else 4, headers={"Retry-After": "0"}
+        )
+
+    with pytest.raises(TriageError, match="500"):
+        backfill_repository(settings, engine, "acme/widget", trouble)
+    progress = []
+    assert backfill_repository(settings, engine, "acme/widget", progress.append) == 3
+    assert progress == [2, 3] and github.writes == []
+    assert sorted(entry.number for entry in History(engine).entries(range(20))) == [1, 2, 3, 5, 6, 7]

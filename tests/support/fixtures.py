@@ -1,0 +1,58 @@
+"""Fixtures for tests that have a GitHub, or run a command."""
+
+from dataclasses import dataclass
+
+import pytest
+from click.testing import CliRunner
+
+from bot.cli import cli
+from bot.errors import TriageError
+from tests.support.direct import Direct
+from tests.support.fake_github import fake_github
+from tests.support.service import BRISK
+
+
+@pytest.fixture(autouse=True)
+def no_pauses(monkeypatch):
+    monkeypatch.setattr("bot.github_api.client.PAUSES", (0, 0, 0))
+
+
+@pytest.fixture
+def github():
+    with fake_github() as github:
+        yield github
+
+
+@pytest.fixture
+def app_github():
+    with fake_github(as_app=True) as github:
+        yield github
+
+
+@pytest.fixture
+def widget(github):
+    return github.repository("acme/widget")
+
+
+@pytest.fixture
+def direct(github, engine):
+    return Direct(github, engine)
+
+
+@dataclass
+class Ran:
+    stdout: str
+    fault: str | None  # the one line that the command would end on
+    exit_code: int
+
+
+@pytest.fixture
+def command():
+    def run(*arguments, **settings):
+        result = CliRunner().invoke(cli, list(map(str, arguments)), env=BRISK | settings)
+        if result.exception and not isinstance(result.exception, TriageError | SystemExit):
+            raise result.exception
+        fault = str(result.exception) if isinstance(result.exception, TriageError) else None
+        return Ran(result.stdout, fault, result.exit_code)
+
+    return run
