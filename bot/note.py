@@ -1,5 +1,9 @@
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+
+# What could steer a terminal, break a line, or make untrusted text read as other than it is. Tab and newline stay.
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 @dataclass(frozen=True)

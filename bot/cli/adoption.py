@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from bot.errors import TriageError
+from bot.note import CONTROL
 
 
 @click.command()
@@ -115,7 +116,7 @@ def doctor(repositories: tuple[str, ...]) -> None:
     settings, faults = load_settings(), 0
     colours = {Health.OK: "green", Health.WARNING: "yellow", Health.FAULT: "red"}
     for check in examine(settings, [repository_name(name) for name in repositories or settings.triage_repositories]):
-        found = "".join(filter(str.isprintable, check.found))
+        found = " ".join(CONTROL.sub("", check.found).split())
         click.echo(f"{click.style(f'{check.health:4}', fg=colours[check.health])}  {check.subject:12}  {found}")
         if check.mend:
             click.echo(f"{'':20}{check.mend}")

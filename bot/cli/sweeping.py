@@ -17,6 +17,7 @@ from bot.github.sweep import sweep, sweep_target
 from bot.github.task import Task
 from bot.github.task_runner import perform_all
 from bot.github.visit import Bot
+from bot.note import CONTROL
 from bot.settings import Settings
 from bot.status import Status
 from bot.store.database import open_database
@@ -85,6 +86,6 @@ def _print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None
     table = Table(*headings, box=None, pad_edge=False)
     for row in rows:
         # A title may hold Rich's markup, or a terminal's control codes.
-        table.add_row(*(Text("".join(filter(str.isprintable, cell))) for cell in row))
+        table.add_row(*(Text(" ".join(CONTROL.sub("", cell).split())) for cell in row))
     if rows:
         Console().print(table)

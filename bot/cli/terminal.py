@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from bot.note import CONTROL
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _spinners: list["Progress"] = []
 
 
@@ -37,7 +38,7 @@ def show(text: str) -> None:
 def say(text: str) -> None:
     """A line for the user on standard error. Issue text must not reach the terminal as escape codes."""
     with _without_spinner():
-        click.echo(_CONTROL.sub("", text), err=True)
+        click.echo(CONTROL.sub("", text), err=True)
 
 
 @contextmanager

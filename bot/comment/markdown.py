@@ -5,31 +5,29 @@ from functools import cache
 
 import jinja2
 
-from bot.note import Note
+from bot.note import CONTROL, Note
 from bot.resources import TEMPLATES
 
 MAX_CODE = 400
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-
 
 def code(text: object, limit: int = MAX_CODE) -> str:
     """A code span, in which nothing mentions, links or formats."""
-    line = _cut(" ".join(_CONTROL.sub(" ", str(text)[: 4 * limit]).split()), limit) or " "
+    line = _cut(" ".join(CONTROL.sub(" ", str(text)[: 4 * limit]).split()), limit) or " "
     ticks, pad = "`" * (_longest_ticks(line) + 1), " " * ("`" in line)
     return f"{ticks}{pad}{line}{pad}{ticks}"
 
 
 def fence(text: str, language: str = "", limit: int | None = None) -> str:
     """A code block that nothing inside can close."""
-    text = _cut(_CONTROL.sub("", text).strip("\n"), limit, "\n[cut]")
+    text = _cut(CONTROL.sub("", text).strip("\n"), limit, "\n[cut]")
     ticks = "`" * max(3, _longest_ticks(text) + 1)
     return f"{ticks}{language}\n{text}\n{ticks}"
 
 
 def plain(text: object) -> str:
     """Text for a sentence. A zero-width space keeps mentions, references and addresses from linking."""
-    line = " ".join(_CONTROL.sub(" ", str(text)).split())
+    line = " ".join(CONTROL.sub(" ", str(text)).split())
     line = re.sub(r"([\\`*_\[\]<>|~&!$])", r"\\\1", line)
     return re.sub(r"(@|#|GH-|:(?=//)|www(?=\.))", r"\1&#8203;", line, flags=re.IGNORECASE)
 

@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import replace
-from typing import Any
+
+from pydantic import AliasPath, BaseModel, Field, ValidationError, model_validator
 
 from bot.errors import TriageError
 from bot.github.slash import find_commands
@@ -14,20 +15,61 @@ _REPOSITORY = re.compile(r"[A-Za-z0-9][\w.-]{0,99}/(?!\.\.?$)[\w.-]{1,100}", re.
 _LOGIN = re.compile(r"[\w.\[\]-]{0,100}", re.ASCII)
 
 
+class _Part(BaseModel):
+    """What is null or absent in a payload is empty."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, value: object) -> object:
+        return {key: item for key, item in value.items() if item is not None} if isinstance(value, dict) else value
+
+
+class _Person(_Part):
+    login: str = ""
+    type: str = ""
+
+    @property
+    def is_bot(self) -> bool:
+        return self.type == "Bot" or self.login.endswith("[bot]")
+
+
+class _Issue(_Part):
+    number: int = 0
+    pull_request: object = None
+
+
+class _Comment(_Part):
+    id: int = 0
+    body: str = ""
+    user: _Person = _Person()
+
+
+class _Event(_Part):
+    action: str = ""
+    repository: str | None = Field(None, validation_alias=AliasPath("repository", "full_name"))
+    issue: _Issue = _Issue()
+    comment: _Comment = _Comment()
+    sender: _Person = _Person()
+    earlier_body: str | None = Field(None, validation_alias=AliasPath("changes", "body", "from"))
+
+
 def tasks_for_event(event: str, payload: object, delivery: str, settings: Settings) -> list[Task]:
     if event not in ("issues", "issue_comment"):
         return []
-    repository = repository_name(_field(payload, str, "repository", "full_name"))
-    number = _field(payload, int, "issue", "number")
-    if not 0 < number < 2**31:
+    try:
+        found = _Event.model_validate(payload)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise TriageError(f"the event's {'.'.join(map(str, fault['loc'])) or 'payload'}: {fault['msg']}") from None
+    repository, sender = repository_name(found.repository or ""), found.sender.login.lower()
+    if not 0 < found.issue.number < 2**31:
         raise TriageError("the event names no issue")
-    if not settings.serves(repository) or _field(payload, dict, "issue", "pull_request"):
+    if not settings.serves(repository) or found.issue.pull_request:
         return []
-    sender = _field(payload, str, "sender", "login").lower()
     if not _LOGIN.fullmatch(sender):
         raise TriageError("the event's sender is no GitHub login")
-    task = Task(Kind.REFRESH, repository, number, cause=delivery, sender=sender, delivery=delivery)
-    return _for_issue(payload, task, settings) if event == "issues" else _for_comment(payload, task, settings)
+    task = Task(Kind.REFRESH, repository, found.issue.number, cause=delivery, sender=sender, delivery=delivery)
+    return _for_issue(found, task, settings) if event == "issues" else _for_comment(found, task, settings)
 
 
 def repository_name(text: str) -> str:
@@ -37,40 +79,32 @@ def repository_name(text: str) -> str:
 
 
 def is_bot(person: object) -> bool:
-    return bool(_field(person, str, "type") == "Bot" or _field(person, str, "login").endswith("[bot]"))
+    return _Person.model_validate(person or {}).is_bot
 
 
-def _for_issue(payload: object, task: Task, settings: Settings) -> list[Task]:
-    action = _field(payload, str, "action")
+def _for_issue(event: _Event, task: Task, settings: Settings) -> list[Task]:
+    action = event.action
     if action not in ("opened", "edited", "reopened", "closed", "transferred", "deleted"):
         return []
     task = replace(task, cause=f"{task.cause} {action}")
     # What a bot does still has to reach the index.
-    if action in ("closed", "transferred", "deleted") or is_bot(_field(payload, dict, "sender")):
+    if action in ("closed", "transferred", "deleted") or event.sender.is_bot:
         return [task]
     # The wait lets a burst of edits end. The first task then reads them all, and the others find nothing new.
     return [replace(task, kind=Kind.TRIAGE, delay=settings.triage_edit_seconds if action == "edited" else 0)]
 
 
-def _for_comment(payload: object, task: Task, settings: Settings) -> list[Task]:
-    action, body = _field(payload, str, "action"), _field(payload, str, "comment", "body")
-    people = _field(payload, dict, "sender"), _field(payload, dict, "comment", "user")
-    if action not in ("created", "edited", "deleted") or any(map(is_bot, people)) or body.startswith(BOT_MARKER):
+def _for_comment(event: _Event, task: Task, settings: Settings) -> list[Task]:
+    action, body = event.action, event.comment.body
+    by_a_bot = event.sender.is_bot or event.comment.user.is_bot or body.startswith(BOT_MARKER)
+    if action not in ("created", "edited", "deleted") or by_a_bot:
         return []
     lines = find_commands(body) if action != "deleted" else []
     if action == "edited":
-        changed = _field(payload, dict, "changes", "body")
-        before = find_commands(_field(changed, str, "from")) if changed else lines
+        before = lines if event.earlier_body is None else find_commands(event.earlier_body)
         lines = [line for line in lines if line not in before]
-    task = replace(task, comment_id=_field(payload, int, "comment", "id"))
+    task = replace(task, comment_id=event.comment.id)
     commands = [replace(task, kind=Kind.COMMAND, line=line) for line in lines]
     if commands and len(body.split()) == sum(len(line.split()) for line in lines):
         return commands
     return [*commands, replace(task, delay=0 if action == "created" else settings.triage_edit_seconds)]
-
-
-def _field(record: object, kind: type, *path: str) -> Any:
-    """A nested value, or an empty one where it is absent, null or of another type."""
-    for key in path:
-        record = record.get(key) if isinstance(record, dict) else None
-    return record if type(record) is kind else kind()

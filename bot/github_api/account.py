@@ -61,9 +61,9 @@ class Account:
 
     def _installation_api(self, repository: str) -> Api:
         def grant(renew: bool) -> tuple[int, str]:
-            return self._cache.get(
-                ("token", repository), 0 if renew else _TOKEN_SECONDS, lambda: self._grant(repository)
-            )
+            if renew:
+                self._cache.forget(("token", repository))
+            return self._cache.get(("token", repository), _TOKEN_SECONDS, lambda: self._grant(repository))
 
         return Api(self.settings, self._paces[grant(renew=False)[0]], lambda renew: grant(renew)[1])
 
@@ -82,7 +82,9 @@ class Account:
             return installation, api.call("POST", path, {"permissions": least})["token"]
 
     def _jwt(self, renew: bool) -> str:
-        return self._cache.get("jwt", 0 if renew else _JWT_SECONDS, self._sign)
+        if renew:
+            self._cache.forget("jwt")
+        return self._cache.get("jwt", _JWT_SECONDS, self._sign)
 
     def _sign(self) -> str:
         assert self.settings.github_app_id and self.settings.github_private_key

@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import Annotated
+
+from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from bot.errors import TriageError
 
@@ -20,6 +22,7 @@ class Comment:
     body: str
     from_bot: bool = False
     from_member: bool = False  # known to belong to the project; a private member is not
+    created_at: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -36,75 +39,71 @@ class Issue:
 
 
 def issue_from_json(record: object) -> Issue:
-    if not isinstance(record, dict):
-        raise TriageError("an issue must be a JSON object")
-    if not isinstance(record.get("title"), str) or "body" not in record:
-        raise TriageError('an issue needs a "title" and a "body"')
-    # The REST API gives a count under "comments"; gh gives the comments themselves.
-    comments = record["comments"] if isinstance(record.get("comments"), list) else []
-    return Issue(
-        title=_text(record, "title"),
-        body=_text(record, "body"),
-        author=_login(record),
-        comments=tuple(_comment(comment) for comment in comments),
-        repository=_repository(record),
-        number=_number(record.get("number")),
-        state=_text(record, "state").lower() or "open",
-        created_at=_moment(_text(record, "createdAt") or _text(record, "created_at")),
-        labels=_labels(record.get("labels") or []),
-    )
-
-
-def _comment(record: object) -> Comment:
-    if not isinstance(record, dict):
-        raise TriageError('each of "comments" must be a JSON object')
-    author = _login(record)
-    return Comment(
-        author,
-        _text(record, "body"),
-        from_bot=author.endswith("[bot]") or author == "github-actions",
-        from_member=(record.get("author_association") or record.get("authorAssociation")) in _MEMBERS,
-    )
-
-
-def _text(record: dict[str, Any], key: str) -> str:
-    value = record.get(key)
-    if value is not None and not isinstance(value, str):
-        raise TriageError(f'"{key}" must be text')
-    # JSON can carry NUL and lone surrogates, which no database or file accepts.
-    return (value or "").replace("\0", "").encode(errors="replace").decode()
-
-
-def _login(record: dict[str, Any]) -> str:
-    person = record.get("author") or record.get("user") or ""
-    return _text(person, "login") if isinstance(person, dict) else str(person)
-
-
-def _repository(record: dict[str, Any]) -> str:
-    found = _REPOSITORY_IN_URL.search((_text(record, "repository_url") or _text(record, "url"))[-300:])
-    return found[1].lower() if found else ""
-
-
-def _number(value: object) -> int | None:
-    # Exports write a number as text, or with a point.
-    if isinstance(value, str | float) and (found := re.fullmatch(r"([0-9]{1,9})(?:\.0)?", str(value))):
-        value = int(found[1])
-    if value is None or (type(value) is int and 0 < value < 2**31):
-        return value
-    raise TriageError('"number" must be a positive whole number')
-
-
-def _moment(text: str) -> datetime | None:
-    if not text:
-        return None
     try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        raise TriageError(f"the creation time {text[:40]!r} is not in ISO 8601 form") from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+        found = _IssueRecord.model_validate(record)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        where = ".".join(map(str, fault["loc"]))
+        raise TriageError(f'"{where}": {fault["msg"]}' if where else "an issue must be a JSON object") from None
+    repository = _REPOSITORY_IN_URL.search(found.url[-300:])
+    return Issue(
+        title=found.title,
+        body=found.body,
+        author=found.author,
+        comments=tuple(
+            Comment(one.author, one.body, one.is_by_a_bot, one.association in _MEMBERS, one.created_at)
+            for one in found.comments
+        ),
+        repository=repository[1].lower() if repository else "",
+        number=found.number,
+        state=found.state.lower() or "open",
+        created_at=found.created_at,
+        labels=tuple(found.labels),
+    )
 
 
-def _labels(labels: object) -> tuple[str, ...]:
-    if not isinstance(labels, list):
-        raise TriageError('"labels" must be a list')
-    return tuple(_text(label, "name") if isinstance(label, dict) else str(label) for label in labels)
+def _storable(value: object) -> object:
+    """JSON can carry NUL and lone surrogates, which no database or file accepts."""
+    if isinstance(value, str):
+        return value.replace("\0", "").encode(errors="replace").decode()
+    return "" if value is None else value
+
+
+def _under(key: str) -> BeforeValidator:
+    """People and labels come as objects, or as their bare names."""
+    return BeforeValidator(lambda value: value.get(key) if isinstance(value, dict) else value)
+
+
+_Text = Annotated[str, BeforeValidator(_storable)]
+_Moment = Annotated[
+    datetime | None,
+    BeforeValidator(lambda value: value or None),
+    AfterValidator(lambda moment: moment and moment.replace(tzinfo=moment.tzinfo or UTC)),
+]
+
+
+class _Post(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    author: Annotated[_Text, _under("login")] = Field("", validation_alias=AliasChoices("author", "user"))
+    created_at: _Moment = Field(None, validation_alias=AliasChoices("createdAt", "created_at"))
+
+
+class _CommentRecord(_Post):
+    body: _Text = ""
+    association: _Text = Field("", validation_alias=AliasChoices("author_association", "authorAssociation"))
+
+    @property
+    def is_by_a_bot(self) -> bool:
+        return self.author.endswith("[bot]") or self.author == "github-actions"
+
+
+class _IssueRecord(_Post):
+    title: _Text
+    body: _Text
+    # The REST API gives a count; gh gives the comments themselves.
+    comments: Annotated[list[_CommentRecord], BeforeValidator(lambda value: value if type(value) is list else [])] = []
+    url: _Text = Field("", validation_alias=AliasChoices("repository_url", "url"))
+    number: int | None = Field(None, gt=0, lt=2**31)
+    state: _Text = ""
+    labels: Annotated[list[Annotated[_Text, _under("name")]], BeforeValidator(lambda value: value or [])] = []

@@ -1,6 +1,5 @@
 """Everything in an issue that might be the compiler's input: inline, attached or linked."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -11,7 +10,7 @@ from bot.report.links import Link
 from bot.report.passages import Passage
 from bot.report.report import Report
 from bot.report.snippets import Snippet, starts_as_mlir
-from bot.report.text import decode, is_text, tidy, wide_encoding
+from bot.report.text import decode, is_text, tidy
 from bot.report.wording import Claim, claim_in
 from bot.reproducer.archives import Unpacker
 from bot.reproducer.links import LinkSource, NoFile, Why
@@ -97,7 +96,7 @@ def _read(file: File, link: Link, only: bool) -> tuple[Input | None, str]:
     """A linked file as an input, if it is one, and the text in it that may hold commands and errors."""
     if file.is_bytecode or _is_onnx(file):
         return _linked(file, link, only), ""
-    if not is_text(file.content):
+    if not is_text(file.content[:HEAD]):
         return None, ""
     head = tidy(decode(file.content[:HEAD]))
     lines = head.split("\n")
@@ -108,10 +107,8 @@ def _read(file: File, link: Link, only: bool) -> tuple[Input | None, str]:
         comments = "\n".join(line for line in lines[:200] if line.lstrip().startswith("//"))
         linked = _linked(_as_utf8(file), link, only)
         return replace(linked, is_dump="IR Dump" in comments), comments
-    if len(file.content) <= 2 * LOG_ENDS:
-        return None, tidy(decode(file.content))
-    tail = file.content[-LOG_ENDS:].decode(wide_encoding(file.content[:40]) or "utf-8", errors="replace")
-    return None, tidy(f"{decode(file.content[:LOG_ENDS])}\n{tail}")
+    text = decode(file.content)
+    return None, tidy(text if len(text) <= 2 * LOG_ENDS else f"{text[:LOG_ENDS]}\n{text[-LOG_ENDS:]}")
 
 
 def _linked(file: File, link: Link, only: bool) -> Input:
@@ -141,6 +138,6 @@ def _is_onnx(file: File) -> bool:
 
 def _as_utf8(file: File) -> File:
     """What editors and shells do to a file is undone; a large plain one is left alone, to spare memory."""
-    if len(file.content) <= 16 * HEAD or wide_encoding(file.content[:40]):
+    if len(file.content) <= 16 * HEAD or not file.content.isascii() or b"\0" in file.content[:4]:
         return File(file.name, tidy(decode(file.content)).encode())
-    return File(file.name, file.content.removeprefix(codecs.BOM_UTF8))
+    return file

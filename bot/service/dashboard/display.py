@@ -8,10 +8,9 @@ from datetime import UTC, datetime
 import jinja2
 from flask import Response, url_for
 
+from bot.note import CONTROL
 from bot.resources import TEMPLATES
 
-# These could make a title read as other text than it is.
-_HIDDEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _UNITS = (("d", 86400), ("h", 3600), ("min", 60))
 
 
@@ -35,7 +34,7 @@ def as_json(values: object, status: int = 200) -> Response:
 
 
 def _visible(value: object) -> object:
-    return _HIDDEN.sub("\ufffd", value) if type(value) is str else value
+    return CONTROL.sub("\ufffd", value) if type(value) is str else value
 
 
 def _ago(moment: datetime) -> str:
