@@ -71,6 +71,7 @@ def as_json(triage: Triage, findings: Findings | None = None, config: Repository
         ],
         "number": triage.issue.number,
         "cases": [{"input": case.reproducer.input.safe_name, "status": case.status.value} for case in triage.cases],
+        "loose_ends": list(map(str, triage.loose_ends)),
         "first_good": bisection.first_good if bisection else None,
         "first_bad": bisection.first_bad if bisection else None,
         "bisection": asdict(bisection) if bisection else None,

@@ -8,7 +8,7 @@ from bot.compiler.run import Outcome, Run
 from bot.diagnosis.backends import backend_in
 from bot.diagnosis.diagnostics import read_diagnostics
 from bot.diagnosis.failure import Failure, Kind
-from bot.diagnosis.likeness import likeness
+from bot.diagnosis.likeness import Likeness, likeness
 from bot.followups.findings import Bisection, Reduction, Result
 from bot.status import Status
 from bot.triage.case import Case
@@ -25,6 +25,8 @@ def headline(triage: Triage) -> str:
         return "Not a compile failure" if triage.status is Status.NOT_APPLICABLE else "Not compiled"
     on, case = triage.target.release, triage.case
     match triage.status:
+        case _ if triage.loose_ends and case and case.witness:
+            return f"Partly fixed: what was run fails on {case.witness.release} and compiles on {on}"
         case Status.REPRODUCED:
             return f"Reproduced on {on}"
         case Status.DIFFERENT_FAILURE:
@@ -65,13 +67,18 @@ def describe_run(run: Run, case: Case) -> str:
         return f"{verb} as reported"
     if run.rejected_input or run.rejected_command:
         return "cannot read the input" if run.rejected_input else "refuses the command"
-    return f"{verb} in another way"
+    return (
+        verb
+        if case.status is Status.REPRODUCED and case.target and run is case.target.run
+        else f"{verb} in another way"
+    )
 
 
 def is_as_reported(run: Run, case: Case) -> bool:
-    shown = (case.witness, case.target if case.status is Status.REPRODUCED else None)
-    failures = (attempt.run.failure for attempt in shown if attempt)
-    return any(run.failure and failure and likeness(failure, run.failure) for failure in failures)
+    failures = [shown.failure for shown in case.as_reported if shown.failure]
+    return any(run.failure and likeness(failure, run.failure) is Likeness.SAME for failure in failures) or (
+        run in case.as_reported
+    )
 
 
 def target_of(case: Case) -> str:

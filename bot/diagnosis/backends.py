@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from bot.resources import read_toml
 
+GPUS = ("rocm", "cuda", "vulkan-spirv")  # by how many reports each has
+
 _TARGET_FLAG = re.compile(r"--?iree-hal-(?:target-backends|target-device|local-target-device-backends)=(.*)")
 _OPTION_FLAG = re.compile(r"--?iree-(?:hal-)?(\w+)-(?:llvm-)?target")
 

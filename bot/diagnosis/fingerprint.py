@@ -27,7 +27,7 @@ _INCIDENTAL = [
         (r"\s+", " "),
     )
 ]
-_CONTAINERS = ("builtin.module", "func.func", "hal.executable", "hal.executable.variant")
+CONTAINERS = ("builtin.module", "func.func", "hal.executable", "hal.executable.variant")
 
 
 def fingerprint(failure: Failure) -> str:
@@ -35,7 +35,7 @@ def fingerprint(failure: Failure) -> str:
         return f"v{VERSION} hang: in {failure.passes[0].name}"
     parts = [complaint(failure.error) if failure.error else ""]
     operation = canonical_operation(failure.operation)
-    if operation not in _CONTAINERS and operation not in parts[0]:
+    if operation not in CONTAINERS and operation not in parts[0]:
         parts.append(f"on '{operation}'")
     parts.append(failure.operator)
     if failure.kind is not Kind.ERROR and failure.frames and not failure.operation:

@@ -75,6 +75,11 @@ def operation_in(text: str) -> str:
     return found[1] if found else ""
 
 
+def named_operation(message: str) -> str:
+    named = _NAMED_OPERATION.search(message, 0, 200)
+    return named[1] or named[2] if named else ""
+
+
 def _errors(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
     # The check for illegal input gives a general error, and names the operation only in a note.
     return [
@@ -117,9 +122,8 @@ def _bare_error(failure: Failure, lines: Sequence[str]) -> Failure | None:
 
 
 def _with_operation(failure: Failure) -> Failure:
-    named = _NAMED_OPERATION.search(failure.error, 0, 200)
     printed = _PRINTED_OPERATION.match(failure.current_operation)
-    operation = (named[1] or named[2]) if named else printed[1] if printed else ""
+    operation = named_operation(failure.error) or (printed[1] if printed else "")
     places = "\n".join((failure.error, failure.current_operation, failure.source_line))
     operator = _OPERATOR.search(places) if operation == "torch.operator" else None
     return replace(failure, operation=operation, operator=operator[1] if operator else "")

@@ -51,13 +51,18 @@ def is_frame(line: str) -> bool:
     return _frame_text(line) is not None
 
 
+def is_plumbing(function: str) -> bool:
+    """Whether a function's name says nothing of where the fault is."""
+    return not function or _PLUMBING.match(function) is not None
+
+
 def read_frames(lines: Iterable[str]) -> tuple[Frame, ...]:
     """The frames that say where a crash happened, without signal handlers, containers and pass plumbing."""
     frames: dict[str, Frame] = {}
     for line in lines:
         text = _frame_text(line) or ""
         function = function_name(text)
-        if function and not _PLUMBING.match(function):
+        if not is_plumbing(function):
             file = _SOURCE_FILE.search(text[-500:])
             frames.setdefault(function, Frame(function, file[1].replace("\\", "/") if file else ""))
         if len(frames) == MAX_FRAMES:

@@ -25,7 +25,7 @@ class Command:
     response_files: tuple[str, ...] = ()
     unreadable: tuple[str, ...] = ()  # flags whose value the issue does not give
     claim: Claim = Claim.NOTHING
-    swapped_to: str = ""  # the back end that a sentence puts in place of the written one
+    is_guess: bool = False  # put together from flags that the issue names here and there
     is_in_ir: bool = False  # written as a comment in a piece of IR, and so meant for that alone
     is_explicit: bool = False  # given in the form that wins over guessing
 

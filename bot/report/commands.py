@@ -26,7 +26,7 @@ _ASSIGNMENT = re.compile(r"(?:\$ )?(?:(?:export|declare(?: -\w)?|local|readonly)
 _WINDOWS_ASSIGNMENT = re.compile(r"(?:set \"?|\$(?:env:)?)([A-Za-z_]\w*) ?= ?@?(.*)", re.IGNORECASE)
 _LOOP = re.compile(r"for (\w+) in ([^;]+)")
 _PIPED_FROM = re.compile(r"([^\s|/\\]+\.mlir(?:bc)?)\b[^|]*\|[^|]*$")
-_LOOSE_FLAG = re.compile(r"""(?<![\w-])--?(?:iree|compile)-[\w-]+(?:=(?:'[^'\n]*'|"[^"\n]*"|[^\s`"']+))?""")
+LOOSE_FLAG = re.compile(r"""(?<![\w-])--?(?:iree|compile)-[\w-]+(?:=(?:'[^'\n]*'|"[^"\n]*"|[^\s`"']+))?""")
 _ALTERNATIVES = re.compile(r"=[{<\[]([\w-]{1,40}(?:[,|][\w-]{1,40}){1,9})[}>\]](?= |$)")
 _SENTENCE_END = re.compile(r"\. +[A-Z(]")
 _TOOL_NAMES = ("iree-compile", "iree-opt", "iree-import-onnx")
@@ -84,7 +84,7 @@ def find_loose_flags(passage: Passage, commands: Sequence[Command]) -> tuple[str
     lines = (
         line for line in passage.text.split("\n") if ("-iree-" in line or "-compile-" in line) and not _is_output(line)
     )
-    found = (flag for line in lines for flag in _LOOSE_FLAG.findall(line[: shell.MAX_LINE]))
+    found = (flag for line in lines for flag in LOOSE_FLAG.findall(line[: shell.MAX_LINE]))
     words = [re.sub("['\"]", "", flag) for flag in islice(found, shell.MAX_WORDS)]
     flags = read_arguments(words, in_prose=True).flags
     return tuple(dict.fromkeys(flag for flag in flags if flag.partition("=")[0] not in taken and "$" not in flag))

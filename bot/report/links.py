@@ -6,20 +6,21 @@ from dataclasses import dataclass, replace
 from urllib.parse import unquote, urlsplit
 
 from bot.report.passages import Passage
-from bot.report.wording import Claim, claim_about
+from bot.report.wording import Claim, claim_about, claim_in, clauses, words
 
 _URL = re.compile(r"""https?://[^\s<>"'`|\\)\]]{4,2000}""")
 _LABEL = re.compile(r"\[([^\[\]\n]{0,200})\]\($")
 _SAVED_AS = re.compile(r"(?:-[oO]|--output(?:-document)?)[ =]\"?([^\s\"]+\.\w+)")
 _FILE = re.compile(r"\.(?:mlir|mlirbc|onnx|txt|log|zip|gz|tgz|tar|xz|bz2|sh|py|tflite|pb|pt2?|safetensors|irpa|7z)$")
 _SOURCE = re.compile(r"\.(?:cpp|cc|c|h|td|md|cmake|ya?ml|json|bazel|ipynb)$|CMakeLists")
+_NO_INPUT = re.compile(r"\.(?:sh|py|tflite|pb|pt2?|safetensors|irpa)$")
+_MODEL_HUBS = ("huggingface.co", "kaggle.com")
 _FILE_SHARES = (
     "drive.google.",
     "sharepoint.com",
     "dropbox.com",
-    "huggingface.co",
+    *_MODEL_HUBS,
     "1drv.ms",
-    "kaggle.com",
     "pastebin.",
 )
 _GIST = re.compile(r"/(?:[\w-]+/)?([0-9a-f]{20,32})(?:/|$)")
@@ -32,6 +33,7 @@ class Link:
     position: tuple[int, int]  # passage, line
     label: str = ""  # its text, or the name that wget or curl saves it under
     claim: Claim = Claim.NOTHING
+    lead: str = ""  # the words that introduce it
 
     @property
     def host(self) -> str:
@@ -45,6 +47,17 @@ class Link:
     def gist(self) -> str:
         found = _GIST.match(urlsplit(self.url).path) if self.host.startswith("gist.") else None
         return found[1] if found else ""
+
+    @property
+    def may_be_an_input(self) -> bool:
+        """For a link that could not be read: by its name and its words, it is no log, dump, script or source model."""
+        names = re.sub(r"[\W_]", " ", f"{self.label} {'' if self.gist else self.name}")
+        if self.claim is Claim.WORKS or claim_in(names) is Claim.WORKS or words("a_log").search(names):
+            return False
+        if _NO_INPUT.search(self.name) or any(hub in self.host for hub in _MODEL_HUBS):
+            return self.claim is Claim.FAILS and words("too").search(self.lead) is not None
+        nouns = [*words("a_log").finditer(self.lead), *words("an_input").finditer(self.lead)]
+        return not nouns or max(nouns, key=re.Match.end).re is words("an_input")
 
     @property
     def anchor(self) -> str:
@@ -67,8 +80,9 @@ def _in_context(link: Link, above: str, before: str, after: str) -> Link:
     labelled = _LABEL.search(before)
     saved = _SAVED_AS.search(before + after) if re.search(r"\b(?:wget|curl) ", before) else None
     leading = before[: labelled.start()] if labelled else before
-    claim = claim_about(leading if re.search("[A-Za-z]", leading) else above + leading, after[1:])
-    return replace(link, label=saved[1] if saved else labelled[1] if labelled else "", claim=claim)
+    leading = leading if re.search("[A-Za-z]", leading) else above + leading
+    label, lead = saved[1] if saved else labelled[1] if labelled else "", "".join(clauses(_URL.sub("", leading))[-1:])
+    return replace(link, label=label, claim=claim_about(leading, after[1:]), lead=lead)
 
 
 def _may_hold_a_file(link: Link) -> bool:

@@ -8,6 +8,7 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
 
 from markdown_it import MarkdownIt
@@ -43,6 +44,7 @@ class Passage:
     after: str = ""
     file: str = ""  # the name of the linked file that it is
     by_member: bool = False
+    written_at: datetime | None = None  # of a comment
 
     @property
     def may_steer(self) -> bool:
@@ -50,7 +52,9 @@ class Passage:
         return self.by_reporter or self.by_member
 
 
-def read_passages(markdown: str, place: str, by_reporter: bool, by_member: bool = False) -> list[Passage]:
+def read_passages(
+    markdown: str, place: str, by_reporter: bool, by_member: bool = False, written_at: datetime | None = None
+) -> list[Passage]:
     # A comment that starts a line may hide whole fences. One within a line is a comment only outside them.
     pieces = list(_pieces(_without_comments(_without_our_own_words(tidy(markdown)), r"(?m)^ {0,3}<!--")))
     prose = ["" if is_code else text.strip() for text, is_code, _ in pieces]
@@ -62,6 +66,7 @@ def read_passages(markdown: str, place: str, by_reporter: bool, by_member: bool 
             by_reporter,
             heading,
             by_member=by_member,
+            written_at=written_at,
             before=prose[index - 1][-CONTEXT:] if index else "",
             after=prose[index + 1][:CONTEXT] if index + 1 < len(prose) else "",
         )

@@ -12,10 +12,17 @@ from bot.report.passages import Passage
 
 _SHORTEST_FAILURE = len("Bus error")
 
+# Programs that are built on MLIR too, and so fail in the compiler's words.
+_TOOLS = (
+    r"iree-(?:reduce|tblgen|import-\w{1,9}|dump-\w{1,12}|link|ir-tool|mlir-lsp-server)"
+    r"|(?:mlir|stablehlo|tf)-(?:opt|translate)"
+)
+_ANOTHER_TOOL = re.compile(rf"(?:{_TOOLS}) (?!.{{0,2000}}iree-(?:compile|opt) )")
+_ANOTHER_DUMP = re.compile(rf"Program arguments: \S{{0,300}}?(?:{_TOOLS}) ")
 # A new command starts new output. Stack dumps and Python print the command after or inside theirs.
 _COMMAND = re.compile(
     r"(?!.{0,20}Program arguments| iree-\w+ \S*iree-)(?:\S{0,200} ?\S{0,200} ?[$#%>\u276f] ?|[ !+]{0,4})\S{0,300}?"
-    r"\b(?:(?P<compiles>iree-(?:compile|opt))|iree-(?:run|benchmark|check)-module|python3?)(?:\.exe)?\"? +\S"
+    rf"\b(?:(?P<compiles>iree-(?:compile|opt))|iree-(?:run|benchmark|check)-module|{_TOOLS}|python3?)(?:\.exe)?\"? +\S"
 )
 _OTHER_PROGRAM = re.compile(r"(?P<compiles>)\$ \./\S+(?<!\.sh)(?: |$)")
 _COMPILER_CRASH = re.compile(
@@ -45,7 +52,8 @@ def find_failures(passage: Passage, order: int) -> Iterator[PastedFailure]:
         text = "\n".join(lines[start + (start in commands and "error:" not in lines[start]) : end])
         failure = read_failure(text)
         compiled = bool(commands[start]["compiles"]) if start in commands else None
-        if failure and (certain := _is_the_compilers(failure, text, passage, compiled)) is not None:
+        is_anothers = _ANOTHER_TOOL.search(lines[start] if start in commands else "") or _ANOTHER_DUMP.search(text)
+        if failure and not is_anothers and (certain := _is_the_compilers(failure, text, passage, compiled)) is not None:
             yield PastedFailure(failure, passage, (order, start + (start in commands)), certain)
 
 

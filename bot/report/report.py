@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from bot.diagnosis.backends import backend_in
 from bot.diagnosis.failure import Failure, Kind
+from bot.report.clauses import Clause, read_clauses
 from bot.report.command import Command
 from bot.report.commands import Session, find_commands, find_loose_flags
 from bot.report.host import Host, read_host
@@ -18,12 +19,15 @@ from bot.report.pasted import PastedFailure, find_failures, quoted_in
 from bot.report.python_calls import find_python_calls
 from bot.report.snippets import Snippet, find_snippets, with_aliases
 from bot.report.text import tidy
+from bot.report.told import crashes_told, told_failures
 from bot.report.topic import Topic, read_topic
+from bot.report.variations import Variation, variations_in
 from bot.report.versions import Versions, read_versions
 from bot.report.wording import Claim
 
 MAX_TEXT = 16 * 1024 * 1024  # characters in an issue with its comments
 MAX_OF_A_KIND = 40  # commands, pieces of IR, errors or links
+MAX_CLAUSES = 3000
 
 T = TypeVar("T")
 
@@ -75,17 +79,40 @@ class Report:
     @cached_property
     def failures(self) -> list[Failure]:
         """What is reported to go wrong, from the best source that says, the main failure first."""
-        if self.topic is Topic.COMPILER_HANG:
-            return [Failure(Kind.HANG, "")]
+        shown = self._shown_failures
+        if not self.topic.may_be_compile_failure:
+            return shown
+        told = told_failures(self.clauses, [] if self.failures_are_borrowed else shown)
+        if any(failure.kind is Kind.HANG for failure in told) and not crashes_told(self.clauses):
+            # A stack without a message is where the hang was interrupted.
+            shown = [failure for failure in shown if failure.error or failure.kind is not Kind.CRASH]
+        return shown + told
+
+    @cached_property
+    def failures_are_borrowed(self) -> bool:
+        """Whether the reporter shows no failure, so that those shown are other people's."""
+        whose = {pasted.passage.by_reporter for pasted in self.pasted if pasted.is_certain}
+        return whose == {False}
+
+    @property
+    def _shown_failures(self) -> list[Failure]:
         certain = [pasted for pasted in self.pasted if pasted.is_certain]
         own = [pasted.failure for pasted in certain if pasted.passage.by_reporter]
         mentioned = [pasted.failure for pasted in self.pasted if not pasted.is_certain and pasted.passage.by_reporter]
-        title = quoted_in(tidy(self.issue.title))
+        title = quoted_in(self._title.text)
         failures = own or [pasted.failure for pasted in certain] or [*filter(None, [title]), *mentioned]
         # A bare "Segmentation fault" or a wrapper adds nothing to a failure of its kind that is shown in full.
         telling = [failure for failure in failures if not failure.is_vague] or [*filter(None, [title])]
         kinds = {failure.kind for failure in telling}
         return telling + [failure for failure in failures if failure.is_vague and failure.kind not in kinds]
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        return list(islice(read_clauses(self._title, self.passages), MAX_CLAUSES))
+
+    @cached_property
+    def variations(self) -> list[Variation]:
+        return _first(variation for clause in self.clauses for variation in variations_in(clause))
 
     @property
     def failure(self) -> Failure | None:
@@ -95,17 +122,21 @@ class Report:
 
     @cached_property
     def topic(self) -> Topic:
-        topic = read_topic(self.issue, self.passages, self.pasted)
+        topic = read_topic(self.issue, self.passages, self.clauses, self.pasted)
         insists = topic is not Topic.COMPILER_HANG and any(command.is_explicit for command in self.commands)
         return Topic.COMPILE_FAILURE if insists else topic
 
     @cached_property
     def versions(self) -> Versions:
-        return read_versions((*self.passages, Passage(tidy(self.issue.title), False, "the title")))
+        return read_versions((*self.passages, self._title))
 
     @cached_property
     def host(self) -> Host:
         return read_host(self.passages)
+
+    @cached_property
+    def _title(self) -> Passage:
+        return Passage(tidy(self.issue.title[:1000]), False, "the title")
 
     @property
     def _numbered(self) -> Iterator[tuple[int, Passage]]:
@@ -125,7 +156,9 @@ def read_report(issue: Issue) -> Report:
         if room >= 0 and not comment.from_bot and not comment.body.lstrip().startswith(BOT_MARKER):
             # The flags of a /retest are for that one run.
             body = "\n".join(line for line in comment.body.split("\n") if not line.startswith("/retest"))
-            passages += read_passages(body, f"comment {number}", comment.author == issue.author, comment.from_member)
+            passages += read_passages(
+                body, f"comment {number}", comment.author == issue.author, comment.from_member, comment.created_at
+            )
     return Report(issue, tuple(passages))
 
 

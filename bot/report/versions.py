@@ -27,7 +27,7 @@ _CUES = [
     for cue, weight in (
         (r"// iree-triage-version: *", EXPLICIT),
         (r"IREE compiler version:? *", 9),
-        (r"iree[-_](?:base[-_])?compiler(?:\[\w+\])?[\s=:|`*()-]{0,40}(?:version:? ?)?", 8),
+        (r"iree[-_](?:base[-_])?compiler(?:\[\w+\])?(?!\))[\s=:|`*(-]{0,40}(?:version:? ?)?", 8),
         (r"(?:candidate-|iree-|releases/tag/)", 7),
         (r"\bIREE(?:[ -](?:compiler?|version|release|nightly|is|was))*[\s=:|`*()]{0,12}", 6),
         (r"iree[-_](?:base[-_])?(?:runtime|tools-\w+)[\s=:|`*-]{0,40}", 3),
@@ -75,10 +75,21 @@ def read_versions(passages: Sequence[Passage]) -> Versions:
     return Versions(reported, commit, next((version for version in good if version != reported), ""), llvm)
 
 
+def versions_in(sentence: str) -> list[tuple[int, str]]:
+    """The versions of IREE that a sentence names, each with its position."""
+    return [(position, version) for position, _, version, _ in _numbers_in(sentence, False, False)]
+
+
 def _mentions(passage: Passage) -> Iterator[tuple[int, str, Claim]]:
     in_version_field = "version" in passage.heading.lower() or "environment" in passage.heading.lower()
     corrects = passage.place.startswith("comment") and words("correction").search(passage.text[:300]) is not None
     text = re.sub(r"~~[^~\n]{1,100}~~", "", passage.text)
+    for _, weight, version, around in _numbers_in(text, in_version_field, passage.is_code):
+        yield weight + 2 * in_version_field + 10 * corrects - 3 * bool(passage.file), version, _claim(*around, passage)
+
+
+def _numbers_in(text: str, in_version_field: bool, in_code: bool) -> Iterator[tuple[int, int, str, tuple[str, str]]]:
+    """Each version that may be IREE's: its position, how surely it is, and the text on both sides."""
     for found in islice(_NUMBER.finditer(text), 5000):
         # pip show and lock files put the version on the line after the name.
         earlier = re.sub(r'(?i)"?\nversion ?[:=] "?$', " ", text[max(0, found.start() - 200) : found.start()])
@@ -86,11 +97,11 @@ def _mentions(passage: Passage) -> Iterator[tuple[int, str, Claim]]:
         version = found[1].replace(".rc", "rc")
         weight = next((weight for cue, weight in _CUES if cue.search(before[-70:])), 0)
         if not weight and not _is_anothers(before, after):
-            weight = _weight_without_cue(version, found[0] + after, in_version_field, passage.is_code)
+            weight = _weight_without_cue(version, found[0] + after, in_version_field, in_code)
         is_untried = "Could not find" in before or words("untried").search(before[-40:].rpartition(",")[2])
-        if weight and (_is_release(version) or len(version) > 8 or weight > 5) and not is_untried:
-            weight += 2 * in_version_field + 10 * corrects - 3 * bool(passage.file)
-            yield weight, version, _claim(before, after, passage)
+        # A cue makes a number the compiler's, but no cue makes one that IREE never used.
+        if weight and (_is_release(version) or len(version) > 8) and not is_untried:
+            yield found.start(), weight, version, (before, after)
 
 
 def _is_anothers(before: str, after: str) -> bool:
@@ -137,7 +148,7 @@ def _commits(passage: Passage) -> Iterator[str]:
 def _is_release(version: str) -> bool:
     """Whether it is a known release, or one of the next few."""
     major, minor, *_ = _numbers(_releases()[-1])
-    is_upcoming = (major, minor) <= _numbers(version)[:2] <= (major, minor + 12)
+    is_upcoming = (major, minor) <= _numbers(version)[:2] <= (major, minor + 12) or version.startswith(f"{major + 1}.")
     return is_upcoming or version in _releases() or f"{version}.0" in _releases()
 
 

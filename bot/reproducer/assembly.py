@@ -25,7 +25,6 @@ def assemble(
         listing(wording, items)
         for wording, items in (
             ("Added {}, as the retest asked.", tuple(extra_flags)),
-            ("Compiled for {}, as a sentence of the issue says.", tuple(filter(None, [command.swapped_to]))),
             ("Left out {}, which only affects debug output or where files go.", screened.ignored),
             ("Pointed {} at a file in the working folder.", screened.redirected),
             ("Refused {}, which runs a program or names a file that the issue does not supply.", screened.refused),

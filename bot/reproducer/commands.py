@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.compiler.flags import split_flag
+from bot.compiler.flags import split_flag, value_of
+from bot.compiler.translation import spellings
 from bot.diagnosis.backends import backend_in
 from bot.report.command import Command, read_arguments
 from bot.report.passages import Passage
 from bot.report.report import Report
 from bot.report.shell import read_command
-from bot.report.wording import Claim, claim_about, clauses, words
-from bot.reproducer.completion import backends_named, names_a_target, retargeted
+from bot.report.variations import Variation
+from bot.report.wording import Claim, claim_about
+from bot.reproducer.completion import CPU, FEATURES, TRIPLE, names_a_target, retargeted
 
 NO_COMMAND = Command("iree-compile", (), Passage("", False, ""), (0, 0))
 
@@ -24,13 +26,19 @@ def candidate_commands(report: Report) -> list[Command]:
     return [*(_with_loose_target(command, loose) for command in commands), *_from_loose_flags(commands, loose)]
 
 
-def on_backends_in_prose(command: Command, prose: str) -> Iterator[Command]:
-    """The command for each other back end that a sentence says it fails on."""
-    said = (clause for clause in clauses(prose) if words("fails").search(clause) and not words("works").search(clause))
-    named = dict.fromkeys(backend for clause in said for backend in backends_named(clause))
-    for backend in named if command.tool == "iree-compile" and backend_in(command.flags) else ():
-        if backend != backend_in(command.flags):
-            yield replace(command, flags=retargeted(command.flags, backend), swapped_to=backend)
+def varied(command: Command, variation: Variation) -> Command:
+    """The command as a sentence changes it."""
+    flags, backend = command.flags, variation.backend or backend_in(variation.flags)
+    if variation.is_removal:
+        names = {name for flag in variation.flags for name in spellings(split_flag(flag)[0])}
+        return replace(command, flags=tuple(flag for flag in flags if split_flag(flag)[0] not in names))
+    if backend and backend != backend_in(flags):
+        flags = retargeted(flags, backend)[: -1 if names_a_target(variation.flags) else None]
+    elif (triple := value_of(variation.flags, TRIPLE)) and variation.backend:
+        if (value_of(flags, TRIPLE) or "x86_64").startswith(triple.partition("-")[0]):
+            return command
+        flags = tuple(flag for flag in flags if split_flag(flag)[0] not in (CPU, FEATURES))
+    return replace(command, flags=_merged(flags, variation.flags))
 
 
 def _with_response_files(command: Command, report: Report) -> Command:
@@ -83,7 +91,7 @@ def _from_loose_flags(commands: list[Command], loose: list[tuple[Passage, tuple[
     if compiles:
         for _, flags in loose[:2]:
             if (merged := _merged(compiles[0].flags, flags)) != compiles[0].flags:
-                yield replace(compiles[0], flags=merged, claim=Claim.WORKS)
+                yield replace(compiles[0], flags=merged, is_guess=True)
         return
     if loose:
         passage, first = next((entry for entry in loose if names_a_target(entry[1])), loose[0])
@@ -93,9 +101,9 @@ def _from_loose_flags(commands: list[Command], loose: list[tuple[Passage, tuple[
         # Any one of the flags may be the workaround, so the compiler is also tried without each.
         optional = [flag for flag in everything if not names_a_target([flag]) and "target" not in flag]
         for flags in (everything, *(tuple(f for f in everything if f != left) for left in optional[:3])):
-            yield replace(NO_COMMAND, flags=flags, passage=passage, claim=Claim.WORKS)
+            yield replace(NO_COMMAND, flags=flags, passage=passage, is_guess=True)
 
 
 def _merged(base: tuple[str, ...], overrides: tuple[str, ...]) -> tuple[str, ...]:
-    replaced = {split_flag(flag)[0] for flag in overrides if flag not in base}
+    replaced = {name for flag in overrides if flag not in base for name in spellings(split_flag(flag)[0])}
     return tuple(dict.fromkeys((*(flag for flag in base if split_flag(flag)[0] not in replaced), *overrides)))

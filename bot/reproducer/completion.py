@@ -12,13 +12,13 @@ from bot.diagnosis.backends import backend_in, backend_named
 from bot.diagnosis.phrases import is_error_of_kind
 from bot.note import Note, listing, note
 from bot.report.report import Report
+from bot.report.variations import BACKEND_WORD
 from bot.resources import read_toml
 
 ZERO_FILL = "--iree-util-zero-fill-elided-attrs"
 RUN_REPRODUCER = "--run-reproducer"
 CPU, FEATURES, TRIPLE = (f"iree-llvmcpu-target-{part}" for part in ("cpu", "cpu-features", "triple"))
 
-_BACKEND_WORD = re.compile(r"(?i)\b(llvm-?cpu|vmvx|cuda|rocm|hip|vulkan|metal|webgpu|cpu)\b")
 _CHIPS = {"rocm": re.compile(r"\bgfx\d{2,3}[\da]\b"), "cuda": re.compile(r"\bsm_\d{2,3}\b")}
 _ARM_ONLY = re.compile(r"\+(?:sve|sme|neon|dotprod|i8mm|fullfp16)|^(?:apple|cortex|neoverse)-")
 
@@ -49,7 +49,7 @@ def complete(tool: str, flags: Sequence[str], input: File, report: Report) -> Co
         if is_crash_reproducer(input) and not any(_may_run_passes(flag) for flag in flags):
             completion.add("Added {}, as the file holds its own pipeline.", RUN_REPRODUCER)
         return completion
-    if not _holds_its_target(input):
+    if not holds_its_target(input):
         _add_target(completion, report)
         _stand_in_for_host(completion, report)
     about_weights = any(is_error_of_kind(failure.error, "missing_weights") for failure in report.failures)
@@ -75,7 +75,7 @@ def _may_run_passes(flag: str) -> bool:
     return not flag.startswith(("--mlir-", "--split-input", "--verify", "--allow-"))
 
 
-def _holds_its_target(input: File) -> bool:
+def holds_its_target(input: File) -> bool:
     return b"#hal.device.target<" in input.content or b"#hal.device.alias<" in input.content
 
 
@@ -85,7 +85,7 @@ def retargeted(flags: Sequence[str], backend: str) -> tuple[str, ...]:
 
 
 def backends_named(text: str) -> list[str]:
-    return [backend_named(word) for word in _BACKEND_WORD.findall(text)]
+    return [backend_named(word) for word in BACKEND_WORD.findall(text)]
 
 
 def _add_target(completion: Completion, report: Report) -> None:

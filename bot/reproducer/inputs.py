@@ -21,7 +21,7 @@ HEAD = 256 * 1024  # how much of a large input is looked at
 LOG_ENDS = 1024 * 1024  # how much of each end of a large log is read
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Input:
     file: File
     passage: Passage  # where the issue shows it or links to it
@@ -31,10 +31,16 @@ class Input:
     is_linked: bool = False
     is_dump: bool = False
     is_cut: bool = False
+    is_bystander: bool = False  # in the same gist as the file that the link points at
 
     @property
     def head(self) -> bytes:
         return self.file.content[:HEAD]
+
+    @property
+    def is_dispatch_body(self) -> bool:
+        head = self.head
+        return b"hal.interface." in head and b"hal.executable " not in head and b'"hal.executable"' not in head
 
 
 @dataclass(frozen=True)
@@ -49,19 +55,23 @@ class Materials:
     inputs: list[Input] = field(default_factory=list)
     files: dict[str, File] = field(default_factory=dict)  # every linked file, by its safe name
     unfetched: list[Unfetched] = field(default_factory=list)
+    unusable: list[Link] = field(default_factory=list)  # fetched, but holding neither an input nor text
 
 
 def gather(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
     materials, unpacker, passages = Materials(report), Unpacker(unpacked_mb), list[Passage]()
     links = {link.url: link for link in reversed(report.links)}.values()
-    for link in sorted(links, key=lambda link: (not link.passage.by_reporter, link.position))[:MAX_LINKS]:
+    for place, link in enumerate(sorted(links, key=lambda link: (not link.passage.by_reporter, link.position))):
         try:
+            if place >= MAX_LINKS:
+                raise NoFile(Why.TOO_LARGE, f"the limit of {MAX_LINKS} links")
             files = [member for file in source.files(link) for member in unpacker.unpack(file)]
             if all(not file.content or file.content.startswith(b"version https://git-lfs") for file in files):
                 raise NoFile(Why.EMPTY)
         except NoFile as reason:
             materials.unfetched.append(Unfetched(link, reason))
             continue
+        found = len(materials.inputs) + len(passages)
         for file in files:
             materials.files.setdefault(file.safe_name, file)
             linked, text = _read(file, link, only=len(files) == 1)
@@ -71,6 +81,7 @@ def gather(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
                 passages.append(
                     replace(link.passage, text=text, is_code=True, file=name, heading="", before="", after="")
                 )
+        materials.unusable += [link] * (found == len(materials.inputs) + len(passages))
     materials.report = report.including(passages)
     whole = {linked.file.name for linked in materials.inputs}
     inline = [_inline(snippet) for snippet in materials.report.snippets if snippet.passage.file not in whole]
@@ -113,15 +124,24 @@ def _read(file: File, link: Link, only: bool) -> tuple[Input | None, str]:
 
 def _linked(file: File, link: Link, only: bool) -> Input:
     names = set(_names(file.name)) | (set(_names(link.label)) if only else set())
-    claim = claim_in(re.sub(r"[\W_]", " ", file.name))
+    claim, is_bystander = claim_in(re.sub(r"[\W_]", " ", file.name)), False
     if link.anchor.startswith("file-"):
         meant = link.anchor.removeprefix("file-").startswith(re.sub(r"[^\w-]", "-", file.name.lower()))
-        claim = Claim.WORKS if not meant and not only else Claim.FAILS if link.claim is Claim.NOTHING else link.claim
+        is_bystander = not meant and not only
+        claim = Claim.WORKS if is_bystander else Claim.FAILS if link.claim is Claim.NOTHING else link.claim
     elif only and link.claim is not Claim.NOTHING:
         claim = link.claim
     suffix = ".onnx" if _is_onnx(file) else ".mlirbc" if file.is_bytecode else ".mlir"
     name = next((name for name in sorted(names) if name.endswith(suffix)), f"input{suffix}")
-    return Input(File(name, file.content), link.passage, link.position, frozenset(names), claim, is_linked=True)
+    return Input(
+        File(name, file.content),
+        link.passage,
+        link.position,
+        frozenset(names),
+        claim,
+        is_linked=True,
+        is_bystander=is_bystander,
+    )
 
 
 def _names(name: str) -> Iterator[str]:

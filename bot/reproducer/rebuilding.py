@@ -12,6 +12,7 @@ from bot.reproducer.assembly import assemble
 from bot.reproducer.commands import NO_COMMAND, candidate_commands
 from bot.reproducer.inputs import Materials
 from bot.reproducer.reproducer import Reproducer
+from bot.reproducer.standing import Standing
 
 MAX_REBUILT = 3
 OPSET, OLDER_OPSET = 21, 12
@@ -28,7 +29,11 @@ _GOOD_OTHERWISE = '"arith.negf"(%a) : (tensor<2xf32>) -> tensor<2xf32>'
 
 def rebuild(materials: Materials, extra_flags: Sequence[str] = ()) -> Iterator[Reproducer]:
     report = materials.report
-    commands = [c for c in candidate_commands(report) if c.tool == "iree-compile" and c.claim is not Claim.WORKS]
+    commands = [
+        c
+        for c in candidate_commands(report)
+        if c.tool == "iree-compile" and c.claim is not Claim.WORKS and not c.is_guess
+    ]
     command = next((command for command in commands if command.passage.by_reporter), NO_COMMAND)
     texts = dict.fromkeys(filter(None, map(_wrapped_operation, report.failures)))
     for text in list(texts)[:MAX_REBUILT]:
@@ -37,6 +42,7 @@ def rebuild(materials: Materials, extra_flags: Sequence[str] = ()) -> Iterator[R
             source=(note("The issue has no usable input, so one was rebuilt from the operation in the error."),),
             doubt=note("it is one operation without its surroundings"),
             is_rebuilt=True,
+            standing=Standing.MADE_UP,
         )
 
 

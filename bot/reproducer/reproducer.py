@@ -4,6 +4,7 @@ from bot.compiler.files import File
 from bot.compiler.release import Release, parse_release, release_at
 from bot.note import Note
 from bot.report.report import Report
+from bot.reproducer.standing import Standing
 
 
 @dataclass(frozen=True)
@@ -20,12 +21,15 @@ class Reproducer:
     changes: tuple[Note, ...] = ()  # how it differs from what the reporter gave
     added: tuple[str, ...] = ()  # flags that a retest asked for
     refused: tuple[str, ...] = ()  # flags left out that may matter
-    doubt: Note | None = None  # why it counts only if it gives the reported error
+    doubt: Note | None = None  # why it is not taken as the one that fails
     is_cut: bool = False
     is_excerpt: bool = False  # from the middle of a compile, or someone else's: it may fail for that alone
     is_rebuilt: bool = False
     guessed_target: bool = False
     foreign_host: bool = False  # relies on a CPU of the reporter's that we could not stand in for
+    standing: Standing = Standing.PRESENTED
+    is_someone_elses: bool = False
+    said_to_fail: tuple[Note, ...] = ()  # the input, command or setting of it that the report says fails
 
     @property
     def is_onnx(self) -> bool:

@@ -9,6 +9,7 @@ from bot.reproducer.inputs import Materials
 from bot.reproducer.reproducer import reported_release
 from bot.status import Status
 from bot.triage.case import Case
+from bot.verdict.decide import Verdict
 
 ASK_FOR_COMMAND = note("The flags that the compiler was given, or at least the back end.")
 
@@ -21,14 +22,25 @@ _BUILDS_A_MODEL = {
 }
 
 
+def asks_for(verdict: Verdict, materials: Materials, cases: Sequence[Case]) -> Iterator[Note]:
+    if verdict.loose_ends:
+        yield from (loose_end.ask for loose_end in verdict.loose_ends if loose_end.ask)
+    elif verdict.status is Status.NEEDS_REPRODUCER and cases and cases[0].witness:
+        yield note("The input that gives the reported error, or a small one that gives that very error.")
+    elif verdict.status is Status.NEEDS_REPRODUCER:
+        yield from asks_for_reproducer(materials, cases)
+    elif verdict.status is Status.NOT_REPRODUCED:
+        yield from [ASK_FOR_COMMAND] * cases[0].reproducer.guessed_target
+        yield from asks_for_comparison(materials.report)
+    elif verdict.status is Status.OUTDATED_REPRODUCER:
+        yield note("A reproducer made with a current release, if the problem is still there.")
+
+
 def asks_for_reproducer(materials: Materials, cases: Sequence[Case]) -> Iterator[Note]:
     report = materials.report
     unfetched = [entry for entry in materials.unfetched if entry.link.passage.by_reporter]
     recipe = next((how for sign, how in _BUILDS_A_MODEL.items() if _mentions(report, sign)), None)
-    ran = {case.reproducer.input.name for case in cases if case.status is Status.FIXED}
-    name = next(
-        (c.input_name for c in report.commands if c.input_name not in ("", *ran) and c.passage.by_reporter), None
-    )
+    name = next((c.input_name for c in report.commands if c.input_name and c.passage.by_reporter), None)
     wanted = note("{}", name) if name else note("the MLIR that the compiler was given")
     if any(case.status is Status.NEEDS_REPRODUCER for case in cases):
         yield Note(f"The whole of {wanted.wording}, attached as a zip.", wanted.quoted)

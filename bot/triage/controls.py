@@ -7,11 +7,13 @@ from functools import cache
 
 from bot.compiler.catalog import Catalog
 from bot.compiler.flags import split_flag
-from bot.compiler.release import Release, known_releases, releases_with_llvm
+from bot.compiler.release import Release, known_releases, parse_release, releases_with_llvm
 from bot.compiler.translation import since
 from bot.report.report import Report
+from bot.report.told import failing_builds
 from bot.reproducer.reproducer import Reproducer, reported_release
 from bot.resources import read_table
+from bot.verdict.evidence import Basis
 
 MAX_CONTROLS = 3
 
@@ -19,30 +21,46 @@ MAX_CONTROLS = 3
 @dataclass(frozen=True)
 class Controls:
     releases: tuple[Release, ...] = ()
-    is_the_reporters: bool = False
-    newer_reported: Release | None = None  # the reporter's, when the target is older
+    basis: Basis = Basis.GUESSED
 
 
 def choose_controls(report: Report, reproducer: Reproducer, target: Release, catalog: Catalog) -> Controls:
     reported = reported_release(report)
     if reported and reported >= target:
-        # An older release cannot show a fix for what a newer one does.
-        return Controls(newer_reported=reported if reported > target else None)
+        return Controls()  # an older release cannot show a fix for what a newer one does
     if reported and catalog.has(reported):
-        return Controls((reported,), is_the_reporters=True)
-    older = [release for release in known_releases() if release < target]
-    if target > known_releases()[-1]:
-        older = [release for release in catalog.releases() if release < target]
+        return Controls((reported,), Basis.REPORTED)
+    older = _older(target, catalog)
     if reproducer.tool == "iree-opt":
         older = [release for release in older if since("iree_opt", release)]
     if reported:
-        return Controls(_around(older, sum(release < reported for release in older)))
+        return Controls(_around(older, sum(release < reported for release in older)), Basis.DATED)
     fitting = _fitting(older, reproducer.flags, report.versions.llvm)
     if report.issue.created_at:
         day = report.issue.created_at.date()
         before = [release for release in fitting if (release.day or date.min) <= day]
-        return Controls(tuple(before[: -MAX_CONTROLS - 1 : -1]) or tuple(fitting[:1]))
+        return Controls(tuple(before[: -MAX_CONTROLS - 1 : -1]) or tuple(fitting[:1]), Basis.DATED)
     return Controls(_spread(fitting))
+
+
+def failing_releases(report: Report, target: Release, catalog: Catalog) -> dict[Release, str]:
+    """For each build that is said to fail, the newest to be had that is no later, and the words that say so."""
+    found: dict[Release, str] = {}
+    for said in failing_builds(report.clauses, report.issue.created_at):
+        named, day = parse_release(said.version), said.day and said.day.date()
+        if named and named < target and catalog.has(named):
+            earlier = [named]
+        else:
+            releases = [*_older(target, catalog), target]
+            earlier = [r for r in releases if (r <= named if named else not day or (r.day or date.min) <= day)]
+        if earlier:
+            found.setdefault(earlier[-1], said.words)
+    return dict(sorted(found.items())[-MAX_CONTROLS:])
+
+
+def _older(target: Release, catalog: Catalog) -> list[Release]:
+    releases = catalog.releases() if target > known_releases()[-1] else known_releases()
+    return [release for release in releases if release < target]
 
 
 def _around(releases: Sequence[Release], place: int) -> tuple[Release, ...]:

@@ -16,6 +16,8 @@ from bot.report.topic import Topic
 from bot.status import FAILING, Status
 from bot.triage.case import Case
 from bot.triage.related import Related
+from bot.verdict.decide import Rule
+from bot.verdict.evidence import Evidence
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,9 @@ class Triage:
     labels: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()  # what a reader must know to weigh the verdict
     asks: tuple[Note, ...] = ()  # what the reporter could supply
+    loose_ends: tuple[Note, ...] = ()  # what keeps a proof from being a fix
+    evidence: Evidence | None = None
+    rule: Rule | None = None  # the one that decided
 
     @property
     def case(self) -> Case | None:

@@ -83,19 +83,25 @@ class Trial:
         """A trial of a changed reproducer, whose runs are listed with this one's."""
         return replace(self, reproducer=replace(self.reproducer, **changes))  # type: ignore[arg-type]
 
-    def again(self, attempt: Attempt, repeat: int) -> Run:
+    def again(self, attempt: Attempt, repeat: int) -> Attempt:
+        """Listed with the runs only if it ends in another way."""
         compiler = self.bench.compilers.get(attempt.release)
-        return self.bench.run(compiler, attempt.invocation, for_hang=attempt.for_hang, repeat=10 * repeat + self.repeat)
+        run = self.bench.run(compiler, attempt.invocation, for_hang=attempt.for_hang, repeat=10 * repeat + self.repeat)
+        self.runs += [run] * (run.outcome is not attempt.run.outcome)
+        return replace(attempt, run=run)
 
     def likeness(self, run: Run) -> Likeness:
         """How well a run matches the closest of the reported failures."""
+        failure = self.comparable(run)
+        return max((likeness(reported, failure) for reported in self.reported if failure), default=Likeness.DIFFERENT)
+
+    def comparable(self, run: Run) -> Failure | None:
+        """The run's failure, if it is one that the report could be about."""
         failure = run.failure
         if failure is None or run.is_our_fault or (run.rejected_command and not failure.passes):
-            return Likeness.DIFFERENT
+            return None
         # IR that a pass broke is invalid for every release, and would "reproduce" for ever.
-        if run.rejected_input and (self.reproducer.doubt or self.reproducer.is_excerpt):
-            return Likeness.DIFFERENT
-        return max((likeness(reported, failure) for reported in self.reported), default=Likeness.DIFFERENT)
+        return None if run.rejected_input and (self.reproducer.doubt or self.reproducer.is_excerpt) else failure
 
     def _input_for(self, compiler: Compiler) -> tuple[File, tuple[Note, ...]]:
         if not self.reproducer.is_onnx:

@@ -1,8 +1,7 @@
 """All that a triage works with: compilers, links, the result cache and the history."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Self, TypeVar
+from typing import Self
 
 from sqlalchemy import Engine
 
@@ -20,7 +19,6 @@ from bot.store.results import Results, StoredResult
 LOG_FORMAT = 1
 MAX_DERIVED_BYTES = 8 * MB
 
-T = TypeVar("T")
 Derivation = Callable[[File, Compiler, Sequence[str]], File | None]
 
 
@@ -77,10 +75,3 @@ class Workbench:
         if made and len(made.content) <= MAX_DERIVED_BYTES:
             self._results.put(key, StoredResult(0, 0, f"{made.safe_name}\n{made.content.decode('latin-1')}"))
         return made
-
-
-def side_by_side(tasks: Sequence[Callable[[], T]]) -> list[T]:
-    """Do the tasks at once, the first in this thread."""
-    with ThreadPoolExecutor(max(1, len(tasks) - 1)) as pool:
-        others = [pool.submit(task) for task in tasks[1:]]
-        return [*(task() for task in tasks[:1]), *(other.result() for other in others)]

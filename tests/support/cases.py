@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from bot.report.issue import Comment, Issue
@@ -28,10 +29,14 @@ class Case:
     @property
     def issue(self):
         comments = (Comment(*_heading_and_rest(path)) for path in sorted(self.folder.glob("comment-*.md")))
-        return Issue(*_heading_and_rest(self.folder / "issue.md"), author="reporter", comments=tuple(comments))
+        day = self.expected.get("created_at")
+        opened = datetime.fromisoformat(f"{day}T12:00:00Z") if day else None
+        return Issue(*_heading_and_rest(self.folder / "issue.md"), "reporter", tuple(comments), created_at=opened)
 
     def workbench(self, settings, engine):
         files = self.folder / "files"
+        own = {name.lower(): float(value) for name, value in self.expected.get("env", {}).items()}
+        settings = settings.model_copy(update=own)
         return Workbench(settings, engine, links=Folder(files if files.is_dir() else self.folder, settings))
 
     def triage(self, bench):
@@ -44,10 +49,18 @@ class Case:
         if expected["status"] == "not-applicable":
             return
         signature = answer["signature"] if answer["signature"] in LABELLED_SIGNATURES else None
-        yield "signature", signature == expected["signature"]
+        if "signature" in expected:
+            yield (
+                "signature",
+                signature == (expected["signature"] if expected["signature"] in LABELLED_SIGNATURES else None),
+            )
+        yield "labels", not set(answer["labels"]) & set(expected.get("labels_lack", ()))
+        yield "comment", not any(unwanted in answer["comment"] for unwanted in expected.get("comment_lacks", ()))
+        yield "runs", not {run["compiler"] for run in answer["runs"]} & set(expected.get("runs_lack", ()))
+        yield "cases", len(answer["cases"]) == expected.get("cases", len(answer["cases"]))
         if components := expected["component"]:
             yield "component", answer["component"] in ([components] if isinstance(components, str) else components)
-        if expected["reported_version"]:
+        if expected.get("reported_version"):
             yield "reported_version", answer["reported_version"] == expected["reported_version"]
 
     def _status_is_right(self, answer):
@@ -56,7 +69,7 @@ class Case:
             failed = {run["compiler"] for run in answer["runs"] if run["outcome"] != "ok"}
             return bool(failed & set(expected.get("valid_controls", ())))
         if status == expected["status"] and status in ("reproduced", "different-failure"):
-            return (expected["error_contains"] or "") in answer["error"]
+            return (expected.get("error_contains") or "") in answer["error"]
         return status in (expected["status"], *expected["also_ok"])
 
 

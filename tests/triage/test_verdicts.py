@@ -62,7 +62,8 @@ def test_a_second_error_from_an_input_that_is_missing_keeps_it_from_fixed(bench)
     more = f"And for the whole model:\n```\nmodel.mlir:90:3: error: {SOLVE_ERROR}\n```"
     triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0", more=more))
     assert triage.status == "needs-reproducer"
-    assert "Not tested" in render_comment(triage)
+    assert [str(end) for end in triage.loose_ends] == [f"The issue also shows {SOLVE_ERROR}, which no run gave."]
+    assert "### Partly fixed" in render_comment(triage)
 
 
 def test_a_target_that_fails_now_and_then_is_not_fixed(settings, engine, monkeypatch):

@@ -1,0 +1,89 @@
+"""The prose of an issue, a clause at a time, without the logs and code that people leave unfenced in it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.diagnosis.diagnostics import is_diagnostic
+from bot.diagnosis.stack import is_frame
+from bot.report.passages import Passage
+from bot.report.wording import Claim, claim_in, words
+
+MAX_PROSE = 100_000  # of one passage; an issue has said what goes wrong by then
+MAX_CLAUSE = 600
+
+_NOT_PROSE = re.compile(
+    r"\s{0,40}(?:[%^}$@!]|#\w|//|(?:func|util)\.func |return %|Please report issues|PLEASE submit|Stack dump|Traceback"
+    r"|\d\.\s{1,8}Program arguments|(?:Segmentation fault|Aborted)(?: \(core dumped\)|: \d+)?\s*$)"
+)
+_END = re.compile(
+    r"(?<=[\w)`\]*])(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!;]\s|(?<=\?)\s|\n(?=[A-Z*#|>\n-]|\d\. )"
+    r"|(?= (?:but|whereas|however|although|though|except)\b)|, (?=while )"
+)
+_LINK = re.compile(r"https?://[^\s)>]{1,2000}")
+_NAME = re.compile(r"(?<![\w-])--?[a-z][\w-]{1,120}(?:=[^\s`]{1,400})?|(?<![\w./-])[\w./-]{1,200}\.mlir\w{0,2}\b")
+_PART = re.compile(r", | and (?=\S{1,40} \S)| while | yet |\(|\)| - ")
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    passage: Passage
+    order: int  # of its passage; the title's is -1
+    introduces: bool = False  # code follows directly, and it leads up to that
+
+    @cached_property
+    def wording(self) -> str:
+        """The text with links, flags and file names blanked, as the words inside those claim nothing."""
+        return _NAME.sub(_blank, _LINK.sub(_blank, self.text))
+
+    @property
+    def has_link(self) -> bool:
+        return "://" in self.text
+
+    @cached_property
+    def claim(self) -> Claim:
+        return claim_in(self.wording)
+
+    def claim_at(self, position: int) -> Claim:
+        """What is said of the name that stands there: by its own part of the clause, else by the nearest that says."""
+        ends = [*(found.start() for found in _PART.finditer(self.wording)), len(self.text)]
+        parts = [self.wording[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+        own = next(index for index, end in enumerate(ends) if position <= end)
+        if words("untried").search(parts[own]):
+            return Claim.WORKS
+        claims = (claim_in(part) for part in (*parts[own::-1], *parts[own + 1 :]))
+        return next((claim for claim in claims if claim is not Claim.NOTHING), Claim.NOTHING)
+
+    def asserts(self, name: str) -> bool:
+        """Whether it uses the words of a list, other than to deny, suppose or ask."""
+        return not self.text.rstrip().endswith("?") and any(
+            not words("denied").search(self.wording[max(0, found.start() - 60) : found.start()])
+            for found in words(name).finditer(self.wording)
+        )
+
+
+def read_clauses(title: Passage, passages: Sequence[Passage]) -> Iterator[Clause]:
+    """Those of the reporter and the maintainers."""
+    yield from (Clause(text, title, -1) for text in _split(title.text))
+    for order, passage in enumerate(passages):
+        if passage.is_code or not passage.may_steer:
+            continue
+        lines = (line for line in passage.text[:MAX_PROSE].split("\n") if not _is_output(line))
+        texts = _split(re.sub(r"~~[^~\n]{1,400}~~", "", "\n".join(lines)))
+        before_code = any(after.is_code and after.place == passage.place for after in passages[order + 1 : order + 2])
+        for index, text in enumerate(texts, 1):
+            yield Clause(text, passage, order, before_code and index == len(texts))
+
+
+def _split(text: str) -> list[str]:
+    return [clause[:MAX_CLAUSE] for clause in map(str.strip, _END.split(text)) if clause]
+
+
+def _is_output(line: str) -> bool:
+    return bool(_NOT_PROSE.match(line)) or is_frame(line[:400]) or (is_diagnostic(line) and ".mlir:" in line[:400])
+
+
+def _blank(found: re.Match[str]) -> str:
+    return "_" * len(found[0])

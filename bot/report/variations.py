@@ -1,0 +1,85 @@
+"""The flags, back ends and chips that sentences name, each with what is said of it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bot.diagnosis.backends import backend_named
+from bot.report.clauses import Clause
+from bot.report.command import read_arguments
+from bot.report.commands import LOOSE_FLAG
+from bot.report.wording import Claim, words
+
+ANY_GPU = "a GPU"
+BACKEND_WORD = re.compile(r"(?i)(?<![\w/.-])(llvm-?cpu|vmvx|cuda|rocm|hip|vulkan|metal|webgpu|cpu)(?:-spirv)?(?![\w/])")
+
+# Values that people give without their flag, and the back end that each belongs to.
+_BARE_VALUES = [
+    (re.compile(rf"(?<![\w=+-])({value})(?![\w-])"), flag, backend)
+    for value, flag, backend in (
+        (r"gfx\d{2,3}[\da]", "--iree-rocm-target={}", "rocm"),
+        (r"sm_\d{2,3}a?", "--iree-cuda-target={}", "cuda"),
+        (r"valhall\d?|adreno|rdna\d|ampere|turing|pascal", "--iree-vulkan-target={}", "vulkan-spirv"),
+        (r"\+[a-z][\w.]{0,20}(?:,\+[\w.]{1,20}){0,20}", "--iree-llvmcpu-target-cpu-features={}", "llvm-cpu"),
+        (r"znver\d|(?:cortex|neoverse|apple)-\w{1,9}|x86-64-v\d", "--iree-llvmcpu-target-cpu={}", "llvm-cpu"),
+        (r"aarch64|riscv(?:32|64)|x86_64", "--iree-llvmcpu-target-triple={}-unknown-linux-gnu", "llvm-cpu"),
+        (r"-?O[0-3]", "--iree-opt-level={}", ""),
+    )
+]
+_GPU = re.compile(r"(?i)\bgpus?\b")
+_A_VERSION_FOLLOWS = re.compile(r"[ :]{1,2}v?\d+\.\d")
+
+
+@dataclass(frozen=True)
+class Variation:
+    clause: Clause
+    claim: Claim
+    flags: tuple[str, ...] = ()
+    backend: str = ""
+    is_removal: bool = False  # the command without these flags
+
+    @property
+    def name(self) -> str:
+        return " ".join(self.flags) or self.backend
+
+
+def variations_in(clause: Clause) -> Iterator[Variation]:
+    if "iree-compile " in clause.text and "-o " in clause.text:
+        return  # a whole command, which is read as one
+    together: dict[tuple[Claim, bool], list[str]] = {}
+    for found in LOOSE_FLAG.finditer(clause.text):
+        is_removal = words("left_out").search(clause.text[max(0, found.start() - 40) : found.start()]) is not None
+        flags = read_arguments([re.sub("['\"]", "", found[0])], in_prose=True).flags
+        together.setdefault((clause.claim_at(found.start()), is_removal), []).extend(f for f in flags if "$" not in f)
+    for (claim, is_removal), flags in together.items():
+        # Two values of one flag are two commands.
+        is_a_choice = len({flag.partition("=")[0] for flag in flags}) < len(flags) or " or " in clause.wording
+        for group in ([flag] for flag in flags) if is_a_choice else filter(None, [flags]):
+            yield Variation(clause, claim, tuple(group), is_removal=is_removal)
+    if "version" in clause.passage.heading.lower() and clause.claim is Claim.NOTHING:
+        return  # this lists what is installed
+    chips = list(_bare_values(clause))
+    yield from chips
+    for found in BACKEND_WORD.finditer(clause.wording):
+        backend = backend_named(found[1])
+        if not _A_VERSION_FOLLOWS.match(clause.text, found.end()) and all(chip.backend != backend for chip in chips):
+            yield Variation(clause, clause.claim_at(found.start()), backend=backend)
+    gpu = (
+        None
+        if chips or together or BACKEND_WORD.search(clause.wording.replace("CPU", ""))
+        else _GPU.search(clause.wording)
+    )
+    if gpu and clause.claim_at(gpu.start()) is Claim.FAILS:
+        yield Variation(clause, Claim.FAILS, backend=ANY_GPU)
+
+
+def names_a_setting(clause: Clause) -> bool:
+    return next(variations_in(clause), None) is not None
+
+
+def _bare_values(clause: Clause) -> Iterator[Variation]:
+    for pattern, flag, backend in _BARE_VALUES:
+        for found in pattern.finditer(clause.wording):
+            # Unless it is said to fail, such a word mostly describes the reporter's machine.
+            if clause.claim_at(found.start()) is Claim.FAILS:
+                yield Variation(clause, Claim.FAILS, (flag.format(found[1].lstrip("-").rstrip(".")),), backend)

@@ -1,0 +1,109 @@
+"""A report and its reproducers as the plain values that `decide` reads."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from bot.compiler.release import Release
+from bot.diagnosis.backends import backend_in
+from bot.note import Note, note
+from bot.report.report import Report
+from bot.report.told import further_failures, runtime_faults, withholds_the_input, wrong_results
+from bot.report.topic import Topic, other_fault
+from bot.reproducer.inputs import Materials
+from bot.reproducer.links import Why
+from bot.reproducer.reproducer import Reproducer, reported_release
+from bot.triage.controls import Controls
+from bot.verdict.claims import Claims, FailsOn, LooseEnd, SaidToFail
+from bot.verdict.evidence import Build, Candidate
+
+MAX_QUOTED = 160
+MAX_OF_A_KIND = 3
+
+_OURS = (Why.TOO_LARGE, Why.FOR_NOW)
+
+
+def candidate_for(
+    number: int, reproducer: Reproducer, controls: Controls, builds: Mapping[Release, Build]
+) -> Candidate:
+    backend = backend_in(reproducer.flags)
+    return Candidate(
+        number,
+        reproducer.input.safe_name + (f" for {backend}" if backend else ""),
+        reproducer.input.digest,
+        reproducer.standing,
+        tuple(builds[release] for release in controls.releases),
+        controls.basis,
+        refused=reproducer.refused,
+        added=reproducer.added,
+        is_cut=reproducer.is_cut,
+        is_excerpt=reproducer.is_excerpt,
+        is_someone_elses=reproducer.is_someone_elses,
+        is_wrapped=reproducer.is_rebuilt,
+        for_this_host=any(flag.endswith("=host") for flag in reproducer.flags),
+        foreign_host=reproducer.foreign_host,
+    )
+
+
+def claims_in(
+    materials: Materials,
+    reproducers: Sequence[Reproducer],
+    fails_on: Sequence[FailsOn],
+    target: Release,
+    hang_seconds: float,
+) -> Claims:
+    report = materials.report
+    reported = reported_release(report)
+    held_back = (entry for entry in materials.unfetched if entry.link.passage.by_reporter and entry.reason.why in _OURS)
+    return Claims(
+        says_it_fails=report.topic in (Topic.COMPILE_FAILURE, Topic.COMPILER_HANG),
+        failures=tuple(report.failures),
+        failures_are_borrowed=report.failures_are_borrowed,
+        withholds_the_input=withholds_the_input(report.clauses),
+        newer_build=str(reported) if reported and reported > target else "",
+        said_to_fail=tuple(_said_to_fail(reproducers)),
+        fails_on=tuple(fails_on),
+        out_of_reach=(*_unread_links(materials), *_beyond_the_compile(report), *_only_told(report)),
+        held_back=tuple(note(f"{{}} was not read: {entry.reason}.", entry.link.name) for entry in held_back),
+        hang_seconds=hang_seconds,
+    )
+
+
+def quoted(words: str) -> str:
+    return words if len(words) <= MAX_QUOTED else words[:MAX_QUOTED] + "..."
+
+
+def _said_to_fail(reproducers: Sequence[Reproducer]) -> Iterator[SaidToFail]:
+    running: dict[Note, list[int]] = defaultdict(list)
+    for number, reproducer in enumerate(reproducers):
+        for said in reproducer.said_to_fail:
+            # A flag that was refused was not run, whatever became of the rest of its command.
+            is_refused = bool(reproducer.refused) and set(" ".join(said.quoted).split()) <= set(reproducer.refused)
+            running[said] += [] if is_refused and said.quoted else [number]
+    return (SaidToFail(said, tuple(numbers)) for said, numbers in running.items())
+
+
+def _unread_links(materials: Materials) -> Iterator[LooseEnd]:
+    unread = [(entry.link, str(entry.reason), entry.reason.why in _OURS) for entry in materials.unfetched]
+    unread += [(link, "it holds nothing that the compiler reads", False) for link in materials.unusable]
+    supplied = {name for one in materials.inputs for name in one.names}
+    for link, reason, is_ours in unread:
+        name = link.name or link.url
+        if link.passage.by_reporter and link.may_be_an_input and not {name, name.removesuffix(".txt")} & supplied:
+            ask = note("{}, attached as a zip.", name)
+            yield LooseEnd(note(f"{{}} was not run: {reason}.", name), None if is_ours else ask)
+
+
+def _beyond_the_compile(report: Report) -> Iterator[LooseEnd]:
+    shown = other_fault(report.passages)
+    for topic, told in (Topic.NUMERICS, wrong_results(report.clauses)), (Topic.RUNTIME, runtime_faults(report.clauses)):
+        if told:
+            wording = f"The issue also tells of {topic} ({{}}), and only the compile was run."
+            yield LooseEnd(note(wording, quoted(told[0].text)))
+        elif shown is topic:
+            yield LooseEnd(note(f"The issue also shows {topic}, and only the compile was run."))
+
+
+def _only_told(report: Report) -> Iterator[LooseEnd]:
+    for clause in list(further_failures(report.clauses))[:MAX_OF_A_KIND]:
+        what = note("The issue tells of more that fails ({}), which it does not show.", quoted(clause.text))
+        yield LooseEnd(what, note("The other input that fails, with its command."))

@@ -1,0 +1,131 @@
+"""Makes the runs that `decide` asks for, and writes down what each showed."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+
+from bot.compiler.release import Release
+from bot.compiler.run import Outcome
+from bot.diagnosis.phrases import is_error_of_kind
+from bot.note import note
+from bot.reproducer.rebuilding import wrapper_checks
+from bot.status import Status
+from bot.triage.case import Case
+from bot.triage.trial import Attempt, Trial
+from bot.verdict.claims import Claims
+from bot.verdict.decide import Verdict, decide
+from bot.verdict.evidence import Build, Evidence, Need, Observation, Result, Setup
+from bot.verdict.ruling import Ruling, resemblance
+
+MAX_CANDIDATES = 16
+MAX_STOPPED = 2  # candidates whose compiles ran into a limit: more of them would hold the worker for an hour
+SIDE_BY_SIDE = 2
+
+
+@dataclass
+class Gathering:
+    trials: Sequence[Trial]  # by the candidate's id
+    releases: Mapping[Build, Release]
+    evidence: Evidence
+    _attempts: dict[Need, Attempt] = field(default_factory=dict)
+
+    def verdict(self, claims: Claims) -> Verdict:
+        with ThreadPoolExecutor(SIDE_BY_SIDE) as pool:
+            while not isinstance(answer := decide(claims, self.evidence), Verdict):
+                needs = answer[:SIDE_BY_SIDE] if len({need.candidate for need in answer}) > 1 else answer
+                self.evidence = self.evidence.including(list(pool.map(self._observe, needs)))
+        return answer
+
+    def case(self, ruling: Ruling, claims: Claims) -> Case:
+        trial, target = self.trials[ruling.candidate.id], self.releases[self.evidence.target]
+        own = (run for run in self.evidence.observations if run.of.candidate == ruling.candidate.id)
+        reported = [run for run in own if run is ruling.witness or resemblance(run, claims)]
+        reported += [ruling.target] * (ruling.status is Status.REPRODUCED and not claims.failures)
+        return Case(
+            trial.reproducer,
+            Status.FIXED if ruling.proof else ruling.status,
+            ruling.reason,
+            self._attempts.get(ruling.target.of),
+            tuple(self._attempts[control.of] for control in ruling.controls),
+            self._attempts[ruling.witness.of] if ruling.witness else None,
+            ruling.shows_the_report,
+            tuple(sorted(trial.runs, key=lambda run: run.release, reverse=True)),
+            tuple(note(f"{r} could not be tried: {{}}", why) for r, why in trial.unavailable.items() if r != target),
+            tuple(self._attempts[run.of].run for run in reported),
+            ruling.candidate.id,
+        )
+
+    def _observe(self, need: Need) -> Observation:
+        trial, release = self.trials[need.candidate], self.releases[need.build]
+        if why := self._out_of_budget(need):
+            return Observation(need, Result.UNTRIED, detail=why)
+        attempt = self._attempt(need, trial, release)
+        if attempt is None:
+            result = Result.UNINSTALLED if release in trial.uninstalled else Result.UNTRIED
+            return Observation(need, result, detail=trial.unavailable.get(release, ""))
+        self._attempts[need], run = attempt, attempt.run
+        failure = trial.comparable(run)
+        return Observation(
+            need,
+            _result(attempt),
+            failure and replace(failure, log=""),
+            run.limit or (run.failure.summary[:200] if run.failure else ""),
+            run.seconds,
+            attempt.dropped,
+            attempt.lost_essentials,
+            made_up_weights=b"dense_resource<filled_" in attempt.invocation.input.content,
+            ignored_cpu=any(is_error_of_kind(line, "ignored_cpu") for line in run.log.splitlines()),
+        )
+
+    def _out_of_budget(self, need: Need) -> str:
+        observed = self.evidence.observations
+        begun = {run.of.candidate for run in observed if run.ran}
+        if need.candidate in begun:
+            return ""
+        if len({run.of.candidate for run in observed if run.result is Result.STOPPED}) >= MAX_STOPPED:
+            return "other inputs of the issue have used up its time"
+        return f"at most {MAX_CANDIDATES} inputs and commands are run for one issue" * (len(begun) >= MAX_CANDIDATES)
+
+    def _attempt(self, need: Need, trial: Trial, release: Release) -> Attempt | None:
+        earlier = {made: attempt for made, attempt in list(self._attempts.items()) if made.candidate == need.candidate}
+        first, ported = (
+            earlier.get(Need(need.candidate, self.evidence.target, s)) for s in (Setup.PLAIN, Setup.PORTED)
+        )
+        target = ported or first
+        if need.setup is Setup.PLAIN or target is None:
+            # An older release may need newer syntax ported for it. The reporter's own runs beside the target.
+            is_guess = need.build != self.evidence.target and release != trial.reproducer.written_for
+            return trial.on(release, [target] if target and is_guess else [])
+        if need.setup is Setup.PORTED:
+            return trial.on(release, [attempt for attempt in earlier.values() if attempt.release != release])
+        if need.setup is Setup.AS_ON_TARGET:
+            return _as_on_target(trial, target, earlier[replace(need, setup=Setup.PLAIN)])
+        if need.setup is Setup.WRAPPER_ALONE:
+            return _wrapper_alone(trial, release)
+        return trial.again(target, 1 if need.setup is Setup.AGAIN else 2)
+
+
+def _result(attempt: Attempt) -> Result:
+    run = attempt.run
+    if run.outcome is Outcome.OK:
+        return Result.PASSED
+    if attempt.failure:
+        return Result.FAILED
+    if run.limit:
+        return Result.STOPPED
+    return Result.OUR_FAULT if run.is_our_fault else Result.REFUSED if run.rejected_command else Result.UNREAD
+
+
+def _as_on_target(trial: Trial, target: Attempt, control: Attempt) -> Attempt | None:
+    flags = tuple(flag for flag in trial.reproducer.flags if flag not in target.dropped or flag in control.dropped)
+    is_filled = b"dense_resource<filled_" in target.invocation.input.content
+    return trial.varied(flags=flags, input=(target if is_filled else control).invocation.input).on(control.release)
+
+
+def _wrapper_alone(trial: Trial, release: Release) -> Attempt | None:
+    """An attempt that compiles unless the wrapper is to blame for the failure."""
+    good, older = (
+        Trial(replace(trial.reproducer, input=file), (), trial.bench).on(release) if file else None
+        for file in wrapper_checks(trial.reproducer.input)
+    )
+    return None if older and older.compiled else good

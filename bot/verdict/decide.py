@@ -1,0 +1,83 @@
+"""The verdict on an issue, or the runs that it still takes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.note import Note
+from bot.reproducer.standing import Standing
+from bot.status import FAILING, Status
+from bot.verdict.cases import choose_cases, made_up_cases, rule_on_all
+from bot.verdict.claims import Claims, LooseEnd
+from bot.verdict.evidence import Evidence, Lacking, Need, Runs
+from bot.verdict.loose_ends import find_loose_ends
+from bot.verdict.proof import Proof
+from bot.verdict.ruling import Ruling, rule_on
+
+# Raise this when a `fixed` that the rules gave before might now be withheld: the next sweep then judges those again.
+RULES = 1
+
+
+class Rule(StrEnum):
+    SILENCE = "nobody says that the compiler fails, and no build was seen to"
+    FAILS = "an input of the issue fails on the target"
+    PROVEN = "a control fails as reported, the target passes, and there is no loose end"
+    LOOSE_END = "there is a proof, but also a loose end"
+    HELD_BACK = "a limit or a fault of the bot's kept back a link that could change the verdict"
+    NO_PROOF = "nothing fails on the target, and there is no proof of a fix"
+    NOTHING_TO_RUN = "the issue has no input that can be run"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    rule: Rule
+    cases: tuple[Ruling, ...] = ()  # the one that decides first
+    set_aside: tuple[Ruling, ...] = ()
+    loose_ends: tuple[LooseEnd, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+
+def decide(claims: Claims, evidence: Evidence) -> Verdict | tuple[Need, ...]:
+    try:
+        return _verdict(claims, evidence)
+    except Lacking as lacking:
+        return lacking.needs
+
+
+def grant(proof: Proof, loose_ends: Sequence[LooseEnd]) -> tuple[Status, Rule]:
+    """The only way to `fixed`."""
+    if proof.target.passed and not loose_ends:
+        return Status.FIXED, Rule.PROVEN
+    can_be_supplied = all(loose_end.ask for loose_end in loose_ends)
+    return Status.NEEDS_REPRODUCER if can_be_supplied else Status.INCONCLUSIVE, Rule.LOOSE_END
+
+
+def _verdict(claims: Claims, evidence: Evidence) -> Verdict:
+    runs, candidates = Runs(evidence), sorted(evidence.candidates, key=lambda candidate: candidate.id)
+    # Added flags make an experiment, which counts only where nothing else was asked for.
+    candidates = [candidate for candidate in candidates if not candidate.added] or candidates
+    rulings, notes = rule_on_all(candidates, claims, runs), list[Note]()
+    cases = choose_cases(rulings, claims)
+    if claims.says_it_fails and not any(case.status is not Status.NEEDS_REPRODUCER or case.witness for case in cases):
+        made_up = [rule_on(one, claims, runs) for one in candidates if one.standing is Standing.MADE_UP]
+        standing_in, notes = made_up_cases(made_up, claims, runs)
+        cases, rulings = standing_in or cases, rulings + made_up
+    proof = next((case.proof for case in cases if case.proof), None)
+    cases.sort(key=lambda case: (case.status not in FAILING, not case.proof, list(Status).index(case.status)))
+    set_aside = tuple(ruling for ruling in rulings if ruling not in cases)
+
+    loose_ends: list[LooseEnd] = []
+    if not claims.says_it_fails and not any(case.witness or case.status in FAILING for case in cases):
+        status, rule = Status.NOT_APPLICABLE, Rule.SILENCE
+    elif cases and cases[0].status in FAILING:
+        status, rule = cases[0].status, Rule.FAILS
+    elif proof:
+        considered = [*cases, *(ruling for ruling in set_aside if not ruling.proof)]
+        loose_ends = find_loose_ends(considered, claims, runs)
+        status, rule = grant(proof, loose_ends)
+    elif claims.held_back and (not cases or cases[0].status in (Status.NOT_REPRODUCED, Status.NEEDS_REPRODUCER)):
+        status, rule, notes = Status.INCONCLUSIVE, Rule.HELD_BACK, [*notes, *claims.held_back]
+    else:
+        status, rule = (cases[0].status, Rule.NO_PROOF) if cases else (Status.NEEDS_REPRODUCER, Rule.NOTHING_TO_RUN)
+    return Verdict(status, rule, tuple(cases), set_aside, tuple(loose_ends), tuple(notes))

@@ -1,0 +1,85 @@
+"""The proof of a fix: a sound control fails as reported, and a later target passes the same steps, steadily."""
+
+from dataclasses import dataclass
+
+from bot.diagnosis.failure import Kind
+from bot.note import Note, listing, note
+from bot.reproducer.standing import Standing
+from bot.status import Status
+from bot.verdict.claims import Claims
+from bot.verdict.evidence import Basis, Candidate, Need, Observation, Runs, Setup
+from bot.verdict.sameness import Match, match
+
+# A slow compile that has become a little faster is no mended hang.
+HANG_MARGIN = 5
+
+
+@dataclass(frozen=True)
+class Proof:
+    control: Observation
+    target: Observation
+    match: Match
+
+
+@dataclass(frozen=True)
+class Flaw:
+    """Why a failing control and a passing target prove nothing."""
+
+    status: Status
+    reason: Note
+
+
+def as_reported(candidate: Candidate, control: Observation, claims: Claims) -> Match:
+    """A failure known only by its kind could be any old bug, so it takes a control near the reporter's build."""
+    if control.failure is None or control.lost:
+        return Match.NONE
+    best = max((match(reported, control.failure) for reported in claims.failures), default=Match.IN_KIND)
+    if best is not Match.IN_KIND:
+        return best
+    near = (Basis.REPORTED, Basis.DATED) if claims.failures else (Basis.REPORTED,)
+    return best if control.failed and candidate.basis in near and candidate.standing <= Standing.ASIDE else Match.NONE
+
+
+def prove(candidate: Candidate, control: Observation, target: Observation, claims: Claims, runs: Runs) -> Proof | Flaw:
+    """`control` has failed as reported, and `target` has passed."""
+    if candidate.added:
+        wording = "It compiles with {} added, which shows no fix for the command as reported."
+        return Flaw(Status.NOT_REPRODUCED, listing(wording, candidate.added))
+    if control.build >= target.build:
+        return Flaw(Status.NOT_REPRODUCED, note(f"It fails on {control.build}, which is not older."))
+    flaw = _unequal(candidate, control, target, claims, runs) or _unsteady(candidate, control, target, claims, runs)
+    return flaw or Proof(control, target, as_reported(candidate, control, claims))
+
+
+def _unequal(
+    candidate: Candidate, control: Observation, target: Observation, claims: Claims, runs: Runs
+) -> Flaw | None:
+    """What the target had to do without may be what caused the failure, so the control must fail without it too."""
+    missing = [flag for flag in target.dropped if flag not in control.dropped]
+    if not missing and not target.made_up_weights:
+        return None
+    if as_reported(candidate, runs.one(candidate, control.build, Setup.AS_ON_TARGET), claims):
+        return None
+    if missing:
+        wording = "The failure needs {}, which the compiler no longer has."
+        return Flaw(Status.OUTDATED_REPRODUCER, listing(wording, missing))
+    return Flaw(Status.INCONCLUSIVE, note("It compiles with made-up weights, but so may the older release."))
+
+
+def _unsteady(
+    candidate: Candidate, control: Observation, target: Observation, claims: Claims, runs: Runs
+) -> Flaw | None:
+    """Crashes and hangs may depend on how threads interleave, and one lucky run must not pass for a fix."""
+    kind = control.failure.kind if control.failure else Kind.ERROR
+    if kind is Kind.ERROR:
+        return None
+    repeats = runs.all(*(Need(candidate.id, target.build, setup) for setup in (Setup.AGAIN, Setup.ONCE_MORE)))
+    if not all(run.passed for run in repeats):
+        return Flaw(Status.INCONCLUSIVE, note("The result is unsteady: the same compile passed once and then failed."))
+    seconds = min(run.seconds for run in (target, *repeats))
+    if kind is Kind.HANG and seconds * HANG_MARGIN > claims.hang_seconds:
+        wording = (
+            f"It compiles in {seconds:.0f} s, too near the limit of {claims.hang_seconds:g} s to show a mended hang."
+        )
+        return Flaw(Status.INCONCLUSIVE, note(wording))
+    return None

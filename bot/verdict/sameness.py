@@ -1,0 +1,126 @@
+"""Whether a run failed "as reported", in the strict sense that a proof needs."""
+
+import re
+from enum import IntEnum
+
+from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.fingerprint import CONTAINERS, ELEMENT_TYPE, canonical_operation, complaint
+from bot.diagnosis.log import named_operation, operation_in
+from bot.diagnosis.stack import is_plumbing
+
+_SHORTEST_EXCERPT = 20
+_INLINED = 3  # how many frames of a debug build an optimised one may fold into one
+
+_ATTRIBUTES = re.compile(r"\{[^{}]*\}")
+_APPENDED_OPERATION = re.compile(r': (?=%\S{1,40} = "|"\w+\.[\w.]+"\()')
+
+
+class Match(IntEnum):
+    NONE = 0
+    IN_KIND = 1  # the report tells only what kind of failure it is, and this is one
+    EXACT = 2
+
+
+def match(reported: Failure, seen: Failure) -> Match:
+    if reported.backend and seen.backend and reported.backend != seen.backend:
+        return Match.NONE
+    if Kind.HANG in (reported.kind, seen.kind):
+        return Match.IN_KIND if reported.kind is seen.kind else Match.NONE
+    # An error that is followed by a crash is known by the error.
+    if reported.kind is Kind.CRASH and not (reported.file or reported.operation):
+        return _of_crashes(reported, seen) if seen.kind is Kind.CRASH else Match.NONE
+    if reported.error:
+        return Match.EXACT if _same_error(reported, seen) else Match.NONE
+    stages = {wrapper[:24] for wrapper in reported.wrappers} & {wrapper[:24] for wrapper in seen.wrappers}
+    return Match.IN_KIND if stages else Match.NONE
+
+
+def gives(seen: Failure, message: str) -> bool:
+    """Whether one of a failure's errors makes the same complaint as the message."""
+    return any(_same_message(message, error) for error in (seen.error, *seen.later_errors))
+
+
+def in_same_stage(reported: Failure, seen: Failure) -> bool:
+    """Whether a lone operation failed where the report did. Outside a dispatch, it meets other passes."""
+    if reported.passes and seen.passes:
+        names = [{one.name.removesuffix("Pass") for one in failure.passes} for failure in (reported, seen)]
+        return bool(names[0] & names[1])
+    if _stage(reported):
+        return _stage(reported) == _stage(seen)
+    return _stage(seen) != "host" or is_of_the_input(reported)
+
+
+def is_of_the_input(failure: Failure) -> bool:
+    """Whether the failing operation stands in the input, and was not made by a pass."""
+    return operation_in(failure.source_line) in (failure.operation, failure.operator)
+
+
+def _stage(failure: Failure) -> str:
+    wrappers = " ".join(failure.wrappers)
+    return "dispatch" if "executable" in wrappers else "host" if "vm.module" in wrappers else ""
+
+
+def _of_crashes(reported: Failure, seen: Failure) -> Match:
+    if reported.error and seen.error and not gives(seen, reported.error):
+        return Match.NONE
+    asserts_in = [reported.assertion] if reported.assertion and not is_plumbing(reported.assertion.function) else []
+    theirs, ours = ([frame.short_name for frame in frames] for frames in ([*asserts_in, *reported.frames], seen.frames))
+    if not theirs or not ours:
+        # A wheel has no assertions, but any other last words must be there.
+        if reported.error and not reported.assertion:
+            return Match.EXACT if seen.error else Match.NONE
+        return Match.IN_KIND
+    if reported.quoted:  # a function named in a sentence, which may be any of the callers
+        return Match.IN_KIND if any(_same_function(theirs[0], name) for name in ours) else Match.NONE
+    is_debug_build = bool(reported.assertion) or any("/" in frame.file for frame in reported.frames)
+    if any(_same_function(name, ours[0]) for name in theirs[: _INLINED if is_debug_build else 1]):
+        return Match.EXACT
+    # Without a symbolizer, a trace names only exported functions, and so may skip the innermost.
+    is_sparse = not any(frame.file for frame in reported.frames) and not reported.passes and not reported.assertion
+    return Match.IN_KIND if is_sparse and theirs[0] in ours else Match.NONE
+
+
+def _same_function(one: str, other: str) -> bool:
+    return f"::{one}".endswith(f"::{other}") or f"::{other}".endswith(f"::{one}")
+
+
+def _same_error(reported: Failure, seen: Failure) -> bool:
+    if reported.operator and seen.operator and reported.operator != seen.operator:
+        return False
+    if not _same_message(reported.error, seen.error):
+        # Threads reorder errors, and people paste the one that looks most telling. Only its words can be compared.
+        return gives(seen, reported.error) and not reported.operator
+    if len({canonical_operation(failure.operation) for failure in (reported, seen)} - {""}) > 1:
+        return False
+    printed = [_printed_operation(failure) for failure in (reported, seen)]
+    if all(printed):
+        return _same_types(*printed)
+    operations = [canonical_operation(operation_in(failure.source_line)) for failure in (reported, seen)]
+    if not all(operations) or set(operations) & set(CONTAINERS):
+        return True
+    return operations[0] == operations[1] and _same_types(reported.source_line, seen.source_line)
+
+
+def _same_message(reported: str, seen: str) -> bool:
+    if len({canonical_operation(named_operation(message)) for message in (reported, seen)} - {""}) > 1:
+        return False
+    theirs, ours = complaint(reported).lower().rstrip(". "), complaint(seen).lower()
+    is_excerpt = len(theirs) >= _SHORTEST_EXCERPT and theirs in ours and "undefined symbol" not in ours
+    words = [_APPENDED_OPERATION.split(message[:2000], maxsplit=1)[0] for message in (reported, seen)]
+    return bool(ours) and (theirs == ours or is_excerpt) and _same_types(*words)
+
+
+def _printed_operation(failure: Failure) -> str:
+    """The failing operation with its types, unless it is a whole function."""
+    printed = failure.current_operation or "".join(_APPENDED_OPERATION.split(failure.error[:4000], maxsplit=1)[1:])
+    signature = printed.rpartition("\n")[2].rpartition(" : (")
+    is_whole = signature[1] and canonical_operation(failure.operation) not in CONTAINERS
+    return signature[2] if is_whole and ELEMENT_TYPE.search(signature[2]) else ""
+
+
+def _same_types(reported: str, seen: str) -> bool:
+    """A paste may be cut short, so it need only start as the run's does."""
+    theirs, ours = (
+        list(dict.fromkeys(ELEMENT_TYPE.findall(_ATTRIBUTES.sub("", text[:2000])))) for text in (reported, seen)
+    )
+    return not ours or theirs == ours[: len(theirs)]
