@@ -21,8 +21,10 @@ _END = re.compile(
     r"(?<=[\w)`\]*])(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!;]\s|(?<=\?)\s|\n(?=[A-Z*#|>\n-]|\d\. )"
     r"|(?= (?:but|whereas|however|although|though|except)\b)|, (?=while )"
 )
+_ITEM = re.compile(r"[-*] ")
 _LINK = re.compile(r"https?://[^\s)>]{1,2000}")
 _NAME = re.compile(r"(?<![\w-])--?[a-z][\w-]{1,120}(?:=[^\s`]{1,400})?|(?<![\w./-])[\w./-]{1,200}\.mlir\w{0,2}\b")
+_ANOTHER_ISSUE = re.compile(r"#\d{2}|/issues/\d|/pull/\d")
 _PART = re.compile(r", | and (?=\S{1,40} \S)| while | yet |\(|\)| - ")
 
 
@@ -32,6 +34,7 @@ class Clause:
     passage: Passage
     order: int  # of its passage; the title's is -1
     introduces: bool = False  # code follows directly, and it leads up to that
+    inherited: Claim = Claim.NOTHING  # for an item of a list, what the words above the list say
 
     @cached_property
     def wording(self) -> str:
@@ -39,12 +42,17 @@ class Clause:
         return _NAME.sub(_blank, _LINK.sub(_blank, self.text))
 
     @property
-    def has_link(self) -> bool:
-        return "://" in self.text
+    def is_in_a_comment(self) -> bool:
+        return self.passage.place.startswith("comment")
+
+    @property
+    def is_of_another_issue(self) -> bool:
+        return _ANOTHER_ISSUE.search(self.text) is not None
 
     @cached_property
     def claim(self) -> Claim:
-        return claim_in(self.wording)
+        own = claim_in(self.wording)
+        return self.inherited if own is Claim.NOTHING else own
 
     def claim_at(self, position: int) -> Claim:
         """What is said of the name that stands there: by its own part of the clause, else by the nearest that says."""
@@ -54,7 +62,7 @@ class Clause:
         if words("untried").search(parts[own]):
             return Claim.WORKS
         claims = (claim_in(part) for part in (*parts[own::-1], *parts[own + 1 :]))
-        return next((claim for claim in claims if claim is not Claim.NOTHING), Claim.NOTHING)
+        return next((claim for claim in claims if claim is not Claim.NOTHING), self.inherited)
 
     def asserts(self, name: str) -> bool:
         """Whether it uses the words of a list, other than to deny, suppose or ask."""
@@ -73,8 +81,15 @@ def read_clauses(title: Passage, passages: Sequence[Passage]) -> Iterator[Clause
         lines = (line for line in passage.text[:MAX_PROSE].split("\n") if not _is_output(line))
         texts = _split(re.sub(r"~~[^~\n]{1,400}~~", "", "\n".join(lines)))
         before_code = any(after.is_code and after.place == passage.place for after in passages[order + 1 : order + 2])
+        above = Claim.NOTHING
         for index, text in enumerate(texts, 1):
-            yield Clause(text, passage, order, before_code and index == len(texts))
+            is_item = _ITEM.match(text) is not None
+            yield Clause(text, passage, order, before_code and index == len(texts), above if is_item else Claim.NOTHING)
+            above = above if is_item else claim_in(text) if text.endswith(":") else Claim.NOTHING
+
+
+def the_reporters(clauses: Sequence[Clause]) -> Iterator[Clause]:
+    return (clause for clause in clauses if clause.passage.by_reporter and not clause.is_of_another_issue)
 
 
 def _split(text: str) -> list[str]:

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from bot.diagnosis.backends import backend_in
 from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.log import named_operation
 from bot.report.clauses import Clause, read_clauses
 from bot.report.command import Command
 from bot.report.commands import Session, find_commands, find_loose_flags
@@ -100,7 +101,10 @@ class Report:
         own = [pasted.failure for pasted in certain if pasted.passage.by_reporter]
         mentioned = [pasted.failure for pasted in self.pasted if not pasted.is_certain and pasted.passage.by_reporter]
         title = quoted_in(self._title.text)
-        failures = own or [pasted.failure for pasted in certain] or [*filter(None, [title]), *mentioned]
+        failures = [*own] or [pasted.failure for pasted in certain] or [*filter(None, [title]), *mentioned]
+        # A sentence may quote a further error, about an operation that no log names.
+        named = {name for failure in own for name in map(named_operation, (failure.error, *failure.later_errors))}
+        failures += [one for one in (title, *mentioned) if own and one and one.operation not in (*named, "")]
         # A bare "Segmentation fault" or a wrapper adds nothing to a failure of its kind that is shown in full.
         telling = [failure for failure in failures if not failure.is_vague] or [*filter(None, [title])]
         kinds = {failure.kind for failure in telling}

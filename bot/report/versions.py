@@ -11,7 +11,7 @@ from bot.report.wording import Claim, claim_in, clauses, words
 from bot.resources import read_table
 
 MAX_MENTIONS = 200
-EXPLICIT = 50
+EXPLICIT, SURELY_THE_COMPILERS, OF_ANOTHER_WHEEL = 50, 8, 3
 
 _NUMBER = re.compile(
     r"(?<![\w.])(?<!\d-)v?(20\d{6}\.\d{1,4}|\d\.\d{1,2}(?:\.\d{1,2})?(?:\.?rc20\d{6})?)(?:\.dev\d*)?(?![\w]|\.\d)",
@@ -30,7 +30,7 @@ _CUES = [
         (r"iree[-_](?:base[-_])?compiler(?:\[\w+\])?(?!\))[\s=:|`*(-]{0,40}(?:version:? ?)?", 8),
         (r"(?:candidate-|iree-|releases/tag/)", 7),
         (r"\bIREE(?:[ -](?:compiler?|version|release|nightly|is|was))*[\s=:|`*()]{0,12}", 6),
-        (r"iree[-_](?:base[-_])?(?:runtime|tools-\w+)[\s=:|`*-]{0,40}", 3),
+        (r"iree[-_](?:base[-_])?(?:runtime|tools-\w+)[\s=:|`*-]{0,40}", OF_ANOTHER_WHEEL),
     )
 ]
 _OTHER_PRODUCT = re.compile(
@@ -77,12 +77,25 @@ def read_versions(passages: Sequence[Passage]) -> Versions:
 
 def versions_in(sentence: str) -> list[tuple[int, str]]:
     """The versions of IREE that a sentence names, each with its position."""
-    return [(position, version) for position, _, version, _ in _numbers_in(sentence, False, False)]
+    found = _numbers_in(sentence, False, False)
+    return [(position, version) for position, weight, version, _ in found if weight != OF_ANOTHER_WHEEL]
+
+
+def versions_printed_in(passage: Passage) -> list[str]:
+    """The compiler's versions in a block of code, other than one given as working."""
+    mentions = islice(_mentions(passage), MAX_MENTIONS) if passage.is_code else ()
+    return [
+        version for weight, version, claim in mentions if weight >= SURELY_THE_COMPILERS and claim is not Claim.WORKS
+    ]
+
+
+def is_a_correction(passage: Passage) -> bool:
+    return passage.place.startswith("comment") and words("correction").search(passage.text[:300]) is not None
 
 
 def _mentions(passage: Passage) -> Iterator[tuple[int, str, Claim]]:
     in_version_field = "version" in passage.heading.lower() or "environment" in passage.heading.lower()
-    corrects = passage.place.startswith("comment") and words("correction").search(passage.text[:300]) is not None
+    corrects = is_a_correction(passage)
     text = re.sub(r"~~[^~\n]{1,100}~~", "", passage.text)
     for _, weight, version, around in _numbers_in(text, in_version_field, passage.is_code):
         yield weight + 2 * in_version_field + 10 * corrects - 3 * bool(passage.file), version, _claim(*around, passage)

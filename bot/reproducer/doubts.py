@@ -71,7 +71,9 @@ def _of_input(pair: Pair, pairs: Sequence[Pair], materials: Materials) -> Iterat
     after = clauses(f"{input.passage.after}\n\n{command.passage.after}")
     if any(words("an_edit").search(clause) and claim_in(clause) is Claim.FAILS for clause in after):
         yield Standing.WORKING, "the issue says that it fails only after a change"
-    if not input.passage.by_reporter:
+    # Where the reporter gives no input, one that someone else says fails stands in.
+    stands_in = input.claim is Claim.FAILS and failures and not any(o.passage.by_reporter for o in materials.inputs)
+    if not input.passage.by_reporter and not stands_in:
         yield Standing.ASIDE, "it is not the reporter's"
     if failures and not (command.input_name in input.names or input.is_linked or input.claim is Claim.FAILS):
         quoted = [operation_in(failure.source_line).encode() for failure in failures]

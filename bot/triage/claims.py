@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 from bot.compiler.release import Release
 from bot.diagnosis.backends import backend_in
 from bot.note import Note, note
 from bot.report.report import Report
-from bot.report.told import further_failures, runtime_faults, withholds_the_input, wrong_results
+from bot.report.told import memory_faults, runtime_faults, withholds_the_input, wrong_results
 from bot.report.topic import Topic, other_fault
+from bot.report.unshown import unshown_failures
 from bot.reproducer.inputs import Materials
 from bot.reproducer.links import Why
 from bot.reproducer.reproducer import Reproducer, reported_release
@@ -62,7 +64,7 @@ def claims_in(
         newer_build=str(reported) if reported and reported > target else "",
         said_to_fail=tuple(_said_to_fail(reproducers)),
         fails_on=tuple(fails_on),
-        out_of_reach=(*_unread_links(materials), *_beyond_the_compile(report), *_only_told(report)),
+        out_of_reach=(*_unread_links(materials), *_beyond_the_compile(report), *_only_told(materials)),
         held_back=tuple(note(f"{{}} was not read: {entry.reason}.", entry.link.name) for entry in held_back),
         hang_seconds=hang_seconds,
     )
@@ -103,7 +105,9 @@ def _beyond_the_compile(report: Report) -> Iterator[LooseEnd]:
             yield LooseEnd(note(f"The issue also shows {topic}, and only the compile was run."))
 
 
-def _only_told(report: Report) -> Iterator[LooseEnd]:
-    for clause in list(further_failures(report.clauses))[:MAX_OF_A_KIND]:
-        what = note("The issue tells of more that fails ({}), which it does not show.", quoted(clause.text))
-        yield LooseEnd(what, note("The other input that fails, with its command."))
+def _only_told(materials: Materials) -> Iterator[LooseEnd]:
+    report, ask = materials.report, note("The input for that, with its command.")
+    for clause in islice(unshown_failures(report, [one.file.content for one in materials.inputs]), MAX_OF_A_KIND):
+        yield LooseEnd(note("The issue tells of more than it shows: {}", quoted(clause.text)), ask)
+    for clause in memory_faults(report.clauses)[:1]:
+        yield LooseEnd(note("The issue also tells of running out of memory: {}", quoted(clause.text)), ask)

@@ -9,8 +9,8 @@ from bot.compiler.catalog import Catalog
 from bot.compiler.flags import split_flag
 from bot.compiler.release import Release, known_releases, parse_release, releases_with_llvm
 from bot.compiler.translation import since
+from bot.report.failing_builds import failing_builds
 from bot.report.report import Report
-from bot.report.told import failing_builds
 from bot.reproducer.reproducer import Reproducer, reported_release
 from bot.resources import read_table
 from bot.verdict.evidence import Basis
@@ -46,7 +46,7 @@ def choose_controls(report: Report, reproducer: Reproducer, target: Release, cat
 def failing_releases(report: Report, target: Release, catalog: Catalog) -> dict[Release, str]:
     """For each build that is said to fail, the newest to be had that is no later, and the words that say so."""
     found: dict[Release, str] = {}
-    for said in failing_builds(report.clauses, report.issue.created_at):
+    for said in failing_builds(report):
         named, day = parse_release(said.version), said.day and said.day.date()
         if named and named < target and catalog.has(named):
             earlier = [named]

@@ -13,6 +13,10 @@ from bot.verdict.ruling import Ruling
 from bot.verdict.sameness import Match, gives, match
 
 _THE_INPUT = note("The input that gives it, with its command.")
+_UNTOLD = LooseEnd(
+    note("The issue does not say that the compile fails, so it may be about something else."),
+    note("The compiler's error, if that is what the issue is about."),
+)
 
 
 def find_loose_ends(rulings: Sequence[Ruling], claims: Claims, runs: Runs) -> list[LooseEnd]:
@@ -25,6 +29,7 @@ def find_loose_ends(rulings: Sequence[Ruling], claims: Claims, runs: Runs) -> li
         *_disputed(proven, claims, runs),
         *_untied(proven, claims),
         *claims.out_of_reach,
+        *[_UNTOLD] * (not claims.failures and not claims.says_it_fails),
     ]
     return list(dict.fromkeys(found))
 

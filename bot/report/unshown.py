@@ -1,0 +1,62 @@
+"""Word of further inputs and errors that the issue does not show, so that no run can account for them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bot.report.clauses import Clause, the_reporters
+from bot.report.report import Report
+from bot.report.variations import names_a_setting
+from bot.report.versions import versions_in
+from bot.report.wording import Claim, words
+
+# Only the operations of front ends, since people also name those that passes make when they explain a bug.
+_OPERATION = re.compile(r"\b(?:stablehlo|mhlo|chlo|tosa|onnx|(?:torch\.)?aten)\.(?!mlir)([A-Za-z]\w{1,60})")
+_TYPE = re.compile(r"\b(?:bf16|bfloat16|(?:f|fp|float)(?:16|32|64)|(?:[su]?i|u?int)(?:4|8|16|32|64)|complex)\b")
+
+
+def unshown_failures(report: Report, inputs: Sequence[bytes]) -> Iterator[Clause]:
+    """`inputs` are those that are run."""
+    shown = [*inputs, *(pasted.passage.text.encode() for pasted in report.pasted if pasted.passage.is_code)]
+    first_log = min((pasted.position[0] for pasted in report.pasted), default=len(report.passages))
+    for clause in the_reporters(report.clauses):
+        if _lacks_what_it_names(clause, shown) or (
+            _tells_of_more(clause, clause.order > first_log) and not _shows_it(clause, report)
+        ):
+            yield clause
+
+
+def _lacks_what_it_names(clause: Clause, shown: Sequence[bytes]) -> bool:
+    """Whether it speaks of an operation or element type that is in no input and no log."""
+    is_of_theirs = clause.is_in_a_comment and words("an_input").search(clause.wording)
+    names = [(found.start(), found[1]) for found in _OPERATION.finditer(clause.wording)]
+    names += [(found.start(), _as_in_ir(found[0])) for found in _TYPE.finditer(clause.wording)]
+    return any(
+        clause.claim_at(position) in ((Claim.FAILS, Claim.NOTHING) if is_of_theirs else (Claim.FAILS,))
+        and not any(name.encode() in text for text in shown)
+        for position, name in names
+    )
+
+
+def _as_in_ir(name: str) -> str:
+    return re.sub(r"^(?:[su]?i|u?int)(?=\d)", "i", re.sub(r"f(?:p|loat)", "f", name))
+
+
+def _tells_of_more(clause: Clause, follows_the_log: bool) -> bool:
+    if clause.order < 0 or (words("cut_down").search(clause.wording) and not clause.asserts("another_failure")):
+        return False
+    is_further = clause.claim is Claim.FAILS and (
+        words("an_edit").search(clause.wording)
+        or (words("too").search(clause.wording) and clause.asserts("another_input"))
+    )
+    # Once the error is on the page it is "the error", so "an error" in a later comment is a new one.
+    is_new = follows_the_log and clause.is_in_a_comment and clause.asserts("some_failure")
+    return bool(is_further) or is_new or clause.asserts("another_failure")
+
+
+def _shows_it(clause: Clause, report: Report) -> bool:
+    """Whether it leads to an input, command, log, setting or build, each of which is accounted for on its own."""
+    beside = {clause.order + 1} if clause.introduces else set()
+    positions = [snippet.position[0] for snippet in report.snippets]
+    positions += [command.position[0] for command in report.commands] + [one.position[0] for one in report.pasted]
+    is_linked = any(link.url in clause.text for link in report.links)
+    return bool(beside & set(positions) or is_linked or names_a_setting(clause) or versions_in(clause.text))
