@@ -1,23 +1,27 @@
 """One run of the Action: an issue's event, or a sweep."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from bot.action.history import refresh_history, throw_away_database
-from bot.action.keeping import ActionBot, KeptRepository
 from bot.action.pending import issues_to_sweep, missed_tasks
 from bot.action.workflow import Workflow
 from bot.errors import TriageError
 from bot.github.events import tasks_for_event
+from bot.github.publish import publish_state
+from bot.github.state_store import StateStore
 from bot.github.sweep import sweep, sweep_target
 from bot.github.task import Kind, Task
 from bot.github.task_runner import perform_all
 from bot.github.thread import Thread
+from bot.github.visit import Bot, Visit
 from bot.github_api.account import Account
 from bot.github_api.errors import NotFound, OverQuota, ReadOnly
 from bot.settings import Settings
+from bot.store.throw_away import restore_spending, spent
 from bot.store.verdicts import Verdicts
 from bot.store.withheld import Withheld
 
@@ -46,32 +50,42 @@ def run_step(settings: Settings, workflow: Workflow, history: Path | None, relea
     if not tasks and workflow.event not in SWEEP_EVENTS:
         return Outcome(["This event calls for nothing."])
     with throw_away_database(settings, history) as (own, engine):
+        bot = Bot(own, engine, account, is_action=True)
         if tasks:
-            _answer(ActionBot(own, engine, account, charged=tasks[0].number), tasks, outcome)
+            _answer(bot, tasks, outcome)
         else:
-            _sweep(ActionBot(own, engine, account), workflow.repository, release, outcome)
+            _sweep(bot, workflow.repository, release, outcome)
         outcome.withheld = Withheld(engine).latest(_MAX_WITHHELD)[::-1]
     return outcome
 
 
-def _answer(bot: ActionBot, tasks: list[Task], outcome: Outcome) -> None:
+def _answer(bot: Bot, tasks: list[Task], outcome: Outcome) -> None:
     first = tasks[0]
     refresh_history(bot, first.repository, HISTORY_PAGES_FOR_EVENT)
     with suppress(NotFound), bot.repository(first.repository) as repository:
         thread = Thread.read(repository, first.number, bot.account.login)
+        _, state = StateStore(bot.engine, first.repository, first.number).load(thread)
+        restore_spending(bot.engine, first.repository, state.spent if state else ())
         missed = missed_tasks(repository, thread, first.delivery, bot.settings)
         triaged = any(task.kind is Kind.TRIAGE for task in tasks)
         tasks = [task for task in missed if not (triaged and task.kind is Kind.TRIAGE)] + tasks
     _perform(bot, tasks, outcome)
-    with suppress(ReadOnly), bot.repository(first.repository) as repository:
-        if isinstance(repository, KeptRepository):
-            repository.settle(first.number)
+    if spent(bot.engine) and not bot.settings.triage_dry_run:
+        _carry_quota(bot, first)
     verdict = Verdicts(bot.engine).get(first.repository, first.number)
     outcome.status = verdict.status if verdict else ""
     outcome.lines.append(f"Issue {first.number}: {outcome.status or 'no new verdict'}.")
 
 
-def _sweep(bot: ActionBot, name: str, release: bool, outcome: Outcome) -> None:
+def _carry_quota(bot: Bot, task: Task) -> None:
+    """A task may spend quota and leave the comment as it is. That an entry has expired is not worth an edit."""
+    with suppress(NotFound, ReadOnly), bot.repository(task.repository) as repository:
+        visit = Visit.begin(bot, task, repository, Thread.read(repository, task.number, bot.account.login))
+        if visit.memory and visit.thread.reports and Counter(visit.spent) - Counter(visit.memory.spent):
+            publish_state(visit, visit.memory)
+
+
+def _sweep(bot: Bot, name: str, release: bool, outcome: Outcome) -> None:
     refresh_history(bot, name, HISTORY_PAGES_FOR_SWEEP)
     compiler = sweep_target(bot)
     with bot.repository(name) as repository:
@@ -86,7 +100,7 @@ def _sweep(bot: ActionBot, name: str, release: bool, outcome: Outcome) -> None:
         )
 
 
-def _perform(bot: ActionBot, tasks: Sequence[Task], outcome: Outcome) -> None:
+def _perform(bot: Bot, tasks: Sequence[Task], outcome: Outcome) -> None:
     for task, reason in perform_all(bot, tasks).items():
         # A failed run mails whoever set it off, and a quota is no fault.
         (outcome.lines if reason == str(OverQuota(0)) else outcome.faults).append(f"Issue {task.number}: {reason}.")

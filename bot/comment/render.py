@@ -1,5 +1,6 @@
 """The comment, and the same triage as JSON."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -7,14 +8,19 @@ from bot.comment import wording
 from bot.comment.markdown import render
 from bot.comment.wording import bisection_summary, headline, reduction_summary
 from bot.diagnosis.failure import Kind
+from bot.followups.experiment import Experiment
 from bot.followups.findings import Findings, labels_for
 from bot.report.issue import BOT_MARKER
 from bot.repository_config import RepositoryConfig
+from bot.triage.case import describe_run, is_as_reported
 from bot.triage.result import Triage
 
-__all__ = ["as_json", "bisection_summary", "headline", "reduction_summary", "render_comment"]
+__all__ = ["as_json", "bisection_summary", "headline", "reduction_summary", "render_comment", "with_experiments"]
 
-MAX_COMMENT = 60_000
+MAX_COMMENT = 57_000  # GitHub's limit, less room for the experiments and the hidden memo
+
+_FOOTER = "\n<sub>`/retest"
+_EXPERIMENTS, _END = f"{BOT_MARKER}:experiments -->", f"{BOT_MARKER}:end -->"
 
 
 def render_comment(triage: Triage, findings: Findings | None = None) -> str:
@@ -25,9 +31,11 @@ def render_comment(triage: Triage, findings: Findings | None = None) -> str:
         "triage": triage,
         "case": case,
         "then": then,
-        "findings": findings or Findings(),
+        "findings": (findings or Findings()).as_shown_for(triage),
         "say": wording,
         "Kind": Kind,
+        "describe_run": describe_run,
+        "is_as_reported": is_as_reported,
     }
     # Blocks of IR and output shrink until it fits; with no room at all, the folded parts go.
     for room in (16_000, 6_000, 1_000, 0):
@@ -35,6 +43,18 @@ def render_comment(triage: Triage, findings: Findings | None = None) -> str:
         if len(comment) <= MAX_COMMENT:
             return comment
     return f"{BOT_MARKER} -->\n### {headline(triage)}\n"
+
+
+def with_experiments(comment: str, experiments: Sequence[Experiment]) -> str:
+    """The comment with this list above its last line. The rest stays as it is, so no new verdict can slip in."""
+    text, found, footer = comment.rpartition(_FOOTER) if _FOOTER in comment else (comment, "", "")
+    # Quoted text could hold the markers, but never as the last thing above the footer.
+    if text.rstrip().endswith(f"\n{_END}"):
+        text = text.rpartition(f"\n{_EXPERIMENTS}")[0]
+    if experiments:
+        fold = render("comment/experiments.md.j2", experiments=experiments, say=wording)
+        text += f"\n{_EXPERIMENTS}\n{fold}{_END}\n"
+    return text + found + footer
 
 
 def as_json(triage: Triage, findings: Findings | None = None, config: RepositoryConfig | None = None) -> dict[str, Any]:

@@ -4,11 +4,11 @@ import shlex
 
 from bot.comment.markdown import code
 from bot.compiler.release import Release
-from bot.compiler.run import Outcome, Run
+from bot.compiler.run import Run
 from bot.diagnosis.backends import backend_in
 from bot.diagnosis.diagnostics import read_diagnostics
 from bot.diagnosis.failure import Failure, Kind
-from bot.diagnosis.likeness import Likeness, likeness
+from bot.followups.experiment import Experiment
 from bot.followups.findings import Bisection, Reduction, Result
 from bot.status import Status
 from bot.triage.case import Case
@@ -44,41 +44,12 @@ def headline(triage: Triage) -> str:
 
 
 def error_line(failure: Failure) -> str:
-    """The failure in a line or two, without the whole operation that newer releases append."""
-    message = (
-        failure.error.partition(": %")[0]
-        if failure.error.startswith("failed to legalize operation")
-        else failure.summary
-    )
+    message = failure.headline
     if failure.kind is Kind.ERROR:
         message = f"error: {message}" + (f" ({failure.operator})" if failure.operator else "")
     elif failure.error and failure.frames:
         message = f"{message[:MAX_ERROR]}\n{failure.kind} in {failure.frames[0].short_name}"
     return message
-
-
-def describe_run(run: Run, case: Case) -> str:
-    if run.outcome is Outcome.OK:
-        return "compiles"
-    if run.failure is None or (run.limit and not (case.target and case.target.for_hang)):
-        return f"stopped at {run.limit}"
-    verb = {Kind.ERROR: "fails", Kind.CRASH: "crashes", Kind.HANG: "hangs"}[run.failure.kind]
-    if is_as_reported(run, case):
-        return f"{verb} as reported"
-    if run.rejected_input or run.rejected_command:
-        return "cannot read the input" if run.rejected_input else "refuses the command"
-    return (
-        verb
-        if case.status is Status.REPRODUCED and case.target and run is case.target.run
-        else f"{verb} in another way"
-    )
-
-
-def is_as_reported(run: Run, case: Case) -> bool:
-    failures = [shown.failure for shown in case.as_reported if shown.failure]
-    return any(run.failure and likeness(failure, run.failure) is Likeness.SAME for failure in failures) or (
-        run in case.as_reported
-    )
 
 
 def target_of(case: Case) -> str:
@@ -118,6 +89,14 @@ def reduction_summary(reduction: Reduction) -> str:
     if after >= before:
         return f"No operation could be taken out of the {before} while keeping the error{ending}."
     return f"Reduced from {before} operations to {after}, with the same error{ending}."
+
+
+def experiment_summary(experiment: Experiment) -> str:
+    added = f" with {code(' '.join(experiment.flags), 120)}" if experiment.flags else ""
+    error = f": {code(experiment.error, 160)}" if experiment.error else ""
+    left_out = f" It ran without {code(' '.join(experiment.left_out), 80)}, which that build lacks or the bot refuses."
+    verb = experiment.outcome.replace("stopped", "is stopped")
+    return f"On {experiment.build}{added} it {verb}{error}.{left_out * bool(experiment.left_out)}"
 
 
 def short_error(run: Run) -> str:

@@ -54,6 +54,12 @@ class Failure:
         return not self.error and not self.frames
 
     @property
+    def headline(self) -> str:
+        """The summary, without the whole operation that newer releases append."""
+        is_legalization = self.error.startswith("failed to legalize operation")
+        return self.error.partition(": %")[0] if is_legalization else self.summary
+
+    @property
     def summary(self) -> str:
         """The root diagnostic, or for a crash or hang without one, where it happened."""
         if self.error:

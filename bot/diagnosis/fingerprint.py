@@ -30,9 +30,9 @@ _INCIDENTAL = [
 CONTAINERS = ("builtin.module", "func.func", "hal.executable", "hal.executable.variant")
 
 
-def fingerprint(failure: Failure) -> str:
+def fingerprint(failure: Failure, version: int = VERSION) -> str:
     if failure.kind is Kind.HANG and failure.passes:  # its other frames depend on when it was stopped
-        return f"v{VERSION} hang: in {failure.passes[0].name}"
+        return f"v{version} hang: in {failure.passes[0].name}"
     parts = [complaint(failure.error) if failure.error else ""]
     operation = canonical_operation(failure.operation)
     if operation not in CONTAINERS and operation not in parts[0]:
@@ -44,7 +44,7 @@ def fingerprint(failure: Failure) -> str:
         parts.append("in " + failure.assertion.file.rpartition("/")[2])
     if failure.is_vague:
         parts.append(f"in {failure.passes[0]}" if failure.passes else "with no root error")
-    return f"v{VERSION} {failure.kind}: " + " ".join(filter(None, parts))
+    return f"v{version} {failure.kind}: " + " ".join(filter(None, parts))
 
 
 @lru_cache(maxsize=1024)

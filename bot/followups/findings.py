@@ -1,6 +1,6 @@
 """What is learned after the verdict, by bisecting, reducing and investigating. Small enough to store as JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
 
@@ -79,10 +79,20 @@ class Investigation:
 
 @dataclass(frozen=True)
 class Findings:
+    """They last until the input, the command or the failure changes."""
+
     subject: str = ""  # that of the triage they were made for
     bisection: Bisection | None = None
     reduction: Reduction | None = None
     investigation: Investigation | None = None
+
+    def bisects(self, triage: Triage) -> bool:
+        """Whether the bisection is of what the verdict now says: of the fix, or of the failure."""
+        return self.bisection is not None and bool(self.bisection.first_good) != triage.is_failing
+
+    def as_shown_for(self, triage: Triage) -> "Findings":
+        """A way around a failure is no use once it is gone."""
+        return self if triage.is_failing else replace(self, investigation=None)
 
     def to_json(self) -> str:
         return _adapter().dump_json(self).decode()

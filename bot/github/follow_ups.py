@@ -33,8 +33,8 @@ def with_investigation(visit: Visit, triage: Triage, bench: Workbench, findings:
 
 
 def dig(visit: Visit, search: Search) -> Findings:
-    """Search because a maintainer asked, on the compiler and flags that the comment shows."""
-    request = visit.memory.request if visit.memory else Request()
+    """Search because a maintainer asked, on the standing target."""
+    request = visit.memory.standing_request if visit.memory else Request()
     with visit.workbench(prefer_stored=True) as bench:
         triage = triage_issue(visit.thread.issue, bench, request)
         findings = search(visit, triage, bench, visit.findings(triage))
@@ -47,8 +47,8 @@ def follow_up(visit: Visit) -> None:
     if not (memory and kind in memory.wanted and visit.welcome and visit.thread.issue.state == "open"):
         return
     with visit.workbench(prefer_stored=True) as bench:
-        triage = triage_issue(visit.thread.issue, bench, memory.request)
-        if triage.subject != memory.subject:
+        triage = triage_issue(visit.thread.issue, bench, memory.standing_request)
+        if not memory.is_about(triage):
             return  # an edit's own task, or the sweep, will report that
         search = with_bisection if kind is Kind.BISECT else with_investigation
         try:
@@ -58,11 +58,11 @@ def follow_up(visit: Visit) -> None:
         except TriageError as error:
             log.info("nothing found", extra={"reason": str(error)})
         else:
-            publish(visit, triage, memory.request, findings)
+            publish(visit, triage, memory.standing_request, findings)
 
 
 def wanted_follow_ups(visit: Visit) -> list[Task]:
-    """Read from the memory, so that they survive a crash just after the comment went up."""
+    """Read from the state, so that they survive a crash just after the comment went up."""
     task, memory = visit.task, visit.memory
     if not (memory and visit.bot.settings.triage_follow_ups and visit.welcome):
         return []

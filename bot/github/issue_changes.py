@@ -2,14 +2,13 @@
 
 import logging
 
-from bot.github.memory import Memory
 from bot.github.publish import publish
-from bot.github.records import index, note_state, save_verdict
+from bot.github.state import IssueState
+from bot.github.stored_verdict import index, note_state, save_verdict
 from bot.github.task import Kind
 from bot.github.visit import Visit
-from bot.status import Status
 from bot.triage.pipeline import triage_issue
-from bot.triage.result import Request, Triage
+from bot.triage.result import Request
 
 log = logging.getLogger(__name__)
 
@@ -36,22 +35,17 @@ def take_in(visit: Visit) -> None:
         if visit.task.kind is Kind.ADOPT and visit.welcome:
             publish(visit, triage, Request())
         else:
-            save_verdict(visit, triage, visit.findings(triage), Memory(), posted=False)
+            save_verdict(visit, triage, visit.findings(triage), IssueState(), posted=False)
 
 
-def _triage(visit: Visit, shown: Memory | None) -> None:
+def _triage(visit: Visit, shown: IssueState | None) -> None:
     """`shown` is given where only the comments changed: it stands unless they bring something."""
-    request = shown.request if shown else Request()
+    request = shown.standing_request if shown else Request()
     with visit.workbench() as bench:
         triage = triage_issue(visit.thread.issue, bench, request)
         log.info("triaged", extra={"status": triage.status.value})
         index(visit, triage)
-        if shown and _says_the_same(shown, triage):
+        if shown and shown.says(triage):
             visit.mark_read(visit.digest)
         else:
             publish(visit, triage, request)
-
-
-def _says_the_same(shown: Memory, triage: Triage) -> bool:
-    # What is missing may have changed, though something still is.
-    return shown.subject == triage.subject and triage.status is not Status.NEEDS_REPRODUCER

@@ -26,11 +26,14 @@ def apply_labels(visit: Visit, wanted: Sequence[str]) -> tuple[str, ...]:
 
     # The events say who touched each label last. Where they are silent, what the bot remembers decides.
     by_bot = {name.casefold(): name.casefold() in _folded(present) for name in remembered}
+    queues = [name for status in Status if (name := config.queue_label(status))]
+    ever_set = _folded([*queues, *(visit.memory.labels_ever_set if visit.memory else ())])
     for event in repository.label_events(number):
         name = event["label"]["name"].casefold()
         in_effect = (event["event"] == "labeled") == (name in _folded(present))
         by_bot[name] = in_effect and login_of(event.get("actor")) == visit.thread.login
-    plan = plan_labels(wanted, present, by_bot, [name for status in Status if (name := config.queue_label(status))])
+        by_bot[name] &= name in ever_set or not visit.bot.is_action
+    plan = plan_labels(wanted, present, by_bot, queues)
 
     for name in plan.remove:
         repository.remove_label(number, name)

@@ -6,9 +6,8 @@ from bot.comment.markdown import render
 from bot.comment.render import render_comment
 from bot.followups.findings import Findings, labels_for
 from bot.github.labels import apply_labels
-from bot.github.memory import Memory, with_memo
-from bot.github.records import compiler_of, save_verdict
-from bot.github.task import Kind
+from bot.github.state import IssueState
+from bot.github.stored_verdict import save_verdict
 from bot.github.thread import Order, reply_marker
 from bot.github.visit import Visit
 from bot.github_api.repository import CONFIG_PATH
@@ -25,12 +24,26 @@ def publish(
     save_verdict(visit, triage, findings, write_verdict(visit, triage, request, findings, asked))
 
 
-def write_verdict(visit: Visit, triage: Triage, request: Request, findings: Findings, asked: bool = False) -> Memory:
-    memory = _memory(visit, triage, request, findings)
-    if asked or triage.status is not Status.NOT_APPLICABLE or visit.thread.reports:
-        _write_comment(visit, with_memo(_text(visit, triage, findings), memory, findings))
-        memory = replace(memory, labels=apply_labels(visit, list(labels_for(triage, findings, visit.config))))
-    return memory
+def write_verdict(
+    visit: Visit, triage: Triage, request: Request, findings: Findings, asked: bool = False
+) -> IssueState:
+    state = replace((visit.memory or IssueState()).with_verdict(triage, request, findings), digest=visit.digest)
+    if not (asked or triage.status is not Status.NOT_APPLICABLE or visit.thread.reports):
+        return state
+    wanted, present = labels_for(triage, findings, visit.config), set(map(str.casefold, visit.thread.issue.labels))
+    # Noted before they are put on, as one that is on the issue but not in the state would never be taken off.
+    new = (name for name in map(str.casefold, wanted) if name not in present)
+    state = replace(state, labels_ever_set=tuple(dict.fromkeys((*state.labels_ever_set, *new))))
+    state = _write_comment(visit, _text(visit, triage, findings), state)
+    return replace(state, labels=apply_labels(visit, wanted))
+
+
+def publish_state(visit: Visit, state: IssueState) -> None:
+    """Keep a state whose verdict is as it was. Of the comment only the experiments change, and no label moves."""
+    if visit.thread.reports:
+        state = _write_comment(visit, visit.thread.reports[0]["body"], state)
+    visit.memory = state
+    visit.store.update(state, with_comment=True)
 
 
 def reply(visit: Visit, key: str, text: str, order: Order | None = None) -> None:
@@ -43,25 +56,6 @@ def report_link(visit: Visit) -> str | None:
     return visit.thread.reports[0].get("html_url") if visit.thread.reports else None
 
 
-def _memory(visit: Visit, triage: Triage, request: Request, findings: Findings) -> Memory:
-    memory = replace(
-        visit.memory or Memory(),
-        subject=triage.subject,
-        spec=request.compiler,
-        flags=tuple(request.flags),
-        wanted=(),
-        digest=visit.digest,
-    )
-    if request.compiler != "nightly" or request.flags:
-        return memory
-    undone = {
-        Kind.INVESTIGATE: triage.wants_investigation and not findings.investigation,
-        Kind.BISECT: triage.wants_bisect and not findings.bisection,
-    }
-    wanted = tuple(kind for kind in undone if undone[kind])
-    return replace(memory, baseline=triage.status, baseline_compiler=compiler_of(triage), wanted=wanted)
-
-
 def _text(visit: Visit, triage: Triage, findings: Findings) -> str:
     text = render_comment(triage, findings)
     if visit.config_fault:
@@ -70,12 +64,15 @@ def _text(visit: Visit, triage: Triage, findings: Findings) -> str:
     return text
 
 
-def _write_comment(visit: Visit, body: str) -> None:
+def _write_comment(visit: Visit, text: str, state: IssueState) -> IssueState:
+    state = replace(state, spent=visit.spent or state.spent)
+    body = visit.store.in_comment(text, state)
     if not visit.thread.reports:
         visit.thread = visit.thread.with_comment(visit.repository.create_comment(visit.task.number, body))
     elif _normal((current := visit.thread.reports[0])["body"]) != _normal(body):
         visit.repository.edit_comment(current["id"], body)
         visit.thread = visit.thread.with_comment(current | {"body": body})
+    return state
 
 
 def _normal(body: str) -> str:

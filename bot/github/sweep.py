@@ -9,19 +9,21 @@ from bot.comment.markdown import render
 from bot.comment.render import headline
 from bot.compiler.release import Release
 from bot.errors import TriageError
-from bot.github.publish import reply, report_link, write_verdict
-from bot.github.records import index, note_state, save_verdict
+from bot.github.publish import publish, reply, report_link, write_verdict
+from bot.github.state import IssueState
+from bot.github.stored_verdict import index, note_state, save_verdict
 from bot.github.task import Kind, Priority, Task
 from bot.github.visit import Bot, Visit
 from bot.status import FAILING, Status
 from bot.store.sweeps import Check, Sweeps, SweepState
 from bot.store.verdicts import Verdicts
 from bot.triage.pipeline import triage_issue
-from bot.triage.result import Request
+from bot.triage.result import Request, Triage
 from bot.triage.workbench import Workbench
+from bot.verdict.decide import RULES
 
 WATCHED_AFTER_CLOSING = timedelta(days=90)
-# These say something about the bot or its stored inputs, not about the new compiler.
+# Without a loose end, these say something about the bot or its stored inputs, not about the new compiler.
 _NO_NEWS = (Status.INCONCLUSIVE, Status.NEEDS_REPRODUCER, Status.NOT_APPLICABLE)
 _COMPILES = (Status.FIXED, Status.NOT_REPRODUCED)
 
@@ -59,6 +61,7 @@ def sweep(
         issues = Verdicts(bot.engine).worth_sweeping(datetime.now(UTC) - WATCHED_AFTER_CLOSING)
     issues = [issue for issue in issues if bot.settings.serves(issue[0])]
     checked = {(check.repository, check.number) for check in sweeps.checks(compiler)}
+    checked -= Verdicts(bot.engine).fixed_before(RULES)
     run([_task(Kind.RECHECK, *issue, compiler) for issue in issues if issue not in checked])
 
     changes = [check for check in sweeps.checks(compiler) if check.before != check.after]
@@ -82,22 +85,24 @@ def recheck(visit: Visit) -> None:
     with visit.workbench(prefer_stored=True) as bench:
         triage = triage_issue(visit.thread.issue, bench, request)
         before = after = memory.baseline or triage.status
-        if triage.status == before:
-            memory = replace(memory, baseline=before, baseline_compiler=task.compiler)
+        if triage.status == before and memory.shows_an_experiment:
+            publish(visit, triage, Request())
+        elif triage.status == before:
+            memory = replace(memory, baseline=before, baseline_compiler=task.compiler, rules=RULES)
             save_verdict(visit, triage, visit.findings(triage), memory, quietly=True)
-        elif triage.status not in _NO_NEWS:
+        elif _is_news(triage, memory):
             second = triage_issue(visit.thread.issue, bench, replace(request, repeat=1))
             after = triage.status if second.status == triage.status else before
     Sweeps(visit.bot.engine).record(Check(task.compiler, task.repository, task.number, before.value, after.value))
 
 
 def announce(visit: Visit) -> None:
-    compiler, before = visit.task.compiler, visit.memory and visit.memory.baseline
-    if not (before and _watched(visit)):
+    compiler, state = visit.task.compiler, visit.memory
+    if not (state and (before := state.baseline) and _watched(visit)):
         return
     with visit.workbench(prefer_stored=True) as bench:
         triage = triage_issue(visit.thread.issue, bench, Request(compiler=compiler))
-        if triage.status == before or triage.status in _NO_NEWS:
+        if triage.status == before or not _is_news(triage, state):
             return
         index(visit, triage)
         findings = visit.findings(triage)
@@ -106,8 +111,13 @@ def announce(visit: Visit) -> None:
         # That a closed issue's fix has reached the nightly is news to nobody.
         if returned or visit.thread.issue.state == "open":
             values = {"summary": headline(triage), "before": before, "returned": returned, "link": report_link(visit)}
-            reply(visit, f"sweep-{compiler}", render("replies/notice.md", **values))
+            key = f"sweep-{compiler}" + f"-rules-{RULES}" * state.is_fixed_by_older_rules
+            reply(visit, key, render("replies/notice.md", **values))
         save_verdict(visit, triage, findings, memory, changed_by=compiler)
+
+
+def _is_news(triage: Triage, state: IssueState) -> bool:
+    return triage.status not in _NO_NEWS or bool(triage.loose_ends) or state.is_fixed_by_older_rules
 
 
 def _watched(visit: Visit) -> bool:
@@ -117,4 +127,4 @@ def _watched(visit: Visit) -> bool:
 
 
 def _task(kind: Kind, repository: str, number: int, compiler: str) -> Task:
-    return Task(kind, repository, number, cause=compiler, priority=Priority.SWEEP, compiler=compiler)
+    return Task(kind, repository, number, cause=f"{compiler} {RULES}", priority=Priority.SWEEP, compiler=compiler)

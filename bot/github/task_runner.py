@@ -11,7 +11,7 @@ from bot.errors import TriageError
 from bot.github.command_runner import obey
 from bot.github.follow_ups import follow_up, wanted_follow_ups
 from bot.github.issue_changes import keep_current, take_in
-from bot.github.records import forget
+from bot.github.stored_verdict import forget
 from bot.github.sweep import announce, recheck
 from bot.github.task import Kind, Task
 from bot.github.thread import Thread

@@ -9,7 +9,8 @@ from sqlalchemy import Engine
 
 from bot.followups.findings import Findings
 from bot.github.dry_run import SilentRepository
-from bot.github.memory import Memory, read_memo
+from bot.github.state import IssueState, Spent
+from bot.github.state_store import StateStore
 from bot.github.task import Task
 from bot.github.thread import Thread
 from bot.github_api.account import Account
@@ -18,7 +19,8 @@ from bot.github_api.repository import About, Repository
 from bot.repository_config import RepositoryConfig
 from bot.settings import Settings
 from bot.store.spending import Spending
-from bot.store.verdicts import Verdict, Verdicts
+from bot.store.throw_away import spent
+from bot.store.verdicts import Verdict
 from bot.store.withheld import Withheld
 from bot.triage.result import Triage
 from bot.triage.workbench import Workbench
@@ -31,6 +33,7 @@ class Bot:
     settings: Settings
     engine: Engine
     account: Account
+    is_action: bool = False  # its database ends with the run, and other workflows share its login
 
     @classmethod
     def create(cls, settings: Settings, engine: Engine) -> Self:
@@ -55,14 +58,16 @@ class Visit:
     config: RepositoryConfig
     config_fault: str | None
     verdict: Verdict | None
-    memory: Memory | None
+    memory: IssueState | None  # None until the bot has a verdict
 
     @classmethod
     def begin(cls, bot: Bot, task: Task, repository: Repository, thread: Thread) -> Self:
-        verdict = Verdicts(bot.engine).get(task.repository, task.number)
-        # The database is written last, so it never claims what a failed job left undone.
-        memory = Memory.from_json(verdict.memory) if verdict and verdict.posted else _memo(thread)[0]
-        return cls(bot, task, repository, repository.about(), thread, *repository.config(), verdict, memory)
+        verdict, state = StateStore(bot.engine, task.repository, task.number).load(thread)
+        return cls(bot, task, repository, repository.about(), thread, *repository.config(), verdict, state)
+
+    @property
+    def store(self) -> StateStore:
+        return StateStore(self.bot.engine, self.task.repository, self.task.number)
 
     @property
     def writable(self) -> bool:
@@ -78,14 +83,19 @@ class Visit:
         """What a dry run has read is still news to a real one."""
         return self.thread.digest + (" dry" if self.bot.settings.triage_dry_run else "")
 
+    @property
+    def spent(self) -> Spent:
+        """The quota that the Action has to carry in the comment. A run for an event spends it on one issue only."""
+        # Maintainers have no quota, and leaving them out spares an edit after each of their comments.
+        entries = spent(self.bot.engine) if self.bot.is_action else []
+        return tuple(entry for entry in entries if not self.repository.is_maintainer(entry[0]))
+
     def workbench(self, prefer_stored: bool = False) -> Workbench:
         return Workbench(self.bot.settings, self.bot.engine, config=self.config, prefer_stored=prefer_stored)
 
     def findings(self, triage: Triage) -> Findings:
         """What earlier follow-ups found, if it still applies."""
-        details = Verdicts(self.bot.engine).details(self.task.repository, self.task.number, with_input=False)
-        found = Findings.from_json(details.findings) if details else _memo(self.thread)[1]
-        return found if found and found.subject == triage.subject else Findings(triage.subject)
+        return (self.memory or IssueState()).findings_for(triage)
 
     def charge(self) -> None:
         """Count this task against the quotas, or refuse it. Maintainers have none."""
@@ -102,8 +112,4 @@ class Visit:
     def mark_read(self, digest: str) -> None:
         if self.memory and self.verdict:
             self.memory = replace(self.memory, digest=digest)
-            Verdicts(self.bot.engine).update(self.task.repository, self.task.number, memory=self.memory.to_json())
-
-
-def _memo(thread: Thread) -> tuple[Memory | None, Findings | None]:
-    return read_memo(thread.reports[0]["body"]) if thread.reports else (None, None)
+            self.store.update(self.memory)

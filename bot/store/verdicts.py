@@ -54,6 +54,7 @@ class Details:
     input: bytes | None  # None where there is none, or it is over MAX_INPUT_BYTES
     compiler: str = ""  # the target, or for a fixed issue the release that failed
     extras: dict[str, str] = field(default_factory=dict)  # the files that the flags name, in base64
+    evidence: dict[str, Any] | None = None  # what the verdict was decided on
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,12 @@ class Verdicts:
         query = select(verdicts.c.repository, verdicts.c.number).where(verdicts.c.posted, verdicts.c.has_reproducer)
         with self.engine.connect() as connection:
             return [(repository, number) for repository, number in connection.execute(query.where(alive))]
+
+    def fixed_before(self, rules: int) -> set[tuple[str, int]]:
+        """The issues whose `fixed` was given by rules older than those."""
+        query = select(verdicts.c.repository, verdicts.c.number, verdicts.c.memory).filter_by(status="fixed")
+        with self.engine.connect() as connection:
+            return {(row[0], row[1]) for row in connection.execute(query) if row.memory.get("rules", 0) < rules}
 
     def counts(self) -> dict[str, int]:
         query = select(verdicts.c.status, func.count()).group_by(verdicts.c.status)

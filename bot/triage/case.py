@@ -1,6 +1,8 @@
 from dataclasses import dataclass
 
-from bot.compiler.run import Run
+from bot.compiler.run import Outcome, Run
+from bot.diagnosis.failure import Kind
+from bot.diagnosis.likeness import Likeness, likeness
 from bot.note import Note
 from bot.reproducer.reproducer import Reproducer
 from bot.status import Status
@@ -22,3 +24,24 @@ class Case:
     unavailable: tuple[Note, ...] = ()  # controls that could not be tried
     as_reported: tuple[Run, ...] = ()  # the runs that gave a reported failure
     number: int = 0  # of its candidate in the evidence
+    has_a_report: bool = True  # the issue shows or tells of a failure to compare with
+
+
+def is_as_reported(run: Run, case: Case) -> bool:
+    failures = [shown.failure for shown in case.as_reported if shown.failure]
+    is_alike = any(run.failure and likeness(failure, run.failure) is Likeness.SAME for failure in failures)
+    return is_alike or run in case.as_reported
+
+
+def describe_run(run: Run, case: Case) -> str:
+    """What a build did, as the predicate of a sentence."""
+    if run.outcome is Outcome.OK:
+        return "compiles"
+    if run.failure is None or (run.limit and not (case.target and case.target.for_hang)):
+        return f"stopped at {run.limit}"
+    verb = {Kind.ERROR: "fails", Kind.CRASH: "crashes", Kind.HANG: "hangs"}[run.failure.kind]
+    if is_as_reported(run, case):
+        return f"{verb} as reported"
+    if run.rejected_input or run.rejected_command:
+        return "cannot read the input" if run.rejected_input else "refuses the command"
+    return f"{verb} in another way" if case.has_a_report else verb

@@ -1,6 +1,6 @@
 """Makes the runs that `decide` asks for, and writes down what each showed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
@@ -14,7 +14,7 @@ from bot.triage.case import Case
 from bot.triage.trial import Attempt, Trial
 from bot.verdict.claims import Claims
 from bot.verdict.decide import Verdict, decide
-from bot.verdict.evidence import Build, Evidence, Need, Observation, Result, Setup
+from bot.verdict.evidence import Evidence, Need, Observation, Result, Setup
 from bot.verdict.ruling import Ruling, resemblance
 
 MAX_CANDIDATES = 16
@@ -25,7 +25,7 @@ SIDE_BY_SIDE = 2
 @dataclass
 class Gathering:
     trials: Sequence[Trial]  # by the candidate's id
-    releases: Mapping[Build, Release]
+    releases: Sequence[Release]  # by the build's rank
     evidence: Evidence
     _attempts: dict[Need, Attempt] = field(default_factory=dict)
 
@@ -37,10 +37,11 @@ class Gathering:
         return answer
 
     def case(self, ruling: Ruling, claims: Claims) -> Case:
-        trial, target = self.trials[ruling.candidate.id], self.releases[self.evidence.target]
+        trial, target = self.trials[ruling.candidate.id], self.releases[self.evidence.target.rank]
         own = (run for run in self.evidence.observations if run.of.candidate == ruling.candidate.id)
-        reported = [run for run in own if run is ruling.witness or resemblance(run, claims)]
-        reported += [ruling.target] * (ruling.status is Status.REPRODUCED and not claims.failures)
+        # A control that only looks like the report is worth showing, but is not "as reported".
+        look_alike = ruling.witness if ruling.status is Status.NEEDS_REPRODUCER else None
+        reported = [run for run in own if resemblance(run, claims) and run is not look_alike]
         return Case(
             trial.reproducer,
             Status.FIXED if ruling.proof else ruling.status,
@@ -53,10 +54,11 @@ class Gathering:
             tuple(note(f"{r} could not be tried: {{}}", why) for r, why in trial.unavailable.items() if r != target),
             tuple(self._attempts[run.of].run for run in reported),
             ruling.candidate.id,
+            bool(claims.failures),
         )
 
     def _observe(self, need: Need) -> Observation:
-        trial, release = self.trials[need.candidate], self.releases[need.build]
+        trial, release = self.trials[need.candidate], self.releases[need.build.rank]
         if why := self._out_of_budget(need):
             return Observation(need, Result.UNTRIED, detail=why)
         attempt = self._attempt(need, trial, release)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.compiler.compilers import Target
-from bot.compiler.release import Release, parse_release
+from bot.compiler.release import parse_release
 from bot.diagnosis.backends import backend_in
 from bot.errors import TriageError
 from bot.note import Note, note
@@ -12,21 +12,14 @@ from bot.report.issue import Issue
 from bot.report.report import MAX_TEXT, Report, is_too_long, read_report
 from bot.report.topic import Topic, other_fault
 from bot.reproducer.inputs import Materials, gather
-from bot.reproducer.pairing import pair_up
-from bot.reproducer.rebuilding import rebuild
-from bot.reproducer.reproducer import Reproducer, reported_release
+from bot.reproducer.reproducer import reported_release
 from bot.status import Status
 from bot.triage.asks import asks_for
 from bot.triage.case import Case
-from bot.triage.claims import candidate_for, claims_in, quoted
-from bot.triage.controls import choose_controls, failing_releases
 from bot.triage.description import described
-from bot.triage.gathering import Gathering
 from bot.triage.result import Request, Triage
-from bot.triage.trial import Trial
+from bot.triage.selection import Selection, select_cases
 from bot.triage.workbench import Workbench
-from bot.verdict.claims import FailsOn
-from bot.verdict.evidence import Build, Evidence
 
 
 def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None) -> Triage:
@@ -46,11 +39,11 @@ def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None)
         return described(_unjudged(report, status, note("Nothing was compiled, as asked.")), report, bench)
     materials = gather(report, bench.links, bench.settings.triage_unpacked_mb)
     report = materials.report
-    reproducers = [*pair_up(materials, request.flags), *rebuild(materials, request.flags)]
-    if not reproducers and not report.topic.may_be_compile_failure:
+    if not materials.inputs and not report.topic.may_be_compile_failure:
         return _unjudged(report, Status.NOT_APPLICABLE)  # with nothing to run, no compiler need be installed
     target = _target(request.compiler, report, bench)
-    return described(_judged(materials, reproducers, target, bench, request.repeat), report, bench)
+    selection = select_cases(materials, target.release, bench, request.flags, request.repeat)
+    return described(_concluded(materials, selection, target), report, bench)
 
 
 def _target(spec: str, report: Report, bench: Workbench) -> Target:
@@ -73,43 +66,21 @@ def _unjudged(report: Report, status: Status, *notes: Note) -> Triage:
     )
 
 
-def _judged(
-    materials: Materials, reproducers: Sequence[Reproducer], target: Target, bench: Workbench, repeat: int
-) -> Triage:
-    report, catalog, settings = materials.report, bench.compilers.catalog, bench.settings
-    controls = [choose_controls(report, reproducer, target.release, catalog) for reproducer in reproducers]
-    failing = failing_releases(report, target.release, catalog) if reproducers else {}
-    builds = _ranked({target.release, *failing, *(release for some in controls for release in some.releases)})
-    fails_on = [FailsOn(quoted(words), builds[release]) for release, words in failing.items()]
-    hang_seconds = min(settings.triage_hang_seconds, settings.triage_compile_seconds)
-    claims = claims_in(materials, reproducers, fails_on, target.release, hang_seconds)
-    candidates = (candidate_for(number, one, controls[number], builds) for number, one in enumerate(reproducers))
-    gathering = Gathering(
-        [Trial(reproducer, report.failures, bench, repeat) for reproducer in reproducers],
-        {build: release for release, build in builds.items()},
-        Evidence(builds[target.release], tuple(candidates)),
-    )
-
-    verdict = gathering.verdict(claims)
-    cases, set_aside = (
-        tuple(gathering.case(one, claims) for one in some) for some in (verdict.cases, verdict.set_aside)
-    )
-    notes = dict.fromkeys((*verdict.notes, *_caveats(cases, report, verdict.status)))
-    triage = replace(_unjudged(report, verdict.status, *notes), evidence=gathering.evidence, rule=verdict.rule)
+def _concluded(materials: Materials, selection: Selection, target: Target) -> Triage:
+    verdict, cases = selection.verdict, tuple(selection.cases)
+    notes = dict.fromkeys((*selection.notes, *_caveats(cases, materials.report, verdict.status)))
+    triage = replace(_unjudged(materials.report, verdict.status), evidence=selection.evidence, rule=verdict.rule)
     if verdict.status is Status.NOT_APPLICABLE:
-        return replace(triage, notes=(), set_aside=(*cases, *set_aside))
+        return replace(triage, set_aside=(*cases, *selection.set_aside))
     return replace(
         triage,
         target=target,
         cases=cases,
-        set_aside=set_aside,
+        set_aside=tuple(selection.set_aside),
+        notes=tuple(notes),
         loose_ends=tuple(loose_end.what for loose_end in verdict.loose_ends),
         asks=tuple(dict.fromkeys(asks_for(verdict, materials, cases))),
     )
-
-
-def _ranked(releases: set[Release]) -> dict[Release, Build]:
-    return {release: Build(rank, str(release)) for rank, release in enumerate(sorted(releases))}
 
 
 def _caveats(cases: Sequence[Case], report: Report, status: Status) -> Iterator[Note]:

@@ -75,10 +75,18 @@ class Triage:
 
     @property
     def subject(self) -> str:
-        """Equal for two triages when a bisection or reduction made for one holds for the other."""
+        """Equal for two triages of one input, command and failure, whatever has become of that failure."""
+        return self._digest((self.fingerprint or "").partition(" ")[2])
+
+    def has_subject(self, subject: str) -> bool:
+        """The first release made subjects of the verdict too, and of the first fingerprint."""
+        first = fingerprint(self.failure, version=1) if self.failure else None
+        return subject == self.subject or any(subject == self._digest(status.value, first) for status in Status)
+
+    def _digest(self, *more: str | None) -> str:
         reproducer = self.case.reproducer if self.case else None
         parts = (reproducer.tool, reproducer.flags, reproducer.input.digest) if reproducer else ()
-        return hashlib.sha256(repr((*parts, self.status.value, self.fingerprint)).encode()).hexdigest()[:16]
+        return hashlib.sha256(repr((*parts, *more)).encode()).hexdigest()[:16]
 
     @property
     def wants_bisect(self) -> bool:

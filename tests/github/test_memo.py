@@ -1,10 +1,10 @@
 import random
 
+from bot.github.memory import MAX_COMMENT, Memory, read_memo, with_memo
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.followups.findings import Findings, Investigation
-from bot.github.memory import MAX_COMMENT, Memory, read_memo, with_memo
 from bot.github.task import Kind
 from bot.status import Status
 

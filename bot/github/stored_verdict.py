@@ -4,11 +4,13 @@ import base64
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from pydantic import TypeAdapter
+
 from bot.comment.render import as_json
 from bot.diagnosis.failure import Failure
 from bot.diagnosis.log import read_failure
 from bot.followups.findings import Findings
-from bot.github.memory import Memory
+from bot.github.state import IssueState
 from bot.github.task import Kind, Task
 from bot.github.visit import Bot, Visit
 from bot.status import Status
@@ -16,13 +18,16 @@ from bot.store.history import History
 from bot.store.verdicts import MAX_EXTRA_BYTES, Details, Verdict, Verdicts
 from bot.triage.related import index_issue
 from bot.triage.result import Triage
+from bot.verdict.evidence import Evidence
+
+_EVIDENCE: TypeAdapter[Evidence | None] = TypeAdapter(Evidence | None)
 
 
 def save_verdict(
     visit: Visit,
     triage: Triage,
     findings: Findings,
-    memory: Memory,
+    memory: IssueState,
     *,
     posted: bool = True,
     quietly: bool = False,
@@ -52,10 +57,10 @@ def save_verdict(
         checked_at=now,
         previous_status=str(previous) if previous else None,
         changed_by=changed_by,
-        memory=memory.to_json(),
+        memory={},
     )
-    Verdicts(visit.bot.engine).save(verdict, _details(visit, triage, findings))
-    visit.verdict, visit.memory = verdict, memory
+    visit.memory = replace(memory, findings=findings)
+    visit.verdict = visit.store.save(visit.memory, verdict, _details(visit, triage, findings))
 
 
 def note_state(visit: Visit) -> None:
@@ -93,12 +98,13 @@ def _details(visit: Visit, triage: Triage, findings: Findings) -> Details:
         logs=[run.log for run in triage.runs],
         failure_log=triage.failure.log if triage.failure else "",
         backend=triage.failure.backend if triage.failure else "",
-        findings=findings.to_json(),
+        findings="",
         command=list(attempt.invocation.argv) if attempt else [],
         input_name=attempt.invocation.input.safe_name if attempt else None,
         input=attempt.invocation.input.content if attempt and fits else None,
         compiler=attempt.release.version if attempt else "",
         extras={file.safe_name: base64.b64encode(file.content).decode() for file in extras if fits},
+        evidence=_EVIDENCE.dump_python(triage.evidence, mode="json"),
     )
 
 

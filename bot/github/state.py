@@ -1,0 +1,104 @@
+"""All that the bot knows of one issue, as one value. `state_store` keeps it."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter
+
+from bot.followups.experiment import Experiment
+from bot.followups.findings import Findings
+from bot.github.task import Kind, digest
+from bot.status import Status
+from bot.triage.result import Request, Triage
+from bot.verdict.decide import RULES
+
+MAX_EXPERIMENTS = 8
+
+Spent = tuple[tuple[str, Annotated[int, Field(ge=0, lt=2**33)]], ...]
+
+
+@dataclass(frozen=True)
+class IssueState:
+    """It outlives a deploy: give a new field a default, and never rename one."""
+
+    subject: str = ""  # the input, command and failure of the standing verdict
+    spec: str = "nightly"  # the standing target
+    flags: tuple[str, ...] = ()  # before there were experiments, those of the last /retest
+    baseline: Status | None = None  # the standing verdict, with which a sweep compares
+    baseline_compiler: str | None = None
+    wanted: tuple[Kind, ...] = ()  # follow-ups not yet done
+    labels: tuple[str, ...] = ()  # the bot's now, counting those that a person took off
+    digest: str = ""  # of the text that was read
+    rules: int = 0  # the version of those that gave the verdict
+    remains: str = ""  # a digest of the verdict's loose ends and of what it asks for
+    findings: Findings | None = None
+    experiments: tuple[Experiment, ...] = ()
+    labels_ever_set: tuple[str, ...] = ()  # in lower case; in the Action, other workflows act under the same login
+    spent: Spent = ()  # in the Action, the login and Unix time of each use of the quota
+
+    @property
+    def request(self) -> Request:
+        return Request(compiler=self.spec, flags=self.flags)
+
+    @property
+    def shows_an_experiment(self) -> bool:
+        """Whether an earlier release let a /retest take the place of the verdict."""
+        return not self.rules and self.request != Request()
+
+    @property
+    def standing_request(self) -> Request:
+        return Request() if self.shows_an_experiment else self.request
+
+    @property
+    def is_fixed_by_older_rules(self) -> bool:
+        return self.baseline is Status.FIXED and self.rules < RULES
+
+    def is_about(self, triage: Triage) -> bool:
+        return triage.has_subject(self.subject) and triage.status is (self.baseline or triage.status)
+
+    def says(self, triage: Triage) -> bool:
+        """Whether the comment would stay as it is."""
+        return self.is_about(triage) and self.remains == _remains(triage) and not self.shows_an_experiment
+
+    def findings_for(self, triage: Triage) -> Findings:
+        lasts = self.findings is not None and triage.has_subject(self.findings.subject)
+        return replace(self.findings if self.findings and lasts else Findings(), subject=triage.subject)
+
+    def with_verdict(self, triage: Triage, request: Request, findings: Findings) -> "IssueState":
+        undone = {
+            Kind.INVESTIGATE: triage.wants_investigation and not findings.investigation,
+            Kind.BISECT: triage.wants_bisect and not findings.bisects(triage),
+        }
+        inputs = {case.reproducer.input.digest for case in (*triage.cases, *triage.set_aside)}
+        return replace(
+            self,
+            subject=triage.subject,
+            spec=request.compiler,
+            flags=tuple(request.flags),
+            baseline=triage.status,
+            baseline_compiler=triage.target.release.version if triage.target else None,
+            wanted=tuple(kind for kind in undone if undone[kind]),
+            rules=RULES,
+            remains=_remains(triage),
+            findings=findings,
+            experiments=tuple(experiment for experiment in self.experiments if experiment.input in inputs),
+        )
+
+    def with_experiment(self, experiment: Experiment) -> "IssueState":
+        others = (one for one in self.experiments if (one.build, one.flags) != (experiment.build, experiment.flags))
+        return replace(self, experiments=(*others, experiment)[-MAX_EXPERIMENTS:])
+
+    def to_json(self) -> dict[str, Any]:
+        """Without the findings, which are bulky and are stored beside it."""
+        return dict(_ADAPTER.dump_python(self, mode="json", exclude={"findings"}))
+
+    @staticmethod
+    def from_json(record: object) -> "IssueState":
+        return _ADAPTER.validate_python(record)
+
+
+_ADAPTER = TypeAdapter(IssueState)
+
+
+def _remains(triage: Triage) -> str:
+    return digest(*map(str, (*triage.loose_ends, *triage.asks))) if triage.loose_ends or triage.asks else ""

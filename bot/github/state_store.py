@@ -1,0 +1,53 @@
+"""The one owner of an issue's state. It lives in the database, with a copy in the bot's comment."""
+
+from dataclasses import dataclass, replace
+
+from sqlalchemy import Engine
+
+from bot.comment.render import with_experiments
+from bot.followups.findings import Findings
+from bot.github.memo import read_memo, with_memo, without_memo
+from bot.github.state import IssueState
+from bot.github.thread import Thread
+from bot.store.verdicts import Details, Verdict, Verdicts
+
+
+@dataclass(frozen=True)
+class StateStore:
+    engine: Engine
+    repository: str
+    number: int
+
+    def load(self, thread: Thread) -> tuple[Verdict | None, IssueState | None]:
+        """The database is written last, so it never claims what a failed job left undone, and is read first."""
+        verdicts = Verdicts(self.engine)
+        verdict = verdicts.get(self.repository, self.number)
+        state, findings = read_memo(thread.reports[0]["body"]) if thread.reports else (None, None)
+        if verdict and verdict.posted:
+            state = IssueState.from_json(verdict.memory)
+            if details := verdicts.details(self.repository, self.number, with_input=False):
+                findings = Findings.from_json(details.findings)
+        return verdict, state and replace(state, findings=findings)
+
+    def save(self, state: IssueState, verdict: Verdict, details: Details) -> Verdict:
+        verdict = replace(verdict, memory=state.to_json())
+        comment = with_experiments(details.result["comment"], state.experiments)
+        findings = (state.findings or Findings()).to_json()
+        Verdicts(self.engine).save(
+            verdict, replace(details, findings=findings, result=details.result | {"comment": comment})
+        )
+        return verdict
+
+    def update(self, state: IssueState, with_comment: bool = False) -> None:
+        """Store a state whose verdict and findings are as they were."""
+        verdicts = Verdicts(self.engine)
+        verdict = verdicts.get(self.repository, self.number) if with_comment else None
+        if verdict and (details := verdicts.details(self.repository, self.number)):
+            self.save(state, verdict, details)
+        else:
+            verdicts.update(self.repository, self.number, memory=state.to_json())
+
+    @staticmethod
+    def in_comment(comment: str, state: IssueState) -> str:
+        """The comment with this state in the place of any that it had."""
+        return with_memo(with_experiments(without_memo(comment), state.experiments), state, state.findings)

@@ -1,0 +1,50 @@
+"""Puts an issue's reproducers before `decide`, and returns those that turn out to be its cases."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.compiler.release import Release
+from bot.note import Note
+from bot.reproducer.inputs import Materials
+from bot.reproducer.pairing import pair_up
+from bot.reproducer.rebuilding import rebuild
+from bot.triage.case import Case
+from bot.triage.claims import candidate_for, claims_in, quoted
+from bot.triage.controls import choose_controls, failing_releases
+from bot.triage.gathering import Gathering
+from bot.triage.trial import Trial
+from bot.triage.workbench import Workbench
+from bot.verdict.claims import FailsOn
+from bot.verdict.decide import Verdict
+from bot.verdict.evidence import Build, Evidence
+
+
+@dataclass(frozen=True)
+class Selection:
+    cases: list[Case]  # the one that decides the verdict first
+    set_aside: list[Case]
+    notes: list[Note]
+    verdict: Verdict
+    evidence: Evidence
+
+
+def select_cases(
+    materials: Materials, target: Release, bench: Workbench, flags: Sequence[str], repeat: int
+) -> Selection:
+    report, catalog, settings = materials.report, bench.compilers.catalog, bench.settings
+    reproducers = [*pair_up(materials, flags), *rebuild(materials, flags)]
+    controls = [choose_controls(report, reproducer, target, catalog) for reproducer in reproducers]
+    failing = failing_releases(report, target, catalog) if reproducers else {}
+    releases = sorted({target, *failing, *(release for some in controls for release in some.releases)})
+    builds = {release: Build(rank, str(release)) for rank, release in enumerate(releases)}
+
+    fails_on = [FailsOn(quoted(words), builds[release]) for release, words in failing.items()]
+    hang_seconds = min(settings.triage_hang_seconds, settings.triage_compile_seconds)
+    claims = claims_in(materials, reproducers, fails_on, target, hang_seconds)
+    candidates = (candidate_for(number, one, controls[number], builds) for number, one in enumerate(reproducers))
+    trials = [Trial(reproducer, report.failures, bench, repeat) for reproducer in reproducers]
+    gathering = Gathering(trials, releases, Evidence(builds[target], tuple(candidates)))
+
+    verdict = gathering.verdict(claims)
+    cases, set_aside = ([gathering.case(one, claims) for one in some] for some in (verdict.cases, verdict.set_aside))
+    return Selection(cases, set_aside, list(verdict.notes), verdict, gathering.evidence)
