@@ -14,8 +14,8 @@ from sqlalchemy import Engine
 
 from bot.errors import TriageError
 from bot.followups.bisection import bisect
-from bot.github.memory import Memory
-from bot.github.records import index, save_verdict
+from bot.github.state import IssueState
+from bot.github.stored_verdict import index, save_verdict
 from bot.github.sweep import recheck
 from bot.github.task import Kind, Task
 from bot.github.thread import Thread
@@ -101,7 +101,7 @@ def fill(bot: Bot, bisecting: bool) -> None:
             if bisecting and (triage.is_failing or triage.wants_bisect):
                 click.echo(f"Bisecting #{visit.task.number}")
                 findings = replace(visit.findings(triage), bisection=bisect(triage, bench))
-                save_verdict(visit, triage, findings, Memory(baseline=triage.status), quietly=True)
+                save_verdict(visit, triage, findings, IssueState(baseline=triage.status), quietly=True)
 
 
 def visit_for(bot: Bot, number: int, path: Path) -> Visit:
@@ -114,7 +114,7 @@ def visit_for(bot: Bot, number: int, path: Path) -> Visit:
 
 def record(visit: Visit, triage: Triage) -> None:
     index(visit, triage)
-    save_verdict(visit, triage, visit.findings(triage), Memory(baseline=triage.status))
+    save_verdict(visit, triage, visit.findings(triage), IssueState(baseline=triage.status))
 
 
 def _say_downloads(doing: str) -> None:

@@ -61,7 +61,7 @@ def sweep(
         issues = Verdicts(bot.engine).worth_sweeping(datetime.now(UTC) - WATCHED_AFTER_CLOSING)
     issues = [issue for issue in issues if bot.settings.serves(issue[0])]
     checked = {(check.repository, check.number) for check in sweeps.checks(compiler)}
-    checked -= Verdicts(bot.engine).fixed_before(RULES)
+    checked -= Verdicts(bot.engine).judged_before(RULES)
     run([_task(Kind.RECHECK, *issue, compiler) for issue in issues if issue not in checked])
 
     changes = [check for check in sweeps.checks(compiler) if check.before != check.after]

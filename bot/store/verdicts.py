@@ -112,11 +112,12 @@ class Verdicts:
         with self.engine.connect() as connection:
             return [(repository, number) for repository, number in connection.execute(query.where(alive))]
 
-    def fixed_before(self, rules: int) -> set[tuple[str, int]]:
-        """The issues whose `fixed` was given by rules older than those."""
-        query = select(verdicts.c.repository, verdicts.c.number, verdicts.c.memory).filter_by(status="fixed")
+    def judged_before(self, rules: int) -> set[tuple[str, int]]:
+        """The issues whose verdict was given by rules older than those."""
+        is_older = func.coalesce(verdicts.c.memory["rules"].as_integer(), 0) < rules
         with self.engine.connect() as connection:
-            return {(row[0], row[1]) for row in connection.execute(query) if row.memory.get("rules", 0) < rules}
+            rows = connection.execute(select(verdicts.c.repository, verdicts.c.number).where(is_older))
+            return {(repository, number) for repository, number in rows}
 
     def counts(self) -> dict[str, int]:
         query = select(verdicts.c.status, func.count()).group_by(verdicts.c.status)

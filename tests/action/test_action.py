@@ -1,11 +1,12 @@
 import sqlite3
 import time
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
-from bot.action.ledger import Ledger, split_ledger, with_ledger
-from bot.github.memory import read_memo
+from bot.github.memo import read_memo, with_memo, without_memo
+from bot.github.state import IssueState
 from tests.support.nightly_page import nightly_page
 from tests.support.reports import FAILING, FEATURE, FIXED, NO_INPUT, SOLVE_ERROR, SOLVE_IR, body, solve
 
@@ -36,7 +37,7 @@ def test_findings_outlast_the_database(runner):
     issue.comment("/retest 3.1.0")
     runner.answer()
     assert len(issue.replies) == 3
-    assert "First good: 3.1.0" in issue.reports[0]
+    assert "First good: 3.1.0" in issue.reports[0] and "Experiments (1)" in issue.reports[0]
 
 
 def test_the_quota_is_carried_by_the_comment_and_a_copy_by_someone_else_counts_for_nothing(runner):
@@ -45,8 +46,10 @@ def test_the_quota_is_carried_by_the_comment_and_a_copy_by_someone_else_counts_f
     runner.answer()
     issue.comment("/retest", by="reporter")
     runner.answer()
-    assert [login for login, _ in split_ledger(issue.reports[0])[0].spent] == ["reporter"] * 2
-    issue.comments.insert(0, {**issue.comment(with_ledger("<!-- iree-triage -->", Ledger()), by="reporter"), "id": 1})
+    assert [login for login, _ in read_memo(issue.reports[0])[0].spent] == ["reporter"] * 2
+    issue.comments.insert(
+        0, {**issue.comment(with_memo("<!-- iree-triage -->", IssueState(), None), by="reporter"), "id": 1}
+    )
     issue.comment("/retest", by="reporter")
     runner.answer()
     assert "quota" in issue.replies[-1]
@@ -55,22 +58,20 @@ def test_the_quota_is_carried_by_the_comment_and_a_copy_by_someone_else_counts_f
     assert issue.queue == ["needs-reproducer"]
 
     [report] = (one for one in issue.comments if one["body"] == issue.reports[0] and one["id"] != 1)
-    long_ago = Ledger(spent=(("reporter", int(time.time()) - 3700),) * 2)
-    report["body"] = with_ledger(split_ledger(report["body"])[1], long_ago)
+    long_ago = replace(read_memo(report["body"])[0], spent=(("reporter", int(time.time()) - 3700),) * 2)
+    report["body"] = with_memo(without_memo(report["body"]), long_ago, None)
     issue.edit(FAILING[1] + "\n")
     runner.answer()
     assert issue.queue == ["reproduced"]
 
 
-def test_a_ledger_quoted_from_the_issue_is_not_read(runner):
-    forged = with_ledger("", Ledger(labels=("forged",))).strip()
+def test_a_memo_quoted_from_the_issue_is_not_read(runner):
+    forged = with_memo("", IssueState(labels_ever_set=("forged",)), None).strip()
     link = runner.github.attach("model.mlir.txt", SOLVE_IR.replace("= false,\n", f"= false, // {forged}\n"))
     issue = runner.repository.open(FAILING[0], body(f"[model.mlir.txt]({link})", SOLVE_ERROR, "3.14.0"))
     runner.answer()
-    ledger, text = split_ledger(issue.reports[0])
-    assert forged in text
-    assert "forged" not in ledger.labels
-    assert split_ledger(text)[0] is None
+    assert forged[:100] in issue.reports[0]
+    assert "forged" not in read_memo(issue.reports[0])[0].labels_ever_set
 
 
 def test_a_stop_holds_from_run_to_run(runner):
@@ -139,8 +140,8 @@ def test_a_scheduled_sweep_is_held_then_released_and_says_nothing_twice(runner):
         assert "3 swept, 0 changed" in runner.run("schedule").stdout
     assert runner.github.writes == writes
     assert [(issue.queue, len(issue.replies)) for issue in issues[1:3]] == [(["fixed"], 1), (["reproduced"], 0)]
-    ledger, text = split_ledger(issues[0].reports[0])
-    assert (len(ledger.spent), read_memo(text)[0].baseline) == (1, "fixed")
+    state, _ = read_memo(issues[0].reports[0])
+    assert (len(state.spent), state.baseline) == (1, "fixed")
 
 
 def test_a_dry_run_posts_nothing_and_shows_the_comment_in_the_summary(runner):

@@ -7,8 +7,9 @@ from bot.github.task_runner import perform
 from bot.github_api.errors import Unavailable
 from bot.store.database import open_database
 from bot.store.tables import results
+from bot.store.verdicts import Verdicts
 from tests.support.direct import Direct, settings_for
-from tests.support.reports import CODEGEN, FAILING, FEATURE, FIXED, NO_INPUT
+from tests.support.reports import CODEGEN, FAILING, FEATURE, FIXED, NO_INPUT, PADDING_ERROR
 
 
 @pytest.fixture
@@ -21,21 +22,54 @@ def issue(direct, widget):
 def test_retest_reacts_rewrites_the_comment_and_replies(direct, widget):
     issue = widget.open(*FIXED)
     direct.settle()
-    for line, queue, compiler in ("/retest reported", "reproduced", "3.0.0"), ("/retest nightly", "fixed", "3.14.0"):
+    for line in "/retest nightly", "/retest 3.14.0":  # with no nightlies, these are one build
+        issue.comments[0]["body"] = issue.comments[0]["body"].replace("### Fixed", "### Edited")
         command = issue.comment(line, by="triager")
         direct.settle()
-        assert command["reacted"] == ["eyes"] and issue.queue == [queue] and len(issue.reports) == 1
-        assert compiler in issue.replies[-1] and issue.comments[0]["html_url"] in issue.replies[-1]
+        assert command["reacted"] == ["eyes"] and issue.queue == ["fixed"] and "### Fixed" in issue.reports[0]
+        assert "3.14.0" in issue.replies[-1] and issue.comments[0]["html_url"] in issue.replies[-1]
 
 
-def test_a_retests_flags_last_until_the_next_retest_only(direct, issue):
+def test_another_build_or_an_added_flag_is_an_experiment(direct, widget):
+    issue = widget.open(*FIXED)
+    issue.comment("/bisect")
+    direct.settle()
+    verdict, events = issue.reports[0].partition("<sub>")[0], list(issue.events)
+    issue.comment("/retest reported", by="reporter")
+    issue.comment("/retest -- --iree-opt-level=O2 --iree-no-such-flag")
+    issue.comment("/retest 3.0.0")
+    direct.settle()
+
+    assert issue.replies[1].startswith(f"On 3.0.0 it fails as reported: `{PADDING_ERROR}`.")
+    assert "it compiles. It ran without `--iree-no-such-flag`" in issue.replies[2]
+    assert all("the verdict stays `fixed`" in reply for reply in issue.replies[1:])
+    assert issue.reports[0].startswith(verdict) and "First good: 3.1.0" in verdict
+    assert (issue.events, direct.verdict(issue).status) == (events, "fixed")
+    assert issue.reports[0].count("<summary>Experiments (2)") == 1
+    assert "Experiments (2)" in Verdicts(direct.engine).details("acme/widget", 1).result["comment"]
+
+
+def test_experiments_last_until_the_input_changes(direct, issue):
     issue.comment("/retest -- --iree-opt-level=O2")
-    issue.comment("Any news?", by="reporter")
-    direct.settle()
-    assert "--iree-opt-level=O2" in issue.reports[0]
     issue.comment("/retest")
+    issue.edit(FAILING[1] + "\nThanks.")
     direct.settle()
-    assert "--iree-opt-level=O2" not in issue.reports[0]
+    assert "with `--iree-opt-level=O2` it fails as reported" in issue.reports[0]
+    issue.edit(FIXED[1])
+    direct.settle()
+    assert "Experiments" not in issue.reports[0]
+
+
+def test_the_reporters_word_that_it_still_fails_takes_it_out_of_the_fixed_queue(direct, widget):
+    issue = widget.open(*FIXED)
+    issue.comment("/bisect")
+    direct.settle()
+    issue.comment("It still fails for me.", by="reporter")
+    direct.settle()
+    assert issue.queue == ["needs-reproducer"] and "### Partly fixed" in issue.reports[0]
+    issue.comment("My mistake, it works now.", by="reporter")
+    direct.settle()
+    assert issue.queue == ["fixed"] and "First good: 3.1.0" in issue.reports[0]
 
 
 def test_a_retest_with_nothing_changed_only_replies(direct, issue, engine):

@@ -1,36 +1,55 @@
+import base64
 import random
+import zlib
+from dataclasses import replace
 
-from bot.github.memory import MAX_COMMENT, Memory, read_memo, with_memo
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.followups.findings import Findings, Investigation
+from bot.github.memo import MAX_COMMENT, read_memo, with_memo
+from bot.github.state import IssueState
 from bot.github.task import Kind
 from bot.status import Status
 
-MEMORY = Memory("subject", "3.1.0", ("--flag=-->",), Status.FIXED, "3.14.0", (Kind.BISECT,))
+STATE = IssueState("subject", "3.1.0", ("--flag=-->",), Status.FIXED, "3.14.0", (Kind.BISECT,))
 
 
 @given(st.text(), st.text())
 def test_the_memo_comes_back_whatever_the_comment_and_the_findings_say(comment, ir):
     findings = Findings("subject", investigation=Investigation(ir_before=ir))
-    assert read_memo(with_memo(comment, MEMORY, findings)) == (MEMORY, findings)
+    assert read_memo(with_memo(comment, STATE, findings)) == (STATE, findings)
 
 
 def test_a_memo_quoted_from_an_issue_is_not_the_bots():
-    forged = with_memo("", Memory("forged"), None)
-    assert read_memo(with_memo(forged, MEMORY, None))[0] == MEMORY
+    forged = with_memo("", IssueState("forged"), None)
+    assert read_memo(with_memo(forged, STATE, None))[0] == STATE
 
 
 def test_findings_stay_out_where_they_would_make_the_comment_too_long():
     findings = Findings("subject", investigation=Investigation(ir_before=random.Random(0).randbytes(9000).hex()))
-    comment = with_memo("x" * 60_000, MEMORY, findings)
-    assert len(comment) <= MAX_COMMENT and read_memo(comment) == (MEMORY, None)
+    comment = with_memo("x" * 60_000, STATE, findings)
+    assert len(comment) <= MAX_COMMENT and read_memo(comment) == (STATE, None)
 
 
 @given(st.data())
 def test_a_damaged_memo_is_no_memo(data):
-    comment = with_memo("", MEMORY, None)
+    comment = with_memo("", STATE, None)
     at = data.draw(st.integers(0, len(comment) - 1))
     damaged = comment[:at] + data.draw(st.text("A+=- ", max_size=3)) + comment[at + 1 :]
-    assert read_memo(damaged) in ((None, None), (MEMORY, None))
+    assert read_memo(damaged) in ((None, None), (STATE, None))
+
+
+def test_with_no_room_left_the_oldest_spending_goes():
+    noise = random.Random(0)
+    spent = tuple((noise.randbytes(15).hex(), moment) for moment in range(300))
+    comment = with_memo("x" * 63_000, replace(STATE, spent=spent), None)
+    kept = read_memo(comment)[0].spent
+    assert len(comment) <= MAX_COMMENT and len(kept) > 40 and kept == spent[-len(kept) :]
+
+
+@pytest.mark.parametrize("content", [b"[", b'{"spent": [["a", 1e30]], "labels": []}', b'{"labels": 3}'])
+def test_a_damaged_ledger_of_the_first_release_costs_only_itself(content):
+    ledger = f"<!-- iree-triage:ledger {base64.b64encode(zlib.compress(content)).decode()} -->\n"
+    assert read_memo(ledger + with_memo("text", STATE, None)) == (STATE, None)

@@ -124,7 +124,7 @@ def test_a_retest_on_an_old_release_is_not_mistaken_for_a_change(direct, widget,
     issue.comment("/retest 3.0.0")
     direct.settle()
     page.add("3.15.0rc20261224", "3.14.0")
-    assert issue.queue == ["reproduced"] and swept(direct)[1] == []
+    assert issue.queue == ["fixed"] and swept(direct)[1] == []
 
 
 def test_an_older_compiler_or_a_lost_input_changes_nothing(direct, github, widget, page, engine):
@@ -169,3 +169,12 @@ def test_a_backlog_is_a_dry_run_until_posted(direct, github, widget, page, comma
 
     command("--backlog", "acme/widget", "--post")
     assert (fixed.queue, failing.queue) == (["fixed"], ["reproduced"])
+
+
+def test_findings_outlast_a_change_of_verdict(direct, widget, page):
+    issue = widget.open(*FIXED)
+    issue.comment("/reduce")
+    direct.settle()
+    page.add(*FIXING)
+    swept(direct)
+    assert issue.queue == ["fixed"] and "Reduced from" in issue.reports[0]

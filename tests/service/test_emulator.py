@@ -65,10 +65,17 @@ def test_the_flow_as_an_app(service):
     assert f"Reproduced on nightly {NIGHTLY}" in first["body"]
 
     call("writer", "POST", "/issues/1/comments", body="/retest nightly")  # who has no role here
-    for count, (spec, compiler) in enumerate([("stable", "3.14.0"), ("nightly", f"nightly {NIGHTLY}")], start=2):
-        call("triager", "POST", "/issues/1/comments", body=f"/retest {spec}")
+    for count, line in enumerate(["/retest nightly", "/bisect"], start=2):
+        call("triager", "POST", "/issues/1/comments", body=line)
+        service.wait_for(lambda count=count: len(from_bot()) == count)
         service.wait_until_idle()
-        comments = from_bot()
-        assert len(comments) == count and comments[0]["id"] == first["id"]
-        assert f"Reproduced on {compiler}" in comments[0]["body"]
+    [bisected, *_], before = from_bot(), labels()
+    assert bisected["id"] == first["id"] and "**Bisected:**" in bisected["body"]
+
+    call("reporter", "POST", "/issues/1/comments", body="/retest 3.9.0")
+    service.wait_for(lambda: len(from_bot()) == 4)
+    service.wait_until_idle()
+    after, *_, answer = from_bot()
+    assert "On 3.9.0 it fails as reported" in answer["body"] and "Experiments (1)" in after["body"]
+    assert after["body"].startswith(bisected["body"].partition("<sub>")[0]) and labels() == before
     assert service.logged("no reaction") and not service.logged("job postponed")

@@ -1,0 +1,48 @@
+"""A program written against a release keeps working."""
+
+import importlib
+import json
+import os
+import pkgutil
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from bot.moved import MOVED
+from tests.support.compiling import ROOT
+from tests.support.reports import FIXED
+from tests.support.service import BRISK
+
+
+def test_a_program_written_against_the_first_release_runs(github, widget):
+    issue = widget.open(*FIXED)
+    program = [sys.executable, Path(__file__).with_name("program.py")]
+    done = subprocess.run(program, env=os.environ | BRISK | github.environment(), capture_output=True, text=True)
+    assert done.stderr == ""
+    assert json.loads(done.stdout) == {
+        **dict.fromkeys(["first_good", "memory", "memo"], "3.1.0"),
+        **dict.fromkeys(["fixed", "alike", "sandbox"], True),
+        "missing": 404,
+        "cache": [0, 0, 2],
+        "mark": "ran",
+        "site": "http",
+    }
+    assert issue.queue == ["fixed"] and issue.comments[0]["html_url"] in issue.replies[0]
+
+
+@pytest.mark.parametrize("old", MOVED)
+def test_an_old_path_leads_to_what_has_moved(old):
+    moved, module = pkgutil.resolve_name(MOVED[old]), importlib.import_module(old.partition(":")[0])
+    if ":" in old:
+        assert getattr(module, old.partition(":")[2]) is moved
+    else:
+        assert all(getattr(module, name) is thing for name, thing in vars(moved).items() if name[0] != "_")
+
+
+def test_the_project_itself_uses_no_old_path():
+    old = re.compile("|".join(rf"(?:from|import) {re.escape(name)}\b" for name in MOVED if ":" not in name))
+    sources = (path for folder in ("bot", "benchmarks", "scripts") for path in (ROOT / folder).rglob("*.py"))
+    assert [path.name for path in sources if old.search(path.read_text())] == []

@@ -1,0 +1,127 @@
+"""What a release stored opens whole, and is carried on. write_data.py made the files beside this."""
+
+import json
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import psycopg
+import pytest
+from sqlalchemy import func, select
+
+from bot.github.memo import read_memo
+from bot.github.state_store import StateStore
+from bot.github.sweep import sweep
+from bot.github.thread import Thread
+from bot.service.queue import open_service_database
+from bot.service.web import create_app
+from bot.store.tables import metadata
+from tests.support.direct import Direct, settings_for
+from tests.support.postgres import DATABASES, empty_database
+from tests.support.reports import FAILING
+from tests.support.service import service_for
+
+RELEASE = Path(__file__).with_name("9ed8295")
+
+
+def restore_issues(repository, name):
+    return [repository.open(**issue, announce=False) for issue in json.loads((RELEASE / name).read_text())]
+
+
+@pytest.fixture(params=DATABASES)
+def kind(request):
+    return request.param
+
+
+@pytest.fixture
+def database(kind, tmp_path):
+    with empty_database(kind) as selecting:
+        dump = (RELEASE / f"{kind}.sql").read_text()
+        if kind == "sqlite":
+            (tmp_path / "data").mkdir(exist_ok=True)
+            with closing(sqlite3.connect(tmp_path / "data" / "triage.sqlite")) as connection:
+                connection.executescript(dump + "PRAGMA journal_mode=WAL;")
+        else:
+            with psycopg.connect(selecting["DATABASE_URL"]) as connection:
+                connection.execute(dump)
+        yield selecting
+
+
+@pytest.fixture
+def issues(kind, widget):
+    return restore_issues(widget, f"{kind}-issues.json")
+
+
+@pytest.fixture
+def direct(github, database):
+    url = database.get("DATABASE_URL")
+    engine = open_service_database(settings_for(github, database_url=url))
+    yield Direct(github, engine, database_url=url)
+    engine.dispose()
+
+
+def test_every_row_and_state_opens(kind, direct, issues):
+    dump = (RELEASE / f"{kind}.sql").read_text()
+    with direct.engine.connect() as connection:
+        for name in ("verdicts", "verdict_details", "history", "results", "sweeps", "sweep_checks", "spending"):
+            written = len(re.findall(rf'(?m)^INSERT INTO (?:public\.{name}|"{name}") ', dump))
+            assert connection.scalar(select(func.count()).select_from(metadata.tables[name])) == written > 0
+
+    threads = [Thread(issue.json(), issue.comments, direct.github.login) for issue in issues[:6]]
+    states = [StateStore(direct.engine, "acme/widget", n).load(thread)[1] for n, thread in enumerate(threads, 1)]
+    assert [state.baseline for state in states] == ["reproduced", *["fixed"] * 3, "needs-reproducer", "fixed"]
+    assert states[0].findings.reduction.operations_after < states[0].findings.reduction.operations_before
+    assert states[1].findings.bisection.first_good == "3.1.0"
+    assert (states[3].spec, states[5].wanted, bool(threads[4].stopped_by)) == ("3.0.0", ("bisect",), True)
+    assert [read_memo(issue.reports[0])[1] for issue in issues[:2]] == [state.findings for state in states[:2]]
+
+    site = create_app(direct.bot.settings, direct.engine).test_client()
+    assert {site.get(f"/issues/acme/widget/{number}").status_code for number in range(1, 7)} == {200}
+    assert site.get("/issues/acme/widget/1/bundle.tar.gz").status_code == 200
+
+
+def test_queued_tasks_are_done_and_findings_are_kept(github, database, issues, tmp_path):
+    reduced, *_, waits_for_bisection, new = issues
+    with service_for(github, tmp_path, **database) as service:
+        service.start("serve")
+        service.wait_for_web()
+        service.wait_until_idle()
+        assert not service.logged("job postponed")
+    assert new.queue == ["reproduced"] and "1](" in new.reports[0], "the old issue 1 is related"
+    assert "First good: 3.1.0" in waits_for_bisection.reports[0]
+    assert len(reduced.replies) == 2 and len(reduced.reports) == 1 and "Reduced from" in reduced.reports[0]
+
+
+def test_the_next_sweep_judges_every_old_fixed_again(direct, issues):
+    _, bisected, unearned, retested, *_ = issues
+    before = bisected.from_bot
+    swept = sweep(direct.bot, "3.14.0", direct.run)
+    assert [(change.number, change.after) for change in swept.changes] == [(3, "needs-reproducer")]
+    assert unearned.queue == ["needs-reproducer"] and "### Partly fixed" in unearned.reports[0]
+    assert "The verdict was `fixed` before" in unearned.replies[0]
+    assert bisected.from_bot == before and bisected.queue == ["fixed"]
+    assert retested.queue == ["fixed"] and "### Fixed" in retested.reports[0], "the /retest had replaced the verdict"
+
+    calls = len(direct.github.calls)
+    sweep(direct.bot, "3.14.0", direct.run)
+    assert not [call for call in direct.github.calls[calls:] if re.search(r"issues/[2-4]\b|^(?!GET)", call)]
+
+
+def test_a_stop_still_holds(direct, issues):
+    issues[4].edit(FAILING[1])
+    assert direct.settle() == []
+
+
+def test_the_action_carries_on_from_its_old_comment(runner):
+    [issue] = restore_issues(runner.repository, "action-issues.json")
+    state, findings = read_memo(issue.reports[0])
+    assert [login for login, _ in state.spent] == ["reporter"] and findings.bisection.first_good == "3.1.0"
+    assert set(state.labels_ever_set) == set(issue.labels) != set()
+
+    issue.comment("/retest")
+    runner.answer()
+    assert len(issue.reports) == 1 and "First good: 3.1.0" in issue.reports[0]
+    issue.edit(FAILING[1])
+    runner.answer()
+    assert issue.labels == ["triage: reproduced", "integrations/stablehlo"]
