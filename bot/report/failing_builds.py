@@ -3,6 +3,7 @@
 People word this in too many ways to list, so a build that the reporter names counts unless they say that it works.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,7 +12,7 @@ from itertools import groupby
 from bot.report.clauses import Clause
 from bot.report.report import Report
 from bot.report.variations import names_a_setting
-from bot.report.versions import is_a_correction, versions_in, versions_printed_in
+from bot.report.versions import COMMIT, is_a_correction, versions_in, versions_printed_in
 from bot.report.wording import Claim, words
 
 
@@ -20,6 +21,7 @@ class FailingBuild:
     words: str
     version: str = ""  # empty for "the latest", which `day` then dates
     day: datetime | None = None
+    commit: str = ""
 
 
 def failing_builds(report: Report) -> list[FailingBuild]:
@@ -38,6 +40,10 @@ def failing_builds(report: Report) -> list[FailingBuild]:
         said = [one for clause in own for one in _in_clause(clause, by_default, report.issue.created_at)]
         printed = (version for passage in passages if by_default for version in versions_printed_in(passage))
         said += [FailingBuild(version, version) for version in printed]
+        if by_default and is_a_comment:
+            commits = (found[0] for clause in own for found in COMMIT.finditer(clause.wording))
+            said += [FailingBuild(one, day=own[0].passage.written_at, commit=one) for one in commits]
+            said += _confirmed(own[0], report)
         # In "I have moved to 3.9.0. It still fails", the second sentence is about that version.
         found += [one for one in said if one.version] or said
     return found
@@ -62,6 +68,15 @@ def _in_clause(clause: Clause, by_default: bool, opened: datetime | None) -> Ite
     goes_on = is_later and _persists(clause) and not clause.introduces and not names_a_setting(clause)
     if goes_on or (newest and fails_at(newest.start(), by_default)):
         yield FailingBuild(clause.text, day=day)
+
+
+def _confirmed(answer: Clause, report: Report) -> Iterator[FailingBuild]:
+    """A bare yes to "does it still fail?" """
+    asked = "".join(passage.text for passage in report.passages[max(0, answer.order - 1) : answer.order])[-400:]
+    question = "".join([clause for clause in re.split(r"(?<=[.!?])\s", asked) if clause.endswith("?")][-1:])
+    if words("yes").match(answer.text) and words("persists").search(question):
+        version = "".join(version for _, version in versions_in(question)[-1:])
+        yield FailingBuild(f"{question} {answer.text}", version, answer.passage.written_at)
 
 
 def _persists(clause: Clause) -> bool:

@@ -33,6 +33,8 @@ def _as_patched(lines: list[str]) -> list[str]:
         line.startswith("+") for line in lines if line
     ):
         return lines
+    if any(line.startswith("-") and not line.startswith("--- ") for line in lines) and "func" not in "".join(lines):
+        return lines  # a change to an input that stands elsewhere
     return [line[1:] for line in lines if line.startswith(("+", " ")) and not line.startswith("+++ ")]
 
 

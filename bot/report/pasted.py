@@ -9,6 +9,7 @@ from bot.diagnosis.log import read_failure
 from bot.diagnosis.phrases import is_error_of_kind
 from bot.diagnosis.signatures import built_in_signatures, find_signature
 from bot.report.passages import Passage
+from bot.report.wording import words
 
 _SHORTEST_FAILURE = len("Bus error")
 
@@ -42,7 +43,9 @@ class PastedFailure:
 
 
 def find_failures(passage: Passage, order: int) -> Iterator[PastedFailure]:
-    if len(passage.text) < _SHORTEST_FAILURE:
+    # An error that is given as the expected one is what the reporter wants back.
+    is_wanted = words("an_expectation").search(passage.before.rpartition("\n")[2] or passage.heading)
+    if len(passage.text) < _SHORTEST_FAILURE or (passage.is_code and is_wanted):
         return
     lines = passage.text.split("\n")
     commands = {number: found for number, line in enumerate(lines) if (found := _command_in(line))}

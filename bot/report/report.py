@@ -18,7 +18,7 @@ from bot.report.links import Link, find_links
 from bot.report.passages import Passage, read_passages
 from bot.report.pasted import PastedFailure, find_failures, quoted_in
 from bot.report.python_calls import find_python_calls
-from bot.report.snippets import Snippet, find_snippets, with_aliases
+from bot.report.snippets import Snippet, find_snippets, patched, with_aliases
 from bot.report.text import tidy
 from bot.report.told import crashes_told, told_failures
 from bot.report.topic import Topic, read_topic
@@ -45,6 +45,7 @@ class Report:
     @cached_property
     def snippets(self) -> list[Snippet]:
         found = _first(snippet for order, passage in self._numbered for snippet in find_snippets(passage, order))
+        found += _first(snippet for order, passage in self._numbered for snippet in patched(found, passage, order))
         return [with_aliases(snippet, self.passages) for snippet in found]
 
     @cached_property

@@ -3,15 +3,19 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from bot.diagnosis.diagnostics import is_diagnostic
 from bot.report.passages import Passage
 from bot.report.wording import Claim, base_name, claim_about, file_named
 
+MAX_DIFF = 20_000
+
+_DIFF_HEADER = re.compile(r"(?:---|\+\+\+|@@|diff|index) ")
 _START = re.compile(
     "|".join(
         (
-            r"""[#!][A-Za-z_][\w$.-]* ?= ?[#!\w\[{"]""",  # an alias
+            r"""[#!][A-Za-z_][\w$.-]*\s{0,80}=\s{0,80}[#!\w\[{"]""",  # an alias
             r"(?:builtin\.)?module(?: @\S+)?(?: attributes)? ?\{",
             r"(?:(?:func|builtin|util|llvm)\.)?func(?: \w+)? @",
             r'"(?:builtin\.module|func\.func|util\.func|hal\.executable)"\(',
@@ -26,7 +30,7 @@ _NOT_CODE = re.compile(r'"(?:[^"\\]|\\.)*+"?|//.*')
 _CUT = re.compile(r"\.\.\.|<(?:snip|truncated|omitted)>")
 _PROMPT = re.compile(r"\$ |\S+@\S+[$#%] |EOF$|\^$")
 _NAMES_A_FILE = re.compile(r"//\W{0,20}(?:[Ff]ile:? )?[\w.-]{1,80}\.mlir\b")
-_ALIAS = re.compile(r"(?m)^ {0,8}([#!][A-Za-z_][\w$.-]*) ?= ?.+")
+_ALIAS = re.compile(r"(?m)^ {0,8}([#!][A-Za-z_][\w$.-]*)[ \t]{0,80}=.+")
 _WRITTEN_TO = re.compile(r"(?:cat|tee)\b.*?(?:> ?|tee |cat )\"?([^\s<>\"]+\.mlir)\b")
 
 
@@ -68,6 +72,26 @@ def find_snippets(passage: Passage, order: int) -> Iterator[Snippet]:
         if not quoted and any("{" in line and not line.lstrip().startswith(("#", "!")) for line in taken):
             yield _snippet([*comments, *taken], "\n".join(earlier), passage, (order, index), is_cut, start == 0)
         index = floor = index + len(taken)
+
+
+def patched(snippets: Sequence[Snippet], passage: Passage, order: int) -> Iterator[Snippet]:
+    """The input that a diff makes of an earlier one."""
+    lines = [line for line in passage.text[:MAX_DIFF].split("\n") if line.strip() and not _DIFF_HEADER.match(line)]
+    if not passage.is_code or not all(line[0] in " +-" for line in lines):
+        return
+    hunks = [list(hunk) for is_change, hunk in groupby(lines, lambda line: line[0] != " ") if is_change]
+    edits = [[[line[1:].strip() for line in hunk if line[0] == sign] for sign in "-+"] for hunk in hunks]
+    for snippet in reversed([one for one in snippets if one.position[0] < order] if edits else []):
+        text = "\n".join(map(str.strip, snippet.text.split("\n")))
+        if all(old and all(f"\n{line}\n" in f"\n{text}" for line in old) for old, _ in edits):
+            for old, new in edits:
+                # Lines are paired where their numbers agree, as people leave out those between.
+                for before, after in (
+                    zip(old, new, strict=True) if len(old) == len(new) else [map("\n".join, (old, new))]
+                ):
+                    text = text.replace(before, after, 1)
+            yield Snippet(text, passage, (order, 0), claim=claim_about(passage.before, passage.after))
+            return
 
 
 def with_aliases(snippet: Snippet, passages: Sequence[Passage]) -> Snippet:

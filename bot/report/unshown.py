@@ -11,6 +11,8 @@ from bot.report.wording import Claim, words
 
 # Only the operations of front ends, since people also name those that passes make when they explain a bug.
 _OPERATION = re.compile(r"\b(?:stablehlo|mhlo|chlo|tosa|onnx|(?:torch\.)?aten)\.(?!mlir)([A-Za-z]\w{1,60})")
+_IMAGE = re.compile(r"!\[[^\]\n]{0,200}\]\(|<img ")
+_LAST_LATIN, _A_SENTENCE = "\u03ff", 8  # Greek letters are mathematics
 _TYPE = re.compile(r"\b(?:bf16|bfloat16|(?:f|fp|float)(?:16|32|64)|(?:[su]?i|u?int)(?:4|8|16|32|64)|complex)\b")
 
 
@@ -23,6 +25,16 @@ def unshown_failures(report: Report, inputs: Sequence[bytes]) -> Iterator[Clause
             _tells_of_more(clause, clause.order > first_log) and not _shows_it(clause, report)
         ):
             yield clause
+
+
+def unread(report: Report) -> Iterator[str]:
+    """What the reporter adds in a form that the bot cannot read, and so cannot account for."""
+    clauses = list(the_reporters(report.clauses))
+    for before, clause in zip([*clauses[:1], *clauses], clauses, strict=False):
+        if _IMAGE.search(clause.text) and not words("a_picture").search(f"{before.wording} {clause.wording}"):
+            yield "a picture"
+        if sum(letter.isalpha() and letter > _LAST_LATIN for letter in clause.text) >= _A_SENTENCE:
+            yield "text that is not in English"
 
 
 def _lacks_what_it_names(clause: Clause, shown: Sequence[bytes]) -> bool:

@@ -17,7 +17,7 @@ _NUMBER = re.compile(
     r"(?<![\w.])(?<!\d-)v?(20\d{6}\.\d{1,4}|\d\.\d{1,2}(?:\.\d{1,2})?(?:\.?rc20\d{6})?)(?:\.dev\d*)?(?![\w]|\.\d)",
     re.ASCII,
 )
-_COMMIT = re.compile(r"(?<![\w-])(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{7,40}(?![\w-])")
+COMMIT = re.compile(r"(?<![\w-])(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{7,40}(?![\w-])")
 _COMMIT_CUE = re.compile(
     r"(?:commit|head|sha|hash|rev(?:ision)?|iree|main|built (?:at|from)|@|/tree)\W{0,4}(?:is |at |id:? )?`?$", re.I
 )
@@ -150,7 +150,7 @@ def _claim(before: str, after: str, passage: Passage) -> Claim:
 
 
 def _commits(passage: Passage) -> Iterator[str]:
-    for found in islice(_COMMIT.finditer(passage.text), 200):
+    for found in islice(COMMIT.finditer(passage.text), 200):
         before = passage.text[max(0, found.start() - 80) : found.start()].rpartition("\n")[2]
         if not re.search(r"(?i)llvm|torch|gist|turbine|shark", before[-50:]) and (
             _COMMIT_CUE.search(before) or "version" in passage.heading.lower()

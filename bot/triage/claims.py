@@ -10,7 +10,7 @@ from bot.note import Note, note
 from bot.report.report import Report
 from bot.report.told import memory_faults, runtime_faults, withholds_the_input, wrong_results
 from bot.report.topic import Topic, other_fault
-from bot.report.unshown import unshown_failures
+from bot.report.unshown import unread, unshown_failures
 from bot.reproducer.inputs import Materials
 from bot.reproducer.links import Why
 from bot.reproducer.reproducer import Reproducer, reported_release
@@ -58,6 +58,7 @@ def claims_in(
     held_back = (entry for entry in materials.unfetched if entry.link.passage.by_reporter and entry.reason.why in _OURS)
     return Claims(
         says_it_fails=report.topic in (Topic.COMPILE_FAILURE, Topic.COMPILER_HANG),
+        complains=report.topic is Topic.UNCLEAR and any(clause.asserts("goes_wrong") for clause in report.clauses),
         failures=tuple(report.failures),
         failures_are_borrowed=report.failures_are_borrowed,
         withholds_the_input=withholds_the_input(report.clauses),
@@ -109,5 +110,7 @@ def _only_told(materials: Materials) -> Iterator[LooseEnd]:
     report, ask = materials.report, note("The input for that, with its command.")
     for clause in islice(unshown_failures(report, [one.file.content for one in materials.inputs]), MAX_OF_A_KIND):
         yield LooseEnd(note("The issue tells of more than it shows: {}", quoted(clause.text)), ask)
+    for what in dict.fromkeys(unread(report)):
+        yield LooseEnd(note(f"The issue has {what}, which was not read."), note("Any further error, as English text."))
     for clause in memory_faults(report.clauses)[:1]:
         yield LooseEnd(note("The issue also tells of running out of memory: {}", quoted(clause.text)), ask)

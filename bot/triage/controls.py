@@ -7,7 +7,7 @@ from functools import cache
 
 from bot.compiler.catalog import Catalog
 from bot.compiler.flags import split_flag
-from bot.compiler.release import Release, known_releases, parse_release, releases_with_llvm
+from bot.compiler.release import Release, known_releases, parse_release, release_at, releases_with_llvm
 from bot.compiler.translation import since
 from bot.report.failing_builds import failing_builds
 from bot.report.report import Report
@@ -47,7 +47,7 @@ def failing_releases(report: Report, target: Release, catalog: Catalog) -> dict[
     """For each build that is said to fail, the newest to be had that is no later, and the words that say so."""
     found: dict[Release, str] = {}
     for said in failing_builds(report):
-        named, day = parse_release(said.version), said.day and said.day.date()
+        named, day = parse_release(said.version) or release_at(said.commit), said.day and said.day.date()
         if named and named < target and catalog.has(named):
             earlier = [named]
         else:

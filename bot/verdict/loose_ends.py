@@ -29,7 +29,7 @@ def find_loose_ends(rulings: Sequence[Ruling], claims: Claims, runs: Runs) -> li
         *_disputed(proven, claims, runs),
         *_untied(proven, claims),
         *claims.out_of_reach,
-        *[_UNTOLD] * (not claims.failures and not claims.says_it_fails),
+        *[_UNTOLD] * (not (claims.failures or claims.says_it_fails or claims.complains)),
     ]
     return list(dict.fromkeys(found))
 
