@@ -2,8 +2,22 @@
 
 import os
 import signal
+import threading
 from contextlib import suppress
 from pathlib import Path
+
+
+def ending(child: int) -> threading.Event:
+    """Set when the child ends. It is not reaped, so its id stays its group's. Not every Python has `pidfd_open`."""
+    ended = threading.Event()
+
+    def wait() -> None:
+        with suppress(ChildProcessError):
+            os.waitid(os.P_PID, child, os.WEXITED | os.WNOWAIT)
+        ended.set()
+
+    threading.Thread(target=wait, daemon=True).start()
+    return ended
 
 
 def members(group: int) -> list[int]:

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import select
 import shutil
 import signal
 import subprocess
@@ -139,21 +138,17 @@ class Sandbox:
 
     def _watch(self, pid: int, program: str, scratch: Scratch, deadline: float) -> tuple[bool, str]:
         """Wait for the process to end, without reaping it. Returns whether it timed out, and any limit it passed."""
-        ended, descriptor = select.poll(), os.pidfd_open(pid)
-        try:
-            ended.register(descriptor, select.POLLIN)
-            while not ended.poll(WATCH_SECONDS * 1000):
-                if len(process_group.members(pid)) > self.settings.triage_processes:
-                    return False, f"the limit of {self.settings.triage_processes} processes"
-                if limit := self._exceeded(scratch):
-                    return False, limit
-                if time.monotonic() > deadline:
-                    if process_group.abort(pid, program):
-                        ended.poll(STACK_SECONDS * 1000)
-                    return True, ""
-            return False, ""
-        finally:
-            os.close(descriptor)
+        ended = process_group.ending(pid)
+        while not ended.wait(WATCH_SECONDS):
+            if len(process_group.members(pid)) > self.settings.triage_processes:
+                return False, f"the limit of {self.settings.triage_processes} processes"
+            if limit := self._exceeded(scratch):
+                return False, limit
+            if time.monotonic() > deadline:
+                if process_group.abort(pid, program):
+                    ended.wait(STACK_SECONDS)
+                return True, ""
+        return False, ""
 
     def _exceeded(self, scratch: Scratch) -> str:
         if scratch.output.stat().st_size > self.settings.triage_output_mb * MB:

@@ -180,3 +180,9 @@ def test_without_a_sandbox_only_a_local_file_runs(settings, monkeypatch, caplog)
         _ = Sandbox(settings).kind
     assert Sandbox(settings, trusted=True).kind == "off"
     assert "limits alone" in caplog.text
+
+
+def test_a_python_without_pidfd_open_sees_a_process_end_and_stops_one_that_does_not(settings, monkeypatch):
+    monkeypatch.delattr(os, "pidfd_open", raising=False)  # as conda-forge builds it
+    assert shell(settings, "exit 3")[0].code == 3
+    assert shell(settings, "sleep 60", seconds=0.1)[0].timed_out
