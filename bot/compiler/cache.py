@@ -33,6 +33,16 @@ class CompilerCache:
                 os.utime(folder)
             yield folder
 
+    def reinstall(self, name: str, fill: Callable[[Path], None], is_sound: Callable[[], bool]) -> None:
+        """Replace a folder that the caller is using, unless another of its users has just done so."""
+        folder = self._root / name
+        with self._lock(f"{name}.install", fcntl.LOCK_EX):
+            if not is_sound():
+                shutil.rmtree(partial := folder.with_name(f"{name}.partial"), ignore_errors=True)
+                with suppress(OSError):
+                    folder.rename(partial)
+                self._install(folder, fill)
+
     def evict(self) -> None:
         """Remove the compilers that were used longest ago, until the rest fit."""
         folders = sorted(filter(None, map(_measured, self._root.glob("*"))))

@@ -2,6 +2,7 @@
 
 import importlib.machinery
 import json
+import os
 import re
 import sys
 import sysconfig
@@ -12,6 +13,7 @@ from functools import cached_property
 from pathlib import Path
 
 from bot.compiler.files import File, write_atomically
+from bot.compiler.integrity import BuildFiles, Damaged
 from bot.compiler.output import read_log
 from bot.compiler.release import Release
 from bot.compiler.symbols import SILENT_SYMBOLIZER, name_frames
@@ -43,7 +45,7 @@ class Execution:
     @cached_property
     def log(self) -> str:
         log = read_log(self.scratch.output, self.scratch.work, self.compiler.programs)
-        return name_frames(log, self.compiler.programs / "libIREECompiler.so", self.compiler.notes / "symbols")
+        return name_frames(log, self.compiler.programs / "libIREECompiler.so", self.compiler.notes)
 
     def printed(self, max_bytes: int) -> bytes:
         """Its output as it was, IR dumps and all."""
@@ -70,6 +72,10 @@ class Compiler:
     @property
     def programs(self) -> Path:
         return self.site / "iree" / "compiler" / "_mlir_libs"
+
+    @cached_property
+    def files(self) -> BuildFiles:
+        return BuildFiles(self.site, self.notes)
 
     def has_tool(self, tool: str) -> bool:
         return (self.programs / tool).is_file()
@@ -100,8 +106,12 @@ class Compiler:
     def flags(self, tool: str = "iree-compile") -> dict[str, bool]:
         """The tool's flags, each with whether it needs a value."""
         if tool not in self._flags:
-            listing = self._remembered(f"{tool}.flags", tool, "--help-list-hidden")
-            self._flags[tool] = json.loads(listing)
+            name = f"{tool}.flags"
+            try:
+                self._flags[tool] = json.loads(self._remembered(name, tool, "--help-list-hidden"))
+            except ValueError:
+                (self.notes / name).unlink(missing_ok=True)
+                self._flags[tool] = json.loads(self._remembered(name, tool, "--help-list-hidden"))
         return self._flags[tool]
 
     @cached_property
@@ -116,18 +126,24 @@ class Compiler:
 
     def check_health(self) -> None:
         """A broken build fails on everything, or passes everything, and must give no verdict."""
-        if (self.notes / "healthy").exists():
-            return
-        write_atomically(self.notes / "symbolizer", SILENT_SYMBOLIZER)
-        (self.notes / "symbolizer").chmod(0o755)
+        self.files.verify()
         if not self.has_tool("iree-compile"):
-            raise TriageError(f"{self.release} has no iree-compile")
+            raise Damaged("it has no iree-compile")
+        symbolizer = self.notes / "symbolizer"
+        if not os.access(symbolizer, os.X_OK) or symbolizer.read_bytes() != SILENT_SYMBOLIZER.encode():
+            write_atomically(symbolizer, SILENT_SYMBOLIZER, mode=0o755)
+        if not (self.notes / "healthy").exists():
+            self.compile_known_good()
+            write_atomically(self.notes / "healthy", "")
+
+    def compile_known_good(self) -> None:
+        """Raises Damaged if that fails and the files are to blame, and TriageError if they are not."""
         selects = "iree-hal-target-backends" in self.flags()
         target = ("--iree-hal-target-backends=llvm-cpu",) if selects else LOCAL_CPU
         with self.execute("iree-compile", [KNOWN_GOOD.name, *target, "-o", "out.vmfb"], [KNOWN_GOOD], 120) as done:
             if done.exit.code or not any(file.content for file in done.written("out.vmfb")):
+                self.files.verify(thoroughly=True)
                 raise TriageError(f"{self.release} does not compile a known-good input: {_first_error(done)}")
-        write_atomically(self.notes / "healthy", "")
 
     @cached_property
     def _flags(self) -> dict[str, dict[str, bool]]:
@@ -135,9 +151,10 @@ class Compiler:
 
     def _remembered(self, name: str, tool: str, flag: str) -> str:
         path = self.notes / name
-        if not path.exists():
+        if not path.exists() or not path.stat().st_size:
             with self.execute(tool, [flag], seconds=120) as done:
                 if done.exit.code:
+                    self.files.verify(thoroughly=True)
                     raise TriageError(f"{tool} of {self.release} does not start: {_first_error(done)}")
                 text = done.printed(8 * MB).decode(errors="replace")
             if flag != "--version":
@@ -155,7 +172,11 @@ class Compiler:
             for file in files:
                 (scratch.work / file.safe_name).write_bytes(file.content)
             readable = [*readable, self.site / "iree", *self.site.glob("iree*.libs"), symbolizer]
-            yield Execution(self.sandbox.run(argv, scratch, readable, seconds, environment), scratch, self)
+            stamp = self.files.verify()
+            ended = self.sandbox.run(argv, scratch, readable, seconds, environment)
+            if self.files.verify() != stamp and ended.code:
+                raise Damaged("its files changed while it ran")
+            yield Execution(ended, scratch, self)
 
 
 def _first_error(execution: Execution) -> str:

@@ -1,6 +1,7 @@
 """The compilers that one job uses: resolving a name to one, and installing it."""
 
 import importlib.metadata
+import logging
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -14,6 +15,7 @@ from bot.compiler import package_index
 from bot.compiler.cache import CompilerCache
 from bot.compiler.catalog import Catalog
 from bot.compiler.compiler import Compiler
+from bot.compiler.integrity import BuildFiles, Damaged
 from bot.compiler.release import Release, parse_release
 from bot.errors import TriageError
 from bot.sandbox.sandbox import Sandbox
@@ -22,6 +24,8 @@ from bot.settings import Settings
 NIGHTLIES_TRIED = 2
 
 Progress = Callable[[str], None]
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -35,11 +39,17 @@ class Target:
 class Compilers:
     """Whatever `get` returned stays installed until this is closed."""
 
-    def __init__(self, settings: Settings, trusted: bool = False, progress: Progress = lambda _: None) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        trusted: bool = False,
+        progress: Progress = lambda _: None,
+        on_damage: Callable[[Release], None] = lambda _: None,
+    ) -> None:
         self.catalog = Catalog(settings)
         self.sandbox = Sandbox(settings, trusted)
         self._cache = CompilerCache(settings.triage_cache_dir, int(settings.triage_cache_gb * 1024**3))
-        self._progress = progress
+        self._progress, self._on_damage = progress, on_damage
         self._held = ExitStack()
         self._known: dict[Release, Compiler | TriageError] = {}
         self._installing: defaultdict[Release, threading.Lock] = defaultdict(threading.Lock)
@@ -65,6 +75,13 @@ class Compilers:
         if isinstance(found, TriageError):
             raise found
         return found
+
+    def mended(self, damaged: Compiler) -> Compiler:
+        """A sound copy of a compiler that raised Damaged."""
+        with self._installing[damaged.release]:
+            if self._known.get(damaged.release) is damaged:
+                del self._known[damaged.release]
+        return self.get(damaged.release)
 
     def target(self, spec: str) -> Target:
         """The compiler for `nightly`, `stable` or a version."""
@@ -109,14 +126,35 @@ class Compilers:
             yield installed
 
     def _install(self, release: Release) -> Compiler:
-        if release == _installed_release():
-            site = Path(str(importlib.metadata.distribution("iree-base-compiler").locate_file(""))).resolve()
-            notes = self._held.enter_context(self._cache.using(f"{release.version}-installed", lambda _: None))
-        else:
-            site = notes = self._held.enter_context(
-                self._cache.using(self.catalog.folder_name(release), partial(self._download, release))
-            )
         self.sandbox.remove_abandoned()
+        if release == _installed_release() and (package := self._package(release)):
+            return package
+        name, download = self.catalog.folder_name(release), partial(self._download, release)
+        folder = self._held.enter_context(self._cache.using(name, download))
+        try:
+            return self._checked(release, folder, folder)
+        except Damaged as damage:
+            log.warning(f"{release}: {damage}; installing it again")
+            self._on_damage(release)
+            self._cache.reinstall(name, download, partial(_is_sound, Compiler(release, folder, folder, self.sandbox)))
+            return self._checked(release, folder, folder)
+
+    def _package(self, release: Release) -> Compiler | None:
+        """The compiler in our own environment, unless it is damaged: it is not ours to install again."""
+        site = Path(str(importlib.metadata.distribution("iree-base-compiler").locate_file(""))).resolve()
+        notes = self._held.enter_context(self._cache.using(f"{release.version}-installed", lambda _: None))
+        try:
+            compiler = self._checked(release, site, notes)
+        except Damaged as damage:
+            log.warning(f"{release}: {damage}; using a download until iree-base-compiler is installed again")
+            if not (notes / "damaged").exists():  # or each job would drop the download's results
+                self._on_damage(release)
+                (notes / "damaged").touch()
+            return None
+        (notes / "damaged").unlink(missing_ok=True)
+        return compiler
+
+    def _checked(self, release: Release, site: Path, notes: Path) -> Compiler:
         compiler = Compiler(release, site, notes, self.sandbox)
         compiler.check_health()
         return compiler
@@ -124,6 +162,15 @@ class Compilers:
     def _download(self, release: Release, folder: Path) -> None:
         self._progress(f"Installing {release}")
         package_index.install_wheel(self.catalog.requirement(release), folder)
+        BuildFiles(folder, folder).accept()
+
+
+def _is_sound(compiler: Compiler) -> bool:
+    try:
+        compiler.files.verify()
+    except Damaged:
+        return False
+    return compiler.has_tool("iree-compile")
 
 
 def _installed_release() -> Release | None:

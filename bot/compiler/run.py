@@ -20,6 +20,7 @@ from bot.diagnosis.phrases import is_error_of_kind
 # These are ours, so commands that we show leave them out.
 NAME_THE_PASS = "--mlir-print-ir-after-failure"
 NAME_THE_CRASHING_PASS = "--mlir-pass-pipeline-crash-reproducer=crash.out"
+_NOT_LOADED = 127
 
 
 class Outcome(StrEnum):
@@ -82,6 +83,11 @@ class Run:
         return replace(failure, backend=failure.backend or backend_in(self.argv))
 
     @property
+    def crashed_silently(self) -> bool:
+        """With no stack, as after a stack overflow, but also as a program that cannot be loaded does."""
+        return self.exit_code < 0 and not self.limit and not re.search(r"(?m)^ *#\d+ 0x", self.log)
+
+    @property
     def rejected_command(self) -> bool:
         return self.failure is not None and is_error_of_kind(self.failure.error, "bad_commands")
 
@@ -105,8 +111,12 @@ class Run:
 
 def run_compiler(compiler: Compiler, invocation: Invocation, seconds: float | None = None) -> Run:
     run = _run(compiler, invocation, seconds, NAME_THE_PASS)
+    if run.exit_code == _NOT_LOADED:
+        compiler.files.verify(thoroughly=True)
     if run.outcome is not Outcome.CRASH or run.failure is None:
         return run
+    if run.crashed_silently:
+        compiler.compile_known_good()
     # Printing broken IR can crash by itself, which would hide the real result.
     if "IRPrinterInstrumentation" in run.log:
         return _naming_the_pass(_run(compiler, invocation, seconds), run)

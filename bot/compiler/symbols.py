@@ -17,11 +17,13 @@ _FUNCTION, _FILE, _LOCAL = 2, 4, 0
 _FIELDS = 4  # address, size, and where in the library the name and the source file's name stand
 
 
-def name_frames(log: str, library: Path, index: Path) -> str:
+def name_frames(log: str, library: Path, notes: Path) -> str:
     """The log with names in its stack frames, and offsets for addresses, which change with every run."""
     if not _BARE_FRAME.search(log):
         return log
-    if not index.exists():
+    # One release has another library in each Python's wheel, and environments share their notes.
+    index = notes / f"symbols-{library.stat().st_size}"
+    if not index.exists() or not (length := index.stat().st_size) or length % (8 * _FIELDS):
         write_atomically(index, _index_of(library).tobytes())
     symbols = memoryview(index.read_bytes()).cast("Q")
     with library.open("rb") as file:

@@ -1,5 +1,6 @@
 """Finished compiler runs, by a key made of the input, the flags and the compiler."""
 
+import uuid
 import zlib
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -7,6 +8,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Engine, select
 
 from bot.store.database import prune_oldest, upsert
+from bot.store.named_values import NamedValues
 from bot.store.tables import results
 
 
@@ -31,6 +33,15 @@ class Results:
         row = {"exit_code": result.exit_code, "seconds": result.seconds, "log": log, "size": len(log) + len(key)}
         with self.engine.begin() as connection:
             upsert(connection, results, row | {"key": key, "stored_at": datetime.now(UTC)})
+
+    def edition(self, build: str) -> tuple[str, ...]:
+        """What the keys of a build's results must be made with. Nothing, until they have been dropped."""
+        return tuple(filter(None, [NamedValues(self.engine).text(f"results of {build}")]))
+
+    def drop(self, build: str) -> tuple[str, ...]:
+        """Begin a new edition, since a key does not tell whose it is. The old rows are pruned in their turn."""
+        NamedValues(self.engine).set(f"results of {build}", text=uuid.uuid4().hex)
+        return self.edition(build)
 
     def prune(self, max_bytes: int) -> None:
         prune_oldest(self.engine, results, max_bytes)

@@ -1,13 +1,15 @@
 """All that a triage works with: compilers, links, the result cache and the history."""
 
 from collections.abc import Callable, Sequence
-from typing import Self
+from typing import Self, TypeVar
 
 from sqlalchemy import Engine
 
 from bot.compiler.compiler import Compiler
 from bot.compiler.compilers import Compilers, Progress
 from bot.compiler.files import File
+from bot.compiler.integrity import Damaged
+from bot.compiler.release import Release
 from bot.compiler.run import Invocation, Run, run_compiler
 from bot.repository_config import RepositoryConfig
 from bot.reproducer.links import LinkSource, Web
@@ -18,7 +20,9 @@ from bot.store.results import Results, StoredResult
 # Raise this when the same compile would give another stored log.
 LOG_FORMAT = 1
 MAX_DERIVED_BYTES = 8 * MB
+_CONFIRMED = " confirmed"
 
+T = TypeVar("T")
 Derivation = Callable[[File, Compiler, Sequence[str]], File | None]
 
 
@@ -38,9 +42,10 @@ class Workbench:
         self.engine = engine
         self.config = config or RepositoryConfig()
         self.links = links or Web(settings, Downloads(engine), prefer_stored)
-        self.compilers = Compilers(settings, trusted, progress)
+        self.compilers = Compilers(settings, trusted, progress, on_damage=self._drop_results)
         self.progress = progress
         self._results = Results(engine)
+        self._editions: dict[Release, tuple[str, ...]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -51,23 +56,38 @@ class Workbench:
     def run(self, compiler: Compiler, invocation: Invocation, *, for_hang: bool = False, repeat: int = 0) -> Run:
         """The result of a compile, from the cache if it was done before. Each `repeat` is a compile of its own."""
         seconds = min(self.settings.triage_hang_seconds, self.settings.triage_compile_seconds) if for_hang else None
-        key = invocation.key(compiler.release, LOG_FORMAT, compiler.sandbox.kind == "off", seconds, repeat)
-        if stored := self._results.get(key):
-            timed_out = seconds is not None and stored.seconds >= seconds
-            limit = f"the time limit of {seconds:g} s" if timed_out else ""
-            return Run(
-                compiler.release, invocation.argv, stored.exit_code, stored.seconds, stored.log, limit, timed_out
-            )
-        self.progress(f"Compiling {invocation.input.safe_name} on {compiler.release}")
-        run = run_compiler(compiler, invocation, seconds)
-        # A limit says more about this machine and its load than about the input.
-        if (not run.limit or (for_hang and run.timed_out)) and not run.is_our_fault:
-            self._results.put(key, StoredResult(run.exit_code, run.seconds, run.log))
-        return run
+        return self._mending(compiler, lambda sound: self._run(sound, invocation, seconds, repeat))
 
     def derived(self, make: Derivation, source: File, compiler: Compiler, flags: tuple[str, ...]) -> File | None:
         """The IR that a compiler makes of a file, such as its generic form, cached as a run is."""
-        key = Invocation(make.__name__, flags, source).key(compiler.release, LOG_FORMAT)
+        return self._mending(compiler, lambda sound: self._derived(make, source, sound, flags))
+
+    def _mending(self, compiler: Compiler, use: Callable[[Compiler], T]) -> T:
+        try:
+            return use(compiler)
+        except Damaged:
+            return use(self.compilers.mended(compiler))
+
+    def _run(self, compiler: Compiler, invocation: Invocation, seconds: float | None, repeat: int) -> Run:
+        key = self._key(invocation, compiler.release, compiler.sandbox.kind == "off", seconds, repeat)
+        if stored := self._results.get(key):
+            timed_out = seconds is not None and stored.seconds >= seconds
+            limit = f"the time limit of {seconds:g} s" if timed_out else ""
+            run = Run(compiler.release, invocation.argv, stored.exit_code, stored.seconds, stored.log, limit, timed_out)
+            # Earlier versions stored silent crashes without asking whether the compiler was sound.
+            if not run.crashed_silently or self._results.get(key + _CONFIRMED):
+                return run
+        self.progress(f"Compiling {invocation.input.safe_name} on {compiler.release}")
+        run = run_compiler(compiler, invocation, seconds)
+        # A limit says more about this machine and its load than about the input.
+        if (not run.limit or (seconds is not None and run.timed_out)) and not run.is_our_fault:
+            self._results.put(key, StoredResult(run.exit_code, run.seconds, run.log))
+            if run.crashed_silently:
+                self._results.put(key + _CONFIRMED, StoredResult(0, 0, ""))
+        return run
+
+    def _derived(self, make: Derivation, source: File, compiler: Compiler, flags: tuple[str, ...]) -> File | None:
+        key = self._key(Invocation(make.__name__, flags, source), compiler.release)
         if stored := self._results.get(key):
             name, _, text = stored.log.partition("\n")
             return File(name, text.encode("latin-1"))
@@ -75,3 +95,11 @@ class Workbench:
         if made and len(made.content) <= MAX_DERIVED_BYTES:
             self._results.put(key, StoredResult(0, 0, f"{made.safe_name}\n{made.content.decode('latin-1')}"))
         return made
+
+    def _key(self, invocation: Invocation, release: Release, *conditions: object) -> str:
+        if release not in self._editions:
+            self._editions[release] = self._results.edition(release.version)
+        return invocation.key(release, LOG_FORMAT, *conditions, *self._editions[release])
+
+    def _drop_results(self, release: Release) -> None:
+        self._editions[release] = self._results.drop(release.version)

@@ -1,0 +1,153 @@
+"""Damage is done only to copies, in each test's own cache. They stand in for the package index's wheel too."""
+
+import importlib.metadata
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from bot.compiler import package_index
+from bot.compiler.compilers import Compilers
+from bot.compiler.files import File
+from bot.compiler.release import Release
+from bot.compiler.run import Invocation, Outcome
+from bot.errors import TriageError
+from bot.settings import Settings
+from bot.store.results import Results, StoredResult
+from bot.triage.workbench import LOG_FORMAT, Workbench
+from tests.support.compiling import CPU, GOOD_IR, NEWEST, compiled, report, triaged
+
+OLD = "3.1.0"
+LIBRARY = "iree/compiler/_mlir_libs/libIREECompiler.so"
+PROGRAM = "iree/compiler/_mlir_libs/iree-compile"
+RECORD = f"iree_base_compiler-{OLD}.dist-info/RECORD"
+
+
+@pytest.fixture
+def settings(tmp_path):
+    yield Settings(triage_cache_dir=tmp_path / "cache")
+    shutil.rmtree(tmp_path / "cache", ignore_errors=True)
+
+
+@pytest.fixture
+def installs(monkeypatch):
+    with Compilers(Settings()) as shared:
+        sites = {version: shared.get(Release(version)).site for version in (OLD, NEWEST)}
+        asked = []
+
+        def install(requirement, folder):
+            asked.append(version := requirement.partition("==")[2])
+            for part in sites[version].glob("iree*"):
+                if part.name == "iree" or "_compiler" in part.name:
+                    shutil.copytree(part, folder / part.name)
+
+        monkeypatch.setattr(package_index, "install_wheel", install)
+        yield asked
+
+
+@pytest.fixture
+def folder(installs, settings):
+    with Compilers(settings) as compilers:
+        return compilers.get(Release(OLD)).site
+
+
+def cut(path):
+    os.truncate(path, path.stat().st_size // 2)
+
+
+def blank(path, start=64 << 20):
+    with path.open("r+b") as file:
+        file.seek(start)
+        file.write(bytes(64 << 20))
+
+
+def outcome(settings, engine, version=OLD):
+    with Workbench(settings, engine) as bench:
+        return compiled(bench, GOOD_IR, version=version).outcome
+
+
+def test_a_library_that_was_cut_short_gives_no_verdict_of_its_own(folder, installs, settings, engine):
+    cut(folder / LIBRARY)
+    issue = report(GOOD_IR, version=OLD, more="It crashes with a segmentation fault.", title="iree-compile crashes")
+    with Workbench(settings, engine) as bench:
+        assert [triaged(bench, issue, target).status for target in (OLD, NEWEST)] == ["not-reproduced"] * 2
+    assert installs == [OLD, OLD]
+
+
+@pytest.mark.parametrize(
+    ("name", "harm"),
+    [(LIBRARY, blank), (LIBRARY, os.unlink), (PROGRAM, lambda path: path.chmod(0o644)), (RECORD, cut)],
+    ids=["overwritten", "deleted", "not-executable", "list-cut"],
+)
+def test_damage_is_mended_once_for_all_who_meet_it(name, harm, folder, installs, settings, engine):
+    harm(folder / name)
+    with ThreadPoolExecutor(3) as pool:
+        assert set(pool.map(lambda _: outcome(settings, engine), range(3))) == {Outcome.OK}
+    assert installs == [OLD, OLD]
+
+
+def test_damage_in_the_middle_of_a_job_drops_that_builds_results_and_no_others(folder, settings, engine):
+    said = []
+    with Workbench(settings, engine, progress=said.append) as bench:
+        for version in (OLD, NEWEST):
+            compiled(bench, GOOD_IR, version=version)
+        cut(folder / LIBRARY)
+        assert compiled(bench, GOOD_IR, version=OLD, name="other.mlir").outcome is Outcome.OK
+    said.clear()
+    with Workbench(settings, engine, progress=said.append) as bench:
+        for version in (OLD, NEWEST, OLD):
+            compiled(bench, GOOD_IR, version=version)
+    assert said == [f"Compiling input.mlir on {OLD}"]
+
+
+@pytest.mark.parametrize("start", [4096, 64 << 20], ids=["not-loaded", "silent-crash"])
+def test_a_failure_to_start_exposes_damage_that_left_no_trace(start, folder, installs, settings, engine):
+    with Workbench(settings, engine) as bench:
+        files = bench.compilers.get(Release(OLD)).files
+        blank(folder / LIBRARY, start)
+        files.accept()  # as if the disk had done it, and no time had changed
+        assert compiled(bench, GOOD_IR, version=OLD).outcome is Outcome.OK
+    assert installs == [OLD, OLD]
+
+
+def test_a_damaged_build_that_cannot_be_fetched_again_settles_nothing(folder, settings, engine, monkeypatch):
+    def offline(*_):
+        raise TriageError("pip: no connection")
+
+    monkeypatch.setattr(package_index, "install_wheel", offline)
+    cut(folder / LIBRARY)
+    issue = report(GOOD_IR, version=OLD, more="It crashes with a segmentation fault.", title="iree-compile crashes")
+    with Workbench(settings, engine) as bench:
+        assert triaged(bench, issue).status == "inconclusive"
+
+
+def test_a_download_stands_in_for_a_damaged_package(installs, settings, engine, tmp_path, monkeypatch):
+    site = settings.triage_cache_dir / "site-packages"
+    package_index.install_wheel(f"iree-base-compiler=={NEWEST}", site)
+    monkeypatch.syspath_prepend(site)
+    assert importlib.metadata.distribution("iree-base-compiler").locate_file("") == site
+    with Compilers(settings) as compilers:
+        compilers.get(Release(NEWEST))
+    cut(site / LIBRARY)
+    assert [outcome(settings, engine, NEWEST) for _ in range(2)] == [Outcome.OK] * 2
+    assert installs == [NEWEST, NEWEST]
+
+
+def test_spoiled_notes_are_made_again(folder, installs, settings):
+    for name in ("iree-compile.flags", "symbolizer"):
+        cut(folder / name)
+    with Compilers(settings) as compilers:
+        assert "iree-hal-target-backends" in compilers.get(Release(OLD)).flags()
+    assert (folder / "symbolizer").read_text().endswith("done\n") and installs == [OLD]
+
+
+@pytest.mark.parametrize(
+    ("stored", "believed"),
+    [(StoredResult(-7, 0.01, ""), Outcome.OK), (StoredResult(1, 0.01, "a.mlir:1:1: error: stored\n"), Outcome.ERROR)],
+    ids=["silent-crash", "error"],
+)
+def test_of_the_results_that_an_earlier_version_stored_only_a_silent_crash_is_doubted(stored, believed, engine):
+    invocation = Invocation("iree-compile", CPU, File("input.mlir", GOOD_IR.encode()))
+    Results(engine).put(invocation.key(Release(NEWEST), LOG_FORMAT, False, None, 0), stored)
+    assert outcome(Settings(), engine, NEWEST) is believed
