@@ -62,6 +62,18 @@ class Sandbox:
             logging.getLogger(__name__).warning("no sandbox works here, so the compiler runs under limits alone")
         return "off"
 
+    def fault(self) -> str | None:
+        """Why nothing can be run. It is tried, as a host may offer Landlock and then refuse one of its calls."""
+        try:
+            with self.scratch() as scratch:
+                ended = self.run(["/bin/true"], scratch, [], seconds=60)
+                said = scratch.output.read_text(errors="replace").strip().rpartition("\n")[2][:200]
+        except TriageError as error:
+            return str(error)
+        except OSError as error:
+            return f"no sandbox works here: {error.strerror}"
+        return f"no sandbox works here: {said or f'exit status {ended.code}'}" if ended.code else None
+
     @contextmanager
     def scratch(self) -> Iterator[Scratch]:
         try:

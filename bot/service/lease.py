@@ -19,11 +19,11 @@ log = logging.getLogger(__name__)
 
 
 class Lease:
-    def __init__(self, workers: Workers, worker_id: str) -> None:
+    def __init__(self, workers: Workers, worker_id: str, sandbox_fault: str | None = None) -> None:
         """Take it before taking a job, or the job would look abandoned."""
         self._workers, self._id = workers, worker_id
         self._renewed_at = time.monotonic()
-        workers.join(worker_id, socket.gethostname())
+        workers.join(worker_id, socket.gethostname(), sandbox_fault)
 
     @property
     def lost(self) -> bool:

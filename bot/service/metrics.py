@@ -53,6 +53,8 @@ class ServiceCollector(Collector):
         verdicts = {status.value: counts.get(status, 0) for status in Status}
         yield _by_label("triage_verdicts", "Issues by their latest verdict.", "status", verdicts)
         yield GaugeMetricFamily("triage_live_workers", "Workers whose lease holds.", len(self.workers.live()))
+        unable = len(self.workers.sandbox_faults())
+        yield GaugeMetricFamily("triage_workers_without_sandbox", "Live workers that can compile nothing.", unable)
         held = sweep is not None and sweep.state is SweepState.HELD
         yield GaugeMetricFamily("triage_sweep_held", "1 while the last sweep's notices are held.", int(held))
         last = marks.get("last success", 0)

@@ -13,11 +13,11 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Self
 
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions
-from sqlalchemy import ColumnElement, Engine, Text, column, func, select, table
+from sqlalchemy import ColumnElement, Engine, Text, column, false, func, select, table, update
 
 from bot.github.task import Priority, Task
 from bot.settings import Settings
-from bot.store.database import open_database
+from bot.store.database import explained, open_database
 
 APPLICATION = "iree-triage"
 # Never change these names: queued jobs carry them across a deploy. Left to DBOS, the version would follow the source.
@@ -35,7 +35,9 @@ _BATCH = 500
 def open_service_database(settings: Settings) -> Engine:
     """The database, with our tables and the queue's brought up to date."""
     engine = open_database(settings)
-    DBOS.migrate(settings.database)
+    engine.dispose()  # DBOS brings connections of its own, and none may cross a fork
+    with explained():
+        DBOS.migrate(settings.database)
     return engine
 
 
@@ -87,12 +89,12 @@ class Queue:
     """Make one after forking. A `patient` one waits for a lost database, where another raises."""
 
     def __init__(self, settings: Settings, engine: Engine, patient: bool = False) -> None:
-        self._engine = engine
+        self._engine, self._patient = engine, patient
         # Writers that meet in SQLite sleep for longer than a write takes, so a process's threads take turns here.
         self._turn = threading.Lock() if engine.name == "sqlite" else nullcontext()
         self._client = DBOSClient(
             system_database_url=settings.database,
-            system_database_pool_size=4,
+            system_database_engine=engine,
             application_name=APPLICATION,
             serializer=DBOSPortableJSONSerializer(),
             retry_connection_errors=patient,
@@ -115,7 +117,16 @@ class Queue:
         if delay:
             options["delay_seconds"] = delay
         with self._turn:
-            self._client.enqueue(options, job.to_json())
+            if self._patient:
+                self._client.enqueue(options, job.to_json())
+            else:
+                with self._engine.begin() as connection:  # on its own, DBOS would wait out a lock for ever
+                    self._client.enqueue_in_transaction(connection, options, job.to_json())
+
+    def check_writable(self) -> None:
+        """Takes the locks that storing a job takes, and changes nothing."""
+        with self._turn, self._engine.begin() as connection:
+            connection.execute(update(self._jobs).where(false()).values(name=JOB))
 
     def submit_chore(self, name: str, *arguments: str) -> None:
         """Unless a chore of that name is already waiting or running."""

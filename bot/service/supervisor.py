@@ -35,7 +35,6 @@ def supervise(settings: Settings) -> None:
     Account(settings).require_credentials()
     configure_logging(settings)
     engine, signals = open_service_database(settings), note_stop_signals()
-    engine.dispose()  # a connection must not cross a fork
 
     worker_id = uuid.uuid4().hex
     web, worker = _start("web", run_web, settings), _start("worker", run_worker, settings, worker_id)
@@ -45,7 +44,7 @@ def supervise(settings: Settings) -> None:
         if _has_died(worker):
             with suppress(SQLAlchemyError):
                 Workers(engine, settings.triage_lease_seconds).leave(worker_id)  # its jobs need not wait for its lease
-            engine.dispose()
+            engine.dispose()  # a connection must not cross a fork
             worker_id = uuid.uuid4().hex
             worker = _start("worker", run_worker, settings, worker_id)
         time.sleep(0.1)

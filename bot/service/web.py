@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import time
 from collections.abc import Callable
 
 from flask import Flask
@@ -15,11 +16,15 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.errors import TriageError
 from bot.github_api.account import web_url
 from bot.service.dashboard.routes import dashboard_routes
+from bot.service.deadline import Deadline
 from bot.service.logs import configure_logging
 from bot.service.metrics import ServiceCollector
 from bot.service.queue import Queue, open_service_database
 from bot.service.webhook import webhook_routes, webhook_secret
 from bot.settings import MB, Settings
+from bot.store.connections import WEB_THREADS, Shares
+from bot.store.database import service_engine
+from bot.store.named_values import NamedValues
 from bot.store.workers import Workers
 
 MAX_DELIVERY_BYTES = 25 * MB  # GitHub sends none larger
@@ -33,17 +38,26 @@ def create_app(settings: Settings, engine: Engine) -> Flask:
     queue, workers = Queue(settings, engine), Workers(engine, settings.triage_lease_seconds)
     registry = CollectorRegistry()
     registry.register(ServiceCollector(workers, queue))
-    app.register_blueprint(webhook_routes(settings, queue))
     app.register_blueprint(dashboard_routes(settings, engine, queue, web_url(settings)))
-
-    @app.get("/healthz")
-    def health() -> ResponseReturnValue:
-        # Deliveries are safe while the database is up, so the lack of a worker is shown but is no failure.
-        return {"database": "ok", "workers": len(workers.live())}
 
     @app.get("/metrics")
     def metrics() -> ResponseReturnValue:
         return generate_latest(registry), {"Content-Type": CONTENT_TYPE_LATEST}
+
+    # Apart, so that a slow page refuses no delivery, and a locked database can still be read.
+    reading, writing = Deadline(), Deadline()
+    app.view_functions = {name: reading(app.ensure_sync(view)) for name, view in app.view_functions.items()}
+    app.register_blueprint(webhook_routes(settings, queue, writing))
+
+    @app.get("/healthz")
+    @writing
+    def health() -> ResponseReturnValue:
+        queue.check_writable()
+        NamedValues(engine).set("health check", time.time())  # only a real write finds a full disk
+        # Deliveries are safe while the database is up, so the lack of a worker is shown but is no failure.
+        live, faults = len(workers.live()), workers.sandbox_faults()
+        found = {"database": "ok", "workers": live} | ({"sandbox": faults[0]} if faults else {})
+        return found, 503 if faults and len(faults) >= live else 200
 
     @app.errorhandler(SQLAlchemyError)
     def database_down(error: SQLAlchemyError) -> ResponseReturnValue:
@@ -66,9 +80,11 @@ def check_web_settings(settings: Settings) -> None:
 def run_web(settings: Settings) -> None:
     check_web_settings(settings)
     configure_logging(settings)
-    engine = open_service_database(settings)
-    engine.dispose()  # a connection must not cross the fork
-    Gunicorn(settings, lambda: create_app(settings, engine)).run()
+    open_service_database(settings)
+    shares = Shares.of(settings)
+    if shares.web_processes < settings.web_concurrency:
+        log.warning(f"TRIAGE_DB_CONNECTIONS allows only {shares.web_processes} of WEB_CONCURRENCY's processes")
+    Gunicorn(settings, lambda: create_app(settings, service_engine(settings, shares.web_pool))).run()
 
 
 class _GunicornLog(Logger):  # type: ignore[misc]
@@ -88,9 +104,9 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
         host = self._settings.triage_host
         options = {
             "bind": f"[{host}]:{self._settings.port}" if ":" in host else f"{host}:{self._settings.port}",
-            "workers": self._settings.web_concurrency,
+            "workers": Shares.of(self._settings).web_processes,
             "worker_class": "gthread",
-            "threads": 4,
+            "threads": WEB_THREADS,
             "graceful_timeout": 10,  # its default is as long as a host waits before SIGKILL
             "control_socket_disable": True,
             "logger_class": _GunicornLog,

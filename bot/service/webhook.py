@@ -12,6 +12,8 @@ from flask.typing import ResponseReturnValue
 
 from bot.errors import TriageError
 from bot.github.events import tasks_for_event
+from bot.github.task import Task
+from bot.service.deadline import Deadline
 from bot.service.queue import Queue
 from bot.settings import Settings
 
@@ -30,8 +32,13 @@ def is_signed(secret: bytes, body: bytes, signature: str) -> bool:
     return hmac.compare_digest(expected.encode(), signature.encode(errors="replace"))
 
 
-def webhook_routes(settings: Settings, queue: Queue) -> Blueprint:
+def webhook_routes(settings: Settings, queue: Queue, deadline: Deadline | None = None) -> Blueprint:
     routes, secret = Blueprint("webhook", __name__), webhook_secret(settings)
+
+    @(deadline or Deadline())
+    def submit(tasks: list[Task]) -> None:
+        for task in tasks:
+            queue.submit(task)
 
     @routes.post("/webhook")
     def receive() -> ResponseReturnValue:
@@ -46,8 +53,8 @@ def webhook_routes(settings: Settings, queue: Queue) -> Blueprint:
         except TriageError as error:
             log.warning("bad delivery", extra={"delivery": delivery, "reason": str(error)})
             return {"error": str(error)}, 400
-        for task in tasks:
-            queue.submit(task)
+        if tasks:
+            submit(tasks)
         log.info("delivery", extra={"delivery": delivery, "type": event, "jobs": [task.key for task in tasks]})
         return {"queued": len(tasks)}, 200 if event == "ping" else 202
 

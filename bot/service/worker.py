@@ -13,12 +13,15 @@ from dbos import DBOS, DBOSPortableJSONSerializer
 
 from bot.github.visit import Bot
 from bot.github_api.account import Account
+from bot.sandbox.sandbox import Sandbox
 from bot.service.chores import keep_house
 from bot.service.lease import Lease
 from bot.service.logs import configure_logging
 from bot.service.queue import APPLICATION, VERSION, Queue, open_service_database
 from bot.service.workflows import register_queues, register_workflows
 from bot.settings import Settings
+from bot.store.connections import Shares
+from bot.store.database import service_engine
 from bot.store.workers import Workers
 
 STOP_SIGNALS = signal.SIGTERM, signal.SIGINT
@@ -32,12 +35,16 @@ def run_worker(settings: Settings, worker_id: str | None = None) -> NoReturn:
     account = Account(settings)
     account.require_credentials()
     configure_logging(settings)
-    bot = Bot(settings, open_service_database(settings), account)
+    open_service_database(settings)
+    bot = Bot(settings, service_engine(settings, Shares.of(settings).worker_pool), account)
+    if fault := Sandbox(settings).fault():
+        log.error("this worker can compile nothing", extra={"reason": fault})
     queue, stopping, signals = Queue(settings, bot.engine, patient=True), Event(), note_stop_signals()
 
     # Under one id, two workers would each run the other's jobs again.
     worker_id = worker_id or uuid.uuid4().hex
-    lease = Lease(Workers(bot.engine, settings.triage_lease_seconds), worker_id)
+    # The heartbeat has its own connection, so that busy jobs cannot cost the worker its lease.
+    lease = Lease(Workers(service_engine(settings, 1), settings.triage_lease_seconds), worker_id, fault)
     _start(lease.keep)
     _launch(bot, queue, worker_id)
     _start(lambda: lease.adopt_orphans(queue, stopping))
@@ -68,7 +75,7 @@ def _launch(bot: Bot, queue: Queue, worker_id: str) -> None:
         config={
             "name": APPLICATION,
             "system_database_url": bot.settings.database,
-            "sys_db_pool_size": bot.settings.triage_jobs + 3,
+            "system_database_engine": bot.engine,
             "application_version": VERSION,
             "executor_id": worker_id,
             "serializer": DBOSPortableJSONSerializer(),  # the default is pickle

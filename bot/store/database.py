@@ -1,9 +1,7 @@
 """Opening the database, and bringing its schema up to date."""
 
-import fcntl
-import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -22,25 +20,44 @@ from sqlalchemy import (
     select,
     text,
 )
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.errors import TriageError
 from bot.settings import Settings
+from bot.store import sqlite_file
+from bot.store.connections import COMMAND_CONNECTIONS
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _MIGRATION_LOCK = 0x1EE7  # any number that no other program on the server locks
 
 
 def open_database(settings: Settings) -> Engine:
-    try:
-        engine = _connect(settings.database)
+    """The database as a command uses it, with its schema brought up to date."""
+    with explained():
+        engine = _connect(settings.database, COMMAND_CONNECTIONS, {"sqlite": "PRAGMA synchronous=NORMAL"})
+        if engine.name == "sqlite":
+            sqlite_file.create(Path(str(engine.url.database)))
         _migrate(engine)
+    return engine
+
+
+def service_engine(settings: Settings, connections: int) -> Engine:
+    """For a database that was opened before. A job outlasts a power cut, and a frozen process loses its locks."""
+    setup = {"sqlite": "PRAGMA synchronous=FULL", "postgresql": "SET idle_in_transaction_session_timeout = '60s'"}
+    return _connect(settings.database, connections, setup)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turns a failure to open the database into one line."""
+    try:
+        yield
     except (ArgumentError, ValueError):
         raise TriageError("DATABASE_URL must be a sqlite:// or postgresql:// URL") from None
     except (DBAPIError, OSError) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error
         raise TriageError(f"cannot open the database: {str(cause).splitlines()[0]}") from None
-    return engine
 
 
 def upsert(connection: Connection, table: Table, values: Mapping[str, Any]) -> None:
@@ -73,18 +90,29 @@ def prune_oldest(engine: Engine, table: Table, max_bytes: int) -> None:
         connection.execute(delete(table).where(table.c.key.in_(select(ranked.c.key).where(ranked.c.total > max_bytes))))
 
 
-def _connect(address: str) -> Engine:
+def _connect(address: str, connections: int, setup: Mapping[str, str]) -> Engine:
+    """`setup` holds a statement to start each connection with, by the kind of database."""
     url = make_url(address)
     if url.get_backend_name() == "postgresql":
-        return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 5})
-    if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
+        # Without the last two, a server that vanished in the middle of a statement is awaited for a quarter of an hour.
+        patience = {"connect_timeout": 5, "tcp_user_timeout": 20_000, "keepalives_idle": 10}
+        engine = create_engine(url, pool_size=connections, max_overflow=0, pool_pre_ping=True, connect_args=patience)
+        statements = []
+    elif url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        # DBOS shares the engine, and counts on both IMMEDIATE and foreign keys.
+        writing = {"timeout": 30, "isolation_level": "IMMEDIATE"}
+        engine = create_engine(url, pool_size=connections, max_overflow=-1, connect_args=writing)
+        sqlite_file.follow(engine, Path(str(url.database)))
+        statements = ["PRAGMA foreign_keys=ON"]
+    else:
         raise ValueError(url.get_backend_name())
-    Path(str(url.database)).parent.mkdir(parents=True, exist_ok=True)
-    engine = create_engine(url, connect_args={"timeout": 30})
 
     @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: object) -> None:
-        connection.execute("PRAGMA synchronous=NORMAL")
+    def configure(connection: DBAPIConnection, _: object) -> None:
+        with closing(connection.cursor()) as cursor:
+            for statement in filter(None, [*statements, setup.get(engine.name)]):
+                cursor.execute(statement)
+        connection.commit()
 
     return engine
 
@@ -117,8 +145,7 @@ def _sole_transaction(engine: Engine) -> Iterator[Connection]:
             connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             yield connection
         return
-    with Path(f"{engine.url.database}.lock").open("w") as lock, engine.begin() as connection:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with sqlite_file.locked(Path(str(engine.url.database))), engine.begin() as connection:
         connection.exec_driver_sql("PRAGMA journal_mode=WAL")
         # The driver opens no transaction for DDL, and a killed migration would leave half a schema.
         connection.exec_driver_sql("BEGIN IMMEDIATE")

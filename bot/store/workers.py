@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Double, Engine, delete, insert, literal_column, select, update
+from sqlalchemy import ColumnElement, Double, Engine, delete, insert, literal, literal_column, select, update
 
-from bot.store.service_tables import workers
+from bot.store.database import upsert
+from bot.store.service_tables import marks, workers
 
 _CLOCKS = {
     "sqlite": "((julianday('now') - 2440587.5) * 86400)",
     "postgresql": "CAST(EXTRACT(EPOCH FROM clock_timestamp()) AS double precision)",
 }
+_NO_SANDBOX = "no sandbox on "
+_FAULT_NAME = literal(_NO_SANDBOX) + workers.c.id
 
 
 @dataclass(frozen=True)
@@ -25,9 +28,13 @@ class Workers:
     engine: Engine
     lease_seconds: float
 
-    def join(self, worker_id: str, host: str) -> None:
+    def join(self, worker_id: str, host: str, sandbox_fault: str | None = None) -> None:
         with self.engine.begin() as connection:
             connection.execute(insert(workers).values(id=worker_id, host=host, started_at=self._now, seen_at=self._now))
+            gone = marks.c.name.startswith(_NO_SANDBOX) & marks.c.name.not_in(select(_FAULT_NAME))
+            connection.execute(delete(marks).where(gone))
+            if sandbox_fault:
+                upsert(connection, marks, {"name": _NO_SANDBOX + worker_id, "text": sandbox_fault})
 
     def beat(self, worker_id: str) -> bool:
         """False if the others have given this worker up for dead."""
@@ -48,6 +55,12 @@ class Workers:
     def live(self) -> list[Worker]:
         with self.engine.connect() as connection:
             return [Worker(*row) for row in connection.execute(select(workers).where(self._alive))]
+
+    def sandbox_faults(self) -> list[str]:
+        """One for each live worker that can compile nothing."""
+        query = select(marks.c.text).where(marks.c.name.in_(select(_FAULT_NAME).where(self._alive)))
+        with self.engine.connect() as connection:
+            return list(connection.scalars(query))
 
     @property
     def _now(self) -> ColumnElement[float]:

@@ -31,6 +31,27 @@ def empty_database(kind):
             server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
+@contextmanager
+def small_plan(connections):
+    """As a host gives it: one database, and a role that owns it and may open only so many connections."""
+    with empty_database("postgres") as database, psycopg.connect(SERVER, autocommit=True) as server:
+        url = make_url(database["DATABASE_URL"])
+        role, password = url.database, uuid.uuid4().hex
+        server.execute(f"CREATE ROLE {role} LOGIN PASSWORD '{password}' CONNECTION LIMIT {connections}")
+        server.execute(f"ALTER DATABASE {url.database} OWNER TO {role}")
+
+        def in_use():
+            return server.execute("SELECT count(*) FROM pg_stat_activity WHERE usename = %s", [role]).fetchone()[0]
+
+        try:
+            yield {"DATABASE_URL": url.set(username=role, password=password).render_as_string(False)}, in_use
+        finally:
+            with psycopg.connect(url.set(drivername="postgresql").render_as_string(False), autocommit=True) as own:
+                own.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = %s", [role])
+                own.execute(f"REASSIGN OWNED BY {role} TO CURRENT_USER")
+            server.execute(f"DROP ROLE {role}")
+
+
 class Relay(socketserver.ThreadingTCPServer):
     """Stands before the shared server, so that one test can have its database go down."""
 

@@ -72,6 +72,7 @@ def _health(workers: Workers, queue: Queue) -> Record:
     marks, live = NamedValues(workers.engine), workers.live()
     return {
         "workers": [{"started_at": _moment(one.started_at), "seen_at": _moment(one.seen_at)} for one in live],
+        "sandbox_faults": workers.sandbox_faults(),
         "jobs": queue.depth(),
         "last_success_at": _moment(marks.numbers().get("last success")),
         "nightly": marks.text("nightly"),
