@@ -34,6 +34,7 @@ class Settings(BaseSettings):
         "github.com",
         "gist.github.com",
         "gist.githubusercontent.com",
+        "codeload.github.com",
         "raw.githubusercontent.com",
         "media.githubusercontent.com",
         "objects.githubusercontent.com",

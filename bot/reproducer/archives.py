@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from bot.compiler.files import File
 from bot.report.wording import base_name
-from bot.reproducer.links import NoFile, Why
+from bot.reproducer.no_file import NoFile, Why
 from bot.settings import MB
 
 MAX_MEMBERS = 2000
@@ -56,6 +56,10 @@ class Unpacker:
             return [file] if members is None else [one for member in members for one in self.unpack(member, depth + 1)]
         except _DAMAGED:
             raise NoFile(Why.UNREADABLE) from None
+
+    def members(self, archive: File) -> list[File]:
+        """Its files as they are, though they be archives too."""
+        return self.unpack(archive, MAX_DEPTH - 1)
 
     def _members_of(self, file: File) -> Iterator[File] | None:
         if file.content.startswith((b"PK\x03\x04", b"PK\x05\x06")):

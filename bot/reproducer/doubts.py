@@ -64,8 +64,6 @@ def _as_a_dump(pair: Pair, materials: Materials) -> Iterator[Doubt]:
 
 def _of_input(pair: Pair, pairs: Sequence[Pair], materials: Materials) -> Iterator[Doubt]:
     input, command, failures = pair.input, pair.command, materials.report.failures
-    if input.is_bystander:
-        yield Standing.ASIDE, "the link points at another file"
     if input.claim is Claim.WORKS:
         yield Standing.WORKING, "the issue shows this input as one that works"
     after = clauses(f"{input.passage.after}\n\n{command.passage.after}")

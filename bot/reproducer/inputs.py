@@ -31,7 +31,6 @@ class Input:
     is_linked: bool = False
     is_dump: bool = False
     is_cut: bool = False
-    is_bystander: bool = False  # in the same gist as the file that the link points at
 
     @property
     def head(self) -> bytes:
@@ -124,24 +123,14 @@ def _read(file: File, link: Link, only: bool) -> tuple[Input | None, str]:
 
 def _linked(file: File, link: Link, only: bool) -> Input:
     names = set(_names(file.name)) | (set(_names(link.label)) if only else set())
-    claim, is_bystander = claim_in(re.sub(r"[\W_]", " ", file.name)), False
+    claim = claim_in(re.sub(r"[\W_]", " ", file.name))
     if link.anchor.startswith("file-"):
-        meant = link.anchor.removeprefix("file-").startswith(re.sub(r"[^\w-]", "-", file.name.lower()))
-        is_bystander = not meant and not only
-        claim = Claim.WORKS if is_bystander else Claim.FAILS if link.claim is Claim.NOTHING else link.claim
+        claim = Claim.FAILS if link.claim is Claim.NOTHING else link.claim
     elif only and link.claim is not Claim.NOTHING:
         claim = link.claim
     suffix = ".onnx" if _is_onnx(file) else ".mlirbc" if file.is_bytecode else ".mlir"
     name = next((name for name in sorted(names) if name.endswith(suffix)), f"input{suffix}")
-    return Input(
-        File(name, file.content),
-        link.passage,
-        link.position,
-        frozenset(names),
-        claim,
-        is_linked=True,
-        is_bystander=is_bystander,
-    )
+    return Input(File(name, file.content), link.passage, link.position, frozenset(names), claim, is_linked=True)
 
 
 def _names(name: str) -> Iterator[str]:

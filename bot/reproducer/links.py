@@ -1,38 +1,31 @@
 """Where a link's files come from: the web, or a local folder."""
 
 import json
+import re
 import time
+from contextlib import suppress
 from dataclasses import dataclass
-from enum import Enum
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 from urllib.parse import urljoin, urlsplit
 
 from bot.compiler.files import File
 from bot.report.links import Link
+from bot.reproducer import gists
+from bot.reproducer.archives import Unpacker
+from bot.reproducer.no_file import NoFile as NoFile
+from bot.reproducer.no_file import Why as Why
 from bot.settings import MB, Settings
 
 if TYPE_CHECKING:
     import requests
 
 MAX_REDIRECTS = 5
-MAX_GIST_FILES = 20
+MAX_GIST_DOWNLOADS = 20  # files that a gist's listing does not hold whole
 DOWNLOAD_SECONDS = 120
 
-
-class Why(Enum):
-    DEAD = "the link is dead"
-    EMPTY = "it is empty, or only a pointer to Git LFS"
-    UNLISTED = "files are not fetched from that host"
-    TOO_LARGE = "it passes a limit"
-    UNREADABLE = "it is damaged or encrypted"
-    FOR_NOW = "it could not be fetched just now"
-
-
-class NoFile(Exception):
-    def __init__(self, why: Why, limit: str = "") -> None:
-        self.why = why
-        super().__init__(f"it passes {limit}" if limit else why.value)
+_LFS_POINTER = b"version https://git-lfs"
 
 
 class LinkSource(Protocol):
@@ -61,6 +54,8 @@ class Folder:
         limit = self.settings.triage_unpacked_mb
         if sum(path.stat().st_size for path in paths) > limit * MB:
             raise NoFile(Why.TOO_LARGE, f"the limit of {limit:g} MB of input")
+        if link.gist and entry.is_dir():
+            return gists.linked_files(link, {path.name: path.read_bytes for path in paths})
         return [File(path.name, path.read_bytes()) for path in paths]
 
 
@@ -75,27 +70,62 @@ class Web:
     def files(self, link: Link) -> list[File]:
         if not _is_listed(link.url, self.settings):
             raise NoFile(Why.UNLISTED)
-        if link.gist and "/raw" not in link.url:
+        if link.gist and not gists.is_raw(link):
             return self._gist(link)
         # An attachment never changes, so its copy is as good as a download.
-        return [File(link.name, self._content(_raw(link.url), unchanging="/files/" in link.url))]
+        is_attachment = re.fullmatch(r"(?:/[^/]+){0,2}/files/\d+/[^/]+", urlsplit(link.url).path) is not None
+        content = self._content(url := _raw(link.url), unchanging=is_attachment)
+        if content.startswith(_LFS_POINTER) and (stored := _in_lfs(url)):
+            content = self._content(stored)
+        return [File(link.name, content)]
 
     def _gist(self, link: Link) -> list[File]:
+        """Without a token the API allows 60 calls an hour. The gist's archive is not counted among them."""
+        revision = gists.revision(link)
+        listing = f"{self.settings.github_api_url.rstrip('/')}/gists/{link.gist}/{revision}".rstrip("/")
+        archive = f"https://codeload.github.com/gist/{link.gist}/tar.gz/{revision or 'HEAD'}"
+        # One copy serves for both, so that it is always the one last seen.
+        copy = self.copies.get(listing)
+        if copy is not None and (self.prefer_copies or revision):
+            with suppress(NoFile):
+                return gists.linked_files(link, self._gist_contents(copy))
         try:
-            listing = json.loads(self._content(f"{self.settings.github_api_url.rstrip('/')}/gists/{link.gist}"))
+            content, contents = self._fetch_gist(listing, archive if link.host == "gist.github.com" else None)
         except NoFile as missing:
-            if missing.why is not Why.FOR_NOW:
+            if copy is None or missing.why not in (Why.DEAD, Why.FOR_NOW):
                 raise
-            # Without a token the API allows 60 calls an hour. The page itself still gives the first file.
-            return [File(link.gist, self._content(link.url.partition("#")[0].rstrip("/") + "/raw"))]
-        except ValueError:
+            return gists.linked_files(link, self._gist_contents(copy))
+        self.copies.put(listing, content)
+        return gists.linked_files(link, contents)
+
+    def _fetch_gist(self, listing: str, archive: str | None) -> tuple[bytes, gists.Contents]:
+        try:
+            return (content := self._download(listing)), self._gist_contents(content)
+        except NoFile as unlisted:
+            if unlisted.why is Why.DEAD or not archive:
+                raise
+            try:
+                return (content := self._download(archive)), self._gist_contents(content)
+            except NoFile as unpacked:
+                raise unpacked if unpacked.why is Why.TOO_LARGE else unlisted from None
+
+    def _gist_contents(self, content: bytes) -> gists.Contents:
+        if content.startswith(b"\x1f\x8b"):
+            members = Unpacker(self.settings.triage_unpacked_mb).members(File("gist", content))
+            return {file.name: partial(bytes, file.content) for file in members}
+        try:
+            listing = json.loads(content)
+            whole = {name: _held_whole(file) for name, file in listing["files"].items()}
+            rest = {name: str(listing["files"][name]["raw_url"]) for name in whole if whole[name] is None}
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             raise NoFile(Why.FOR_NOW) from None
-        return [
-            File(
-                name, self._content(file["raw_url"]) if file.get("truncated") else (file.get("content") or "").encode()
-            )
-            for name, file in list(listing.get("files", {}).items())[:MAX_GIST_FILES]
-        ]
+        if listing.get("truncated") or len(rest) > MAX_GIST_DOWNLOADS:
+            raise NoFile(Why.TOO_LARGE, f"the limit of a gist's listing: 300 files, {MAX_GIST_DOWNLOADS} of them large")
+        # Such an address names the content by its hash.
+        return {
+            name: partial(self._content, rest[name], unchanging=True) if held is None else partial(bytes, held)
+            for name, held in whole.items()
+        }
 
     def _content(self, url: str, unchanging: bool = False) -> bytes:
         if (self.prefer_copies or unchanging) and (copy := self.copies.get(url)) is not None:
@@ -114,10 +144,10 @@ class Web:
         import requests  # slow to import, and most local runs need none
         import urllib3
 
-        gists = f"{self.settings.github_api_url.rstrip('/')}/gists/"
+        api = f"{self.settings.github_api_url.rstrip('/')}/gists/"
         try:
             for _ in range(MAX_REDIRECTS + 1):
-                if not url.startswith(gists) and not _is_listed(url, self.settings):
+                if not url.startswith(api) and not _is_listed(url, self.settings):
                     raise NoFile(Why.UNLISTED)
                 # With no `auth`, requests would send what it finds in .netrc.
                 with requests.get(url, allow_redirects=False, stream=True, timeout=30, auth=lambda r: r) as response:
@@ -151,6 +181,20 @@ def _is_listed(url: str, settings: Settings) -> bool:
     if "\\" in url or "@" in parts.netloc or parts.hostname not in settings.triage_download_hosts:
         return False
     return parts.hostname in ("127.0.0.1", "localhost") or (parts.scheme == "https" and port in (None, 443))
+
+
+def _held_whole(file: dict[str, Any]) -> bytes | None:
+    """A file's content, unless the gist's listing has cut it short or could not hold its bytes as text."""
+    content: bytes = (file.get("content") or "").encode(errors="replace")
+    return None if file.get("truncated") or file.get("size", len(content)) != len(content) else content
+
+
+def _in_lfs(url: str) -> str | None:
+    """The host of raw files gives only a pointer to Git LFS. GitHub's own address for them leads to the content."""
+    parts = urlsplit(url)
+    owner, repository, rest = (*parts.path[1:].split("/", 2), "", "")[:3]
+    is_raw = parts.hostname == "raw.githubusercontent.com"
+    return f"https://github.com/{owner}/{repository}/raw/{rest}" if is_raw else None
 
 
 def _raw(url: str) -> str:
