@@ -73,7 +73,7 @@ def refresh_visibility(bot: Bot, name: str) -> None:
     """No event says that a repository went private, or that the App was removed from it."""
     try:
         with bot.repository(name) as repository:
-            private = repository.about().private
+            private = repository.api.doubting_404(repository.about).private
     except NotFound:
         private = True
     Verdicts(bot.engine).set_private(name, private)

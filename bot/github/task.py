@@ -42,6 +42,7 @@ class Task:
     delivery: str = ""  # the one that set this off, for the logs
     delay: float = 0
     created_at: float = field(default_factory=time.time, compare=False)
+    misses: int = field(default=0, compare=False)  # attempts that ended in a 404
 
     @property
     def issue(self) -> str:
@@ -51,6 +52,11 @@ class Task:
     def key(self) -> str:
         """The same for every attempt, and for a delivery that comes twice."""
         return f"{self.kind}/{self.issue}/{digest(self.cause, self.priority.name, str(self.comment_id), self.line)}"
+
+    @property
+    def tells_of_removal(self) -> bool:
+        """The cause of a task for an `issues` event ends in the event's action."""
+        return self.cause.endswith((" deleted", " transferred"))
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"kind": self.kind.value, "priority": self.priority.value}

@@ -17,7 +17,7 @@ from bot.github.task import Kind, Task
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.errors import NotFound, ReadOnly, Unavailable
-from bot.github_api.repository import Repository
+from bot.github_api.repository import About, Repository
 from bot.report.issue import issue_from_json
 from bot.store.verdicts import Verdicts
 
@@ -33,44 +33,68 @@ _HANDLERS: dict[Kind, Callable[[Visit], list[Task] | None]] = {
     Kind.ADOPT: take_in,
 }
 _MAY_WANT_FOLLOW_UPS = (Kind.TRIAGE, Kind.REFRESH, Kind.COMMAND, Kind.ANNOUNCE)
+MAX_MISSES = 7  # with the default waits, a 404 has then lasted four minutes
 _TRIES = 4
 _LONGEST_WAIT = 120
 
 log = logging.getLogger(__name__)
 
 
+class Missed(TriageError):
+    """GitHub answered 404, as it may for an issue that was opened just now, or in an outage."""
+
+    def __init__(self, error: NotFound, task: Task, first_wait: float) -> None:
+        super().__init__(str(error))
+        self.again = replace(task, misses=task.misses + 1)
+        self.seconds = first_wait * 2**task.misses
+
+
 def perform(bot: Bot, task: Task) -> list[Task]:
     """Do one task, and return those that follow from it. After any exception it is safe to call again."""
     if not bot.settings.serves(task.repository):
         return []
+    reached = False
     try:
         with bot.repository(task.repository) as repository:
-            return _perform(bot, task, repository)
+            about, reached = repository.about(), True
+            return [replace(following, misses=0) for following in _perform(bot, task, repository, about)]
     except (NotFound, ReadOnly) as error:
+        # A repository that is gone would cost each sweep many calls an issue, and the next sweep makes up for a miss.
+        if isinstance(error, NotFound) and not _is_final(error, task) and (reached or task.kind is not Kind.RECHECK):
+            raise Missed(error, task, bot.settings.triage_retry_seconds) from None
         log.warning("out of reach", extra={"reason": str(error)})
         return []
 
 
 def perform_all(bot: Bot, tasks: Iterable[Task], on_done: Callable[[Task], object] | None = None) -> dict[Task, str]:
     """Do tasks and all that follows from them, here and now. Returns those that failed, with the reason."""
-    queue: list[tuple[int, int, Task]] = []
+    queue: list[tuple[float, int, int, Task]] = []  # by when each is due, so that waits overlap
     order, seen, failed = itertools.count(), set(), {}
-    following = list(tasks)
-    while following or queue:
-        for task in following:
+
+    def add(new: Iterable[Task]) -> None:
+        for task in new:
             if task.key not in seen:
                 seen.add(task.key)
-                heapq.heappush(queue, (task.priority, next(order), task))
-        following = []
-        if queue:
-            task = heapq.heappop(queue)[-1]
-            try:
-                following = _patiently(bot, task)
-            except TriageError as error:
-                failed[task] = str(error)
-            if on_done:
-                on_done(task)
+                heapq.heappush(queue, (0, task.priority, next(order), task))
+
+    add(tasks)
+    while queue:
+        due, _, _, task = heapq.heappop(queue)
+        time.sleep(max(0.0, due - time.monotonic()))
+        try:
+            add(_patiently(bot, task))
+        except Missed as missed:
+            heapq.heappush(queue, (time.monotonic() + missed.seconds, task.priority, next(order), missed.again))
+            continue
+        except TriageError as error:
+            failed[task] = str(error)
+        if on_done:
+            on_done(task)
     return failed
+
+
+def _is_final(error: NotFound, task: Task) -> bool:
+    return error.status == 410 or task.tells_of_removal or task.misses >= MAX_MISSES
 
 
 def _patiently(bot: Bot, task: Task) -> list[Task]:
@@ -84,11 +108,13 @@ def _patiently(bot: Bot, task: Task) -> list[Task]:
     return perform(bot, task)
 
 
-def _perform(bot: Bot, task: Task, repository: Repository) -> list[Task]:
-    about, login = repository.about(), bot.account.login
+def _perform(bot: Bot, task: Task, repository: Repository, about: About) -> list[Task]:
+    login = bot.account.login
     try:
         thread = Thread.read(repository, task.number, login)
-    except NotFound:
+    except NotFound as error:
+        if not _is_final(error, task):
+            raise
         log.info("the issue is gone")
         forget(bot, task)
         return []

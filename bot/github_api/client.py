@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import requests
 from github import Github
@@ -20,6 +20,8 @@ PAUSES = (0.1, 0.4, 1.5)  # between the tries of one call
 _MAX_REDIRECTS = 3
 _SECONDARY_LIMIT_SECONDS = 60
 _LONGEST_LIMIT_SECONDS = 3600
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -83,6 +85,15 @@ class Api:
     def call(self, verb: str, path: str, body: object = None) -> Any:
         """A call that is safe to repeat."""
         return self._retrying(verb, path, body)[0]
+
+    def doubting_404(self, call: Callable[[], T]) -> T:
+        """For a call whose 404 is taken for an answer, and so would never be asked again: GitHub gives passing ones."""
+        for pause in PAUSES:
+            try:
+                return call()
+            except NotFound:
+                time.sleep(pause)
+        return call()
 
     def create(self, path: str, body: object) -> Any:
         """A POST that is sent once. After `Unavailable`, look for its effect before sending it again."""

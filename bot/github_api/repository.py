@@ -55,7 +55,8 @@ class Repository:
 
         def fetch() -> bool:
             try:
-                found = self._call("GET", f"/collaborators/{quote(login, safe='')}/permission")
+                path = f"/collaborators/{quote(login, safe='')}/permission"
+                found = self.api.doubting_404(lambda: self._call("GET", path))
             except NotFound:
                 return False
             # `permission` shows triage as read, and `role_name` may be a custom role's.
@@ -81,7 +82,7 @@ class Repository:
 
     def label_events(self, number: int) -> list[Json]:
         try:
-            events = self._list(f"/issues/{number}/events?per_page=100", MAX_EVENTS)
+            events = self.api.doubting_404(lambda: self._list(f"/issues/{number}/events?per_page=100", MAX_EVENTS))
         except NotFound:
             return []
         return [event for event in events if event.get("event") in ("labeled", "unlabeled") and event.get("label")]
@@ -147,7 +148,7 @@ class Repository:
 
     def _remove(self, path: str) -> None:
         try:
-            self._call("DELETE", path)
+            self.api.doubting_404(lambda: self._call("DELETE", path))
         except NotFound:
             log.debug("already removed")
 

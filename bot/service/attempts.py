@@ -10,7 +10,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from structlog.contextvars import bound_contextvars
 
 from bot.errors import TriageError
-from bot.github.task_runner import perform
+from bot.github.task_runner import Missed, perform
 from bot.github.visit import Bot
 from bot.github_api.errors import OverQuota, RateLimited, Unavailable
 from bot.service import metrics
@@ -51,7 +51,7 @@ def _after_failure(bot: Bot, queue: Queue, job: Job, error: Exception) -> str | 
     expected = isinstance(error, TriageError)
     reason = str(error) if expected else f"{type(error).__name__}: {error}"
     reason = redact(bot.settings, reason).partition("\n")[0][:_MAX_REASON]
-    strikes = job.strikes + (0 if isinstance(error, RateLimited) else 1)
+    strikes = job.strikes + (0 if isinstance(error, RateLimited | Missed) else 1)
     if isinstance(error, WorkerDied):
         strikes = job.strikes + _STRIKES_FOR_A_DEATH
     parked = strikes >= bot.settings.triage_attempts
@@ -64,6 +64,8 @@ def _after_failure(bot: Bot, queue: Queue, job: Job, error: Exception) -> str | 
     # The jitter parts jobs that failed together.
     backoff = min(bot.settings.triage_retry_seconds * 2 ** min(job.strikes, 30), LONGEST_BACKOFF)
     delay = backoff * random.uniform(0.5, 1.5) + (error.seconds if isinstance(error, Unavailable | OverQuota) else 0)
+    if isinstance(error, Missed):
+        job, delay = replace(job, task=error.again), error.seconds
     log.warning("job postponed", extra={"reason": reason, "seconds": round(delay, 1)}, exc_info=not expected)
     queue.enqueue(replace(job, serial=job.serial + 1, strikes=strikes), delay)
     return None

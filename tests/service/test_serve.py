@@ -173,3 +173,10 @@ def test_the_sweep_command_leaves_the_work_to_a_running_service(service, reposit
     repository.open(*FIXED, announce=False)
     assert f"{repository.name}#1" in command("sweep", "--backlog", repository.name)
     assert any(record["job"].startswith(f"survey/{repository.name}#1") for record in service.logged("job done"))
+
+
+def test_a_404_just_after_an_issue_is_opened_is_waited_out_and_is_no_failure(service, github, repository):
+    github.fail(f"GET /repos/{repository.name}/issues/1$", 404, times=3)
+    issue = repository.open(*NO_INPUT)
+    service.wait_until_idle()
+    assert len(issue.from_bot) == 1 and service.metrics()["triage_queue_depth parked"] == 0

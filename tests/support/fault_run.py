@@ -15,6 +15,7 @@ SETTINGS = {"TRIAGE_LEASE_SECONDS": "3", "TRIAGE_CHORE_SECONDS": "2", "TRIAGE_GI
 # How GitHub fails, and how often each way. A stall outlasts the bot's patience and then takes effect.
 FAULTS = [
     (45, {"status": 502}),
+    (20, {"status": 404, "message": "Not Found"}),
     (10, {"status": 0}),
     (30, {"status": 500, "after_effect": True}),
     (10, {"status": 0, "after_effect": True}),
@@ -110,4 +111,6 @@ class _Run:
     def _fault(self):
         weights, kinds = zip(*FAULTS, strict=True)
         self.counts["calls spoiled"] += 1
-        return Fault(**self.chance.choices(kinds, weights)[0])
+        fault = Fault(**self.chance.choices(kinds, weights)[0])
+        self.counts["calls answered 404"] += fault.status == 404
+        return fault
