@@ -15,7 +15,7 @@ inputs:
     description: With "true", a sweep posts its changes however many there are.
     default: "false"
   cache-gb:
-    description: Room for installed compilers, before the runner compresses them.
+    description: Room in the Actions cache for the releases most often needed, before the runner compresses them.
     default: "2"
 
 outputs:
@@ -43,15 +43,14 @@ runs:
           --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
 
     # A cache cannot be overwritten, so each is saved under a new key and the newest is found by its prefix.
-    - name: Restore the compilers
+    - name: Restore the releases
       uses: actions/cache/restore@v5
       with:
-        path: ${{ runner.temp }}/iree-triage/cache
-        key: iree-triage-compilers-${{ runner.arch }}-${{ github.run_id }}-${{ github.run_attempt }}
-        restore-keys: iree-triage-compilers-${{ runner.arch }}-
+        path: ${{ runner.temp }}/iree-triage/cache/compilers
+        key: iree-triage-releases-${{ runner.arch }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: iree-triage-releases-${{ runner.arch }}-
 
-    - id: history
-      name: Restore the history
+    - name: Restore the history
       uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/iree-triage/history.sqlite
@@ -64,8 +63,8 @@ runs:
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
         TRIAGE_DRY_RUN: ${{ inputs.dry-run }}
-        TRIAGE_CACHE_GB: ${{ inputs.cache-gb }}
         TRIAGE_CACHE_DIR: ${{ runner.temp }}/iree-triage/cache
+        KEEP_GB: ${{ inputs.cache-gb }}
         RELEASE: ${{ inputs.release }}
       run: |
         # A warning may quote an issue, which the runner must not take for a command of its own.
@@ -73,19 +72,20 @@ runs:
         echo "::stop-commands::$pause"
         trap 'echo "::$pause::"' EXIT
         options=(--history "$RUNNER_TEMP/iree-triage/history.sqlite")
+        if [ -n "${KEEP_GB:-}" ]; then options+=(--keep-gb "$KEEP_GB"); fi
         if [ "$RELEASE" = true ]; then options+=(--release); fi
         "$RUNNER_TEMP/iree-triage/venv/bin/iree-triage" action "${options[@]}" 2>&1
 
-    - name: Save the compilers
+    # Runs for issues and comments can only read caches, so sweeps save: the releases when their choice has changed.
+    - name: Save the releases
       if: ${{ !cancelled() && steps.triage.outputs.new-compilers == 'true' }}
       uses: actions/cache/save@v5
       with:
-        path: ${{ runner.temp }}/iree-triage/cache
-        key: iree-triage-compilers-${{ runner.arch }}-${{ github.run_id }}-${{ github.run_attempt }}
+        path: ${{ runner.temp }}/iree-triage/cache/compilers
+        key: iree-triage-releases-${{ runner.arch }}-${{ github.run_id }}-${{ github.run_attempt }}
 
-    # Saving after every event would crowd out the repository's other caches. A run reads what changed since.
     - name: Save the history
-      if: ${{ !cancelled() && steps.triage.outputs.has-history == 'true' && (!github.event.issue || !steps.history.outputs.cache-matched-key) }}
+      if: ${{ !cancelled() && steps.triage.outputs.has-history == 'true' && !github.event.issue }}
       uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/iree-triage/history.sqlite

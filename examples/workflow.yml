@@ -29,6 +29,7 @@ jobs:
     concurrency:
       group: iree-triage-${{ github.event.issue.number || 'sweep' }}
       cancel-in-progress: false
+      queue: max # by default a newer run cancels the one that waits, which may be an edit's or a `release`
     steps:
       - uses: OWNER/iree-triage@COMMIT # the repository that holds your copy, and a commit of it
         with:

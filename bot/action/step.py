@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bot.action.history import refresh_history, throw_away_database
 from bot.action.pending import issues_to_sweep, missed_tasks
+from bot.action.shelf import count_needs
 from bot.action.workflow import Workflow
 from bot.errors import TriageError
 from bot.github.events import tasks_for_event
@@ -37,6 +38,7 @@ class Outcome:
     faults: list[str] = field(default_factory=list)
     status: str = ""  # the verdict, if this run reached one for its issue
     withheld: list[tuple[str, str]] = field(default_factory=list)
+    needed: Counter[str] = field(default_factory=Counter)  # by version, how many swept issues ran on it
 
 
 def run_step(settings: Settings, workflow: Workflow, history: Path | None, release: bool) -> Outcome:
@@ -91,6 +93,7 @@ def _sweep(bot: Bot, name: str, release: bool, outcome: Outcome) -> None:
     with bot.repository(name) as repository:
         issues = [(name, number) for number in issues_to_sweep(repository, compiler)]
     swept = sweep(bot, compiler, lambda tasks: _perform(bot, tasks, outcome), release, issues)
+    outcome.needed = count_needs(bot.engine, issues)
     outcome.lines.append(f"{compiler}: {swept.issues} swept, {len(swept.changes)} changed.")
     outcome.lines += [f"Issue {change.number}: was {change.before}, is {change.after}." for change in swept.changes]
     if swept.held:

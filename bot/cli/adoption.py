@@ -15,21 +15,31 @@ from bot.note import CONTROL
     "--history", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path), help="Cache the history here."
 )
 @click.option("--release", is_flag=True, help="Post a sweep's changes however many there are.")
-def action(history: Path | None, release: bool) -> None:
+@click.option(
+    "--keep-gb",
+    metavar="GB",
+    type=click.FloatRange(0, 1000),
+    help="After a sweep, leave in the cache only this much: the releases most often needed.",
+)
+def action(history: Path | None, release: bool, keep_gb: float | None) -> None:
     """Answer a GitHub workflow's event, with no server."""
-    from bot.action.step import run_step
+    from bot.action.shelf import restock, stock
+    from bot.action.step import SWEEP_EVENTS, run_step
     from bot.action.workflow import Workflow
     from bot.comment.markdown import render
     from bot.settings import load_settings
 
     settings, workflow = load_settings(), Workflow.read(os.environ)
-    compilers = settings.triage_cache_dir / "compilers"
-    cached = set(compilers.glob("*"))
+    restored = stock(settings)
     outcome = run_step(settings, workflow, history, release)
+    is_sweep = workflow.event in SWEEP_EVENTS  # GitHub lets no other run save a cache
+    if is_sweep and keep_gb is not None:
+        restock(settings, outcome.needed, restored, keep_gb)
+    is_new = is_sweep and stock(settings) not in (restored, {})
     click.echo("\n".join(outcome.lines))
     workflow.summarise(render("setup/action_summary.md.j2", outcome=outcome))
     workflow.set_output("status", outcome.status)
-    workflow.set_output("new-compilers", "true" if set(compilers.glob("*")) - cached else "false")
+    workflow.set_output("new-compilers", "true" if is_new else "false")
     workflow.set_output("has-history", "true" if history and history.exists() else "false")
     if outcome.faults:
         more = f" ({len(outcome.faults) - 1} more in the run's summary)" if outcome.faults[1:] else ""

@@ -33,6 +33,24 @@ class CompilerCache:
                 os.utime(folder)
             yield folder
 
+    def sizes(self) -> dict[str, int]:
+        return {folder.name: size for _, size, folder in filter(None, map(_measured, self._root.glob("*")))}
+
+    def installed_at(self, name: str) -> float:
+        try:
+            return (self._root / name / "size").stat().st_mtime
+        except OSError:
+            return 0
+
+    def remove(self, name: str) -> bool:
+        """Unless it is in use."""
+        folder, name = self._root / name, name.removesuffix(".partial")
+        with suppress(OSError), self._lock(f"{name}.use", fcntl.LOCK_EX | fcntl.LOCK_NB):
+            # Renamed first, so that a kill halfway leaves nothing that looks installed.
+            shutil.rmtree(folder.rename(self._root / f"{name}.partial"))
+            return True
+        return False
+
     def reinstall(self, name: str, fill: Callable[[Path], None], is_sound: Callable[[], bool]) -> None:
         """Replace a folder that the caller is using, unless another of its users has just done so."""
         folder = self._root / name
@@ -48,12 +66,7 @@ class CompilerCache:
         folders = sorted(filter(None, map(_measured, self._root.glob("*"))))
         excess = sum(size for _, size, _ in folders) - self._max_bytes
         for _, size, folder in folders:
-            name = folder.name.removesuffix(".partial")
-            if excess <= 0 and name == folder.name:
-                continue
-            with suppress(OSError), self._lock(f"{name}.use", fcntl.LOCK_EX | fcntl.LOCK_NB):
-                # Renamed first, so that a kill halfway leaves nothing that looks installed.
-                shutil.rmtree(folder.rename(self._root / f"{name}.partial"))
+            if (excess > 0 or folder.name.endswith(".partial")) and self.remove(folder.name):
                 excess -= size
 
     def _install(self, folder: Path, fill: Callable[[Path], None]) -> None:

@@ -48,5 +48,16 @@ def test_actionlint_accepts_the_workflow_and_its_use_of_the_action(tmp_path):
     example = (ROOT / "examples/workflow.yml").read_text()
     (workflows / "example.yml").write_text(example)
     (workflows / "local.yml").write_text(example.replace("OWNER/iree-triage@COMMIT", "./"))
-    done = subprocess.run(["actionlint"], cwd=tmp_path, capture_output=True, text=True)
+    newer = 'unexpected key "queue"'  # than actionlint 1.7.12
+    done = subprocess.run(["actionlint", "-ignore", newer], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_waiting_runs_are_queued_so_that_no_edit_or_release_is_cancelled():
+    concurrency = yaml.safe_load((ROOT / "examples/workflow.yml").read_text())["jobs"]["triage"]["concurrency"]
+    assert (concurrency.get("queue"), concurrency["cancel-in-progress"]) == ("max", False)
+
+
+def test_the_history_is_saved_only_by_runs_that_may_write_caches():
+    [condition] = (step["if"] for step in STEPS if step.get("name") == "Save the history")
+    assert "&& !github.event.issue" in condition and "||" not in condition

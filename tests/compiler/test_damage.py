@@ -1,4 +1,4 @@
-"""Damage is done only to copies, in each test's own cache. They stand in for the package index's wheel too."""
+"""Damage is done only to copies, in each test's own cache."""
 
 import importlib.metadata
 import os
@@ -17,6 +17,7 @@ from bot.settings import Settings
 from bot.store.results import Results, StoredResult
 from bot.triage.workbench import LOG_FORMAT, Workbench
 from tests.support.compiling import CPU, GOOD_IR, NEWEST, compiled, report, triaged
+from tests.support.copied_compilers import installing_copies
 
 OLD = "3.1.0"
 LIBRARY = "iree/compiler/_mlir_libs/libIREECompiler.so"
@@ -32,17 +33,7 @@ def settings(tmp_path):
 
 @pytest.fixture
 def installs(monkeypatch):
-    with Compilers(Settings()) as shared:
-        sites = {version: shared.get(Release(version)).site for version in (OLD, NEWEST)}
-        asked = []
-
-        def install(requirement, folder):
-            asked.append(version := requirement.partition("==")[2])
-            for part in sites[version].glob("iree*"):
-                if part.name == "iree" or "_compiler" in part.name:
-                    shutil.copytree(part, folder / part.name)
-
-        monkeypatch.setattr(package_index, "install_wheel", install)
+    with installing_copies(monkeypatch, (OLD, NEWEST)) as asked:
         yield asked
 
 
