@@ -65,7 +65,7 @@ def _answer(bot: Bot, tasks: list[Task], outcome: Outcome) -> None:
     first = tasks[0]
     refresh_history(bot, first.repository, HISTORY_PAGES_FOR_EVENT)
     with suppress(NotFound), bot.repository(first.repository) as repository:
-        thread = Thread.read(repository, first.number, bot.account.login)
+        thread = repository.api.doubting_404(lambda: Thread.read(repository, first.number, bot.account.login))
         _, state = StateStore(bot.engine, first.repository, first.number).load(thread)
         restore_spending(bot.engine, first.repository, state.spent if state else ())
         missed = missed_tasks(repository, thread, first.delivery, bot.settings)
