@@ -10,6 +10,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from bot.errors import TriageError
 
 MB = 1024 * 1024
+_REPOSITORY = r"^[\w.-]+/[\w.-]+$"
 
 CommaSeparated = Annotated[tuple[str, ...], NoDecode]
 
@@ -54,7 +55,9 @@ class Settings(BaseSettings):
 
     triage_repositories: CommaSeparated = ()
     triage_bot_login: str | None = None
-    triage_compiler_repository: str = Field("iree-org/iree", pattern=r"^[\w.-]+/[\w.-]+$")
+    triage_compiler_repository: str = Field("iree-org/iree", pattern=_REPOSITORY)  # the first name of the next
+    triage_upstream: str = Field(default_factory=lambda given: given["triage_compiler_repository"], pattern=_REPOSITORY)
+    triage_upstream_token: SecretStr | None = None
     triage_dry_run: bool = False
     triage_follow_ups: bool = True
     triage_user_quota: PositiveInt = 20

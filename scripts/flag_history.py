@@ -5,11 +5,17 @@ With --all, does so for every release. Installs about 9 GB of compilers into the
 """
 
 import re
+import subprocess
 import sys
+import tempfile
+import zipfile
+from datetime import date
 from itertools import pairwise
+from pathlib import Path
 
 from bot.compiler.catalog import Catalog
 from bot.compiler.compilers import Compilers
+from bot.compiler.release import Release
 from bot.compiler.translation import spellings
 from bot.resources import DATA
 from bot.settings import load_settings
@@ -23,6 +29,17 @@ def write(name: str, columns: str, rows: list[tuple[str, ...]]) -> None:
     (DATA / name).write_text(HEADER.format(columns) + "".join("\t".join(row) + "\n" for row in rows))
 
 
+def day_of(release: Release) -> date:
+    """A patch release prints no date, but the files in its wheel have one."""
+    if release.day:
+        return release.day
+    with tempfile.TemporaryDirectory() as folder:
+        wheel = f"{release.package}=={release.version}"
+        subprocess.run([sys.executable, "-m", "pip", "download", "-q", "--no-deps", "-d", folder, wheel], check=True)
+        with zipfile.ZipFile(next(Path(folder).glob("*.whl"))) as archive:
+            return date(*max(member.date_time for member in archive.infolist())[:3])
+
+
 def main(arguments: list[str]) -> None:
     settings = load_settings()
     releases, flags = [], {}
@@ -30,7 +47,8 @@ def main(arguments: list[str]) -> None:
         with Compilers(settings) as compilers:
             compiler = compilers.get(release)
             printed, llvm = (re.search(pattern, compiler.banner) for pattern in (PRINTED, LLVM))
-            releases.append((release.version, printed[1] if printed else "", compiler.commit, llvm[1] if llvm else ""))
+            facts = printed[1] if printed else "", compiler.commit, llvm[1] if llvm else "", str(day_of(release))
+            releases.append((release.version, *facts))
             flags[release.version] = {name: value for name, value in compiler.flags().items() if OURS.match(name)}
 
     history = []
@@ -38,7 +56,7 @@ def main(arguments: list[str]) -> None:
         known = [version for version, offered in flags.items() if name in offered]
         last = "" if known[-1] == releases[-1][0] else known[-1]
         history.append((name, "value" if flags[known[-1]][name] else "switch", known[0], last))
-    write("releases.tsv", "version, the version it prints, commit, LLVM major version", releases)
+    write("releases.tsv", "version, the version it prints, commit, LLVM major version, the day it was built", releases)
     write("flag_history.tsv", "flag, kind, first release, last release (empty while current)", history)
 
     steps = list(pairwise(flags))

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import time
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +11,7 @@ from urllib.parse import urlsplit
 
 from bot.compiler import package_index
 from bot.compiler.files import safe_name, write_atomically
-from bot.compiler.release import Release, known_releases, parse_release
+from bot.compiler.release import Release, known_releases, learn_nightly, parse_release
 from bot.errors import TriageError
 from bot.settings import Settings
 
@@ -25,6 +26,14 @@ class Catalog:
         self._page_url = settings.triage_nightly_index
         self._folder = settings.triage_cache_dir / "lists"
         self.no_nightly_reason = "the nightly page lists no wheel for this platform"
+        for version, printed in _read(self._folder / "nightly-names.json").items():
+            learn_nightly(Release(version), printed)
+
+    def note_banner(self, release: Release, banner: str) -> None:
+        """Which nightly a new release was cut from is known only once it is installed."""
+        printed, path = re.search(r"compiler version (\S+)", banner), self._folder / "nightly-names.json"
+        if printed and learn_nightly(release, printed[1]):
+            write_atomically(path, json.dumps(_read(path) | {release.version: printed[1]}))
 
     def releases(self) -> list[Release]:
         """Oldest first."""

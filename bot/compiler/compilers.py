@@ -16,7 +16,7 @@ from bot.compiler.cache import CompilerCache
 from bot.compiler.catalog import Catalog
 from bot.compiler.compiler import Compiler
 from bot.compiler.integrity import BuildFiles, Damaged
-from bot.compiler.release import Release, parse_release
+from bot.compiler.release import Release, known_releases, parse_release
 from bot.errors import TriageError
 from bot.sandbox.sandbox import Sandbox
 from bot.settings import Settings
@@ -157,6 +157,8 @@ class Compilers:
     def _checked(self, release: Release, site: Path, notes: Path) -> Compiler:
         compiler = Compiler(release, site, notes, self.sandbox)
         compiler.check_health()
+        if not release.is_nightly and release > known_releases()[-1]:
+            self.catalog.note_banner(release, compiler.banner)
         return compiler
 
     def _download(self, release: Release, folder: Path) -> None:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, cached_property, total_ordering
+from functools import cache, lru_cache, total_ordering
 
 from packaging.version import Version
 
@@ -18,10 +18,11 @@ _DATE = re.compile(r"20\d{6}")
 class Release:
     version: str
 
-    @cached_property
-    def _order(self) -> tuple[bool, Version]:
+    @property
+    def _order(self) -> tuple[bool, Version, Version]:
+        """Nightlies keep their number after a release is cut, so a release stands where its own nightly does."""
         # Date-numbered releases came first, though they are the larger numbers.
-        return not self.is_date_numbered, Version(self.version)
+        return not self.is_date_numbered, _parsed(_cut_from(self.version)), _parsed(self.version)
 
     def __lt__(self, other: "Release") -> bool:
         return self._order < other._order
@@ -49,8 +50,8 @@ class Release:
 
     @property
     def day(self) -> date | None:
-        printed = next((printed for version, printed, *_ in _table() if version == self.version), "")
-        found = _DATE.search(f"{self.version} {printed}")
+        built = next((row[4] for row in _table() if row[0] == self.version), "").replace("-", "")
+        found = _DATE.search(f"{built} {self.version} {_printed().get(self.version, '')}")
         try:
             return date.fromisoformat(found[0]) if found else None
         except ValueError:
@@ -64,7 +65,7 @@ def parse_release(text: str) -> Release | None:
         version += ".0"
     if not _VERSION.fullmatch(version):
         return None
-    return Release(next((known for known, printed, *_ in _table() if printed == version), version))
+    return Release(next((known for known, printed in _printed().items() if printed == version), version))
 
 
 def release_at(commit: str) -> Release | None:
@@ -73,13 +74,37 @@ def release_at(commit: str) -> Release | None:
 
 
 def releases_with_llvm(major: str) -> list[Release]:
-    return [Release(version) for version, _, _, llvm in _table() if llvm == major]
+    return [Release(version) for version, _, _, llvm, _ in _table() if llvm == major]
 
 
 @cache
 def known_releases() -> tuple[Release, ...]:
     """The releases that existed when the table was made, oldest first. The package index may have more."""
     return tuple(sorted(Release(row[0]) for row in _table()))
+
+
+def learn_nightly(release: Release, printed: str) -> bool:
+    """Note the nightly that a release newer than the table prints as its version. False if that is no news."""
+    is_news = not release.is_nightly and release.version not in _printed() and Release(printed).is_nightly
+    if is_news and _VERSION.fullmatch(printed):
+        _printed()[release.version] = printed
+    return is_news
+
+
+def _cut_from(version: str) -> str:
+    """A patch release is its minor release with a few fixes."""
+    minor = version if "rc" in version else re.sub(r"^(\d{1,2}\.\d+)\.\d+$", r"\1.0", version)
+    return printed if "rc" in (printed := _printed().get(minor, "")) else version
+
+
+@cache
+def _printed() -> dict[str, str]:
+    return {version: printed for version, printed, *_ in _table()}
+
+
+@lru_cache(maxsize=4096)
+def _parsed(version: str) -> Version:
+    return Version(version)
 
 
 def _table() -> list[list[str]]:

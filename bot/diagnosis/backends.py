@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from bot.diagnosis.phrases import contains_any
 from bot.resources import read_toml
 
 GPUS = ("rocm", "cuda", "vulkan-spirv")  # by how many reports each has
@@ -24,3 +25,9 @@ def backend_in(flags: Iterable[str]) -> str:
     selected = (name for flag in flags if (found := _TARGET_FLAG.match(flag)) for name in found[1].split(","))
     configured = (found[1] for flag in flags if (found := _OPTION_FLAG.match(flag)))
     return next(filter(None, map(backend_named, (*selected, *configured))), "")
+
+
+def backend_in_log(text: str) -> str:
+    """The back end whose own passes, operations or chips the text names."""
+    backends = read_toml("flags.toml")["backends"]
+    return next((name for name, entry in backends.items() if contains_any(text, entry.get("signs", ()))), "")

@@ -45,7 +45,7 @@ def investigate(triage: Triage, bench: Workbench) -> Investigation:
     )
     smallest = alone or (whole if in_codegen and is_executable(whole.input) else None)
     failing_pass = argument_of(triage.failure.passes[0]) if triage.failure.passes else ""
-    trial = Trial(case.reproducer, (), bench).varied(input=whole.input, flags=whole.flags, written_for=None)
+    trial = Trial(case.reproducer, (), bench).varied(input=whole.input, flags=whole.flags, written_for=None, prelude=())
     return Investigation(
         dispatch=Dispatch(alone.input.safe_name, _text(alone.input.content), alone.argv) if alone else None,
         failing_pass=failing_pass,

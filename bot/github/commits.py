@@ -15,7 +15,7 @@ MAX_COMMITS_WITH_PATHS = 60
 def commits_between(visit: Visit, base: str, head: str) -> list[Commit]:
     if not all(re.fullmatch(r"[0-9a-f]{7,40}", sha) for sha in (base, head)):
         raise TriageError("a build does not name its commit")
-    api, root = visit.repository.api, f"/repos/{visit.bot.settings.triage_compiler_repository}"
+    api, root = visit.repository.api, f"/repos/{visit.bot.settings.triage_upstream}"
     pages = api.pages(f"{root}/compare/{base}...{head}?per_page=100")
     found = list(itertools.islice((commit for page in pages for commit in page.body["commits"]), MAX_COMMITS))
 

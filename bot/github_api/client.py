@@ -95,6 +95,10 @@ class Api:
                 time.sleep(pause)
         return call()
 
+    def try_once(self, path: str) -> Any:
+        """A GET whose answer is not worth waiting for."""
+        return self._follow("GET", path, None)[0]
+
     def create(self, path: str, body: object) -> Any:
         """A POST that is sent once. After `Unavailable`, look for its effect before sending it again."""
         return self._follow("POST", path, body)[0]

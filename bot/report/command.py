@@ -10,6 +10,8 @@ from bot.report.shell import UNKNOWN
 from bot.report.wording import Claim, base_name
 from bot.resources import read_table
 
+PIPE = "|"  # as the name of an input or output
+
 _INPUT = re.compile(r"\.(?:mlir|mlirbc|txt|onnx|ir|bc|tosa|linalg|mhlo|stablehlo|tempfile)$")
 _FLAG = re.compile(r"--?[A-Za-z][\w.-]*(?:=|$)")
 
@@ -26,6 +28,7 @@ class Command:
     unreadable: tuple[str, ...] = ()  # flags whose value the issue does not give
     claim: Claim = Claim.NOTHING
     is_guess: bool = False  # put together from flags that the issue names here and there
+    prelude: tuple[tuple[str, ...], ...] = ()  # the flags of each iree-opt step that feeds it
     is_in_ir: bool = False  # written as a comment in a piece of IR, and so meant for that alone
     is_explicit: bool = False  # given in the form that wins over guessing
 

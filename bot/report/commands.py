@@ -7,7 +7,7 @@ from itertools import islice
 
 from bot.diagnosis.diagnostics import is_diagnostic
 from bot.report import shell
-from bot.report.command import Command, is_known_flag, read_arguments
+from bot.report.command import PIPE, Command, is_known_flag, read_arguments
 from bot.report.passages import Passage
 from bot.report.wording import Claim, base_name, claim_about, claim_in
 
@@ -21,13 +21,14 @@ TOOL = re.compile(
 _RUN = re.compile(r"\s*(?://|#|;) ?RUN: ?")
 _CONTINUED = re.compile(r"(?:\\|(?<=\s)[\^`])$")
 _SECOND_PROMPT = re.compile(r"^\s*(?:More\? ?|>>? |\.\.\. )")
-_RUNS_ON = re.compile(r"""['"]?--?[A-Za-z]|\S+\.mlir(?:bc)?(?: +-\S.*| *\\?)$""")
+_RUNS_ON = re.compile(r"""['"]?--?[A-Za-z]|\| ?\S{0,200}iree-|\S+\.mlir(?:bc)?(?: +-\S.*| *\\?)$""")
 _ASSIGNMENT = re.compile(r"(?:\$ )?(?:(?:export|declare(?: -\w)?|local|readonly) )?[A-Za-z_]\w*\+?=")
 _WINDOWS_ASSIGNMENT = re.compile(r"(?:set \"?|\$(?:env:)?)([A-Za-z_]\w*) ?= ?@?(.*)", re.IGNORECASE)
 _LOOP = re.compile(r"for (\w+) in ([^;]+)")
 _PIPED_FROM = re.compile(r"([^\s|/\\]+\.mlir(?:bc)?)\b[^|]*\|[^|]*$")
 LOOSE_FLAG = re.compile(r"""(?<![\w-])--?(?:iree|compile)-[\w-]+(?:=(?:'[^'\n]*'|"[^"\n]*"|[^\s`"']+))?""")
 _ALTERNATIVES = re.compile(r"=[{<\[]([\w-]{1,40}(?:[,|][\w-]{1,40}){1,9})[}>\]](?= |$)")
+_ENDS_IN_A_PIPE = re.compile(r"(?<!\|)\| *\S*$")
 _SENTENCE_END = re.compile(r"\. +[A-Z(]")
 _TOOL_NAMES = ("iree-compile", "iree-opt", "iree-import-onnx")
 
@@ -58,7 +59,7 @@ def find_commands(passage: Passage, order: int, session: Session) -> Iterator[Co
                         passage,
                         (order, number),
                         read.input_name or piped,
-                        read.output_name or output,
+                        PIPE if output == PIPE else read.output_name or output,
                         tuple(read.response_files),
                         tuple(read.unreadable),
                         _claim(passage, lines, number, line),
@@ -91,7 +92,8 @@ def find_loose_flags(passage: Passage, commands: Sequence[Command]) -> tuple[str
 
 
 def _is_output(line: str) -> bool:
-    return is_diagnostic(line) or "cpu=..." in line or "features=..." in line
+    # A sentence may end in "this error:".
+    return (is_diagnostic(line) and not line.rstrip().endswith("error:")) or "cpu=..." in line or "features=..." in line
 
 
 def _logical_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
@@ -110,7 +112,7 @@ def _logical_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
                 following = following.partition(" #")[0] if not following.startswith("#") else ""
             elif is_command and _is_broken_in_a_flag(parts[-1], following):
                 parts[-1], following = parts[-1] + following, ""
-            elif not (is_command and (_RUNS_ON.match(following[:2000]) or parts[-1].endswith(" -o"))):
+            elif not (is_command and (_RUNS_ON.match(following[:2000]) or parts[-1].endswith((" -o", " |")))):
                 break
             parts += [following] * bool(following)
             is_command = is_command or ("iree" in following and TOOL.search(following, 0, 2000) is not None)
@@ -153,6 +155,7 @@ def _invocations(line: str, variables: shell.Variables, is_code: bool) -> Iterat
     tools = [(found, tool) for found in TOOL.finditer(line) if (tool := _tool(found, variables))][:6]
     if tools and is_diagnostic(line[: tools[0][0].start()] + " "):
         return
+    is_fed = False
     for index, (found, tool) in enumerate(tools):
         rest = line[found.end() : tools[index + 1][0].start() if index + 1 < len(tools) else None]
         if not is_code:
@@ -165,7 +168,9 @@ def _invocations(line: str, variables: shell.Variables, is_code: bool) -> Iterat
         words = command.words[1:]
         if found["name"] == "iree-run-mlir":
             words = [word for word in words if "iree-" in word or word.endswith(".mlir")]
-        yield tool, words, base_name(command.stdin) or (piped[1] if piped else ""), base_name(command.stdout)
+        stdin = PIPE if is_fed else base_name(command.stdin) or (piped[1] if piped else "")
+        is_fed = tool == "iree-opt" and index + 1 < len(tools) and _ENDS_IN_A_PIPE.search(rest[-300:]) is not None
+        yield tool, words, stdin, PIPE if is_fed else base_name(command.stdout)
 
 
 def _list_body(text: str) -> str:

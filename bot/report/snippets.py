@@ -10,6 +10,7 @@ from bot.report.passages import Passage
 from bot.report.wording import Claim, base_name, claim_about, file_named
 
 MAX_DIFF = 20_000
+MAX_ALIAS_DEPTH = 3
 
 _DIFF_HEADER = re.compile(r"(?:---|\+\+\+|@@|diff|index) ")
 _START = re.compile(
@@ -24,7 +25,10 @@ _START = re.compile(
         )
     )
 )
+_OPERATION = re.compile(r'%[\w$.:-]{1,80}(?:, ?%[\w$.-]{1,80}){0,20} = "?[a-z_]{2,40}\.\w')
 _CONTINUES = re.compile(r"""->|\{|attributes\b|loc\(|"?[a-z_]+\.[a-z_.]+"?[ (].*[@{]""")
+_GOES_ON = re.compile(r"%|ins ?\(|outs ?\(|: |return\b|[a-z_]{2,40}\.[a-z_.]{2,60} [%@]")
+_IN_A_LOG = re.compile(r"error: |note: |IR Dump|\bfunc(?:\.func)? (?:\w{1,9} )?@|\bmodule ")
 _OPENS_STRING = re.compile(r"""(?:^|[=(,] ?)[rfb]?(?:\"{3}|'{3})\\?|^(?:\$ )?echo ['"]""")
 _NOT_CODE = re.compile(r'"(?:[^"\\]|\\.)*+"?|//.*')
 _CUT = re.compile(r"\.\.\.|<(?:snip|truncated|omitted)>")
@@ -55,13 +59,15 @@ def starts_as_mlir(text: str) -> bool:
 def find_snippets(passage: Passage, order: int) -> Iterator[Snippet]:
     lines = passage.text.split("\n")
     index = floor = 0
+    # Operations without a function are an input only in a block of their own: logs and sentences quote them too.
+    is_bare = passage.is_code and not passage.file and not _IN_A_LOG.search(passage.text)
     while index < len(lines):
         opening = _OPENS_STRING.search(lines[index], 0, 200)
         first = lines[index][opening.end() :] if opening else lines[index]
-        if not _START.match(first.lstrip()[:2000]):
+        if not _START.match(first.lstrip()[:2000]) and not (is_bare and _OPERATION.match(first.lstrip())):
             index += 1
             continue
-        taken, is_cut = _take(first, lines, index)
+        taken, is_cut = _take(first, lines, index, is_bare)
         start = index
         while start > floor and (not lines[start - 1].strip() or lines[start - 1].lstrip().startswith("//")):
             start -= 1
@@ -69,7 +75,8 @@ def find_snippets(passage: Passage, order: int) -> Iterator[Snippet]:
         # What stands under a diagnostic is the compiler quoting the input, or printing one operation.
         above = "".join(earlier[-1:]).rstrip()
         quoted = above.endswith("operation:") or (start == index and is_diagnostic(above))
-        if not quoted and any("{" in line and not line.lstrip().startswith(("#", "!")) for line in taken):
+        code = [line for line in map(str.lstrip, taken) if not line.startswith(("#", "!"))]
+        if not quoted and any("{" in line or _OPERATION.match(line) for line in code):
             yield _snippet([*comments, *taken], "\n".join(earlier), passage, (order, index), is_cut, start == 0)
         index = floor = index + len(taken)
 
@@ -86,26 +93,31 @@ def patched(snippets: Sequence[Snippet], passage: Passage, order: int) -> Iterat
         if all(old and all(f"\n{line}\n" in f"\n{text}" for line in old) for old, _ in edits):
             for old, new in edits:
                 # Lines are paired where their numbers agree, as people leave out those between.
-                for before, after in (
-                    zip(old, new, strict=True) if len(old) == len(new) else [map("\n".join, (old, new))]
-                ):
+                pairs = zip(old, new, strict=True) if len(old) == len(new) else [("\n".join(old), "\n".join(new))]
+                for before, after in pairs:
                     text = text.replace(before, after, 1)
             yield Snippet(text, passage, (order, 0), claim=claim_about(passage.before, passage.after))
             return
 
 
 def with_aliases(snippet: Snippet, passages: Sequence[Passage]) -> Snippet:
-    """The snippet with the definitions of aliases, such as #map, that the issue gives in an earlier block."""
-    missing = set(re.findall(r"[#!][A-Za-z_]\w*(?![\w.<])", snippet.text)) - set(_ALIAS.findall(snippet.text))
-    order = snippet.position[0]
-    earlier = passages[max(0, order - 6) : order] if missing else ()
-    found = {
-        alias[1]: alias[0] for passage in earlier for alias in _ALIAS.finditer(passage.text) if alias[1] in missing
-    }
-    return replace(snippet, text="\n".join([*found.values(), snippet.text]))
+    """The snippet with the definitions of aliases, such as #map, that the issue gives in a block nearby."""
+    order, text = snippet.position[0], snippet.text
+    nearby = (*passages[order + 1 : order + 4], *passages[max(0, order - 6) : order + 1]) if _undefined(text) else ()
+    known = {alias[1]: alias[0].strip() for passage in nearby for alias in _ALIAS.finditer(passage.text)}
+    for _ in range(MAX_ALIAS_DEPTH):  # one alias may use another
+        text = "".join(f"{known[name]}\n" for name in sorted(_undefined(text) & known.keys())) + text
+    # Locations are listed after the IR, and people leave them behind.
+    lost = {name for name in _undefined(text) if name.startswith("#loc")}
+    text = re.sub(r" loc\((#loc\d*)\)", lambda found: "" if found[1] in lost else found[0], text) if lost else text
+    return replace(snippet, text=text)
 
 
-def _take(first: str, lines: Sequence[str], start: int) -> tuple[list[str], bool]:
+def _undefined(text: str) -> set[str]:
+    return set(re.findall(r"[#!][A-Za-z_]\w*+(?![.<])", text)) - set(_ALIAS.findall(text))
+
+
+def _take(first: str, lines: Sequence[str], start: int, is_bare: bool) -> tuple[list[str], bool]:
     """The lines of IR from `start` on, and whether some are missing."""
     taken: list[str] = []
     depth = length = 0
@@ -113,7 +125,7 @@ def _take(first: str, lines: Sequence[str], start: int) -> tuple[list[str], bool
     for index in range(start, len(lines)):
         line = first if index == start else lines[index]
         bare = line.strip()
-        if taken and _ends_before(bare, depth):
+        if taken and _ends_before(bare, depth) and not (is_bare and _GOES_ON.match(bare)):
             break
         if depth <= 1 and (closing := re.match(r"""(\s*(?:\}|#-\}))\s*(?:\"{3}|'{3}|['"] ?[>|])""", line)):
             return [*taken, closing[1]], is_cut

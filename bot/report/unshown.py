@@ -1,7 +1,7 @@
 """Word of further inputs and errors that the issue does not show, so that no run can account for them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from bot.report.clauses import Clause, the_reporters
 from bot.report.report import Report
@@ -16,13 +16,13 @@ _LAST_LATIN, _A_SENTENCE = "\u03ff", 8  # Greek letters are mathematics
 _TYPE = re.compile(r"\b(?:bf16|bfloat16|(?:f|fp|float)(?:16|32|64)|(?:[su]?i|u?int)(?:4|8|16|32|64)|complex)\b")
 
 
-def unshown_failures(report: Report, inputs: Sequence[bytes]) -> Iterator[Clause]:
-    """`inputs` are those that are run."""
+def unshown_failures(report: Report, inputs: Mapping[bytes, int]) -> Iterator[Clause]:
+    """`inputs` holds those that are run, each with the number of its passage."""
     shown = [*inputs, *(pasted.passage.text.encode() for pasted in report.pasted if pasted.passage.is_code)]
     first_log = min((pasted.position[0] for pasted in report.pasted), default=len(report.passages))
     for clause in the_reporters(report.clauses):
         if _lacks_what_it_names(clause, shown) or (
-            _tells_of_more(clause, clause.order > first_log) and not _shows_it(clause, report)
+            _tells_of_more(clause, clause.order > first_log) and not _shows_it(clause, report, inputs.values())
         ):
             yield clause
 
@@ -65,10 +65,10 @@ def _tells_of_more(clause: Clause, follows_the_log: bool) -> bool:
     return bool(is_further) or is_new or clause.asserts("another_failure")
 
 
-def _shows_it(clause: Clause, report: Report) -> bool:
+def _shows_it(clause: Clause, report: Report, inputs: Iterable[int]) -> bool:
     """Whether it leads to an input, command, log, setting or build, each of which is accounted for on its own."""
     beside = {clause.order + 1} if clause.introduces else set()
-    positions = [snippet.position[0] for snippet in report.snippets]
-    positions += [command.position[0] for command in report.commands] + [one.position[0] for one in report.pasted]
+    positions = [command.position[0] for command in report.commands] + [one.position[0] for one in report.pasted]
+    positions += inputs
     is_linked = any(link.url in clause.text for link in report.links)
     return bool(beside & set(positions) or is_linked or names_a_setting(clause) or versions_in(clause.text))

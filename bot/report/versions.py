@@ -41,6 +41,8 @@ _OTHER_PRODUCT = re.compile(
 _A_NAME = re.compile(
     r"[a-z,] (?!(?:Version|Release|Nightly|Compiler|PyPI)\b)[A-Z][A-Za-z]{2,20} $"
 )  # as in "with Triton 3.1.0"
+# pip names the package that needs another, and then that other one's version.
+_A_DEPENDENCY = re.compile(r"(?:already satisfied:|Collecting) (?!iree)|\(from (?!-r)[^()]{1,200}\) \($")
 _A_MEASURE = re.compile(r" ?(?:[mun]?s|[KMG]i?B|%|x|sec\w*|min\w*|GHz|times)\b")
 
 
@@ -124,6 +126,7 @@ def _is_anothers(before: str, after: str) -> bool:
         or _A_NAME.search(before)
         or _A_MEASURE.match(after)
         or in_parentheses_after_python
+        or _A_DEPENDENCY.search(before)
     )
 
 

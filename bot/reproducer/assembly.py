@@ -20,6 +20,8 @@ def assemble(
     overridden = {split_flag(flag)[0] for flag in extra_flags}
     flags = [flag for flag in command.flags if split_flag(flag)[0] not in overridden]
     screened = screen([*flags, *extra_flags], files, with_dumps)
+    prelude = [screen(step) for step in command.prelude]
+    refused = (*screened.refused, *(flag for step in prelude for flag in step.refused))
     completion = complete(command.tool, screened.flags, input, materials.report)
     changes = [
         listing(wording, items)
@@ -27,7 +29,7 @@ def assemble(
             ("Added {}, as the retest asked.", tuple(extra_flags)),
             ("Left out {}, which only affects debug output or where files go.", screened.ignored),
             ("Pointed {} at a file in the working folder.", screened.redirected),
-            ("Refused {}, which runs a program or names a file that the issue does not supply.", screened.refused),
+            ("Refused {}, which runs a program or names a file that the issue does not supply.", refused),
             ("Left out {}, whose value the issue does not give.", command.unreadable),
         )
         if items
@@ -42,7 +44,8 @@ def assemble(
         import_flags=tuple(flag for flag in next(imports, ()) if re.fullmatch(r"--opset-version=\d{1,3}", flag)),
         changes=(*changes, *completion.changes),
         added=tuple(extra_flags),
-        refused=(*screened.refused, *command.unreadable),
+        refused=(*refused, *command.unreadable),
+        prelude=tuple(step.flags for step in prelude),
         guessed_target=completion.is_guess or not command.passage.by_reporter,
         foreign_host=completion.foreign_host,
     )

@@ -14,12 +14,13 @@ from bot.report.variations import Variation
 from bot.report.wording import Claim, claim_about
 from bot.reproducer.completion import CPU, FEATURES, TRIPLE, names_a_target, retargeted
 
+MAX_PRELUDE = 4
 NO_COMMAND = Command("iree-compile", (), Passage("", False, ""), (0, 0))
 
 
 def candidate_commands(report: Report) -> list[Command]:
     written = [_resumed(_with_response_files(command, report), report) for command in report.commands]
-    commands = [command for command in written if command.tool != "iree-import-onnx"]
+    commands = _chained([command for command in written if command.tool != "iree-import-onnx"], report)
     if explicit := [command for command in commands if command.is_explicit]:
         return [command for command in explicit if command.passage.place == explicit[-1].passage.place]
     loose = [(passage, flags) for passage, flags in report.loose_flags if not _is_response_file(passage, report)]
@@ -74,6 +75,22 @@ def _resumed(command: Command, report: Report) -> Command:
             flags = [f for f in (*first.flags, *command.flags) if not f.startswith(("--compile-to", "--compile-from"))]
             return replace(command, flags=tuple(dict.fromkeys(flags)), input_name=first.input_name)
     return command
+
+
+def _chained(commands: list[Command], report: Report) -> list[Command]:
+    """An iree-opt step that feeds the next command, by pipe or by file, becomes the prelude of that command."""
+    supplied = {snippet.name for snippet in report.snippets} | {link.name for link in report.links}
+    chained: list[Command] = []
+    for command in commands:
+        feeds = (s for s in reversed(chained) if s.tool == "iree-opt" and s.output_name == command.input_name != "")
+        step = next(feeds, None)
+        if step is None or command.input_name in supplied or len(step.prelude) >= MAX_PRELUDE:
+            chained.append(command)
+            continue
+        chained.remove(step)
+        prelude, unreadable = (*step.prelude, step.flags), (*step.unreadable, *command.unreadable)
+        chained.append(replace(command, input_name=step.input_name, prelude=prelude, unreadable=unreadable))
+    return chained
 
 
 def _with_loose_target(command: Command, loose: list[tuple[Passage, tuple[str, ...]]]) -> Command:

@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from bot.compiler.files import File
 from bot.compiler.flags import join_flag, split_flag, value_of
 from bot.compiler.translation import BACKENDS, DEVICE, LOCAL_BACKENDS, spellings
-from bot.diagnosis.backends import backend_in, backend_named
+from bot.diagnosis.backends import GPUS, backend_in, backend_in_log
 from bot.diagnosis.phrases import is_error_of_kind
 from bot.note import Note, listing, note
 from bot.report.report import Report
-from bot.report.variations import BACKEND_WORD
+from bot.report.variations import ANY_GPU
+from bot.report.wording import Claim
 from bot.resources import read_toml
 
 ZERO_FILL = "--iree-util-zero-fill-elided-attrs"
@@ -84,10 +85,6 @@ def retargeted(flags: Sequence[str], backend: str) -> tuple[str, ...]:
     return *(flag for flag in flags if "-target" not in split_flag(flag)[0]), join_flag(BACKENDS, backend)
 
 
-def backends_named(text: str) -> list[str]:
-    return [backend_named(word) for word in BACKEND_WORD.findall(text)]
-
-
 def _add_target(completion: Completion, report: Report) -> None:
     if not names_a_target(completion.flags):
         backend, why = _likely_backend(completion.flags, report)
@@ -113,14 +110,19 @@ def _likely_backend(flags: Sequence[str], report: Report) -> tuple[str, str]:
         return backend, "as the error names that back end"
     if backend := backend_in(flags):
         return backend, "as other flags are for that back end"
-    prose = (
-        p.text[:5000] for p in report.passages if p.by_reporter and not p.is_code and "version" not in p.heading.lower()
-    )
-    for text in (report.issue.title, *prose):
-        words = backends_named(text)
-        # "Works on CPU, fails on Vulkan" names both, and the CPU is nearly always the one that works.
-        if backend := next((word for word in words if word != "llvm-cpu"), next(iter(words), "")):
-            return backend, "as the issue speaks of that back end"
+    logs = " ".join(failure.log for failure in report.failures)
+    if backend := backend_in_log(logs):
+        return backend, "as the log comes from that back end"
+    named = [one for one in report.variations if one.backend and one.clause.passage.by_reporter]
+    # "CPU and Vulkan" names both, and the CPU is nearly always the one that works.
+    named.sort(key=lambda one: (one.claim is Claim.WORKS, one.backend in ("llvm-cpu", ANY_GPU), one.backend != ANY_GPU))
+    if named and named[0].claim is not Claim.WORKS:
+        is_any = named[0].backend == ANY_GPU
+        return GPUS[0] if is_any else named[
+            0
+        ].backend, f"as the issue speaks of {'a GPU' if is_any else 'that back end'}"
+    if backend := backend_in_log(report.issue.title):
+        return backend, "as the title speaks of that back end"
     return "llvm-cpu", "as the most common one"
 
 

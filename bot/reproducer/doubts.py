@@ -44,21 +44,24 @@ def _as_a_dump(pair: Pair, materials: Materials) -> Iterator[Doubt]:
     input = pair.input
     if input.is_dispatch_body and pair.command.tool != "iree-opt":
         yield Standing.GUESSED, "it is the body of a dispatch, not an input"
-    others = [one for one in materials.inputs if one is not input and one.passage.by_reporter and not one.is_cut]
+    others = [one for one in materials.inputs if one is not input and one.passage.by_reporter and one.is_whole]
+    lead = "" if input.is_linked else "".join(clauses(input.passage.before)[-1:])
+    is_also = input.claim is Claim.FAILS and words("too").search(lead) is not None
     is_in_a_log = any(pasted.passage is input.passage for pasted in materials.report.pasted)
     if input.is_cut and others and (is_in_a_log or any(_is_part_of(input, other) for other in others)):
         yield Standing.GUESSED, "it is quoted from another input"
+    if input.is_wrapped and any(failure.error for failure in materials.report.failures) and not is_also:
+        yield Standing.GUESSED, "it is a few operations without their surroundings"
     if pair.command.input_name in input.names:
         return
     if input.is_dump:
         yield Standing.GUESSED, "it is a dump from the middle of a compile"
-    lead = "" if input.is_linked else "".join(clauses(input.passage.before)[-1:])
-    if not others or (input.claim is Claim.FAILS and words("too").search(lead)):
+    if not others or is_also:
         return
     is_lowered = _LOWERED.search(input.head) and not all(_LOWERED.search(other.head) for other in others)
     if words("a_dump").search(lead) or (is_lowered and input.claim is not Claim.FAILS):
         yield Standing.ASIDE, "it is shown as what the compiler made of another input"
-    if input.is_cut and input.claim is not Claim.FAILS:
+    if input.is_wrapped or (input.is_cut and input.claim is not Claim.FAILS):
         yield Standing.ASIDE, "it is an excerpt, shown beside a whole input"
 
 

@@ -13,6 +13,7 @@ from bot.report.snippets import Snippet, starts_as_mlir
 from bot.report.text import decode, is_text, tidy
 from bot.report.wording import Claim, claim_in
 from bot.reproducer.archives import Unpacker
+from bot.reproducer.fragments import is_fragment, wrapped
 from bot.reproducer.links import LinkSource, NoFile, Why
 
 MAX_LINKS = 12
@@ -31,10 +32,15 @@ class Input:
     is_linked: bool = False
     is_dump: bool = False
     is_cut: bool = False
+    is_wrapped: bool = False  # pasted without its function
 
     @property
     def head(self) -> bytes:
         return self.file.content[:HEAD]
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.is_cut and not self.is_wrapped
 
     @property
     def is_dispatch_body(self) -> bool:
@@ -46,6 +52,10 @@ class Input:
 class Unfetched:
     link: Link
     reason: NoFile
+
+    @property
+    def name(self) -> str:
+        return self.link.label if "." in self.link.label else self.link.name or self.link.url
 
 
 @dataclass
@@ -83,22 +93,27 @@ def gather(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
         materials.unusable += [link] * (found == len(materials.inputs) + len(passages))
     materials.report = report.including(passages)
     whole = {linked.file.name for linked in materials.inputs}
-    inline = [_inline(snippet) for snippet in materials.report.snippets if snippet.passage.file not in whole]
+    inline = filter(None, (_inline(one) for one in materials.report.snippets if one.passage.file not in whole))
     # Replies quote what came before, so only an input's first appearance counts.
     materials.inputs = list({one.file.digest: one for one in reversed([*inline, *materials.inputs])}.values())[::-1]
     return materials
 
 
-def _inline(snippet: Snippet) -> Input:
+def _inline(snippet: Snippet) -> Input | None:
+    is_wrapped = is_fragment(snippet.text)
+    text = (None if snippet.is_cut else wrapped(snippet.text)) if is_wrapped else snippet.text
+    if text is None:
+        return None
     in_a_log = bool(snippet.passage.file) and not snippet.passage.file.endswith((".py", ".sh", ".md"))
     return Input(
-        File(snippet.name or "input.mlir", snippet.text.encode()),
+        File(snippet.name or "input.mlir", text.encode()),
         snippet.passage,
         snippet.position,
         frozenset(filter(None, [snippet.name])),
         snippet.claim,
         is_dump=snippet.is_dump or in_a_log,
         is_cut=snippet.is_cut,
+        is_wrapped=is_wrapped,
     )
 
 

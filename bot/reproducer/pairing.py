@@ -46,7 +46,12 @@ def pair_up(materials: Materials, extra_flags: Sequence[str] = ()) -> list[Repro
     found: dict[object, Reproducer] = {}
     for pair in (*[pair for pair in pairs if pair.standing is not Standing.GUESSED][:MAX_REPRODUCERS], *guesses):
         reproducer = _reproducer(pair, materials, extra_flags)
-        key = reproducer.tool, frozenset((*reproducer.flags, *reproducer.refused)), pair.input.file.digest
+        key = (
+            reproducer.tool,
+            reproducer.prelude,
+            frozenset((*reproducer.flags, *reproducer.refused)),
+            pair.input.file.digest,
+        )
         first = found.setdefault(key, reproducer)
         found[key] = replace(first, said_to_fail=tuple(dict.fromkeys((*first.said_to_fail, *pair.said_to_fail))))
     doubt = note("it only adds the command's dump flags")
@@ -59,10 +64,11 @@ def _reproducer(pair: Pair, materials: Materials, extra_flags: Sequence[str], wi
     return replace(
         reproducer,
         source=_source(pair),
-        changes=(*pair.changes, *reproducer.changes),
+        changes=(*[note("Put the operations in a function.")] * input.is_wrapped, *pair.changes, *reproducer.changes),
         standing=pair.standing,
         doubt=pair.doubt,
-        is_cut=input.is_cut,
+        is_cut=input.is_cut or input.is_wrapped,
+        is_wrapped=input.is_wrapped,
         is_excerpt=pair.is_excerpt,
         is_someone_elses=not input.passage.by_reporter and not pair.command.is_explicit,
     )
@@ -94,7 +100,7 @@ def _for_input(input: Input, report: Report) -> Evidence:
         (4 * any(line in input.file.content for line in quoted), "it holds the line that the error quotes"),
         (3 * bool(files & input.names), "the error names this file"),
         ({Claim.FAILS: 2, Claim.WORKS: -6}.get(input.claim, 0), "the issue says that it fails"),
-        (3 * input.passage.by_reporter - 5 * input.is_dump - 2 * input.is_cut - 5 * input.is_dispatch_body, ""),
+        (3 * input.passage.by_reporter - 5 * input.is_dump - 2 * (not input.is_whole) - 5 * input.is_dispatch_body, ""),
     ]
 
 

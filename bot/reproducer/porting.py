@@ -55,6 +55,14 @@ def in_generic_form(input: File, reader: Compiler, flags: Sequence[str]) -> File
     return File(name, dumps[1][: dumps[1].find(b"\n", end + 1) + 1] + _trailer(input, b"dialect_resources"))
 
 
+def output_of_opt(input: File, compiler: Compiler, flags: Sequence[str]) -> File:
+    name = input.safe_name.partition(".")[0] + ".opt.mlir"
+    with compiler.execute("iree-opt", [input.safe_name, *flags, "-o", name], [input]) as done:
+        if done.exit.code == 0 and (written := done.written(name)):
+            return written[0]
+    raise TriageError(f"iree-opt of {compiler.release} wrote no output")
+
+
 def with_weights_filled(input: File) -> File | None:
     """Gives data to the small constants that were printed without it; the zero-fill flag misses those."""
     blobs: list[bytes] = []

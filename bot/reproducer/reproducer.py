@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 
+from bot.compiler.compiler import KNOWN_GOOD
 from bot.compiler.files import File
 from bot.compiler.release import Release, parse_release, release_at
 from bot.note import Note
@@ -30,6 +31,16 @@ class Reproducer:
     standing: Standing = Standing.PRESENTED
     is_someone_elses: bool = False
     said_to_fail: tuple[Note, ...] = ()  # the input, command or setting of it that the report says fails
+    is_wrapped: bool = False  # the reporter's operations, in a function of ours
+    prelude: tuple[tuple[str, ...], ...] = ()  # the flags of each iree-opt step that the input goes through first
+
+    @property
+    def tools(self) -> set[str]:
+        return {self.tool, *["iree-opt"] * bool(self.prelude)}
+
+    @property
+    def is_trivial(self) -> bool:
+        return self.input.content == KNOWN_GOOD.content
 
     @property
     def is_onnx(self) -> bool:

@@ -3,8 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from bot.diagnosis.backends import backend_in
 from bot.note import Note, note
+from bot.report.command import PIPE
 from bot.report.report import Report
+from bot.report.variations import ANY_GPU
+from bot.report.wording import Claim
 from bot.reproducer.inputs import Materials
 from bot.reproducer.reproducer import reported_release
 from bot.status import Status
@@ -20,6 +24,13 @@ _BUILDS_A_MODEL = {
     r"torch_mlir": "print(module)",
     r"\bimport (?:torch|tensorflow|keras)\b|compile_(?:str|module|saved_model)\(": "IREE_SAVE_TEMPS=temps",
 }
+# The sign of a model's format, and the command that makes IR of it without the weights.
+_IMPORTS_A_MODEL = {
+    r"\.onnx\b(?!\.\w{1,9}_)|iree-import-onnx": "iree-import-onnx model.onnx --externalize-params -o input.mlir",
+    r"\.tflite\b|iree-import-tflite": "iree-import-tflite model.tflite -o input.mlir",
+    r"iree-import-tf\b|saved_model": "iree-import-tf saved_model/ -o input.mlir",
+}
+_DUMP_DISPATCHES = "--iree-hal-dump-executable-sources-to=dispatches"
 
 
 def asks_for(verdict: Verdict, materials: Materials, cases: Sequence[Case]) -> Iterator[Note]:
@@ -30,7 +41,7 @@ def asks_for(verdict: Verdict, materials: Materials, cases: Sequence[Case]) -> I
     elif verdict.status is Status.NEEDS_REPRODUCER:
         yield from asks_for_reproducer(materials, cases)
     elif verdict.status is Status.NOT_REPRODUCED:
-        yield from [ASK_FOR_COMMAND] * cases[0].reproducer.guessed_target
+        yield from [ASK_FOR_COMMAND] * (cases[0].reproducer.guessed_target and not _names_a_target(materials.report))
         yield from asks_for_comparison(materials.report)
     elif verdict.status is Status.OUTDATED_REPRODUCER:
         yield note("A reproducer made with a current release, if the problem is still there.")
@@ -38,28 +49,42 @@ def asks_for(verdict: Verdict, materials: Materials, cases: Sequence[Case]) -> I
 
 def asks_for_reproducer(materials: Materials, cases: Sequence[Case]) -> Iterator[Note]:
     report = materials.report
-    unfetched = [entry for entry in materials.unfetched if entry.link.passage.by_reporter]
-    recipe = next((how for sign, how in _BUILDS_A_MODEL.items() if _mentions(report, sign)), None)
-    name = next((c.input_name for c in report.commands if c.input_name and c.passage.by_reporter), None)
+    unfetched = [one for one in materials.unfetched if one.link.passage.by_reporter and one.link.may_be_an_input]
+    names = (c.input_name for c in report.commands if c.input_name not in ("", PIPE) and c.passage.by_reporter)
+    name = next(names, None)
     wanted = note("{}", name) if name else note("the MLIR that the compiler was given")
     if any(case.status is Status.NEEDS_REPRODUCER for case in cases):
         yield Note(f"The whole of {wanted.wording}, attached as a zip.", wanted.quoted)
-    elif recipe:
-        yield note(
-            "The IR that your script makes, as scripts from issues are not run. {} gives it.",
-            recipe,
-        )
+    elif unfetched:
+        for entry in unfetched[:3]:
+            yield note(f"The input: {{}} could not be read, as {entry.reason}. Please attach it as a zip.", entry.name)
+    elif recipe := _first_mentioned(report, _BUILDS_A_MODEL):
+        yield note("The IR that your script makes, as scripts from issues are not run. {} gives it.", recipe)
     else:
-        yield Note(f"The input: {wanted.wording}, pasted in a code block or attached as a zip.", wanted.quoted)
-    for entry in unfetched[:3]:
-        yield note(f"A copy of {{}}, if it is needed: {entry.reason}.", entry.link.name or entry.link.url)
-    if (
-        not report.commands
-        and not report.loose_flags
-        and not any(_unread_archive(entry.link.name) for entry in unfetched)
-    ):
+        how = _how_to_get_it(report)
+        wording = f"The input: {wanted.wording}, pasted in a code block or attached as a zip.{how.wording}"
+        yield Note(wording, (*wanted.quoted, *how.quoted))
+    if not _names_a_target(report) and not any(_unread_archive(entry.link.name) for entry in unfetched):
         yield ASK_FOR_COMMAND
     yield from asks_for_comparison(report)
+
+
+def _how_to_get_it(report: Report) -> Note:
+    in_a_dispatch = any("executable" in wrapper for failure in report.failures for wrapper in failure.wrappers)
+    if in_a_dispatch:
+        return note(" If it is large or private, the failing file of those that {} writes will do.", _DUMP_DISPATCHES)
+    recipe = _first_mentioned(report, _IMPORTS_A_MODEL)
+    return note(" {} writes it.", recipe) if recipe else note("")
+
+
+def _names_a_target(report: Report) -> bool:
+    named = (one.backend or backend_in(one.flags) for one in report.variations if one.claim is not Claim.WORKS)
+    return bool(
+        any(command.tool != "iree-import-onnx" and command.flags for command in report.commands)
+        or report.loose_flags
+        or any(failure.backend for failure in report.failures)
+        or set(named) - {"", ANY_GPU}
+    )
 
 
 def asks_for_comparison(report: Report) -> Iterator[Note]:
@@ -73,5 +98,6 @@ def _unread_archive(name: str) -> bool:
     return name.endswith((".zip", ".gz", ".tgz"))
 
 
-def _mentions(report: Report, pattern: str) -> bool:
-    return any(re.search(pattern, passage.text) for passage in report.passages if passage.by_reporter)
+def _first_mentioned(report: Report, recipes: dict[str, str]) -> str | None:
+    texts = [passage.text for passage in report.passages if passage.by_reporter]
+    return next((how for sign, how in recipes.items() if any(re.search(sign, text) for text in texts)), None)

@@ -40,7 +40,7 @@ def candidate_for(
         is_cut=reproducer.is_cut,
         is_excerpt=reproducer.is_excerpt,
         is_someone_elses=reproducer.is_someone_elses,
-        is_wrapped=reproducer.is_rebuilt,
+        is_wrapped=reproducer.is_rebuilt and not reproducer.is_trivial,
         for_this_host=any(flag.endswith("=host") for flag in reproducer.flags),
         foreign_host=reproducer.foreign_host,
     )
@@ -108,7 +108,8 @@ def _beyond_the_compile(report: Report) -> Iterator[LooseEnd]:
 
 def _only_told(materials: Materials) -> Iterator[LooseEnd]:
     report, ask = materials.report, note("The input for that, with its command.")
-    for clause in islice(unshown_failures(report, [one.file.content for one in materials.inputs]), MAX_OF_A_KIND):
+    inputs = {one.file.content: one.position[0] for one in materials.inputs}
+    for clause in islice(unshown_failures(report, inputs), MAX_OF_A_KIND):
         yield LooseEnd(note("The issue tells of more than it shows: {}", quoted(clause.text)), ask)
     for what in dict.fromkeys(unread(report)):
         yield LooseEnd(note(f"The issue has {what}, which was not read."), note("Any further error, as English text."))

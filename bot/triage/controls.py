@@ -24,23 +24,28 @@ class Controls:
     basis: Basis = Basis.GUESSED
 
 
-def choose_controls(report: Report, reproducer: Reproducer, target: Release, catalog: Catalog) -> Controls:
+def choose_controls(
+    report: Report, reproducer: Reproducer, target: Release, catalog: Catalog, built: date | None = None
+) -> Controls:
+    """`built` is the day of the reporter's commit, where that is known."""
     reported = reported_release(report)
-    if reported and reported >= target:
-        return Controls()  # an older release cannot show a fix for what a newer one does
+    if (reported and reported >= target) or (not reported and built and built > (target.day or date.max)):
+        return Controls()  # an older release cannot show a fix for what a newer build does
     if reported and catalog.has(reported):
         return Controls((reported,), Basis.REPORTED)
     older = _older(target, catalog)
-    if reproducer.tool == "iree-opt":
+    if "iree-opt" in reproducer.tools:
         older = [release for release in older if since("iree_opt", release)]
     if reported:
-        return Controls(_around(older, sum(release < reported for release in older)), Basis.DATED)
+        return Controls(_around(older, sum(release < reported for release in older), MAX_CONTROLS), Basis.DATED)
+    if built:
+        return Controls(_around(older, _count_until(built, older), 2), Basis.DATED)
     fitting = _fitting(older, reproducer.flags, report.versions.llvm)
-    if report.issue.created_at:
-        day = report.issue.created_at.date()
-        before = [release for release in fitting if (release.day or date.min) <= day]
-        return Controls(tuple(before[: -MAX_CONTROLS - 1 : -1]) or tuple(fitting[:1]), Basis.DATED)
-    return Controls(_spread(fitting))
+    if opened := report.issue.created_at:
+        # The reporter may have built that day's source, or kept an older release.
+        releases = _around(fitting, _count_until(opened.date(), fitting), MAX_CONTROLS + 1)
+        return Controls(releases[:1] if reproducer.is_trivial else releases, Basis.DATED)
+    return Controls(_spread(fitting)[: 1 if reproducer.is_trivial else None])
 
 
 def failing_releases(report: Report, target: Release, catalog: Catalog) -> dict[Release, str]:
@@ -52,7 +57,7 @@ def failing_releases(report: Report, target: Release, catalog: Catalog) -> dict[
             earlier = [named]
         else:
             releases = [*_older(target, catalog), target]
-            earlier = [r for r in releases if (r <= named if named else not day or (r.day or date.min) <= day)]
+            earlier = [r for r in releases if (r <= named if named else not day or (r.day or date.max) <= day)]
         if earlier:
             found.setdefault(earlier[-1], said.words)
     return dict(sorted(found.items())[-MAX_CONTROLS:])
@@ -63,9 +68,14 @@ def _older(target: Release, catalog: Catalog) -> list[Release]:
     return [release for release in releases if release < target]
 
 
-def _around(releases: Sequence[Release], place: int) -> tuple[Release, ...]:
-    """The last release before a build comes first, since the next one may hold the fix."""
-    return tuple(releases[index] for index in (place - 1, place, place - 2) if 0 <= index < len(releases))
+def _count_until(day: date, releases: Sequence[Release]) -> int:
+    return sum((release.day or date.max) <= day for release in releases)
+
+
+def _around(releases: Sequence[Release], place: int, most: int) -> tuple[Release, ...]:
+    """The last release before a build comes first, since the next one may hold the fix. Then they go further back."""
+    places = (place - 1, place, *range(place - 2, -1, -1))
+    return tuple(releases[index] for index in places if 0 <= index < len(releases))[:most]
 
 
 def _fitting(releases: list[Release], flags: Sequence[str], llvm: str) -> list[Release]:

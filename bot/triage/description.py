@@ -43,5 +43,8 @@ def could_be_regression(triage: Triage) -> bool:
     """Whether it now crashes or fails past input checking. A front end may reject old IR on purpose."""
     if not triage.is_failing or triage.failure is None:
         return False
+    # Wheels have no assertions, so that an old one passed does not show that the input was ever sound.
+    if triage.failure.kind is Kind.ERROR and any(reported.assertion for reported in triage.reported):
+        return False
     in_front_end = triage.component is not None and triage.component.name in FRONT_ENDS
     return triage.failure.kind is not Kind.ERROR or (bool(triage.failure.passes) and not in_front_end)

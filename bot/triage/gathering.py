@@ -121,7 +121,8 @@ def _result(attempt: Attempt) -> Result:
 def _as_on_target(trial: Trial, target: Attempt, control: Attempt) -> Attempt | None:
     flags = tuple(flag for flag in trial.reproducer.flags if flag not in target.dropped or flag in control.dropped)
     is_filled = b"dense_resource<filled_" in target.invocation.input.content
-    return trial.varied(flags=flags, input=(target if is_filled else control).invocation.input).on(control.release)
+    input = (target if is_filled else control).invocation.input
+    return trial.varied(flags=flags, input=input, prelude=()).on(control.release)
 
 
 def _wrapper_alone(trial: Trial, release: Release) -> Attempt | None:

@@ -85,7 +85,7 @@ class Triage:
 
     def _digest(self, *more: str | None) -> str:
         reproducer = self.case.reproducer if self.case else None
-        parts = (reproducer.tool, reproducer.flags, reproducer.input.digest) if reproducer else ()
+        parts = (reproducer.tool, reproducer.flags, reproducer.input.digest, *reproducer.prelude) if reproducer else ()
         return hashlib.sha256(repr((*parts, *more)).encode()).hexdigest()[:16]
 
     @property

@@ -1,13 +1,14 @@
 """Puts an issue's reproducers before `decide`, and returns those that turn out to be its cases."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.compiler.release import Release
 from bot.note import Note
 from bot.reproducer.inputs import Materials
 from bot.reproducer.pairing import pair_up
 from bot.reproducer.rebuilding import rebuild
+from bot.reproducer.reproducer import reported_release
 from bot.triage.case import Case
 from bot.triage.claims import candidate_for, claims_in, quoted
 from bot.triage.controls import choose_controls, failing_releases
@@ -33,7 +34,9 @@ def select_cases(
 ) -> Selection:
     report, catalog, settings = materials.report, bench.compilers.catalog, bench.settings
     reproducers = [*pair_up(materials, flags), *rebuild(materials, flags)]
-    controls = [choose_controls(report, reproducer, target, catalog) for reproducer in reproducers]
+    commit = report.versions.commit if reproducers and not reported_release(report) else ""
+    built = bench.commit_day(commit) if commit else None
+    controls = [choose_controls(report, reproducer, target, catalog, built) for reproducer in reproducers]
     failing = failing_releases(report, target, catalog) if reproducers else {}
     releases = sorted({target, *failing, *(release for some in controls for release in some.releases)})
     builds = {release: Build(rank, str(release)) for rank, release in enumerate(releases)}
@@ -41,6 +44,8 @@ def select_cases(
     fails_on = [FailsOn(quoted(words), builds[release]) for release, words in failing.items()]
     hang_seconds = min(settings.triage_hang_seconds, settings.triage_compile_seconds)
     claims = claims_in(materials, reproducers, fails_on, target, hang_seconds)
+    if built and built > (target.day or built):
+        claims = replace(claims, newer_build=f"a commit of {built}")
     candidates = (candidate_for(number, one, controls[number], builds) for number, one in enumerate(reproducers))
     trials = [Trial(reproducer, report.failures, bench, repeat) for reproducer in reproducers]
     gathering = Gathering(trials, releases, Evidence(builds[target], tuple(candidates)))

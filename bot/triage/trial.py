@@ -68,9 +68,19 @@ class Trial:
             self.uninstalled.append(release)
             return None
         try:
-            if not compiler.has_tool(self.reproducer.tool):
-                raise TriageError(f"it has no {self.reproducer.tool}")
+            if missing := [tool for tool in self.reproducer.tools if not compiler.has_tool(tool)]:
+                raise TriageError(f"it has no {missing[0]}")
             input, changes = self._input_for(compiler)
+            for flags in self.reproducer.prelude:
+                step = self.varied(tool="iree-opt", flags=flags, input=input, prelude=(), extras=()).on(
+                    release, readers
+                )
+                if step is None or not step.compiled:
+                    return step
+                made = self.bench.derived(porting.output_of_opt, step.invocation.input, compiler, step.invocation.flags)
+                assert made  # a missing output raises
+                command = " ".join((*step.invocation.argv[:-1], made.name))
+                input, changes = made, (*changes, *step.changes, note("Made the input with {}.", command))
             first = self._attempt(compiler, input, changes)
             if self.likeness(first.run) is Likeness.SAME:
                 return first

@@ -1,6 +1,7 @@
 """All that a triage works with: compilers, links, the result cache and the history."""
 
 from collections.abc import Callable, Sequence
+from datetime import date
 from typing import Self, TypeVar
 
 from sqlalchemy import Engine
@@ -15,6 +16,7 @@ from bot.repository_config import RepositoryConfig
 from bot.reproducer.links import LinkSource, Web
 from bot.settings import MB, Settings
 from bot.store.downloads import Downloads
+from bot.store.named_values import NamedValues
 from bot.store.results import Results, StoredResult
 
 # Raise this when the same compile would give another stored log.
@@ -61,6 +63,17 @@ class Workbench:
     def derived(self, make: Derivation, source: File, compiler: Compiler, flags: tuple[str, ...]) -> File | None:
         """The IR that a compiler makes of a file, such as its generic form, cached as a run is."""
         return self._mending(compiler, lambda sound: self._derived(make, source, sound, flags))
+
+    def commit_day(self, commit: str) -> date | None:
+        """When a commit of IREE's was made. Each is asked for once."""
+        from bot.github_api.upstream import commit_day  # slow to import, and few issues need it
+
+        values, name = NamedValues(self.engine), f"day of {self.settings.triage_upstream}@{commit}"
+        if known := values.text(name):
+            return date.fromisoformat(known)
+        if day := commit_day(self.settings, commit):
+            values.set(name, text=day.isoformat())
+        return day
 
     def _mending(self, compiler: Compiler, use: Callable[[Compiler], T]) -> T:
         try:
