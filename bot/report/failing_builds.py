@@ -50,7 +50,7 @@ def failing_builds(report: Report) -> list[FailingBuild]:
 
 
 def _in_clause(clause: Clause, by_default: bool, opened: datetime | None) -> Iterator[FailingBuild]:
-    if clause.is_of_another_issue:
+    if clause.is_of_another_issue or words("supposes").match(clause.wording):
         return
 
     def fails_at(position: int, unless_said: bool) -> bool:
@@ -58,9 +58,10 @@ def _in_clause(clause: Clause, by_default: bool, opened: datetime | None) -> Ite
         is_done = not clause.text.endswith("?") and not words("intends").search(clause.wording)
         return claim is Claim.FAILS or (claim is Claim.NOTHING and (_persists(clause) or (unless_said and is_done)))
 
-    named = versions_in(clause.text)
+    named = versions_in(clause.text, is_expected=clause.is_in_a_comment)
     yield from (FailingBuild(clause.text, version) for position, version in named if fails_at(position, by_default))
     is_later = clause.is_in_a_comment or words("an_update").match(clause.wording) is not None
+    is_later = is_later or (opened is None and words("too").search(clause.wording) is not None)
     day = clause.passage.written_at if clause.is_in_a_comment else None if is_later else opened
     if named or not (is_later or day):
         return

@@ -5,13 +5,17 @@ from collections.abc import Iterator, Sequence
 
 from bot.diagnosis.failure import Failure, Frame, Kind
 from bot.report.clauses import Clause, the_reporters
+from bot.report.remarks import trouble_in
 from bot.report.wording import words
+
+HARMLESS = -1.5
 
 _FUNCTION = re.compile(r"\b(?:in|at|inside) `?((?:[A-Za-z_]\w{0,80}::){1,6}\w{1,80}|[a-z]+(?:[A-Z][a-z\d]+){2,8})")
 
 
 def told_failures(clauses: Sequence[Clause], shown: Sequence[Failure]) -> list[Failure]:
     """The compiler's crash and hang, where the reporter tells of one and no log shows it."""
+    clauses = _not_harmless(clauses) if any(failure.error for failure in shown) else clauses
     told = [Failure(Kind.HANG, "")] * bool(hangs_told(clauses, any(failure.error for failure in shown)))
     crashes = crashes_told(clauses)
     if shown:  # people call any failure a crash, so it takes more to make this a second one
@@ -33,11 +37,11 @@ def hangs_told(clauses: Sequence[Clause], shows_an_error: bool) -> list[Clause]:
 
 
 def wrong_results(clauses: Sequence[Clause]) -> list[Clause]:
-    return [clause for clause in the_reporters(clauses) if clause.asserts("wrong_result")]
+    return _not_harmless([clause for clause in the_reporters(clauses) if clause.asserts("wrong_result")])
 
 
 def runtime_faults(clauses: Sequence[Clause]) -> list[Clause]:
-    return [clause for clause in the_reporters(clauses) if _is_about_running(clause) and clause.asserts("goes_wrong")]
+    return _not_harmless([c for c in the_reporters(clauses) if _is_about_running(c) and c.asserts("goes_wrong")])
 
 
 def memory_faults(clauses: Sequence[Clause]) -> list[Clause]:
@@ -46,6 +50,11 @@ def memory_faults(clauses: Sequence[Clause]) -> list[Clause]:
 
 def withholds_the_input(clauses: Sequence[Clause]) -> bool:
     return any(words("withheld").search(clause.wording) for clause in the_reporters(clauses))
+
+
+def _not_harmless(clauses: Sequence[Clause]) -> list[Clause]:
+    """Without those that have an alarming word and are plainly no complaint, such as "a crash course"."""
+    return [clause for clause in clauses if trouble_in(clause.wording) > HARMLESS]
 
 
 def _of_compiling(clauses: Sequence[Clause]) -> Iterator[Clause]:

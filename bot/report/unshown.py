@@ -4,25 +4,32 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from bot.report.clauses import Clause, the_reporters
+from bot.report.remarks import trouble_in
 from bot.report.report import Report
 from bot.report.variations import names_a_setting
 from bot.report.versions import versions_in
 from bot.report.wording import Claim, words
 
+# The scores that make a sentence a loose end. The later it stands, the less it can be about the first failure.
+AT_FIRST, AFTER_THE_LOG, IN_A_COMMENT = 3.0, 1.5, 0.5
+
 # Only the operations of front ends, since people also name those that passes make when they explain a bug.
 _OPERATION = re.compile(r"\b(?:stablehlo|mhlo|chlo|tosa|onnx|(?:torch\.)?aten)\.(?!mlir)([A-Za-z]\w{1,60})")
 _IMAGE = re.compile(r"!\[[^\]\n]{0,200}\]\(|<img ")
 _LAST_LATIN, _A_SENTENCE = "\u03ff", 8  # Greek letters are mathematics
-_TYPE = re.compile(r"\b(?:bf16|bfloat16|(?:f|fp|float)(?:16|32|64)|(?:[su]?i|u?int)(?:4|8|16|32|64)|complex)\b")
+_TYPE = re.compile(
+    r"\b(?:bf16|bfloat16|(?:f|fp|float)(?:16|32|64)|f8E\dM\d\w{0,6}|(?:[su]?i|u?int)(?:4|8|16|32|64)|complex)\b"
+)
 
 
 def unshown_failures(report: Report, inputs: Mapping[bytes, int]) -> Iterator[Clause]:
     """`inputs` holds those that are run, each with the number of its passage."""
     shown = [*inputs, *(pasted.passage.text.encode() for pasted in report.pasted if pasted.passage.is_code)]
     first_log = min((pasted.position[0] for pasted in report.pasted), default=len(report.passages))
-    for clause in the_reporters(report.clauses):
+    clauses = list(the_reporters(report.clauses))
+    for before, clause in zip([None, *clauses], clauses, strict=False):
         if _lacks_what_it_names(clause, shown) or (
-            _tells_of_more(clause, clause.order > first_log) and not _shows_it(clause, report, inputs.values())
+            _tells_of_more(clause, before, first_log) and not _shows_it(clause, report, inputs.values())
         ):
             yield clause
 
@@ -39,7 +46,7 @@ def unread(report: Report) -> Iterator[str]:
 
 def _lacks_what_it_names(clause: Clause, shown: Sequence[bytes]) -> bool:
     """Whether it speaks of an operation or element type that is in no input and no log."""
-    is_of_theirs = clause.is_in_a_comment and words("an_input").search(clause.wording)
+    is_of_theirs = words("an_input" if clause.is_in_a_comment else "too").search(clause.wording)
     names = [(found.start(), found[1]) for found in _OPERATION.finditer(clause.wording)]
     names += [(found.start(), _as_in_ir(found[0])) for found in _TYPE.finditer(clause.wording)]
     return any(
@@ -53,16 +60,17 @@ def _as_in_ir(name: str) -> str:
     return re.sub(r"^(?:[su]?i|u?int)(?=\d)", "i", re.sub(r"f(?:p|loat)", "f", name))
 
 
-def _tells_of_more(clause: Clause, follows_the_log: bool) -> bool:
-    if clause.order < 0 or (words("cut_down").search(clause.wording) and not clause.asserts("another_failure")):
+def _tells_of_more(clause: Clause, before: Clause | None, first_log: int) -> bool:
+    if clause.order < 0 or words("supposes").search(clause.wording):
         return False
-    is_further = clause.claim is Claim.FAILS and (
-        words("an_edit").search(clause.wording)
-        or (words("too").search(clause.wording) and clause.asserts("another_input"))
+    if clause.asserts("retracts") or (clause.claim is Claim.FAILS and words("an_edit").search(clause.wording)):
+        return True
+    goes_on = before is not None and before.order == clause.order and clause.text[0].islower()
+    sentence = f"{before.wording} {clause.wording}" if before and goes_on else clause.wording
+    is_opening = clause.order < first_log or clause.claim is Claim.WORKS
+    return trouble_in(sentence) > (
+        IN_A_COMMENT if clause.is_in_a_comment else AT_FIRST if is_opening else AFTER_THE_LOG
     )
-    # Once the error is on the page it is "the error", so "an error" in a later comment is a new one.
-    is_new = follows_the_log and clause.is_in_a_comment and clause.asserts("some_failure")
-    return bool(is_further) or is_new or clause.asserts("another_failure")
 
 
 def _shows_it(clause: Clause, report: Report, inputs: Iterable[int]) -> bool:

@@ -77,9 +77,9 @@ def read_versions(passages: Sequence[Passage]) -> Versions:
     return Versions(reported, commit, next((version for version in good if version != reported), ""), llvm)
 
 
-def versions_in(sentence: str) -> list[tuple[int, str]]:
-    """The versions of IREE that a sentence names, each with its position."""
-    found = _numbers_in(sentence, False, False)
+def versions_in(sentence: str, is_expected: bool = False) -> list[tuple[int, str]]:
+    """The versions of IREE that a sentence names, each with its position. Where one `is_expected`, 3.9 is one."""
+    found = _numbers_in(sentence, is_expected, False)
     return [(position, version) for position, weight, version, _ in found if weight != OF_ANOTHER_WHEEL]
 
 

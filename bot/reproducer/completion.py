@@ -117,10 +117,9 @@ def _likely_backend(flags: Sequence[str], report: Report) -> tuple[str, str]:
     # "CPU and Vulkan" names both, and the CPU is nearly always the one that works.
     named.sort(key=lambda one: (one.claim is Claim.WORKS, one.backend in ("llvm-cpu", ANY_GPU), one.backend != ANY_GPU))
     if named and named[0].claim is not Claim.WORKS:
-        is_any = named[0].backend == ANY_GPU
-        return GPUS[0] if is_any else named[
-            0
-        ].backend, f"as the issue speaks of {'a GPU' if is_any else 'that back end'}"
+        if named[0].backend == ANY_GPU:
+            return GPUS[0], "as the issue speaks of a GPU"
+        return named[0].backend, "as the issue speaks of that back end"
     if backend := backend_in_log(report.issue.title):
         return backend, "as the title speaks of that back end"
     return "llvm-cpu", "as the most common one"
