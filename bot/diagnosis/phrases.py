@@ -3,6 +3,7 @@
 Repositories supply these too, so matching is linear in the text, which a regular expression need not be.
 """
 
+import re
 from collections.abc import Iterable, Mapping
 
 from bot.resources import read_toml
@@ -35,3 +36,9 @@ def look_up(table: Mapping[str, str], *names: str) -> str | None:
 def is_error_of_kind(message: str, kind: str) -> bool:
     """Whether the start of a message has one of the phrases that errors.toml lists under `kind`."""
     return contains_any(message[:400], read_toml("errors.toml")[kind])
+
+
+def stems(text: str) -> set[str]:
+    """The starts of the words that could tell one failure from another."""
+    empty = read_toml("errors.toml")["empty_words"].split()
+    return {word[:6] for word in re.findall(r"[a-z][a-z0-9]{2,}", text[:20_000].lower()) if word not in empty}

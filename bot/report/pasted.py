@@ -41,11 +41,15 @@ class PastedFailure:
     position: tuple[int, int]  # passage, line
     is_certain: bool  # surely the compiler's own output, and not a mention or another program's
 
+    @property
+    def is_wanted(self) -> bool:
+        """Whether it is given as the expected error, which the reporter wants back."""
+        lead = self.passage.before.rpartition("\n")[2] or self.passage.heading
+        return self.passage.is_code and words("an_expectation").search(lead) is not None
+
 
 def find_failures(passage: Passage, order: int) -> Iterator[PastedFailure]:
-    # An error that is given as the expected one is what the reporter wants back.
-    is_wanted = words("an_expectation").search(passage.before.rpartition("\n")[2] or passage.heading)
-    if len(passage.text) < _SHORTEST_FAILURE or (passage.is_code and is_wanted):
+    if len(passage.text) < _SHORTEST_FAILURE:
         return
     lines = passage.text.split("\n")
     commands = {number: found for number, line in enumerate(lines) if (found := _command_in(line))}
@@ -84,7 +88,7 @@ def _is_the_compilers(failure: Failure, text: str, passage: Passage, after_compi
     if failure.error.startswith("CHECK"):  # FileCheck words its errors as MLIR does
         return None
     known = failure.operation or failure.wrappers or is_error_of_kind(failure.error, "bad_commands")
-    if failure.file or known or find_signature(failure, built_in_signatures()):
+    if failure.file or known or failure.source_line or find_signature(failure, built_in_signatures()):
         return True
     if after_compile is not None:
         return True if after_compile else None

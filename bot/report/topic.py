@@ -58,7 +58,8 @@ def read_topic(
     ends_badly = words("ends_badly").search(title) is not None and only_compiles
     if other := other_fault(own):
         return other
-    if is_quoted or (not named and (fails or ends_badly)):
+    has_an_error = only_compiles and any(one.passage.by_reporter and one.passage.is_code for one in failures)
+    if is_quoted or (not named and (fails or ends_badly or has_an_error)):
         return Topic.COMPILE_FAILURE
     return named or Topic.UNCLEAR
 

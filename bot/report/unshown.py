@@ -67,10 +67,10 @@ def _tells_of_more(clause: Clause, before: Clause | None, first_log: int) -> boo
         return True
     goes_on = before is not None and before.order == clause.order and clause.text[0].islower()
     sentence = f"{before.wording} {clause.wording}" if before and goes_on else clause.wording
+    if clause.is_in_a_comment or (clause.claim is Claim.FAILS and words("also").search(clause.wording)):
+        return trouble_in(sentence) > IN_A_COMMENT
     is_opening = clause.order < first_log or clause.claim is Claim.WORKS
-    return trouble_in(sentence) > (
-        IN_A_COMMENT if clause.is_in_a_comment else AT_FIRST if is_opening else AFTER_THE_LOG
-    )
+    return trouble_in(sentence) > (AT_FIRST if is_opening else AFTER_THE_LOG)
 
 
 def _shows_it(clause: Clause, report: Report, inputs: Iterable[int]) -> bool:

@@ -54,7 +54,9 @@ def _as_a_dump(pair: Pair, materials: Materials) -> Iterator[Doubt]:
         yield Standing.GUESSED, "it is a few operations without their surroundings"
     if pair.command.input_name in input.names:
         return
-    if input.is_dump:
+    # The dump before a pass is just what iree-opt takes to run that pass.
+    is_for_opt = pair.command.tool == "iree-opt" and pair.command.passage.by_reporter and not input.passage.file
+    if input.is_dump and not (is_for_opt and not others and not is_in_a_log):
         yield Standing.GUESSED, "it is a dump from the middle of a compile"
     if not others or is_also:
         return

@@ -7,6 +7,7 @@ from dataclasses import replace
 from bot.compiler.compiler import KNOWN_GOOD
 from bot.compiler.files import File
 from bot.diagnosis.failure import Failure
+from bot.diagnosis.log import operation_in
 from bot.note import note
 from bot.report.wording import Claim
 from bot.reproducer.assembly import assemble
@@ -35,7 +36,7 @@ def rebuild(materials: Materials, extra_flags: Sequence[str] = ()) -> Iterator[R
         if c.tool == "iree-compile" and c.claim is not Claim.WORKS and not c.is_guess
     ]
     command = replace(next((command for command in commands if command.passage.by_reporter), NO_COMMAND), prelude=())
-    texts = dict.fromkeys(filter(None, map(_wrapped_operation, report.failures)))
+    texts = dict.fromkeys(text for failure in report.failures for text in _wrapped_operations(failure))
     for text in list(texts)[:MAX_REBUILT]:
         yield replace(
             assemble(command, File("rebuilt.mlir", text.encode()), materials, extra_flags),
@@ -85,10 +86,12 @@ def wrap(operation: str) -> str | None:
     return _function(body, signature, dict(zip(operands, operand_types, strict=True)), result_types)
 
 
-def _wrapped_operation(failure: Failure) -> str | None:
-    # Newer releases also print the operation at the end of the message, and the input's own line may do.
-    texts = (failure.current_operation, failure.error.partition(": %")[2].partition("= ")[2], failure.source_line)
-    return next(filter(None, map(wrap, texts)), None)
+def _wrapped_operations(failure: Failure) -> list[str]:
+    # Newer releases also print the operation at the end of the message.
+    printed = wrap(failure.current_operation) or wrap(failure.error.partition(": %")[2].partition("= ")[2])
+    # Where a pass made the failing operation, the input's own line may bring it about again.
+    is_the_same = printed and operation_in(failure.source_line) in (failure.operation, failure.operator)
+    return list(filter(None, (printed, None if is_the_same else wrap(failure.source_line))))
 
 
 def _function(body: str, signature: str, operands: dict[str, str], result_types: list[str]) -> str:

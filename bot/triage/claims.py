@@ -6,11 +6,13 @@ from itertools import islice
 
 from bot.compiler.release import Release
 from bot.diagnosis.backends import backend_in
+from bot.diagnosis.phrases import stems
 from bot.note import Note, note
 from bot.report.report import Report
 from bot.report.told import memory_faults, runtime_faults, withholds_the_input, wrong_results
 from bot.report.topic import Topic, other_fault
 from bot.report.unshown import unread, unshown_failures
+from bot.report.wording import Claim
 from bot.reproducer.inputs import Materials
 from bot.reproducer.links import Why
 from bot.reproducer.reproducer import Reproducer, reported_release
@@ -55,10 +57,13 @@ def claims_in(
 ) -> Claims:
     report = materials.report
     reported = reported_release(report)
+    complaints = (clause.wording for clause in report.clauses if clause.order < 0 or clause.claim is Claim.FAILS)
     held_back = (entry for entry in materials.unfetched if entry.link.passage.by_reporter and entry.reason.why in _OURS)
     return Claims(
         says_it_fails=report.topic in (Topic.COMPILE_FAILURE, Topic.COMPILER_HANG),
-        complains=report.topic is Topic.UNCLEAR and any(clause.asserts("goes_wrong") for clause in report.clauses),
+        complains=report.topic in (Topic.UNCLEAR, Topic.REQUEST)
+        and any(clause.asserts("goes_wrong") for clause in report.clauses),
+        subject=frozenset(stems(" ".join(complaints))),
         failures=tuple(report.failures),
         failures_are_borrowed=report.failures_are_borrowed,
         withholds_the_input=withholds_the_input(report.clauses),
@@ -111,6 +116,8 @@ def _only_told(materials: Materials) -> Iterator[LooseEnd]:
     inputs = {one.file.content: one.position[0] for one in materials.inputs}
     for clause in islice(unshown_failures(report, inputs), MAX_OF_A_KIND):
         yield LooseEnd(note("The issue tells of more than it shows: {}", quoted(clause.text)), ask)
+    if any(pasted.is_wanted for pasted in report.pasted):
+        yield LooseEnd(note("The issue gives the error as the expected one, so a clean compile may be the fault."))
     for what in dict.fromkeys(unread(report)):
         yield LooseEnd(note(f"The issue has {what}, which was not read."), note("Any further error, as English text."))
     for clause in memory_faults(report.clauses)[:1]:

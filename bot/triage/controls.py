@@ -44,7 +44,7 @@ def choose_controls(
     if opened := report.issue.created_at:
         # The reporter may have built that day's source, or kept an older release.
         releases = _around(fitting, _count_until(opened.date(), fitting), MAX_CONTROLS + 1)
-        return Controls(releases[:1] if reproducer.is_trivial else releases, Basis.DATED)
+        return Controls(releases[: 2 if reproducer.is_rebuilt else None], Basis.DATED)
     return Controls(_spread(fitting)[: 1 if reproducer.is_trivial else None])
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.compiler.release import Release
 from bot.compiler.run import Outcome
+from bot.diagnosis.log import named_operation
 from bot.diagnosis.phrases import is_error_of_kind
 from bot.note import note
 from bot.reproducer.rebuilding import wrapper_checks
@@ -67,6 +68,8 @@ class Gathering:
             return Observation(need, result, detail=trial.unavailable.get(release, ""))
         self._attempts[need], run = attempt, attempt.run
         failure = trial.comparable(run)
+        if failure and trial.reproducer.is_trivial:  # where it points in our own input says nothing
+            failure = replace(failure, source_line="", current_operation="", operation=named_operation(failure.error))
         return Observation(
             need,
             _result(attempt),

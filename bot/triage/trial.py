@@ -160,12 +160,16 @@ class Trial:
     ) -> Attempt:
         """`made` holds the changes that gave `first` its input."""
         best = first
-        if _cannot_read(first):
-            for ported, changes in self._ports(first.invocation.input, compiler.release, readers):
+        input = first.invocation.input
+        # In generic form, a dialect that is gone still parses, and then fails in any number of ways.
+        is_foreign = first.failure is not None and porting.with_hlo_renamed(input, compiler.release) is not None
+        if _cannot_read(first) or is_foreign:
+            for ported, changes in self._ports(input, compiler.release, readers):
                 attempt = self._attempt(compiler, ported, (*made, *changes))
                 if not _cannot_read(attempt):
                     best, made = attempt, (*made, *changes)
                     break
+                best = best if _cannot_read(best) else attempt
         lacks_weights = best.run.failure and is_error_of_kind(best.run.failure.error, "missing_weights")
         if lacks_weights and (filled := porting.with_weights_filled(best.invocation.input)):
             change = note("Made up data for the constants that the input leaves out.")

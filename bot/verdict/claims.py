@@ -35,6 +35,7 @@ class FailsOn:
 class Claims:
     says_it_fails: bool = True  # someone says that the compiler fails
     complains: bool = False  # short of that, someone says that something fails, and names no other program
+    subject: frozenset[str] = frozenset()  # the stems of the words in which it is said
     failures: tuple[Failure, ...] = ()  # pasted, quoted or only told
     failures_are_borrowed: bool = False  # the reporter shows none, and these are from other people's comments
     withholds_the_input: bool = False  # the reporter has an input that they do not share

@@ -68,7 +68,7 @@ def _verdict(claims: Claims, evidence: Evidence) -> Verdict:
     set_aside = tuple(ruling for ruling in rulings if ruling not in cases)
 
     loose_ends: list[LooseEnd] = []
-    if not claims.says_it_fails and not any(case.witness or case.status in FAILING for case in cases):
+    if not claims.says_it_fails and not any(_was_seen_to_fail(case, claims) for case in cases):
         status, rule = Status.NOT_APPLICABLE, Rule.SILENCE
     elif cases and cases[0].status in FAILING:
         status, rule = cases[0].status, Rule.FAILS
@@ -81,3 +81,8 @@ def _verdict(claims: Claims, evidence: Evidence) -> Verdict:
     else:
         status, rule = (cases[0].status, Rule.NO_PROOF) if cases else (Status.NEEDS_REPRODUCER, Rule.NOTHING_TO_RUN)
     return Verdict(status, rule, tuple(cases), set_aside, tuple(loose_ends), tuple(notes))
+
+
+def _was_seen_to_fail(case: Ruling, claims: Claims) -> bool:
+    on_a_guess = claims.complains and any(control.failed for control in case.controls)
+    return case.status in FAILING or case.witness is not None or on_a_guess

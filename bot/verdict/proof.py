@@ -1,8 +1,10 @@
 """The proof of a fix: a sound control fails as reported, and a later target passes the same steps, steadily."""
 
+import re
 from dataclasses import dataclass
 
-from bot.diagnosis.failure import Kind
+from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.phrases import stems
 from bot.note import Note, listing, note
 from bot.reproducer.standing import Standing
 from bot.status import Status
@@ -36,8 +38,17 @@ def as_reported(candidate: Candidate, control: Observation, claims: Claims) -> M
     best = max((match(reported, control.failure) for reported in claims.failures), default=Match.IN_KIND)
     if best is not Match.IN_KIND:
         return best
-    near = (Basis.REPORTED, Basis.DATED) if claims.failures else (Basis.REPORTED,)
-    return best if control.failed and candidate.basis in near and candidate.standing <= Standing.ASIDE else Match.NONE
+    is_near = candidate.basis is Basis.REPORTED or (
+        candidate.basis is Basis.DATED and (bool(claims.failures) or _is_spoken_of(control.failure, claims))
+    )
+    return best if control.failed and is_near and candidate.standing <= Standing.ASIDE else Match.NONE
+
+
+def _is_spoken_of(failure: Failure, claims: Claims) -> bool:
+    """With not even a kind told, the error must at least use a word of the reporter's, other than a dialect's name."""
+    errors = failure.headline, failure.operator, *(error[:200] for error in failure.later_errors)
+    said = stems(re.sub(r"\b[a-z_]+\.(?=[a-zA-Z])", "", " ".join(errors)))
+    return (claims.says_it_fails or claims.complains) and bool(said & claims.subject)
 
 
 def prove(candidate: Candidate, control: Observation, target: Observation, claims: Claims, runs: Runs) -> Proof | Flaw:

@@ -67,9 +67,10 @@ def _observed(
         return target, controls
     if not controls and _could_change_the_ruling(candidate, target, claims, thorough):
         # Each guess costs an install, so they end with the first that fails as reported.
+        most = len(candidate.controls) if claims.failures else 2
         for build in candidate.controls:
             controls.append(runs.one(candidate, build))
-            if as_reported(candidate, controls[-1], claims):
+            if as_reported(candidate, controls[-1], claims) or (target.passed and len(controls) == most):
                 break
     if target.result is Result.UNREAD and any(control.passed or control.failed for control in controls):
         ported = runs.one(candidate, runs.target, Setup.PORTED)
@@ -84,7 +85,9 @@ def _could_change_the_ruling(candidate: Candidate, target: Observation, claims: 
         return False
     if candidate.basis is Basis.REPORTED or not (target.passed or target.failed):
         return True
-    return any(candidate.basis is Basis.DATED or not failure.is_vague for failure in claims.failures)
+    if candidate.basis is Basis.DATED:
+        return bool(claims.failures) or (target.passed and (claims.says_it_fails or claims.complains))
+    return any(not failure.is_vague for failure in claims.failures)
 
 
 def _is_like_the_report(candidate: Candidate, control: Observation, claims: Claims) -> bool:
