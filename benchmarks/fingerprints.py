@@ -5,6 +5,7 @@ python -m benchmarks.fingerprints
 
 import itertools
 from collections import defaultdict
+from dataclasses import replace
 
 from bot.compiler.release import Release
 from bot.diagnosis.fingerprint import fingerprint
@@ -30,10 +31,15 @@ def failures_by_case():
                     yield case.folder.name, {a.release: a.failure for a in attempts if a and a.failure}
 
 
+def _fail_alike(one, other):
+    """By their root errors: a release that meets another error first has another bug."""
+    return likeness(replace(one, later_errors=()), replace(other, later_errors=())) is Likeness.SAME
+
+
 def main():
     pairs, split, sharing = 0, 0, defaultdict(list)
     for name, failures in failures_by_case():
-        alike = [pair for pair in itertools.combinations(failures.values(), 2) if likeness(*pair) is Likeness.SAME]
+        alike = [pair for pair in itertools.combinations(failures.values(), 2) if _fail_alike(*pair)]
         differing = [prints for pair in alike if len(prints := frozenset(map(fingerprint, pair))) > 1]
         pairs, split = pairs + len(alike), split + len(differing)
         for prints in set(differing):

@@ -4,11 +4,12 @@ import re
 from functools import lru_cache
 
 from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.log import read_failure
 from bot.diagnosis.phrases import contains_any
 from bot.resources import read_toml
 
 # Raise this whenever a fingerprint or the terms of the history would change; stored ones are then made again.
-VERSION = 1
+VERSION = 2
 
 _LEGALIZE = re.compile(r"""failed to legalize (?:operation )?['"`]?([a-z_]\w*\.[\w.]*\w)""", re.IGNORECASE)
 _OPERATION = re.compile(r"(?<![\w.])[a-z_]+\.[a-z_][\w.]*")
@@ -27,18 +28,33 @@ _INCIDENTAL = [
         (r"\s+", " "),
     )
 ]
+# Of a node that LLVM cannot handle, only its opcode and type last: its number, address and operands vary.
+_SELECTION = re.compile(r"(LLVM ERROR: (?:[Cc]annot select|unable to (?:legalize|translate|select) instruction)): *")
+_NODE = re.compile(r"intrinsic %?([\w.]+)|\S{1,40}?[:(] ?_?\(?([\w,<> ]{1,60}?)\)? = (?:n[a-z]{2,4} ){0,8}([\w:]+)")
+_UNSTEADY = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"(?<=, but got) '.*", ""),  # earlier passes decide which type reaches a verifier
+        (r" when targeting .*", ""),
+        (r"Unknown neutral element.*", "failed to get neutral element"),
+    )
+]
 CONTAINERS = ("builtin.module", "func.func", "hal.executable", "hal.executable.variant")
 
 
 def fingerprint(failure: Failure, version: int = VERSION) -> str:
     if failure.kind is Kind.HANG and failure.passes:  # its other frames depend on when it was stopped
         return f"v{version} hang: in {failure.passes[0].name}"
-    parts = [complaint(failure.error) if failure.error else ""]
+    parts = [(complaint if version > 1 else _first_complaint)(failure.error) if failure.error else ""]
     operation = canonical_operation(failure.operation)
-    if operation not in CONTAINERS and operation not in parts[0]:
+    # Releases that word one complaint differently also pin it on different operations.
+    is_reworded = version > 1 and parts[0] in read_toml("errors.toml")["rewordings"] and failure.kind is Kind.ERROR
+    if operation not in CONTAINERS and operation not in parts[0] and not is_reworded:
         parts.append(f"on '{operation}'")
     parts.append(failure.operator)
-    if failure.kind is not Kind.ERROR and failure.frames and not failure.operation:
+    # LLVM's message says where it gave up, while its frames depend on what was inlined.
+    is_llvms = version > 1 and _SELECTION.match(failure.error) is not None
+    if failure.kind is not Kind.ERROR and failure.frames and not failure.operation and not is_llvms:
         parts.append("in " + " < ".join(frame.short_name for frame in failure.frames[:2]))
     elif failure.assertion and failure.assertion.file:
         parts.append("in " + failure.assertion.file.rpartition("/")[2])
@@ -47,9 +63,32 @@ def fingerprint(failure: Failure, version: int = VERSION) -> str:
     return f"v{version} {failure.kind}: " + " ".join(filter(None, parts))
 
 
+def migrated(stored: str, log: str) -> str:
+    """An older fingerprint in the current version, given the log that it was made from."""
+    version, _, rest = stored.partition(" ")
+    failure = read_failure(log, kind_in(stored))
+    is_its_log = failure is not None and fingerprint(failure, int(version[1:])).startswith(stored)
+    return fingerprint(failure) if failure and is_its_log else f"v{VERSION} {rest}"
+
+
+def kind_in(stored: str) -> Kind:
+    return Kind(stored.partition(":")[0].partition(" ")[2])
+
+
 @lru_cache(maxsize=1024)
 def complaint(message: str) -> str:
     """What a message complains of, without positions, names, sizes and the wording of one release."""
+    message = message[:1000]
+    if selection := _SELECTION.match(message):
+        node = _NODE.match(message, selection.end())
+        return f"{selection[1]}: {' '.join(filter(None, node.groups()))}" if node else selection[1]
+    for pattern, replacement in _UNSTEADY:
+        message = pattern.sub(replacement, message)
+    return _first_complaint(message)
+
+
+def _first_complaint(message: str) -> str:
+    """As version 1 had it. Findings that were stored then are known by that fingerprint."""
     message = message[:1000]
     for name, wordings in read_toml("errors.toml")["rewordings"].items():
         if contains_any(message[:300], wordings):

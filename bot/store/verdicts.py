@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
@@ -118,6 +119,18 @@ class Verdicts:
         with self.engine.connect() as connection:
             rows = connection.execute(select(verdicts.c.repository, verdicts.c.number).where(is_older))
             return {(repository, number) for repository, number in rows}
+
+    def migrate_fingerprints(self, current: str, migrated: Callable[[str, str], str]) -> None:
+        """`migrated` is given each fingerprint that does not start with `current`, and its failure's log."""
+        columns = verdicts.c.repository, verdicts.c.number, verdicts.c.fingerprint
+        with self.engine.connect() as connection:
+            rows = connection.execute(select(*columns).where(~verdicts.c.fingerprint.startswith(current))).all()
+        for repository, number, stored in rows:
+            bulk = self.details(repository, number, with_input=False)
+            new = migrated(stored, bulk.failure_log if bulk else "")[:MAX_FINGERPRINT]
+            unchanged = _this(repository, number) & (verdicts.c.fingerprint == stored)
+            with self.engine.begin() as connection:
+                connection.execute(update(verdicts).where(unchanged).values(fingerprint=new))
 
     def counts(self) -> dict[str, int]:
         query = select(verdicts.c.status, func.count()).group_by(verdicts.c.status)

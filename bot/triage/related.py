@@ -17,6 +17,8 @@ from bot.report.issue import Issue
 from bot.report.report import Report, read_report
 from bot.repository_config import RepositoryConfig
 from bot.store.history import Entry, History
+from bot.store.named_values import NamedValues
+from bot.store.verdicts import Verdicts
 from bot.triage.terms import of_kind, terms_of
 
 MAX_RELATED = 3
@@ -71,10 +73,14 @@ def entry_for(issue: Issue, failure: Failure | None = None) -> Entry:
 
 
 def refresh_fingerprints(engine: Engine) -> None:
-    """Make the terms of older entries again from their raw errors, after the fingerprint has changed."""
+    """Make older fingerprints again from their raw errors, so that old and new issues still group."""
     history = History(engine)
     while entries := history.older_than(fingerprint.VERSION, limit=500):
         history.record(map(_refreshed, entries))
+    values, current = NamedValues(engine), f"v{fingerprint.VERSION} "
+    if values.text("fingerprints of verdicts") != current:
+        Verdicts(engine).migrate_fingerprints(current, fingerprint.migrated)
+        values.set("fingerprints of verdicts", text=current)
 
 
 def find_related(
@@ -115,7 +121,7 @@ def find_related(
 
 
 def _refreshed(entry: Entry) -> Entry:
-    failure = read_failure(entry.log)
+    failure = read_failure(entry.log, *map(fingerprint.kind_in, of_kind(entry.terms, "fingerprint")))
     flags = [f"--{name}" for name in of_kind(entry.terms, "flag")]
     terms = terms_of(entry.title, failure and replace(failure, backend=entry.backend or ""), flags)
     return replace(entry, fingerprint_version=fingerprint.VERSION, terms=terms)

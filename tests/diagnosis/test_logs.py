@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.diagnosis.component import find_component
-from bot.diagnosis.fingerprint import fingerprint
+from bot.diagnosis.fingerprint import fingerprint, migrated
 from bot.diagnosis.log import read_failure
 from bot.diagnosis.signatures import built_in_signatures, find_signature
 
@@ -54,4 +54,29 @@ def test_paths_positions_names_and_sizes_leave_a_fingerprint_alone(path, line, n
         f"{path}:{line}:7: error: 'memref.cast' op operand #{number} of %v{number} in @main_dispatch_{number} "
         f"must be 'memref<{size}x?xf32, strided<[{size}, 1]>>'"
     )
-    assert reading(text)["fingerprint"] == "v1 error: 'memref.cast' op operand #N of % in @ must be 'memref'"
+    assert reading(text)["fingerprint"] == "v2 error: 'memref.cast' op operand #N of % in @ must be 'memref'"
+
+
+@pytest.mark.parametrize(
+    ("nodes", "expected"),
+    [
+        (["t53: i64 = vscale Constant:i64<8>, -:1:1", "0x55d0c8a3e0f8: i64 = vscale Constant:i64<-16>"], "i64 vscale"),
+        (["t7: v4bf16 = nnan ninf fp_round t5, TargetConstant:i64<0>", "0x7f10: v4bf16 = fp_round 0x7f20"], "v4bf16 fp_round"),
+        (["t9: i32,ch = AMDGPUISD::BUFFER_LOAD<(load (s32))> t0, t4"], "i32,ch AMDGPUISD::BUFFER_LOAD"),
+        (["intrinsic %llvm.amdgcn.wmma.f32.16x16x16.f16"], "llvm.amdgcn.wmma.f32.16x16x16.f16"),
+    ],
+)  # fmt: skip
+def test_what_llvm_cannot_select_is_known_by_its_opcode_and_type(nodes, expected):
+    frames = ["", "Stack dump:\n #0 0x00007f0000000000 llvm::SelectionDAGISel::CannotYetSelect(llvm::SDNode*)"]
+    prints = {
+        reading(f"LLVM ERROR: Cannot select: {node}\n{trace}")["fingerprint"] for node in nodes for trace in frames
+    }
+    assert prints == {f"v2 crash: LLVM ERROR: Cannot select: {expected}"}
+
+
+def test_an_older_fingerprint_is_migrated_with_its_log_or_without():
+    log = "LLVM ERROR: Cannot select: t53: i64 = vscale Constant:i64<8>, -:1:1"
+    stored = fingerprint(read_failure(log), version=1)
+    assert stored == "v1 crash: LLVM ERROR: Cannot select: t: i64 = vscale Constant:i64, -:N:N"
+    assert migrated(stored, log) == reading(log)["fingerprint"]
+    assert migrated("v1 hang: in Canonicalizer", "") == "v2 hang: in Canonicalizer"

@@ -45,11 +45,11 @@ def test_a_signature_matches_its_sample_and_its_hint_holds(signature, bench):
 @pytest.mark.parametrize(
     ("ir", "versions", "expected"),
     [
-        (SOLVE, ("20240410.859", "3.1.0", "3.14.0"), "v1 error: failed to legalize 'stablehlo.triangular_solve'"),
+        (SOLVE, ("20240410.859", "3.1.0", "3.14.0"), "v2 error: failed to legalize 'stablehlo.triangular_solve'"),
         (
             EMPTY_MATMUL,
             ("3.8.0", "3.11.0", "3.14.0"),
-            "v1 crash: in Flow::summarizeDispatchRegion < AnnotateDispatchesPass::runOnOperation",
+            "v2 crash: in Flow::summarizeDispatchRegion < AnnotateDispatchesPass::runOnOperation",
         ),
     ],
     ids=["error", "crash"],

@@ -16,6 +16,7 @@ from bot.github.sweep import sweep
 from bot.github.thread import Thread
 from bot.service.queue import open_service_database
 from bot.service.web import create_app
+from bot.store.listings import Listings
 from bot.store.tables import metadata
 from tests.support.direct import Direct, settings_for
 from tests.support.postgres import DATABASES, empty_database
@@ -81,7 +82,7 @@ def test_every_row_and_state_opens(kind, direct, issues):
     assert site.get("/issues/acme/widget/1/bundle.tar.gz").status_code == 200
 
 
-def test_queued_tasks_are_done_and_findings_are_kept(github, database, issues, tmp_path):
+def test_queued_tasks_are_done_and_findings_are_kept(github, database, direct, issues, tmp_path):
     reduced, *_, waits_for_bisection, new = issues
     with service_for(github, tmp_path, **database) as service:
         service.start("serve")
@@ -89,6 +90,8 @@ def test_queued_tasks_are_done_and_findings_are_kept(github, database, issues, t
         service.wait_until_idle()
         assert not service.logged("job postponed")
     assert new.queue == ["reproduced"] and "1](" in new.reports[0], "the old issue 1 is related"
+    groups = Listings(direct.engine, with_private=True).groups(10)
+    assert [(group["issues"], group["fingerprint"][:3]) for group in groups] == [(4, "v2 "), (3, "v2 ")]
     assert "First good: 3.1.0" in waits_for_bisection.reports[0]
     assert len(reduced.replies) == 2 and len(reduced.reports) == 1 and "Reduced from" in reduced.reports[0]
 

@@ -87,7 +87,7 @@ def test_a_time_out_is_inconclusive_unless_the_report_is_of_a_hang(settings, eng
         as_reported = hang.triage(bench)
         ir = as_reported.case.reproducer.input.content.decode()
         otherwise = triaged(bench, report(ir, as_reported.case.reproducer.flags, SOLVE_ERROR))
-    assert as_reported.fingerprint.startswith("v1 hang: in ")
+    assert as_reported.fingerprint.startswith("v2 hang: in ")
     assert otherwise.status == "inconclusive"
     assert "time limit of 2 s" in render_comment(otherwise)
 
