@@ -1,12 +1,13 @@
-"""The likely component, by a vote of evidence. components.toml holds what points where."""
+"""The likely component, by the strongest evidence. components.toml holds what points where."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cache
 
-from bot.diagnosis.backends import backend_in
+from bot.diagnosis.backends import backend_in, backend_in_log
 from bot.diagnosis.failure import Failure, Frame, Pass
 from bot.diagnosis.fingerprint import canonical_operation
 from bot.diagnosis.phrases import look_up
@@ -14,10 +15,25 @@ from bot.diagnosis.signatures import Signature
 from bot.note import Note, note
 from bot.resources import read_table, read_toml
 
-# Each kind of evidence outweighs the next, and the failing pass outweighs all the rest together.
-PASS, SOURCE, STAGE, SIGNATURE, NAMED_PASS, OPERATION, WORDS, BACKEND = 400, 100, 50, 30, 20, 16, 8, 5
+
+class Sign(StrEnum):
+    """The kinds of evidence. The first that a failure has names its component."""
+
+    PASS = "the failing pass"
+    FRAME = "a frame"
+    STAGE = "a wrapper"
+    SIGNATURE = "the signature"
+    NAMED_PASS = "a pass that the report names"
+    OPERATION = "the operation's dialect"
+    TITLE = "a word of the title"
+    ERROR = "a word of the error"
+    FRONT_END = "a front end that the title or the error names"
+
 
 _PASS_IN_TEXT = re.compile(r"\biree-[a-z0-9-]{6,80}|\b(?:[A-Z]+[a-z0-9]+){2,12}")
+_PATH = re.compile(r"[\w.~-]*[/\\][\w./\\-]*\.\w+")
+_IN_TITLE, _IN_ERROR = "the title says {}", "the error says {}"
+_CHIP = re.compile(r"\bgfx\d{3,4}\w?|\bsm_\d{2,3}")
 FRONT_ENDS = ("stablehlo", "tosa", "torch", "onnx")
 _GPUS = ("codegen-cuda", "codegen-rocm", "codegen-spirv")
 
@@ -28,9 +44,6 @@ class Component:
     reason: Note  # completes "as ..."
 
 
-Vote = tuple[int, Component]
-
-
 def component_labels() -> dict[str, str]:
     return dict(read_toml("components.toml")["labels"])
 
@@ -38,20 +51,32 @@ def component_labels() -> dict[str, str]:
 def find_component(
     failure: Failure, signature: Signature | None, flags: Sequence[str] = (), title: str = ""
 ) -> Component | None:
-    """The component with the most evidence; none when there is no evidence or a tie."""
+    return next(iter(signs_in(failure, signature, flags, title).values()), None)
+
+
+def signs_in(failure: Failure, signature: Signature | None, flags: Sequence[str], title: str) -> dict[Sign, Component]:
+    """What each kind of evidence points to, the strongest first."""
+    title = _PATH.sub("", title[:300])
     backend = failure.backend or backend_in(flags)
-    generator = _table("backends").get(backend) or _generator_in(title)
-    votes = [
-        (weight, Component(_narrowed(vote.name, generator), vote.reason))
-        for weight, vote in _votes(failure, signature, flags, title, backend)
-    ]
-    totals = Counter[str]()
-    for weight, vote in votes:
-        totals[vote.name] += weight
-    ranked = totals.most_common(2)
-    if not ranked or (len(ranked) == 2 and ranked[0][1] == ranked[1][1]):
-        return None
-    return next(vote for _, vote in votes if vote.name == ranked[0][0])
+    generator = _table("backends").get(backend) or _generator_in(title) or _table("backends").get(backend_in_log(title))
+    found = {
+        Sign.PASS: _by_pass(failure),
+        Sign.FRAME: _by_frame(failure),
+        Sign.STAGE: _by_stage(failure, backend),
+    }
+    weaker = {
+        Sign.SIGNATURE: _by_signature(signature),
+        Sign.NAMED_PASS: _by_named_pass(flags, title),
+        Sign.OPERATION: _by_operation(failure),
+        Sign.TITLE: _by_word(title, _IN_TITLE, False) or _by_chip(title),
+        Sign.ERROR: _by_word(failure.error, _IN_ERROR, False),
+        # A title names the reporter's front end whether or not the fault is there.
+        Sign.FRONT_END: _by_word(title, _IN_TITLE, True) or _by_word(failure.error, _IN_ERROR, True),
+    }
+    # A pass that fails inside a dispatch is always wrapped by one that translates executables.
+    is_outside_codegen = any(failed.argument for failed in failure.passes) and not failure.wrappers
+    found |= {sign: one for sign, one in weaker.items() if one and not (is_outside_codegen and one.name == "backend")}
+    return {sign: Component(_narrowed(one.name, generator), one.reason) for sign, one in found.items() if one}
 
 
 def folders_of(component: str) -> list[str]:
@@ -78,58 +103,67 @@ def _keys_for(table: str, component: str) -> list[str]:
     return [key for key, name in _table(table).items() if name in kin]
 
 
-def _votes(
-    failure: Failure, signature: Signature | None, flags: Sequence[str], title: str, backend: str
-) -> Iterator[Vote]:
+def _by_pass(failure: Failure) -> Component | None:
     for failed in failure.passes:
         if name := _of_pass(failed):
             if name == "torch" and failure.operator.startswith("onnx."):
                 # The ONNX lowering passes over what it cannot do, and a Torch pass then trips on it.
-                yield PASS, Component("onnx", note("{} was not lowered", failure.operator))
-                break
+                return Component("onnx", note("{} was not lowered", failure.operator))
             reason = "the failing pass is {}" if failed is failure.passes[0] else "it fails inside {}"
-            yield PASS, Component(name, note(reason, str(failed)))
-            break
-    yield from _source_votes(failure)
-    yield from _stage_votes(failure, backend)
-    if signature and signature.component:
-        name = "backend" if signature.component == "codegen" else signature.component
-        yield SIGNATURE, Component(name, note("this kind of error usually comes from there"))
-    yield from _named_pass_votes(" ".join((*(flag for flag in flags if "=" not in flag or "pipeline=" in flag), title)))
-    operation = failure.operator or canonical_operation(failure.operation)
-    if name := look_up(_table("operations"), operation):
-        yield OPERATION, Component(name, note("the failing operation is {}", operation))
-    for text, reason in ((title, "the title says {}"), (failure.error, "the error says {}")):
-        if word := _word_in(text):
-            # A title names the reporter's front end whether or not the fault is there.
-            name = _table("words")[word]
-            yield WORDS + (-2 if name in FRONT_ENDS else text is title), Component(name, note(reason, word))
-    # Nearly everyone compiles for the CPU, whatever part of the compiler fails.
-    if backend and backend != "llvm-cpu":
-        yield BACKEND, Component("backend", note("the back end is {}", backend))
+            return Component(name, note(reason, str(failed)))
+    return None
 
 
-def _source_votes(failure: Failure) -> Iterator[Vote]:
+def _by_frame(failure: Failure) -> Component | None:
     for frame in (*([failure.assertion] if failure.assertion else []), *failure.frames[:12]):
         if name := _of_frame(frame):
-            yield SOURCE, Component(name, note("it stops in {}", frame.short_name or frame.file.rpartition("/")[2]))
-            return
+            return Component(name, note("it stops in {}", frame.short_name or frame.file.rpartition("/")[2]))
+    return None
 
 
-def _stage_votes(failure: Failure, backend: str) -> Iterator[Vote]:
+def _by_stage(failure: Failure, backend: str) -> Component | None:
     wrappers = " ".join(failure.wrappers)
     if "vm.module" in wrappers and backend != "vmvx":
-        yield STAGE, Component("vm", note("it fails while converting to the VM dialect"))
-    elif any(word in wrappers for word in ("executable", "workgroup", "vm.module")):
-        yield STAGE, Component("backend", note("it fails while generating code for a dispatch"))
+        return Component("vm", note("it fails while converting to the VM dialect"))
+    if any(word in wrappers for word in ("executable", "workgroup", "vm.module")):
+        return Component("backend", note("it fails while generating code for a dispatch"))
+    return None
 
 
-def _named_pass_votes(text: str) -> Iterator[Vote]:
-    for word in _PASS_IN_TEXT.findall(text[:4000]):
-        folder = _pass_folders().get(_pass_key(word))
-        if folder and (name := _of_pass(Pass(word, word))):
-            yield NAMED_PASS, Component(name, note("the report names the pass {}", word))
-            return
+def _by_signature(signature: Signature | None) -> Component | None:
+    if not (signature and signature.component):
+        return None
+    name = "backend" if signature.component == "codegen" else signature.component
+    return Component(name, note("this kind of error usually comes from there"))
+
+
+def _by_named_pass(flags: Sequence[str], title: str) -> Component | None:
+    """The title's pass, or the passes that iree-opt is given if they agree. A flag of iree-compile picks nothing."""
+    run = " ".join(flag for flag in flags if "=" not in flag or flag.startswith("--pass-pipeline="))
+    for text in (title, "" if backend_in(flags) else run[:4000]):
+        known = (word for word in _PASS_IN_TEXT.findall(text) if _pass_key(word) in _pass_folders())
+        named = {name: word for word in reversed(list(known)) if (name := _of_pass(Pass(word, word)))}
+        if len(named) == 1:
+            [(name, word)] = named.items()
+            return Component(name, note("the report names the pass {}", word))
+    return None
+
+
+def _by_operation(failure: Failure) -> Component | None:
+    operation = failure.operator or canonical_operation(failure.operation)
+    name = look_up(_table("operations"), operation)
+    return Component(name, note("the failing operation is {}", operation)) if name else None
+
+
+def _by_chip(title: str) -> Component | None:
+    chip = _CHIP.search(title)
+    return Component("gpu", note(_IN_TITLE, chip[0])) if chip else None
+
+
+def _by_word(text: str, reason: str, of_a_front_end: bool) -> Component | None:
+    word = _word_in(_PATH.sub("", text[:300]))
+    name = _table("words").get(word or "")
+    return Component(name, note(reason, word)) if name and (name in FRONT_ENDS) == of_a_front_end else None
 
 
 def _of_pass(failed: Pass) -> str | None:
