@@ -12,7 +12,7 @@ from itertools import groupby
 from bot.report.clauses import Clause
 from bot.report.report import Report
 from bot.report.variations import names_a_setting
-from bot.report.versions import COMMIT, is_a_correction, versions_in, versions_printed_in
+from bot.report.versions import COMMIT, corrects_the_version, versions_in, versions_printed_in
 from bot.report.wording import Claim, words
 
 
@@ -32,12 +32,14 @@ def failing_builds(report: Report) -> list[FailingBuild]:
         by_reporter, is_a_comment = own[0].passage.by_reporter, own[0].is_in_a_comment
         complains = any(clause.claim is Claim.FAILS or _persists(clause) for clause in own)
         is_content = is_a_comment and not complains and any(clause.claim is Claim.WORKS for clause in own)
-        names_a_version = any(versions_in(clause.text) for clause in own)
         takes_back = is_content and any(clause.asserts("works_now") for clause in own)
-        if by_reporter and (takes_back or (names_a_version and any(map(is_a_correction, passages)))):
+        if by_reporter and (takes_back or any(map(corrects_the_version, passages))):
             found = []
         by_default = by_reporter and not is_content
-        said = [one for clause in own for one in _in_clause(clause, by_default, report.issue.created_at)]
+        said, edited_in = list[FailingBuild](), None
+        for clause in own:
+            edited_in = clause.order if words("an_update").match(clause.wording) else edited_in
+            said += _in_clause(clause, by_default, report.issue.created_at, edited_in == clause.order)
         printed = (version for passage in passages if by_default for version in versions_printed_in(passage))
         said += [FailingBuild(version, version) for version in printed]
         if by_default and is_a_comment:
@@ -49,7 +51,7 @@ def failing_builds(report: Report) -> list[FailingBuild]:
     return found
 
 
-def _in_clause(clause: Clause, by_default: bool, opened: datetime | None) -> Iterator[FailingBuild]:
+def _in_clause(clause: Clause, by_default: bool, opened: datetime | None, is_edit: bool) -> Iterator[FailingBuild]:
     if clause.is_of_another_issue or words("supposes").match(clause.wording):
         return
 
@@ -60,7 +62,7 @@ def _in_clause(clause: Clause, by_default: bool, opened: datetime | None) -> Ite
 
     named = versions_in(clause.text, is_expected=clause.is_in_a_comment)
     yield from (FailingBuild(clause.text, version) for position, version in named if fails_at(position, by_default))
-    is_later = clause.is_in_a_comment or words("an_update").match(clause.wording) is not None
+    is_later = clause.is_in_a_comment or is_edit
     is_later = is_later or (opened is None and words("too").search(clause.wording) is not None)
     day = clause.passage.written_at if clause.is_in_a_comment else None if is_later else opened
     if named or not (is_later or day):

@@ -7,15 +7,16 @@ from bot.report.clauses import Clause, the_reporters
 from bot.report.remarks import trouble_in
 from bot.report.report import Report
 from bot.report.variations import names_a_setting
-from bot.report.versions import versions_in
+from bot.report.versions import corrects_the_version, versions_in
 from bot.report.wording import Claim, words
 
 # The scores that make a sentence a loose end. The later it stands, the less it can be about the first failure.
-AT_FIRST, AFTER_THE_LOG, IN_A_COMMENT = 3.0, 1.5, 0.5
+AT_FIRST, AFTER_THE_LOG, IN_A_COMMENT, FAILS_TOO = 2.0, 0.75, 0.0, -0.75
 
 # Only the operations of front ends, since people also name those that passes make when they explain a bug.
 _OPERATION = re.compile(r"\b(?:stablehlo|mhlo|chlo|tosa|onnx|(?:torch\.)?aten)\.(?!mlir)([A-Za-z]\w{1,60})")
 _IMAGE = re.compile(r"!\[[^\]\n]{0,200}\]\(|<img ")
+_ROW_OF_NUMBERS = re.compile(r"(?:\| {0,8}-?\d{1,9}\.\d{1,20} {0,8}){3}\|")
 _LAST_LATIN, _A_SENTENCE = "\u03ff", 8  # Greek letters are mathematics
 _TYPE = re.compile(
     r"\b(?:bf16|bfloat16|(?:f|fp|float)(?:16|32|64)|f8E\dM\d\w{0,6}|(?:[su]?i|u?int)(?:4|8|16|32|64)|complex)\b"
@@ -40,6 +41,8 @@ def unread(report: Report) -> Iterator[str]:
     for before, clause in zip([*clauses[:1], *clauses], clauses, strict=False):
         if _IMAGE.search(clause.text) and not words("a_picture").search(f"{before.wording} {clause.wording}"):
             yield "a picture"
+        if clause.is_in_a_comment and _ROW_OF_NUMBERS.search(clause.text):
+            yield "a table of numbers"
         if sum(letter.isalpha() and letter > _LAST_LATIN for letter in clause.text) >= _A_SENTENCE:
             yield "text that is not in English"
 
@@ -67,8 +70,10 @@ def _tells_of_more(clause: Clause, before: Clause | None, first_log: int) -> boo
         return True
     goes_on = before is not None and before.order == clause.order and clause.text[0].islower()
     sentence = f"{before.wording} {clause.wording}" if before and goes_on else clause.wording
-    if clause.is_in_a_comment or (clause.claim is Claim.FAILS and words("also").search(clause.wording)):
-        return trouble_in(sentence) > IN_A_COMMENT
+    if clause.claim is Claim.FAILS and words("also").search(clause.wording):
+        return trouble_in(sentence) > FAILS_TOO
+    if clause.is_in_a_comment:
+        return trouble_in(sentence) > IN_A_COMMENT and not corrects_the_version(clause.passage)
     is_opening = clause.order < first_log or clause.claim is Claim.WORKS
     return trouble_in(sentence) > (AT_FIRST if is_opening else AFTER_THE_LOG)
 

@@ -91,13 +91,17 @@ def versions_printed_in(passage: Passage) -> list[str]:
     ]
 
 
-def is_a_correction(passage: Passage) -> bool:
+def corrects_the_version(passage: Passage) -> bool:
+    return _is_a_correction(passage) and bool(versions_in(passage.text[:1000]))
+
+
+def _is_a_correction(passage: Passage) -> bool:
     return passage.place.startswith("comment") and words("correction").search(passage.text[:300]) is not None
 
 
 def _mentions(passage: Passage) -> Iterator[tuple[int, str, Claim]]:
     in_version_field = "version" in passage.heading.lower() or "environment" in passage.heading.lower()
-    corrects = is_a_correction(passage)
+    corrects = _is_a_correction(passage)
     text = re.sub(r"~~[^~\n]{1,100}~~", "", passage.text)
     for _, weight, version, around in _numbers_in(text, in_version_field, passage.is_code):
         yield weight + 2 * in_version_field + 10 * corrects - 3 * bool(passage.file), version, _claim(*around, passage)
