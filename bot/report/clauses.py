@@ -25,6 +25,7 @@ _ITEM = re.compile(r"[-*] ")
 _LINK = re.compile(r"https?://[^\s)>]{1,2000}")
 _NAME = re.compile(r"(?<![\w-])--?[a-z][\w-]{1,120}(?:=[^\s`]{1,400})?|(?<![\w./-])[\w./-]{1,200}\.mlir\w{0,2}\b")
 _ANOTHER_ISSUE = re.compile(r"#\d{2}|/issues/\d|/pull/\d")
+_THAT_ONE = re.compile(r"(?:but |whereas )?[Tt]hat(?: one| issue)? (?:is|was)\b")
 _PART = re.compile(r", | and (?=\S{1,40} \S)| while | yet |\(|\)| - ")
 
 
@@ -35,6 +36,7 @@ class Clause:
     order: int  # of its passage; the title's is -1
     introduces: bool = False  # code follows directly, and it leads up to that
     inherited: Claim = Claim.NOTHING  # for an item of a list, what the words above the list say
+    previous: str = ""  # the clause before it in its passage
 
     @cached_property
     def wording(self) -> str:
@@ -47,7 +49,8 @@ class Clause:
 
     @property
     def is_of_another_issue(self) -> bool:
-        return _ANOTHER_ISSUE.search(self.text) is not None
+        about = self.previous if _THAT_ONE.match(self.text) else self.text
+        return self.order >= 0 and _ANOTHER_ISSUE.search(about) is not None
 
     @cached_property
     def claim(self) -> Claim:
@@ -82,9 +85,9 @@ def read_clauses(title: Passage, passages: Sequence[Passage]) -> Iterator[Clause
         texts = _split(re.sub(r"~~[^~\n]{1,400}~~", "", "\n".join(lines)))
         before_code = any(after.is_code and after.place == passage.place for after in passages[order + 1 : order + 2])
         above = Claim.NOTHING
-        for index, text in enumerate(texts, 1):
-            is_item = _ITEM.match(text) is not None
-            yield Clause(text, passage, order, before_code and index == len(texts), above if is_item else Claim.NOTHING)
+        for index, (previous, text) in enumerate(zip(["", *texts], texts, strict=False), 1):
+            is_item, introduces = _ITEM.match(text) is not None, before_code and index == len(texts)
+            yield Clause(text, passage, order, introduces, above if is_item else Claim.NOTHING, previous)
             above = above if is_item else claim_in(text) if text.endswith(":") else Claim.NOTHING
 
 

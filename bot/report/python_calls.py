@@ -12,6 +12,7 @@ from bot.report.wording import base_name
 
 MAX_CALL = 4000
 MAX_CALLS = 10
+MAX_ADDITIONS = 8
 
 _CALL = re.compile(r"\bcompile_(?:str|file)(?=\()")
 _FLAG_OF_KEYWORD = {"target_backends": "--iree-hal-target-backends", "input_type": "--iree-input-type"}
@@ -63,6 +64,17 @@ def _strings(node: ast.expr | None, text: str, depth: int = 0) -> list[str]:
             return ["llvm-cpu"]
         case ast.Attribute(attr=member) if member.isupper():  # InputType.STABLEHLO
             return [member]
-        case ast.Name(id=name) if assigned := re.search(rf"(?m)^ {{0,16}}{name} ?= ?", text[:100_000]):
-            return _strings(_expression(text, assigned.end()), text, depth + 1)
+        case ast.Starred(value=inner) | ast.Call(func=ast.Name(id="list"), args=[inner]):
+            return _strings(inner, text, depth + 1)
+        case ast.Name(id=name):
+            return [value for part in _put_into(name, text) for value in _strings(part, text, depth + 1)]
     return []
+
+
+def _put_into(name: str, text: str) -> Iterator[ast.expr | None]:
+    """What a script first assigns to a name, and all that it adds to it."""
+    text = text[:100_000]
+    if assigned := re.search(rf"(?m)^ {{0,16}}{name}(?:: [\w\[\]]{{1,20}})? ?= ?", text):
+        yield _expression(text, assigned.end())
+    additions = re.finditer(rf"(?m)^ {{0,16}}{name}(?: ?\+= ?|\.(?:append|extend|insert)(?=\())", text)
+    yield from (_expression(text, added.end()) for added in islice(additions, MAX_ADDITIONS))

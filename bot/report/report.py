@@ -127,7 +127,7 @@ class Report:
 
     @cached_property
     def topic(self) -> Topic:
-        topic = read_topic(self.issue, self.passages, self.clauses, self.pasted)
+        topic = read_topic(self.issue, self.passages, self.clauses, self.pasted, bool(self.snippets))
         insists = topic is not Topic.COMPILER_HANG and any(command.is_explicit for command in self.commands)
         return Topic.COMPILE_FAILURE if insists else topic
 

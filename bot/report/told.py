@@ -45,7 +45,8 @@ def runtime_faults(clauses: Sequence[Clause]) -> list[Clause]:
 
 
 def memory_faults(clauses: Sequence[Clause]) -> list[Clause]:
-    return [clause for clause in _of_compiling(clauses) if not clause.introduces and clause.asserts("out_of_memory")]
+    told = (clause for clause in _of_compiling(clauses) if clause.asserts("out_of_memory"))
+    return [clause for clause in told if not (clause.introduces and clause.text.endswith(":"))]
 
 
 def withholds_the_input(clauses: Sequence[Clause]) -> bool:

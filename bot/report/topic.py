@@ -32,7 +32,11 @@ _NOT_BUGS = ("enhancement", "documentation", "support")  # IREE's labels
 
 
 def read_topic(
-    issue: Issue, passages: Sequence[Passage], clauses: Sequence[Clause], failures: Sequence[PastedFailure]
+    issue: Issue,
+    passages: Sequence[Passage],
+    clauses: Sequence[Clause],
+    failures: Sequence[PastedFailure],
+    has_ir: bool = False,
 ) -> Topic:
     """This decides only whether the bot speaks when no build is seen to fail. It keeps nothing from being run."""
     own = [passage for passage in passages if passage.by_reporter]
@@ -59,9 +63,19 @@ def read_topic(
     if other := other_fault(own):
         return other
     has_an_error = only_compiles and any(one.passage.by_reporter and one.passage.is_code for one in failures)
-    if is_quoted or (not named and (fails or ends_badly or has_an_error)):
+    if is_quoted or (not named and (fails or ends_badly or has_an_error or _nothing_else_can_fail(own, said, has_ir))):
         return Topic.COMPILE_FAILURE
     return named or Topic.UNCLEAR
+
+
+def _nothing_else_can_fail(passages: Sequence[Passage], clauses: Sequence[Clause], has_ir: bool) -> bool:
+    """Whether something is said to go wrong, in an issue that gives work to the compiler alone."""
+    if any(words("running").search(clause.wording) or clause.asserts("wrong_result") for clause in clauses):
+        return False
+    only_compiles = _only_compiles(passages)
+    told = (clause for clause in clauses if clause.order < 0 or (only_compiles and not clause.is_in_a_comment))
+    is_run = any(words("runtime_tool").search(_ends(passage.text)) for passage in passages)
+    return (only_compiles or has_ir) and not is_run and any(clause.asserts("goes_wrong") for clause in told)
 
 
 def _hangs(clauses: Sequence[Clause], named: Topic | None, is_of_compiling: bool) -> bool:

@@ -1,9 +1,12 @@
 """Word of further inputs and errors that the issue does not show, so that no run can account for them."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 
-from bot.report.clauses import Clause, the_reporters
+from bot.diagnosis.diagnostics import read_diagnostics, source_line
+from bot.diagnosis.log import MAX_ERRORS, operation_in
+from bot.report.clauses import MAX_PROSE, Clause, the_reporters
 from bot.report.remarks import trouble_in
 from bot.report.report import Report
 from bot.report.variations import names_a_setting
@@ -11,10 +14,11 @@ from bot.report.versions import corrects_the_version, versions_in
 from bot.report.wording import Claim, words
 
 # The scores that make a sentence a loose end. The later it stands, the less it can be about the first failure.
-AT_FIRST, AFTER_THE_LOG, IN_A_COMMENT, FAILS_TOO = 2.0, 0.75, 0.0, -0.75
+AT_FIRST, AFTER_THE_LOG, IN_A_COMMENT, FAILS_TOO = 2.0, 1.0, 0.0, -0.75
 
 # Only the operations of front ends, since people also name those that passes make when they explain a bug.
 _OPERATION = re.compile(r"\b(?:stablehlo|mhlo|chlo|tosa|onnx|(?:torch\.)?aten)\.(?!mlir)([A-Za-z]\w{1,60})")
+_POINTS_ON = re.compile(r"(?i)\b(?:below|following)\b")
 _IMAGE = re.compile(r"!\[[^\]\n]{0,200}\]\(|<img ")
 _ROW_OF_NUMBERS = re.compile(r"(?:\| {0,8}-?\d{1,9}\.\d{1,20} {0,8}){3}\|")
 _LAST_LATIN, _A_SENTENCE = "\u03ff", 8  # Greek letters are mathematics
@@ -45,6 +49,16 @@ def unread(report: Report) -> Iterator[str]:
             yield "a table of numbers"
         if sum(letter.isalpha() and letter > _LAST_LATIN for letter in clause.text) >= _A_SENTENCE:
             yield "text that is not in English"
+
+
+def foreign_lines(report: Report, inputs: Collection[bytes]) -> Iterator[str]:
+    """The lines that the reporter's warnings and notes point at, where no input has their operation."""
+    for passage in report.passages:
+        lines = passage.text[:MAX_PROSE].split("\n") if passage.by_reporter and passage.is_code else []
+        for diagnostic in islice(read_diagnostics(lines), MAX_ERRORS):
+            operation = operation_in(line := source_line(lines, diagnostic))
+            if operation and not any(operation.encode() in text for text in inputs):
+                yield line.strip()
 
 
 def _lacks_what_it_names(clause: Clause, shown: Sequence[bytes]) -> bool:
@@ -80,7 +94,7 @@ def _tells_of_more(clause: Clause, before: Clause | None, first_log: int) -> boo
 
 def _shows_it(clause: Clause, report: Report, inputs: Iterable[int]) -> bool:
     """Whether it leads to an input, command, log, setting or build, each of which is accounted for on its own."""
-    beside = {clause.order + 1} if clause.introduces else set()
+    beside = {clause.order + 1} if clause.introduces or _POINTS_ON.search(clause.wording) else set()
     positions = [command.position[0] for command in report.commands] + [one.position[0] for one in report.pasted]
     positions += inputs
     is_linked = any(link.url in clause.text for link in report.links)

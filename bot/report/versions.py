@@ -60,7 +60,8 @@ def read_versions(passages: Sequence[Passage]) -> Versions:
         for passage in passages
         if passage.by_reporter or (passage.may_steer and "iree-triage-version" in passage.text)
     ]
-    mentions = list(islice((mention for passage in own for mention in _mentions(passage)), MAX_MENTIONS))
+    weighed = ((weight - 4 * _is_a_retry(one), name, claim) for one in own for weight, name, claim in _mentions(one))
+    mentions = list(islice(weighed, MAX_MENTIONS))
     good = [version for _, version, claim in mentions if claim is Claim.WORKS]
     failing = [
         (weight + 2 * (claim is Claim.FAILS), version)
@@ -93,6 +94,12 @@ def versions_printed_in(passage: Passage) -> list[str]:
 
 def corrects_the_version(passage: Passage) -> bool:
     return _is_a_correction(passage) and bool(versions_in(passage.text[:1000]))
+
+
+def _is_a_retry(passage: Passage) -> bool:
+    """A later comment mostly names the version of a second try, and that of the first failure is the better control."""
+    is_chosen = _is_a_correction(passage) or "iree-triage-version" in passage.text
+    return passage.place.startswith("comment") and not is_chosen
 
 
 def _is_a_correction(passage: Passage) -> bool:

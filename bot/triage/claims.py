@@ -11,7 +11,7 @@ from bot.note import Note, note
 from bot.report.report import Report
 from bot.report.told import memory_faults, runtime_faults, withholds_the_input, wrong_results
 from bot.report.topic import Topic, other_fault
-from bot.report.unshown import unread, unshown_failures
+from bot.report.unshown import foreign_lines, unread, unshown_failures
 from bot.report.wording import Claim
 from bot.reproducer.inputs import Materials
 from bot.reproducer.links import Why
@@ -62,7 +62,7 @@ def claims_in(
     return Claims(
         says_it_fails=report.topic in (Topic.COMPILE_FAILURE, Topic.COMPILER_HANG),
         complains=report.topic in (Topic.UNCLEAR, Topic.REQUEST)
-        and any(clause.asserts("goes_wrong") for clause in report.clauses),
+        and any(clause.asserts("goes_wrong") or clause.asserts("compile_fails") for clause in report.clauses),
         subject=frozenset(stems(" ".join(complaints))),
         failures=tuple(report.failures),
         failures_are_borrowed=report.failures_are_borrowed,
@@ -116,6 +116,9 @@ def _only_told(materials: Materials) -> Iterator[LooseEnd]:
     inputs = {one.file.content: one.position[0] for one in materials.inputs}
     for clause in islice(unshown_failures(report, inputs), MAX_OF_A_KIND):
         yield LooseEnd(note("The issue tells of more than it shows: {}", quoted(clause.text)), ask)
+    if all(failure.is_vague for failure in report.failures):  # an error or a trace is compared in full
+        for line in islice(foreign_lines(report, inputs), 1):
+            yield LooseEnd(note("The issue's log is of another input, which has {}.", quoted(line)), ask)
     if any(pasted.is_wanted for pasted in report.pasted):
         yield LooseEnd(note("The issue gives the error as the expected one, so a clean compile may be the fault."))
     for what in dict.fromkeys(unread(report)):
