@@ -70,7 +70,7 @@ class Clause:
     def asserts(self, name: str) -> bool:
         """Whether it uses the words of a list, other than to deny, suppose or ask."""
         return not self.text.rstrip().endswith("?") and any(
-            not words("denied").search(self.wording[max(0, found.start() - 60) : found.start()])
+            not words("denied").search(self.wording[max(0, found.start() - 120) : found.start()])
             for found in words(name).finditer(self.wording)
         )
 

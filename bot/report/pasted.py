@@ -1,13 +1,14 @@
 """Finds the compiler errors that people pasted, and leaves those of other programs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.log import read_failure
 from bot.diagnosis.phrases import is_error_of_kind
 from bot.diagnosis.signatures import built_in_signatures, find_signature
+from bot.diagnosis.stack import is_frame
 from bot.report.passages import Passage
 from bot.report.wording import words
 
@@ -25,6 +26,7 @@ _COMMAND = re.compile(
     r"(?!.{0,20}Program arguments| iree-\w+ \S*iree-)(?:\S{0,200} ?\S{0,200} ?[$#%>\u276f] ?|[ !+]{0,4})\S{0,300}?"
     rf"\b(?:(?P<compiles>iree-(?:compile|opt))|iree-(?:run|benchmark|check)-module|{_TOOLS}|python3?)(?:\.exe)?\"? +\S"
 )
+_BANNER = re.compile(r"Please report issues to|PLEASE submit a bug report")
 _OTHER_PROGRAM = re.compile(r"(?P<compiles>)\$ \./\S+(?<!\.sh)(?: |$)")
 _COMPILER_CRASH = re.compile(
     r"mlir::|llvm::|libIREECompiler|IREECompiler|/mlir/|/llvm/|iree-(?:compile|opt)|crash backtrace|LLVM ERROR"
@@ -53,7 +55,7 @@ def find_failures(passage: Passage, order: int) -> Iterator[PastedFailure]:
         return
     lines = passage.text.split("\n")
     commands = {number: found for number, line in enumerate(lines) if (found := _command_in(line))}
-    starts = sorted({0, *commands})
+    starts = sorted({0, *commands, *_ends_of_traces(lines)})
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
         # Prose has sentences such as "error: see below", and a session's command is not its output.
         text = "\n".join(lines[start + (start in commands and "error:" not in lines[start]) : end])
@@ -62,6 +64,17 @@ def find_failures(passage: Passage, order: int) -> Iterator[PastedFailure]:
         is_anothers = _ANOTHER_TOOL.search(lines[start] if start in commands else "") or _ANOTHER_DUMP.search(text)
         if failure and not is_anothers and (certain := _is_the_compilers(failure, text, passage, compiled)) is not None:
             yield PastedFailure(failure, passage, (order, start + (start in commands)), certain)
+
+
+def _ends_of_traces(lines: Sequence[str]) -> Iterator[int]:
+    """Where one crash ends and the output of the next begins, in a log that shows no commands."""
+    end = 0
+    for number, line in enumerate(lines):
+        if end and _BANNER.match(line):
+            yield end
+            end = 0
+        elif "#" in line[:8] and is_frame(line[:400]):
+            end = number + 1
 
 
 def _command_in(line: str) -> re.Match[str] | None:

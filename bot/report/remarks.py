@@ -1,7 +1,7 @@
 """How strongly a sentence sounds like trouble beyond the failure that is shown.
 
 People put that in more ways than a list can hold, so words and pairs of words have weights, learned by
-scripts/train_remarks.py. The score can only withhold a verdict.
+scripts/train_remarks.py. The score never skips a run, and never stands in for a proof.
 """
 
 import re

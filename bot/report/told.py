@@ -55,7 +55,15 @@ def withholds_the_input(clauses: Sequence[Clause]) -> bool:
 
 def _not_harmless(clauses: Sequence[Clause]) -> list[Clause]:
     """Without those that have an alarming word and are plainly no complaint, such as "a crash course"."""
-    return [clause for clause in clauses if trouble_in(clause.wording) > HARMLESS]
+    # Part by part too, so that a courtesy does not outweigh the complaint beside it.
+    return [
+        clause for clause in clauses if max(map(trouble_in, (clause.wording, *_alarming_parts(clause)))) > HARMLESS
+    ]
+
+
+def _alarming_parts(clause: Clause) -> Iterator[str]:
+    parts = re.split(r", | - | and (?=the |it )", clause.wording)
+    return (part for part in parts if words("goes_wrong").search(part) or words("wrong_result").search(part))
 
 
 def _of_compiling(clauses: Sequence[Clause]) -> Iterator[Clause]:

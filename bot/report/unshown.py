@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from bot.diagnosis.diagnostics import read_diagnostics, source_line
-from bot.diagnosis.log import MAX_ERRORS, operation_in
+from bot.diagnosis.log import MAX_ERRORS
 from bot.report.clauses import MAX_PROSE, Clause, the_reporters
 from bot.report.remarks import trouble_in
 from bot.report.report import Report
@@ -52,13 +52,16 @@ def unread(report: Report) -> Iterator[str]:
 
 
 def foreign_lines(report: Report, inputs: Collection[bytes]) -> Iterator[str]:
-    """The lines that the reporter's warnings and notes point at, where no input has their operation."""
-    for passage in report.passages:
+    """Lines that no input has, quoted by output in which there is no error or trace to compare with a run's."""
+    starts = {command.position: False for command in report.commands}
+    starts |= {pasted.position: not pasted.failure.is_vague for pasted in report.pasted}
+    for order, passage in enumerate(report.passages):
         lines = passage.text[:MAX_PROSE].split("\n") if passage.by_reporter and passage.is_code else []
         for diagnostic in islice(read_diagnostics(lines), MAX_ERRORS):
-            operation = operation_in(line := source_line(lines, diagnostic))
-            if operation and not any(operation.encode() in text for text in inputs):
-                yield line.strip()
+            start = max((one for one in starts if (order, 0) <= one <= (order, diagnostic.index)), default=None)
+            line = source_line(lines, diagnostic)[:120]
+            if not (start and starts[start]) and "%" in line and not any(line.encode() in text for text in inputs):
+                yield line
 
 
 def _lacks_what_it_names(clause: Clause, shown: Sequence[bytes]) -> bool:

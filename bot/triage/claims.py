@@ -9,6 +9,7 @@ from bot.diagnosis.backends import backend_in
 from bot.diagnosis.phrases import stems
 from bot.note import Note, note
 from bot.report.report import Report
+from bot.report.text import is_text
 from bot.report.told import memory_faults, runtime_faults, withholds_the_input, wrong_results
 from bot.report.topic import Topic, other_fault
 from bot.report.unshown import foreign_lines, unread, unshown_failures
@@ -114,11 +115,12 @@ def _beyond_the_compile(report: Report) -> Iterator[LooseEnd]:
 def _only_told(materials: Materials) -> Iterator[LooseEnd]:
     report, ask = materials.report, note("The input for that, with its command.")
     inputs = {one.file.content: one.position[0] for one in materials.inputs}
-    for clause in islice(unshown_failures(report, inputs), MAX_OF_A_KIND):
+    listed = (*wrong_results(report.clauses)[:1], *runtime_faults(report.clauses)[:1], *memory_faults(report.clauses)[:1])
+    for clause in islice((one for one in unshown_failures(report, inputs) if one not in listed), MAX_OF_A_KIND):
         yield LooseEnd(note("The issue tells of more than it shows: {}", quoted(clause.text)), ask)
-    if all(failure.is_vague for failure in report.failures):  # an error or a trace is compared in full
+    if all(is_text(one.head) for one in materials.inputs):
         for line in islice(foreign_lines(report, inputs), 1):
-            yield LooseEnd(note("The issue's log is of another input, which has {}.", quoted(line)), ask)
+            yield LooseEnd(note("Some of the issue's output is of another input, which has {}.", quoted(line)), ask)
     if any(pasted.is_wanted for pasted in report.pasted):
         yield LooseEnd(note("The issue gives the error as the expected one, so a clean compile may be the fault."))
     for what in dict.fromkeys(unread(report)):
