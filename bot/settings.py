@@ -116,5 +116,6 @@ def load_settings() -> Settings:
     try:
         return Settings()
     except ValidationError as error:
-        faults = (f"{str(fault['loc'][0]).upper()}: {fault['msg']}" for fault in error.errors())
+        own = (fault for fault in error.errors() if fault["type"] != "default_factory_not_called")
+        faults = (f"{str(fault['loc'][0]).upper()}: {fault['msg']}" for fault in own)
         raise TriageError("bad setting " + "; ".join(faults)) from None

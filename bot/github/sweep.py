@@ -61,17 +61,18 @@ def sweep(
         issues = Verdicts(bot.engine).worth_sweeping(datetime.now(UTC) - WATCHED_AFTER_CLOSING)
     issues = [issue for issue in issues if bot.settings.serves(issue[0])]
     checked = {(check.repository, check.number) for check in sweeps.checks(compiler)}
-    checked -= Verdicts(bot.engine).judged_before(RULES)
-    run([_task(Kind.RECHECK, *issue, compiler) for issue in issues if issue not in checked])
+    pending = set(issues) - (checked - Verdicts(bot.engine).judged_before(RULES))
+    run([_task(Kind.RECHECK, *issue, compiler) for issue in issues if issue in pending])
 
     changes = [check for check in sweeps.checks(compiler) if check.before != check.after]
-    cleared = release or state in (SweepState.RELEASED, SweepState.DONE)
-    if len(changes) > bot.settings.triage_sweep_flips and not cleared:
+    # A finished sweep has posted its changes, but new rules may bring more.
+    unposted = [one for one in changes if state is not SweepState.DONE or (one.repository, one.number) in pending]
+    if len(unposted) > bot.settings.triage_sweep_flips and not release and state is not SweepState.RELEASED:
         log.error(f"sweep held: {compiler} changes {len(changes)} verdicts; `iree-triage sweep --release` posts them")
         sweeps.set_state(compiler, SweepState.HELD)
         return Swept(compiler, len(issues), changes, held=True)
     sweeps.set_state(compiler, SweepState.RELEASED)
-    run([_task(Kind.ANNOUNCE, change.repository, change.number, compiler) for change in changes])
+    run([_task(Kind.ANNOUNCE, change.repository, change.number, compiler) for change in unposted])
     sweeps.set_state(compiler, SweepState.DONE)
     return Swept(compiler, len(issues), changes, held=False)
 

@@ -56,9 +56,7 @@ def withholds_the_input(clauses: Sequence[Clause]) -> bool:
 def _not_harmless(clauses: Sequence[Clause]) -> list[Clause]:
     """Without those that have an alarming word and are plainly no complaint, such as "a crash course"."""
     # Part by part too, so that a courtesy does not outweigh the complaint beside it.
-    return [
-        clause for clause in clauses if max(map(trouble_in, (clause.wording, *_alarming_parts(clause)))) > HARMLESS
-    ]
+    return [clause for clause in clauses if max(map(trouble_in, (clause.wording, *_alarming_parts(clause)))) > HARMLESS]
 
 
 def _alarming_parts(clause: Clause) -> Iterator[str]:

@@ -69,13 +69,14 @@ def read_topic(
 
 
 def _nothing_else_can_fail(passages: Sequence[Passage], clauses: Sequence[Clause], has_ir: bool) -> bool:
-    """Whether something is said to go wrong, in an issue that gives work to the compiler alone."""
-    if any(words("running").search(clause.wording) or clause.asserts("wrong_result") for clause in clauses):
+    """Whether an error or a crash is told of, in an issue that gives work to the compiler alone."""
+    others = words("running"), words("numerics_title"), words("speed_title")
+    if any(other.search(clause.wording) for clause in clauses for other in others):
         return False
     only_compiles = _only_compiles(passages)
     told = (clause for clause in clauses if clause.order < 0 or (only_compiles and not clause.is_in_a_comment))
     is_run = any(words("runtime_tool").search(_ends(passage.text)) for passage in passages)
-    return (only_compiles or has_ir) and not is_run and any(clause.asserts("goes_wrong") for clause in told)
+    return (only_compiles or has_ir) and not is_run and any(clause.asserts("an_error") for clause in told)
 
 
 def _hangs(clauses: Sequence[Clause], named: Topic | None, is_of_compiling: bool) -> bool:

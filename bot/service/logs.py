@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 
 import structlog
+from pydantic import SecretStr
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
@@ -45,7 +46,7 @@ def redact(settings: Settings, text: str) -> str:
 
 
 def _secrets(settings: Settings) -> re.Pattern[str]:
-    values = [one.get_secret_value().strip() for one in (settings.github_token, settings.github_webhook_secret) if one]
+    values = [value.get_secret_value().strip() for _, value in settings if isinstance(value, SecretStr)]
     with suppress(ArgumentError, ValueError):
         values.append(make_url(settings.database).password or "")
     forms = {form for value in values if len(value) >= _SHORTEST_SECRET for form in (value, json.dumps(value)[1:-1])}

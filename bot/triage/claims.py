@@ -115,7 +115,11 @@ def _beyond_the_compile(report: Report) -> Iterator[LooseEnd]:
 def _only_told(materials: Materials) -> Iterator[LooseEnd]:
     report, ask = materials.report, note("The input for that, with its command.")
     inputs = {one.file.content: one.position[0] for one in materials.inputs}
-    listed = (*wrong_results(report.clauses)[:1], *runtime_faults(report.clauses)[:1], *memory_faults(report.clauses)[:1])
+    listed = (
+        *wrong_results(report.clauses)[:1],
+        *runtime_faults(report.clauses)[:1],
+        *memory_faults(report.clauses)[:1],
+    )
     for clause in islice((one for one in unshown_failures(report, inputs) if one not in listed), MAX_OF_A_KIND):
         yield LooseEnd(note("The issue tells of more than it shows: {}", quoted(clause.text)), ask)
     if all(is_text(one.head) for one in materials.inputs):

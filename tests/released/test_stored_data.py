@@ -4,6 +4,7 @@ import json
 import re
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import psycopg
@@ -17,6 +18,7 @@ from bot.github.thread import Thread
 from bot.service.queue import open_service_database
 from bot.service.web import create_app
 from bot.store.listings import Listings
+from bot.store.sweeps import Sweeps, SweepState
 from bot.store.tables import metadata
 from tests.support.direct import Direct, settings_for
 from tests.support.postgres import DATABASES, empty_database
@@ -109,6 +111,13 @@ def test_the_next_sweep_judges_every_old_fixed_again(direct, issues):
     calls = len(direct.github.calls)
     sweep(direct.bot, "3.14.0", direct.run)
     assert not [call for call in direct.github.calls[calls:] if re.search(r"issues/[2-4]\b|^(?!GET)", call)]
+
+
+def test_judging_again_is_held_like_any_sweep_even_after_a_finished_one(direct, issues):
+    bot = replace(direct.bot, settings=direct.bot.settings.model_copy(update={"triage_sweep_flips": 0}))
+    Sweeps(direct.engine).begin("3.14.0")
+    Sweeps(direct.engine).set_state("3.14.0", SweepState.DONE)
+    assert sweep(bot, "3.14.0", direct.run).held and issues[2].queue == ["fixed"]
 
 
 def test_a_stop_still_holds(direct, issues):

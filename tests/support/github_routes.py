@@ -208,7 +208,10 @@ def compare(_span):
 
 @routes.get(REPOSITORY + "/commits/<sha>")
 def commit(sha):
-    return {"files": [{"filename": path} for one, _, paths in g.repository.commits if one == sha for path in paths]}
+    files = [{"filename": path} for one, _, paths in g.repository.commits if one == sha for path in paths]
+    if not files and sha not in g.repository.commit_days and sha not in (one[0] for one in g.repository.commits):
+        refuse(422, f"No commit found for SHA: {sha}")
+    return {"files": files, "commit": {"committer": {"date": f"{g.repository.commit_days.get(sha)}T12:00:00Z"}}}
 
 
 @routes.get("/files/<file_name>")

@@ -28,6 +28,7 @@ class Repository:
     files: dict = field(default_factory=dict)
     roles: dict = field(default_factory=lambda: {"maintainer": "maintain", "triager": "triage"})
     commits: list = field(default_factory=list)  # (sha, title, paths), as every comparison gives them
+    commit_days: dict = field(default_factory=dict)
     id: int = field(default_factory=_ids.__next__)
 
     @property
