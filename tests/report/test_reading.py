@@ -147,3 +147,10 @@ def test_html_comments_hide_prose_and_fences_but_nothing_inside_a_fence():
     ir = GOOD_IR.replace("%x, %x", '%x, %x {note = "<!-- kept -->"}')
     report = read(f"<!-- An example:\n```\n{GOOD_IR}```\n-->\nIREE <!-- 3.1.0 -->\n```\n{ir}```")
     assert ([snippet.text for snippet in report.snippets], report.versions.reported) == ([ir], "")
+
+
+def test_each_crash_of_a_log_is_a_reported_failure():
+    trace = "Please report issues to us\n #4 0x00007f3e4a80500f mlir::iree_compiler::{}(long) A.cpp:0:0\n"
+    log = f"```\n{trace.format('tile')}\nNext test\n{trace.format('fuse')}```"
+    failures = read_report(Issue("Two crashes", log, "reporter")).failures
+    assert [failure.summary for failure in failures] == ["crash in tile", "crash in fuse"]
