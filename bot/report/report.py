@@ -18,11 +18,11 @@ from bot.report.links import Link, find_links
 from bot.report.passages import Passage, read_passages
 from bot.report.pasted import PastedFailure, find_failures, quoted_in
 from bot.report.python_calls import find_python_calls
-from bot.report.snippets import Snippet, find_snippets, patched, with_aliases
+from bot.report.snippets import Snippet, commented_out, find_snippets, patched, with_aliases
 from bot.report.text import tidy
 from bot.report.told import crashes_told, told_failures
 from bot.report.topic import Topic, read_topic
-from bot.report.variations import Variation, variations_in
+from bot.report.variations import Variation, matrix_rows, variations_in
 from bot.report.versions import Versions, read_versions
 from bot.report.wording import Claim
 
@@ -46,6 +46,7 @@ class Report:
     def snippets(self) -> list[Snippet]:
         found = _first(snippet for order, passage in self._numbered for snippet in find_snippets(passage, order))
         found += _first(snippet for order, passage in self._numbered for snippet in patched(found, passage, order))
+        found += _first(hidden for snippet in found for hidden in commented_out(snippet))
         return [with_aliases(snippet, self.passages) for snippet in found]
 
     @cached_property
@@ -117,7 +118,8 @@ class Report:
 
     @cached_property
     def variations(self) -> list[Variation]:
-        return _first(variation for clause in self.clauses for variation in variations_in(clause))
+        clauses = (*self.clauses, *matrix_rows(self.passages))
+        return _first(variation for clause in clauses for variation in variations_in(clause))
 
     @property
     def failure(self) -> Failure | None:

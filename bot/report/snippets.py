@@ -35,6 +35,7 @@ _CUT = re.compile(r"\.\.\.|<(?:snip|truncated|omitted)>")
 _PROMPT = re.compile(r"\$ |\S+@\S+[$#%] |EOF$|\^$")
 _NAMES_A_FILE = re.compile(r"//\W{0,20}(?:[Ff]ile:? )?[\w.-]{1,80}\.mlir\b")
 _ALIAS = re.compile(r"(?m)^ {0,8}([#!][A-Za-z_][\w$.-]*)[ \t]{0,80}=.+")
+_COMMENTED_FUNCTION = re.compile(r"(?m)^ {0,8}// {0,8}(?:func|util)\.func .*+(?:\n {0,8}//.*+)*+")
 _WRITTEN_TO = re.compile(r"(?:cat|tee)\b.*?(?:> ?|tee |cat )\"?([^\s<>\"]+\.mlir)\b")
 
 
@@ -98,6 +99,15 @@ def patched(snippets: Sequence[Snippet], passage: Passage, order: int) -> Iterat
                     text = text.replace(before, after, 1)
             yield Snippet(text, passage, (order, 0), claim=claim_about(passage.before, passage.after))
             return
+
+
+def commented_out(snippet: Snippet) -> Iterator[Snippet]:
+    """Functions that stand in a block's comments, as people hide a second failure to show the first."""
+    for comments in _COMMENTED_FUNCTION.findall(snippet.passage.text[:MAX_DIFF]):
+        lines = re.sub(r"(?m)^ {0,8}// ?", "", comments).split("\n")
+        taken, is_cut = _take(lines[0], lines, 0, False)
+        if len(taken) > 1:  # one line is a signature that was replaced
+            yield Snippet("\n".join(taken).strip() + "\n", snippet.passage, snippet.position, is_cut=is_cut)
 
 
 def with_aliases(snippet: Snippet, passages: Sequence[Passage]) -> Snippet:

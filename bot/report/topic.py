@@ -6,7 +6,7 @@ from enum import StrEnum
 from bot.report.clauses import MAX_PROSE, Clause
 from bot.report.issue import Issue
 from bot.report.passages import Passage
-from bot.report.pasted import PastedFailure
+from bot.report.pasted import PastedFailure, quoted_in
 from bot.report.told import hangs_told, runtime_faults
 from bot.report.wording import words
 
@@ -59,6 +59,7 @@ def read_topic(
         return Topic.COMPILE_FAILURE
     # An error in a sentence, or in someone else's comment, counts unless another program's output says otherwise.
     is_quoted = any(pasted.failure.operation and not _is_overcome(pasted, named) for pasted in failures)
+    is_quoted = is_quoted or (not named and quoted_in(issue.title[:1000]) is not None)
     ends_badly = words("ends_badly").search(title) is not None and only_compiles
     if other := other_fault(own):
         return other

@@ -6,12 +6,14 @@ from itertools import islice
 
 from bot.diagnosis.diagnostics import read_diagnostics, source_line
 from bot.diagnosis.log import MAX_ERRORS
-from bot.report.clauses import MAX_PROSE, Clause, the_reporters
+from bot.diagnosis.phrases import stems
+from bot.report.clauses import MAX_CLAUSE, MAX_PROSE, Clause, the_reporters
 from bot.report.remarks import trouble_in
 from bot.report.report import Report
 from bot.report.variations import names_a_setting
 from bot.report.versions import corrects_the_version, versions_in
 from bot.report.wording import Claim, words
+from bot.report.wording import clauses as clauses_in
 
 # The scores that make a sentence a loose end. The later it stands, the less it can be about the first failure.
 AT_FIRST, AFTER_THE_LOG, IN_A_COMMENT, FAILS_TOO = 2.0, 1.0, 0.0, -0.75
@@ -37,6 +39,23 @@ def unshown_failures(report: Report, inputs: Mapping[bytes, int]) -> Iterator[Cl
             _tells_of_more(clause, before, first_log) and not _shows_it(clause, report, inputs.values())
         ):
             yield clause
+
+
+def kept_open(report: Report) -> Iterator[str]:
+    """Word that there is more to the issue than its example. A reporter's plea to keep it open says no such thing."""
+    yield from (clause.text for clause in the_reporters(report.clauses) if clause.asserts("an_example"))
+    replies = (one.text[:MAX_PROSE] for one in report.passages if not one.by_reporter and not one.is_code)
+    yield from (text for reply in replies for text in clauses_in(reply) if words("keep_open").search(text))
+
+
+def asks_for_something_else(report: Report, inputs: Collection[bytes]) -> bool:
+    """Whether the title asks for a feature that no input and no error has a word of."""
+    title = report.issue.title[:MAX_CLAUSE]
+    request = words("request_title").search(title)
+    shown = " ".join((*(text[:20_000].decode(errors="replace") for text in inputs), *report.flags))
+    wanted = stems(title[request.end() :]) if request and report.failures else set()
+    known = stems(shown).union(*(stems(failure.log) for failure in report.failures))
+    return len(wanted - known) > 3 * len(wanted & known)
 
 
 def unread(report: Report) -> Iterator[str]:

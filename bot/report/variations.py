@@ -1,15 +1,17 @@
 """The flags, back ends and chips that sentences name, each with what is said of it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.diagnosis.backends import backend_named
-from bot.report.clauses import Clause
+from bot.report.clauses import MAX_CLAUSE, MAX_PROSE, Clause
 from bot.report.command import read_arguments
 from bot.report.commands import LOOSE_FLAG
+from bot.report.passages import Passage
 from bot.report.wording import Claim, words
 
+MAX_MATRIX_ROWS = 40
 ANY_GPU = "a GPU"
 BACKEND_WORD = re.compile(r"(?i)(?<![\w/.-])(llvm-?cpu|vmvx|cuda|rocm|hip|vulkan|metal|webgpu|cpu)(?:-spirv)?(?![\w/])")
 
@@ -73,6 +75,14 @@ def variations_in(clause: Clause) -> Iterator[Variation]:
         yield Variation(clause, Claim.FAILS, backend=ANY_GPU)
 
 
+def matrix_rows(passages: Sequence[Passage]) -> Iterator[Clause]:
+    """The settings with which a pasted CI job repeats the compile."""
+    for order, passage in enumerate(passages):
+        if passage.is_code and passage.by_reporter:
+            rows = passage.text[:MAX_PROSE].partition(" matrix:\n")[2].partition("steps:")[0].splitlines()
+            yield from (Clause(row[:MAX_CLAUSE], passage, order) for row in rows[:MAX_MATRIX_ROWS])
+
+
 def names_a_setting(clause: Clause) -> bool:
     return next(variations_in(clause), None) is not None
 
@@ -81,5 +91,5 @@ def _bare_values(clause: Clause) -> Iterator[Variation]:
     for pattern, flag, backend in _BARE_VALUES:
         for found in pattern.finditer(clause.wording):
             # Unless it is said to fail, such a word mostly describes the reporter's machine.
-            if clause.claim_at(found.start()) is Claim.FAILS:
-                yield Variation(clause, Claim.FAILS, (flag.format(found[1].lstrip("-").rstrip(".")),), backend)
+            if (claim := clause.claim_at(found.start())) is Claim.FAILS or clause.passage.is_code:
+                yield Variation(clause, claim, (flag.format(found[1].lstrip("-").rstrip(".")),), backend)

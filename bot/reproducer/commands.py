@@ -56,7 +56,8 @@ def _with_response_files(command: Command, report: Report) -> Command:
 
 
 def _holds(passage: Passage, name: str) -> bool:
-    named = passage.file == name or name in passage.before[-200:] or name in passage.text[:200].partition("\n-")[0]
+    around = passage.before[-200:], passage.text[:200].partition("\n-")[0]
+    named = name in (passage.file, passage.file.removesuffix(".txt")) or any(name in text for text in around)
     return named and passage.is_code and ("\n-" in f"\n{passage.text}")
 
 

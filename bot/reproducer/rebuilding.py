@@ -37,12 +37,17 @@ def rebuild(materials: Materials, extra_flags: Sequence[str] = ()) -> Iterator[R
     ]
     command = replace(next((command for command in commands if command.passage.by_reporter), NO_COMMAND), prelude=())
     texts = dict.fromkeys(text for failure in report.failures for text in _wrapped_operations(failure))
+    # From the name of the operation on, as a smaller input numbers its values anew.
+    quoted = [failure.source_line.partition("= ")[2].encode() for failure in report.failures if failure.source_line]
     for text in list(texts)[:MAX_REBUILT]:
         yield replace(
             assemble(command, File("rebuilt.mlir", text.encode()), materials, extra_flags),
-            source=(note("The issue has no usable input, so one was rebuilt from the operation in the error."),),
+            source=(
+                note("No input of the issue shows the failure, so one was rebuilt from the operation in the error."),
+            ),
             doubt=note("it is one operation without its surroundings"),
             is_rebuilt=True,
+            is_in_no_input=not any(line in one.file.content for line in quoted for one in materials.inputs),
             standing=Standing.MADE_UP,
         )
     if not texts and command.flags and any(map(_may_be_of_the_flags, report.failures)):

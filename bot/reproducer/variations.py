@@ -24,6 +24,21 @@ def varied_in_prose(pairs: Sequence[Pair], report: Report) -> list[Pair]:
     return [pair for variation in report.variations for pair in _varied(variation, inputs, report)] if inputs else []
 
 
+def to_the_end(pairs: Sequence[Pair]) -> Iterator[Pair]:
+    """People stop a compile early to show its failure, and need the whole of it to work."""
+    for pair in pairs:
+        flags = tuple(flag for flag in pair.command.flags if not flag.startswith("--compile-to"))
+        if pair.standing is Standing.PRESENTED and flags != pair.command.flags and not pair.input.is_dump:
+            yield replace(
+                pair,
+                command=replace(pair.command, flags=flags),
+                standing=Standing.WORKING,
+                doubt=note("the issue's command stops earlier"),
+                said_to_fail=(),
+                changes=(*pair.changes, note("Left out {}, to run the whole compile.", "--compile-to")),
+            )
+
+
 def _varied(variation: Variation, pairs: Sequence[Pair], report: Report) -> Iterator[Pair]:
     clause = variation.clause
     introduced = [pair for pair in pairs if clause.introduces and pair.input.position[0] == clause.order + 1]

@@ -9,10 +9,11 @@ from bot.diagnosis.backends import backend_in
 from bot.diagnosis.phrases import stems
 from bot.note import Note, note
 from bot.report.report import Report
+from bot.report.tallies import failures_counted
 from bot.report.text import is_text
 from bot.report.told import memory_faults, runtime_faults, withholds_the_input, wrong_results
 from bot.report.topic import Topic, other_fault
-from bot.report.unshown import foreign_lines, unread, unshown_failures
+from bot.report.unshown import asks_for_something_else, foreign_lines, kept_open, unread, unshown_failures
 from bot.report.wording import Claim
 from bot.reproducer.inputs import Materials
 from bot.reproducer.links import Why
@@ -44,6 +45,7 @@ def candidate_for(
         is_excerpt=reproducer.is_excerpt,
         is_someone_elses=reproducer.is_someone_elses,
         is_wrapped=reproducer.is_rebuilt and not reproducer.is_trivial,
+        is_in_no_input=reproducer.is_in_no_input,
         for_this_host=any(flag.endswith("=host") for flag in reproducer.flags),
         foreign_host=reproducer.foreign_host,
     )
@@ -62,8 +64,7 @@ def claims_in(
     held_back = (entry for entry in materials.unfetched if entry.link.passage.by_reporter and entry.reason.why in _OURS)
     return Claims(
         says_it_fails=report.topic in (Topic.COMPILE_FAILURE, Topic.COMPILER_HANG),
-        complains=report.topic in (Topic.UNCLEAR, Topic.REQUEST)
-        and any(clause.asserts("goes_wrong") or clause.asserts("compile_fails") for clause in report.clauses),
+        complains=_complains(report),
         subject=frozenset(stems(" ".join(complaints))),
         failures=tuple(report.failures),
         failures_are_borrowed=report.failures_are_borrowed,
@@ -75,6 +76,13 @@ def claims_in(
         held_back=tuple(note(f"{{}} was not read: {entry.reason}.", entry.link.name) for entry in held_back),
         hang_seconds=hang_seconds,
     )
+
+
+def _complains(report: Report) -> bool:
+    if report.topic is Topic.TRACKING:
+        return any(clause.order < 0 and clause.asserts("compile_fails") for clause in report.clauses)
+    told = (clause.asserts("goes_wrong") or clause.asserts("compile_fails") for clause in report.clauses)
+    return report.topic in (Topic.UNCLEAR, Topic.REQUEST) and any(told)
 
 
 def quoted(words: str) -> str:
@@ -125,6 +133,12 @@ def _only_told(materials: Materials) -> Iterator[LooseEnd]:
     if all(is_text(one.head) for one in materials.inputs):
         for line in islice(foreign_lines(report, inputs), 1):
             yield LooseEnd(note("Some of the issue's output is of another input, which has {}.", quoted(line)), ask)
+    if (count := failures_counted(report)) > max(1, len(inputs)):
+        yield LooseEnd(note(f"The issue lists {count} failures, and gives an input for fewer."), ask)
+    for said in islice(kept_open(report), 1):
+        yield LooseEnd(note("There is said to be more to it than the example: {}", quoted(said)))
+    if asks_for_something_else(report, inputs):
+        yield LooseEnd(note("The title asks for something that the input does not seem to show."), ask)
     if any(pasted.is_wanted for pasted in report.pasted):
         yield LooseEnd(note("The issue gives the error as the expected one, so a clean compile may be the fault."))
     for what in dict.fromkeys(unread(report)):

@@ -13,6 +13,7 @@ from bot.verdict.evidence import Evidence, Lacking, Need, Runs
 from bot.verdict.loose_ends import find_loose_ends
 from bot.verdict.proof import Proof
 from bot.verdict.ruling import Ruling, rule_on
+from bot.verdict.sameness import is_of_the_input
 
 # Raise this when a `fixed` that the rules gave before might now be withheld: the next sweep then judges those again.
 RULES = 1
@@ -63,6 +64,11 @@ def _verdict(claims: Claims, evidence: Evidence) -> Verdict:
         made_up = [rule_on(one, claims, runs) for one in candidates if one.standing is Standing.MADE_UP]
         standing_in, notes = made_up_cases(made_up, claims, runs)
         cases, rulings = standing_in or cases, rulings + made_up
+    elif any(case.proof for case in cases) and all(map(is_of_the_input, claims.failures)):
+        # A smaller stand-in may be mended while the operation that the log quotes is not.
+        made_up = [rule_on(one, claims, runs, thorough=False) for one in candidates if one.is_in_no_input]
+        cases += made_up_cases([one for one in made_up if one.status is Status.REPRODUCED], claims, runs)[0]
+        rulings += made_up
     proof = next((case.proof for case in cases if case.proof), None)
     cases.sort(key=lambda case: (case.status not in FAILING, not case.proof, list(Status).index(case.status)))
     set_aside = tuple(ruling for ruling in rulings if ruling not in cases)

@@ -40,6 +40,7 @@ class Candidate:
     is_excerpt: bool = False
     is_someone_elses: bool = False
     is_wrapped: bool = False  # one operation, in a function of ours
+    is_in_no_input: bool = False  # and no input of the issue has it as the error quotes it
     for_this_host: bool = False  # compiles for whichever CPU it runs on
     foreign_host: bool = False  # relies on a CPU of the reporter's that we could not stand in for
 

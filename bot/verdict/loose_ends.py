@@ -28,6 +28,7 @@ def find_loose_ends(rulings: Sequence[Ruling], claims: Claims, runs: Runs) -> li
         *_never_seen_to_fail(rulings, claims),
         *_disputed(proven, claims, runs),
         *_untied(proven, claims),
+        *_without_its_flags(proven),
         *claims.out_of_reach,
         *[_UNTOLD] * (not (claims.failures or claims.says_it_fails or claims.complains)),
     ]
@@ -103,6 +104,11 @@ def _disputed(proven: Sequence[Ruling], claims: Claims, runs: Runs) -> Iterator[
         if not any(run.failed or (run.failure and run.result is Result.UNREAD) for run in runs.all(*needs)):
             what = note(f"It is said to fail still ({{}}), though what was run compiles on {said.build}.", said.words)
             yield LooseEnd(what, note("The input or flags with which it still fails."))
+
+
+def _without_its_flags(proven: Sequence[Ruling]) -> Iterator[LooseEnd]:
+    for name in (name for ruling in proven for name in ruling.candidate.refused if name.startswith("@")):
+        yield LooseEnd(note("It was run without the flags in {}.", name), note("The flags in {}.", name))
 
 
 def _untied(proven: Sequence[Ruling], claims: Claims) -> Iterator[LooseEnd]:

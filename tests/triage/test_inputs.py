@@ -53,7 +53,15 @@ def test_an_input_from_a_later_comment_is_run(bench):
     assert triaged(bench, asked).status == "reproduced"
 
 
-@pytest.mark.parametrize("title", ["[compile][#812]: crash in the input conversion", "Errors from the solver"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "[compile][#812]: crash in the input conversion",
+        "Errors from the solver",
+        "Crashing in the Tiling pass",
+        "`'func.call' op operand type mismatch`",
+    ],
+)
 def test_trouble_in_the_title_of_an_issue_that_only_compiles_gets_an_answer(bench, title):
     assert triaged(bench, issue(fenced(GOOD_IR), title=title)).status == "not-reproduced"
 
