@@ -22,7 +22,7 @@ from bot.report.snippets import Snippet, commented_out, find_snippets, patched, 
 from bot.report.text import tidy
 from bot.report.told import crashes_told, told_failures
 from bot.report.topic import Topic, read_topic
-from bot.report.variations import Variation, matrix_rows, variations_in
+from bot.report.variations import Variation, settings_in_scripts, variations_in
 from bot.report.versions import Versions, read_versions
 from bot.report.wording import Claim
 
@@ -118,7 +118,7 @@ class Report:
 
     @cached_property
     def variations(self) -> list[Variation]:
-        clauses = (*self.clauses, *matrix_rows(self.passages))
+        clauses = (*self.clauses, *settings_in_scripts(self.passages))
         return _first(variation for clause in clauses for variation in variations_in(clause))
 
     @property

@@ -1,10 +1,11 @@
-"""Lists of several failures, in a table or a test run's summary, which may be more than the issue gives inputs for."""
+"""Lists of several failures, in a table, a task list or a test run's summary."""
 
 import re
 from collections.abc import Iterator
 
 from bot.report.clauses import MAX_PROSE, the_reporters
 from bot.report.report import Report
+from bot.report.topic import Topic
 from bot.report.variations import names_a_setting
 from bot.report.versions import versions_in
 from bot.report.wording import words
@@ -16,7 +17,8 @@ _FAILED_TESTS = re.compile(
 
 def failures_counted(report: Report) -> int:
     """The most failures that one of the reporter's lists has."""
-    return max((_failing_rows(report), *_failed_tests(report)))
+    tasks = sum(clause.text[1:5] == " [ ]" for clause in report.clauses) if report.topic is Topic.TRACKING else 0
+    return max((tasks, _failing_rows(report), *_failed_tests(report)))
 
 
 def _failing_rows(report: Report) -> int:

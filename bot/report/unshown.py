@@ -62,7 +62,8 @@ def unread(report: Report) -> Iterator[str]:
     """What the reporter adds in a form that the bot cannot read, and so cannot account for."""
     clauses = list(the_reporters(report.clauses))
     for before, clause in zip([*clauses[:1], *clauses], clauses, strict=False):
-        if _IMAGE.search(clause.text) and not words("a_picture").search(f"{before.wording} {clause.wording}"):
+        is_harmless = words("a_picture").search(f"{before.wording} {clause.wording}") and not clause.asserts("an_error")
+        if _IMAGE.search(clause.text) and not is_harmless:
             yield "a picture"
         if clause.is_in_a_comment and _ROW_OF_NUMBERS.search(clause.text):
             yield "a table of numbers"
@@ -86,6 +87,7 @@ def foreign_lines(report: Report, inputs: Collection[bytes]) -> Iterator[str]:
 def _lacks_what_it_names(clause: Clause, shown: Sequence[bytes]) -> bool:
     """Whether it speaks of an operation or element type that is in no input and no log."""
     is_of_theirs = words("an_input" if clause.is_in_a_comment else "too").search(clause.wording)
+    is_of_theirs = is_of_theirs or words("open_task").match(clause.text)
     names = [(found.start(), found[1]) for found in _OPERATION.finditer(clause.wording)]
     names += [(found.start(), _as_in_ir(found[0])) for found in _TYPE.finditer(clause.wording)]
     return any(

@@ -11,7 +11,7 @@ from bot.report.commands import LOOSE_FLAG
 from bot.report.passages import Passage
 from bot.report.wording import Claim, words
 
-MAX_MATRIX_ROWS = 40
+MAX_SCRIPT_LINES = 40
 ANY_GPU = "a GPU"
 BACKEND_WORD = re.compile(r"(?i)(?<![\w/.-])(llvm-?cpu|vmvx|cuda|rocm|hip|vulkan|metal|webgpu|cpu)(?:-spirv)?(?![\w/])")
 
@@ -28,6 +28,7 @@ _BARE_VALUES = [
         (r"-?O[0-3]", "--iree-opt-level={}", ""),
     )
 ]
+_TARGET_SET = re.compile(r"(?m)^[\w.:/ ]{1,80}[+?]?= ?[\"']?(--iree-hal-target-.{1,600})")
 _GPU = re.compile(r"(?i)\bgpus?\b")
 _A_VERSION_FOLLOWS = re.compile(r"[ :]{1,2}v?\d+\.\d")
 
@@ -75,12 +76,13 @@ def variations_in(clause: Clause) -> Iterator[Variation]:
         yield Variation(clause, Claim.FAILS, backend=ANY_GPU)
 
 
-def matrix_rows(passages: Sequence[Passage]) -> Iterator[Clause]:
-    """The settings with which a pasted CI job repeats the compile."""
+def settings_in_scripts(passages: Sequence[Passage]) -> Iterator[Clause]:
+    """The lines with which a pasted CI job or makefile repeats the compile in other settings."""
     for order, passage in enumerate(passages):
         if passage.is_code and passage.by_reporter:
-            rows = passage.text[:MAX_PROSE].partition(" matrix:\n")[2].partition("steps:")[0].splitlines()
-            yield from (Clause(row[:MAX_CLAUSE], passage, order) for row in rows[:MAX_MATRIX_ROWS])
+            text = passage.text[:MAX_PROSE]
+            rows = text.partition(" matrix:\n")[2].partition("steps:")[0].splitlines() + _TARGET_SET.findall(text)
+            yield from (Clause(row[:MAX_CLAUSE], passage, order) for row in rows[:MAX_SCRIPT_LINES])
 
 
 def names_a_setting(clause: Clause) -> bool:
@@ -91,5 +93,6 @@ def _bare_values(clause: Clause) -> Iterator[Variation]:
     for pattern, flag, backend in _BARE_VALUES:
         for found in pattern.finditer(clause.wording):
             # Unless it is said to fail, such a word mostly describes the reporter's machine.
-            if (claim := clause.claim_at(found.start())) is Claim.FAILS or clause.passage.is_code:
+            claim, is_listed = clause.claim_at(found.start()), clause.passage.is_code or clause.text.startswith("|")
+            if claim is Claim.FAILS or (claim is Claim.NOTHING and is_listed):
                 yield Variation(clause, claim, (flag.format(found[1].lstrip("-").rstrip(".")),), backend)
