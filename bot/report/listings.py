@@ -2,7 +2,9 @@
 
 import re
 
-_FRESH_LINE = re.compile(r"\s|$|[}^]|[-+] |--?\w|%\S+ = |#\d+ |//|.{0,300}(?:error|note|warning): |\S*iree-(?:compile|opt)")
+_FRESH_LINE = re.compile(
+    r"\s|$|[}^]|[-+] |--?\w|%\S+ = |#\d+ |//|.{0,300}(?:error|note|warning): |\S*iree-(?:compile|opt)"
+)
 _LINE_NUMBER = re.compile(r" {0,8}(\d{1,6})(?:\t| ?[|:] ?| {1,2}|$)")
 _IR_IN_QUOTES = re.compile(r"""(?<!["'])(["'])((?:module|func\.func|util\.func) (?:(?!\1)[^\\\n]|\\.){20,100000}+)\1""")
 

@@ -67,7 +67,8 @@ def unread(report: Report) -> Iterator[str]:
             yield "a picture"
         if clause.is_in_a_comment and _ROW_OF_NUMBERS.search(clause.text):
             yield "a table of numbers"
-        if sum(letter.isalpha() and letter > _LAST_LATIN for letter in clause.text) >= _A_SENTENCE:
+        without_names = "".join(word for word in clause.text.split() if not word.istitle() or word[0] <= _LAST_LATIN)
+        if sum(letter.isalpha() and letter > _LAST_LATIN for letter in without_names) >= _A_SENTENCE:
             yield "text that is not in English"
 
 
