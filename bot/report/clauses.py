@@ -14,7 +14,8 @@ MAX_PROSE = 100_000  # of one passage; an issue has said what goes wrong by then
 MAX_CLAUSE = 600
 
 _NOT_PROSE = re.compile(
-    r"\s{0,40}(?:[%^}$@]|!(?!\[)|#\w|//|(?:func|util)\.func |return %|Please report issues|PLEASE submit|Stack dump|Traceback"
+    r"\s{0,40}(?:[%^}$@]|!(?!\[)|#\w|//|(?:func|util)\.func |return %"
+    r"|Please report issues|PLEASE submit|Stack dump|Traceback"
     r"|\d\.\s{1,8}Program arguments|(?:Segmentation fault|Aborted)(?: \(core dumped\)|: \d+)?\s*$)"
 )
 _END = re.compile(
