@@ -1,5 +1,6 @@
 """An issue with its comments, as GitHub has it now."""
 
+import logging
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -9,12 +10,15 @@ from typing import Literal, Self
 from bot.github.events import is_bot
 from bot.github.slash import find_commands
 from bot.github.task import digest
+from bot.github_api.errors import GitHubError, Unavailable
 from bot.github_api.repository import Json, Repository
 from bot.report.issue import BOT_MARKER, Issue, issue_from_json
 
 Order = Literal["stop", "resume"]
 
-_REPLY = re.compile(re.escape(BOT_MARKER) + r":reply (?P<key>[\w.-]+)(?: (?P<order>stop|resume) (?P<by>\d+))? -->")
+_REPLY = re.compile(re.escape(BOT_MARKER) + r":reply (?P<key>[\w.-]+)(?: (?P<order>stop|resume) (?P<by>\d{1,20}))? -->")
+
+log = logging.getLogger(__name__)
 
 
 def reply_marker(key: str, order: Order | None = None, comment_id: int = 0) -> str:
@@ -27,16 +31,23 @@ class Thread:
     record: Json
     comments: list[Json]
     login: str  # the bot's
+    maintainers: frozenset[str] | None = None  # among those who answer the reporter; None where roles are not known
 
     @classmethod
     def read(cls, repository: Repository, number: int, login: str) -> Self:
-        return cls(repository.issue(number), repository.comments(number), login)
+        thread = cls(repository.issue(number), repository.comments(number), login)
+        # The reporter steers whatever their role, and a command asks about its own sender.
+        others = {login_of(one.get("user")) for one in thread._said} - {login_of(thread.record.get("user"))}
+        return replace(thread, maintainers=_maintainers_among(others, repository))
 
     @cached_property
     def issue(self) -> Issue:
         """What people wrote. Commands are left out, or their flags would be read as the reporter's."""
-        said = [one | {"body": text} for one in self._by_people if (text := _without_commands(one)).strip()]
-        return issue_from_json(self.record | {"comments": said})
+        issue = issue_from_json(self.record | {"comments": self._said})
+        if self.maintainers is None:
+            return issue
+        comments = (replace(one, from_member=one.author.lower() in self.maintainers) for one in issue.comments)
+        return replace(issue, comments=tuple(comments))
 
     @property
     def digest(self) -> str:
@@ -85,6 +96,10 @@ class Thread:
         return [(comment, marker) for comment in self._own if (marker := _REPLY.match(comment["body"]))]
 
     @property
+    def _said(self) -> list[Json]:
+        return [one | {"body": text} for one in self._by_people if (text := _without_commands(one)).strip()]
+
+    @property
     def _by_people(self) -> list[Json]:
         return [one for one in self.comments if not is_bot(one.get("user")) and not _is_marked(one)]
 
@@ -92,6 +107,17 @@ class Thread:
 def login_of(person: Json | None) -> str:
     """Empty for a deleted account."""
     return str((person or {}).get("login") or "").lower()
+
+
+def _maintainers_among(logins: set[str], repository: Repository) -> frozenset[str] | None:
+    try:
+        return frozenset(filter(repository.is_maintainer, sorted(logins)))
+    except GitHubError as error:
+        # Anyone may read a public issue, but not the roles in its repository.
+        if isinstance(error, Unavailable) or error.status not in (401, 403):
+            raise
+        log.warning("these credentials cannot read roles, so the members that GitHub shows count as maintainers")
+        return None
 
 
 def _is_marked(comment: Json) -> bool:

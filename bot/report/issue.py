@@ -21,7 +21,7 @@ class Comment:
     author: str
     body: str
     from_bot: bool = False
-    from_member: bool = False  # known to belong to the project; a private member is not
+    from_member: bool = False  # a maintainer: by role, or by `author_association` where GitHub cannot be asked
     created_at: datetime | None = None
 
 
