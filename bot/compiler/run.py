@@ -127,7 +127,10 @@ def run_compiler(compiler: Compiler, invocation: Invocation, seconds: float | No
 
 
 def _naming_the_pass(run: Run, other: Run) -> Run:
-    naming = re.findall(r"(?m)^// -+// IR Dump After .*|Pipeline failed while executing .*(?=: reproducer)", other.log)
+    naming = re.findall(
+        r"(?m)^// -+// IR Dump After .*|Pipeline failed while executing (?:(?!Pipeline failed).)*(?=: reproducer)",
+        other.log,
+    )
     return replace(run, log=run.log + "".join(f"{line}\n" for line in naming), seconds=run.seconds + other.seconds)
 
 

@@ -13,7 +13,8 @@ MAX_FLAG_LENGTH = 20_000
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.-]{0,120}")
 # Some values end up in the linker's command line, which the compiler hands to a shell.
 _UNSAFE_VALUE = re.compile(r"[;|&$`\\<>\x00-\x1f]|(?:^|[\s=,:{(\"'])(?:/|~|\.\./)")
-_PATH_IN_VALUE = re.compile(r"[^=,]+?\.\w+(?=$|[@,])")
+# What is no path is taken too, or the search would start again at each of its characters.
+_PATH_IN_VALUE = re.compile(r"([^=,]+?\.\w+(?=$|[@,]))|[^=,]+")
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,8 @@ def screen(flags: Sequence[str], available: Collection[str] = (), with_dumps: bo
         elif is_a("programs", name):
             refused.append(flag)
         elif value and (is_a("outputs", name) or is_a("inputs", name)):
-            local = _PATH_IN_VALUE.sub(lambda path: safe_name(path[0]), value)
-            needed = set() if is_a("outputs", name) else set(_PATH_IN_VALUE.findall(local))
+            local = _PATH_IN_VALUE.sub(lambda part: safe_name(part[1]) if part[1] else part[0], value)
+            needed = set() if is_a("outputs", name) else set(_PATH_IN_VALUE.findall(local)) - {""}
             if "/" in local or _UNSAFE_VALUE.search(local) or not (is_a("outputs", name) or _among(needed, available)):
                 refused.append(flag)
                 continue

@@ -31,7 +31,7 @@ class Sign(StrEnum):
 
 
 _PASS_IN_TEXT = re.compile(r"\biree-[a-z0-9-]{6,80}|\b(?:[A-Z]+[a-z0-9]+){2,12}")
-_PATH = re.compile(r"[\w.~-]*[/\\][\w./\\-]*\.\w+")
+_PATH = re.compile(r"[\w.~-]{0,300}+[/\\][\w./\\-]{0,300}\.\w+")
 _IN_TITLE, _IN_ERROR = "the title says {}", "the error says {}"
 _CHIP = re.compile(r"\bgfx\d{3,4}\w?|\bsm_\d{2,3}")
 FRONT_ENDS = ("stablehlo", "tosa", "torch", "onnx")

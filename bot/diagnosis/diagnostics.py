@@ -15,7 +15,7 @@ _OTHER_SOURCES = re.compile(
     r"\.(?:c|cc|cpp|cxx|h|hpp|inc|m|mm|cu|rs|td|cmake|pyi|s|S|ll|java|swift)(?:\(\d+(?:,\d+)?\))?$"
 )
 _OTHER_TOOLS = re.compile(
-    r"(?:^|[\s/\\])(?:clang|gcc|g\+\+|cc1\w*|c\+\+|cc|collect2|ninja|g?make|cmake|git|pip|bazel)[\w.+-]*: (?:fatal )?$"
+    r"(?:^|[\s/\\])(?:clang|gcc|g\+\+|c\+\+|cc|collect2|ninja|g?make|cmake|git|pip|bazel)[\w.+-]*: (?:fatal )?$"
 )
 _SYSTEM_LINKER = re.compile(r"(?:^|[\s/\\])(?:ld|ld\.\w+|ld64\.lld|lld-link): $")
 _CURRENT_OPERATION = "see current operation:"

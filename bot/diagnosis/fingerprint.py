@@ -18,9 +18,9 @@ _INCIDENTAL = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r":? (?:%\S+ = )?\"[\w.]+\"\(.*", ""),  # the whole operation, which newer releases append
-        (r"<<[^>]*>>", ""),
+        (r"<<[^>]{0,1000}+>>", ""),
         (r"(?<!\S)['\"]?(?:[A-Za-z]:)?[\w.~$-]*[/\\][^\s'\"]*\.\w+(?::\d+)*['\"]?", "PATH"),
-        (r"[\w$]*dispatch_\d+[\w$]*", "DISPATCH"),
+        (r"(?<![\w$])[\w$]*dispatch_\d+[\w$]*", "DISPATCH"),
         (r"([%@^])[\w$.#-]+", r"\1"),
         (r"(?<![\w.])-?(?:0x[0-9a-fA-F]+|\d+(?:\.\d+)?(?:e[+-]?\d+)?)(?!\w)", "N"),
         (r"\[[N?, ]*\]", "[N]"),

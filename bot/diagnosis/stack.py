@@ -39,9 +39,10 @@ _PLUMBING = re.compile(
 _ASSERTION_FORMS = [
     re.compile(form)
     for form in (
-        r"(?:(?P<file>\S{1,400}):\d+: ?(?P<function>.*?): ?)?Assertion(?: Error:)? [`'](?P<text>.*)' failed",  # glibc
+        r"(?:(?P<file>\S{1,400}):\d+: ?(?P<function>.{0,1500}?): ?)?"
+        r"Assertion(?: Error:)? [`'](?P<text>.{0,1000})' failed",  # glibc
         r"Assertion failed: \((?P<text>.*)\), function (?P<function>\S+), file (?P<file>\S+),",  # macOS
-        r"Assertion failed: (?P<text>.*), file (?P<file>.*), line \d+(?P<function>)",  # MSVC
+        r"Assertion failed: (?P<text>.*), file (?P<file>(?:(?!, file ).)*), line \d+(?P<function>)",  # MSVC
         r"Assertion(?: failed:|:)? [`'(](?P<text>.{8,})(?P<file>)(?P<function>)",  # cut short
     )
 ]

@@ -18,17 +18,17 @@ TOOL = re.compile(
     r"(?:(?<![\w-])(?P<name>iree-compile|iree-opt|iree-import-onnx|iree-translate|iree-run-mlir|ireec)(?:\.exe)?"
     r"|\$\{?(?P<variable>[A-Za-z_]\w{0,60})\??\}?)(?P<quote>['\"]?)(?=[\s,]|$)"
 )
-_RUN = re.compile(r"\s*(?://|#|;) ?RUN: ?")
+_RUN = re.compile(r"(?<!\s)\s*+(?://|#|;) ?RUN: ?")
 _CONTINUED = re.compile(r"(?:\\|(?<=\s)[\^`])$")
 _SECOND_PROMPT = re.compile(r"^\s*(?:More\? ?|>>? |\.\.\. )")
 _RUNS_ON = re.compile(r"""['"]?--?[A-Za-z]|\| ?\S{0,200}iree-|\S+\.mlir(?:bc)?(?: +-\S.*| *\\?)$""")
 _ASSIGNMENT = re.compile(r"(?:\$ )?(?:(?:export|declare(?: -\w)?|local|readonly) )?[A-Za-z_]\w*\+?=")
 _WINDOWS_ASSIGNMENT = re.compile(r"(?:set \"?|\$(?:env:)?)([A-Za-z_]\w*) ?= ?@?(.*)", re.IGNORECASE)
 _LOOP = re.compile(r"for (\w+) in ([^;]+)")
-_PIPED_FROM = re.compile(r"([^\s|/\\]+\.mlir(?:bc)?)\b[^|]*\|[^|]*$")
+_PIPED_FROM = re.compile(r"(?<![^\s/\\])[^\s/\\]+\.mlir(?:bc)?\b")
 LOOSE_FLAG = re.compile(r"""(?<![\w-])--?(?:iree|compile)-[\w-]+(?:=(?:'[^'\n]*'|"[^"\n]*"|[^\s`"']+))?""")
 _ALTERNATIVES = re.compile(r"=[{<\[]([\w-]{1,40}(?:[,|][\w-]{1,40}){1,9})[}>\]](?= |$)")
-_ENDS_IN_A_PIPE = re.compile(r"(?<!\|)\| *\S*$")
+_ENDS_IN_A_PIPE = re.compile(r"(?<!\|)\| *+\S{0,300}+$")
 _SENTENCE_END = re.compile(r"\. +[A-Z(]")
 _TOOL_NAMES = ("iree-compile", "iree-opt", "iree-import-onnx")
 
@@ -164,17 +164,17 @@ def _invocations(line: str, variables: shell.Variables, is_code: bool) -> Iterat
             yield tool, [one or other for one, other in re.findall(r"'([^']*)'|\"([^\"]*)\"", _list_body(rest))], "", ""
             continue
         command = shell.read_command(f"tool {rest}", variables)
-        piped = _PIPED_FROM.search(line[: found.start()][-1000:])
+        piped = _PIPED_FROM.search(line[: found.start()][-1000:].rpartition("|")[0].rpartition("|")[2])
         words = command.words[1:]
         if found["name"] == "iree-run-mlir":
             words = [word for word in words if "iree-" in word or word.endswith(".mlir")]
-        stdin = PIPE if is_fed else base_name(command.stdin) or (piped[1] if piped else "")
+        stdin = PIPE if is_fed else base_name(command.stdin) or (piped[0] if piped else "")
         is_fed = tool == "iree-opt" and index + 1 < len(tools) and _ENDS_IN_A_PIPE.search(rest[-300:]) is not None
         yield tool, words, stdin, PIPE if is_fed else base_name(command.stdout)
 
 
 def _list_body(text: str) -> str:
-    closing = re.search(r"""['"\s\w],?\s*\](?!['"]\s*,)""", text)
+    closing = re.search(r"""['"\s\w],?\](?!['"]\s*,)""", text)
     return text[: closing.end()] if closing else text
 
 

@@ -32,11 +32,11 @@ _IN_A_LOG = re.compile(r"error: |note: |IR Dump|\bfunc(?:\.func)? (?:\w{1,9} )?@
 _OPENS_STRING = re.compile(r"""(?:^|[=(,] ?)[rfb]?(?:\"{3}|'{3})\\?|^(?:\$ )?echo ['"]""")
 _NOT_CODE = re.compile(r'"(?:[^"\\]|\\.)*+"?|//.*')
 _CUT = re.compile(r"\.\.\.|<(?:snip|truncated|omitted)>")
-_PROMPT = re.compile(r"\$ |\S+@\S+[$#%] |EOF$|\^$")
+_PROMPT = re.compile(r"\$ |\S[^\s@]*+@\S+[$#%] |EOF$|\^$")
 _NAMES_A_FILE = re.compile(r"//\W{0,20}(?:[Ff]ile:? )?[\w.-]{1,80}\.mlir\b")
 _ALIAS = re.compile(r"(?m)^ {0,8}([#!][A-Za-z_][\w$.-]*)[ \t]{0,80}=.+")
 _COMMENTED_FUNCTION = re.compile(r"(?m)^ {0,8}// {0,8}(?:func|util)\.func .*+(?:\n {0,8}//.*+)*+")
-_WRITTEN_TO = re.compile(r"(?:cat|tee)\b.*?(?:> ?|tee |cat )\"?([^\s<>\"]+\.mlir)\b")
+_WRITTEN_TO = re.compile(r"(?:cat|tee)\b.{0,400}?(?:> ?|tee |cat )\"?([^\s<>\"]{1,400}\.mlir)\b")
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ MAX_FILLED_BYTES = 4 * MB
 MAX_DUMP_BYTES = 64 * MB
 
 _HLO = {b"mhlo": b"stablehlo", b"stablehlo": b"mhlo"}
-_DUMP = re.compile(rb"// -+// IR Dump [^\n]*\n")
+_DUMP = re.compile(rb"// -+// IR Dump [^\n]*\n?")
 _RESOURCE = re.compile(rb"dense_resource<([\w.$-]+)> : tensor<((?:\d+x)*)(?:bf|f|[su]?i)(\d+)>")
 _INPUT_TYPES = {b"tosa.": "tosa", b"mhlo.": "mhlo", b"tm_tensor.": "tm_tensor"}
 
@@ -80,7 +80,7 @@ def with_weights_filled(input: File) -> File | None:
 
     if input.is_bytecode:
         return None
-    supplied = set(re.findall(rb'([\w.$-]+): "0x', _trailer(input, b"dialect_resources")))
+    supplied = set(re.findall(rb'(?<![\w.$-])([\w.$-]+): "0x', _trailer(input, b"dialect_resources")))
     content = _RESOURCE.sub(filled, input.content)
     if blobs:
         content += b"\n{-#\n  dialect_resources: {\n    builtin: {\n      %s\n    }\n  }\n#-}\n" % b",\n      ".join(

@@ -13,7 +13,7 @@ from sqlalchemy.exc import ArgumentError
 
 from bot.settings import Settings
 
-_TOKENS = r"\bgh[a-z]_[\w.-]{8,}|\bgithub_pat_\w+|\beyJ[\w-]+\.[\w-]+\.[\w-]+|-----BEGIN [A-Z ]*KEY-----[^-]*"
+_TOKENS = r"\bgh[a-z]_[\w.-]{8,}|\bgithub_pat_\w+|\beyJ[\w-]{1,500}+\.[\w-]+\.[\w-]+|-----BEGIN [A-Z ]*KEY-----[^-]*"
 _SHORTEST_SECRET = 6  # blanking a shorter one would garble the lines and give it away
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from .program import Program
 
 _PIPELINE = re.compile(r'pipeline: *"((?:[^"\\]|\\.)*+)"')
-_TIDYING = ((re.compile(r"(?<=[(,])[ ,]+"), " "), (re.compile(r"[ ,]+(?=\))|(?<=\() "), ""))
+_TIDYING = ((re.compile(r"(?<=[(,])[ ,]+"), " "), (re.compile(r"(?<![ ,])[ ,]++(?=\))|(?<=\() "), ""))
 _EMPTY_NEST = re.compile(r"(?<=[(, ])[\w.]+\(\)")
 
 

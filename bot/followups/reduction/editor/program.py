@@ -11,8 +11,8 @@ from .structure import Operation, ancestors, contents, count_operations, is_func
 CUSTOM, GENERIC, LOCATED = "custom", "generic", "located"
 
 _SPLIT = re.compile(rb"^// -----[ \t\r]*$", re.MULTILINE)
-_REPRODUCER = re.compile(rb'mlir_reproducer: *\{(?:"(?:[^"\\]|\\.)*+"|[^"}])*+\}')
-_BARE_MODULE = re.compile(r"^module \{\n(.*?)^\}\n", re.MULTILINE | re.DOTALL)
+_REPRODUCER = re.compile(rb'mlir_reproducer: *\{(?:"(?:[^"\\]|\\.)*+"|[^"{}\\])*+\}')
+_BARE_MODULE = re.compile(r"^module \{\n((?:(?!\}\n|module \{\n).*\n)*+)\}\n", re.MULTILINE)
 _LINE = re.compile(r'loc\("-":(\d+):')
 
 
