@@ -16,7 +16,7 @@ _MAX_MEMO_BYTES = 2 * 1024 * 1024
 _MEMO = re.compile(re.escape(BOT_MARKER) + r":memo ([A-Za-z0-9+/=]+) -->\s*\Z")
 # The first release's Action kept the quota and its labels apart, in the comment's first line.
 _LEDGER = re.compile(re.escape(BOT_MARKER) + r":ledger ([A-Za-z0-9+/=]{0,2000}) -->\r?\n")
-_DAMAGED = (ValueError, KeyError, TypeError, zlib.error)
+_DAMAGED = (ValueError, KeyError, TypeError, RecursionError, zlib.error)
 
 
 def with_memo(comment: str, memory: IssueState, findings: Findings | None) -> str:

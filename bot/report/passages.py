@@ -27,10 +27,12 @@ _FENCE = re.compile(r"`{3,}")
 _PLAIN_FENCE = re.compile(r"[ >\t]{0,40}(?:[-*] |\d{1,2}\. )?`{3,} ?[\w+#.-]{0,20}(?: +(?:title=)?\"?[\w./-]+\"?)?\s*")
 _QUOTE = re.compile(r"^ {0,3}(?:>(?!>>)(?: |$)){1,20}", re.MULTILINE)
 _HEADING = re.compile(
-    r"^ {0,3}(?:#{1,6} +(.{1,100})|\*\*([^*\n]{1,100})\*\*:?|(Version information|Additional context)) *$", re.M
+    r"^ {0,3}(?:#{1,6} ++(.{1,100}+)|\*\*([^*\n]{1,100})\*\*:?|(Version information|Additional context)) *$", re.M
 )
-_SPAN = re.compile(r"``?(?!\s*\n\s*-)([^`]{1,100000})``?")
-_WORTH_A_PASSAGE = re.compile(r"iree-(?:compile|opt|import-onnx)\S*\s+\S|func\.func |util\.func |\bmodule \{|error: .")
+_SPAN = re.compile(r"``?(?![^\S\n]*+\n\s*+-)([^`]{1,100000}+)``?")
+_WORTH_A_PASSAGE = re.compile(
+    r"iree-(?:compile|opt|import-onnx)\S{0,200}+\s++\S|func\.func |util\.func |\bmodule \{|error: ."
+)
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ def _pieces(markdown: str) -> Iterator[tuple[str, bool, str]]:
             continue
         text, start = _TAG.sub(" ", _QUOTE.sub("", _without_comments(text, "<!--"))), 0
         if "&lt;" in text or "&gt;" in text:
-            text = html.unescape(text)
+            text = _unescaped(text)
         for found in (*_HEADING.finditer(text), None):
             end = found.start() if found else len(text)
             yield from ((part, code, heading) for part, code in _split_at_spans(text[start:end]) if part.strip())
@@ -97,7 +99,7 @@ def _fenced_and_not(markdown: str) -> Iterator[tuple[str, bool]]:
     for token in _parser().parse("\n".join(lines)):
         if token.type == "fence" and token.map:
             yield "\n".join(lines[done : token.map[0]]), False
-            yield html.unescape(token.content) if escaped else token.content, True
+            yield _unescaped(token.content) if escaped else token.content, True
             done = token.map[1]
     yield "\n".join(lines[done:]), False
 
@@ -125,6 +127,11 @@ def _split_at_spans(text: str) -> Iterator[tuple[str, bool]]:
             yield span[1], True
             start = span.end()
     yield text[start:], False
+
+
+def _unescaped(text: str) -> str:
+    # No character has so long a number, and int() refuses one of thousands of digits.
+    return html.unescape(re.sub(r"&(?=#[0-9]{100})", "&amp;", text))
 
 
 def _without_comments(text: str, opening: str) -> str:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 
 import tree_sitter
 import tree_sitter_bash
 
 MAX_LINE = 40_000
 MAX_WORDS = 400
+MAX_PARSING = 2_000_000  # operators and brackets times characters: the grammar may read the whole line again at each
 
 # Stands for a value that the issue does not give: an unset variable, or a placeholder such as <path>.
 UNKNOWN = "\ue000"
@@ -34,9 +36,9 @@ def read_command(line: str, variables: Variables) -> ShellCommand:
     line = re.sub(r"%([A-Za-z_]\w+)%|\$env:(\w+)", lambda found: f"${{{found[1] or found[2]}}}", line)
     line = _with_pipelines_quoted(line)
     node = _parse(line)
-    while node.type in ("program", "pipeline", "list") and node.named_children:
+    while node and node.type in ("program", "pipeline", "list") and node.named_children:
         node = node.named_children[0]
-    if node.has_error or node.type not in ("command", "redirected_statement"):
+    if not node or node.has_error or node.type not in ("command", "redirected_statement"):
         # A sentence with an apostrophe or a bracket is no valid shell, but its flags still count.
         words = re.findall(r"""(?:'[^']*'|"[^"]*"|\S)+""", re.split(r" (?:[|;]|&&|[12&]?>)", line)[0])
         return ShellCommand([re.sub("['\"]", "", word) for word in words[:MAX_WORDS]])
@@ -45,7 +47,7 @@ def read_command(line: str, variables: Variables) -> ShellCommand:
 
 def read_assignments(line: str, variables: Variables) -> dict[str, list[str]]:
     root = _parse(_WINDOWS_PATH.sub("/", line[:MAX_LINE]))
-    statements = [inner for node in root.named_children for inner in (node, *node.named_children)]
+    statements = [inner for node in root.named_children for inner in (node, *node.named_children)] if root else []
     assigned: dict[str, list[str]] = {}
     for node in statements:
         name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
@@ -53,8 +55,14 @@ def read_assignments(line: str, variables: Variables) -> dict[str, list[str]]:
             parts = value.named_children if value.type == "array" else [value]
             words = [_value(part, variables)[:MAX_LINE] for part in parts[:MAX_WORDS] if part.type != "comment"]
             appends = any(child.type == "+=" for child in node.children)
-            assigned[_text(name)] = ([*variables.get(_text(name), []), *words] if appends else words)[:MAX_WORDS]
+            assigned[_text(name)] = _fitting([*variables.get(_text(name), []), *words] if appends else words)
     return assigned
+
+
+def _fitting(words: list[str]) -> list[str]:
+    """Those that fit on one line. Variables made of one another would otherwise grow to megabytes."""
+    sizes = accumulate(map(len, words[:MAX_WORDS]))
+    return [word for word, size in zip(words, sizes, strict=False) if size <= MAX_LINE]
 
 
 def _command(node: tree_sitter.Node, variables: Variables) -> ShellCommand:
@@ -116,7 +124,10 @@ def _text(node: tree_sitter.Node) -> str:
     return (node.text or b"").decode(errors="replace")
 
 
-def _parse(line: str) -> tree_sitter.Node:
+def _parse(line: str) -> tree_sitter.Node | None:
+    marks = sum(map(line.count, "|&;<>()[]{}$`")) + len(line.split()) // 5  # a word costs about a fifth as much
+    if marks * len(line) > MAX_PARSING:
+        return None
     # A parser is not safe to share between threads, and costs little to make.
     return tree_sitter.Parser(_bash()).parse(line.encode(errors="replace")).root_node
 

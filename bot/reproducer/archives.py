@@ -77,7 +77,8 @@ class Unpacker:
     def _zip(self, file: File) -> Iterator[File]:
         with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
             for member in archive.infolist():
-                if self._wanted(member.filename) and not member.is_dir():
+                # Python 3.11's is_dir() fails on an empty name.
+                if self._wanted(member.filename) and not member.filename.endswith("/"):
                     # zipfile inflates these two without bound, whatever size is asked for.
                     if member.compress_type in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA):
                         raise NoFile(Why.UNREADABLE)

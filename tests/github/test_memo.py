@@ -53,3 +53,8 @@ def test_with_no_room_left_the_oldest_spending_goes():
 def test_a_damaged_ledger_of_the_first_release_costs_only_itself(content):
     ledger = f"<!-- iree-triage:ledger {base64.b64encode(zlib.compress(content)).decode()} -->\n"
     assert read_memo(ledger + with_memo("text", STATE, None)) == (STATE, None)
+
+
+def test_a_memo_nested_too_deeply_is_no_memo():
+    packed = base64.b64encode(zlib.compress(b"[" * 500_000)).decode()
+    assert read_memo(f"<!-- iree-triage:memo {packed} -->") == (None, None)
