@@ -53,12 +53,13 @@ def fuzz(names, seed, seconds, keep):
     for number, name in enumerate(itertools.cycle(names)):
         content = mutant(PARSERS[name], random.Random(f"{seed} {number}"))
         inputs[name] += 1
+        if keep:  # in case native code ends the process
+            (keep / f"running-{seed}").write_bytes(content)
         if fault := fault_of(PARSERS[name], content):
             faults[fault] += 1
             if faults[fault] == 1:
                 print(f"{name}-{seed}-{number} ({len(content)} bytes): {fault}")
                 if keep:
-                    keep.mkdir(parents=True, exist_ok=True)
                     (keep / f"{name}-{seed}-{number}").write_bytes(content)
         if time.monotonic() - start > seconds:
             break
@@ -85,6 +86,8 @@ def main():
         if not given.only:
             options.error("--replay needs --only")
         return PARSERS[given.only[0]].read(given.replay.read_bytes())
+    if given.keep:
+        given.keep.mkdir(parents=True, exist_ok=True)
     faulthandler.enable()  # the shell's grammar is native code
     sys.stdout.reconfigure(line_buffering=True)
     signal.signal(signal.SIGPROF, stall)

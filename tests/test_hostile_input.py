@@ -5,6 +5,8 @@ import random
 import zipfile
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from bot.compiler.files import File
 from bot.compiler.screening import screen
@@ -50,6 +52,13 @@ def test_a_line_too_intricate_for_the_grammar_still_gives_its_words():
     assert shell.read_command(f"tool '{pipeline}' $A | head", {"A": ["1"]}).words == ["tool", pipeline, "$A"]
     assert shell.read_assignments(f"A='{pipeline}'", {}) == {}
     assert shell.read_assignments("A=" + "word " * 5000, {}) == {}
+
+
+@given(st.text(st.characters(min_codepoint=0x80) | st.just("\x1a"), min_size=1))
+@example("\U0010ffff")  # ended the process with a segmentation fault
+def test_any_character_passes_through_the_shells_grammar(text):
+    command = shell.read_command(f"tool {{{text}}} '{text}' $A", {"A": ["1"]})
+    assert command.words == ["tool", f"{{{text}}}", text, "1"]
 
 
 def test_a_variable_holds_no_more_than_a_line():

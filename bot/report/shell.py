@@ -21,6 +21,9 @@ Variables = Mapping[str, list[str]]
 _PLACEHOLDER = re.compile(r"<(?![<\s])[^<>|\n]{0,60}?(\.mlir(?:bc)?)?>(?![&>])|\{\{[^{}]{1,60}\}\}")
 _WINDOWS_PATH = re.compile(r"(?<=[\w.:])\\(?=[\w.$-])")
 _QUOTED_OR_PIPELINE = re.compile(r"""'[^']*'|"[^"]*"|(?<=[\w-]=)[\w.-]+[({]""")
+# The grammar's native scanner uses a character as an index into a table of 256, and so crashes on high ones.
+_TO_ESCAPE = re.compile(r"[^\x00-\x19\x1b-\x7f]")
+_ESCAPED = re.compile(r"\x1a([0-9a-f]{6})")
 
 
 @dataclass(frozen=True)
@@ -121,15 +124,16 @@ def _with_pipelines_quoted(line: str) -> str:
 
 
 def _text(node: tree_sitter.Node) -> str:
-    return (node.text or b"").decode(errors="replace")
+    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), (node.text or b"").decode())
 
 
 def _parse(line: str) -> tree_sitter.Node | None:
+    line = _TO_ESCAPE.sub(lambda found: f"\x1a{ord(found[0]):06x}", line)
     marks = sum(map(line.count, "|&;<>()[]{}$`")) + len(line.split()) // 5  # a word costs about a fifth as much
     if marks * len(line) > MAX_PARSING:
         return None
     # A parser is not safe to share between threads, and costs little to make.
-    return tree_sitter.Parser(_bash()).parse(line.encode(errors="replace")).root_node
+    return tree_sitter.Parser(_bash()).parse(line.encode()).root_node
 
 
 @cache

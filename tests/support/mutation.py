@@ -7,7 +7,7 @@ TOKENS = [
     for token in (
         *" \t\n\r\0\\\"'`$%#@!&|;:,.=-_*/^~<>()[]{}0a\u00a0\u00b2\u0130\u0661\u2014\u201c\u2028\ue000\U0001f600",
         *("```", "\n```\n", "\n\n", "> ", "- ", "<!--", "-->", "<pre>", "</pre>", "~~", "\x1b[0m"),
-        *("&lt;", "&#0;", "&lt;&#", "9" * 5000),
+        *("&lt;", "&#0;", "&lt;&#", "9" * 5000, "\U0010ffff", "{1..", "$((", "[[ "),
         *("iree-compile ", "iree-opt ", " --iree-a=", " -o ", " \\\n", " | ", "${A}", "$A", "A=", "A=(", "$(", " <<E"),
         *("for A in ", "// RUN: ", "// iree-triage: ", "// iree-triage-version: ", "['iree-compile', ", " 2>", " @"),
         *("compile_str(", "extra_args=[", "target_backends=", "func.func @f() {", "module {", "#map = ", "%0 = a.b "),
