@@ -10,6 +10,8 @@ import sys
 import time
 from collections import deque
 from functools import partial
+from heapq import nlargest
+from operator import itemgetter
 
 from benchmarks.pattern_search import ANYHOW, find_patterns
 from benchmarks.pattern_texts import CLASSES, runs_for, text_of
@@ -118,9 +120,10 @@ def _exhaust(pattern, text):
 
 def _summary(results):
     over = sum(max(own)[0] > LIMIT for own in results)
-    every = [result for own in results for result in own]
-    print(f"over {LIMIT} times: {over}\nsteepest: {_line(max(every))}")
-    print(f"slowest: {_line(max(every, key=lambda result: result[1]))}")
+    print(f"over {LIMIT} times: {over}\nsteepest: {_line(max(map(max, results)))}")
+    # Linear is not yet quick: bounded repetitions multiply too.
+    for result in nlargest(5, (max(own, key=itemgetter(1)) for own in results), key=itemgetter(1)):
+        print(f"slow: {_line(result)}")
     return over
 
 

@@ -23,7 +23,8 @@ _ANOTHER_TOOL = re.compile(rf"(?:{_TOOLS}) (?!.{{0,2000}}iree-(?:compile|opt) )"
 _ANOTHER_DUMP = re.compile(rf"Program arguments: \S{{0,300}}?(?:{_TOOLS}) ")
 # A new command starts new output. Stack dumps and Python print the command after or inside theirs.
 _COMMAND = re.compile(
-    r"(?!.{0,20}Program arguments| iree-\w+ \S*iree-)(?:\S{0,200} ?\S{0,200} ?[$#%>\u276f] ?|[ !+]{0,4})\S{0,300}?"
+    r"(?!.{0,20}Program arguments| iree-\w+ \S*iree-)"
+    r"(?:(?:\S{0,200}+ \S{0,200}|\S{0,400}) ?[$#%>\u276f] ?|[ !+]{0,4})\S{0,300}?"
     rf"\b(?:(?P<compiles>iree-(?:compile|opt))|iree-(?:run|benchmark|check)-module|{_TOOLS}|python3?)(?:\.exe)?\"? +\S"
 )
 _BANNER = re.compile(r"Please report issues to|PLEASE submit a bug report")
