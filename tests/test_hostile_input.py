@@ -70,3 +70,10 @@ def test_only_the_paths_in_a_value_are_redirected():
     screened = screen(["--iree-codegen-transform-dialect-library=a b=x/spec.mlir@main,c"], {"spec.mlir"})
     assert screened.flags == ("--iree-codegen-transform-dialect-library=a b=spec.mlir@main,c",)
     assert screened.files == {"spec.mlir"}
+
+
+def test_names_in_a_script_are_looked_up_only_so_often():
+    names = "F, " * 50
+    script = f"F = '--flag'\nLATE = '--late'\ncompile_str(ir, extra_args=[[{names}], [{names}], LATE, '--plain'])"
+    [command] = read_whole(Issue("A title", f"```\n{script}\n```")).commands
+    assert set(command.flags) == {"--flag", "--plain"}

@@ -34,8 +34,9 @@ _CUES = [
     )
 ]
 _OTHER_PRODUCT = re.compile(
-    r"(?:(?i:python|cpython|py|cmake|gcc|clang|llvm|cuda|rocm|ubuntu|debian|fedora|macos|jax\w*|\w*torch[\w-]*|tensorflow|tf|keras|numpy"
-    r"|onnx\w*|opset|vulkan|mesa|driver|kernel|ninja|bazel|turbine|protobuf|sdk|ndk|tosa|stablehlo|conda|llama|spir-v)"
+    r"(?:(?i:python|cpython|py|cmake|gcc|clang|llvm|cuda|rocm|ubuntu|debian|fedora|macos|tensorflow|tf|keras|numpy"
+    r"|(?:jax|onnx)\w{0,70}|torch[\w-]{0,70}"
+    r"|opset|vulkan|mesa|driver|kernel|ninja|bazel|turbine|protobuf|sdk|ndk|tosa|stablehlo|conda|llama|spir-v)"
     r"(?i: version| is| was)?[\s=:|`*(/-]{0,40}|[\w\]](?:==|>=|[-/_])|^[a-z][\w.-]* {2,60})$"
 )
 _A_NAME = re.compile(
