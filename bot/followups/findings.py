@@ -78,6 +78,25 @@ class Investigation:
 
 
 @dataclass(frozen=True)
+class RegressionTest:
+    """A lit test that fails until the issue is fixed."""
+
+    compiler: str  # the build that it was made on
+    name: str  # of its file
+    text: str  # the whole file, from its RUN line on
+    argv: tuple[str, ...]  # the RUN line's command without FileCheck, on the file called `name`
+    failing_pass: str = ""  # its name in a pipeline; empty where no pass is known
+    folder: str = ""  # in IREE's tree, where it belongs
+    why_whole: str = ""  # why it runs iree-compile and not one pass, as a clause in our own words
+    needs: tuple[str, ...] = ()  # the issue's files that its flags name, which must lie beside it
+    steps: tuple[Step, ...] = ()  # the builds that it was run on, oldest first; `COMPILES` means that it passes
+    is_complete: bool = True  # False when the time limit ended its reduction
+
+    def seen(self, result: Result) -> tuple[str, ...]:
+        return tuple(step.version for step in self.steps if step.result is result)
+
+
+@dataclass(frozen=True)
 class Findings:
     """They last until the input, the command or the failure changes."""
 
@@ -85,6 +104,7 @@ class Findings:
     bisection: Bisection | None = None
     reduction: Reduction | None = None
     investigation: Investigation | None = None
+    regression_test: RegressionTest | None = None
 
     def bisects(self, triage: Triage) -> bool:
         """Whether the bisection is of what the verdict now says: of the fix, or of the failure."""
