@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint demo bench lock clean
+.PHONY: run test snapshots lint demo bench lock clean
 
 run: .venv/installed  ## Triage the issues in examples/ and print their comments
 	@for issue in examples/*.md; do echo "== $$issue"; $(BIN)/iree-triage run $$issue || exit; done
 
 test: .venv/installed  ## The first run downloads about 9 GB of compilers
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal $(TESTS)
+
+snapshots: .venv/installed  ## Write tests/comment/snapshots anew
+	TRIAGE_TEST_WRITE_SNAPSHOTS=1 $(BIN)/pytest -q tests/comment/test_snapshots.py
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from bot.comment import wording
+from bot.comment import history, runs, wording
+from bot.comment.first_screen import fitted
 from bot.comment.markdown import render
+from bot.comment.next_step import next_step
 from bot.comment.wording import bisection_summary, headline, reduction_summary
 from bot.diagnosis.failure import Kind
 from bot.followups.experiment import Experiment
 from bot.followups.findings import Findings, labels_for
 from bot.report.issue import BOT_MARKER
 from bot.repository_config import RepositoryConfig
-from bot.triage.case import describe_run, is_as_reported
+from bot.triage.case import describe_run
 from bot.triage.result import Triage
 
 __all__ = ["as_json", "bisection_summary", "headline", "reduction_summary", "render_comment", "with_experiments"]
@@ -32,17 +34,20 @@ def render_comment(triage: Triage, findings: Findings | None = None) -> str:
         "case": case,
         "then": then,
         "findings": (findings or Findings()).as_shown_for(triage),
+        "shown": wording.failure_shown(triage),
         "say": wording,
+        "history": history,
+        "runs": runs,
+        "next_step": next_step,
         "Kind": Kind,
         "describe_run": describe_run,
-        "is_as_reported": is_as_reported,
     }
     # Blocks of IR and output shrink until it fits; with no room at all, the folded parts go.
     for room in (16_000, 6_000, 1_000, 0):
-        comment = f"{BOT_MARKER} -->\n" + render("comment.md.j2", room=room, **values)
+        comment = f"{BOT_MARKER} -->\n" + fitted(render("comment.md.j2", room=room, **values))
         if len(comment) <= MAX_COMMENT:
             return comment
-    return f"{BOT_MARKER} -->\n### {headline(triage)}\n"
+    return f"{BOT_MARKER} -->\n### {headline(triage, findings)}\n"
 
 
 def with_experiments(comment: str, experiments: Sequence[Experiment]) -> str:
@@ -52,7 +57,7 @@ def with_experiments(comment: str, experiments: Sequence[Experiment]) -> str:
     if text.rstrip().endswith(f"\n{_END}"):
         text = text.rpartition(f"\n{_EXPERIMENTS}")[0]
     if experiments:
-        fold = render("comment/experiments.md.j2", experiments=experiments, say=wording)
+        fold = render("comment/folds/experiments.md.j2", experiments=experiments, say=wording)
         text += f"\n{_EXPERIMENTS}\n{fold}{_END}\n"
     return text + found + footer
 

@@ -2,16 +2,16 @@
 
 import shlex
 
+from bot.comment.history import is_regression
 from bot.comment.markdown import code
 from bot.compiler.release import Release
 from bot.compiler.run import Run
-from bot.diagnosis.backends import backend_in
 from bot.diagnosis.diagnostics import read_diagnostics
 from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.signatures import built_in_signatures
 from bot.followups.experiment import Experiment
-from bot.followups.findings import Bisection, Reduction, Result
+from bot.followups.findings import Bisection, Findings, Reduction, Result
 from bot.status import Status
-from bot.triage.case import Case
 from bot.triage.result import Triage
 
 NIGHTLY_PAGE = "https://iree.dev/pip-release-links.html"
@@ -20,17 +20,22 @@ MAX_ERROR = 600
 _FAILURE_MARKS = ("error: ", "LLVM ERROR", "ElementsAttr does not", "Assertion ", "Stack dump")
 
 
-def headline(triage: Triage) -> str:
+def headline(triage: Triage, findings: Findings | None = None) -> str:
     if triage.target is None:
         return "Not a compile failure" if triage.status is Status.NOT_APPLICABLE else "Not compiled"
-    on, case = triage.target.release, triage.case
+    on, case, findings = triage.target.release, triage.case, findings or Findings()
+    bisection, regression = findings.bisection, ": a regression" * is_regression(triage, findings)
     match triage.status:
         case _ if triage.loose_ends and case and case.witness:
             return f"Partly fixed: what was run fails on {case.witness.release} and compiles on {on}"
         case Status.REPRODUCED:
-            return f"Reproduced on {on}"
+            return f"Reproduced on {on}{regression}"
         case Status.DIFFERENT_FAILURE:
-            return f"Fails in another way on {on}"
+            return f"Fails in another way on {on}{regression}"
+        case Status.FIXED if case and case.witness and bisection and bisection.first_good:
+            first_good = Release(bisection.first_good)
+            now = f", compiles on {on}" * (first_good != on)
+            return f"Fixed {'by' if bisection.skipped else 'in'} {first_good}: fails on {case.witness.release}{now}"
         case Status.FIXED if case and case.witness:
             return f"Fixed: fails on {case.witness.release}, compiles on {on}"
         case Status.NOT_REPRODUCED:
@@ -52,18 +57,41 @@ def error_line(failure: Failure) -> str:
     return message
 
 
-def target_of(case: Case) -> str:
-    return backend_in(case.reproducer.flags) or case.reproducer.tool
+def failure_shown(triage: Triage) -> Failure | None:
+    """The one that the heading speaks of."""
+    case = triage.case
+    if case and case.target and (triage.is_failing or triage.status is Status.OUTDATED_REPRODUCER):
+        return case.target.run.failure
+    is_mended = triage.status is Status.FIXED or bool(triage.loose_ends)
+    return case.witness.run.failure if case and case.witness and is_mended else None
+
+
+def is_the_error_shown(run: Run, *shown: Failure | None) -> bool:
+    return run.failure is not None and error_line(run.failure) in map(error_line, filter(None, shown))
+
+
+def signature_says_more(triage: Triage) -> bool:
+    """A built-in signature only restates the error, unless the input has what its hint blames."""
+    signature, case = triage.signature, triage.case
+    if signature is None or signature not in built_in_signatures():
+        return signature is not None
+    if case is None or triage.status is not Status.REPRODUCED:
+        return False
+    return signature.fits(case.reproducer.input.content, case.reproducer.flags)
+
+
+def install(release: Release) -> str:
+    source = f" --find-links {NIGHTLY_PAGE}" if release.is_nightly else ""
+    return f"pip install {release.package}=={release.version}{source}"
 
 
 def commands_for(release: Release | str, argv: tuple[str, ...]) -> str:
     """What to paste into a shell to repeat a run."""
     release = Release(release) if isinstance(release, str) else release
-    source = f" --find-links {NIGHTLY_PAGE}" if release.is_nightly else ""
     command = shlex.join(argv)
     if len(command) > 110:
         command = " \\\n  ".join((shlex.join(argv[:2]), *map(shlex.quote, argv[2:-2]), shlex.join(argv[-2:])))
-    return f"pip install {release.package}=={release.version}{source}\n{command}"
+    return f"{install(release)}\n{command}"
 
 
 def bisection_summary(bisection: Bisection) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
 
@@ -42,6 +42,8 @@ _GPUS = ("codegen-cuda", "codegen-rocm", "codegen-spirv")
 class Component:
     name: str
     reason: Note  # completes "as ..."
+    place: str = ""  # the pass or function in which it fails, where that is the reason
+    narrowed_as: Note | None = None  # why it is this code generator and no other; `reason` ends with it
 
 
 def component_labels() -> dict[str, str]:
@@ -58,7 +60,6 @@ def signs_in(failure: Failure, signature: Signature | None, flags: Sequence[str]
     """What each kind of evidence points to, the strongest first."""
     title = _PATH.sub("", title[:300])
     backend = failure.backend or backend_in(flags)
-    generator = _table("backends").get(backend) or _generator_in(title) or _table("backends").get(backend_in_log(title))
     found = {
         Sign.PASS: _by_pass(failure),
         Sign.FRAME: _by_frame(failure),
@@ -76,7 +77,7 @@ def signs_in(failure: Failure, signature: Signature | None, flags: Sequence[str]
     # A pass that fails inside a dispatch is always wrapped by one that translates executables.
     is_outside_codegen = any(failed.argument for failed in failure.passes) and not failure.wrappers
     found |= {sign: one for sign, one in weaker.items() if one and not (is_outside_codegen and one.name == "backend")}
-    return {sign: Component(_narrowed(one.name, generator), one.reason) for sign, one in found.items() if one}
+    return {sign: _narrowed(one, *_generator(backend, title)) for sign, one in found.items() if one}
 
 
 def folders_of(component: str) -> list[str]:
@@ -110,14 +111,15 @@ def _by_pass(failure: Failure) -> Component | None:
                 # The ONNX lowering passes over what it cannot do, and a Torch pass then trips on it.
                 return Component("onnx", note("{} was not lowered", failure.operator))
             reason = "the failing pass is {}" if failed is failure.passes[0] else "it fails inside {}"
-            return Component(name, note(reason, str(failed)))
+            return Component(name, note(reason, str(failed)), str(failed))
     return None
 
 
 def _by_frame(failure: Failure) -> Component | None:
     for frame in (*([failure.assertion] if failure.assertion else []), *failure.frames[:12]):
         if name := _of_frame(frame):
-            return Component(name, note("it stops in {}", frame.short_name or frame.file.rpartition("/")[2]))
+            place = frame.short_name or frame.file.rpartition("/")[2]
+            return Component(name, note("it stops in {}", place), place)
     return None
 
 
@@ -189,15 +191,23 @@ def _word_in(text: str) -> str | None:
     return next((word for word in _table("words") if f" {word} " in spaced), None)
 
 
-def _generator_in(title: str) -> str | None:
-    name = _table("words").get(_word_in(title) or "", "")
-    return name if name.startswith("codegen-") else None
+def _generator(backend: str, title: str) -> tuple[str | None, Note]:
+    """The code generator that the report is about, and what tells."""
+    if generator := _table("backends").get(backend):
+        return generator, note("the back end is {}", backend)
+    word = _word_in(title) or ""
+    if (name := _table("words").get(word, "")).startswith("codegen-"):
+        return name, note(_IN_TITLE, word)
+    return _table("backends").get(backend_in_log(title)), note("the title names the back end {}", backend_in_log(title))
 
 
-def _narrowed(name: str, generator: str | None) -> str:
-    if name == "backend" or name == "gpu":
-        return generator if generator and (name == "backend" or generator in _GPUS) else "codegen"
-    return name
+def _narrowed(found: Component, generator: str | None, sign: Note) -> Component:
+    if found.name not in ("backend", "gpu"):
+        return found
+    if not generator or (found.name == "gpu" and generator not in _GPUS):
+        return replace(found, name="codegen")
+    reason = Note(f"{found.reason.wording} and {sign.wording}", (*found.reason.quoted, *sign.quoted))
+    return Component(generator, reason, found.place, sign)
 
 
 def _pass_key(name: str) -> str:

@@ -1,12 +1,14 @@
 """Known families of failure."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from bot.diagnosis.failure import Failure
 from bot.diagnosis.phrases import contains_any
 from bot.resources import read_toml
+
+_READ = 256 * 1024
 
 
 @dataclass(frozen=True)
@@ -18,12 +20,19 @@ class Signature:
     component: str | None = None
     common: bool = False
     switches: tuple[str, ...] = ()
+    signs: tuple[str, ...] = ()
+
+    def fits(self, input: bytes, flags: Sequence[str]) -> bool:
+        """Whether the input or its flags show each sign of the cause that the hint names."""
+        lines = [*flags, *input[:_READ].decode(errors="replace").splitlines()]
+        shown = (any(contains_any(line, sign.split("|")) for line in lines) for sign in self.signs)
+        return bool(self.signs) and all(shown)
 
 
 @cache
 def built_in_signatures() -> tuple[Signature, ...]:
     return tuple(
-        Signature(**entry | {"patterns": tuple(entry["patterns"]), "switches": tuple(entry.get("switches", ()))})
+        Signature(**entry | {key: tuple(entry.get(key, ())) for key in ("patterns", "switches", "signs")})
         for entry in read_toml("signatures.toml")["signature"]
     )
 

@@ -37,7 +37,7 @@ def test_findings_outlast_the_database(runner):
     issue.comment("/retest 3.1.0")
     runner.answer()
     assert len(issue.replies) == 3
-    assert "First good: 3.1.0" in issue.reports[0] and "Experiments (1)" in issue.reports[0]
+    assert "### Fixed in 3.1.0" in issue.reports[0] and "Experiments (1)" in issue.reports[0]
 
 
 def test_the_quota_is_carried_by_the_comment_and_a_copy_by_someone_else_counts_for_nothing(runner):

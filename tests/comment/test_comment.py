@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,10 +7,11 @@ from markdown_it import MarkdownIt
 
 from bot.comment.markdown import code, fence, plain
 from bot.comment.render import MAX_COMMENT, render_comment
+from bot.compiler.files import File
 from bot.followups.findings import Dispatch, Findings, Investigation, Reduction
 from tests.support.cases import case_named
-from tests.support.compiling import CPU, report, triaged
-from tests.support.reports import SOLVE_ERROR, SOLVE_IR
+from tests.support.compiling import CPU, report, sample, triaged
+from tests.support.reports import PADDING_ERROR, PADDING_IR, SOLVE_ERROR, SOLVE_IR, fenced
 
 HOSTILE = st.lists(
     st.sampled_from(
@@ -72,18 +74,44 @@ def test_hostile_compiler_output_stays_inside_its_fences(bench):
 def test_the_first_lines_give_the_answer(bench):
     lines = render_comment(triaged(bench, report(SOLVE_IR, error=SOLVE_ERROR))).splitlines()
     assert lines[1:5] == ["### Reproduced on 3.14.0", "```", f"error: {SOLVE_ERROR}", "```"]
-    assert lines[5].startswith("**Likely component:** `integrations/stablehlo`, as the failing pass is ")
+    assert lines[5].startswith("**In** `iree-stablehlo-to-") and "`integrations/stablehlo`" in lines[5]
+
+
+def test_a_cause_is_offered_only_where_the_input_has_it(bench):
+    dynamic = triaged(bench, report(sample("convolution-legalization")))
+    static = replace(
+        dynamic.case.reproducer,
+        input=File("input.mlir", sample("convolution-legalization").encode().replace(b"?", b"2")),
+    )
+    assert "a dynamic dimension" in render_comment(dynamic)
+    assert "**Known**" not in render_comment(replace(dynamic, cases=(replace(dynamic.case, reproducer=static),)))
+
+
+def test_the_reason_for_a_code_generator_names_the_back_end(bench):
+    issue = report("", ["--iree-hal-target-backends=rocm"], "it broke", title="Codegen fails to compile my model")
+    comment = render_comment(triaged(bench, issue))
+    assert "**In** `codegen/rocm`, as the title says `codegen` and the back end is `rocm`" in comment
+
+
+def test_an_input_that_could_not_be_compiled_is_named(bench):
+    broken = fenced(SOLVE_IR.replace("@solve", "@other").replace("stablehlo.negate", "nosuch.negate"))
+    comment = render_comment(triaged(bench, report(SOLVE_IR, error=SOLVE_ERROR, more=f"This fails too:\n\n{broken}")))
+    assert "**Not tested** `input.mlir` (`@other`): 3.14.0 cannot read the input" in comment
+
+
+def test_the_command_stands_once(bench):
+    assert render_comment(triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0"))).count(CPU[0]) == 1
 
 
 def test_a_crash_that_became_a_diagnostic_is_worded_so(settings, engine):
     case = case_named("unranked-crash-reproducer-file")
     with case.workbench(settings, engine) as bench:
-        assert "no longer crashes; now rejects the input with" in render_comment(case.triage(bench))
+        assert "it no longer crashes, and now rejects the input" in render_comment(case.triage(bench))
 
 
 def test_only_what_is_missing_is_asked_for(bench):
     comment = render_comment(triaged(bench, report("", error="'func.func' op failed to distribute", version="3.9.0")))
-    assert re.findall(r"(?m)^- .*", comment) == [
+    assert re.findall(r"(?m)^- .*", comment.partition("<details")[0]) == [
         "- The input: `input.mlir`, pasted in a code block or attached as a zip."
     ]
 

@@ -36,6 +36,7 @@ def test_a_signature_matches_its_sample_and_its_hint_holds(signature, bench):
         return compiled(bench, (folder / name).read_text(), [*sample["flags"], *more], sample["compiler"])
 
     assert find_signature(run("input.mlir").failure, built_in_signatures()) == signature
+    assert signature.fits((folder / "input.mlir").read_bytes(), sample["flags"]) == bool(signature.signs)
     assert signature.component in (None, *component_labels())
     cures = [run("avoided.mlir")] if (folder / "avoided.mlir").exists() else []
     cures += [run("input.mlir", *sample["avoided_with"])] if "avoided_with" in sample else []

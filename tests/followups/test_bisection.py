@@ -45,7 +45,7 @@ def test_a_fix_is_found_with_few_installs_and_its_commits_are_sifted(bench):
         "/29c451b00ecc9f9e5466e9d1079e0d69147da700...d2242207764230ad398585a5771f9d54ce91b4c8"
     )
     assert [commit.sha[0] for commit in found.suspects] == ["c", "b"]
-    assert "First good: 3.1.0; 3.0.0 still fails" in render_comment(triage, Findings(bisection=found))
+    assert "### Fixed in 3.1.0: fails on 3.0.0" in render_comment(triage, Findings(bisection=found))
 
 
 def test_the_nightlies_between_two_releases_are_searched(settings, engine):

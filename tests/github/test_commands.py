@@ -43,7 +43,7 @@ def test_another_build_or_an_added_flag_is_an_experiment(direct, widget):
     assert issue.replies[1].startswith(f"On 3.0.0 it fails as reported: `{PADDING_ERROR}`.")
     assert "it compiles. It ran without `--iree-no-such-flag`" in issue.replies[2]
     assert all("the verdict stays `fixed`" in reply for reply in issue.replies[1:])
-    assert issue.reports[0].startswith(verdict) and "First good: 3.1.0" in verdict
+    assert issue.reports[0].startswith(verdict) and "### Fixed in 3.1.0" in verdict
     assert (issue.events, direct.verdict(issue).status) == (events, "fixed")
     assert issue.reports[0].count("<summary>Experiments (2)") == 1
     assert "Experiments (2)" in Verdicts(direct.engine).details("acme/widget", 1).result["comment"]
@@ -69,7 +69,7 @@ def test_the_reporters_word_that_it_still_fails_takes_it_out_of_the_fixed_queue(
     assert issue.queue == ["needs-reproducer"] and "### Partly fixed" in issue.reports[0]
     issue.comment("My mistake, it works now.", by="reporter")
     direct.settle()
-    assert issue.queue == ["fixed"] and "First good: 3.1.0" in issue.reports[0]
+    assert issue.queue == ["fixed"] and "### Fixed in 3.1.0" in issue.reports[0]
 
 
 def test_a_retest_with_nothing_changed_only_replies(direct, issue, engine):

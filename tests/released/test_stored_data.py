@@ -94,7 +94,7 @@ def test_queued_tasks_are_done_and_findings_are_kept(github, database, direct, i
     assert new.queue == ["reproduced"] and "1](" in new.reports[0], "the old issue 1 is related"
     groups = Listings(direct.engine, with_private=True).groups(10)
     assert [(group["issues"], group["fingerprint"][:3]) for group in groups] == [(4, "v2 "), (3, "v2 ")]
-    assert "First good: 3.1.0" in waits_for_bisection.reports[0]
+    assert "### Fixed in 3.1.0" in waits_for_bisection.reports[0]
     assert len(reduced.replies) == 2 and len(reduced.reports) == 1 and "Reduced from" in reduced.reports[0]
 
 
@@ -133,7 +133,7 @@ def test_the_action_carries_on_from_its_old_comment(runner):
 
     issue.comment("/retest")
     runner.answer()
-    assert len(issue.reports) == 1 and "First good: 3.1.0" in issue.reports[0]
+    assert len(issue.reports) == 1 and "### Fixed in 3.1.0" in issue.reports[0]
     issue.edit(FAILING[1])
     runner.answer()
     assert issue.labels == ["triage: reproduced", "integrations/stablehlo"]

@@ -70,7 +70,7 @@ def test_the_flow_as_an_app(service):
         service.wait_for(lambda count=count: len(from_bot()) == count)
         service.wait_until_idle()
     [bisected, *_], before = from_bot(), labels()
-    assert bisected["id"] == first["id"] and "**Bisected:**" in bisected["body"]
+    assert bisected["id"] == first["id"] and "<summary>Bisection" in bisected["body"]
 
     call("reporter", "POST", "/issues/1/comments", body="/retest 3.9.0")
     service.wait_for(lambda: len(from_bot()) == 4)

@@ -1,0 +1,97 @@
+"""Telling inputs and commands apart. A command is written out once, and the others by how they differ from it."""
+
+import re
+import shlex
+from collections.abc import Sequence
+
+from bot.comment.markdown import code
+from bot.diagnosis.backends import backend_in
+from bot.reproducer.standing import Standing
+from bot.status import Status
+from bot.triage.case import Case, describe_run
+from bot.triage.result import Triage
+
+MAX_FLAGS = 2000
+
+_FUNCTION = re.compile(rb"func(?:\.func)? (?:public |private )?(@[\w.$-]{1,60})")
+_HEAD = 64 * 1024
+
+
+def name_of(case: Case, triage: Triage) -> str:
+    """The input's name, and whatever else tells this case from the issue's others."""
+    every, own = (*triage.cases, *triage.set_aside), case.reproducer
+    name = code(own.input.safe_name)
+    namesakes = {
+        one.reproducer.input.digest: one for one in every if one.reproducer.input.safe_name == own.input.safe_name
+    }
+    if len(namesakes) > 1:
+        is_telling = [_function_in(one) for one in namesakes.values()].count(_function_in(case)) == 1
+        number = f"no. {list(namesakes).index(own.input.digest) + 1}, {len(own.input.content):,} bytes"
+        name += f" ({code(_function_in(case)) if is_telling and _function_in(case) else number})"
+    first = every[0]
+    if len({_target(one) for one in every}) > 1:
+        name += f" for {code(_target(case))}"
+        first = next(one for one in every if _target(one) == _target(case))
+    return name + _differences(own.flags, first.reproducer.flags)
+
+
+def argv_of(case: Case) -> tuple[str, ...]:
+    return (case.target.run if case.target else case.runs[0]).argv
+
+
+def command_beside(argv: Sequence[str], case: Case | None) -> str:
+    """Another command, given that the case's own has been shown."""
+    own = case.target.run.argv if case and case.target else None
+    if own is None or own[0] != argv[0] or (_flags(own) and not set(_flags(own)) & set(_flags(argv))):
+        return code(shlex.join(argv), MAX_FLAGS)
+    return "the same command" + flags_beside(argv, own)
+
+
+def flags_beside(argv: Sequence[str], other: Sequence[str]) -> str:
+    if argv[0] != other[0]:
+        return f" in the step {code(shlex.join(argv[:-2]))}"
+    return _differences(_flags(argv), _flags(other))
+
+
+def untested(triage: Triage) -> list[str]:
+    """The reporter's inputs of which the verdict says nothing, each with the reason. Loose ends name their own."""
+    every = (*triage.cases, *triage.set_aside)
+    judged = {one.reproducer.input.digest for one in every if one in triage.cases or _was_compiled(one)}
+    left = {
+        one.reproducer.input.digest: f"{name_of(one, triage)}: {_obstacle(one)}"
+        for one in reversed(triage.set_aside)
+        if one.reproducer.standing <= Standing.SHOWN and one.reproducer.input.digest not in judged
+    }
+    return [] if triage.loose_ends else [*reversed(left.values())]
+
+
+def _was_compiled(case: Case) -> bool:
+    return case.target is not None and (case.target.compiled or case.target.failure is not None)
+
+
+def _obstacle(case: Case) -> str:
+    if case.status is Status.NEEDS_REPRODUCER and case.reproducer.is_cut:
+        return "it is incomplete"
+    return f"{case.target.release} {describe_run(case.target.run, case)}" if case.target else "it could not be run"
+
+
+def _differences(flags: Sequence[str], others: Sequence[str]) -> str:
+    more, fewer = [flag for flag in flags if flag not in others], [flag for flag in others if flag not in flags]
+    # Another value of a flag takes the place of the first, which goes without saying.
+    fewer = [flag for flag in fewer if flag.partition("=")[0] not in {one.partition("=")[0] for one in more}]
+    changes = (("plus", more), ("without", fewer))
+    listed = " and ".join(f"{word} {code(shlex.join(some), MAX_FLAGS)}" for word, some in changes if some)
+    return listed and f" {listed}"
+
+
+def _flags(argv: Sequence[str]) -> Sequence[str]:
+    return argv[2:-2]
+
+
+def _target(case: Case) -> str:
+    return backend_in(case.reproducer.flags) or case.reproducer.tool
+
+
+def _function_in(case: Case) -> str:
+    found = _FUNCTION.search(case.reproducer.input.content, 0, _HEAD)
+    return found[1].decode() if found else ""

@@ -1,0 +1,86 @@
+"""One whole comment for each status and heading, from real compilers. `make snapshots` writes them anew."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from bot.comment.first_screen import MAX_LINES, first_screen
+from bot.comment.render import render_comment
+from bot.followups.bisection import bisect
+from bot.followups.findings import Findings
+from bot.report.issue import Issue
+from bot.status import Status
+from bot.triage.backfill import backfill
+from tests.support.cases import case_named
+from tests.support.compiling import CPU, GOOD_IR, report, triaged
+from tests.support.reports import CODEGEN, FAILING, FEATURE, FIXED, NO_INPUT, SOLVE_ERROR, SOLVE_IR, fenced, solve
+
+SNAPSHOTS = Path(__file__).parent / "snapshots"
+
+
+def of(title, body, comments=(), **request):
+    return lambda bench: (triaged(bench, replace(report("", comments=comments), title=title, body=body), **request),)
+
+
+def of_case(name):
+    def made(bench):
+        with case_named(name).workbench(bench.settings, bench.engine) as own:
+            return (case_named(name).triage(own),)
+
+    return made
+
+
+def of_report(*parts, **more):
+    return lambda bench: (triaged(bench, report(*parts, **more)),)
+
+
+def bisected(made, **changes):
+    def with_bisection(bench):
+        [triage] = made(bench)
+        return triage, Findings(bisection=replace(bisect(triage, bench), **changes))
+
+    return with_bisection
+
+
+def with_a_duplicate(bench):
+    backfill(bench.engine, [Issue("A solve is *not* lowered", FAILING[1], repository="acme/widget", number=101)])
+    return (triaged(bench, Issue(*solve("3.9.0"), repository="acme/widget", number=102)),)
+
+
+COMMENTS = {
+    "reproduced": with_a_duplicate,
+    "reproduced.regression": bisected(of(CODEGEN[0], CODEGEN[1] + "It worked with 3.0.0.")),
+    "reproduced.two-inputs": of_report(
+        SOLVE_IR, error=SOLVE_ERROR, more=f"This fails too:\n\n{fenced(SOLVE_IR.replace('@solve', '@other'))}"
+    ),
+    "different-failure": of_case("blind-c-trap-18"),
+    "fixed": of(*FIXED),
+    "fixed.in": bisected(of(*FIXED)),
+    "fixed.by": bisected(of(*FIXED), skipped=("3.1.0rc20241201",)),
+    "needs-reproducer": of(*NO_INPUT),
+    "needs-reproducer.partly-fixed": of(*FIXED, [("reporter", "I upgraded and my full model still hits this")]),
+    "inconclusive": of_report(GOOD_IR, [*CPU, "--iree-hal-executable-object-search-path=/etc"], SOLVE_ERROR, "3.9.0"),
+    "inconclusive.partly-fixed": of_case("blind-f-trap-03"),
+    "inconclusive.not-compiled": of(*FAILING, compile=False),
+    "not-reproduced": of_report(GOOD_IR, error=SOLVE_ERROR, version="3.9.0"),
+    "outdated-reproducer": of_case("tosa-resize-pre-1-0-syntax"),
+    "not-applicable": of(*FEATURE),
+}
+
+
+@pytest.mark.parametrize("name", COMMENTS)
+def test_the_comment_is_as_kept_and_its_first_screen_is_short(name, bench):
+    triage, *findings = COMMENTS[name](bench)
+    comment, kept = render_comment(triage, *findings), SNAPSHOTS / f"{name}.md"
+    assert triage.status == name.partition(".")[0]
+    if os.environ.get("TRIAGE_TEST_WRITE_SNAPSHOTS"):
+        kept.write_text(comment)
+    assert comment == kept.read_text(), "if the change is meant, run `make snapshots` and read the difference"
+    assert len(first_screen(comment)) <= MAX_LINES
+
+
+def test_each_status_has_a_snapshot_and_each_snapshot_a_test():
+    assert {name.partition(".")[0] for name in COMMENTS} == set(Status)
+    assert {path.stem for path in SNAPSHOTS.glob("*.md")} == set(COMMENTS)
