@@ -8,6 +8,7 @@ from pydantic import Field, TypeAdapter
 from bot.followups.experiment import Experiment
 from bot.followups.findings import Findings
 from bot.github.task import Kind, digest
+from bot.report.corrections import Correction
 from bot.status import Status
 from bot.triage.result import Request, Triage
 from bot.verdict.decide import RULES
@@ -35,6 +36,8 @@ class IssueState:
     experiments: tuple[Experiment, ...] = ()
     labels_ever_set: tuple[str, ...] = ()  # in lower case; in the Action, other workflows act under the same login
     spent: Spent = ()  # in the Action, the login and Unix time of each use of the quota
+    corrections: tuple[Correction, ...] = ()  # those in force, oldest first
+    reset_at: int = 0  # the Unix time at which they were last dropped
 
     @property
     def request(self) -> Request:

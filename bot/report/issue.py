@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from bot.errors import TriageError
+from bot.report.corrections import Correction
 
 # Every comment of the bot's starts with this, so that it is never read as part of a report.
 BOT_MARKER = "<!-- iree-triage"
@@ -36,6 +37,7 @@ class Issue:
     state: str = "open"
     created_at: datetime | None = None
     labels: tuple[str, ...] = ()
+    corrections: tuple[Correction, ...] = ()  # they take the place of what the text says
 
 
 def issue_from_json(record: object) -> Issue:
