@@ -6,6 +6,16 @@ class Kind(StrEnum):
     ERROR = "error"
     CRASH = "crash"
     HANG = "hang"
+    WRONG = "wrong result"
+
+
+class Step(StrEnum):
+    COMPILE = "compile"
+    RUN = "run"
+    EITHER = "either"  # for a failure that is told without saying whose it is
+
+    def may_be(self, other: "Step") -> bool:
+        return self is other or Step.EITHER in (self, other)
 
 
 @dataclass(frozen=True)
@@ -29,7 +39,7 @@ class Pass:
 
 @dataclass(frozen=True)
 class Failure:
-    """One failed compile, read from its output: ours, or what a reporter pasted."""
+    """One failed compile or run, read from its output: ours, or what a reporter pasted."""
 
     kind: Kind
     error: str  # the root diagnostic or assertion, without its location; empty for a silent crash
@@ -47,6 +57,9 @@ class Failure:
     backend: str = ""
     quoted: bool = False  # words from an error in a sentence or title, and not the compiler's own line
     log: str = ""  # the lines that all this was read from
+    step: Step = Step.COMPILE
+    got: tuple[str, ...] = ()  # of a wrong result: the start of each result, as the runtime prints one
+    wrong_at: tuple[int, ...] = ()  # and which of those elements are wrong, in the first result that has any
 
     @property
     def is_vague(self) -> bool:
@@ -64,6 +77,8 @@ class Failure:
         """The root diagnostic, or for a crash or hang without one, where it happened."""
         if self.error:
             return self.error
+        if self.kind is Kind.WRONG:
+            return str(self.kind)
         if self.kind is Kind.ERROR:
             return self.wrappers[0] if self.wrappers else "failed without a message"
         return f"{self.kind} in {self.frames[0].short_name}" if self.frames else f"{self.kind} without a message"

@@ -1,10 +1,10 @@
-"""Whether two compiles of one input failed in the same way."""
+"""Whether two compiles or runs of one input failed in the same way."""
 
 import re
 from difflib import SequenceMatcher
 from enum import IntEnum
 
-from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.fingerprint import complaint
 
 _OPERATION_PREFIX = re.compile(r"^'[\w.]+' op ")
@@ -19,6 +19,10 @@ class Likeness(IntEnum):
 
 
 def likeness(one: Failure, other: Failure) -> Likeness:
+    if not one.step.may_be(other.step):
+        return Likeness.DIFFERENT
+    if Step.RUN in (one.step, other.step):
+        return _of_runs(one, other)
     if Kind.HANG in (one.kind, other.kind):
         return Likeness.SAME if one.kind is other.kind else Likeness.DIFFERENT
     if one.kind is other.kind is Kind.CRASH:
@@ -30,6 +34,21 @@ def likeness(one: Failure, other: Failure) -> Likeness:
     # Only wrappers are known of one of them. They at least tell the stage.
     shared = {wrapper[:24] for wrapper in one.wrappers} & {wrapper[:24] for wrapper in other.wrappers}
     return Likeness.PLAUSIBLE if shared else Likeness.DIFFERENT
+
+
+def _of_runs(one: Failure, other: Failure) -> Likeness:
+    if one.kind is not other.kind:
+        # "It fails when I run it" may mean any fault.
+        is_open = any(failure.kind is Kind.ERROR and failure.is_vague for failure in (one, other))
+        return Likeness.PLAUSIBLE if is_open else Likeness.DIFFERENT
+    if one.kind is not Kind.ERROR or not (one.error and other.error) or _same_complaint(one.error, other.error):
+        return Likeness.SAME
+    # The task executor of some releases keeps only an error's code, or makes ABORTED of any.
+    codes = {failure.error.partition(";")[0] for failure in (one, other)}
+    is_bare = any(
+        ";" not in failure.error and (len(codes) == 1 or failure.error == "ABORTED") for failure in (one, other)
+    )
+    return Likeness.PLAUSIBLE if is_bare else Likeness.DIFFERENT
 
 
 def _of_crashes(one: Failure, other: Failure) -> Likeness:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
+from bot.diagnosis.backends import backend_named
 from bot.diagnosis.diagnostics import is_diagnostic
 from bot.report import shell
 from bot.report.command import PIPE, Command, is_known_flag, read_arguments
@@ -18,6 +19,7 @@ TOOL = re.compile(
     r"(?:(?<![\w-])(?P<name>iree-compile|iree-opt|iree-import-onnx|iree-translate|iree-run-mlir|ireec)(?:\.exe)?"
     r"|\$\{?(?P<variable>[A-Za-z_]\w{0,60})\??\}?)(?P<quote>['\"]?)(?=[\s,]|$)"
 )
+RUNNER = re.compile(r"(?<![\w-])(iree-(?:(?:run|check|benchmark)-module|run-mlir))(?:\.exe)?['\"]?(?=[\s,]|$)")
 _RUN = re.compile(r"(?<!\s)\s*+(?://|#|;) ?RUN: ?")
 _CONTINUED = re.compile(r"(?:\\|(?<=\s)[\^`])$")
 _SECOND_PROMPT = re.compile(r"^\s*(?:More\? ?|>>? |\.\.\. )")
@@ -44,11 +46,11 @@ class Session:
 def find_commands(passage: Passage, order: int, session: Session) -> Iterator[Command]:
     lines = passage.text.split("\n")
     holds_ir = "func" in passage.text
-    for number, line in _logical_lines(lines):
-        _remember(line, session)
+    for number, line in logical_lines(lines):
+        remember(line, session)
         if "iree" not in line and "$" not in line:
             continue
-        for variant, variables in _variants(line, session):
+        for variant, variables in variants(line, session):
             for tool, words, piped, output in _invocations(variant, variables, passage.is_code):
                 read = read_arguments(words, in_prose=not passage.is_code)
                 is_explicit = line.startswith(EXPLICIT_PREFIX) and passage.may_steer
@@ -68,7 +70,7 @@ def find_commands(passage: Passage, order: int, session: Session) -> Iterator[Co
                     )
 
 
-def _variants(line: str, session: Session) -> list[tuple[str, shell.Variables]]:
+def variants(line: str, session: Session) -> list[tuple[str, shell.Variables]]:
     """A line stands for several commands when it uses a loop's variable, or lists values as in {a,b}."""
     for name, values in session.loops.items():
         if f"${name}" in line or f"${{{name}}}" in line:
@@ -96,11 +98,11 @@ def _is_output(line: str) -> bool:
     return (is_diagnostic(line) and not line.rstrip().endswith("error:")) or "cpu=..." in line or "features=..." in line
 
 
-def _logical_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+def logical_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
     index = 0
     while index < len(lines):
         start, parts = index, [_RUN.sub("", lines[index], count=1).strip()]
-        is_command = "iree" in parts[0] and TOOL.search(parts[0], 0, 2000) is not None
+        is_command = _names_a_tool(parts[0])
         opener = _unclosed(parts[0])
         index += 1
         while index < len(lines) and len(parts) < shell.MAX_WORDS:
@@ -115,10 +117,14 @@ def _logical_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
             elif not (is_command and (_RUNS_ON.match(following[:2000]) or parts[-1].endswith((" -o", " |")))):
                 break
             parts += [following] * bool(following)
-            is_command = is_command or ("iree" in following and TOOL.search(following, 0, 2000) is not None)
+            is_command = is_command or _names_a_tool(following)
             index += 1
         # A backslash before a space is a continuation whose line break was lost in pasting.
         yield start, " ".join(parts)[: shell.MAX_LINE].replace(" \\ ", " ")
+
+
+def _names_a_tool(line: str) -> bool:
+    return "iree" in line and (TOOL.search(line, 0, 2000) or RUNNER.search(line, 0, 2000)) is not None
 
 
 def _is_broken_in_a_flag(line: str, following: str) -> bool:
@@ -139,7 +145,7 @@ def _unclosed(line: str) -> str:
     return ""
 
 
-def _remember(line: str, session: Session) -> None:
+def remember(line: str, session: Session) -> None:
     if len(session.variables) > 200:
         return
     if _ASSIGNMENT.match(line):
@@ -159,7 +165,7 @@ def _invocations(line: str, variables: shell.Variables, is_code: bool) -> Iterat
     for index, (found, tool) in enumerate(tools):
         rest = line[found.end() : tools[index + 1][0].start() if index + 1 < len(tools) else None]
         if not is_code:
-            rest = _SENTENCE_END.split(rest, maxsplit=1)[0]
+            rest = RUNNER.split(_SENTENCE_END.split(rest, maxsplit=1)[0], maxsplit=1)[0]
         if rest.startswith(",") and found["quote"]:  # a Python list
             yield tool, [one or other for one, other in re.findall(r"'([^']*)'|\"([^\"]*)\"", _list_body(rest))], "", ""
             continue
@@ -167,10 +173,20 @@ def _invocations(line: str, variables: shell.Variables, is_code: bool) -> Iterat
         piped = _PIPED_FROM.search(line[: found.start()][-1000:].rpartition("|")[0].rpartition("|")[2])
         words = command.words[1:]
         if found["name"] == "iree-run-mlir":
-            words = [word for word in words if "iree-" in word or word.endswith(".mlir")]
+            words = _for_the_compiler(words)
         stdin = PIPE if is_fed else base_name(command.stdin) or (piped[0] if piped else "")
         is_fed = tool == "iree-opt" and index + 1 < len(tools) and _ENDS_IN_A_PIPE.search(rest[-300:]) is not None
         yield tool, words, stdin, PIPE if is_fed else base_name(command.stdout)
+
+
+def _for_the_compiler(words: Sequence[str]) -> list[str]:
+    """Those of iree-run-mlir's words. Where none picks a target, its device does."""
+    given = (word.removeprefix("--Xcompiler=") for word in words)
+    ours = [word for word in given if "iree-" in word or word.endswith(".mlir")]
+    devices = (word.partition("=")[2].partition(":")[0] for word in words if word.startswith("--device="))
+    backend = next((backend_named(device) or "llvm-cpu" for device in devices), "")
+    has_a_target = any("iree-hal-target-" in word for word in ours)
+    return ours + [f"--iree-hal-target-backends={backend}"] * (bool(backend and ours) and not has_a_target)
 
 
 def _list_body(text: str) -> str:

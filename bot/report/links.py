@@ -11,9 +11,11 @@ from bot.report.wording import Claim, claim_about, claim_in, clauses, words
 _URL = re.compile(r"""https?://[^\s<>"'`|\\)\]]{4,2000}""")
 _LABEL = re.compile(r"\[([^\[\]\n]{0,200})\]\($")
 _SAVED_AS = re.compile(r"(?:-[oO]|--output(?:-document)?)[ =]\"?([^\s\"]+\.\w+)")
-_FILE = re.compile(r"\.(?:mlir|mlirbc|onnx|txt|log|zip|gz|tgz|tar|xz|bz2|sh|py|tflite|pb|pt2?|safetensors|irpa|7z)$")
+_FILE = re.compile(
+    r"\.(?:mlir|mlirbc|onnx|txt|log|zip|gz|tgz|tar|xz|bz2|sh|py|tflite|pb|pt2?|safetensors|irpa|7z|npy|bin)$"
+)
 _SOURCE = re.compile(r"\.(?:cpp|cc|c|h|td|md|cmake|ya?ml|json|bazel|ipynb)$|CMakeLists")
-_NO_INPUT = re.compile(r"\.(?:sh|py|tflite|pb|pt2?|safetensors|irpa)$")
+_NO_INPUT = re.compile(r"\.(?:sh|py|tflite|pb|pt2?|safetensors|irpa|npy|bin)$")
 _MODEL_HUBS = ("huggingface.co", "kaggle.com")
 _FILE_SHARES = (
     "drive.google.",

@@ -33,7 +33,7 @@ _COMPILER_CRASH = re.compile(
     r"mlir::|llvm::|libIREECompiler|IREECompiler|/mlir/|/llvm/|iree-(?:compile|opt)|crash backtrace|LLVM ERROR"
 )
 _RUNTIME_CRASH = re.compile(
-    r"\biree_(?:hal|vm|task|runtime|tooling)_\w+|iree-(?:run|benchmark|check)-module|runtime/src/|_runtime"
+    r"\biree_(?:hal|vm|task|runtime|tooling)_\w+|iree-(?:run|benchmark|check)-module|runtime/src/|_runtime|EXEC @"
 )
 
 

@@ -18,6 +18,7 @@ from bot.report.links import Link, find_links
 from bot.report.passages import Passage, read_passages
 from bot.report.pasted import PastedFailure, find_failures, quoted_in
 from bot.report.python_calls import find_python_calls
+from bot.report.running import Running
 from bot.report.snippets import Snippet, commented_out, find_snippets, patched, with_aliases
 from bot.report.text import tidy
 from bot.report.told import crashes_told, told_failures
@@ -132,6 +133,10 @@ class Report:
         topic = read_topic(self.issue, self.passages, self.clauses, self.pasted, bool(self.snippets))
         insists = topic is not Topic.COMPILER_HANG and any(command.is_explicit for command in self.commands)
         return Topic.COMPILE_FAILURE if insists else topic
+
+    @cached_property
+    def running(self) -> Running:
+        return Running(self.passages, self.clauses, self.topic)
 
     @cached_property
     def versions(self) -> Versions:
