@@ -42,6 +42,10 @@ class Settings(BaseSettings):
         "release-assets.githubusercontent.com",
         "github-production-repository-file-5c1aeb.s3.amazonaws.com",
     )
+    triage_artifact_hosts: CommaSeparated = (
+        "productionresultssa*.blob.core.windows.net",
+        "*.actions.githubusercontent.com",
+    )
 
     triage_download_mb: PositiveFloat = 25
     triage_unpacked_mb: PositiveFloat = 512
@@ -82,7 +86,7 @@ class Settings(BaseSettings):
     triage_inputs_mb: PositiveFloat = 2000
     triage_details_mb: PositiveFloat = 1024
 
-    @field_validator("triage_download_hosts", "triage_repositories", mode="before")
+    @field_validator("triage_download_hosts", "triage_artifact_hosts", "triage_repositories", mode="before")
     @classmethod
     def _split_commas(cls, value: object) -> object:
         return [part.strip().lower() for part in value.split(",") if part.strip()] if isinstance(value, str) else value

@@ -25,8 +25,8 @@ _as_json = click.option("--json", "as_json", is_flag=True, help="Print one line 
 def _takes_an_issue(command: F) -> F:
     files = "Answer links from this folder, by their last path segment, and download nothing."
     command = click.option("--files", metavar="DIR", type=Path, help=files)(command)
-    compiler = "nightly (the default), stable, reported, or a version such as 3.14.0."
-    command = click.option("--compiler", metavar="SPEC", default="nightly", help=compiler)(command)
+    compiler = "nightly (the default), stable, reported, a version, a commit's hash, pr:123, or a build's folder."
+    command = click.option("--compiler", metavar="BUILD", default="nightly", help=compiler)(command)
     return click.argument("issue")(command)
 
 
@@ -92,9 +92,11 @@ def run(
 
 @click.command()
 @_takes_an_issue
+@click.option("--from", "older", metavar="BUILD", help="The older end. Either end may be the failing one.")
+@click.option("--to", "newer", metavar="BUILD", help="The newer end; by default, the one that --compiler names.")
 @_as_json
-def bisect(issue: str, compiler: str, files: Path | None, as_json: bool) -> None:
-    """Find the release that fixed an issue, or broke it."""
+def bisect(issue: str, compiler: str, files: Path | None, older: str | None, newer: str | None, as_json: bool) -> None:
+    """Find the release, and then the commit, that fixed an issue or broke it."""
     from bot.cli.session import open_session
     from bot.followups import bisection
     from bot.followups.findings import Findings
@@ -103,10 +105,13 @@ def bisect(issue: str, compiler: str, files: Path | None, as_json: bool) -> None
 
     with open_session(issue, files) as session:
         for one in session.issues:
-            triage = triage_issue(one, session.bench, Request(compiler))
+            ends = bisection.ends_named(older, newer or compiler, one, session.bench) if older else None
+            triage = triage_issue(one, session.bench, Request(compiler if older else newer or compiler))
             try:
-                findings = Findings(triage.subject, bisection=bisection.bisect(triage, session.bench))
+                findings = Findings(triage.subject, bisection=bisection.bisect(triage, session.bench, ends))
             except TriageError as nothing_to_do:
+                if ends and not session.is_a_list:
+                    raise
                 terminal.say(str(nothing_to_do))
                 findings = Findings(triage.subject)
             _show(triage, findings, session, as_json)

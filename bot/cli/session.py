@@ -49,7 +49,13 @@ def open_session(reference: str, files: Path | None) -> Iterator[Session]:
     with (
         terminal.progress() as progress,
         Workbench(
-            settings, open_database(settings), config=config, links=links, trusted=not on_github, progress=progress
+            settings,
+            open_database(settings),
+            config=config,
+            links=links,
+            trusted=not on_github,
+            progress=progress,
+            folders=True,
         ) as bench,
     ):
         yield Session(issues, bench, reference.lower().endswith(".jsonl"))

@@ -2,9 +2,11 @@
 
 import shlex
 
-from bot.comment.history import is_regression
+from bot.comment.history import is_regression, skipped_builds, the_commit
 from bot.comment.markdown import code
-from bot.compiler.release import Release
+from bot.compiler.build import Build
+from bot.compiler.build_names import in_words
+from bot.compiler.release import parse_release
 from bot.compiler.run import Run
 from bot.diagnosis.diagnostics import read_diagnostics
 from bot.diagnosis.failure import Failure, Kind
@@ -33,8 +35,8 @@ def headline(triage: Triage, findings: Findings | None = None) -> str:
         case Status.DIFFERENT_FAILURE:
             return f"Fails in another way on {on}{regression}"
         case Status.FIXED if case and case.witness and bisection and bisection.first_good:
-            first_good = Release(bisection.first_good)
-            now = f", compiles on {on}" * (first_good != on)
+            first_good = in_words(bisection.first_good)
+            now = f", compiles on {on}" * (bisection.first_good != on.version)
             return f"Fixed {'by' if bisection.skipped else 'in'} {first_good}: fails on {case.witness.release}{now}"
         case Status.FIXED if case and case.witness:
             return f"Fixed: fails on {case.witness.release}, compiles on {on}"
@@ -80,14 +82,16 @@ def signature_says_more(triage: Triage) -> bool:
     return signature.fits(case.reproducer.input.content, case.reproducer.flags)
 
 
-def install(release: Release) -> str:
+def install(build: Build | str) -> str:
+    version = build if isinstance(build, str) else build.version
+    if (release := parse_release(version)) is None:
+        return f"# with {in_words(version)} on the PATH"
     source = f" --find-links {NIGHTLY_PAGE}" if release.is_nightly else ""
     return f"pip install {release.package}=={release.version}{source}"
 
 
-def commands_for(release: Release | str, argv: tuple[str, ...]) -> str:
+def commands_for(release: Build | str, argv: tuple[str, ...]) -> str:
     """What to paste into a shell to repeat a run."""
-    release = Release(release) if isinstance(release, str) else release
     command = shlex.join(argv)
     if len(command) > 110:
         command = " \\\n  ".join((shlex.join(argv[:2]), *map(shlex.quote, argv[2:-2]), shlex.join(argv[-2:])))
@@ -98,17 +102,23 @@ def bisection_summary(bisection: Bisection) -> str:
     results = {step.version: step.result for step in bisection.steps}
     boundary, before = bisection.first_good or bisection.first_bad, bisection.before
     link = f" ([changes]({bisection.compare_url}))" if bisection.compare_url else ""
-    since = f"This error goes back to {Release(bisection.fails_since)}" if bisection.fails_since else ""
+    since = f"This error goes back to {in_words(bisection.fails_since)}" if bisection.fails_since else ""
     if not before:
         return f"{since}, the oldest release."
-    earlier = f"{Release(before)} {'still ' * (results[before] is Result.FAILS)}{results[before]}"
+    earlier = f"{in_words(before)} {'still ' * (results[before] is Result.FAILS)}{results[before]}"
     if not boundary:
         return f"{since}; {earlier}{link}."
     otherwise = f" The error was another one at first. {since}." if since and bisection.fails_since != boundary else ""
+    what = "Fixed" if bisection.first_good else "Broken"
+    if bisection.commit:
+        first = f", first in {in_words(boundary)}" * (boundary != bisection.commit.sha)
+        return f"{what} by {the_commit(bisection)}{first}.{otherwise}"
+    if bisection.narrowed_to:
+        link = ". The change came after {} and by {}".format(*map(in_words, bisection.narrowed_to)) + link
     if bisection.skipped:
-        what, skipped = "Fixed" if bisection.first_good else "Broken", ", ".join(bisection.skipped)
-        return f"{what} after {Release(before)} and by {Release(boundary)}; {skipped} cannot run it{link}.{otherwise}"
-    return f"First {'good' if bisection.first_good else 'bad'}: {Release(boundary)}; {earlier}{link}.{otherwise}"
+        skipped = skipped_builds(bisection)
+        return f"{what} after {in_words(before)} and by {in_words(boundary)}; {skipped} cannot run it{link}.{otherwise}"
+    return f"First {'good' if bisection.first_good else 'bad'}: {in_words(boundary)}; {earlier}{link}.{otherwise}"
 
 
 def reduction_summary(reduction: Reduction) -> str:

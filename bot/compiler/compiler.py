@@ -12,11 +12,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from bot.compiler import symbols
+from bot.compiler.build import Build
 from bot.compiler.files import File, write_atomically
+from bot.compiler.folder import FolderBuild, FolderFiles
 from bot.compiler.integrity import BuildFiles, Damaged
-from bot.compiler.output import read_log
+from bot.compiler.layout import WHEEL_PROGRAMS, Layout
+from bot.compiler.output import MAX_LOG, read_log
 from bot.compiler.release import Release
-from bot.compiler.symbols import SILENT_SYMBOLIZER, name_frames
+from bot.compiler.symbols import SILENT_SYMBOLIZER
 from bot.errors import TriageError
 from bot.sandbox.sandbox import Exit, Sandbox, Scratch
 from bot.settings import MB
@@ -31,6 +35,7 @@ KNOWN_GOOD = File(
 )
 LOCAL_CPU = ("--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu")
 
+_LIST_BACKENDS = "--iree-hal-list-target-backends"
 _LISTED_FLAG = re.compile(r"^ +--?([A-Za-z][\w.-]*)(=| <)?", re.MULTILINE)
 
 
@@ -45,7 +50,7 @@ class Execution:
     @cached_property
     def log(self) -> str:
         log = read_log(self.scratch.output, self.scratch.work, self.compiler.programs)
-        return name_frames(log, self.compiler.programs / "libIREECompiler.so", self.compiler.notes)
+        return self.compiler.with_frames_named(log) if symbols.has_bare_frames(log) else log
 
     def printed(self, max_bytes: int) -> bytes:
         """Its output as it was, IR dumps and all."""
@@ -64,18 +69,28 @@ class Execution:
 
 @dataclass(frozen=True)
 class Compiler:
-    release: Release
+    release: Build
     site: Path  # holds the `iree` package
     notes: Path  # holds what was learned of it: flags, health, symbols
     sandbox: Sandbox
+    contents: tuple[str, ...] = ()  # their digest, for a build whose name does not settle them
+
+    @cached_property
+    def files(self) -> BuildFiles | FolderFiles:
+        return self.release.files if isinstance(self.release, FolderBuild) else BuildFiles(self.site, self.notes)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return self.files.layout if isinstance(self.files, FolderFiles) else Layout.of_wheels(self.site)
 
     @property
     def programs(self) -> Path:
-        return self.site / "iree" / "compiler" / "_mlir_libs"
+        return self.layout.programs
 
-    @cached_property
-    def files(self) -> BuildFiles:
-        return BuildFiles(self.site, self.notes)
+    @property
+    def own_runtime(self) -> Path | None:
+        """The iree-run-module that came with a folder or an artifact. A release's is a package of its own."""
+        return self.layout.runtime if self.contents and self.layout.runtime.is_file() else None
 
     def has_tool(self, tool: str) -> bool:
         return (self.programs / tool).is_file()
@@ -83,7 +98,8 @@ class Compiler:
     @property
     def has_bindings(self) -> bool:
         """Whether its Python bindings load in this Python."""
-        return any((self.programs / f"_mlir{suffix}").exists() for suffix in importlib.machinery.EXTENSION_SUFFIXES)
+        bindings = (self.site / WHEEL_PROGRAMS / f"_mlir{suffix}" for suffix in importlib.machinery.EXTENSION_SUFFIXES)
+        return any(map(Path.exists, bindings))
 
     @contextmanager
     def execute(
@@ -121,8 +137,33 @@ class Compiler:
 
     @property
     def commit(self) -> str:
-        found = re.search(r"@ ([0-9a-f]{40})", self.banner)
-        return found[1] if found else ""
+        """The commit of IREE's that it was built from. What a stranger's build says of itself is not believed."""
+        found = re.fullmatch(r"([0-9a-f]{40})", self.release.version) or re.search(r"@ ([0-9a-f]{40})", self.banner)
+        return found[1] if found and not self.release.is_foreign else ""
+
+    @property
+    def has_assertions(self) -> bool:
+        return "with assertions" in self.banner
+
+    @cached_property
+    def backends(self) -> frozenset[str] | None:
+        """Those that it was built with. None for a release, which has all that IREE ships."""
+        if isinstance(self.release, Release) or _LIST_BACKENDS.lstrip("-") not in self.flags():
+            return None
+        return frozenset(re.findall(r"(?m)^ +(\S+)$", self._remembered("backends", "iree-compile", _LIST_BACKENDS)))
+
+    def with_frames_named(self, log: str) -> str:
+        library = self.layout.library
+        if self.release.is_foreign:
+            files = File("symbols.py", Path(symbols.__file__).read_bytes()), File("log", log.encode())
+            with self.execute_python(["symbols.py", str(library), "log", "named"], files, 120) as done:
+                named = done.written("named")
+            return named[0].content[: 4 * MAX_LOG].decode(errors="replace").replace("\0", "") if named else log
+        # One release has another library in each Python's wheel, and environments share their notes.
+        path = self.notes / f"symbols-{library.stat().st_size}"
+        if not symbols.is_index(index := path.read_bytes() if path.exists() else b""):
+            write_atomically(path, index := symbols.index_of(library))
+        return symbols.name_frames(log, library, index)
 
     def check_health(self) -> None:
         """A broken build fails on everything, or passes everything, and must give no verdict."""
@@ -139,7 +180,9 @@ class Compiler:
     def compile_known_good(self) -> None:
         """Raises Damaged if that fails and the files are to blame, and TriageError if they are not."""
         selects = "iree-hal-target-backends" in self.flags()
-        target = ("--iree-hal-target-backends=llvm-cpu",) if selects else LOCAL_CPU
+        target: tuple[str, ...] = ("--iree-hal-target-backends=llvm-cpu",) if selects else LOCAL_CPU
+        if self.backends is not None and "llvm-cpu" not in self.backends:
+            target = ("--compile-to=flow",)
         with self.execute("iree-compile", [KNOWN_GOOD.name, *target, "-o", "out.vmfb"], [KNOWN_GOOD], 120) as done:
             if done.exit.code or not any(file.content for file in done.written("out.vmfb")):
                 self.files.verify(thoroughly=True)
@@ -157,7 +200,7 @@ class Compiler:
                     self.files.verify(thoroughly=True)
                     raise TriageError(f"{tool} of {self.release} does not start: {_first_error(done)}")
                 text = done.printed(8 * MB).decode(errors="replace")
-            if flag != "--version":
+            if name.endswith(".flags"):
                 text = json.dumps({listed: bool(value) for listed, value in _LISTED_FLAG.findall(text)})
             write_atomically(path, text)
         return path.read_text()
@@ -171,9 +214,9 @@ class Compiler:
         with self.sandbox.scratch() as scratch:
             for file in files:
                 (scratch.work / file.safe_name).write_bytes(file.content)
-            readable = [*readable, self.site / "iree", *self.site.glob("iree*.libs"), symbolizer]
+            readable = [*readable, *self.layout.readable, symbolizer]
             stamp = self.files.verify()
-            ended = self.sandbox.run(argv, scratch, readable, seconds, environment)
+            ended = self.sandbox.run(argv, scratch, readable, seconds, environment, self.release.is_foreign)
             if self.files.verify() != stamp and ended.code:
                 raise Damaged("its files changed while it ran")
             yield Execution(ended, scratch, self)

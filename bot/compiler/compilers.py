@@ -5,21 +5,28 @@ import logging
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass
-from functools import partial
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from bot.compiler import package_index
+from bot.compiler.artifact import unpacked_in
+from bot.compiler.build import Build
+from bot.compiler.build_names import BuildKind, parse_build
 from bot.compiler.cache import CompilerCache
 from bot.compiler.catalog import Catalog
 from bot.compiler.compiler import Compiler
+from bot.compiler.folder import FolderBuild, built_after, find_files
 from bot.compiler.integrity import BuildFiles, Damaged
 from bot.compiler.release import Release, known_releases, parse_release
 from bot.errors import TriageError
 from bot.sandbox.sandbox import Sandbox
 from bot.settings import Settings
+
+if TYPE_CHECKING:
+    from bot.compiler.ci_builds import CiBuilds
 
 NIGHTLIES_TRIED = 2
 
@@ -32,7 +39,7 @@ log = logging.getLogger(__name__)
 class Target:
     """The compiler under test."""
 
-    release: Release
+    release: Build
     fallback: str | None = None  # why it is not the one that was asked for
 
 
@@ -44,15 +51,20 @@ class Compilers:
         settings: Settings,
         trusted: bool = False,
         progress: Progress = lambda _: None,
-        on_damage: Callable[[Release], None] = lambda _: None,
+        on_damage: Callable[[Build], None] = lambda _: None,
+        folders: bool = False,
+        forks: bool = True,
     ) -> None:
+        """`folders` lets a name be a path on this machine, and `forks` a pull request from a fork."""
+        self._settings, self._folders, self._forks = settings, folders, forks
+        self._named: dict[str, Build] = {}
         self.catalog = Catalog(settings)
         self.sandbox = Sandbox(settings, trusted)
         self._cache = CompilerCache(settings.triage_cache_dir, int(settings.triage_cache_gb * 1024**3))
         self._progress, self._on_damage = progress, on_damage
         self._held = ExitStack()
-        self._known: dict[Release, Compiler | TriageError] = {}
-        self._installing: defaultdict[Release, threading.Lock] = defaultdict(threading.Lock)
+        self._known: dict[Build, Compiler | TriageError] = {}
+        self._installing: defaultdict[Build, threading.Lock] = defaultdict(threading.Lock)
 
     def __enter__(self) -> Self:
         return self
@@ -63,8 +75,15 @@ class Compilers:
     def close(self) -> None:
         self._held.close()
 
-    def get(self, release: Release) -> Compiler:
-        """The release, installed and seen to work."""
+    @cached_property
+    def ci(self) -> "CiBuilds":
+        from bot.compiler.ci_builds import CiBuilds  # slow to import, and most local runs need none
+        from bot.github_api.upstream import Upstream
+
+        return CiBuilds(self._held.enter_context(closing(Upstream(self._settings))), self.catalog)
+
+    def get(self, release: Build) -> Compiler:
+        """The build, installed and seen to work."""
         with self._installing[release]:
             if release not in self._known:
                 try:
@@ -84,9 +103,9 @@ class Compilers:
         return self.get(damaged.release)
 
     def target(self, spec: str) -> Target:
-        """The compiler for `nightly`, `stable` or a version."""
+        """The compiler for `nightly`, `stable` or a build's name."""
         if spec not in ("nightly", "stable"):
-            return Target(self.get(self.release_named(spec)).release)
+            return Target(self.get(self.named(spec)).release)
         _ = self.sandbox.kind  # without a sandbox no compiler starts, and that is no reason to fall back
         reasons = []
         if spec == "nightly" and not self.catalog.nightlies():
@@ -100,12 +119,18 @@ class Compilers:
                 return Target(release, "; ".join(dict.fromkeys(reasons)) or None)
         raise TriageError("no compiler works: " + "; ".join(dict.fromkeys(reasons)))
 
-    def with_bindings(self, preferred: Release) -> Compiler:
+    def with_bindings(self, preferred: Build) -> Compiler:
         """A compiler whose Python bindings load: the preferred one, else the installed package."""
         for release in filter(None, (preferred, _installed_release())):
             if (compiler := self.get(release)).has_bindings:
                 return compiler
         raise TriageError(f"{preferred} has no Python bindings for this Python")
+
+    def named(self, spec: str) -> Build:
+        """The build of a version, commit, pull request or folder: the same one for as long as this is open."""
+        if spec not in self._named:
+            self._named[spec] = self._look_up(spec)
+        return self._named[spec]
 
     def release_named(self, spec: str) -> Release:
         release = parse_release(spec)
@@ -118,6 +143,24 @@ class Compilers:
             raise TriageError(f"{release} {listed}; the newest release is {self.catalog.releases()[-1]}")
         return release
 
+    def _look_up(self, spec: str) -> Build:
+        name, upstream = parse_build(spec), self._settings.triage_upstream
+        if name.repository not in ("", upstream.lower()):
+            raise TriageError(f"that {name.kind} is not of {upstream}, whose builds are used")
+        match name.kind:
+            case BuildKind.COMMIT:
+                return self.ci.commit(name.value)
+            case BuildKind.PULL_REQUEST:
+                return self.ci.pull_request(int(name.value), self._forks)
+            case BuildKind.FOLDER if self._folders:
+                files = find_files(Path(name.value))
+                digest = files.digest(self._held.enter_context(self._cache.using("local-digests", lambda _: None)))
+                build = FolderBuild(str(Path(name.value).expanduser().resolve()), digest, files)
+                return replace(build, after=built_after(files, self._install(build).banner))
+            case BuildKind.FOLDER:
+                raise TriageError("a folder can be tested only from the command line")
+        return self.release_named(name.value)
+
     def _choices(self, spec: str) -> Iterator[Release]:
         if spec == "nightly":
             yield from self.catalog.nightlies()[: -NIGHTLIES_TRIED - 1 : -1]
@@ -125,19 +168,31 @@ class Compilers:
         if installed := _installed_release():
             yield installed
 
-    def _install(self, release: Release) -> Compiler:
+    def _install(self, build: Build) -> Compiler:
         self.sandbox.remove_abandoned()
-        if release == _installed_release() and (package := self._package(release)):
-            return package
-        name, download = self.catalog.folder_name(release), partial(self._download, release)
+        if isinstance(build, FolderBuild):
+            notes = self._held.enter_context(self._cache.using(f"local-{build.digest[:32]}", lambda _: None))
+            return self._checked(build, build.files.site, notes, build.digest)
+        if isinstance(build, Release):
+            if build == _installed_release() and (package := self._package(build)):
+                return package
+            name, download = self.catalog.folder_name(build), partial(self._download, build)
+        else:
+            name, download = self.ci.folder_name(build), partial(self.ci.install, build, self._progress)
         folder = self._held.enter_context(self._cache.using(name, download))
+
+        def checked() -> Compiler:
+            return self._checked(
+                build, folder, folder, "" if isinstance(build, Release) else unpacked_in(folder).digest
+            )
+
         try:
-            return self._checked(release, folder, folder)
+            return checked()
         except Damaged as damage:
-            log.warning(f"{release}: {damage}; installing it again")
-            self._on_damage(release)
-            self._cache.reinstall(name, download, partial(_is_sound, Compiler(release, folder, folder, self.sandbox)))
-            return self._checked(release, folder, folder)
+            log.warning(f"{build}: {damage}; installing it again")
+            self._on_damage(build)
+            self._cache.reinstall(name, download, partial(_is_sound, Compiler(build, folder, folder, self.sandbox)))
+            return checked()
 
     def _package(self, release: Release) -> Compiler | None:
         """The compiler in our own environment, unless it is damaged: it is not ours to install again."""
@@ -154,10 +209,10 @@ class Compilers:
         (notes / "damaged").unlink(missing_ok=True)
         return compiler
 
-    def _checked(self, release: Release, site: Path, notes: Path) -> Compiler:
-        compiler = Compiler(release, site, notes, self.sandbox)
+    def _checked(self, release: Build, site: Path, notes: Path, digest: str = "") -> Compiler:
+        compiler = Compiler(release, site, notes, self.sandbox, (digest,) if digest else ())
         compiler.check_health()
-        if not release.is_nightly and release > known_releases()[-1]:
+        if isinstance(release, Release) and not release.is_nightly and release > known_releases()[-1]:
             self.catalog.note_banner(release, compiler.banner)
         return compiler
 

@@ -3,29 +3,26 @@
 import re
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, lru_cache, total_ordering
+from functools import cache, lru_cache
 
 from packaging.version import Version
 
+from bot.compiler.build import Build, Order
 from bot.resources import read_table
 
 _VERSION = re.compile(r"20\d{6}\.\d{1,5}|\d{1,2}\.\d{1,3}\.\d{1,3}(?:rc20\d{6})?", re.ASCII)
 _DATE = re.compile(r"20\d{6}")
 
 
-@total_ordering
 @dataclass(frozen=True)
-class Release:
+class Release(Build):
     version: str
 
     @property
-    def _order(self) -> tuple[bool, Version, Version]:
+    def order(self) -> Order:
         """Nightlies keep their number after a release is cut, so a release stands where its own nightly does."""
         # Date-numbered releases came first, though they are the larger numbers.
         return not self.is_date_numbered, _parsed(_cut_from(self.version)), _parsed(self.version)
-
-    def __lt__(self, other: "Release") -> bool:
-        return self._order < other._order
 
     def __str__(self) -> str:
         return f"nightly {self.version}" if self.is_nightly else self.version
@@ -47,6 +44,11 @@ class Release:
         if self.is_date_numbered:
             return f"candidate-{self.version}"
         return f"iree-{self.version}" if self.is_nightly else f"v{self.version}"
+
+    @property
+    def ref(self) -> str:
+        """What git calls it. Not every release has the tag that its number suggests."""
+        return next((row[2] for row in _table() if row[0] == self.version), "") or self.tag
 
     @property
     def day(self) -> date | None:

@@ -9,9 +9,9 @@ from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
+from bot.compiler.build import Build
 from bot.compiler.compiler import Compiler
 from bot.compiler.files import File
-from bot.compiler.release import Release
 from bot.diagnosis.backends import backend_in
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.log import read_failure
@@ -46,7 +46,7 @@ class Invocation:
         output = Path(name).stem + (".out.mlir" if self.tool == "iree-opt" else ".vmfb")
         return self.tool, name, *self.flags, "-o", output
 
-    def key(self, release: Release, *conditions: object) -> str:
+    def key(self, release: Build, *conditions: object) -> str:
         """Equal for runs that give the same result."""
         files = [(file.safe_name, file.digest) for file in (self.input, *self.extras)]
         host = _this_cpu() if any(flag.endswith("=host") for flag in self.flags) else platform.machine()
@@ -55,7 +55,7 @@ class Invocation:
 
 @dataclass(frozen=True)
 class Run:
-    release: Release
+    release: Build
     argv: tuple[str, ...]
     exit_code: int
     seconds: float

@@ -1,13 +1,15 @@
-"""Names the frames of our own crashes from the compiler's symbol table, so that no symbolizer is needed."""
+"""Names the frames of our own crashes from the compiler's symbol table, so that no symbolizer is needed.
+
+It imports nothing of ours: for a stranger's library it runs in the sandbox, as `symbols.py LIBRARY LOG NAMED`.
+"""
 
 import ctypes
 import re
 import struct
+import sys
 from array import array
 from bisect import bisect_right
 from pathlib import Path
-
-from bot.compiler.files import write_atomically
 
 # LLVM prints offsets only once a symbolizer has answered, so it is given one that knows nothing.
 SILENT_SYMBOLIZER = "#!/bin/sh\nwhile read -r line; do printf '??\\n??:0:0\\n\\n'; done\n"
@@ -17,15 +19,17 @@ _FUNCTION, _FILE, _LOCAL = 2, 4, 0
 _FIELDS = 4  # address, size, and where in the library the name and the source file's name stand
 
 
-def name_frames(log: str, library: Path, notes: Path) -> str:
+def has_bare_frames(log: str) -> bool:
+    return _BARE_FRAME.search(log) is not None
+
+
+def is_index(content: bytes) -> bool:
+    return bool(content) and not len(content) % (8 * _FIELDS)
+
+
+def name_frames(log: str, library: Path, index: bytes) -> str:
     """The log with names in its stack frames, and offsets for addresses, which change with every run."""
-    if not _BARE_FRAME.search(log):
-        return log
-    # One release has another library in each Python's wheel, and environments share their notes.
-    index = notes / f"symbols-{library.stat().st_size}"
-    if not index.exists() or not (length := index.stat().st_size) or length % (8 * _FIELDS):
-        write_atomically(index, _index_of(library).tobytes())
-    symbols = memoryview(index.read_bytes()).cast("Q")
+    symbols = memoryview(index).cast("Q")
     with library.open("rb") as file:
 
         def text_at(position: int) -> bytes:
@@ -37,7 +41,7 @@ def name_frames(log: str, library: Path, notes: Path) -> str:
             # A return address points after its call, which may be a function's last instruction.
             row = bisect_right(symbols[::_FIELDS], offset - 1) - 1
             address, size, name, source = symbols[row * _FIELDS : (row + 1) * _FIELDS] if row >= 0 else (0, 0, 0, 0)
-            if module != library.name or offset > address + size:
+            if module.partition(".so")[0] != library.name.partition(".so")[0] or offset > address + size:
                 return f"{number} {offset:#010x} ({module})"
             place = f" {text_at(source).decode()}:0:0" if source else ""
             return f"{number} {offset:#010x} {_demangled(text_at(name))[:1500]}{place}"
@@ -45,7 +49,7 @@ def name_frames(log: str, library: Path, notes: Path) -> str:
         return _BARE_FRAME.sub(named, log)
 
 
-def _index_of(library: Path) -> "array[int]":
+def index_of(library: Path) -> bytes:
     from elftools.elf.elffile import ELFFile
 
     rows = []
@@ -59,7 +63,7 @@ def _index_of(library: Path) -> "array[int]":
                     source = names + name if name else 0
                 elif info & 15 == _FUNCTION and size:
                     rows.append((address, size, names + name, source if info >> 4 == _LOCAL else 0))
-    return array("Q", [field for row in sorted(rows) for field in row])
+    return array("Q", [field for row in sorted(rows) for field in row]).tobytes()
 
 
 def _demangled(symbol: bytes) -> str:
@@ -71,3 +75,8 @@ def _demangled(symbol: bytes) -> str:
         symbol = ctypes.string_at(result)
         runtime.free(ctypes.c_void_p(result))
     return symbol.decode(errors="replace")
+
+
+if __name__ == "__main__":
+    _library, _log, _named = map(Path, sys.argv[1:])
+    _named.write_bytes(name_frames(_log.read_bytes().decode(), _library, index_of(_library)).encode())

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from bot.compiler.build import Build
 from bot.compiler.flags import is_a, join_flag, split_flag, value_of
 from bot.compiler.release import Release
 from bot.diagnosis.backends import backend_named
@@ -24,7 +25,7 @@ class Translation:
     dropped: tuple[str, ...] = ()  # unknown to the release
 
 
-def translate(flags: Sequence[str], release: Release, offered: Mapping[str, bool]) -> Translation:
+def translate(flags: Sequence[str], release: Build, offered: Mapping[str, bool]) -> Translation:
     """`offered` holds the release's flags, each with whether it needs a value."""
     kept: list[str] = []
     respelled, dropped = [], []
@@ -39,7 +40,7 @@ def translate(flags: Sequence[str], release: Release, offered: Mapping[str, bool
     return Translation(tuple(dict.fromkeys(kept)), tuple(respelled), tuple(dropped))
 
 
-def respell_passes(flag: str, written_for: Release | None, release: Release, passes: Mapping[str, bool]) -> str:
+def respell_passes(flag: str, written_for: Release | None, release: Build, passes: Mapping[str, bool]) -> str:
     """A pipeline flag with each pass under the name that the release has for it."""
     name, value = split_flag(flag)
     if value is None:
@@ -63,7 +64,7 @@ def is_essential(flag: str, tool: str) -> bool:
     return is_a("essential", name) or (tool == "iree-opt" and not name.startswith("mlir-"))
 
 
-def since(change: str, release: Release) -> bool:
+def since(change: str, release: Build) -> bool:
     return release >= Release(read_toml("flags.toml")["since"][change])
 
 
@@ -86,7 +87,7 @@ def _renamed(name: str) -> Iterator[str]:
                 yield from (other.replace("*", name[len(stem) :]) for other in reversed(group))
 
 
-def _translated(flag: str, flags: tuple[str, ...], release: Release, offered: Mapping[str, bool]) -> list[str] | None:
+def _translated(flag: str, flags: tuple[str, ...], release: Build, offered: Mapping[str, bool]) -> list[str] | None:
     name, value = split_flag(flag)
     if name == BACKENDS and value:
         return _backends(value, offered)
@@ -113,7 +114,7 @@ def _backends(value: str, offered: Mapping[str, bool]) -> list[str]:
     return [flag for backend in backends for flag in _device_flags(backend, "")]
 
 
-def _device(value: str, flags: tuple[str, ...], release: Release, offered: Mapping[str, bool]) -> list[str] | None:
+def _device(value: str, flags: tuple[str, ...], release: Build, offered: Mapping[str, bool]) -> list[str] | None:
     device, bracket, ordinal = value.partition("[")
     if DEVICE not in offered:
         backend = value_of(flags, LOCAL_BACKENDS) if device.startswith("local") else backend_named(device)
@@ -128,7 +129,7 @@ def _device_flags(backend: str, ordinal: str) -> list[str]:
     return [join_flag(DEVICE, device + ordinal), *([join_flag(LOCAL_BACKENDS, backend)] if device == "local" else [])]
 
 
-def _input_type(value: str, release: Release) -> str:
+def _input_type(value: str, release: Build) -> str:
     history = read_toml("flags.toml")["input_types"].get(value, {})
     if "gone_in" in history and release >= Release(history["gone_in"]):
         return str(history["becomes"])
@@ -137,7 +138,7 @@ def _input_type(value: str, release: Release) -> str:
     return value
 
 
-def _vulkan_target(value: str, spelling: str, release: Release) -> str:
+def _vulkan_target(value: str, spelling: str, release: Build) -> str:
     if not since("vulkan_names", release):
         return value if value.count("-") == 2 else f"{value}-unknown-unknown"
     return value.partition("-")[0] if value.count("-") == 2 and spelling == "iree-vulkan-target" else value

@@ -1,146 +1,184 @@
-"""Finds the release, and then the nightly, in which a failure went away or came."""
+"""Finds the release, then the nightly, then the commit in which a failure went away or came."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
+from bot.compiler.build import Build
+from bot.compiler.ci_builds import CommitBuild
+from bot.compiler.compilers import Compilers
 from bot.compiler.release import Release
 from bot.diagnosis.component import folders_of, words_of
-from bot.diagnosis.likeness import Likeness
 from bot.diagnosis.phrases import contains_any, matches
 from bot.errors import TriageError
-from bot.followups.findings import Bisection, Commit, Result, Step
+from bot.followups.commit_search import MAX_TITLE, commits_between, ref_of, search_commits
+from bot.followups.findings import Bisection, Commit, Result
+from bot.followups.probes import Probes
 from bot.followups.search import narrow
+from bot.github_api.errors import Unavailable
+from bot.github_api.history import Span, UpstreamCommit, commit_named
+from bot.report.issue import Issue
+from bot.report.report import read_report
 from bot.status import Status
+from bot.triage.pipeline import target_named
 from bot.triage.result import Triage
-from bot.triage.trial import Attempt, Trial
+from bot.triage.trial import Trial
 from bot.triage.workbench import Workbench
 
 MAX_SUSPECTS = 8
+# A commit's paths cost a request each: affordable between two nightlies, not between two releases.
+MAX_COMMITS_WITH_PATHS = 60
 RECENT = 4  # most regressions are reported within this many releases
 
-Commits = Callable[[str, str], Sequence[Commit]]
+
+@dataclass(frozen=True)
+class _Boundary:
+    found: Bisection
+    low: Build | None = None
+    high: Build | None = None
 
 
-@dataclass
-class _Search:
-    trial: Trial
-    readers: list[Attempt]
-    steps: dict[Release, Step] = field(default_factory=dict)
-
-    def result(self, release: Release) -> Result:
-        if release not in self.steps:
-            self.record(release, self.trial.on(release, self.readers))
-        return self.steps[release].result
-
-    def compiles(self, release: Release) -> bool | None:
-        return None if self.result(release) is Result.SKIPPED else self.result(release) is Result.COMPILES
-
-    def breaks(self, release: Release) -> bool | None:
-        return None if self.compiles(release) is None else not self.compiles(release)
-
-    def record(self, release: Release, attempt: Attempt | None) -> None:
-        self.steps[release] = Step(release.version, *self._read(release, attempt))
-
-    def with_result(self, *results: Result) -> list[Release]:
-        return sorted(release for release, step in self.steps.items() if step.result in results)
-
-    def between(
-        self, low: Release, high: Release, is_late: Callable[[Release], bool | None], recent: bool = False
-    ) -> tuple[Release, Release]:
-        catalog = self.trial.bench.compilers.catalog
-        releases = [low, *(release for release in catalog.releases() if low < release < high), high]
-        low, high = narrow(releases, is_late, first=len(releases) - 1 - RECENT if recent else None)
-        if not self.with_result(Result.COMPILES):
-            return low, high
-        return narrow([low, *(nightly for nightly in catalog.nightlies() if low < nightly < high), high], is_late)
-
-    def _read(self, release: Release, attempt: Attempt | None) -> tuple[Result, str]:
-        if attempt is None:
-            return Result.SKIPPED, self.trial.unavailable[release]
-        if attempt.compiled:
-            return Result.COMPILES, ""
-        if self.trial.likeness(attempt.run) is not Likeness.DIFFERENT:
-            return Result.FAILS, ""
-        if attempt.lost_essentials:
-            return Result.SKIPPED, f"it lacks {attempt.lost_essentials[0]}"
-        said = attempt.run.limit or (attempt.run.failure.summary[:160] if attempt.run.failure else "")
-        return Result.FAILS_OTHERWISE if attempt.failure else Result.SKIPPED, said
-
-
-def bisect(triage: Triage, bench: Workbench, commits: Commits | None = None) -> Bisection:
-    """`commits` lists the commits between two others, where GitHub can be asked."""
-    case = triage.case
-    if not (triage.is_failing or triage.status is Status.FIXED) or not (case and case.target and triage.failure):
-        raise TriageError(
-            f"There is nothing to bisect: that needs a failure or a fix, and the verdict is {triage.status}."
-        )
+def bisect(triage: Triage, bench: Workbench, ends: tuple[Build, Build] | None = None) -> Bisection:
+    """Either of the `ends` may be the failing one. Without them, the triage's own runs say where to look."""
+    case, failure = triage.case, triage.failure
+    if not (case and case.target) or not (ends or (failure and (triage.is_failing or triage.status is Status.FIXED))):
+        needs = "an input that can be run" if ends else "a failure or a fix"
+        raise TriageError(f"There is nothing to bisect: that needs {needs}, and the verdict is {triage.status}.")
     known = [case.target, *case.controls]
-    search = _Search(Trial(case.reproducer, [triage.failure], bench), known)
-    # Both ends come first, and the triage has already run them.
-    for attempt in known:
-        search.record(attempt.release, attempt)
-    if case.witness and triage.status is Status.FIXED:
-        found = _find_fix(search, case.witness.release, case.target.release)
+    asserts = bool(triage.is_failing and failure and failure.assertion)
+    probes = Probes(Trial(case.reproducer, [failure] if failure else [], bench), known, asserts)
+    if ends:
+        boundary = _find_change(probes, *sorted(ends))
     else:
-        found = _find_break(search, case.target.release, triage.good_release)
-    found = replace(found, steps=tuple(step for _, step in sorted(search.steps.items())))
-    return _with_commits(found, triage, bench, commits)
+        # Both ends come first, and the triage has already run them.
+        for attempt in known:
+            probes.record(attempt.release, attempt)
+        if case.witness and triage.status is Status.FIXED:
+            boundary = _find_fix(probes, case.witness.release, case.target.release)
+        else:
+            boundary = _find_break(probes, case.target.release, triage.good_release)
+    found = _with_commits(boundary, probes, triage)
+    return replace(found, steps=tuple(probes.steps[build] for build in sorted(probes.steps)))
 
 
-def _find_fix(search: _Search, bad: Release, good: Release) -> Bisection:
-    low, high = search.between(bad, good, search.compiles)
-    return Bisection((), first_good=high.version, before=low.version, skipped=_skipped(search, low, high))
+def ends_named(older: str, newer: str, issue: Issue, bench: Workbench) -> tuple[Build, Build]:
+    report = read_report(issue)
+    return target_named(older, report, bench).release, target_named(newer, report, bench).release
 
 
-def _find_break(search: _Search, target: Release, said_to_work: Release | None) -> Bisection:
-    catalog = search.trial.bench.compilers.catalog
+def _between(
+    probes: Probes, low: Build, high: Build, is_late: Callable[[Build], bool | None], recent: bool = False
+) -> tuple[Build, Build]:
+    if isinstance(low, CommitBuild) and isinstance(high, CommitBuild):
+        return low, high  # both have an artifact, and so will those between them
+    catalog = probes.trial.bench.compilers.catalog
+    releases = [low, *(release for release in catalog.releases() if low < release < high), high]
+    low, high = narrow(releases, is_late, first=len(releases) - 1 - RECENT if recent else None)
+    if not probes.with_result(Result.COMPILES):
+        return low, high
+    return narrow([low, *(nightly for nightly in catalog.nightlies() if low < nightly < high), high], is_late)
+
+
+def _find_change(probes: Probes, older: Build, newer: Build) -> _Boundary:
+    for end in (older, newer):
+        if probes.result(end) is Result.SKIPPED:
+            raise TriageError(f"There is nothing to bisect: {end} gives no answer, as {probes.steps[end].detail}.")
+    if probes.compiles(older) == probes.compiles(newer):
+        both = "compile it" if probes.compiles(older) else "fail"
+        raise TriageError(f"There is nothing to bisect: {older} and {newer} both {both}.")
+    if probes.compiles(newer):
+        return _find_fix(probes, older, newer)
+    return _broken(*_between(probes, older, newer, probes.breaks))
+
+
+def _find_fix(probes: Probes, bad: Build, good: Build) -> _Boundary:
+    low, high = _between(probes, bad, good, probes.compiles)
+    return _Boundary(Bisection((), first_good=high.version, before=low.version), low, high)
+
+
+def _broken(low: Build, high: Build, since: str | None = None) -> _Boundary:
+    return _Boundary(Bisection((), first_bad=high.version, fails_since=since, before=low.version), low, high)
+
+
+def _find_break(probes: Probes, target: Build, said_to_work: Release | None) -> _Boundary:
+    catalog = probes.trial.bench.compilers.catalog
+    if probes.needs_assertions:
+        raise TriageError("There is nothing to bisect: the failure is an assertion, and no wheel is built with those.")
     if said_to_work and said_to_work < target and catalog.has(said_to_work):
-        search.result(said_to_work)
+        probes.result(said_to_work)
 
-    def is_late(release: Release) -> bool | None:
+    def is_late(build: Build) -> bool | None:
         # With nothing known to compile, a release that cannot run the input marks how far back one can look.
-        if search.result(release) is Result.SKIPPED and search.with_result(Result.COMPILES):
+        if probes.result(build) is Result.SKIPPED and probes.with_result(Result.COMPILES):
             return None
-        return search.result(release) is Result.FAILS
+        return probes.result(build) is Result.FAILS
 
-    good = [release for release in search.with_result(Result.COMPILES) if release < target]
+    good = [build for build in probes.with_result(Result.COMPILES) if build < target]
     start = good[-1] if good else catalog.releases()[0]
-    search.result(start)
-    bad = min((release for release in search.with_result(Result.FAILS) if release > start), default=target)
-    low, high = search.between(start, bad, is_late, recent=not good)
-    if search.result(low) is Result.COMPILES:
-        return Bisection((), first_bad=high.version, before=low.version, skipped=_skipped(search, low, high))
-    if search.result(low) is Result.FAILS:
-        return Bisection((), fails_since=low.version)
+    probes.result(start)
+    bad = min((build for build in probes.with_result(Result.FAILS) if build > start), default=target)
+    low, high = _between(probes, start, bad, is_late, recent=not good)
+    if probes.result(low) is Result.COMPILES:
+        return _broken(low, high)
+    if probes.result(low) is Result.FAILS:
+        return _Boundary(Bisection((), fails_since=low.version))
     # The release before is no good one, so this is where today's error began, and not where compiling stopped.
-    since, good = high.version, [release for release in search.with_result(Result.COMPILES) if release < low]
+    since, good = high.version, [build for build in probes.with_result(Result.COMPILES) if build < low]
     if not good:
-        return Bisection((), fails_since=since, before=low.version)
-    failing = min(release for release in search.with_result(Result.FAILS, Result.FAILS_OTHERWISE) if release > good[-1])
-    low, high = search.between(good[-1], failing, search.breaks)
-    return Bisection(
-        (), first_bad=high.version, fails_since=since, before=low.version, skipped=_skipped(search, low, high)
-    )
+        return _Boundary(Bisection((), fails_since=since, before=low.version), low, high)
+    failing = min(build for build in probes.with_result(Result.FAILS, Result.FAILS_OTHERWISE) if build > good[-1])
+    return _broken(*_between(probes, good[-1], failing, probes.breaks), since)
 
 
-def _skipped(search: _Search, low: Release, high: Release) -> tuple[str, ...]:
-    return tuple(release.version for release in search.with_result(Result.SKIPPED) if low < release < high)
-
-
-def _with_commits(found: Bisection, triage: Triage, bench: Workbench, commits: Commits | None) -> Bisection:
-    boundary = found.first_good or found.first_bad or found.fails_since
-    if not boundary or not found.before:
+def _with_commits(boundary: _Boundary, probes: Probes, triage: Triage) -> Bisection:
+    found, low, high, compilers = boundary.found, boundary.low, boundary.high, probes.trial.bench.compilers
+    if low is None or high is None:
         return found
-    base, head = (bench.compilers.get(end).commit or end.tag for end in map(Release, (found.before, boundary)))
+    is_change = bool(found.first_good or found.first_bad)
     try:
-        listed = commits(base, head) if commits else ()
-    except TriageError:
-        listed = ()  # the link still serves
-    ranked = sorted(((_suspicion(commit, triage), commit) for commit in listed), key=lambda entry: -entry[0])
-    suspects = tuple(Commit(commit.sha, commit.title[:160]) for suspicion, commit in ranked if suspicion)
+        span = commits_between(low, high, compilers)
+    except TriageError as error:
+        why = "GitHub did not answer" if isinstance(error, Unavailable) else str(error)
+        span, found = Span(()), replace(found, blurred_by=why * is_change)
+    if span.commits and is_change:
+        narrowed = search_commits(probes, low, high, span)
+        found, span = replace(found, commit=narrowed.commit, blurred_by=narrowed.blurred_by), narrowed.left
+        if not (isinstance(low, Release) and isinstance(high, Release)):
+            # Between two releases, the first good or bad one remains worth knowing.
+            side = "first_good" if found.first_good else "first_bad"
+            boundary = replace(boundary, low=narrowed.low, high=narrowed.high)
+            found = replace(found, before=narrowed.low.version, **{side: narrowed.high.version})  # type: ignore[arg-type]
+        elif (narrowed.low, narrowed.high) != (low, high):
+            found = replace(found, narrowed_to=(narrowed.low.version, narrowed.high.version))
+        low, high = narrowed.low, narrowed.high
+    base, head = ref_of(low, compilers), ref_of(high, compilers)
     return replace(
-        found, compare_url=f"https://github.com/iree-org/iree/compare/{base}...{head}", suspects=suspects[:MAX_SUSPECTS]
+        found,
+        skipped=_skipped(probes, boundary) if is_change else (),
+        compare_url=f"https://github.com/{compilers.ci.upstream.name}/compare/{base}...{head}"
+        if base and head
+        else None,
+        suspects=() if found.commit else _suspects(span, triage, compilers),
     )
+
+
+def _skipped(probes: Probes, boundary: _Boundary) -> tuple[str, ...]:
+    low, high = boundary.low, boundary.high
+    assert low and high
+    inside = [build for build in sorted(probes.steps) if low < build < high]
+    if isinstance(low, Release) and isinstance(high, Release):
+        inside = [build for build in inside if isinstance(build, Release)]
+    return tuple(build.version for build in inside)
+
+
+def _suspects(span: Span, triage: Triage, compilers: Compilers) -> tuple[Commit, ...]:
+    listed: Sequence[UpstreamCommit] = span.commits
+    if len(listed) <= MAX_COMMITS_WITH_PATHS:
+        with suppress(TriageError):
+            listed = [replace(one, paths=commit_named(compilers.ci.upstream, one.sha).paths) for one in listed]
+    commits = (Commit(one.sha, one.title[:MAX_TITLE], one.paths) for one in listed)
+    ranked = sorted(((_suspicion(commit, triage), commit) for commit in commits), key=lambda entry: -entry[0])
+    return tuple(replace(commit, paths=()) for suspicion, commit in ranked if suspicion)[:MAX_SUSPECTS]
 
 
 def _suspicion(commit: Commit, triage: Triage) -> int:

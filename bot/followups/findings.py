@@ -30,6 +30,16 @@ class Commit:
     sha: str
     title: str
     paths: tuple[str, ...] = ()
+    pull_request: int | None = None
+
+    @property
+    def moves_llvm(self) -> bool:
+        return "third_party/llvm-project" in self.paths
+
+    @property
+    def only_moves_llvm(self) -> bool:
+        """The projects that are built on LLVM are moved along with it."""
+        return self.moves_llvm and all(path.startswith("third_party/") for path in self.paths)
 
 
 @dataclass(frozen=True)
@@ -42,6 +52,9 @@ class Bisection:
     skipped: tuple[str, ...] = ()  # releases inside the boundary, which blur it
     compare_url: str | None = None
     suspects: tuple[Commit, ...] = ()
+    commit: Commit | None = None  # the one that makes the change: it and its parent were both measured
+    narrowed_to: tuple[str, str] | None = None  # the measured builds on each side, if commits brought them closer
+    blurred_by: str = ""  # why there is no one commit
 
 
 @dataclass(frozen=True)

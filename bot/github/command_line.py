@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from sqlalchemy import Engine
 
+from bot.compiler.release import Release
 from bot.errors import TriageError
 from bot.followups.findings import Findings
 from bot.github.events import repository_name
@@ -44,6 +45,8 @@ def post(
     issue = triage.issue
     if not (issue.repository and issue.number):
         raise TriageError("--post needs an issue on GitHub, such as OWNER/REPO#12")
+    if triage.target and not isinstance(triage.target.release, Release):
+        raise TriageError(f"--post gives the issue its verdict, and a run on {triage.target.release} is an experiment")
     bot = Bot.create(settings, engine)
     task = Task(Kind.TRIAGE, repository_name(issue.repository), issue.number, cause="run --post")
     with bot.repository(task.repository) as repository:

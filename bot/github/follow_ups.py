@@ -8,7 +8,6 @@ from bot.errors import TriageError
 from bot.followups.bisection import bisect
 from bot.followups.findings import Findings
 from bot.followups.investigation import investigate
-from bot.github.commits import commits_between
 from bot.github.publish import publish
 from bot.github.task import Kind, Priority, Task
 from bot.github.visit import Visit
@@ -24,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 def with_bisection(visit: Visit, triage: Triage, bench: Workbench, findings: Findings) -> Findings:
-    bisection = bisect(triage, bench, commits=lambda base, head: commits_between(visit, base, head))
+    bisection = bisect(triage, bench)
     return replace(findings, bisection=bisection)
 
 

@@ -91,7 +91,13 @@ class Visit:
         return tuple(entry for entry in entries if not self.repository.is_maintainer(entry[0]))
 
     def workbench(self, prefer_stored: bool = False) -> Workbench:
-        return Workbench(self.bot.settings, self.bot.engine, config=self.config, prefer_stored=prefer_stored)
+        return Workbench(
+            self.bot.settings,
+            self.bot.engine,
+            config=self.config,
+            prefer_stored=prefer_stored,
+            forks=not self.bot.is_action,
+        )
 
     def findings(self, triage: Triage) -> Findings:
         """What earlier follow-ups found, if it still applies."""

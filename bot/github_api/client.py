@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
+from urllib.parse import urljoin
 
 import requests
 from github import Github
@@ -98,6 +99,15 @@ class Api:
     def try_once(self, path: str) -> Any:
         """A GET whose answer is not worth waiting for."""
         return self._follow("GET", path, None)[0]
+
+    def redirect(self, path: str) -> str:
+        """Where a download lies. It is not followed here, as the token must not go along."""
+        status, headers, text = self._send("GET", path, None, renew=False)
+        if status == 401:
+            status, headers, text = self._send("GET", path, None, renew=True)
+        if status not in (302, 307) or "location" not in headers:
+            raise self._refusal(f"GET {path}", status, headers, text)
+        return urljoin(self._base + path, headers["location"])
 
     def create(self, path: str, body: object) -> Any:
         """A POST that is sent once. After `Unavailable`, look for its effect before sending it again."""

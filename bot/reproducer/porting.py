@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Sequence
 
+from bot.compiler.build import Build
 from bot.compiler.compiler import Compiler
 from bot.compiler.files import File
-from bot.compiler.release import Release
 from bot.compiler.translation import since
 from bot.errors import TriageError
 from bot.settings import MB
@@ -20,7 +20,7 @@ _RESOURCE = re.compile(rb"dense_resource<([\w.$-]+)> : tensor<((?:\d+x)*)(?:bf|f
 _INPUT_TYPES = {b"tosa.": "tosa", b"mhlo.": "mhlo", b"tm_tensor.": "tm_tensor"}
 
 
-def with_hlo_renamed(input: File, release: Release) -> File | None:
+def with_hlo_renamed(input: File, release: Build) -> File | None:
     """mhlo became stablehlo, with nearly the same operations."""
     old = b"mhlo" if since("input_detection", release) else b"stablehlo"
     if input.is_bytecode or not re.search(rb'= "?%s\.' % old, input.content):
@@ -28,7 +28,7 @@ def with_hlo_renamed(input: File, release: Release) -> File | None:
     return File(input.name, re.sub(rb"\b%s(?=[.<])" % old, _HLO[old], input.content))
 
 
-def input_type_flags(input: File, flags: Sequence[str], release: Release) -> tuple[str, ...]:
+def input_type_flags(input: File, flags: Sequence[str], release: Build) -> tuple[str, ...]:
     """The first releases have to be told the input's dialect."""
     if since("input_detection", release) or any(flag.startswith("--iree-input-type") for flag in flags):
         return ()

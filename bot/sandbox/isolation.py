@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+from bot.sandbox.allowed_calls import ALLOWED_CALLS, ALLOWED_WITH
+
 # Programs and libraries only. The rest of /usr and /etc can hold an application's secrets.
 SYSTEM = (
     *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/etc/alternatives"),
@@ -67,13 +69,19 @@ def landlock_ruleset(readable: Sequence[Path], scratch: Path) -> Iterator[int]:
 
 
 @cache
-def seccomp_filter() -> bytes:
+def seccomp_filter(strict: bool = False) -> bytes:
+    """`strict` is for a stranger's program, which gets only the calls that a compiler is known to need."""
     import pyseccomp
 
-    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    # A C library takes ENOSYS for an old kernel, and falls back on the calls that are allowed.
+    rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.ENOSYS) if strict else pyseccomp.ALLOW)
     for calls, result in ((_DENIED_CALLS, errno.EPERM), (_IGNORED_CALLS, 0)):
         for call in calls:
             rules.add_rule(pyseccomp.ERRNO(result), call)
+    for call in ALLOWED_CALLS if strict else ():
+        rules.add_rule(pyseccomp.ALLOW, call)
+    for call, place, mask, value in ALLOWED_WITH if strict else ():
+        rules.add_rule(pyseccomp.ALLOW, call, pyseccomp.Arg(place, pyseccomp.MASKED_EQ, mask, value))
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)

@@ -100,10 +100,14 @@ class Sandbox:
         readable: Sequence[Path],
         seconds: float | None = None,
         environment: Mapping[str, str] | None = None,
+        foreign: bool = False,
     ) -> Exit:
+        """`foreign` is for a stranger's program, as against a known one with a stranger's input."""
+        if foreign and self.kind == "off":
+            raise TriageError("a pull request's build runs only in a sandbox, and there is none here")
         seconds = seconds or self.settings.triage_compile_seconds
         started = time.monotonic()
-        with self._started(argv, scratch, readable, seconds, environment or {}) as process:
+        with self._started(argv, scratch, readable, seconds, environment or {}, foreign) as process:
             timed_out, limit = self._watch(process.pid, Path(argv[0]).name, scratch, started + seconds)
         code = process.returncode
         if self.kind == "bubblewrap" and code > 128:
@@ -117,7 +121,13 @@ class Sandbox:
 
     @contextmanager
     def _started(
-        self, argv: Sequence[str], scratch: Scratch, readable: Sequence[Path], seconds: float, extra: Mapping[str, str]
+        self,
+        argv: Sequence[str],
+        scratch: Scratch,
+        readable: Sequence[Path],
+        seconds: float,
+        extra: Mapping[str, str],
+        foreign: bool,
     ) -> Iterator["subprocess.Popen[bytes]"]:
         environment = {"PATH": "/usr/bin:/bin", "HOME": str(scratch.work), "TMPDIR": str(scratch.work), **extra}
         if "LD_LIBRARY_PATH" in os.environ:  # some builds of Python do not start without it
@@ -131,7 +141,7 @@ class Sandbox:
             inherited, confinement = [lifeline], ["", ""]
             if self.kind == "landlock":
                 inherited.append(stack.enter_context(isolation.landlock_ruleset(readable, scratch.work)))
-                confinement = [str(inherited[1]), isolation.seccomp_filter().hex()]
+                confinement = [str(inherited[1]), isolation.seccomp_filter(foreign).hex()]
             elif self.kind == "bubblewrap":
                 argv = [*isolation.bubblewrap(readable, scratch.work), *argv]
             process = subprocess.Popen(

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
-from bot.compiler.release import Release
+from bot.compiler.build import Build
 from bot.diagnosis.backends import backend_in
 from bot.diagnosis.phrases import stems
 from bot.note import Note, note
@@ -19,8 +19,9 @@ from bot.reproducer.inputs import Materials
 from bot.reproducer.links import Why
 from bot.reproducer.reproducer import Reproducer, reported_release
 from bot.triage.controls import Controls
+from bot.verdict import evidence
 from bot.verdict.claims import Claims, FailsOn, LooseEnd, SaidToFail
-from bot.verdict.evidence import Build, Candidate
+from bot.verdict.evidence import Candidate
 
 MAX_QUOTED = 160
 MAX_OF_A_KIND = 3
@@ -29,7 +30,7 @@ _OURS = (Why.TOO_LARGE, Why.FOR_NOW)
 
 
 def candidate_for(
-    number: int, reproducer: Reproducer, controls: Controls, builds: Mapping[Release, Build]
+    number: int, reproducer: Reproducer, controls: Controls, builds: Mapping[Build, evidence.Build]
 ) -> Candidate:
     backend = backend_in(reproducer.flags)
     return Candidate(
@@ -55,7 +56,7 @@ def claims_in(
     materials: Materials,
     reproducers: Sequence[Reproducer],
     fails_on: Sequence[FailsOn],
-    target: Release,
+    target: Build,
     hang_seconds: float,
 ) -> Claims:
     report = materials.report

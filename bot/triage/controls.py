@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache
 
+from bot.compiler.build import Build
 from bot.compiler.catalog import Catalog
 from bot.compiler.flags import split_flag
 from bot.compiler.release import Release, known_releases, parse_release, release_at, releases_with_llvm
@@ -20,12 +21,12 @@ MAX_CONTROLS = 3
 
 @dataclass(frozen=True)
 class Controls:
-    releases: tuple[Release, ...] = ()
+    releases: tuple[Build, ...] = ()
     basis: Basis = Basis.GUESSED
 
 
 def choose_controls(
-    report: Report, reproducer: Reproducer, target: Release, catalog: Catalog, built: date | None = None
+    report: Report, reproducer: Reproducer, target: Build, catalog: Catalog, built: date | None = None
 ) -> Controls:
     """`built` is the day of the reporter's commit, where that is known."""
     reported = reported_release(report)
@@ -48,22 +49,22 @@ def choose_controls(
     return Controls(_spread(fitting)[: 1 if reproducer.is_trivial else None])
 
 
-def failing_releases(report: Report, target: Release, catalog: Catalog) -> dict[Release, str]:
+def failing_releases(report: Report, target: Build, catalog: Catalog) -> dict[Build, str]:
     """For each build that is said to fail, the newest to be had that is no later, and the words that say so."""
-    found: dict[Release, str] = {}
+    found: dict[Build, str] = {}
     for said in failing_builds(report):
         named, day = parse_release(said.version) or release_at(said.commit), said.day and said.day.date()
         if named and named < target and catalog.has(named):
-            earlier = [named]
+            earlier: list[Build] = [named]
         else:
-            releases = [*_older(target, catalog), target]
+            releases: list[Build] = [*_older(target, catalog), target]
             earlier = [r for r in releases if (r <= named if named else not day or (r.day or date.max) <= day)]
         if earlier:
             found.setdefault(earlier[-1], said.words)
     return dict(sorted(found.items())[-MAX_CONTROLS:])
 
 
-def _older(target: Release, catalog: Catalog) -> list[Release]:
+def _older(target: Build, catalog: Catalog) -> list[Release]:
     releases = catalog.releases() if target > known_releases()[-1] else known_releases()
     return [release for release in releases if release < target]
 

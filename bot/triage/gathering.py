@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
-from bot.compiler.release import Release
+from bot.compiler.build import Build
 from bot.compiler.run import Outcome
 from bot.diagnosis.log import named_operation
 from bot.diagnosis.phrases import is_error_of_kind
@@ -26,7 +26,7 @@ SIDE_BY_SIDE = 2
 @dataclass
 class Gathering:
     trials: Sequence[Trial]  # by the candidate's id
-    releases: Sequence[Release]  # by the build's rank
+    releases: Sequence[Build]  # by the build's rank
     evidence: Evidence
     _attempts: dict[Need, Attempt] = field(default_factory=dict)
 
@@ -91,7 +91,7 @@ class Gathering:
             return "other inputs of the issue have used up its time"
         return f"at most {MAX_CANDIDATES} inputs and commands are run for one issue" * (len(begun) >= MAX_CANDIDATES)
 
-    def _attempt(self, need: Need, trial: Trial, release: Release) -> Attempt | None:
+    def _attempt(self, need: Need, trial: Trial, release: Build) -> Attempt | None:
         earlier = {made: attempt for made, attempt in list(self._attempts.items()) if made.candidate == need.candidate}
         first, ported = (
             earlier.get(Need(need.candidate, self.evidence.target, s)) for s in (Setup.PLAIN, Setup.PORTED)
@@ -128,7 +128,7 @@ def _as_on_target(trial: Trial, target: Attempt, control: Attempt) -> Attempt | 
     return trial.varied(flags=flags, input=input, prelude=()).on(control.release)
 
 
-def _wrapper_alone(trial: Trial, release: Release) -> Attempt | None:
+def _wrapper_alone(trial: Trial, release: Build) -> Attempt | None:
     """An attempt that compiles unless the wrapper is to blame for the failure."""
     good, older = (
         Trial(replace(trial.reproducer, input=file), (), trial.bench).on(release) if file else None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from bot.compiler.build_names import BuildKind, parse_build
 from bot.compiler.compilers import Target
 from bot.compiler.release import parse_release
 from bot.diagnosis.backends import backend_in
@@ -17,6 +18,7 @@ from bot.status import Status
 from bot.triage.asks import asks_for
 from bot.triage.case import Case
 from bot.triage.description import described
+from bot.triage.reported_commit import reported_commit
 from bot.triage.result import Request, Triage
 from bot.triage.selection import Selection, select_cases
 from bot.triage.workbench import Workbench
@@ -24,8 +26,8 @@ from bot.triage.workbench import Workbench
 
 def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None) -> Triage:
     request = request or Request()
-    if request.compiler not in ("nightly", "stable", "reported"):
-        bench.compilers.release_named(request.compiler)  # a mistyped version is an error, whatever the issue
+    if parse_build(request.compiler).kind is not BuildKind.ALIAS:
+        bench.compilers.named(request.compiler)  # a mistyped build is an error, whatever the issue
     if is_too_long(issue):
         reason = note(f"The issue and its comments pass the limit of {MAX_TEXT >> 20} MB of text.")
         return described(
@@ -41,14 +43,17 @@ def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None)
     report = materials.report
     if not materials.inputs and not report.topic.may_be_compile_failure:
         return _unjudged(report, Status.NOT_APPLICABLE)  # with nothing to run, no compiler need be installed
-    target = _target(request.compiler, report, bench)
+    target = target_named(request.compiler, report, bench)
     selection = select_cases(materials, target.release, bench, request.flags, request.repeat)
     return described(_concluded(materials, selection, target), report, bench)
 
 
-def _target(spec: str, report: Report, bench: Workbench) -> Target:
-    if spec != "reported":
+def target_named(spec: str, report: Report, bench: Workbench) -> Target:
+    name = parse_build(spec)
+    if (spec := name.value if name.kind is BuildKind.ALIAS else spec) != "reported":
         return bench.compilers.target(spec)
+    if commit := reported_commit(report, bench):
+        return Target(commit)
     if release := reported_release(report):
         return bench.compilers.target(release.version)
     raise TriageError("the issue names no version of the compiler, so there is no `reported` one to use")

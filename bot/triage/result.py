@@ -22,7 +22,7 @@ from bot.verdict.evidence import Evidence
 
 @dataclass(frozen=True)
 class Request:
-    compiler: str = "nightly"  # or "stable", "reported", a version
+    compiler: str = "nightly"  # or any other name of a build
     flags: tuple[str, ...] = ()  # added to the reporter's
     compile: bool = True
     repeat: int = 0  # another number compiles afresh

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.compiler.release import Release
+from bot.compiler.build import Build
 from bot.note import Note
 from bot.reproducer.inputs import Materials
 from bot.reproducer.pairing import pair_up
@@ -11,13 +11,15 @@ from bot.reproducer.rebuilding import rebuild
 from bot.reproducer.reproducer import reported_release
 from bot.triage.case import Case
 from bot.triage.claims import candidate_for, claims_in, quoted
-from bot.triage.controls import choose_controls, failing_releases
+from bot.triage.controls import Controls, choose_controls, failing_releases
 from bot.triage.gathering import Gathering
+from bot.triage.reported_commit import reported_commit
 from bot.triage.trial import Trial
 from bot.triage.workbench import Workbench
+from bot.verdict import evidence
 from bot.verdict.claims import FailsOn
 from bot.verdict.decide import Verdict
-from bot.verdict.evidence import Build, Evidence
+from bot.verdict.evidence import Basis, Evidence
 
 
 @dataclass(frozen=True)
@@ -29,22 +31,26 @@ class Selection:
     evidence: Evidence
 
 
-def select_cases(
-    materials: Materials, target: Release, bench: Workbench, flags: Sequence[str], repeat: int
-) -> Selection:
+def select_cases(materials: Materials, target: Build, bench: Workbench, flags: Sequence[str], repeat: int) -> Selection:
     report, catalog, settings = materials.report, bench.compilers.catalog, bench.settings
     reproducers = [*pair_up(materials, flags), *rebuild(materials, flags)]
     commit = report.versions.commit if reproducers and not reported_release(report) else ""
     built = bench.commit_day(commit) if commit else None
-    controls = [choose_controls(report, reproducer, target, catalog, built) for reproducer in reproducers]
+    if theirs := reported_commit(report, bench) if reproducers else None:
+        controls = [Controls((theirs,), Basis.REPORTED) if theirs < target else Controls() for _ in reproducers]
+    else:
+        controls = [choose_controls(report, reproducer, target, catalog, built) for reproducer in reproducers]
     failing = failing_releases(report, target, catalog) if reproducers else {}
     releases = sorted({target, *failing, *(release for some in controls for release in some.releases)})
-    builds = {release: Build(rank, str(release)) for rank, release in enumerate(releases)}
+    builds = {release: evidence.Build(rank, str(release)) for rank, release in enumerate(releases)}
+    builds[target] = replace(builds[target], checks_assertions=bench.compilers.get(target).has_assertions)
 
     fails_on = [FailsOn(quoted(words), builds[release]) for release, words in failing.items()]
     hang_seconds = min(settings.triage_hang_seconds, settings.triage_compile_seconds)
     claims = claims_in(materials, reproducers, fails_on, target, hang_seconds)
-    if built and built > (target.day or built):
+    if theirs:
+        claims = replace(claims, newer_build=str(theirs) * (theirs > target))
+    elif built and built > (target.day or built):
         claims = replace(claims, newer_build=f"a commit of {built}")
     candidates = (candidate_for(number, one, controls[number], builds) for number, one in enumerate(reproducers))
     trials = [Trial(reproducer, report.failures, bench, repeat) for reproducer in reproducers]

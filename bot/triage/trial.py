@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from bot.compiler.build import Build
 from bot.compiler.compiler import Compiler
 from bot.compiler.files import File
-from bot.compiler.release import Release
 from bot.compiler.run import Invocation, Outcome, Run
+from bot.compiler.targets import unbuilt_backends
 from bot.compiler.translation import is_essential, respell_passes, translate
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.likeness import Likeness, likeness
@@ -28,7 +29,7 @@ class Attempt:
     for_hang: bool = False
 
     @property
-    def release(self) -> Release:
+    def release(self) -> Build:
         return self.run.release
 
     @property
@@ -56,10 +57,10 @@ class Trial:
     bench: Workbench
     repeat: int = 0
     runs: list[Run] = field(default_factory=list)  # every compile made for it
-    unavailable: dict[Release, str] = field(default_factory=dict)  # releases that could not be tried, and why
-    uninstalled: list[Release] = field(default_factory=list)  # those of them for which we are to blame
+    unavailable: dict[Build, str] = field(default_factory=dict)  # releases that could not be tried, and why
+    uninstalled: list[Build] = field(default_factory=list)  # those of them for which we are to blame
 
-    def on(self, release: Release, readers: Sequence[Attempt] = ()) -> Attempt | None:
+    def on(self, release: Build, readers: Sequence[Attempt] = ()) -> Attempt | None:
         """`readers` are attempts on other releases; one that could read the input may port it."""
         try:
             compiler = self.bench.compilers.get(release)
@@ -70,6 +71,8 @@ class Trial:
         try:
             if missing := [tool for tool in self.reproducer.tools if not compiler.has_tool(tool)]:
                 raise TriageError(f"it has no {missing[0]}")
+            if unbuilt := unbuilt_backends(compiler.backends, self.reproducer.flags, self.reproducer.input):
+                raise TriageError(f"it was built without the back end {unbuilt[0]}")
             input, changes = self._input_for(compiler)
             for flags in self.reproducer.prelude:
                 step = self.varied(tool="iree-opt", flags=flags, input=input, prelude=(), extras=()).on(
@@ -177,13 +180,13 @@ class Trial:
         return best
 
     def _ports(
-        self, input: File, release: Release, readers: Sequence[Attempt]
+        self, input: File, release: Build, readers: Sequence[Attempt]
     ) -> Iterator[tuple[File, tuple[Note, ...]]]:
         renaming = note("Renamed the dialect between {} and {}.", "mhlo", "stablehlo")
         if renamed := porting.with_hlo_renamed(input, release):
             yield renamed, (renaming,)
         able = [reader for reader in readers if not _cannot_read(reader) and not reader.run.rejected_command]
-        for reader in able[:2]:
+        for reader in [reader for reader in able if not reader.release.is_foreign][:2]:
             compiler = self.bench.compilers.get(reader.release)
             if generic := self.bench.derived(
                 porting.in_generic_form, reader.invocation.input, compiler, self.reproducer.flags

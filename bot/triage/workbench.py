@@ -6,11 +6,11 @@ from typing import Self, TypeVar
 
 from sqlalchemy import Engine
 
+from bot.compiler.build import Build
 from bot.compiler.compiler import Compiler
 from bot.compiler.compilers import Compilers, Progress
 from bot.compiler.files import File
 from bot.compiler.integrity import Damaged
-from bot.compiler.release import Release
 from bot.compiler.run import Invocation, Run, run_compiler
 from bot.repository_config import RepositoryConfig
 from bot.reproducer.links import LinkSource, Web
@@ -39,15 +39,17 @@ class Workbench:
         prefer_stored: bool = False,
         trusted: bool = False,
         progress: Progress = lambda _: None,
+        folders: bool = False,
+        forks: bool = True,
     ) -> None:
         self.settings = settings
         self.engine = engine
         self.config = config or RepositoryConfig()
         self.links = links or Web(settings, Downloads(engine), prefer_stored)
-        self.compilers = Compilers(settings, trusted, progress, on_damage=self._drop_results)
+        self.compilers = Compilers(settings, trusted, progress, self._drop_results, folders, forks)
         self.progress = progress
         self._results = Results(engine)
-        self._editions: dict[Release, tuple[str, ...]] = {}
+        self._editions: dict[Build, tuple[str, ...]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -82,7 +84,7 @@ class Workbench:
             return use(self.compilers.mended(compiler))
 
     def _run(self, compiler: Compiler, invocation: Invocation, seconds: float | None, repeat: int) -> Run:
-        key = self._key(invocation, compiler.release, compiler.sandbox.kind == "off", seconds, repeat)
+        key = self._key(invocation, compiler, compiler.sandbox.kind == "off", seconds, repeat)
         if stored := self._results.get(key):
             timed_out = seconds is not None and stored.seconds >= seconds
             limit = f"the time limit of {seconds:g} s" if timed_out else ""
@@ -100,7 +102,7 @@ class Workbench:
         return run
 
     def _derived(self, make: Derivation, source: File, compiler: Compiler, flags: tuple[str, ...]) -> File | None:
-        key = self._key(Invocation(make.__name__, flags, source), compiler.release)
+        key = self._key(Invocation(make.__name__, flags, source), compiler)
         if stored := self._results.get(key):
             name, _, text = stored.log.partition("\n")
             return File(name, text.encode("latin-1"))
@@ -109,10 +111,11 @@ class Workbench:
             self._results.put(key, StoredResult(0, 0, f"{made.safe_name}\n{made.content.decode('latin-1')}"))
         return made
 
-    def _key(self, invocation: Invocation, release: Release, *conditions: object) -> str:
+    def _key(self, invocation: Invocation, compiler: Compiler, *conditions: object) -> str:
+        release = compiler.release
         if release not in self._editions:
             self._editions[release] = self._results.edition(release.version)
-        return invocation.key(release, LOG_FORMAT, *conditions, *self._editions[release])
+        return invocation.key(release, LOG_FORMAT, *conditions, *self._editions[release], *compiler.contents)
 
-    def _drop_results(self, release: Release) -> None:
+    def _drop_results(self, release: Build) -> None:
         self._editions[release] = self._results.drop(release.version)

@@ -11,6 +11,7 @@ from bot.reproducer.standing import Standing
 class Build:
     rank: int  # a later build has a higher one
     name: str
+    checks_assertions: bool = False
 
     def __str__(self) -> str:
         return self.name

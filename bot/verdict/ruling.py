@@ -138,7 +138,7 @@ def _passes(ruling: Ruling, claims: Claims) -> Finding:
 
 
 def _why_unconfirmed(ruling: Ruling, claims: Claims) -> Note | None:
-    if any(failure.assertion for failure in claims.failures):
+    if any(failure.assertion for failure in claims.failures) and not ruling.target.build.checks_assertions:
         return note("The report is of a failed assertion, and wheels are built without those: the fault may remain.")
     if claims.newer_build:
         return note(f"The report is of {claims.newer_build}, which is newer, so the bug may have come since.")

@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 from bot.comment.render import render_comment
 from bot.errors import TriageError
 from bot.followups.bisection import bisect
-from bot.followups.findings import Commit, Findings, Result, labels_for
+from bot.followups.findings import Findings, Result, labels_for
 from bot.followups.search import narrow
 from bot.triage.workbench import Workbench
 from tests.support.cases import case_named
 from tests.support.compiling import GOOD_IR, report, triaged
+from tests.support.direct import settings_for
 from tests.support.nightly_page import nightly_page
 from tests.support.reports import PADDING_ERROR, PADDING_IR, SOLVE_ERROR, SOLVE_IR
 
@@ -31,16 +32,19 @@ def test_skips_blur_the_boundary_but_never_move_it(boundary, skipped):
     assert set(range(low + 1, high)) <= skipped
 
 
-def test_a_fix_is_found_with_few_installs_and_its_commits_are_sifted(bench):
-    commits = [
-        Commit("a" * 40, "Docs", ("docs/index.md",)),
-        Commit("b" * 40, "Tidy", ("compiler/src/iree/compiler/Dialect/VM/IR/VMOps.td",)),
-        Commit("c" * 40, "Lower sitofp of i64 for @everyone"),
-    ]
-    triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0"))
-    found = bisect(triage, bench, lambda base, head: commits)
+def test_a_fix_is_found_with_few_installs_and_its_commits_are_sifted(github, engine):
+    history = github.repository("iree-org/iree").history
+    history.released("3.0.0")
+    history.commit("Docs", ["docs/index.md"], sha="a" * 40)
+    history.commit("Tidy", ["compiler/src/iree/compiler/Dialect/VM/IR/VMOps.td"], sha="b" * 40)
+    history.commit("Lower sitofp of i64 for @everyone", sha="c" * 40)
+    history.released("3.1.0")
+    with Workbench(settings_for(github), engine) as bench:
+        triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0"))
+        found = bisect(triage, bench)
+    assert found.commit is None and "is missing" in found.blurred_by
     assert (found.before, found.first_good) == ("3.0.0", "3.1.0")
-    assert len(found.steps) <= math.log2(16) + 3
+    assert len([step for step in found.steps if step.result is not Result.SKIPPED]) <= math.log2(16) + 3
     assert found.compare_url.endswith(
         "/29c451b00ecc9f9e5466e9d1079e0d69147da700...d2242207764230ad398585a5771f9d54ce91b4c8"
     )

@@ -195,10 +195,11 @@ def test_a_command_with_nothing_to_work_on_says_so(direct, widget):
 
 def test_a_fix_is_bisected_unasked_after_the_first_comment_and_when_asked(direct, github, widget):
     title = "[VM] Convert arith.sitofp from i64"
-    github.repository("iree-org/iree").commits = [
-        ("a" * 40, "Update the website", ["docs/x.md"]),
-        ("b" * 40, title, []),
-    ]
+    history = github.repository("iree-org/iree").history
+    history.released("3.0.0")
+    history.commit("Update the website", ["docs/x.md"])
+    history.commit(title, sha="b" * 40)
+    history.released("3.1.0")
     direct.restart(triage_follow_ups=True)
     issue = widget.open(*FIXED)
     [opened] = direct.take_tasks()

@@ -21,9 +21,10 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 
 from tests.support.github_routes import refuse, resolve, routes
 from tests.support.github_state import Repository, stamp
+from tests.support.upstream_routes import upstream_routes
 
 APP_ID, TOKEN, SECRET = 12345, "token-of-the-bot", "secret-of-the-webhook"
-EVERYTHING = {"issues": "write", "contents": "read", "metadata": "read"}
+EVERYTHING = {"issues": "write", "contents": "read", "metadata": "read", "actions": "read", "pull_requests": "read"}
 
 
 @dataclass
@@ -138,6 +139,7 @@ class FakeGitHub:
     def _application(self):
         application = Flask(__name__)
         application.register_blueprint(routes)
+        application.register_blueprint(upstream_routes)
         application.before_request(self._before)
         application.after_request(self._after)
         application.teardown_request(lambda _: g.pop("locked", False) and self.lock.release())

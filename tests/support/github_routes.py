@@ -75,7 +75,7 @@ def app():
 
 @routes.get(REPOSITORY + "/installation")
 def installation():
-    return {"id": 100}
+    return {"id": 100, "permissions": g.github.granted}
 
 
 @routes.post("/app/installations/100/access_tokens")
@@ -198,20 +198,6 @@ def define_label():
         refuse(422, "Validation Failed")
     g.repository.labels[request.json["name"]] = request.json
     return request.json, 201
-
-
-@routes.get(REPOSITORY + "/compare/<_span>")
-def compare(_span):
-    commits = [{"sha": sha, "commit": {"message": f"{title}\n\nWhy."}} for sha, title, _ in g.repository.commits]
-    return paged(commits, lambda page: {"status": "ahead", "commits": page})
-
-
-@routes.get(REPOSITORY + "/commits/<sha>")
-def commit(sha):
-    files = [{"filename": path} for one, _, paths in g.repository.commits if one == sha for path in paths]
-    if not files and sha not in g.repository.commit_days and sha not in (one[0] for one in g.repository.commits):
-        refuse(422, f"No commit found for SHA: {sha}")
-    return {"files": files, "commit": {"committer": {"date": f"{g.repository.commit_days.get(sha)}T12:00:00Z"}}}
 
 
 @routes.get("/files/<file_name>")

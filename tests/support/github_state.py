@@ -3,8 +3,10 @@
 import itertools
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 
 from bot.report.issue import BOT_MARKER
+from tests.support.upstream_state import History
 
 _ids = itertools.count(1000)
 
@@ -27,9 +29,11 @@ class Repository:
     labels: dict = field(default_factory=dict)
     files: dict = field(default_factory=dict)
     roles: dict = field(default_factory=lambda: {"maintainer": "maintain", "triager": "triage"})
-    commits: list = field(default_factory=list)  # (sha, title, paths), as every comparison gives them
-    commit_days: dict = field(default_factory=dict)
     id: int = field(default_factory=_ids.__next__)
+
+    @cached_property
+    def history(self):
+        return History(self)
 
     @property
     def url(self):

@@ -1,0 +1,153 @@
+"""The builds that IREE's CI makes of commits and pull requests: which they are, their order, and fetching them."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from functools import cached_property
+from pathlib import Path
+
+from bot.compiler.artifact import unpack
+from bot.compiler.build import Build, Order
+from bot.compiler.build_names import in_words
+from bot.compiler.catalog import Catalog
+from bot.compiler.release import Release, parse_release, release_at
+from bot.errors import TriageError
+from bot.github_api import artifacts, history
+from bot.github_api.artifacts import Artifact
+from bot.github_api.errors import NotFound
+from bot.github_api.history import NotInUpstream, UpstreamCommit
+from bot.github_api.pull_requests import PullRequest, pull_request
+from bot.github_api.upstream import Upstream
+from bot.settings import MB
+
+TAG_LAG = timedelta(days=5)  # a nightly is cut from the newest green commit, which has been four days old
+MAX_COMPARED = 10
+
+
+@dataclass(frozen=True)
+class CommitBuild(Build):
+    version: str  # its full hash
+    place: Order = field(compare=False)
+    made: date | None = field(default=None, compare=False)
+
+    @property
+    def order(self) -> Order:
+        return self.place
+
+    @property
+    def day(self) -> date | None:
+        return self.made
+
+    def __str__(self) -> str:
+        return in_words(self.version)
+
+
+@dataclass(frozen=True)
+class PullRequestBuild(Build):
+    version: str  # pr:NUMBER
+    artifact: Artifact
+    pull: PullRequest = field(compare=False)
+    place: Order = field(compare=False)
+
+    @property
+    def order(self) -> Order:
+        return self.place
+
+    @property
+    def is_foreign(self) -> bool:
+        return True
+
+    def __str__(self) -> str:
+        return in_words(self.version)
+
+
+class CiBuilds:
+    def __init__(self, upstream: Upstream, catalog: Catalog) -> None:
+        self.upstream, self._catalog = upstream, catalog
+        self._commits: dict[str, CommitBuild] = {}
+
+    def commit(self, ref: str) -> Build:
+        """A commit that a release was made from is that release, whose wheel does not expire."""
+        if release := release_at(ref):
+            return release
+        found = history.commit_named(self.upstream, ref)
+        if found.sha not in self._commits:
+            self._commits[found.sha] = CommitBuild(found.sha, self._place(found), _day(found))
+        return self._commits[found.sha]
+
+    def following(self, earlier: Build, commits: Sequence[UpstreamCommit]) -> list[CommitBuild]:
+        """Commits that are known to follow a build, in this order."""
+        return [CommitBuild(one.sha, (*earlier.order, step), _day(one)) for step, one in enumerate(commits, 1)]
+
+    def pull_request(self, number: int, forks: bool) -> PullRequestBuild:
+        pull = pull_request(self.upstream, number)
+        if pull.is_from_fork and not forks:
+            raise TriageError(f"pull request {number} comes from a fork, and the Action does not run a fork's build")
+        artifact = artifacts.artifact_of_pull_request(self.upstream, pull)
+        return PullRequestBuild(f"pr:{number}", artifact, pull, (*self.commit(pull.base).order, 0))
+
+    def base_of(self, build: PullRequestBuild, claimed: str) -> Build:
+        """The commit of main that it was merged onto. `claimed` is the merge commit that its wheel is named for."""
+        for merge in filter(None, (claimed, build.pull.merge)):
+            with suppress(NotInUpstream):
+                parents = history.commit_named(self.upstream, merge).parents
+                if parents[1:] == (build.pull.head,):
+                    return self.commit(parents[0])
+        return self.commit(build.pull.base)
+
+    def folder_name(self, build: Build) -> str:
+        """It says whose it is, so that a mirror's or a test's is never taken for IREE's own."""
+        source = f"{self.upstream.settings.github_api_url} {self.upstream.name}"
+        own = f"pull-{build.artifact.id}" if isinstance(build, PullRequestBuild) else f"commit-{build.version}"
+        return f"{own}-{hashlib.sha256(source.encode()).hexdigest()[:12]}"
+
+    def install(self, build: Build, progress: Callable[[str], None], site: Path) -> None:
+        if isinstance(build, PullRequestBuild):
+            artifact = build.artifact
+        else:
+            artifact = artifacts.artifact_of_commit(self.upstream, build.version)
+
+        def downloaded(size: int) -> None:
+            progress(f"Downloading {build}: {size // MB} of {max(size, artifact.size) // MB} MB")
+
+        progress(f"Installing {build}")
+        digest = artifacts.download(self.upstream, artifact, str(build), archive := site / "artifact.zip", downloaded)
+        progress(f"Unpacking {build}")
+        unpack(archive, site, digest)
+        archive.unlink()
+
+    def _place(self, commit: UpstreamCommit) -> Order:
+        """Past the newest release or nightly among its ancestors, which is guessed by date and then confirmed."""
+        day = _day(commit) or date.max - TAG_LAG
+        near = [release for release in self._tagged if (release.day or date.max) <= day + TAG_LAG]
+        for release in near[: -MAX_COMPARED - 1 : -1]:
+            with suppress(NotInUpstream):
+                if (ahead := history.distance(self.upstream, release.ref, commit.sha)) is not None:
+                    return (*release.order, ahead)
+        # A mirror may lack the tags. The date then places it among the releases, and ancestry among other commits.
+        dated = max((one for one in near if (one.day or date.max) <= day), default=self._tagged[0])
+        return self._among_the_others(commit.sha, (*dated.order, 0))
+
+    def _among_the_others(self, sha: str, place: Order) -> Order:
+        for other in list(self._commits.values()):
+            with suppress(NotInUpstream):
+                if history.distance(self.upstream, other.version, sha) is not None:
+                    place = max(place, (*other.order, 1))
+                elif place >= other.order and history.distance(self.upstream, sha, other.version) is not None:
+                    place = (*other.order[:-1], -1 - len(self._commits))
+        return place
+
+    @cached_property
+    def _tagged(self) -> list[Release]:
+        """Nightlies leave their page, and their tags stay."""
+        tags: list[str] = []
+        with suppress(NotFound):
+            tags = history.nightly_tags(self.upstream)
+        nightlies = (release for release in map(parse_release, tags) if release and release.is_nightly)
+        return sorted({*self._catalog.releases(), *self._catalog.nightlies(), *nightlies})
+
+
+def _day(commit: UpstreamCommit) -> date | None:
+    return commit.moment.date() if commit.moment else None

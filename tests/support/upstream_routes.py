@@ -1,0 +1,85 @@
+"""The fake GitHub's commits, pull requests and artifacts."""
+
+from flask import Blueprint, g, redirect, request
+
+from tests.support.github_routes import REPOSITORY, paged, refuse
+from tests.support.upstream_state import shown
+
+upstream_routes = routes = Blueprint("upstream", __name__)
+
+
+def require(permission):
+    if permission not in g.permissions:
+        refuse(403, "Resource not accessible by integration")
+    return g.repository.history
+
+
+def artifacts_of(history):
+    return {artifact.id: artifact for run in history.runs for artifact in run["artifacts"]}
+
+
+@routes.get(REPOSITORY + "/compare/<span>")
+def compare(span):
+    history = g.repository.history
+    base, head = (history.ancestors(history.resolve(ref) or refuse(404, "Not Found")) for ref in span.split("..."))
+    status = "identical" if base == head else "ahead" if base < head else "behind" if head < base else "diverged"
+    commits = [one.json() for sha, one in history.commits.items() if sha in head - base]
+    facts = {"status": status, "ahead_by": len(commits), "total_commits": len(commits)}
+    return paged(commits, lambda page: facts | {"commits": page})
+
+
+@routes.get(REPOSITORY + "/commits/<ref>")
+def commit(ref):
+    found = g.repository.history.resolve(ref) or refuse(422, f"No commit found for SHA: {ref}")
+    return found.json() | {"files": [{"filename": path} for path in found.paths]}
+
+
+@routes.get(REPOSITORY + "/git/matching-refs/tags/<start>")
+def tags(start):
+    return [{"ref": f"refs/tags/{tag}"} for tag in g.repository.history.tags if tag.startswith(start)]
+
+
+@routes.get(REPOSITORY + "/pulls")
+def pulls():
+    found = [one.json() for one in require("pull_requests").pulls.values() if one.state == "open"]
+    return paged([one for one in found if request.args.get("head") in (None, one["head"]["label"])])
+
+
+@routes.get(REPOSITORY + "/pulls/<int:pull_number>")
+def pull(pull_number):
+    return (require("pull_requests").pulls.get(pull_number) or refuse(404, "Not Found")).json()
+
+
+@routes.get(REPOSITORY + "/actions/workflows/pkgci.yml/runs")
+def runs():
+    asked = request.args["head_sha"], request.args["event"]
+    found = [shown(run) for run in require("actions").runs if (run["head_sha"], run["event"]) == asked]
+    return {"total_count": len(found), "workflow_runs": found}
+
+
+@routes.get(REPOSITORY + "/actions/runs/<int:run_id>/artifacts")
+def artifacts_of_run(run_id):
+    return {
+        "artifacts": [one.json() for run in require("actions").runs if run["id"] == run_id for one in run["artifacts"]]
+    }
+
+
+@routes.get(REPOSITORY + "/actions/artifacts")
+def artifacts():
+    return {"artifacts": [one.json() for one in list(artifacts_of(require("actions")).values())[:-2:-1]]}
+
+
+@routes.get(REPOSITORY + "/actions/artifacts/<int:artifact_id>/zip")
+def download(artifact_id):
+    history = require("actions")
+    if not g.caller:
+        refuse(401, "Requires authentication")
+    if artifacts_of(history)[artifact_id].expired:
+        refuse(410, "Artifact has expired")
+    return redirect(f"{history.store or g.github.url}/store/{g.repository.name}/{artifact_id}?signature=secret")
+
+
+@routes.get("/store/<owner>/<name>/<int:artifact_id>")
+def store(artifact_id):
+    g.repository.history.downloads.append(dict(request.headers))
+    return artifacts_of(g.repository.history)[artifact_id].content
