@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from bot.github.events import tasks_for_event
 from bot.github.sweep import WATCHED_AFTER_CLOSING
-from bot.github.task import Task, digest
+from bot.github.task import Task
 from bot.github.thread import Thread
 from bot.github_api.repository import Json, Repository
 from bot.settings import Settings
@@ -30,7 +30,7 @@ def missed_tasks(repository: Repository, thread: Thread, delivery: str, settings
     for comment in filter(_is_recent, thread.comments):
         created = about | {"action": "created", "comment": comment, "sender": comment.get("user")}
         commands += [task for task in tasks_for_event("issue_comment", created, delivery, settings) if task.line]
-    unanswered = [task for task in commands if not thread.replies(f"{task.comment_id}-{digest(task.line)}")]
+    unanswered = [task for task in commands if not thread.replies(task.reply_key)]
     author = thread.issue.author.lower()
     # A stranger's commands are never answered, and must not crowd out the others.
     allowed = (task for task in unanswered[-5 * MAX_MISSED :] if _may_command(repository, task, author))

@@ -19,7 +19,7 @@ from bot.triage.result import Triage
 
 __all__ = ["as_json", "bisection_summary", "headline", "reduction_summary", "render_comment", "with_experiments"]
 
-MAX_COMMENT = 57_000  # GitHub's limit, less room for the experiments and the hidden memo
+MAX_COMMENT = 48_000  # GitHub's limit, less room for the experiments and the hidden memo, with its corrections
 
 _FOOTER = "\n<sub>`/retest"
 _EXPERIMENTS, _END = f"{BOT_MARKER}:experiments -->", f"{BOT_MARKER}:end -->"
@@ -50,14 +50,14 @@ def render_comment(triage: Triage, findings: Findings | None = None) -> str:
     return f"{BOT_MARKER} -->\n### {headline(triage, findings)}\n"
 
 
-def with_experiments(comment: str, experiments: Sequence[Experiment]) -> str:
-    """The comment with this list above its last line. The rest stays as it is, so no new verdict can slip in."""
+def with_experiments(comment: str, experiments: Sequence[Experiment], under_way: Sequence[str] = ()) -> str:
+    """The comment with these lists above its last line. The rest stays as it is, so no new verdict can slip in."""
     text, found, footer = comment.rpartition(_FOOTER) if _FOOTER in comment else (comment, "", "")
     # Quoted text could hold the markers, but never as the last thing above the footer.
     if text.rstrip().endswith(f"\n{_END}"):
         text = text.rpartition(f"\n{_EXPERIMENTS}")[0]
-    if experiments:
-        fold = render("comment/folds/experiments.md.j2", experiments=experiments, say=wording)
+    if experiments or under_way:
+        fold = render("comment/asked.md.j2", experiments=experiments, under_way=under_way, say=wording)
         text += f"\n{_EXPERIMENTS}\n{fold}{_END}\n"
     return text + found + footer
 

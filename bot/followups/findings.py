@@ -1,6 +1,6 @@
 """What is learned after the verdict, by bisecting, reducing and investigating. Small enough to store as JSON."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from functools import cache
 
@@ -127,12 +127,23 @@ class Findings:
         """A way around a failure is no use once it is gone."""
         return self if triage.is_failing else replace(self, investigation=None)
 
+    def added_to(self, earlier: "Findings") -> "Findings":
+        """Only what a search has found since."""
+        same = (name for name in _KINDS if getattr(self, name) == getattr(earlier, name))
+        return replace(self, **{name: getattr(Findings, name) for name in same})
+
+    def including(self, new: "Findings") -> "Findings":
+        return replace(self, **{name: getattr(new, name) for name in _KINDS if getattr(new, name)})
+
     def to_json(self) -> str:
         return _adapter().dump_json(self).decode()
 
     @staticmethod
     def from_json(text: str) -> "Findings":
         return _adapter().validate_json(text)
+
+
+_KINDS = [field.name for field in fields(Findings) if field.name != "subject"]
 
 
 def labels_for(triage: Triage, findings: Findings | None, config: RepositoryConfig) -> tuple[str, ...]:

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from bot.comment.markdown import render
 from bot.errors import TriageError
-from bot.github.commands import Command, Reply, UsageError, all_commands, help_text
-from bot.github.publish import reply
+from bot.github.commands import Command, Refused, Reply, UsageError, all_commands, help_text
+from bot.github.publish import publish_state, reply
 from bot.github.slash import MAX_LINE, split_command
 from bot.github.task import Priority, Task, digest
 from bot.github.thread import Order
@@ -23,23 +23,50 @@ log = logging.getLogger(__name__)
 
 def obey(visit: Visit) -> list[Task]:
     """Returns the command's own task where it is slow and has yet to wait its turn."""
+    task, following = visit.task, list[Task]()
+    was_under_way = visit.memory is not None and task.reply_key in dict(visit.memory.under_way)
+    if visit.memory and task.is_resumed:
+        visit.memory = visit.memory.no_longer_doing(task.reply_key)  # so that the answer takes no edit of its own
+    if not visit.thread.replies(task.reply_key) and _stands(visit):
+        following = _carry_out(visit)
+    if was_under_way and not following and visit.memory and visit.writable:
+        publish_state(visit, visit.memory.no_longer_doing(task.reply_key))
+    return following
+
+
+def give_up(visit: Visit) -> None:
+    """Say that a command's job was parked. It is still answered if the job is retried."""
     task = visit.task
-    name, arguments = split_command(task.line)
-    command, key = all_commands().get(name), f"{task.comment_id}-{digest(task.line)}"
-    if visit.thread.replies(key) or not _stands(visit):
-        return []
-    if not _allowed(visit, command):
+    if not visit.thread.replies(task.reply_key) and _stands(visit) and _may_be_answered(visit):
+        reply(visit, f"{task.reply_key}-parked", render("replies/gave_up.md", line=_quoted(task)))
+    if visit.memory and task.reply_key in dict(visit.memory.under_way) and visit.writable:
+        publish_state(visit, visit.memory.no_longer_doing(task.reply_key))
+
+
+def _carry_out(visit: Visit) -> list[Task]:
+    task = visit.task
+    if not _may_be_answered(visit):
         log.info("command from someone who may not use it")
         return []
-    understood = command and len(task.line) <= MAX_LINE and not (command.slow and arguments)
-    if task.priority is Priority.NOW:
+    name, arguments = split_command(task.line)
+    command, is_new = all_commands().get(name), task.priority is Priority.NOW and not task.is_resumed
+    try:
+        answer = _objection(visit, name, command, arguments)
+    except Refused as refusal:
+        _refuse(visit, str(refusal))
+        return []
+    if is_new:
         if not _within_quota(visit):
             return []
-        visit.repository.react(task.comment_id, "eyes" if understood else "confused")
-        if command and understood and command.slow:
+        visit.repository.react(task.comment_id, "confused" if answer else "eyes")
+    if command and not answer:
+        if is_new and command.slow:
+            if visit.memory:
+                publish_state(visit, visit.memory.doing(task.reply_key, _quoted(task)))
             return [replace(task, priority=Priority.ASKED)]
-    answer = _run(visit, command if understood else None, arguments)
-    reply(visit, key, answer.text, _order(visit, answer))
+        answer = _run(visit, command, arguments)
+    assert answer
+    reply(visit, task.reply_key, answer.text, _order(visit, answer))
     return []
 
 
@@ -51,12 +78,37 @@ def _stands(visit: Visit) -> bool:
     )
 
 
-def _allowed(visit: Visit, command: Command | None) -> bool:
+def _may_be_answered(visit: Visit) -> bool:
+    """Any reply to a stranger would let anyone make the bot write."""
     sender = visit.task.sender
-    is_author = bool(sender) and sender == visit.thread.issue.author.lower()
-    if is_author and (command is None or command.for_author) and not visit.thread.stopped_by:
-        return True
-    return visit.repository.is_maintainer(sender)
+    return bool(sender) and (sender == visit.thread.issue.author.lower() or visit.repository.is_maintainer(sender))
+
+
+def _objection(visit: Visit, name: str, command: Command | None, arguments: str) -> Reply | None:
+    """The answer to a command that is not understood. Raises Refused."""
+    is_open = not visit.thread.stopped_by and (command is None or command.for_author)
+    if not is_open and not visit.repository.is_maintainer(visit.task.sender):
+        if visit.thread.stopped_by:
+            raise Refused("A maintainer has stopped the bot on this issue, and only a maintainer can start it again.")
+        raise Refused(f"Only a maintainer, with the triage role or a higher one, may use /{name}.")
+    try:
+        if len(visit.task.line) > MAX_LINE:
+            raise UsageError(f"A command may have at most {MAX_LINE:,} characters. Attach a long input as a file.")
+        if command is None:
+            raise UsageError
+        command.check(visit, arguments)
+    except UsageError as error:
+        return _help(visit.task, error)
+    return None
+
+
+def _refuse(visit: Visit, reason: str) -> None:
+    task = visit.task
+    # A maintainer is always answered.
+    key = task.reply_key if visit.repository.is_maintainer(task.sender) else f"refused-{digest(reason)}"
+    if not visit.thread.replies(key):
+        visit.repository.react(task.comment_id, "confused")
+        reply(visit, key, render("replies/refused.md", line=_quoted(task), reason=reason))
 
 
 def _within_quota(visit: Visit) -> bool:
@@ -70,18 +122,23 @@ def _within_quota(visit: Visit) -> bool:
     return True
 
 
-def _run(visit: Visit, command: Command | None, arguments: str) -> Reply:
-    line = visit.task.line[:_QUOTED_CHARACTERS]
+def _run(visit: Visit, command: Command, arguments: str) -> Reply:
     try:
-        if command is None:
-            raise UsageError
         return command.run(visit, arguments)
-    except UsageError:
-        return Reply(help_text(misunderstood=line), stop=None)
+    except UsageError as error:
+        return _help(visit.task, error)
     except GitHubError:
         raise
-    except TriageError as error:
-        return Reply(render("replies/failed.md", line=line, reason=str(error)), stop=None)
+    except (TriageError, Refused) as error:
+        return Reply(render("replies/failed.md", line=_quoted(visit.task), reason=str(error)), stop=None)
+
+
+def _help(task: Task, error: UsageError) -> Reply:
+    return Reply(help_text(misunderstood=_quoted(task), fault=str(error)), stop=None)
+
+
+def _quoted(task: Task) -> str:
+    return task.line[:_QUOTED_CHARACTERS]
 
 
 def _order(visit: Visit, answer: Reply) -> Order | None:

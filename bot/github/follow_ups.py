@@ -9,7 +9,7 @@ from bot.followups.bisection import bisect
 from bot.followups.findings import Findings
 from bot.followups.investigation import investigate
 from bot.github.publish import publish
-from bot.github.task import Kind, Priority, Task
+from bot.github.task import Kind, Priority, StartOver, Task
 from bot.github.visit import Visit
 from bot.github_api.errors import GitHubError
 from bot.triage.pipeline import triage_issue
@@ -36,7 +36,7 @@ def dig(visit: Visit, search: Search) -> Findings:
     request = visit.memory.standing_request if visit.memory else Request()
     with visit.workbench(prefer_stored=True) as bench:
         triage = triage_issue(visit.thread.issue, bench, request)
-        findings = search(visit, triage, bench, visit.findings(triage))
+        findings = _searched(visit, triage, bench, search)
         publish(visit, triage, request, findings, asked=True)
     return findings
 
@@ -51,13 +51,27 @@ def follow_up(visit: Visit) -> None:
             return  # an edit's own task, or the sweep, will report that
         search = with_bisection if kind is Kind.BISECT else with_investigation
         try:
-            findings = search(visit, triage, bench, visit.findings(triage))
+            findings = _searched(visit, triage, bench, search)
         except GitHubError:
             raise
         except TriageError as error:
             log.info("nothing found", extra={"reason": str(error)})
         else:
             publish(visit, triage, memory.standing_request, findings)
+
+
+def _searched(visit: Visit, triage: Triage, bench: Workbench, search: Search) -> Findings:
+    """The search is made aside. What it finds is then added to the findings as they are once the task may write."""
+    task, known = visit.task, visit.findings(triage)
+    if task.found:
+        found = Findings.from_json(task.found)
+        if not triage.has_subject(found.subject):
+            raise StartOver(task.aside_again(triage.subject))  # the issue was edited or corrected meanwhile
+        return known.including(found)
+    findings = search(visit, triage, bench, known)
+    if task.is_aside:
+        raise StartOver(task.resumed(findings.added_to(known).to_json()))
+    return findings
 
 
 def wanted_follow_ups(visit: Visit) -> list[Task]:

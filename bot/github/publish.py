@@ -8,6 +8,7 @@ from bot.followups.findings import Findings, labels_for
 from bot.github.labels import apply_labels
 from bot.github.state import IssueState
 from bot.github.stored_verdict import save_verdict
+from bot.github.task import StartOver
 from bot.github.thread import Order, reply_marker
 from bot.github.visit import Visit
 from bot.github_api.repository import CONFIG_PATH
@@ -27,6 +28,7 @@ def publish(
 def write_verdict(
     visit: Visit, triage: Triage, request: Request, findings: Findings, asked: bool = False
 ) -> IssueState:
+    _require_the_turn(visit)
     state = replace((visit.memory or IssueState()).with_verdict(triage, request, findings), digest=visit.digest)
     if not (asked or triage.status is not Status.NOT_APPLICABLE or visit.thread.reports):
         return state
@@ -40,6 +42,7 @@ def write_verdict(
 
 def publish_state(visit: Visit, state: IssueState) -> None:
     """Keep a state whose verdict is as it was. Of the comment only the experiments change, and no label moves."""
+    _require_the_turn(visit)
     if visit.thread.reports:
         state = _write_comment(visit, visit.thread.reports[0]["body"], state)
     visit.memory = state
@@ -54,6 +57,12 @@ def reply(visit: Visit, key: str, text: str, order: Order | None = None) -> None
 
 def report_link(visit: Visit) -> str | None:
     return visit.thread.reports[0].get("html_url") if visit.thread.reports else None
+
+
+def _require_the_turn(visit: Visit) -> None:
+    """What a task read before its long search may since have been changed by a command."""
+    if visit.task.is_aside:
+        raise StartOver(visit.task.resumed())
 
 
 def _text(visit: Visit, triage: Triage, findings: Findings) -> str:

@@ -14,6 +14,7 @@ from bot.triage.result import Request, Triage
 from bot.verdict.decide import RULES
 
 MAX_EXPERIMENTS = 8
+MAX_UNDER_WAY = 5
 
 Spent = tuple[tuple[str, Annotated[int, Field(ge=0, lt=2**33)]], ...]
 
@@ -38,6 +39,7 @@ class IssueState:
     spent: Spent = ()  # in the Action, the login and Unix time of each use of the quota
     corrections: tuple[Correction, ...] = ()  # those in force, oldest first
     reset_at: int = 0  # the Unix time at which they were last dropped
+    under_way: tuple[tuple[str, str], ...] = ()  # slow commands not yet answered: the reply's key, and the line
 
     @property
     def request(self) -> Request:
@@ -90,6 +92,12 @@ class IssueState:
     def with_experiment(self, experiment: Experiment) -> "IssueState":
         others = (one for one in self.experiments if (one.build, one.flags) != (experiment.build, experiment.flags))
         return replace(self, experiments=(*others, experiment)[-MAX_EXPERIMENTS:])
+
+    def doing(self, key: str, line: str) -> "IssueState":
+        return replace(self, under_way=tuple((dict(self.under_way) | {key: line}).items())[-MAX_UNDER_WAY:])
+
+    def no_longer_doing(self, key: str) -> "IssueState":
+        return replace(self, under_way=tuple(entry for entry in self.under_way if entry[0] != key))
 
     def to_json(self) -> dict[str, Any]:
         """Without the findings, which are bulky and are stored beside it."""

@@ -31,7 +31,7 @@ class StateStore:
 
     def save(self, state: IssueState, verdict: Verdict, details: Details) -> Verdict:
         verdict = replace(verdict, memory=state.to_json())
-        comment = with_experiments(details.result["comment"], state.experiments)
+        comment = _with_what_was_asked(details.result["comment"], state)
         findings = (state.findings or Findings()).to_json()
         Verdicts(self.engine).save(
             verdict, replace(details, findings=findings, result=details.result | {"comment": comment})
@@ -50,4 +50,8 @@ class StateStore:
     @staticmethod
     def in_comment(comment: str, state: IssueState) -> str:
         """The comment with this state in the place of any that it had."""
-        return with_memo(with_experiments(without_memo(comment), state.experiments), state, state.findings)
+        return with_memo(_with_what_was_asked(without_memo(comment), state), state, state.findings)
+
+
+def _with_what_was_asked(comment: str, state: IssueState) -> str:
+    return with_experiments(comment, state.experiments, [line for _, line in state.under_way])

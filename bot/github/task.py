@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from enum import IntEnum, StrEnum
 from typing import Any, Self
 
@@ -17,6 +17,7 @@ class Kind(StrEnum):
     ANNOUNCE = "announce"  # a sweep's word on a changed verdict
     SURVEY = "survey"  # an old issue's verdict, stored and not posted
     ADOPT = "adopt"  # an old issue's verdict, posted
+    GIVE_UP = "give-up"  # the word that a command's job was parked
 
 
 class Priority(IntEnum):
@@ -43,6 +44,8 @@ class Task:
     delay: float = 0
     created_at: float = field(default_factory=time.time, compare=False)
     misses: int = field(default=0, compare=False)  # attempts that ended in a 404
+    is_resumed: bool = False  # it has done its long part aside, and is back to write
+    found: str = field(default="", compare=False, repr=False)  # by that part, as Findings.to_json gives it
 
     @property
     def issue(self) -> str:
@@ -51,7 +54,30 @@ class Task:
     @property
     def key(self) -> str:
         """The same for every attempt, and for a delivery that comes twice."""
-        return f"{self.kind}/{self.issue}/{digest(self.cause, self.priority.name, str(self.comment_id), self.line)}"
+        parts = self.cause, self.priority.name, str(self.comment_id), self.line, *["resumed"] * self.is_resumed
+        return f"{self.kind}/{self.issue}/{digest(*parts)}"
+
+    @property
+    def reply_key(self) -> str:
+        """Marks the reply to a command."""
+        return f"{self.comment_id}-{digest(self.line)}"
+
+    @property
+    def is_aside(self) -> bool:
+        """A long search runs beside the issue's other tasks, so that they need not wait. It may not store anything."""
+        return self.priority in (Priority.ASKED, Priority.UNASKED)
+
+    @property
+    def lane(self) -> str:
+        """Tasks of one lane run one at a time."""
+        return f"{self.issue} aside" if self.is_aside else self.issue
+
+    def resumed(self, found: str = "") -> Self:
+        """This task in the issue's own lane, where it may write."""
+        return replace(self, priority=Priority.NOW, is_resumed=True, found=found)
+
+    def aside_again(self, cause: str) -> Self:
+        return replace(self, cause=digest(self.cause, cause), priority=Priority.ASKED, is_resumed=False, found="")
 
     @property
     def tells_of_removal(self) -> bool:
@@ -66,6 +92,13 @@ class Task:
         known = {item.name: record[item.name] for item in fields(cls) if item.name in record}
         known.update(kind=Kind(record["kind"]), priority=Priority(record["priority"]))
         return cls(**known)
+
+
+class StartOver(Exception):
+    """Ends a task, which starts over as this one, on the issue and the state as they are by then."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
 
 
 def digest(*parts: str) -> str:

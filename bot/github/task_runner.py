@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from bot.errors import TriageError
-from bot.github.command_runner import obey
+from bot.github.command_runner import give_up, obey
 from bot.github.follow_ups import follow_up, wanted_follow_ups
 from bot.github.issue_changes import keep_current, take_in
 from bot.github.stored_verdict import forget
 from bot.github.sweep import announce, recheck
-from bot.github.task import Kind, Task
+from bot.github.task import Kind, StartOver, Task
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.errors import NotFound, ReadOnly, Unavailable
@@ -25,6 +25,7 @@ _HANDLERS: dict[Kind, Callable[[Visit], list[Task] | None]] = {
     Kind.TRIAGE: keep_current,
     Kind.REFRESH: keep_current,
     Kind.COMMAND: obey,
+    Kind.GIVE_UP: give_up,
     Kind.INVESTIGATE: follow_up,
     Kind.BISECT: follow_up,
     Kind.RECHECK: recheck,
@@ -132,5 +133,8 @@ def _perform(bot: Bot, task: Task, repository: Repository, about: About) -> list
         Verdicts(bot.engine).set_private(task.repository, about.private)
     for copy in thread.surplus if visit.writable else ():
         repository.delete_comment(copy["id"])
-    following = _HANDLERS[task.kind](visit) or []
+    try:
+        following = _HANDLERS[task.kind](visit) or []
+    except StartOver as again:
+        return [again.task]
     return following + (wanted_follow_ups(visit) if task.kind in _MAY_WANT_FOLLOW_UPS else [])

@@ -8,10 +8,11 @@ from functools import cached_property
 from typing import Literal, Self
 
 from bot.github.events import is_bot
-from bot.github.slash import find_commands
+from bot.github.slash import find_commands, without_commands
 from bot.github.task import digest
 from bot.github_api.errors import GitHubError, Unavailable
 from bot.github_api.repository import Json, Repository
+from bot.report.corrections import Correction
 from bot.report.issue import BOT_MARKER, Issue, issue_from_json
 
 Order = Literal["stop", "resume"]
@@ -32,6 +33,7 @@ class Thread:
     comments: list[Json]
     login: str  # the bot's
     maintainers: frozenset[str] | None = None  # among those who answer the reporter; None where roles are not known
+    corrections: tuple[Correction, ...] = ()  # from the issue's state
 
     @classmethod
     def read(cls, repository: Repository, number: int, login: str) -> Self:
@@ -42,8 +44,8 @@ class Thread:
 
     @cached_property
     def issue(self) -> Issue:
-        """What people wrote. Commands are left out, or their flags would be read as the reporter's."""
-        issue = issue_from_json(self.record | {"comments": self._said})
+        """What people wrote, and corrected. Commands are left out, or their flags would be read as the reporter's."""
+        issue = replace(issue_from_json(self.record | {"comments": self._said}), corrections=self.corrections)
         if self.maintainers is None:
             return issue
         comments = (replace(one, from_member=one.author.lower() in self.maintainers) for one in issue.comments)
@@ -97,7 +99,9 @@ class Thread:
 
     @property
     def _said(self) -> list[Json]:
-        return [one | {"body": text} for one in self._by_people if (text := _without_commands(one)).strip()]
+        return [
+            one | {"body": text} for one in self._by_people if (text := without_commands(one.get("body") or "")).strip()
+        ]
 
     @property
     def _by_people(self) -> list[Json]:
@@ -122,9 +126,3 @@ def _maintainers_among(logins: set[str], repository: Repository) -> frozenset[st
 
 def _is_marked(comment: Json) -> bool:
     return str(comment.get("body")).startswith(BOT_MARKER)
-
-
-def _without_commands(comment: Json) -> str:
-    body = comment.get("body") or ""
-    commands = find_commands(body)
-    return "".join(line for line in body.splitlines(keepends=True) if line.strip() not in commands)

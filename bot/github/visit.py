@@ -63,6 +63,8 @@ class Visit:
     @classmethod
     def begin(cls, bot: Bot, task: Task, repository: Repository, thread: Thread) -> Self:
         verdict, state = StateStore(bot.engine, task.repository, task.number).load(thread)
+        # Every triage starts from the thread's issue, so none can forget the corrections.
+        thread = replace(thread, corrections=state.corrections if state else ())
         return cls(bot, task, repository, repository.about(), thread, *repository.config(), verdict, state)
 
     @property

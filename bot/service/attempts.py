@@ -10,6 +10,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from structlog.contextvars import bound_contextvars
 
 from bot.errors import TriageError
+from bot.github.task import Kind, Priority
 from bot.github.task_runner import Missed, perform
 from bot.github.visit import Bot
 from bot.github_api.errors import OverQuota, RateLimited, Unavailable
@@ -59,6 +60,8 @@ def _after_failure(bot: Bot, queue: Queue, job: Job, error: Exception) -> str | 
         metrics.count_failure(bot.engine, parked)
     if parked:
         log.error("job parked", extra={"reason": reason}, exc_info=not expected)
+        if job.task.kind is Kind.COMMAND:
+            queue.submit(replace(job.task, kind=Kind.GIVE_UP, priority=Priority.NOW, found=""))
         return reason
 
     # The jitter parts jobs that failed together.

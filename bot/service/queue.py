@@ -1,6 +1,6 @@
 """The durable queue, from outside: putting jobs in, counting them, and retrying those that were parked.
 
-A job is one attempt at a task. Every job runs on ISSUES, which takes one at a time for each issue. DBOS has no
+A job is one attempt at a task. Every job runs on ISSUES, which takes one at a time for each lane. DBOS has no
 priority between issues, so background jobs first wait on BACKGROUND, which hands over one for each worker.
 """
 
@@ -63,7 +63,7 @@ class Job:
             "workflow_name": JOB,
             "workflow_id": self.id,
             "queue_name": ISSUES,
-            "queue_partition_key": self.task.issue,  # without one, a job is accepted and never runs
+            "queue_partition_key": self.task.lane,  # without one, a job is accepted and never runs
             "priority": self.task.priority.value,
             "app_version": VERSION,
         }

@@ -90,15 +90,14 @@ def test_a_command_gets_a_comment_even_on_what_is_no_compile_failure(direct, wid
     assert len(issue.reports) == len(issue.replies) == 1
 
 
-def test_the_author_may_only_retest_and_a_stranger_gets_no_answer(direct, issue):
+def test_the_author_is_told_once_what_they_may_not_do_and_a_stranger_gets_no_answer(direct, issue):
     for line in ("/retest", "/bisect", "/triage help", "/retest nonsense", "/retset"):
         issue.comment(line, by="stranger")
-    for line in ("/bisect", "/reduce", "/triage stop"):
-        issue.comment(line, by="reporter")
     assert direct.settle() == []
-    issue.comment("/retest", by="reporter")
+    for line in ("/bisect", "/reduce", "/triage stop", "/bisect", "/reduce", "/retest"):
+        issue.comment(line, by="reporter")
     direct.settle()
-    assert len(issue.replies) == 1
+    assert ["was not run. Only a maintainer" in reply for reply in issue.replies] == [True, True, True, False]
 
 
 def test_it_is_the_editor_who_needs_the_right(direct, issue):
@@ -139,6 +138,9 @@ def test_stop_holds_until_a_maintainers_next_command(direct, issue):
     direct.settle()
     issue.edit(NO_INPUT[1])
     issue.comment("/retest", by="reporter")
+    direct.settle()
+    assert "has stopped the bot" in issue.replies[-1] and issue.queue == ["reproduced"]
+    issue.comment("/retest", by="reporter")
     assert direct.settle() == []
     issue.comment("/retest")
     direct.settle()
@@ -169,6 +171,10 @@ def test_a_slow_command_reacts_at_once_and_then_waits_its_turn(direct, issue):
     command = issue.comment("/reduce")
     [later] = perform(direct.bot, *direct.take_tasks())
     assert command["reacted"] == ["eyes"] and later.priority is Priority.ASKED and not issue.replies
+    assert "Under way: `/reduce`" in issue.reports[0]
+    issue.delete_comment(command)
+    direct.run([later])
+    assert "Under way" not in issue.reports[0] and not issue.replies
 
 
 def test_a_reduction_stays_in_the_comment_while_it_applies(direct, github, issue, tmp_path):

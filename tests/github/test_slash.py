@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from bot.github.commands import UsageError
 from bot.github.commands.retest import parse_request
-from bot.github.slash import MAX_COMMANDS, MAX_LINE, find_commands, split_command
+from bot.github.slash import MAX_COMMANDS, MAX_LINE, find_commands, split_command, unmarked, without_commands
 from bot.triage.result import Request
 
 PIECES = ["/retest", "/bisect", "/triage stop", "`", "```", "~~~", "> ", "- ", "<!--", "-->", "<pre>", " ", "\t", "a"]
@@ -56,6 +56,34 @@ def test_code_quotes_paths_and_other_bots_commands_are_not(body):
     assert find_commands(body) == []
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "iree-compile a.mlir --b=c",
+        "`iree-compile a.mlir --b=c`",
+        "``` iree-compile a.mlir --b=c ```",
+        "iree-compile a.mlir \\\n  --b=c",
+        "iree-compile a.mlir\n  --b=c",
+        "`iree-compile a.mlir \\\n  --b=c`",
+        "\niree-compile a.mlir --b=c",
+        "\n\n`iree-compile a.mlir --b=c`",
+        "\n```sh\niree-compile a.mlir \\\n\n  --b=c\n```",
+        "\r\n\r\n~~~\r\niree-compile a.mlir --b=c\r\n~~~",
+        "```\niree-compile a.mlir --b=c\n```",
+    ],
+)
+def test_a_value_may_be_marked_up_and_run_over_lines(typed):
+    body = f"Before.\n\n/triage command {typed}\nAfter."
+    [line] = find_commands(body)
+    value = unmarked(line.removeprefix("/triage command"))
+    assert value.replace("\\", "").split() == ["iree-compile", "a.mlir", "--b=c"]
+    assert without_commands(body).split() == ["Before.", "After."]
+
+
+def test_a_command_takes_neither_the_next_one_nor_a_block_that_it_has_no_use_for():
+    assert find_commands("/triage command\n/retest\n```\nlog\n```") == ["/triage command", "/retest"]
+
+
 def test_commands_are_limited_in_number_and_length():
     assert len(find_commands("\n".join(f"/retest 3.{minor}.0" for minor in range(9)))) == MAX_COMMANDS
     assert len(find_commands("/retest " + "x" * 5000)[0]) == MAX_LINE + 1
@@ -64,7 +92,8 @@ def test_commands_are_limited_in_number_and_length():
 @given(markdown | st.text())
 def test_whatever_is_found_is_a_line_of_the_comment_with_a_name(body):
     for line in find_commands(body):
-        assert line in body and "\n" not in line and "\0" not in line
+        assert all(part.strip() in body for part in line.split("\n")) and "\r" not in line
+        assert line.split("\n")[0] not in without_commands(body).split("\n") or body.count(line[:6]) > 1
         assert split_command(line)[0].isalpha()
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 from bot.comment.markdown import render
 from bot.comment.render import reduction_summary
 from bot.followups.reduction import reduce
-from bot.github.commands import Command, Reply
+from bot.github.commands import Command, Reply, no_arguments
 from bot.github.follow_ups import dig
 from bot.github.publish import report_link
 from bot.github.visit import Visit
@@ -15,4 +15,6 @@ def shrink(visit: Visit, _: str) -> Reply:
     return Reply(render("replies/done.md", summary=reduction_summary(reduction), link=report_link(visit)))
 
 
-COMMAND = Command({"/reduce": "shrink the input and the flags while the error stays the same"}, shrink, slow=True)
+COMMAND = Command(
+    {"/reduce": "shrink the input and the flags while the error stays the same"}, shrink, slow=True, check=no_arguments
+)

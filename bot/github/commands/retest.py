@@ -60,4 +60,5 @@ COMMAND = Command(
     {"/retest [nightly|stable|reported|VERSION] [-- FLAGS]": "run it again; any other build or flag is an experiment"},
     retest,
     for_author=True,
+    check=lambda _, arguments: parse_request(arguments),
 )
