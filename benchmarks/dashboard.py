@@ -29,6 +29,7 @@ from tests.support.verdicts import made_up_verdicts
 
 SIZES, REQUESTS, MOST = (2_500, 25_000), 40, 3
 YEAR = timedelta(days=365)
+SOME_PASS = "iree-codegen-generic-vectorization GenericVectorizationPass"
 PASSWORD = "the benchmark's password"
 
 
@@ -52,6 +53,9 @@ def fill(engine, size):
     """The newest tenth is private. The last sweep checked every issue and changed one in fifty."""
     private = made_up_verdicts(size // 10, "acme/secret", private=True)
     rows = made_up_verdicts(size * 9 // 10) + [row | {"triaged_at": row["triaged_at"] + YEAR} for row in private]
+    for row in rows:
+        number = row["number"]
+        row["words"] = f"layer{number % 100} kernel{number % 1000} {'odd' if number % 2 else 'even'} {SOME_PASS}"
     checks = [
         {"compiler": "3.14.0", "repository": row["repository"], "number": row["number"], "before": "reproduced"}
         | {"after": "reproduced" if row["number"] % 50 else "fixed"}
@@ -69,13 +73,15 @@ def fill(engine, size):
 
 
 def pages(url, rows):
-    def last_full_page(path):
+    def last_full_page(path, **query):
         cursors = [""]
-        while cursor := requests.get(f"{url}/api{path}", {"after": cursors[-1]}, timeout=60).json()["next"]:
+        while cursor := requests.get(f"{url}/api{path}", query | {"after": cursors[-1]}, timeout=60).json()["next"]:
             cursors.append(cursor)
-        return f"{path}?after={cursors[-2]}"
+        return f"{path}?{urlencode(query | {'after': cursors[-2]})}"
 
     rare = next(row for row in rows if row["status"] == "fixed" and row["component"] and row["signature"])
+    three = {name: rare[name] for name in ("status", "component", "signature")}
+    log = requests.get(f"{url}/issues/acme/widget/1/runs/0.log", timeout=60).text[:2000].replace("\n", " ")
     largest = requests.get(f"{url}/api/groups", timeout=60).json()["groups"][0]["fingerprint"]
     return {
         "overview": "/",
@@ -88,8 +94,22 @@ def pages(url, rows):
         "one queue": "/issues?status=reproduced",
         "one component": "/issues?component=stablehlo",
         "one signature": "/issues?signature=scatter",
-        "three filters": "/issues?" + urlencode({name: rare[name] for name in ("status", "component", "signature")}),
-        "no match": "/issues?status=reproduced&signature=none",
+        "three filters": "/issues?" + urlencode(three),
+        "no match": "/issues?state=closed&status=not-applicable&component=codegen-vmvx&signature=workgroup-count",
+        "open and closed issues": "/issues?state=all",
+        "search, a word in every issue": "/issues?q=compile",
+        "search, the same, signed in": "/issues?q=compile",
+        "search, the same, last page": last_full_page("/issues", q="compile"),
+        "search, a word in 1 of 100": "/issues?q=layer7",
+        "search, a word in 1 of 1,000": "/issues?q=kernel7",
+        "search, a word in none": "/issues?q=nowhere",
+        "search, common words, never both": "/issues?q=even+odd",
+        "search, a word in private issues": "/issues?q=secret",
+        "search, an operation": "/issues?q=many.op7",
+        "search, with three filters": "/issues?" + urlencode({"q": "compile"} | three),
+        "search, a number": "/issues?q=1234",
+        "search, a pasted error": "/issues?" + urlencode({"q": log}),
+        "search, an unknown error": "/issues?" + urlencode({"q": log.replace("triangular_solve", "cholesky")}),
         "groups": "/groups",
         "groups, signed in": "/groups",
         "groups, last page": last_full_page("/groups"),
@@ -117,10 +137,10 @@ def main():
     for kind in DATABASES:
         with ExitStack() as stack:
             sites = [stack.enter_context(server(kind, size)) for size in SIZES]
-            print(f"{kind + ', median ms':26}{SIZES[0]:8,}{SIZES[1]:8,}   ratio")
+            print(f"{kind + ', median ms':34}{SIZES[0]:8,}{SIZES[1]:8,}   ratio")
             for name in sites[0]:
                 small, large = medians([site[name] for site in sites], ("", PASSWORD) if "signed" in name else None)
-                print(f"{name:26}{small:8.1f}{large:8.1f}{large / small:8.2f}", flush=True)
+                print(f"{name:34}{small:8.1f}{large:8.1f}{large / small:8.2f}", flush=True)
                 worst = max(worst, large / small)
     print(f"The worst ratio is {worst:.2f}; at most {MOST} is allowed.")
     sys.exit(worst > MOST)

@@ -7,14 +7,18 @@ from datetime import UTC, datetime
 from pydantic import TypeAdapter
 
 from bot.comment.render import as_json
+from bot.comment.synopsis import Synopsis, leading_attempt, synopsis_of
 from bot.diagnosis.failure import Failure
 from bot.diagnosis.log import read_failure
 from bot.followups.findings import Findings
+from bot.github.briefing import brief_of
 from bot.github.state import IssueState
 from bot.github.task import Kind, Task
 from bot.github.visit import Bot, Visit
-from bot.status import Status
+from bot.store.brief import Brief
 from bot.store.history import History
+from bot.store.milestones import Milestone, Milestones
+from bot.store.search import words_of
 from bot.store.verdicts import MAX_EXTRA_BYTES, Details, Verdict, Verdicts
 from bot.triage.related import index_issue
 from bot.triage.result import Triage
@@ -38,6 +42,9 @@ def save_verdict(
     previous = visit.memory.baseline if changed_by and visit.memory else old and old.status
     if old and not changed_by and old.status == triage.status:
         previous, changed_by = old.previous_status, old.changed_by
+    synopsis = synopsis_of(triage, findings, _stored_synopsis(visit))
+    brief = brief_of(triage, findings, synopsis, has_comment=bool(visit.thread.reports))
+    since = (old.status_since or old.triaged_at) if old and (old.status, old.posted) == (triage.status, posted) else now
     verdict = Verdict(
         repository=visit.task.repository,
         number=visit.task.number,
@@ -58,9 +65,14 @@ def save_verdict(
         previous_status=str(previous) if previous else None,
         changed_by=changed_by,
         memory={},
+        words=words_of(filter(None, (triage.failure, *_failures_seen(triage), *triage.reported))),
+        brief=brief.to_json(),
+        status_since=since,
     )
     visit.memory = replace(memory, findings=findings)
-    visit.verdict = visit.store.save(visit.memory, verdict, _details(visit, triage, findings))
+    visit.verdict = visit.store.save(visit.memory, verdict, _details(visit, triage, findings, synopsis))
+    if brief.is_regression and not (old and Brief.from_json(old.brief).is_regression):
+        Milestones(visit.bot.engine).note(verdict.repository, verdict.number, [(Milestone.REGRESSION, str(since), now)])
 
 
 def note_state(visit: Visit) -> None:
@@ -88,9 +100,8 @@ def compiler_of(triage: Triage) -> str | None:
     return triage.target.release.version if triage.target else None
 
 
-def _details(visit: Visit, triage: Triage, findings: Findings) -> Details:
-    case = triage.case
-    attempt = (case.witness if triage.status is Status.FIXED else case.target) if case else None
+def _details(visit: Visit, triage: Triage, findings: Findings, synopsis: Synopsis) -> Details:
+    attempt = leading_attempt(triage)
     extras = attempt.invocation.extras if attempt else ()
     fits = sum(len(file.content) for file in extras) <= MAX_EXTRA_BYTES
     return Details(
@@ -105,7 +116,17 @@ def _details(visit: Visit, triage: Triage, findings: Findings) -> Details:
         compiler=attempt.release.version if attempt else "",
         extras={file.safe_name: base64.b64encode(file.content).decode() for file in extras if fits},
         evidence=_EVIDENCE.dump_python(triage.evidence, mode="json"),
+        synopsis=synopsis.to_json(),
     )
+
+
+def _failures_seen(triage: Triage) -> list[Failure | None]:
+    return [attempt.failure for case in triage.cases for attempt in (case.target, case.witness) if attempt]
+
+
+def _stored_synopsis(visit: Visit) -> Synopsis | None:
+    details = Verdicts(visit.bot.engine).details(visit.task.repository, visit.task.number, with_input=False)
+    return Synopsis.from_json(details.synopsis) if details and details.synopsis else None
 
 
 def _stored_failure(visit: Visit) -> Failure | None:

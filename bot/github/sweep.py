@@ -82,7 +82,7 @@ def recheck(visit: Visit) -> None:
     task, memory = visit.task, visit.memory
     if not (memory and _watched(visit)):
         return
-    request = Request(compiler=task.compiler)
+    request, compared_with = Request(compiler=task.compiler), memory.baseline_compiler
     with visit.workbench(prefer_stored=True) as bench:
         triage = triage_issue(visit.thread.issue, bench, request)
         before = after = memory.baseline or triage.status
@@ -94,7 +94,8 @@ def recheck(visit: Visit) -> None:
         elif _is_news(triage, memory):
             second = triage_issue(visit.thread.issue, bench, replace(request, repeat=1))
             after = triage.status if second.status == triage.status else before
-    Sweeps(visit.bot.engine).record(Check(task.compiler, task.repository, task.number, before.value, after.value))
+    check = Check(task.compiler, task.repository, task.number, before.value, after.value, compared_with)
+    Sweeps(visit.bot.engine).record(check)
 
 
 def announce(visit: Visit) -> None:

@@ -108,6 +108,7 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
             "worker_class": "gthread",
             "threads": WEB_THREADS,
             "graceful_timeout": 10,  # its default is as long as a host waits before SIGKILL
+            "limit_request_line": 8190,  # the most there is, for an error that is pasted into the search box
             "control_socket_disable": True,
             "logger_class": _GunicornLog,
         }

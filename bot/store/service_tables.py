@@ -33,6 +33,11 @@ verdicts = Table(
     Column("previous_status", Text),
     Column("changed_by", Text),  # the nightly that turned previous_status into status
     Column("memory", JSON, nullable=False),
+    Column("words", Text, nullable=False, server_default=""),  # for the full-text index, which `search` describes
+    Column("brief", JSON),
+    Column("status_since", Moment),
+    Index("verdicts_by_number", "number"),
+    Index("verdicts_by_repository", "repository", "state", "status", "private"),
     Index("verdicts_by_time", "triaged_at"),
     Index("verdicts_by_status", "status", "triaged_at"),
     Index("verdicts_by_visibility", "private", "triaged_at"),
@@ -51,6 +56,16 @@ details = Table(
     Column("input", LargeBinary),
 )
 
+milestones = Table(
+    "milestones",
+    metadata,
+    Column("repository", Text, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("kind", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("reached_at", Moment, nullable=False, index=True),
+)
+
 sweeps = Table(
     "sweeps",
     metadata,
@@ -67,6 +82,7 @@ sweep_checks = Table(
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("before", Text, nullable=False),
     Column("after", Text, nullable=False),
+    Column("compared_with", Text),
     Index("sweep_changes", "compiler", "repository", "number", sqlite_where=_CHANGED, postgresql_where=_CHANGED),
 )
 

@@ -33,6 +33,7 @@ class Check:
     number: int
     before: str
     after: str  # equal to `before` unless a second run confirmed the change
+    compared_with: str | None = None  # the build that gave `before`
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Engine, delete, func, select, update
 
 from bot.store.database import prune_oldest, upsert
-from bot.store.service_tables import details, verdicts
+from bot.store.service_tables import details, milestones, verdicts
 
 MAX_LOG_CHARACTERS = 64_000
 MAX_INPUT_BYTES = 8 * 1024 * 1024
@@ -41,6 +41,9 @@ class Verdict:
     previous_status: str | None
     changed_by: str | None
     memory: dict[str, Any]
+    words: str = ""
+    brief: dict[str, Any] | None = None
+    status_since: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,7 @@ class Details:
     compiler: str = ""  # the target, or for a fixed issue the release that failed
     extras: dict[str, str] = field(default_factory=dict)  # the files that the flags name, in base64
     evidence: dict[str, Any] | None = None  # what the verdict was decided on
+    synopsis: dict[str, Any] | None = None  # what the comment says, as values; the first release stored none
 
 
 @dataclass(frozen=True)
@@ -97,6 +101,7 @@ class Verdicts:
         with self.engine.begin() as connection:
             connection.execute(delete(verdicts).where(_this(repository, number)))
             connection.execute(delete(details).where(details.c.key == f"{repository}#{number}"))
+            connection.execute(delete(milestones).filter_by(repository=repository, number=number))
 
     def set_private(self, repository: str, private: bool) -> None:
         stale = (verdicts.c.repository == repository) & (verdicts.c.private != private)

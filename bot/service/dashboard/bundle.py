@@ -9,7 +9,7 @@ from bot.comment.wording import NIGHTLY_PAGE
 from bot.compiler.files import safe_name
 from bot.compiler.release import Release
 from bot.resources import TEMPLATES
-from bot.service.dashboard.strip import leading_run
+from bot.service.dashboard.first_release import stored_synopsis
 from bot.store.verdicts import Details
 
 HANG_SECONDS = 60
@@ -21,7 +21,8 @@ def has_bundle(details: Details) -> bool:
 
 def bundle(details: Details, folder: str) -> bytes:
     assert details.input is not None and details.input_name
-    runs = leading_run(details)
+    place = stored_synopsis(details).leading_run
+    runs = [] if place is None else [(details.result["runs"][place], details.logs[place])]
     # The issue's own files have a folder to themselves, so that none can take the script's name.
     files = {f"input/{safe_name(name)}": base64.b64decode(content) for name, content in details.extras.items()}
     files[f"input/{safe_name(details.input_name)}"] = details.input

@@ -3,17 +3,25 @@
 import json
 import re
 import shlex
+from collections.abc import Mapping
 from datetime import UTC, datetime
+from functools import cache
+from typing import Any
 
 import jinja2
 from flask import Response, url_for
+from markupsafe import Markup, escape
 
-from bot.note import CONTROL
+from bot.diagnosis.component import component_labels
+from bot.note import CONTROL, Note
 from bot.resources import TEMPLATES
+from bot.service.dashboard.queues import QUEUES
+from bot.service.dashboard.search import MAX_QUERY
 
 _UNITS = (("d", 86400), ("h", 3600), ("min", 60))
 
 
+@cache
 def html_environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES / "dashboard"),
@@ -25,12 +33,34 @@ def html_environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"ago": _ago, "shell": shlex.join, "thousands": "{:,}".format, "readable": _readable}
-    environment.globals["url_for"] = url_for
+    environment.filters["prose"] = _prose
+    environment.globals |= {"address": address, "issue_address": issue_address, "MAX_QUERY": MAX_QUERY}
+    environment.globals |= {"QUEUES": QUEUES, "COMPONENTS": component_labels()}
     return environment
 
 
+def address(endpoint: str, **values: Any) -> str:
+    return url_for(f"dashboard.{endpoint}", **values)
+
+
+def issue_address(issue: Mapping[str, Any], endpoint: str = "issue", **values: Any) -> str:
+    owner, name = issue["repository"].split("/")
+    return address(endpoint, owner=owner, name=name, number=issue["number"], **values)
+
+
 def as_json(values: object, status: int = 200) -> Response:
-    return Response(json.dumps(values, default=datetime.isoformat), status, mimetype="application/json")
+    return Response(json.dumps(values, default=_json_value), status, mimetype="application/json")
+
+
+def _json_value(value: object) -> object:
+    return value.isoformat() if isinstance(value, datetime) else str(value) if isinstance(value, Note) else vars(value)
+
+
+def _prose(sentence: str | Note) -> Markup:
+    """Our wording marks code with backticks. What a note quotes is code too, and nothing in it has a meaning."""
+    note = sentence if isinstance(sentence, Note) else Note(sentence.replace("{}", "{ }"))
+    ours = re.sub(r"`([^`]*)`", r"<code>\1</code>", escape(_visible(note.wording)))
+    return Markup(Note(ours, note.quoted).written(lambda text: f"<code>{escape(_visible(text))}</code>"))
 
 
 def _visible(value: object) -> object:

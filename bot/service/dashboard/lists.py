@@ -4,35 +4,51 @@ from datetime import UTC, datetime
 from functools import partial
 
 from bot.service.dashboard import query
+from bot.service.dashboard.mistakes import parameters
+from bot.service.dashboard.queues import QUEUES
+from bot.service.dashboard.search import search
 from bot.service.queue import Queue
-from bot.status import FAILING, Status
+from bot.status import Status
 from bot.store.listings import FACETS, Filter, Listings, Record
 from bot.store.named_values import NamedValues
 from bot.store.sweeps import Sweeps
 from bot.store.workers import Workers
 
-LATEST, LARGEST, CHANGES_SHOWN, SAMPLES = 10, 5, 5, 3
-
-_COMPILES = (Status.FIXED, Status.NOT_REPRODUCED)
+LATEST, LARGEST, CHANGES_SHOWN, SAMPLES, CLOSABLE = 10, 5, 5, 3, 5
 
 
 def overview(listings: Listings, workers: Workers, queue: Queue) -> Record:
+    parameters()
     counts, sweep = listings.counts("status", Filter()), _last_sweep(listings)
     changes = listings.changes(sweep["compiler"], CHANGES_SHOWN + 1) if sweep else []
     return {
-        "queues": {status.value: counts.get(status, 0) for status in Status if status is not Status.NOT_APPLICABLE},
+        "total": counts.get("", 0),
+        "queues": {status.value: counts.get(status, 0) for status in QUEUES},
+        "fixed": listings.issues(Filter("open", Status.FIXED), CLOSABLE),
         "latest": listings.issues(Filter(), LATEST),
         "groups": listings.groups(LARGEST),
         "sweep": sweep,
-        "changes": list(map(_with_effect, changes[:CHANGES_SHOWN])),
+        "changes": changes[:CHANGES_SHOWN],
         "more_changes": len(changes) > CHANGES_SHOWN,
         "health": _health(workers, queue),
     }
 
 
 def issues(listings: Listings) -> Record:
-    chosen = query.chosen_filter()
-    rows, following = query.ISSUES.page(partial(listings.issues, chosen))
+    given = parameters("q", *query.FILTERS, "after")
+    chosen, cursor = query.chosen_filter(listings, given), given.get("after", "")
+    asked = {"state": query.ANY_STATE} | chosen.given
+    if words := given.get("q"):
+        found = search(listings, words, chosen, cursor)
+        return {
+            "filter": {"q": words} | asked,
+            "search": {"read_as": found.read_as, "fingerprint": found.fingerprint},
+            "total": None if cursor or found.following else len(found.issues),
+            "facets": {},
+            "issues": found.issues,
+            "next": found.following,
+        }
+    rows, following = query.ISSUES.page(partial(listings.issues, chosen), cursor)
     # Only open issues are counted, and not within a group.
     counted = chosen.state == "open" and not chosen.fingerprint
     counts = {facet: listings.counts(facet, chosen) for facet in FACETS} if counted else {}
@@ -40,31 +56,25 @@ def issues(listings: Listings) -> Record:
     if chosen == Filter("open", fingerprint=chosen.fingerprint) and chosen.fingerprint:
         total = listings.group_size(chosen.fingerprint)
     facets = {facet: {value: count for value, count in found.items() if value} for facet, found in counts.items()}
-    return {"filter": chosen.given, "total": total, "facets": facets, "issues": rows, "next": following}
+    return {"filter": asked, "search": None, "total": total, "facets": facets, "issues": rows, "next": following}
 
 
 def groups(listings: Listings) -> Record:
-    rows, following = query.GROUPS.page(listings.groups)
+    rows, following = query.GROUPS.page(listings.groups, parameters("after").get("after", ""))
     for group in rows:
         group["latest"] = listings.issues(Filter("open", fingerprint=group["fingerprint"]), SAMPLES)
     return {"groups": rows, "next": following}
 
 
 def nightly(listings: Listings) -> Record:
-    sweep = _last_sweep(listings)
-    rows, following = query.CHANGES.page(partial(listings.changes, sweep["compiler"])) if sweep else ([], None)
-    return {"sweep": sweep, "changes": list(map(_with_effect, rows)), "next": following}
+    sweep, cursor = _last_sweep(listings), parameters("after").get("after", "")
+    rows, following = query.CHANGES.page(partial(listings.changes, sweep["compiler"]), cursor) if sweep else ([], None)
+    return {"sweep": sweep, "changes": rows, "next": following}
 
 
 def _last_sweep(listings: Listings) -> Record | None:
     sweep = Sweeps(listings.engine).latest()
-    return vars(sweep) if sweep else None
-
-
-def _with_effect(change: Record) -> Record:
-    before, after = change["before"], change["after"]
-    fixed, broke = before in FAILING and after in _COMPILES, before in _COMPILES and after in FAILING
-    return change | {"effect": "fixed" if fixed else "broke" if broke else "changed"}
+    return vars(sweep) | {"compared_with": listings.compared_with(sweep.compiler)} if sweep else None
 
 
 def _health(workers: Workers, queue: Queue) -> Record:

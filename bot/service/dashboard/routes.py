@@ -1,27 +1,29 @@
 """The dashboard's addresses."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-import jinja2
-from flask import Blueprint, Response, abort, g, redirect, request, url_for
+from flask import Blueprint, Response, abort, g, redirect, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Engine
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, NotFound
 
 from bot.resources import TEMPLATES
 from bot.service.dashboard import access, lists
 from bot.service.dashboard.bundle import bundle, has_bundle
-from bot.service.dashboard.display import as_json, html_environment
+from bot.service.dashboard.display import address, as_json, html_environment, issue_address
 from bot.service.dashboard.issue import issue_page
+from bot.service.dashboard.mistakes import Mistake, nearest, parameters, quoted
 from bot.service.dashboard.query import MAX_NUMBER
 from bot.service.queue import Queue
 from bot.settings import Settings
-from bot.store.listings import Listings, Record
+from bot.store.listings import Filter, Listings, Record
 from bot.store.verdicts import Details, Verdicts
 from bot.store.workers import Workers
 
 _ISSUE = "/issues/<owner>/<name>/<int:number>"
+_LISTS = ("/", "/issues", "/groups", "/nightly")
+_NO_SUCH_ISSUE = "No verdict on this issue is stored, or it is in a private repository."
 
 
 def dashboard_routes(settings: Settings, engine: Engine, queue: Queue, github_url: str | None) -> Blueprint:
@@ -37,12 +39,17 @@ def dashboard_routes(settings: Settings, engine: Engine, queue: Queue, github_ur
     }
     for name, (path, values) in pages.items():
         site.add_page(routes, name, path, values)
+    for prefix in ("", "/api"):
+        routes.add_url_rule(f"{prefix}/issues/<int:number>", "numbered", site.numbered, strict_slashes=False)
     routes.add_url_rule(f"{_ISSUE}/runs/<int:place>.log", view_func=site.log)
     routes.add_url_rule(f"{_ISSUE}/bundle.tar.gz", view_func=site.bundle)
-    routes.add_url_rule("/login", view_func=site.login)
+    routes.add_url_rule("/login", view_func=site.login, strict_slashes=False)
     routes.before_request(site.authenticate)
     routes.after_request(access.with_headers)
     routes.register_error_handler(HTTPException, site.refusal)
+    # A request that matches no route belongs to no blueprint.
+    routes.app_errorhandler(404)(site.unknown)
+    routes.app_errorhandler(405)(site.refusal)
     return routes
 
 
@@ -52,24 +59,40 @@ class _Site:
     engine: Engine
     queue: Queue
     github_url: str | None
-    templates: jinja2.Environment = field(default_factory=html_environment)
 
     @property
     def listings(self) -> Listings:
-        return Listings(self.engine, with_private=g.signed_in)
+        """One for each request."""
+        listings: Listings = g.setdefault("listings", Listings(self.engine, with_private=g.signed_in))
+        return listings
 
     def authenticate(self) -> None:
         g.signed_in = access.is_signed_in(self.settings)
 
     def add_page(self, routes: Blueprint, page: str, path: str, values: Callable[..., Record]) -> None:
-        routes.add_url_rule(path, page, lambda **parts: self._render(page, values(**parts)))
-        routes.add_url_rule(f"/api{path}".rstrip("/"), f"{page}_json", lambda **parts: as_json(values(**parts)))
+        def shown(**parts: object) -> Record:
+            return values(**parts) | {"held": self.listings.held()}
+
+        as_page, as_data = lambda **parts: self._render(page, shown(**parts)), lambda **parts: as_json(shown(**parts))
+        routes.add_url_rule(path, page, as_page, strict_slashes=False)
+        routes.add_url_rule(f"/api{path}".rstrip("/"), f"{page}_json", as_data, strict_slashes=False)
 
     def overview(self) -> Record:
         return lists.overview(self.listings, Workers(self.engine, self.settings.triage_lease_seconds), self.queue)
 
     def issue(self, owner: str, name: str, number: int) -> Record:
+        parameters()
         return issue_page(self.listings, *self._find(owner, name, number))
+
+    def numbered(self, number: int) -> ResponseReturnValue:
+        issues = self.listings.numbered(number, Filter()) if number <= MAX_NUMBER else []
+        endpoint = "issue_json" if _wants_json() else "issue"
+        choices = {f"{one['repository']}#{number}": issue_address(one, endpoint) for one in issues}
+        if not choices:
+            raise Mistake(404, _NO_SUCH_ISSUE, _pages())
+        if len(choices) > 1:
+            raise Mistake(404, f"Several repositories have an issue {number}.", choices)
+        return redirect(issue_address(issues[0], endpoint))
 
     def log(self, owner: str, name: str, number: int, place: int) -> Response:
         _, details = self._find(owner, name, number, with_input=False)
@@ -88,24 +111,40 @@ class _Site:
         """A browser that was asked for the password here sends it to every page."""
         if not self.settings.triage_dashboard_password:
             abort(404, "No password is set, so only public repositories are shown.")
-        return redirect(url_for(".overview")) if g.signed_in else access.ask_for_password()
+        return redirect(address("overview")) if g.signed_in else access.ask_for_password()
 
-    def refusal(self, error: HTTPException) -> ResponseReturnValue:
-        headers = [(name, value) for name, value in error.get_headers() if name != "Content-Type"]
-        wants_json = (request.endpoint or "").endswith("_json")
-        body = as_json({"error": error.description}) if wants_json else self._render("refusal", {"error": error})
-        return body, error.code or 500, headers
+    def unknown(self, error: NotFound) -> ResponseReturnValue:
+        if request.url_rule:
+            return self.refusal(error)
+        path = request.path.lower()
+        if path != request.path and path.strip("/").partition("/")[0] in ("api", *(one[1:] for one in _LISTS[1:])):
+            query = request.query_string.decode(errors="replace")
+            return redirect(f"{request.script_root}/{path.lstrip('/')}{'?' * bool(query)}{query}", 308)
+        return self.refusal(
+            Mistake(404, f"There is no page {quoted(request.path)}.{nearest(path, _pages())}", _pages())
+        )
+
+    def refusal(self, error: HTTPException) -> Response:
+        choices = error.choices if isinstance(error, Mistake) else {}
+        if _wants_json():
+            answer = as_json({"error": error.description, "choices": list(choices)})
+        else:
+            answer = Response(self._render("refusal", {"error": error, "choices": choices, "held": None}))
+        answer.status_code = error.code or 500
+        answer.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
+        return access.with_headers(answer)
 
     def _find(self, owner: str, name: str, number: int, with_input: bool = True) -> tuple[Record, Details | None]:
         """A private issue gets the same answer as one that does not exist."""
         repository = f"{owner}/{name}".lower()
         issue = self.listings.issue(repository, number) if number <= MAX_NUMBER and repository.isprintable() else None
         if not issue:
-            abort(404, "No verdict on this issue is stored, or it is in a private repository.")
+            raise Mistake(404, _NO_SUCH_ISSUE, _pages())
         return issue, Verdicts(self.engine).details(repository, number, with_input)
 
     def _render(self, page: str, values: Record) -> str:
-        return self.templates.get_template(f"{page}.html").render(
+        template = html_environment().get_template(f"{page}.html")
+        return template.render(
             values,
             page=page,
             request=request,
@@ -113,3 +152,12 @@ class _Site:
             signed_in=g.get("signed_in", False),
             can_sign_in=bool(self.settings.triage_dashboard_password),
         )
+
+
+def _wants_json() -> bool:
+    return request.path.lower().split("/")[1] == "api"
+
+
+def _pages() -> dict[str, str]:
+    paths = [f"/api{path}".rstrip("/") if _wants_json() else path for path in _LISTS]
+    return {path: request.script_root + path for path in paths} | {f"{paths[1]}/OWNER/REPO/NUMBER": ""}

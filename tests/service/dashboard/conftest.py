@@ -1,14 +1,19 @@
 from dataclasses import dataclass
+from functools import cache
 
 import pytest
 import requests
 
+from bot.settings import Settings
 from bot.store.database import open_database
 from bot.store.service_tables import verdicts
 from bot.store.sweeps import Check, Sweeps, SweepState
 from bot.store.workers import Workers
+from tests.support.cases import case_named
 from tests.support.direct import Direct, settings_for
 from tests.support.fake_github import fake_github
+from tests.support.pages import Pages
+from tests.support.postgres import DATABASES, empty_database
 from tests.support.reports import FAILING, FIXED, NO_INPUT
 from tests.support.service import service_for
 from tests.support.verdicts import made_up_verdicts
@@ -28,6 +33,34 @@ class Site:
         """All pages of a list, joined."""
         page = self.get(path, password, **query).json()
         return page[key] + (self.every(path, key, password, **query | {"after": page["next"]}) if page["next"] else [])
+
+
+@pytest.fixture
+def pages(settings, engine):
+    return Pages(settings, engine)
+
+
+@pytest.fixture(params=DATABASES)
+def any_database(request, tmp_path):
+    """Settings for each kind."""
+    with empty_database(request.param) as chosen:
+        yield Settings(database_url=chosen.get("DATABASE_URL"), triage_data_dir=tmp_path)
+
+
+@pytest.fixture(scope="session")
+def triage_of(tmp_path_factory):
+    """Each case is triaged once for all these tests."""
+    settings = Settings(triage_data_dir=tmp_path_factory.mktemp("cases"))
+    engine = open_database(settings)
+
+    @cache
+    def triage_of(name, **changed):
+        case = case_named(name)
+        with case.workbench(settings.model_copy(update=changed), engine) as bench:
+            return case.triage(bench)
+
+    yield triage_of
+    engine.dispose()
 
 
 @pytest.fixture(scope="session")

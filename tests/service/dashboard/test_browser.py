@@ -16,21 +16,32 @@ def browser():
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
 
 
+def tab_to(page, text, within):
+    has_it = "text => (document.activeElement.innerText + document.activeElement.ariaLabel).includes(text)"
+    for _ in range(within):
+        page.keyboard.press("Tab")
+        if page.evaluate(has_it, text):
+            return
+    raise AssertionError(f"{within} presses of Tab do not reach {text}")
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
 def test_from_a_queue_to_an_issue_and_its_bundle_by_keyboard(site, browser):
     page, requested, complaints = browser.new_page(), [], []
     page.on("request", lambda request: requested.append(request.url))
     page.on("console", lambda message: complaints.append(message.text))
 
     def press(text):
-        for _ in range(60):
-            page.keyboard.press("Tab")
-            if page.evaluate("text => document.activeElement.innerText.includes(text)", text):
-                return page.keyboard.press("Enter")
-        raise AssertionError(f"Tab does not reach {text}")
+        tab_to(page, text, within=60)
+        page.keyboard.press("Enter")
 
     page.goto(site.url)
     press("reproduced")
     page.wait_for_url("**/issues?status=reproduced")
+    press("Skip to the issues")
     press(site.html_title)
     page.wait_for_url("**/issues/acme/widget/1")
     assert page.locator("h1").inner_text() == site.html_title
@@ -44,10 +55,58 @@ def test_from_a_queue_to_an_issue_and_its_bundle_by_keyboard(site, browser):
 
 
 def test_pages_fit_a_phone_and_follow_dark_mode(site, browser):
-    page = browser.new_page(viewport={"width": 340, "height": 700}, color_scheme="dark")
+    page = browser.new_page(viewport={"width": 320, "height": 700}, color_scheme="dark")
     for path in ("/", "/issues", "/groups", "/nightly", "/issues/acme/widget/2"):
         page.goto(site.url + path)
         page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 340, path
+        assert fits(page), path
     red, green, blue = page.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/g).map(Number)")
     assert max(red, green, blue) < 60
+
+
+@pytest.mark.parametrize("width", [1200, 320])
+def test_searching_and_filtering_by_keyboard(site, browser, width):
+    page = browser.new_page(viewport={"width": width, "height": 700})
+    page.goto(f"{site.url}/nightly")
+    tab_to(page, "Search the issues", within=9)
+    page.keyboard.type("stablehlo.triangular_solve\n")
+    page.wait_for_url("**/issues?q=stablehlo.triangular_solve")
+    assert page.locator("h1").inner_text() == "2 issues found" and fits(page)
+
+    tab_to(page, "reproduced", within=18)
+    page.keyboard.press("Enter")
+    page.wait_for_url("**status=reproduced*")
+    assert page.locator("#issues .title").all_inner_texts() == [site.html_title]
+
+    # A paste loses its line breaks in the box, and the filter stays.
+    tab_to(page, "Search the issues", within=9)
+    page.keyboard.insert_text(site.get("/issues/acme/widget/1/runs/0.log").text.replace("model.mlir", "mine.mlir"))
+    page.keyboard.press("Enter")
+    page.wait_for_url("**q=mine.mlir*status=reproduced*")
+    assert "These have the error" in page.locator("main").inner_text() and fits(page)
+    tab_to(page, "Skip to the issues", within=15)
+    page.keyboard.press("Enter")
+    tab_to(page, site.html_title, within=1)
+
+
+@pytest.mark.parametrize("width", [1200, 320])
+def test_an_error_page_leads_on_by_keyboard(site, browser, width):
+    page = browser.new_page(viewport={"width": width, "height": 700})
+    for path, code, choice, then in (
+        ("/issues?status=reprodced", 400, "reproduced", "**/issues?status=reproduced"),
+        ("/issue" + "s" * 90, 404, "/groups", "**/groups"),
+        ("/issues/3", 404, "acme/widget#3", "**/issues/acme/widget/3"),
+    ):
+        assert page.goto(site.url + path).status == code and fits(page)
+        tab_to(page, choice, within=12)
+        page.keyboard.press("Enter")
+        page.wait_for_url(then)
+
+
+def test_the_filters_come_before_the_list(site, browser):
+    page = browser.new_page()
+    page.goto(f"{site.url}/issues")
+    tab_to(page, "Skip to the content", within=1)
+    page.keyboard.press("Enter")
+    tab_to(page, "Skip to the issues", within=4)
+    assert page.evaluate("document.activeElement.closest('nav').ariaLabel") == "Filters"

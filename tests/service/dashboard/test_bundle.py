@@ -3,6 +3,8 @@ import os
 import subprocess
 import tarfile
 
+import pytest
+
 from bot.compiler.release import Release
 from bot.service.dashboard.bundle import bundle
 from bot.store.verdicts import Verdicts
@@ -39,6 +41,25 @@ def test_the_script_repeats_the_failure(site, tmp_path, bench):
 def test_a_fixed_issues_script_uses_the_release_that_failed(site, tmp_path, bench):
     done = reproduce(site.get("/issues/acme/widget/2/bundle.tar.gz").content, tmp_path, bench, "3.0.0")
     assert PADDING_ERROR in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "error"),
+    [
+        ("two-backends-second-in-prose", "failed to legalize operation 'math.cbrt'"),
+        ("mhlo-scatter-dialect-removed", "failed to legalize operation 'stablehlo.scatter'"),
+        ("scatter-heredoc-error-changed", "error: "),
+        ("opt-spirv-index-vector-pipe", "Stack dump"),
+        ("version-uv-lock", "expected type to be"),
+        ("fixed-compile-plus-runtime-fault", "failed to legalize operation 'stablehlo.tan'"),
+        ("ir-cut-with-dots", "expected operation name in quotes"),
+    ],
+)
+def test_the_script_prints_the_error_that_expected_log_holds(pages, triage_of, tmp_path, bench, name, error):
+    version = pages.store(triage_of(name)).details["bundle"]["compiler"]
+    done = reproduce(pages.get("/issues/acme/cases/1/bundle.tar.gz").data, tmp_path, bench, version)
+    expected = (tmp_path / "issue-1/expected.log").read_text()
+    assert next(line for line in expected.splitlines() if error in line) in done.stderr and done.returncode
 
 
 def test_files_that_the_flags_name_come_along(engine, tmp_path, bench):

@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from bot.store.service_tables import verdicts
 from tests.support.reports import SOLVE_ERROR
 from tests.support.verdicts import made_up_verdicts
 
@@ -27,7 +28,8 @@ def test_the_overview_shows_titles_counts_the_nightly_and_the_workers(site):
     assert overview["latest"][2]["title"] == site.html_title
     expected = Counter(row["status"] for row in OPEN) + Counter(["reproduced", "fixed", "needs-reproducer"])
     assert overview["queues"] == {status: expected[status] for status in overview["queues"]}
-    assert [change["effect"] for change in overview["changes"][:2]] == ["fixed", "broke"]
+    assert [change["effect"] for change in overview["changes"][:2]] == ["broke", "broke"]
+    assert sum(overview["queues"].values()) == overview["total"] == site.get("/api/issues").json()["total"]
     assert all(text in site.get("/").text for text in ("1 alive", "Held", "A computed size does not compile"))
 
 
@@ -45,11 +47,19 @@ def test_paging_gives_each_issue_group_and_change_once(site):
     assert len({(one["repository"], one["number"]) for one in site.every("/api/issues", "issues")}) == len(OPEN) + 3
     groups = [(group["issues"], group["fingerprint"]) for group in site.every("/api/groups", "groups")]
     assert groups == sorted(groups, key=lambda group: -group[0])
-    sizes = Counter(row["fingerprint"] for row in OPEN)
-    assert len(sizes) > 25
+    sizes = {key: size for key, size in Counter(row["fingerprint"] for row in OPEN).items() if size > 1}
     assert sorted(group for group in groups if "acme/many" in group[1]) == sorted((n, key) for key, n in sizes.items())
     changed = [change["number"] for change in site.every("/api/nightly", "changes")]
-    assert changed == [number for number in range(1, 60) if number % 3 != 2]
+    assert changed == [*range(3, 60, 3), *range(1, 60, 3)], "what broke comes first"
+
+
+def test_groups_are_paged(engine, pages):
+    rows = [row | {"fingerprint": f"v2 error: {row['number'] % 30}", "state": "open"} for row in made_up_verdicts(60)]
+    with engine.begin() as connection:
+        connection.execute(verdicts.insert(), rows)
+    first = pages.get("/api/groups").json
+    both = first["groups"] + pages.get(f"/api/groups?after={first['next']}").json["groups"]
+    assert len({group["fingerprint"] for group in both}) == len(both) == 30
 
 
 def test_an_issue_has_its_releases_runs_and_logs(site):
@@ -95,10 +105,13 @@ def cursor(text):
         ("/issues?after=%FF", 400),
         ("/api/issues?after=" + cursor('["0001-01-01T00:00:00+10:00", "a", 1]'), 400),
         ("/groups?after=" + cursor('[99999999999999999999, "a"]'), 400),
-        ("/nightly?after=" + cursor('["\\u0000", 1]'), 400),
+        ("/nightly?after=" + cursor('[0, "\\u0000", 1]'), 400),
         ("/issues?status=%00", 400),
         ("/issues?state=ajar", 400),
-        ("/issues?status='%20OR%201=1--&endpoint=x&_external=1", 200),
+        ("/issues?status='%20OR%201=1--", 400),
+        ("/issues?endpoint=x&_external=1", 400),
+        ("/issues?fingerprint='%20OR%201=1--", 200),
+        ("/issues?q=model&after=" + cursor('["2024-01-01T00:00:00Z", "a", 1, -1]'), 400),
         ("/issues/acme/widget/99999999999999999999", 404),
         ("/issues/acme/wid%00get/1", 404),
         ("/issues/acme/widget/1/runs/9.log", 404),

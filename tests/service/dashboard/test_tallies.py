@@ -9,19 +9,17 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import create_engine, select
 
-from bot.settings import Settings
 from bot.store.database import MIGRATIONS, open_database, upsert
 from bot.store.listings import FACETS, Filter, Listings
+from bot.store.search import Search
 from bot.store.service_tables import verdicts
 from bot.store.verdicts import Verdicts
-from tests.support.postgres import DATABASES, empty_database
 from tests.support.verdicts import made_up_verdicts
 
 
-@pytest.fixture(params=DATABASES)
-def settings(request, tmp_path):
-    with empty_database(request.param) as chosen:
-        yield Settings(database_url=chosen.get("DATABASE_URL"), triage_data_dir=tmp_path)
+@pytest.fixture
+def settings(any_database):
+    return any_database
 
 
 def assert_counts_are_true(engine):
@@ -37,7 +35,13 @@ def assert_counts_are_true(engine):
         reproduced = Counter(row["component"] for row in rows if row["status"] == "reproduced" and row["component"])
         assert reproduced.items() <= listings.counts("component", Filter(status="reproduced")).items()
         groups = {group["fingerprint"]: group["issues"] for group in listings.groups(1000)}
-        assert groups == Counter(row["fingerprint"] for row in rows if row["fingerprint"])
+        sizes = Counter(row["fingerprint"] for row in rows if row["fingerprint"])
+        assert groups == {fingerprint: size for fingerprint, size in sizes.items() if size > 1}
+        assert all(listings.group_size(fingerprint) == size for fingerprint, size in sizes.items())
+        found = listings.found(Search(("model",)), Filter("open"), 1000)
+        assert sorted((row["repository"], row["number"]) for row in found) == sorted(
+            (row["repository"], row["number"]) for row in rows
+        )
 
 
 def test_counts_follow_every_kind_of_write_from_several_threads(engine):

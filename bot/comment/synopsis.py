@@ -1,0 +1,147 @@
+"""What the comment says, as values. They are stored with the verdict, and every page is a view of them."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+
+from bot.comment import runs, wording
+from bot.comment.builds import BuildOutcome, outcomes_of
+from bot.compiler.run import Run
+from bot.diagnosis.failure import Failure
+from bot.followups.findings import Findings
+from bot.note import Note
+from bot.status import Status
+from bot.triage.case import Case, describe_run
+from bot.triage.result import Triage
+from bot.triage.trial import Attempt
+
+_CODE = re.compile(r"(?<!`)(`+)(?!`) ?(.{1,2100}?) ?(?<!`)\1(?!`)")
+
+
+@dataclass(frozen=True)
+class ShownError:
+    text: str
+    source: Literal["target", "control", "report", "limit"]
+    build: str = ""  # none for what the reporter pasted
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    says: str
+    input: Note  # tells the issue's inputs and commands apart
+    is_set_aside: bool = False  # the verdict does not rest on it
+    limit: str = ""
+
+
+@dataclass(frozen=True)
+class Synopsis:
+    """It outlives a deploy: give a new field a default, and never rename one."""
+
+    heading: str
+    errors: tuple[ShownError, ...] = ()  # first the one that the heading speaks of
+    builds: tuple[BuildOutcome, ...] = ()  # with the case that decides, oldest first
+    runs: tuple[RunSummary, ...] = ()  # one for each of the triage's
+    leading_run: int | None = None  # the place among them of the one that the bundle repeats
+    cases: tuple[Note, ...] = ()  # where there are several
+    loose_ends: tuple[Note, ...] = ()
+    untested: tuple[Note, ...] = ()
+    notes: tuple[Note, ...] = ()
+    asks: tuple[Note, ...] = ()
+    hint: str = ""
+    component_reason: Note | None = None
+    related_titles: tuple[str, ...] = ()
+    subject: str = ""  # digests of the input, command and failure, and of the first two alone
+    reproducer: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(_ADAPTER.dump_python(self, mode="json"))
+
+    @staticmethod
+    def from_json(record: dict[str, Any]) -> "Synopsis":
+        return _ADAPTER.validate_python(record)
+
+
+_ADAPTER = TypeAdapter(Synopsis)
+
+
+def synopsis_of(triage: Triage, findings: Findings, earlier: Synopsis | None = None) -> Synopsis:
+    """What `earlier` knew of other builds is kept, as far as it still applies."""
+    heading, case, leading = wording.headline(triage, findings), triage.case, leading_attempt(triage)
+    summaries = tuple(_summary(run, one, triage) for one in (*triage.cases, *triage.set_aside) for run in one.runs)
+    if triage.status is Status.NOT_APPLICABLE:
+        return Synopsis(heading, runs=summaries)
+    reproducer = _digest(case)
+    known = earlier.builds if earlier and earlier.reproducer == reproducer else ()
+    is_same_failure = earlier is not None and earlier.subject == triage.subject
+    own_notes = (case.reason, *case.reproducer.source * case.reproducer.is_rebuilt) if case else ()
+    has_hint = wording.signature_says_more(triage) and triage.status not in (Status.FIXED, Status.DIFFERENT_FAILURE)
+    return Synopsis(
+        heading,
+        errors=_errors(triage),
+        builds=outcomes_of(triage, findings, [one for one in known if is_same_failure or one.passes]),
+        runs=summaries,
+        leading_run=next((n for n, run in enumerate(triage.runs) if leading and run is leading.run), None),
+        cases=tuple(_case_line(one, triage) for one in triage.cases if len(triage.cases) > 1),
+        loose_ends=triage.loose_ends,
+        untested=tuple(map(as_note, runs.untested(triage))),
+        notes=tuple(filter(None, (*own_notes, *triage.notes, *(leading.changes if leading else ())))),
+        asks=triage.asks,
+        hint=triage.signature.hint if triage.signature and has_hint else "",
+        component_reason=triage.component.reason if triage.component else None,
+        related_titles=tuple(one.title for one in triage.related),
+        subject=triage.subject,
+        reproducer=reproducer,
+    )
+
+
+def leading_attempt(triage: Triage) -> Attempt | None:
+    """The one that shows the failure: the target's, or where that is gone, the control's."""
+    if not (case := triage.case):
+        return None
+    return case.witness if case.witness and case.target and not case.target.run.failure else case.target
+
+
+def as_note(markdown: str) -> Note:
+    """A line of the comment, whose code spans are all that is not ours."""
+    parts = _CODE.split(markdown)
+    return Note("{}".join(ours.replace("{}", "{ }") for ours in parts[::3]), tuple(parts[2::3]))
+
+
+def _errors(triage: Triage) -> tuple[ShownError, ...]:
+    case, shown, earlier = triage.case, wording.failure_shown(triage), _earlier_failure(triage)
+    target, witness = (case.target, case.witness) if case else (None, None)
+    found = []
+    if target and target.run.limit and not shown:
+        found.append(ShownError(f"stopped at {target.run.limit}", "limit", str(target.release)))
+    for failure in filter(None, (shown, earlier)):
+        text = wording.error_line(failure)[: wording.MAX_ERROR + 200]
+        if target and failure is target.run.failure:
+            found.append(ShownError(text, "target", str(target.release)))
+        else:
+            found.append(ShownError(text, "control", str(witness.release)) if witness else ShownError(text, "report"))
+    return tuple(found)
+
+
+def _earlier_failure(triage: Triage) -> Failure | None:
+    case, shown = triage.case, wording.failure_shown(triage)
+    then = case.witness.run.failure if case and case.witness else next(iter(triage.reported), None)
+    is_news = then and then is not shown and triage.status is not Status.REPRODUCED and (shown or not then.is_vague)
+    return then if is_news else None
+
+
+def _digest(case: Case | None) -> str:
+    own = case.reproducer if case else None
+    return hashlib.sha256(repr(own and (own.tool, own.flags, own.input.digest, own.prelude)).encode()).hexdigest()[:16]
+
+
+def _summary(run: Run, case: Case, triage: Triage) -> RunSummary:
+    is_set_aside = not any(case is one for one in triage.cases)
+    return RunSummary(describe_run(run, case), as_note(runs.name_of(case, triage)), is_set_aside, run.limit)
+
+
+def _case_line(case: Case, triage: Triage) -> Note:
+    outcome = describe_run(case.target.run, case) if case.target else "was not run"
+    return as_note(f"{runs.name_of(case, triage)} {outcome}")

@@ -1,0 +1,93 @@
+"""What each verdict means, who acts on it, and how."""
+
+from dataclasses import dataclass
+
+from bot.status import Status
+from bot.store.listings import Record
+
+MAINTAINER, REPORTER, NOBODY = "A maintainer", "The reporter", "Nobody"
+
+
+@dataclass(frozen=True)
+class Advice:
+    means: str
+    who: str
+    how: str  # backticks mark code
+    task: str = ""  # in a few words, for a tile
+
+
+# In the order of the overview: what a maintainer can settle soonest comes first.
+QUEUES = {
+    Status.FIXED: Advice(
+        "An older build fails as reported, the tested one does not, and nothing in the report is left over.",
+        MAINTAINER,
+        "Close the issue. If it still fails for the reporter, their saying so there takes it out of this queue.",
+        "Close",
+    ),
+    Status.REPRODUCED: Advice(
+        "The tested build still fails on an input from the report.",
+        MAINTAINER,
+        "Hand it to the component's owners. `/bisect` finds when it began, and `/reduce` shrinks the input.",
+        "Assign and fix",
+    ),
+    Status.DIFFERENT_FAILURE: Advice(
+        "The input still fails on the tested build, but not as it was reported.",
+        MAINTAINER,
+        "Compare the errors, and decide whether this is still the reported bug or a new one.",
+        "Compare the errors",
+    ),
+    Status.INCONCLUSIVE: Advice(
+        "Something kept the runs from settling the matter.",
+        MAINTAINER,
+        "Run it by hand, or `/retest` once the obstacle is gone.",
+        "Run by hand",
+    ),
+    Status.NEEDS_REPRODUCER: Advice(
+        "The report has nothing that could be run to show its failure.",
+        REPORTER,
+        "Add the input and the command to the issue, which is then run again.",
+        "Add the input",
+    ),
+    Status.OUTDATED_REPRODUCER: Advice(
+        "The tested build no longer takes the input or the command. That says nothing about the bug itself.",
+        REPORTER,
+        "Add an input and a command that fail on a current release.",
+        "Update the input",
+    ),
+    Status.NOT_REPRODUCED: Advice(
+        "The tested build does not fail, but no build failed as reported either, so there is no proof of a fix.",
+        REPORTER,
+        "Say whether it still fails, and with which input, command and version.",
+        "Confirm",
+    ),
+    Status.NOT_APPLICABLE: Advice(
+        "Nobody says that IREE fails, and no build was seen to.",
+        NOBODY,
+        "If IREE does fail, add its error and the input to the issue.",
+        "Not a failure",
+    ),
+}
+
+
+def advice_for(issue: Record) -> Advice:
+    usual, pending = QUEUES[Status(issue["status"])], issue["pending"]
+    means = usual.means
+    if issue["is_partly_fixed"]:
+        means = "What was run is fixed, but the report tells of more that no run accounts for."
+    if pending and pending["sweep"] == "held":
+        how = "Do not act on this verdict yet. If the sweep is right, `iree-triage sweep --release` posts its changes."
+        return Advice(means, "Whoever runs the bot", how)
+    if pending:
+        return Advice(means, NOBODY, "Wait for the sweep, which is about to change this verdict.")
+    if issue["state"] == "closed" and issue["status"] in (Status.REPRODUCED, Status.DIFFERENT_FAILURE):
+        return Advice(means, MAINTAINER, "The issue is closed, but failed when last run. `/retest`, or reopen it.")
+    if issue["state"] == "closed":
+        return Advice(means, NOBODY, "The issue is closed.")
+    if issue["is_partly_fixed"] and usual.who == REPORTER:
+        return Advice(means, REPORTER, "Add what it takes to run the rest. Until then the issue stays open.")
+    if issue["is_partly_fixed"]:
+        return Advice(means, MAINTAINER, "Check what remains by hand, and keep the issue open until then.")
+    if not issue["posted"] and usual.who == REPORTER:
+        how = "The reporter has not been asked, as this verdict was not posted. `/retest` on the issue posts it."
+        return Advice(means, MAINTAINER, how)
+    return Advice(means, usual.who, usual.how)

@@ -1,0 +1,107 @@
+"""An issue's page says what the comment says. tests/test_cases.py checks that for every case."""
+
+from dataclasses import replace
+
+import pytest
+
+from bot.comment.render import as_json
+from bot.followups.findings import Bisection, Findings, Result, Step
+from tests.support.pages import assert_they_agree
+
+
+@pytest.fixture
+def page_of(pages, triage_of):
+    def page_of(name):
+        triage = triage_of(name)
+        assert_they_agree(shown := pages.store(triage), as_json(triage))
+        return shown
+
+    return page_of
+
+
+def test_another_back_ends_run_does_not_colour_the_strip(page_of):
+    shown = page_of("two-backends-second-in-prose")
+    assert shown.strip == {"3.9.0": "fails", "3.14.0": "fails"}
+    assert not shown.json["issue"]["is_regression"]
+    assert "for llvm-cpu compiles" in shown.text
+
+
+def test_a_ported_input_fails_and_says_that_it_was_ported(page_of):
+    shown = page_of("mhlo-scatter-dialect-removed")
+    assert shown.strip["3.14.0"] == "fails"
+    assert "Renamed the dialect between mhlo and stablehlo" in shown.text
+
+
+@pytest.mark.parametrize(
+    ("name", "error", "source"),
+    [
+        ("opt-spirv-index-vector-pipe", "crash in FloatType::getWidth", "control"),
+        ("python-script-builds-model", "failed to legalize operation 'stablehlo.custom_call'", "report"),
+        ("ir-cut-with-dots", "failed to legalize operation 'stablehlo.reduce_window'", "report"),
+    ],
+)
+def test_the_error_is_the_comments(page_of, name, error, source):
+    details = page_of(name).details
+    assert details["error"].startswith(error) and details["errors"][0]["source"] == source
+
+
+def test_a_paste_is_marked_as_one_and_no_check_is_claimed(page_of):
+    text = page_of("crash-model-on-file-share").text
+    assert "As the reporter pasted it ElementsAttr" in text and "checked" not in text
+    assert "The reporter: Add the input" in text and "Please attach it as a zip" in text
+
+
+def test_a_partial_fix_says_what_remains(page_of):
+    shown = page_of("fixed-compile-plus-runtime-fault")
+    assert shown.json["issue"]["status"] != "fixed" and "What remains" in shown.text
+    assert all(end in shown.text for end in shown.details["loose_ends"]) and "Close the issue" not in shown.text
+
+
+def test_a_different_failure_shows_both_errors_and_the_old_release_failing_as_reported(pages, triage_of):
+    triage = triage_of("scatter-heredoc-error-changed")
+    old, then = triage.case.witness.release.version, triage.case.witness.run.failure.summary[:160]
+    shown = pages.store(triage)
+    assert [error["source"] for error in shown.details["errors"]] == ["target", "control"]
+    assert shown.strip == {old: "fails", "3.14.0": "fails in another way"}
+
+    steps = Step(old, Result.FAILS_OTHERWISE, then), Step("3.12.0", Result.FAILS_OTHERWISE, then)
+    bisection = Bisection((*steps, Step("3.13.0", Result.FAILS)), fails_since="3.13.0", before="3.12.0")
+    strip = pages.store(triage, Findings(bisection=bisection)).strip
+    assert list(strip.values()) == ["fails", "fails", "fails in another way", "fails in another way"]
+
+
+def test_silence_shows_no_comment(page_of):
+    shown = page_of("na-feature-request")
+    assert "no comment was posted" in shown.text and "###" not in shown.html
+
+
+def test_a_compile_that_was_stopped_shows_the_limit(pages, triage_of):
+    triage = triage_of("version-uv-lock", triage_compile_seconds=0.01)
+    assert_they_agree(shown := pages.store(triage), as_json(triage))
+    assert shown.details["error"].startswith("stopped at the time limit") and "hang" not in shown.text
+
+
+def test_commits_stand_where_the_bisection_put_them(pages, triage_of):
+    names = "3.9.0", "3.10.0", "b" * 40, "a" * 40, "3.11.0"
+    steps = tuple(Step(name, Result.FAILS if n < 3 else Result.COMPILES) for n, name in enumerate(names))
+    findings = Findings(bisection=Bisection(steps, first_good="3.11.0", before="3.10.0"))
+    assert list(pages.store(triage_of("version-uv-lock"), findings).strip) == [*names, "3.14.0"]
+    assert "fixed in 3.11.0" in pages.show("/issues?status=fixed").text
+
+
+def test_another_input_forgets_what_builds_did_with_the_last(pages, triage_of):
+    pages.store(triage_of("version-uv-lock"))
+    assert "3.9.0" not in pages.store(triage_of("opt-spirv-index-vector-pipe")).strip
+
+
+def test_quoted_text_stays_text(pages, triage_of):
+    triage = triage_of("fixed-compile-plus-runtime-fault")
+    end = replace(triage.loose_ends[0], wording="It has {}.", quoted=("<b>`x`{}</b>",))
+    shown = pages.store(replace(triage, loose_ends=(end,)))
+    assert "It has <code>&lt;b&gt;`x`{}&lt;/b&gt;</code>." in shown.html
+
+
+def test_related_issues_link_to_their_own_page_and_a_group_takes_two(site):
+    first, third = (site.get(f"/issues/acme/widget/{number}").text for number in (1, 3))
+    assert 'href="/issues/acme/widget/1"' in third and "1 other open issue<" in first
+    assert "Same error" not in site.get("/issues/acme/widget/2").text
