@@ -73,6 +73,7 @@ def as_json(triage: Triage, findings: Findings | None = None, config: Repository
         "fingerprint": triage.fingerprint,
         "signature": triage.signature.id if triage.signature else None,
         "component": triage.component.name if triage.component else None,
+        "source": asdict(triage.source) | {"owners": list(triage.source.owners)} if triage.source else None,
         "related": [
             {
                 "number": r.number,

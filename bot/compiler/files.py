@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from bot.compiler.origin import Origin
 from bot.report.wording import base_name
 
 BYTECODE_MAGIC = b"ML\xefR"
@@ -17,6 +18,7 @@ BYTECODE_MAGIC = b"ML\xefR"
 class File:
     name: str
     content: bytes = field(repr=False)
+    origin: Origin | None = field(default=None, compare=False, repr=False)
 
     @cached_property
     def digest(self) -> str:

@@ -9,6 +9,7 @@ from bot.report.report import Report
 from bot.status import Status
 from bot.triage.related import find_related
 from bot.triage.result import Triage
+from bot.triage.source import find_source
 from bot.triage.workbench import Workbench
 
 
@@ -32,8 +33,11 @@ def described(triage: Triage, report: Report, bench: Workbench) -> Triage:
     triage = replace(triage, failure=failure, signature=signature, component=component, component_label=component_label)
     older_compiles = case is not None and any(control.compiled for control in case.controls)
     regression = config.regression_label if older_compiles and could_be_regression(triage) else None
+    tested = triage.target.release if triage.target else None
+    tested = case.witness.release if case and case.witness and failure is then else tested
     return replace(
         triage,
+        source=find_source(failure, (" ".join(flags), triage.issue.title), tested, bench) if failure else None,
         related=find_related(bench.engine, report, failure, config),
         labels=tuple(filter(None, (config.queue_label(triage.status), component_label, regression))),
     )

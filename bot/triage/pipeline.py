@@ -43,6 +43,7 @@ def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None)
     report = materials.report
     if not materials.inputs and not report.topic.may_be_compile_failure:
         return _unjudged(report, Status.NOT_APPLICABLE)  # with nothing to run, no compiler need be installed
+    bench.owners.start_reading()
     target = target_named(request.compiler, report, bench)
     selection = select_cases(materials, target.release, bench, request.flags, request.repeat)
     return described(_concluded(materials, selection, target), report, bench)

@@ -16,6 +16,7 @@ from bot.report.topic import Topic
 from bot.status import FAILING, Status
 from bot.triage.case import Case
 from bot.triage.related import Related
+from bot.triage.source import Source
 from bot.verdict.decide import Rule
 from bot.verdict.evidence import Evidence
 
@@ -50,6 +51,7 @@ class Triage:
     loose_ends: tuple[Note, ...] = ()  # what keeps a proof from being a fix
     evidence: Evidence | None = None
     rule: Rule | None = None  # the one that decided
+    source: Source | None = None  # the file of IREE's in which `failure` arises
 
     @property
     def case(self) -> Case | None:

@@ -18,6 +18,7 @@ from bot.settings import MB, Settings
 from bot.store.downloads import Downloads
 from bot.store.named_values import NamedValues
 from bot.store.results import Results, StoredResult
+from bot.triage.owners import Owners
 
 # Raise this when the same compile would give another stored log.
 LOG_FORMAT = 1
@@ -48,6 +49,7 @@ class Workbench:
         self.links = links or Web(settings, Downloads(engine), prefer_stored)
         self.compilers = Compilers(settings, trusted, progress, self._drop_results, folders, forks)
         self.progress = progress
+        self.owners = Owners(settings, engine)
         self._results = Results(engine)
         self._editions: dict[Build, tuple[str, ...]] = {}
 
@@ -56,6 +58,7 @@ class Workbench:
 
     def __exit__(self, *_: object) -> None:
         self.compilers.close()
+        self.owners.keep_answer(wait=False)
 
     def run(self, compiler: Compiler, invocation: Invocation, *, for_hang: bool = False, repeat: int = 0) -> Run:
         """The result of a compile, from the cache if it was done before. Each `repeat` is a compile of its own."""

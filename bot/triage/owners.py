@@ -1,0 +1,49 @@
+"""Who owns a file of IREE's: by its live CODEOWNERS, else by the copy last read, else by the shipped table."""
+
+import threading
+import time
+
+from sqlalchemy import Engine
+
+from bot.diagnosis.codeowners import owners_of, read_rules, shipped_rules
+from bot.settings import Settings
+from bot.store.named_values import NamedValues
+
+FRESH_SECONDS = 3600  # between two requests, whether or not the first was answered
+PATIENCE_SECONDS = 1.5  # from the request's start, which is before the compiles
+
+
+class Owners:
+    def __init__(self, settings: Settings, engine: Engine) -> None:
+        self._settings, self._values = settings, NamedValues(engine)
+        self._name = f"owners of {settings.triage_upstream} at {settings.github_api_url}"
+        self._request: threading.Thread | None = None
+        self._deadline = 0.0
+        self._answers: list[str | None] = []
+
+    def start_reading(self) -> None:
+        """Asks GitHub in the background if that is due, so that the answer is there when it is wanted."""
+        if self._request or self._is_fresh():
+            return
+        from bot.github_api.codeowners import read_codeowners  # slow to import, and needed once an hour
+
+        self._request = threading.Thread(target=lambda: self._answers.append(read_codeowners(self._settings)))
+        self._request.daemon, self._deadline = True, time.monotonic() + PATIENCE_SECONDS
+        self._request.start()
+
+    def of(self, path: str) -> tuple[str, ...]:
+        self.start_reading()
+        self.keep_answer(wait=True)
+        return owners_of(path, read_rules(self._values.text(self._name) or "") or shipped_rules())
+
+    def keep_answer(self, wait: bool) -> None:
+        if not self._request or (self._request.is_alive() and not wait):
+            return
+        self._request.join(max(0, self._deadline - time.monotonic()))
+        answers, self._answers, self._request = self._answers, [], None
+        if text := next(iter(answers), None):
+            self._values.set(self._name, text=text)
+        self._values.set(f"{self._name}, asked", text=str(int(time.time())))
+
+    def _is_fresh(self) -> bool:
+        return 0 <= time.time() - int(self._values.text(f"{self._name}, asked") or 0) < FRESH_SECONDS
