@@ -40,7 +40,7 @@ def assemble(
         screen(completion.flags, files, with_dumps).flags,
         input,
         written_for=reported_release(materials.report),
-        extras=tuple(File(name, files[name].content) for name in sorted(screened.files)),
+        extras=tuple(File(name, files[name].content, files[name].origin) for name in sorted(screened.files)),
         import_flags=tuple(flag for flag in next(imports, ()) if re.fullmatch(r"--opset-version=\d{1,3}", flag)),
         changes=(*changes, *completion.changes),
         added=tuple(extra_flags),

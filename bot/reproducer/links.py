@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from urllib.parse import urljoin, urlsplit
 
 from bot.compiler.files import File
+from bot.compiler.origin import Download
 from bot.report.links import Link
 from bot.reproducer import gists
 from bot.reproducer.archives import Unpacker
@@ -83,7 +84,7 @@ class Web:
         """Without a token the API allows 60 calls an hour. The gist's archive is not counted among them."""
         revision = gists.revision(link)
         listing = f"{self.settings.github_api_url.rstrip('/')}/gists/{link.gist}/{revision}".rstrip("/")
-        archive = f"https://codeload.github.com/gist/{link.gist}/tar.gz/{revision or 'HEAD'}"
+        archive = _gist_archive(link)
         # One copy serves for both, so that it is always the one last seen.
         copy = self.copies.get(listing)
         if copy is not None and (self.prefer_copies or revision):
@@ -169,6 +170,17 @@ class Web:
             if time.monotonic() > deadline:
                 raise NoFile(Why.FOR_NOW)
         return bytes(body)
+
+
+def origin_of(link: Link, is_packed: bool) -> Download:
+    """Where anyone can download what a link leads to."""
+    if link.gist and not gists.is_raw(link):
+        return Download(_gist_archive(link), is_packed=True)
+    return Download(_in_lfs(_raw(link.url)) or _raw(link.url), is_packed)
+
+
+def _gist_archive(link: Link) -> str:
+    return f"https://codeload.github.com/gist/{link.gist}/tar.gz/{gists.revision(link) or 'HEAD'}"
 
 
 def _is_listed(url: str, settings: Settings) -> bool:

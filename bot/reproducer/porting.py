@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from bot.compiler.build import Build
 from bot.compiler.compiler import Compiler
 from bot.compiler.files import File
+from bot.compiler.origin import Edit, Output
 from bot.compiler.translation import since
 from bot.errors import TriageError
 from bot.settings import MB
@@ -25,7 +26,9 @@ def with_hlo_renamed(input: File, release: Build) -> File | None:
     old = b"mhlo" if since("input_detection", release) else b"stablehlo"
     if input.is_bytecode or not re.search(rb'= "?%s\.' % old, input.content):
         return None
-    return File(input.name, re.sub(rb"\b%s(?=[.<])" % old, _HLO[old], input.content))
+    pattern = rb"\b%s(?=[.<])" % old
+    renamed = re.sub(pattern, _HLO[old], input.content)
+    return File(input.name, renamed, Edit(input, pattern.decode(), _HLO[old].decode()))
 
 
 def input_type_flags(input: File, flags: Sequence[str], release: Build) -> tuple[str, ...]:
@@ -39,8 +42,7 @@ def in_generic_form(input: File, reader: Compiler, flags: Sequence[str]) -> File
     """The input as a release that can read it prints it. The generic form outlives changes of custom syntax."""
     name = input.safe_name.removesuffix("bc")
     if reader.has_tool("iree-opt"):
-        split = [flag for flag in flags if flag == "--split-input-file"]
-        arguments = [input.safe_name, *split, "--mlir-print-op-generic", "-o", "generic.out"]
+        arguments = [input.safe_name, *_generic_printing(flags), "-o", "generic.out"]
         with reader.execute("iree-opt", arguments, [input]) as done:
             printed = done.written("generic.out") if done.exit.code == 0 else []
         return File(name, printed[0].content + _trailer(input, b"mlir_reproducer")) if printed else None
@@ -53,6 +55,16 @@ def in_generic_form(input: File, reader: Compiler, flags: Sequence[str]) -> File
     if end < 0:
         return None
     return File(name, dumps[1][: dumps[1].find(b"\n", end + 1) + 1] + _trailer(input, b"dialect_resources"))
+
+
+def traced_to(input: File, generic: File, reader: Compiler, flags: Sequence[str]) -> File:
+    """A generic form with its origin, where one command gives it."""
+    if not reader.has_tool("iree-opt"):
+        return generic
+    trailer = _trailer(input, b"mlir_reproducer")
+    origin = Output(input, reader.release.version, "iree-opt", _generic_printing(flags))
+    printed = File(generic.name, generic.content.removesuffix(trailer), origin)
+    return File(generic.name, generic.content, Edit(printed)) if trailer else printed
 
 
 def output_of_opt(input: File, compiler: Compiler, flags: Sequence[str]) -> File:
@@ -86,7 +98,7 @@ def with_weights_filled(input: File) -> File | None:
         content += b"\n{-#\n  dialect_resources: {\n    builtin: {\n      %s\n    }\n  }\n#-}\n" % b",\n      ".join(
             blobs
         )
-    return File(input.name, content) if content != input.content else None
+    return File(input.name, content, Edit(input)) if content != input.content else None
 
 
 def import_onnx(model: File, importer: Compiler, flags: Sequence[str]) -> File:
@@ -97,6 +109,10 @@ def import_onnx(model: File, importer: Compiler, flags: Sequence[str]) -> File:
             return written[0]
         said = done.exit.limit or (done.log.strip().splitlines() or ["no message"])[-1][:200]
     raise TriageError(f"iree-import-onnx of {importer.release} failed: {said}")
+
+
+def _generic_printing(flags: Sequence[str]) -> tuple[str, ...]:
+    return *(flag for flag in flags if flag == "--split-input-file"), "--mlir-print-op-generic"
 
 
 def _trailer(input: File, section: bytes) -> bytes:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from bot.compiler.build import Build
 from bot.compiler.compiler import Compiler
 from bot.compiler.files import File
+from bot.compiler.origin import Output
 from bot.compiler.run import Invocation, Outcome, Run
 from bot.compiler.targets import unbuilt_backends
 from bot.compiler.translation import is_essential, respell_passes, translate
@@ -83,6 +84,7 @@ class Trial:
                 made = self.bench.derived(porting.output_of_opt, step.invocation.input, compiler, step.invocation.flags)
                 assert made  # a missing output raises
                 command = " ".join((*step.invocation.argv[:-1], made.name))
+                made = _made_by(made, step.invocation.input, compiler, "iree-opt", step.invocation.flags)
                 input, changes = made, (*changes, *step.changes, note("Made the input with {}.", command))
             first = self._attempt(compiler, input, changes)
             if self.likeness(first.run) is Likeness.SAME:
@@ -124,7 +126,7 @@ class Trial:
         imported = self.bench.derived(porting.import_onnx, model, importer, flags)
         assert imported  # a failed import raises
         command = " ".join(("iree-import-onnx", model.safe_name, *flags))
-        return imported, (
+        return _made_by(imported, model, importer, "iree-import-onnx", flags), (
             note(f"Imported the model with {{}} of {importer.release}.", f"{command} -o {imported.name}"),
         )
 
@@ -191,9 +193,14 @@ class Trial:
             if generic := self.bench.derived(
                 porting.in_generic_form, reader.invocation.input, compiler, self.reproducer.flags
             ):
+                generic = porting.traced_to(reader.invocation.input, generic, compiler, self.reproducer.flags)
                 printing = note(f"Had {reader.release} print the input in generic form, as its syntax has changed.")
                 renamed = porting.with_hlo_renamed(generic, release)
                 yield renamed or generic, (printing, renaming) if renamed else (printing,)
+
+
+def _made_by(made: File, source: File, compiler: Compiler, tool: str, flags: tuple[str, ...]) -> File:
+    return replace(made, origin=Output(source, compiler.release.version, tool, flags))
 
 
 def _cannot_read(attempt: Attempt) -> bool:
