@@ -39,7 +39,8 @@ class RepositoryConfig:
         return self._label(status, f"triage: {status}") if status in _STYLES else None
 
     def component_label(self, component: str) -> str | None:
-        return self._label(component, component_labels()[component])
+        """A corrected component may be known only by a label that several share."""
+        return self._label(component, component_labels().get(component, component))
 
     @property
     def regression_label(self) -> str | None:

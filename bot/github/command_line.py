@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from sqlalchemy import Engine
 
@@ -10,6 +11,7 @@ from bot.compiler.release import Release
 from bot.errors import TriageError
 from bot.followups.findings import Findings
 from bot.github.events import repository_name
+from bot.github.memo import read_memo
 from bot.github.publish import publish
 from bot.github.task import Kind, Task
 from bot.github.thread import Thread
@@ -29,14 +31,17 @@ log = logging.getLogger(__name__)
 
 def fetch_issue(settings: Settings, repository: str, number: int) -> tuple[Issue, RepositoryConfig]:
     try:
-        with Account(settings).repository(repository_name(repository)) as source:
-            thread = Thread.read(source, number, login="")
+        account = Account(settings)
+        with account.repository(repository_name(repository)) as source:
+            is_someone = account.is_app or settings.github_token or settings.triage_bot_login
+            thread = Thread.read(source, number, account.login if is_someone else "")
             config, _ = source.config()
     except NotFound:
         raise TriageError(f"{repository}#{number} does not exist, or these credentials cannot see it") from None
     if thread.record.get("pull_request"):
         raise TriageError(f"{repository}#{number} is a pull request")
-    return thread.issue, config
+    state, _ = read_memo(thread.reports[0]["body"]) if thread.reports else (None, None)
+    return replace(thread.issue, corrections=state.corrections if state else ()), config
 
 
 def post(
@@ -53,6 +58,8 @@ def post(
         visit = Visit.begin(bot, task, repository, Thread.read(repository, task.number, bot.account.login))
         if not visit.writable:
             raise TriageError(f"{task.issue} is locked, or its repository is archived")
+        if issue.corrections != visit.thread.corrections:
+            raise TriageError(f"{task.issue} has corrections that this run did not read; comment /retest there")
         visit.config = config
         target = triage.target
         chosen = target and not (target.release.is_nightly or target.fallback)

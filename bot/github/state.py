@@ -5,16 +5,18 @@ from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
 
+from bot.errors import TriageError
 from bot.followups.experiment import Experiment
 from bot.followups.findings import Findings
 from bot.github.task import Kind, digest
-from bot.report.corrections import Correction
+from bot.report.corrections import Aspect, Correction
 from bot.status import Status
 from bot.triage.result import Request, Triage
 from bot.verdict.decide import RULES
 
 MAX_EXPERIMENTS = 8
 MAX_UNDER_WAY = 5
+MAX_UNRELATED = 20
 
 Spent = tuple[tuple[str, Annotated[int, Field(ge=0, lt=2**33)]], ...]
 
@@ -92,6 +94,20 @@ class IssueState:
     def with_experiment(self, experiment: Experiment) -> "IssueState":
         others = (one for one in self.experiments if (one.build, one.flags) != (experiment.build, experiment.flags))
         return replace(self, experiments=(*others, experiment)[-MAX_EXPERIMENTS:])
+
+    def corrected(self, new: Correction) -> "IssueState":
+        """A job may be retried after a later one is done, so the time at which each was asked for decides."""
+        old = next((one for one in self.corrections if new.replaces(one)), None)
+        if new.at < self.reset_at or (old and (old.by_maintainer, old.at) > (new.by_maintainer, new.at)):
+            raise TriageError("A later correction or reset has overtaken it.")
+        kept = tuple(one for one in self.corrections if one is not old)
+        if new.aspect is Aspect.UNRELATED and sum(one.aspect is new.aspect for one in kept) >= MAX_UNRELATED:
+            raise TriageError(f"At most {MAX_UNRELATED} issues can be set aside as unrelated.")
+        return replace(self, corrections=(*kept, new))
+
+    def uncorrected(self, at: int) -> "IssueState":
+        later = tuple(one for one in self.corrections if one.at > at)
+        return replace(self, corrections=later, reset_at=max(at, self.reset_at))
 
     def doing(self, key: str, line: str) -> "IssueState":
         return replace(self, under_way=tuple((dict(self.under_way) | {key: line}).items())[-MAX_UNDER_WAY:])

@@ -68,6 +68,9 @@ class Thread:
     def replies(self, key: str) -> list[Json]:
         return [comment for comment, marker in self._replies if marker["key"] == key]
 
+    def reply_starting(self, line: str) -> Json | None:
+        return next((one for one, _ in self._replies if one["body"].splitlines()[1:2] == [line]), None)
+
     @property
     def surplus(self) -> list[Json]:
         """Second copies, from a create that took effect long after it timed out."""

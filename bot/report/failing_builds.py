@@ -10,6 +10,7 @@ from datetime import datetime
 from itertools import groupby
 
 from bot.report.clauses import Clause
+from bot.report.corrections import Aspect
 from bot.report.report import Report
 from bot.report.variations import names_a_setting
 from bot.report.versions import COMMIT, corrects_the_version, versions_in, versions_printed_in
@@ -46,6 +47,10 @@ def failing_builds(report: Report) -> list[FailingBuild]:
             commits = (found[0] for clause in own for found in COMMIT.finditer(clause.wording))
             said += [FailingBuild(one, day=own[0].passage.written_at, commit=one) for one in commits]
             said += _confirmed(own[0], report)
+        if not is_a_comment and report.correction(Aspect.VERSION):
+            # The version that the issue gave is taken back. Word that it goes on failing is not.
+            written = report.written_versions.reported
+            said = [one for one in said if (one.version != written if one.version else one.day is None)]
         # In "I have moved to 3.9.0. It still fails", the second sentence is about that version.
         found += [one for one in said if one.version] or said
     return found

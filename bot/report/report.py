@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeVar
 
 from bot.diagnosis.backends import backend_in
@@ -12,6 +12,8 @@ from bot.diagnosis.log import named_operation
 from bot.report.clauses import Clause, read_clauses
 from bot.report.command import Command
 from bot.report.commands import Session, find_commands, find_loose_flags
+from bot.report.corrected import PLACE, commands_in, links_in, snippets_in, version_in
+from bot.report.corrections import Aspect, correction_of
 from bot.report.host import Host, read_host
 from bot.report.issue import BOT_MARKER, Issue
 from bot.report.links import Link, find_links
@@ -43,8 +45,16 @@ class Report:
         """This report with the text of linked logs and scripts."""
         return Report(self.issue, (*self.passages, *passages)) if passages else self
 
+    def correction(self, aspect: Aspect) -> str:
+        """Empty where there is none."""
+        found = correction_of(aspect, self.issue.corrections)
+        return found.value if found else ""
+
     @cached_property
     def snippets(self) -> list[Snippet]:
+        if input := self.correction(Aspect.INPUT):
+            linked = (find_snippets(passage, order) for order, passage in self._numbered if passage.place == PLACE)
+            return _first(chain(snippets_in(input), *linked))
         found = _first(snippet for order, passage in self._numbered for snippet in find_snippets(passage, order))
         found += _first(snippet for order, passage in self._numbered for snippet in patched(found, passage, order))
         found += _first(hidden for snippet in found for hidden in commented_out(snippet))
@@ -52,6 +62,14 @@ class Report:
 
     @cached_property
     def commands(self) -> list[Command]:
+        written = self._written_commands
+        if corrected := commands_in(self.correction(Aspect.COMMAND)):
+            return corrected + [command for command in written if command.tool == "iree-import-onnx"]
+        # A command that is written in the input is also that of an input which takes its place.
+        return [replace(one, is_in_ir=False) for one in written] if self.correction(Aspect.INPUT) else written
+
+    @property
+    def _written_commands(self) -> list[Command]:
         session = Session()
         return _first(
             command
@@ -61,6 +79,8 @@ class Report:
 
     @cached_property
     def loose_flags(self) -> list[tuple[Passage, tuple[str, ...]]]:
+        if commands_in(self.correction(Aspect.COMMAND)):
+            return []
         own = (passage for passage in self.passages if passage.by_reporter)
         return _first((passage, flags) for passage in own if (flags := find_loose_flags(passage, self.commands)))
 
@@ -72,9 +92,8 @@ class Report:
 
     @cached_property
     def links(self) -> list[Link]:
-        return _first(
-            link for order, passage in self._numbered if not passage.file for link in find_links(passage, order)
-        )
+        found = (find_links(passage, order) for order, passage in self._numbered if not passage.file)
+        return _first(chain(links_in(self.correction(Aspect.INPUT)), *found))
 
     @cached_property
     def pasted(self) -> list[PastedFailure]:
@@ -140,6 +159,14 @@ class Report:
 
     @cached_property
     def versions(self) -> Versions:
+        written = self.written_versions
+        if not (version := self.correction(Aspect.VERSION)):
+            return written
+        corrected = version_in(version)
+        return replace(corrected, good=written.good * (written.good != corrected.reported))
+
+    @cached_property
+    def written_versions(self) -> Versions:
         return read_versions((*self.passages, self._title))
 
     @cached_property
@@ -166,8 +193,8 @@ def read_report(issue: Issue) -> Report:
     for number, comment in enumerate(issue.comments, 1):
         room -= len(comment.body)
         if room >= 0 and not comment.from_bot and not comment.body.lstrip().startswith(BOT_MARKER):
-            # The flags of a /retest are for that one run.
-            body = "\n".join(line for line in comment.body.split("\n") if not line.startswith("/retest"))
+            # The flags of a /retest or /try are for that one run.
+            body = "\n".join(line for line in comment.body.split("\n") if not line.startswith(("/retest", "/try")))
             passages += read_passages(
                 body, f"comment {number}", comment.author == issue.author, comment.from_member, comment.created_at
             )

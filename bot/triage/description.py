@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
-from bot.diagnosis.component import FRONT_ENDS, find_component
+from bot.diagnosis.component import FRONT_ENDS, Component, find_component
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.signatures import find_signature
+from bot.note import note
+from bot.report.corrections import Aspect, correction_of
 from bot.report.report import Report
 from bot.status import Status
 from bot.triage.related import find_related
@@ -28,6 +30,8 @@ def described(triage: Triage, report: Report, bench: Workbench) -> Triage:
     signature = next(filter(None, (find_signature(fault, config.signatures) for fault in faults if fault)), None)
     of_failure = find_signature(failure, config.signatures) if failure else None
     component = find_component(failure or Failure(Kind.ERROR, ""), of_failure, flags, triage.issue.title)
+    if corrected := correction_of(Aspect.COMPONENT, triage.issue.corrections):
+        component = Component(corrected.value, note("{} says", corrected.by), component.place if component else "")
     component_label = config.component_label(component.name) if component else None
 
     triage = replace(triage, failure=failure, signature=signature, component=component, component_label=component_label)

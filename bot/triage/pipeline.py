@@ -12,6 +12,7 @@ from bot.note import Note, note
 from bot.report.issue import Issue
 from bot.report.report import MAX_TEXT, Report, is_too_long, read_report
 from bot.report.topic import Topic, other_fault
+from bot.reproducer.corrected import with_the_corrected_input
 from bot.reproducer.inputs import Materials, gather
 from bot.reproducer.reproducer import reported_release
 from bot.status import Status
@@ -21,6 +22,7 @@ from bot.triage.description import described
 from bot.triage.reported_commit import reported_commit
 from bot.triage.result import Request, Triage
 from bot.triage.selection import Selection, select_cases
+from bot.triage.uncorrected import without_the_authors_corrections
 from bot.triage.workbench import Workbench
 
 
@@ -39,13 +41,16 @@ def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None)
     if not request.compile:
         status = Status.INCONCLUSIVE if report.topic.may_be_compile_failure else Status.NOT_APPLICABLE
         return described(_unjudged(report, status, note("Nothing was compiled, as asked.")), report, bench)
-    materials = gather(report, bench.links, bench.settings.triage_unpacked_mb)
+    materials = with_the_corrected_input(gather(report, bench.links, bench.settings.triage_unpacked_mb))
     report = materials.report
     if not materials.inputs and not report.topic.may_be_compile_failure:
         return _unjudged(report, Status.NOT_APPLICABLE)  # with nothing to run, no compiler need be installed
     bench.owners.start_reading()
     target = target_named(request.compiler, report, bench)
     selection = select_cases(materials, target.release, bench, request.flags, request.repeat)
+    is_proven = any(case.proof for case in selection.verdict.cases)
+    if is_proven and (before := without_the_authors_corrections(issue, target.release, bench)):
+        selection = select_cases(materials, target.release, bench, request.flags, request.repeat, before)
     return described(_concluded(materials, selection, target), report, bench)
 
 

@@ -13,6 +13,7 @@ from bot.diagnosis.log import read_failure
 from bot.diagnosis.phrases import is_error_of_kind
 from bot.diagnosis.signatures import find_signature
 from bot.note import Note, listing, note
+from bot.report.corrections import Aspect
 from bot.report.issue import Issue
 from bot.report.report import Report, read_report
 from bot.repository_config import RepositoryConfig
@@ -102,17 +103,15 @@ def find_related(
             scores[entry_id] += weights[term]
     shortlist = sorted(scores, key=lambda entry_id: (scores[entry_id], entry_id))[-_SHORTLIST:]
 
+    ruled_out = {one.value for one in issue.corrections if one.aspect is Aspect.UNRELATED}
+    ruled_out.add(f"{issue.repository}#{issue.number}")
     ranked = []
     for entry in history.entries(shortlist):
         shared = terms & entry.terms
         closeness = _nearness(issue, entry) + sum(weights.get(term) or _REFINING[_kind(term)] for term in shared)
         # One word in common is chance, however rare the word.
         is_chance = [_kind(term) for term in shared if term in weights] in (["word"], ["flag"])
-        if (
-            closeness >= _CLOSE
-            and not is_chance
-            and (entry.repository, entry.number) != (issue.repository, issue.number)
-        ):
+        if closeness >= _CLOSE and not is_chance and f"{entry.repository}#{entry.number}" not in ruled_out:
             is_duplicate = failure is not None and _is_duplicate(failure, own & entry.terms, config)
             relation = "duplicate" if is_duplicate else "related"
             related = Related(entry.repository, entry.number, entry.title, entry.state, relation, _reason(shared))

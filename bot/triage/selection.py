@@ -17,7 +17,7 @@ from bot.triage.reported_commit import reported_commit
 from bot.triage.trial import Trial
 from bot.triage.workbench import Workbench
 from bot.verdict import evidence
-from bot.verdict.claims import FailsOn
+from bot.verdict.claims import FailsOn, Uncorrected
 from bot.verdict.decide import Verdict
 from bot.verdict.evidence import Basis, Evidence
 
@@ -31,7 +31,14 @@ class Selection:
     evidence: Evidence
 
 
-def select_cases(materials: Materials, target: Build, bench: Workbench, flags: Sequence[str], repeat: int) -> Selection:
+def select_cases(
+    materials: Materials,
+    target: Build,
+    bench: Workbench,
+    flags: Sequence[str],
+    repeat: int,
+    uncorrected: Uncorrected | None = None,
+) -> Selection:
     report, catalog, settings = materials.report, bench.compilers.catalog, bench.settings
     reproducers = [*pair_up(materials, flags), *rebuild(materials, flags)]
     commit = report.versions.commit if reproducers and not reported_release(report) else ""
@@ -47,7 +54,7 @@ def select_cases(materials: Materials, target: Build, bench: Workbench, flags: S
 
     fails_on = [FailsOn(quoted(words), builds[release]) for release, words in failing.items()]
     hang_seconds = min(settings.triage_hang_seconds, settings.triage_compile_seconds)
-    claims = claims_in(materials, reproducers, fails_on, target, hang_seconds)
+    claims = replace(claims_in(materials, reproducers, fails_on, target, hang_seconds), uncorrected=uncorrected)
     if theirs:
         claims = replace(claims, newer_build=str(theirs) * (theirs > target))
     elif built and built > (target.day or built):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.diagnosis.failure import Failure
 from bot.note import Note
-from bot.verdict.evidence import Build
+from bot.verdict.evidence import Build, Observation
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,15 @@ class FailsOn:
 
 
 @dataclass(frozen=True)
+class Uncorrected:
+    """The issue as it stood before its author corrected what is run."""
+
+    failures: tuple[Failure, ...]  # those that the reporter showed or told of
+    targets: tuple[Observation, ...]  # of its cases
+    controls: tuple[Observation, ...]
+
+
+@dataclass(frozen=True)
 class Claims:
     says_it_fails: bool = True  # someone says that the compiler fails
     complains: bool = False  # short of that, someone says that something fails, and names no other program
@@ -45,3 +54,4 @@ class Claims:
     out_of_reach: tuple[LooseEnd, ...] = ()  # what no run of ours could account for: dead links, wrong results
     held_back: tuple[Note, ...] = ()  # links that a limit or a passing fault of ours kept us from reading
     hang_seconds: float = 60  # the limit at which a compile counts as hanging
+    uncorrected: Uncorrected | None = None  # None unless the author has corrected something

@@ -8,6 +8,7 @@ from bot.note import Note, note
 from bot.reproducer.standing import Standing
 from bot.status import Status
 from bot.verdict.claims import Claims, LooseEnd
+from bot.verdict.corrected import swapped_by_the_author
 from bot.verdict.evidence import Need, Observation, Result, Runs
 from bot.verdict.ruling import Ruling
 from bot.verdict.sameness import Match, gives, match
@@ -29,6 +30,7 @@ def find_loose_ends(rulings: Sequence[Ruling], claims: Claims, runs: Runs) -> li
         *_disputed(proven, claims, runs),
         *_untied(proven, claims),
         *_without_its_flags(proven),
+        *swapped_by_the_author(proven, claims.uncorrected),
         *claims.out_of_reach,
         *[_UNTOLD] * (not (claims.failures or claims.says_it_fails or claims.complains)),
     ]

@@ -76,3 +76,13 @@ _MANY_IR = "".join(
     for size in range(1, 5000)
 )
 ENDLESS = "A large model does not compile", body(fenced(_MANY_IR), SOLVE_ERROR, "3.14.0")
+
+# The error is that of VMVX, but the command picks a back end that compiles it.
+_HALF_IR = """\
+func.func @to_half(%x: tensor<8xi32>) -> tensor<8xf16> {
+  %0 = arith.sitofp %x : tensor<8xi32> to tensor<8xf16>
+  return %0 : tensor<8xf16>
+}
+"""
+WRONG_COMMAND = "A conversion does not compile", body(fenced(_HALF_IR), PADDING_ERROR, "3.14.0")
+RIGHT_COMMAND = "iree-compile model.mlir --iree-hal-target-backends=vmvx -o model.vmfb"

@@ -1,0 +1,52 @@
+"""What the corrections share: who outranks whom, and the verdict that is reached afresh."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot.comment.markdown import render
+from bot.comment.render import headline
+from bot.github.commands import Command, Refused, Reply
+from bot.github.publish import publish, report_link
+from bot.github.state import IssueState
+from bot.github.stored_verdict import index
+from bot.github.visit import Visit
+from bot.report.corrections import Aspect, Correction, correction_of
+from bot.triage.pipeline import triage_issue
+from bot.triage.result import Triage
+
+# Reads the arguments as the values to store. It raises UsageError.
+Reader = Callable[[Visit, str], list[str]]
+# Raises TriageError where the correction cannot be followed, which is then not stored.
+Vetting = Callable[[Visit, str], None]
+
+
+def correcting(aspect: Aspect, usage: dict[str, str], read: Reader, vet: Vetting = lambda *_: None) -> Command:
+    def check(visit: Visit, arguments: str) -> None:
+        read(visit, arguments)
+        standing = correction_of(aspect, visit.thread.corrections)
+        if standing and standing.by_maintainer and not visit.repository.is_maintainer(visit.task.sender):
+            raise Refused(f"A maintainer has corrected the {aspect}, and only a maintainer can change that.")
+
+    def correct(visit: Visit, arguments: str) -> Reply:
+        task, state = visit.task, visit.memory or IssueState()
+        by_maintainer = visit.repository.is_maintainer(task.sender)
+        for value in read(visit, arguments):
+            vet(visit, value)
+            state = state.corrected(Correction(aspect, value, task.sender, by_maintainer, int(task.created_at)))
+        triage = triage_afresh(visit, state)
+        refused = triage.case.reproducer.refused if triage.case and aspect is Aspect.COMMAND else ()
+        values = {"aspect": aspect, "triage": triage, "refused": refused, "link": report_link(visit)}
+        return Reply(render("replies/corrected.md", summary=headline(triage, visit.findings(triage)), **values))
+
+    return Command(usage, correct, for_author=aspect.changes_the_run, check=check)
+
+
+def triage_afresh(visit: Visit, state: IssueState) -> Triage:
+    """Triage under the corrections of `state`, which are stored with the verdict or not at all."""
+    issue = replace(visit.thread.issue, corrections=state.corrections)
+    with visit.workbench() as bench:
+        triage = triage_issue(issue, bench, state.standing_request)
+    visit.memory, visit.thread = state, replace(visit.thread, corrections=state.corrections)
+    index(visit, triage)
+    publish(visit, triage, state.standing_request, asked=True)
+    return triage

@@ -1,0 +1,19 @@
+from bot.github.commands import UsageError
+from bot.github.commands.triage.correcting import correcting
+from bot.github.slash import unmarked
+from bot.report.corrected import version_in
+from bot.report.corrections import Aspect
+
+
+def parse_version(arguments: str) -> str:
+    found = version_in(unmarked(arguments))
+    if not (found.reported or found.commit):
+        raise UsageError("It takes a version of IREE such as 3.9.0, a nightly's number, or a commit's hash")
+    return found.reported or found.commit
+
+
+COMMAND = correcting(
+    Aspect.VERSION,
+    {"/triage version V": "take this as the version on which it failed"},
+    lambda _, arguments: [parse_version(arguments)],
+)

@@ -1,0 +1,246 @@
+import contextlib
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.comment.first_screen import MAX_LINES, first_screen
+from bot.diagnosis.component import component_labels
+from bot.errors import TriageError
+from bot.github.command_line import fetch_issue
+from bot.github.commands import UsageError
+from bot.github.commands.triage import WORDS, split_word
+from bot.github.commands.triage.command import parse_command
+from bot.github.commands.triage.component import parse_component
+from bot.github.commands.triage.input import parse_input
+from bot.github.commands.triage.unrelated import parse_issues
+from bot.github.commands.triage.version import parse_version
+from bot.github.state import IssueState
+from bot.github.sweep import sweep
+from bot.report.corrected import commands_in, links_in, snippets_in
+from bot.report.corrections import Aspect, Correction
+from bot.repository_config import RepositoryConfig
+from bot.store.database import open_database
+from tests.support.compiling import GOOD_IR, NEWEST
+from tests.support.direct import Direct, settings_for
+from tests.support.reports import (
+    FAILING,
+    FIXED,
+    NO_INPUT,
+    PADDING_ERROR,
+    PADDING_IR,
+    RIGHT_COMMAND,
+    SOLVE_IR,
+    WRONG_COMMAND,
+    body,
+    fenced,
+)
+
+
+@pytest.fixture
+def opened(direct, widget):
+    def open_and_settle(title, text):
+        issue = widget.open(title, text)
+        direct.settle()
+        return issue
+
+    return open_and_settle
+
+
+@pytest.fixture
+def say(direct):
+    def comment_and_settle(issue, text, by="maintainer"):
+        issue.comment(text, by=by)
+        direct.settle()
+        return issue.replies[-1]
+
+    return comment_and_settle
+
+
+def test_a_corrected_command_outlasts_retests_edits_sweeps_and_the_database(direct, github, opened, say, tmp_path):
+    issue = opened(*WRONG_COMMAND)
+    assert issue.queue == ["not-reproduced"]
+    assert "Reproduced on 3.14.0: `failed to" in say(issue, f"/triage command\n```\n{RIGHT_COMMAND}\n```", "reporter")
+    corrected = issue.reports[0]
+    assert issue.queue == ["reproduced"] and "**Corrected** by `reporter`: the command" in first_screen(corrected)
+
+    say(issue, "/retest")
+    issue.edit(WRONG_COMMAND[1] + "\nThanks.")
+    direct.settle()
+    assert sweep(direct.bot, NEWEST, direct.run).changes == []
+    issue.comment("/retest")
+    Direct(github, open_database(settings_for(github, triage_data_dir=tmp_path / "new"))).settle()
+    assert issue.reports == [corrected] and issue.queue == ["reproduced"]
+    assert "fails as reported" in say(issue, "/retest -- --iree-opt-level=O1")
+    assert fetch_issue(direct.bot.settings, "acme/widget", 1)[0].corrections[0].value == RIGHT_COMMAND
+
+    assert "Not reproduced" in say(issue, "/triage reset")
+    assert issue.queue == ["not-reproduced"] and "Corrected" not in issue.reports[0]
+
+
+def test_a_corrected_command_is_screened(opened, say):
+    issue = opened(*WRONG_COMMAND)
+    flag = "--iree-llvmcpu-system-linker-path=/bin/true"
+    assert f"It ran without `{flag}`" in say(issue, f"/triage command {RIGHT_COMMAND} {flag}")
+
+
+def test_a_maintainers_correction_outranks_the_authors(opened, say):
+    issue = opened(*WRONG_COMMAND)
+    say(issue, "/triage command --iree-hal-target-backends=llvm-cpu", "reporter")
+    say(issue, f"/triage command `{RIGHT_COMMAND}`")
+    assert "only a maintainer can change" in say(issue, "/triage command --compile-to=input", "reporter")
+    assert issue.queue == ["reproduced"] and "**Corrected** by `maintainer`: the command\n" in issue.reports[0]
+
+
+def test_a_corrected_input_is_run_in_place_of_the_issues(github, opened, say):
+    issue = opened(FAILING[0], FAILING[1].replace(SOLVE_IR, GOOD_IR))
+    assert "since the link is dead" in say(issue, f"/triage input {github.url}/files/1/gone.mlir")
+    assert issue.queue == ["not-reproduced"] and "Corrected" not in issue.reports[0]
+    github.files["/files/1/solve.mlir"] = SOLVE_IR.encode()
+    say(issue, f"/triage input\n[solve.mlir]({github.url}/files/1/solve.mlir)", "reporter")
+    assert issue.queue == ["reproduced"] and "`solve.mlir`, linked from the correction" in issue.reports[0]
+    assert "**Cases**" not in issue.reports[0]
+
+
+def test_the_author_may_earn_a_fix_with_the_input_that_gives_the_reported_error(opened, say):
+    issue = opened(FIXED[0], body("My model fails to compile.", PADDING_ERROR, "3.0.0"))
+    say(issue, f"/triage input\n{fenced(PADDING_IR)}", "reporter")
+    assert issue.queue == ["fixed"]
+
+
+def test_a_corrected_version_takes_back_the_one_in_the_issue(opened, say):
+    issue = opened(FIXED[0], FIXED[1].replace("3.0.0", "3.9.0"))
+    assert issue.queue == ["not-reproduced"]
+    assert "Fixed: fails on 3.0.0" in say(issue, "/triage version v3.0.0", "reporter")
+    say(issue, "It still fails for me.", "reporter")
+    say(issue, "/triage version 3.0", "reporter")
+    assert issue.queue == ["needs-reproducer"], "no correction takes back a dispute"
+
+
+def told(source, version):
+    command = "iree-compile model.mlir --iree-hal-target-backends=llvm-cpu"
+    return "The model does not compile", f"{source}\n\nIt fails to compile with IREE {version}:\n\n`{command}`"
+
+
+@pytest.mark.parametrize(
+    ("report", "correction", "remains"),
+    [
+        (told(fenced(SOLVE_IR), "3.0.0"), f"input\n{fenced(PADDING_IR)}", "Without the author's correction"),
+        (told("", "3.0.0"), f"input\n{fenced(PADDING_IR)}", "nothing ties that failure"),
+        (told(fenced(PADDING_IR), "3.9.0"), "version 3.0.0", "nothing ties that failure"),
+    ],
+    ids=["for one that still fails", "where no error was shown", "by an older version"],
+)
+def test_only_a_maintainer_can_swap_in_another_failure(opened, say, report, correction, remains):
+    issue = opened(*report)
+    say(issue, f"/triage {correction}", "reporter")
+    assert issue.queue == ["inconclusive"] and remains in issue.reports[0]
+    say(issue, f"/triage {correction}")
+    assert issue.queue == ["fixed"]
+
+
+def test_an_error_pasted_in_a_correction_is_not_the_reported_one(opened, say):
+    issue = opened(NO_INPUT[0], NO_INPUT[1].replace("3.14.0", "3.0.0"))
+    say(issue, f"/triage input\n```\n{PADDING_IR}\nmodel.mlir:3:8: error: {PADDING_ERROR}\n```", "reporter")
+    assert issue.queue != ["fixed"] and "Corrected" in issue.reports[0]
+
+
+def test_the_description_is_corrected_and_stays_so(direct, opened, say):
+    opened(*FAILING)
+    issue = opened(*FAILING)
+    assert "**Like** [1]" in issue.reports[0]
+    assert (
+        "now `codegen/llvm`" in say(issue, "/triage component `codegen/llvm`\n/triage unrelated #1") + issue.replies[0]
+    )
+    say(issue, "/retest")
+    sweep(direct.bot, NEWEST, direct.run)
+    assert issue.labels == ["triage: reproduced", "codegen/llvm"] and direct.verdict(issue).component == "codegen-cpu"
+    assert "**Corrected** by `maintainer`: the component, not like 1" in first_screen(issue.reports[0])
+    assert "**Like**" not in issue.reports[0] and len(first_screen(issue.reports[0])) <= MAX_LINES
+    say(issue, "/triage component compiler/dialects")
+    assert issue.labels == ["triage: reproduced", "compiler/dialects"]
+    say(issue, "/triage reset")
+    assert issue.labels == ["triage: reproduced", "integrations/stablehlo"] and "**Like** [1]" in issue.reports[0]
+
+
+def test_a_job_that_is_retried_late_does_not_undo_a_later_word():
+    early = Correction(Aspect.VERSION, "3.0.0", "a", True, at=1)
+    late = replace(early, value="3.1.0", at=3)
+    for state in IssueState().corrected(late), IssueState().uncorrected(at=2):
+        with pytest.raises(TriageError, match="overtaken"):
+            state.corrected(early)
+    assert IssueState().corrected(late).uncorrected(at=2).corrections == (late,)
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("codegen-cpu", "codegen-cpu"),
+        ("`Codegen/LLVM`.", "codegen-cpu"),
+        ("codegen", "codegen"),
+        ("CPU 🐌", "codegen-cpu"),
+    ],
+)
+def test_a_component_goes_by_its_name_or_either_label(typed, stored):
+    assert parse_component(typed, RepositoryConfig({"codegen-cpu": "CPU 🐌"})) == stored
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("`3.9.0`", "3.9.0"),
+        ("v3.9", "3.9"),
+        ("3.10.0rc20251210", "3.10.0rc20251210"),
+        ("```\nIREE (https://iree.dev):\n  IREE compiler version 3.9.0rc20251125 @ bbf7b0d8ae\n```", "3.9.0rc20251125"),
+        ("1a2b3c4d", "1a2b3c4d"),
+    ],
+)
+def test_a_version_goes_by_its_number_its_hash_or_what_the_compiler_prints(typed, stored):
+    assert parse_version(typed) == stored
+
+
+def test_issues_go_by_number_or_link():
+    typed = "#1, 2 and Other/Repo#3 https://github.com/a/b/issues/4#issuecomment-5."
+    assert parse_issues(typed, "x/y") == ["x/y#1", "x/y#2", "other/repo#3", "a/b#4"]
+
+
+PIECES = [
+    "iree-compile",
+    "--a=b",
+    "-",
+    "`",
+    "```",
+    "\\",
+    "\n",
+    " ",
+    "#",
+    "12",
+    "3.9.0",
+    "vm",
+    "https://a.b/c.mlir",
+    "'",
+    ":",
+]
+TYPED = st.lists(st.sampled_from([*PIECES, *WORDS, "\0", "é", GOOD_IR]), max_size=8).map("".join) | st.text()
+
+
+@given(typed=TYPED)
+@pytest.mark.parametrize(
+    ("parse", "is_usable"),
+    [
+        (split_word, lambda parsed: parsed[0] in WORDS),
+        (parse_command, commands_in),
+        (parse_input, lambda text: links_in(text) or snippets_in(text)),
+        (parse_version, lambda version: parse_version(version) == version),
+        (
+            lambda text: parse_component(text, RepositoryConfig()),
+            lambda name: name in component_labels() or "/" in name,
+        ),
+        (lambda text: parse_issues(text, "a/b"), lambda found: all(int(one.split("#")[1]) for one in found)),
+    ],
+    ids=["word", "command", "input", "version", "component", "unrelated"],
+)
+def test_any_arguments_give_a_usable_value_or_the_help(parse, is_usable, typed):
+    with contextlib.suppress(UsageError):
+        assert is_usable(parse(typed))
