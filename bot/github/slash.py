@@ -40,7 +40,8 @@ def find_commands(body: str) -> list[str]:
 def without_commands(body: str) -> str:
     """What else the comment says."""
     taken = {number for start, end in _spans(_lines(body[:MAX_COMMENT])) for number in range(start, end)}
-    return "\n".join(line for number, line in enumerate(_lines(body)) if number not in taken) if taken else body
+    with_their_ends = re.findall(r"[^\r\n]*+(?:\r\n?|\n|\Z)", body) if taken else [body]
+    return "".join(line for number, line in enumerate(with_their_ends) if number not in taken)
 
 
 def split_command(line: str) -> tuple[str, str]:

@@ -81,7 +81,7 @@ def test_a_corrected_command_outlasts_retests_edits_sweeps_and_the_database(dire
 
 def test_a_corrected_command_is_screened(opened, say):
     issue = opened(*WRONG_COMMAND)
-    flag = "--iree-llvmcpu-system-linker-path=/bin/true"
+    flag = "--iree-link-bitcode=/nowhere/library.bc"
     assert f"It ran without `{flag}`" in say(issue, f"/triage command {RIGHT_COMMAND} {flag}")
 
 
@@ -95,10 +95,10 @@ def test_a_maintainers_correction_outranks_the_authors(opened, say):
 
 def test_a_corrected_input_is_run_in_place_of_the_issues(github, opened, say):
     issue = opened(FAILING[0], FAILING[1].replace(SOLVE_IR, GOOD_IR))
-    assert "since the link is dead" in say(issue, f"/triage input {github.url}/files/1/gone.mlir")
+    assert "since the link is dead" in say(issue, f"/triage input {github.url}/files/gone.mlir")
     assert issue.queue == ["not-reproduced"] and "Corrected" not in issue.reports[0]
-    github.files["/files/1/solve.mlir"] = SOLVE_IR.encode()
-    say(issue, f"/triage input\n[solve.mlir]({github.url}/files/1/solve.mlir)", "reporter")
+    link = github.attach("solve.mlir", SOLVE_IR)
+    say(issue, f"/triage input\n[solve.mlir]({link})", "reporter")
     assert issue.queue == ["reproduced"] and "`solve.mlir`, linked from the correction" in issue.reports[0]
     assert "**Cases**" not in issue.reports[0]
 
