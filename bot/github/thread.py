@@ -87,6 +87,11 @@ class Thread:
     def still_says(self, comment_id: int, line: str) -> bool:
         return any(line in find_commands(one.get("body") or "") for one in self._by_people if one["id"] == comment_id)
 
+    def said_in(self, comment_id: int) -> Issue | None:
+        """The issue with nothing in it but that comment."""
+        alone = (one for one, record in zip(self.issue.comments, self._said, strict=True) if record["id"] == comment_id)
+        return next((Issue("", "", self.issue.author, (one,)) for one in alone), None)
+
     def with_comment(self, comment: Json) -> Self:
         others = [one for one in self.comments if one["id"] != comment["id"]]
         return replace(self, comments=sorted([*others, comment], key=lambda one: one["id"]))

@@ -81,6 +81,7 @@ def _in_clause(clause: Clause, by_default: bool, opened: datetime | None, is_edi
 def _confirmed(answer: Clause, report: Report) -> Iterator[FailingBuild]:
     """A bare yes to "does it still fail?" """
     asked = "".join(passage.text for passage in report.passages[max(0, answer.order - 1) : answer.order])[-400:]
+    asked = "".join(sorted(line for line in answer.passage.quoted if line.endswith("?"))[-1:])[-400:] or asked
     question = "".join([clause for clause in re.split(r"(?<=[.!?])\s", asked) if clause.endswith("?")][-1:])
     if words("yes").match(answer.text) and words("persists").search(question):
         version = "".join(version for _, version in versions_in(question)[-1:])

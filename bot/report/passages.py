@@ -26,6 +26,7 @@ _PRE = re.compile(r"<pre(?: [^<>\n]{0,80})?>(?:<code[^<>\n]{0,80}>)?|(?:</code>)
 _FENCE = re.compile(r"`{3,}")
 _PLAIN_FENCE = re.compile(r"[ >\t]{0,40}(?:[-*] |\d{1,2}\. )?`{3,} ?[\w+#.-]{0,20}(?: +(?:title=)?\"?[\w./-]+\"?)?\s*")
 _QUOTE = re.compile(r"^ {0,3}(?:>(?!>>)(?: |$)){1,20}", re.MULTILINE)
+_STARTS_A_QUOTE = re.compile(r" {0,3}>(?!>>)")
 _HEADING = re.compile(
     r"^ {0,3}(?:#{1,6} ++(.{1,100}+)|\*\*([^*\n]{1,100})\*\*:?|(Version information|Additional context)) *$", re.M
 )
@@ -47,6 +48,7 @@ class Passage:
     file: str = ""  # the name of the linked file that it is
     by_member: bool = False
     written_at: datetime | None = None  # of a comment
+    quoted: frozenset[str] = frozenset()  # the lines of its post that stand only in a quotation
 
     @property
     def may_steer(self) -> bool:
@@ -59,6 +61,7 @@ def read_passages(
 ) -> list[Passage]:
     # A comment that starts a line may hide whole fences. One within a line is a comment only outside them.
     pieces = list(_pieces(_without_comments(_without_our_own_words(tidy(markdown)), r"(?m)^ {0,3}<!--")))
+    quoted = _quoted_lines(tidy(markdown)) if place.startswith("comment") else frozenset()
     prose = ["" if is_code else text.strip() for text, is_code, _ in pieces]
     return [
         Passage(
@@ -69,11 +72,26 @@ def read_passages(
             heading,
             by_member=by_member,
             written_at=written_at,
+            quoted=quoted,
             before=prose[index - 1][-CONTEXT:] if index else "",
             after=prose[index + 1][:CONTEXT] if index + 1 < len(prose) else "",
         )
         for index, (text, is_code, heading) in enumerate(pieces)
     ]
+
+
+def _quoted_lines(markdown: str) -> frozenset[str]:
+    """As they come out in passages. Logs and IR are often set off as quotations, so they are read all the same."""
+    own, quoted, is_inside = list[str](), list[str](), False
+    for line in markdown.split("\n"):
+        is_inside = is_inside or "<blockquote" in line
+        (quoted if is_inside or _STARTS_A_QUOTE.match(line) else own).append(line)
+        is_inside = is_inside and "</blockquote>" not in line
+
+    def as_read(lines: list[str]) -> frozenset[str]:
+        return frozenset(line.strip() for text, _, _ in _pieces("\n".join(lines)) for line in text.split("\n"))
+
+    return as_read(quoted) - as_read(own) if quoted else frozenset()
 
 
 def _pieces(markdown: str) -> Iterator[tuple[str, bool, str]]:

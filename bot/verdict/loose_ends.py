@@ -14,6 +14,7 @@ from bot.verdict.ruling import Ruling
 from bot.verdict.sameness import Match, gives, match
 
 _THE_INPUT = note("The input that gives it, with its command.")
+_WHAT_DIFFERS = note("The input or flags with which it still fails, where they differ from those that were run.")
 _UNTOLD = LooseEnd(
     note("The issue does not say that the compile fails, so it may be about something else."),
     note("The compiler's error, if that is what the issue is about."),
@@ -34,7 +35,17 @@ def find_loose_ends(rulings: Sequence[Ruling], claims: Claims, runs: Runs) -> li
         *claims.out_of_reach,
         *[_UNTOLD] * (not (claims.failures or claims.says_it_fails or claims.complains)),
     ]
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(_with_disputes_once(found)))
+
+
+def _with_disputes_once(found: Sequence[LooseEnd]) -> Iterator[LooseEnd]:
+    """The words of a dispute also tell of a failure that is not shown. One input would settle both."""
+    disputes = [one.what.quoted for one in found if one.ask == _WHAT_DIFFERS]
+    for one in found:
+        if not disputes or one.ask in (None, _WHAT_DIFFERS) or (one.ask and one.ask.quoted):
+            yield one
+        elif one.what.quoted not in disputes:
+            yield LooseEnd(one.what, _WHAT_DIFFERS)
 
 
 def unseen_failures(observations: Sequence[Observation], claims: Claims) -> list[Failure]:
@@ -105,7 +116,7 @@ def _disputed(proven: Sequence[Ruling], claims: Claims, runs: Runs) -> Iterator[
         needs = [Need(ruling.candidate.id, said.build) for ruling in proven if said.build < runs.target]
         if not any(run.failed or (run.failure and run.result is Result.UNREAD) for run in runs.all(*needs)):
             what = note(f"It is said to fail still ({{}}), though what was run compiles on {said.build}.", said.words)
-            yield LooseEnd(what, note("The input or flags with which it still fails."))
+            yield LooseEnd(what, _WHAT_DIFFERS)
 
 
 def _without_its_flags(proven: Sequence[Ruling]) -> Iterator[LooseEnd]:

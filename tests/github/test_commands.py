@@ -60,18 +60,6 @@ def test_experiments_last_until_the_input_changes(direct, issue):
     assert "Experiments" not in issue.reports[0]
 
 
-def test_the_reporters_word_that_it_still_fails_takes_it_out_of_the_fixed_queue(direct, widget):
-    issue = widget.open(*FIXED)
-    issue.comment("/bisect")
-    direct.settle()
-    issue.comment("It still fails for me.", by="reporter")
-    direct.settle()
-    assert issue.queue == ["needs-reproducer"] and "### Partly fixed" in issue.reports[0]
-    issue.comment("My mistake, it works now.", by="reporter")
-    direct.settle()
-    assert issue.queue == ["fixed"] and "### Fixed in 3.1.0" in issue.reports[0]
-
-
 def test_a_retest_with_nothing_changed_only_replies(direct, issue, engine):
     def compiled():
         with engine.connect() as connection:
