@@ -44,7 +44,7 @@ def test_lines_cut_anywhere_still_give_a_short_fingerprint(pieces):
 
 
 @given(
-    st.from_regex(r"[a-z/_]{1,20}\.(mlir|py)", fullmatch=True),
+    st.from_regex(r"/?[a-z_][a-z/_]{0,20}\.(mlir|py)", fullmatch=True),
     st.integers(1, 10**6),
     st.integers(0, 99),
     st.integers(1, 999),

@@ -68,7 +68,7 @@ def test_from_a_signed_delivery_to_a_comment_and_its_retest(service, github, rep
 
     issue.comment("/retest stable")
     service.wait_for(lambda: len(issue.replies) == 1)
-    assert "Reproduced on 3.14.0" in comment["body"]
+    assert "3.14.0" in issue.replies[0] and f"Reproduced on nightly {NIGHTLY}" in comment["body"]
     retest = issue.comment("/retest nightly")
     service.wait_for(lambda: len(issue.replies) == 2)
     assert f"Reproduced on nightly {NIGHTLY}" in comment["body"]

@@ -130,9 +130,15 @@ def test_a_release_without_iree_opt_can_still_port_its_ir(bench):
 
 def test_the_explicit_form_wins_over_everything_else(bench):
     explicit = f"```\n// iree-triage: iree-compile {CPU[0]}\n// iree-triage-version: 3.0.0\n{PADDING_IR}```"
-    issue = report(SOLVE_IR, ["--iree-hal-target-backends=cuda"], version="3.9.0", comments=[("reporter", explicit)])
+    issue = report(SOLVE_IR, ["--iree-hal-target-backends=cuda"], comments=[("reporter", explicit)])
     triage = triaged(bench, issue)
     assert (triage.status, {run.argv[2:-2] for run in triage.runs}) == ("fixed", {CPU[:1]})
+
+
+def test_the_explicit_form_does_not_take_back_that_a_newer_release_fails(bench):
+    explicit = f"```\n// iree-triage: iree-compile {CPU[0]}\n// iree-triage-version: 3.0.0\n{PADDING_IR}```"
+    triage = triaged(bench, report(SOLVE_IR, version="3.9.0", comments=[("reporter", explicit)]))
+    assert triage.status == "needs-reproducer" and "3.9.0" in str(triage.loose_ends[0])
 
 
 def test_flags_of_a_retest_replace_the_reporters(bench):
