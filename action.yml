@@ -6,8 +6,11 @@ branding:
 
 inputs:
   token:
-    description: A token that may write issues and read contents.
+    description: A token that may write issues, and read contents, actions and pull requests.
     default: ${{ github.token }}
+  upstream-token:
+    description: A token that may read IREE's artifacts and pull requests, where `token` cannot.
+    default: ""
   dry-run:
     description: With "true", what would be posted goes to the run's summary instead.
     default: "false"
@@ -62,6 +65,7 @@ runs:
       shell: bash
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
+        TRIAGE_UPSTREAM_TOKEN: ${{ inputs.upstream-token }}
         TRIAGE_DRY_RUN: ${{ inputs.dry-run }}
         TRIAGE_CACHE_DIR: ${{ runner.temp }}/iree-triage/cache
         KEEP_GB: ${{ inputs.cache-gb }}
@@ -85,7 +89,7 @@ runs:
         key: iree-triage-releases-${{ runner.arch }}-${{ github.run_id }}-${{ github.run_attempt }}
 
     - name: Save the history
-      if: ${{ !cancelled() && steps.triage.outputs.has-history == 'true' && !github.event.issue }}
+      if: ${{ !cancelled() && steps.triage.outputs.has-history == 'true' && !github.event.issue && !github.event.workflow_run }}
       uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/iree-triage/history.sqlite

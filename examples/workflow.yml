@@ -6,6 +6,9 @@ on:
     types: [opened, edited, reopened]
   issue_comment:
     types: [created, edited]
+  workflow_run: # checks a pull request's fix once its wheels are built; this fires only in IREE's own repository
+    workflows: [PkgCI]
+    types: [completed]
   schedule:
     - cron: "43 14 * * *" # retests the known issues on the newest nightly
   workflow_dispatch:
@@ -19,12 +22,17 @@ permissions: {}
 
 jobs:
   triage:
-    if: ${{ !github.event.issue || (!github.event.issue.pull_request && github.event.sender.type != 'Bot') }}
+    if: >-
+      (!github.event.issue || (!github.event.issue.pull_request && github.event.sender.type != 'Bot')) &&
+      (!github.event.workflow_run || (github.event.workflow_run.event == 'pull_request' &&
+      github.event.workflow_run.head_repository.full_name == github.repository))
     runs-on: ubuntu-24.04
     timeout-minutes: ${{ github.event.issue && 60 || 300 }}
     permissions:
+      actions: read
       contents: read
       issues: write
+      pull-requests: read
     # One run at a time for each issue, or two could each post a comment.
     concurrency:
       group: iree-triage-${{ github.event.issue.number || 'sweep' }}

@@ -9,7 +9,7 @@ from bot.settings import Settings
 from bot.store.database import open_database
 from bot.triage.workbench import Workbench
 
-pytest_plugins = ["tests.support.action", "tests.support.fixtures"]
+pytest_plugins = ["tests.support.action", "tests.support.builds", "tests.support.fixtures"]
 
 hypothesis.settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
 hypothesis.settings.load_profile("quick")

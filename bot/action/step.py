@@ -13,13 +13,14 @@ from bot.action.workflow import Workflow
 from bot.errors import TriageError
 from bot.github.events import tasks_for_event
 from bot.github.publish import publish_state
+from bot.github.pull_requests import poll_task
 from bot.github.state_store import StateStore
 from bot.github.sweep import sweep, sweep_target
 from bot.github.task import Kind, Task
 from bot.github.task_runner import perform_all
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
-from bot.github_api.account import Account
+from bot.github_api.account import EVENTS, Account
 from bot.github_api.errors import NotFound, OverQuota, ReadOnly
 from bot.settings import Settings
 from bot.store.throw_away import restore_spending, spent
@@ -42,8 +43,8 @@ class Outcome:
 
 
 def run_step(settings: Settings, workflow: Workflow, history: Path | None, release: bool) -> Outcome:
-    if workflow.event not in ("issues", "issue_comment", *SWEEP_EVENTS):
-        raise TriageError(f"`action` takes issues, issue_comment, {' and '.join(SWEEP_EVENTS)}, not {workflow.event!r}")
+    if workflow.event not in (*EVENTS, *SWEEP_EVENTS):
+        raise TriageError(f"`action` takes {', '.join(EVENTS)}, {' and '.join(SWEEP_EVENTS)}, not {workflow.event!r}")
     if not settings.serves(workflow.repository):
         raise TriageError(f"{workflow.repository} is not in TRIAGE_REPOSITORIES")
     account, outcome = Account(settings), Outcome()
@@ -53,7 +54,10 @@ def run_step(settings: Settings, workflow: Workflow, history: Path | None, relea
         return Outcome(["This event calls for nothing."])
     with throw_away_database(settings, history) as (own, engine):
         bot = Bot(own, engine, account, is_action=True)
-        if tasks:
+        if tasks and tasks[0].kind is Kind.PULL_REQUEST:
+            _perform(bot, tasks, outcome)
+            outcome.lines.append("The issues that the pull request says it fixes were looked at.")
+        elif tasks:
             _answer(bot, tasks, outcome)
         else:
             _sweep(bot, workflow.repository, release, outcome)
@@ -93,6 +97,7 @@ def _sweep(bot: Bot, name: str, release: bool, outcome: Outcome) -> None:
     with bot.repository(name) as repository:
         issues = [(name, number) for number in issues_to_sweep(repository, compiler)]
     swept = sweep(bot, compiler, lambda tasks: _perform(bot, tasks, outcome), release, issues)
+    _perform(bot, [poll_task(bot)], outcome)
     outcome.needed = count_needs(bot.engine, issues)
     outcome.lines.append(f"{compiler}: {swept.issues} swept, {len(swept.changes)} changed.")
     outcome.lines += [f"Issue {change.number}: was {change.before}, is {change.after}." for change in swept.changes]

@@ -44,7 +44,12 @@ def migrate() -> None:
 
 
 @click.command()
-@click.option("--compiler", default="nightly", metavar="SPEC", help="nightly (default), stable or a version.")
+@click.option(
+    "--compiler",
+    default="nightly",
+    metavar="BUILD",
+    help="nightly (default), stable or a version. A folder, commit or pull request makes a dry run.",
+)
 @click.option("--release", is_flag=True, help="Post the changes of a sweep that was held.")
 @click.option("--backlog", metavar="OWNER/REPO", help="Triage its open issues instead, and list those already fixed.")
 @click.option("--post", is_flag=True, help="With --backlog: comment and label too.")
@@ -52,9 +57,14 @@ def sweep(compiler: str, release: bool, backlog: str | None, post: bool) -> None
     """Retest the known issues on the newest nightly."""
     if (post and not backlog) or (release and backlog):
         raise TriageError("--post goes with --backlog, and --release without it")
-    from bot.cli.sweeping import sweep_backlog, sweep_known
+    from bot.cli.sweeping import sweep_backlog, sweep_dry, sweep_known
+    from bot.compiler.build_names import BuildKind, parse_build
 
-    if backlog:
+    if (kind := parse_build(compiler).kind) not in (BuildKind.ALIAS, BuildKind.RELEASE):
+        if post or release:
+            raise TriageError(f"a sweep with a {kind} is a dry run, so it takes neither --post nor --release")
+        sweep_dry(load_settings(), compiler, backlog)
+    elif backlog:
         sweep_backlog(load_settings(), compiler, backlog, post)
     else:
         sweep_known(load_settings(), compiler, release)

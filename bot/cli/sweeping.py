@@ -10,12 +10,15 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
+from bot.cli import terminal
 from bot.errors import TriageError
+from bot.followups.effect import Effect
 from bot.github.backlog import take_in_backlog
 from bot.github.events import repository_name
 from bot.github.sweep import sweep, sweep_target
 from bot.github.task import Task
 from bot.github.task_runner import perform_all
+from bot.github.trial_sweep import issues_to_try, try_issues
 from bot.github.visit import Bot
 from bot.note import CONTROL
 from bot.settings import Settings
@@ -34,6 +37,23 @@ def sweep_known(settings: Settings, spec: str, release: bool) -> None:
     if swept.held:
         click.echo("Held: too many changed at once, so nothing was posted. If they are right, add --release.")
     runner.report_failures()
+
+
+def sweep_dry(settings: Settings, spec: str, repository: str | None) -> None:
+    bot = Bot.create(settings, open_database(settings))
+    issues = issues_to_try(bot, repository and repository_name(repository))
+    if not issues and not repository:
+        raise TriageError("no issue with a reproducer is stored here; add --backlog OWNER/REPO to try its open issues")
+    with terminal.progress() as progress:
+        tried = sorted(try_issues(bot, spec, issues, progress), key=lambda one: list(Effect).index(one.tried.effect))
+    words = {Effect.PASSES: "fixes", Effect.BREAKS: "breaks", Effect.FAILS_DIFFERENTLY: "changes the error of"}
+    counts = Counter(one.tried.effect for one in tried)
+    changes = ", ".join(f"{word} {counts[effect]}" for effect, word in words.items())
+    click.echo(f"Of {len(tried)} open issues with an input, this build {changes}. Nothing was posted.")
+    shown = {Effect.PASSES: "fixed", Effect.BREAKS: "broken"}
+    changed = (one for one in tried if one.tried.effect not in (Effect.STILL_FAILS, Effect.STILL_PASSES))
+    rows = [(one.name, shown.get(one.tried.effect, one.tried.effect), one.title, one.tried.detail) for one in changed]
+    _print_table(("Issue", "Is", "Title", "Why"), rows)
 
 
 def sweep_backlog(settings: Settings, spec: str, repository: str, post: bool) -> None:

@@ -8,10 +8,12 @@ from bot.comment import history, runs, wording
 from bot.comment.first_screen import fitted
 from bot.comment.markdown import render
 from bot.comment.next_step import next_step
+from bot.comment.pull_requests import pull_request_line
 from bot.comment.wording import bisection_summary, headline, reduction_summary
 from bot.diagnosis.failure import Kind
 from bot.followups.experiment import Experiment
 from bot.followups.findings import Findings, labels_for
+from bot.followups.pull_request_check import PullRequestCheck
 from bot.report.issue import BOT_MARKER
 from bot.repository_config import RepositoryConfig
 from bot.triage.case import describe_run
@@ -50,14 +52,22 @@ def render_comment(triage: Triage, findings: Findings | None = None) -> str:
     return f"{BOT_MARKER} -->\n### {headline(triage, findings)}\n"
 
 
-def with_experiments(comment: str, experiments: Sequence[Experiment], under_way: Sequence[str] = ()) -> str:
+def with_experiments(
+    comment: str,
+    experiments: Sequence[Experiment],
+    under_way: Sequence[str] = (),
+    pull_requests: Sequence[PullRequestCheck] = (),
+) -> str:
     """The comment with these lists above its last line. The rest stays as it is, so no new verdict can slip in."""
     text, found, footer = comment.rpartition(_FOOTER) if _FOOTER in comment else (comment, "", "")
     # Quoted text could hold the markers, but never as the last thing above the footer.
     if text.rstrip().endswith(f"\n{_END}"):
         text = text.rpartition(f"\n{_EXPERIMENTS}")[0]
-    if experiments or under_way:
-        fold = render("comment/asked.md.j2", experiments=experiments, under_way=under_way, say=wording)
+    if experiments or under_way or pull_requests:
+        lines = list(map(pull_request_line, pull_requests))
+        fold = render(
+            "comment/asked.md.j2", experiments=experiments, under_way=under_way, pull_requests=lines, say=wording
+        )
         text += f"\n{_EXPERIMENTS}\n{fold}{_END}\n"
     return text + found + footer
 
@@ -100,6 +110,7 @@ def as_json(triage: Triage, findings: Findings | None = None, config: Repository
         "loose_ends": list(map(str, triage.loose_ends)),
         "first_good": bisection.first_good if bisection else None,
         "first_bad": bisection.first_bad if bisection else None,
+        "commit": bisection.commit.sha if bisection and bisection.commit else None,
         "bisection": asdict(bisection) if bisection else None,
         "investigation": asdict(findings.investigation) if findings.investigation else None,
     }

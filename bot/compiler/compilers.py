@@ -170,6 +170,8 @@ class Compilers:
 
     def _install(self, build: Build) -> Compiler:
         self.sandbox.remove_abandoned()
+        if build.is_foreign:
+            self.sandbox.require_isolation()  # before a download that could not be used
         if isinstance(build, FolderBuild):
             notes = self._held.enter_context(self._cache.using(f"local-{build.digest[:32]}", lambda _: None))
             return self._checked(build, build.files.site, notes, build.digest)

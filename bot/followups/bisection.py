@@ -22,7 +22,6 @@ from bot.report.report import read_report
 from bot.status import Status
 from bot.triage.pipeline import target_named
 from bot.triage.result import Triage
-from bot.triage.trial import Trial
 from bot.triage.workbench import Workbench
 
 MAX_SUSPECTS = 8
@@ -44,14 +43,12 @@ def bisect(triage: Triage, bench: Workbench, ends: tuple[Build, Build] | None = 
     if not (case and case.target) or not (ends or (failure and (triage.is_failing or triage.status is Status.FIXED))):
         needs = "an input that can be run" if ends else "a failure or a fix"
         raise TriageError(f"There is nothing to bisect: that needs {needs}, and the verdict is {triage.status}.")
-    known = [case.target, *case.controls]
-    asserts = bool(triage.is_failing and failure and failure.assertion)
-    probes = Probes(Trial(case.reproducer, [failure] if failure else [], bench), known, asserts)
+    probes = Probes.of(case, failure, bench, triage.is_failing)
     if ends:
         boundary = _find_change(probes, *sorted(ends))
     else:
         # Both ends come first, and the triage has already run them.
-        for attempt in known:
+        for attempt in probes.readers:
             probes.record(attempt.release, attempt)
         if case.witness and triage.status is Status.FIXED:
             boundary = _find_fix(probes, case.witness.release, case.target.release)

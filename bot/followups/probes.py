@@ -1,11 +1,15 @@
 """What each build that a bisection asks does with one reproducer."""
 
 from dataclasses import dataclass, field
+from typing import Self
 
 from bot.compiler.build import Build
+from bot.diagnosis.failure import Failure
 from bot.diagnosis.likeness import Likeness
 from bot.followups.findings import Result, Step
+from bot.triage.case import Case
 from bot.triage.trial import Attempt, Trial
+from bot.triage.workbench import Workbench
 
 
 @dataclass
@@ -14,6 +18,13 @@ class Probes:
     readers: list[Attempt]
     needs_assertions: bool = False  # the failure is an assertion's, which a build without them passes over
     steps: dict[Build, Step] = field(default_factory=dict)
+    attempts: dict[Build, Attempt | None] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, case: Case, failure: Failure | None, bench: Workbench, is_failing: bool) -> Self:
+        readers = [attempt for attempt in (case.target, *case.controls) if attempt]
+        asserts = bool(is_failing and failure and failure.assertion)
+        return cls(Trial(case.reproducer, [failure] if failure else [], bench), readers, asserts)
 
     def result(self, build: Build) -> Result:
         if build not in self.steps:
@@ -27,6 +38,7 @@ class Probes:
         return None if self.compiles(build) is None else not self.compiles(build)
 
     def record(self, build: Build, attempt: Attempt | None) -> None:
+        self.attempts[build] = attempt
         self.steps[build] = Step(build.version, *self._read(build, attempt))
 
     def with_result(self, *results: Result) -> list[Build]:

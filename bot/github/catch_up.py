@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from bot.github.events import tasks_for_event
 from bot.github.task import Kind, Task
 from bot.github.visit import Bot
+from bot.github_api.account import EVENTS
 from bot.github_api.errors import GitHubError, NotFound, Unavailable
 from bot.github_api.repository import Json, Repository
 from bot.store.named_values import NamedValues
@@ -34,7 +35,7 @@ def redeliver_failed(bot: Bot) -> int:
         for delivery in itertools.takewhile(lambda one: _moment(one["delivered_at"]) >= since, newest_first):
             if (delivery.get("status_code") or 0) in _FINAL:
                 settled.add(delivery["guid"])
-            elif delivery.get("event") in ("issues", "issue_comment"):
+            elif delivery.get("event") in EVENTS:
                 latest.setdefault(delivery["guid"], delivery["id"])
         failed = [number for guid, number in reversed(latest.items()) if guid not in settled]
         for number in failed:

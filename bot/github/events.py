@@ -13,6 +13,7 @@ from bot.settings import Settings
 
 _REPOSITORY = re.compile(r"[A-Za-z0-9][\w.-]{0,99}/(?!\.\.?$)[\w.-]{1,100}", re.ASCII)
 _LOGIN = re.compile(r"[\w.\[\]-]{0,100}", re.ASCII)
+_MAX_BRANCH = 400
 
 
 class _Part(BaseModel):
@@ -44,17 +45,26 @@ class _Comment(_Part):
     user: _Person = _Person()
 
 
+class _Run(_Part):
+    path: str = ""
+    event: str = ""
+    head_branch: str = ""
+    head_repository: str = Field("", validation_alias=AliasPath("head_repository", "full_name"))
+
+
 class _Event(_Part):
     action: str = ""
     repository: str | None = Field(None, validation_alias=AliasPath("repository", "full_name"))
     issue: _Issue = _Issue()
     comment: _Comment = _Comment()
     sender: _Person = _Person()
+    pull_request: _Issue = _Issue()
+    workflow_run: _Run = _Run()
     earlier_body: str | None = Field(None, validation_alias=AliasPath("changes", "body", "from"))
 
 
 def tasks_for_event(event: str, payload: object, delivery: str, settings: Settings) -> list[Task]:
-    if event not in ("issues", "issue_comment"):
+    if event not in ("issues", "issue_comment", "pull_request", "workflow_run"):
         return []
     try:
         found = _Event.model_validate(payload)
@@ -62,6 +72,8 @@ def tasks_for_event(event: str, payload: object, delivery: str, settings: Settin
         fault = error.errors()[0]
         raise TriageError(f"the event's {'.'.join(map(str, fault['loc'])) or 'payload'}: {fault['msg']}") from None
     repository, sender = repository_name(found.repository or ""), found.sender.login.lower()
+    if event in ("pull_request", "workflow_run"):
+        return _for_pull_request(found, repository, delivery) if repository == settings.triage_upstream.lower() else []
     if not 0 < found.issue.number < 2**31:
         raise TriageError("the event names no issue")
     if not settings.serves(repository) or found.issue.pull_request:
@@ -80,6 +92,16 @@ def repository_name(text: str) -> str:
 
 def is_bot(person: object) -> bool:
     return _Person.model_validate(person or {}).is_bot
+
+
+def _for_pull_request(event: _Event, repository: str, delivery: str) -> list[Task]:
+    """A push needs no task, as nothing can be run until its build has ended."""
+    task, run = Task(Kind.PULL_REQUEST, repository, 0, cause=delivery, delivery=delivery), event.workflow_run
+    if event.action == "completed" and run.event == "pull_request" and "pkgci.yml" in run.path:
+        # A fork's run does not say which pull request it is for.
+        return [replace(task, line=f"{run.head_repository.partition('/')[0]}:{run.head_branch}"[:_MAX_BRANCH])]
+    is_news = event.action in ("opened", "edited", "reopened", "closed") and 0 < event.pull_request.number < 2**31
+    return [replace(task, number=event.pull_request.number)] * is_news
 
 
 def _for_issue(event: _Event, task: Task, settings: Settings) -> list[Task]:

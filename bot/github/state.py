@@ -8,6 +8,7 @@ from pydantic import Field, TypeAdapter
 from bot.errors import TriageError
 from bot.followups.experiment import Experiment
 from bot.followups.findings import Findings
+from bot.followups.pull_request_check import Finding, PullRequestCheck
 from bot.github.task import Kind, digest
 from bot.report.corrections import Aspect, Correction
 from bot.status import Status
@@ -15,6 +16,7 @@ from bot.triage.result import Request, Triage
 from bot.verdict.decide import RULES
 
 MAX_EXPERIMENTS = 8
+MAX_PULL_REQUESTS = 6
 MAX_UNDER_WAY = 5
 MAX_UNRELATED = 20
 
@@ -42,6 +44,7 @@ class IssueState:
     corrections: tuple[Correction, ...] = ()  # those in force, oldest first
     reset_at: int = 0  # the Unix time at which they were last dropped
     under_way: tuple[tuple[str, str], ...] = ()  # slow commands not yet answered: the reply's key, and the line
+    pull_requests: tuple[PullRequestCheck, ...] = ()  # those that say they fix it, or that a maintainer had tried
 
     @property
     def request(self) -> Request:
@@ -89,11 +92,24 @@ class IssueState:
             remains=_remains(triage),
             findings=findings,
             experiments=tuple(experiment for experiment in self.experiments if experiment.input in inputs),
+            pull_requests=tuple(check for check in self.pull_requests if triage.has_subject(check.subject)),
         )
 
     def with_experiment(self, experiment: Experiment) -> "IssueState":
         others = (one for one in self.experiments if (one.build, one.flags) != (experiment.build, experiment.flags))
         return replace(self, experiments=(*others, experiment)[-MAX_EXPERIMENTS:])
+
+    def pull_request(self, number: int) -> PullRequestCheck | None:
+        return next((check for check in self.pull_requests if check.number == number), None)
+
+    def with_pull_request(self, check: PullRequestCheck) -> "IssueState":
+        """Where there are too many, those that only wait go first: anyone can open one."""
+        checks = (*self.without_pull_request(check.number).pull_requests, check)
+        kept = sorted(checks, key=lambda one: one.finding is not Finding.NOT_RUN)[-MAX_PULL_REQUESTS:]
+        return replace(self, pull_requests=tuple(sorted(kept, key=lambda one: one.number)))
+
+    def without_pull_request(self, number: int) -> "IssueState":
+        return replace(self, pull_requests=tuple(check for check in self.pull_requests if check.number != number))
 
     def corrected(self, new: Correction) -> "IssueState":
         """A job may be retried after a later one is done, so the time at which each was asked for decides."""

@@ -54,4 +54,4 @@ class StateStore:
 
 
 def _with_what_was_asked(comment: str, state: IssueState) -> str:
-    return with_experiments(comment, state.experiments, [line for _, line in state.under_way])
+    return with_experiments(comment, state.experiments, [line for _, line in state.under_way], state.pull_requests)

@@ -17,6 +17,8 @@ class Kind(StrEnum):
     ANNOUNCE = "announce"  # a sweep's word on a changed verdict
     SURVEY = "survey"  # an old issue's verdict, stored and not posted
     ADOPT = "adopt"  # an old issue's verdict, posted
+    PULL_REQUEST = "pull-request"  # of IREE's: the one of that number, or with 0 that of the branch in `line`
+    CHECK_FIX = "check-fix"  # run the issue on the pull request in `compiler`
     GIVE_UP = "give-up"  # the word that a command's job was parked
 
 

@@ -11,6 +11,7 @@ from bot.errors import TriageError
 from bot.github.command_runner import give_up, obey
 from bot.github.follow_ups import follow_up, wanted_follow_ups
 from bot.github.issue_changes import keep_current, take_in
+from bot.github.pull_requests import check_fix, checks_due
 from bot.github.stored_verdict import forget
 from bot.github.sweep import announce, recheck
 from bot.github.task import Kind, StartOver, Task
@@ -28,6 +29,7 @@ _HANDLERS: dict[Kind, Callable[[Visit], list[Task] | None]] = {
     Kind.GIVE_UP: give_up,
     Kind.INVESTIGATE: follow_up,
     Kind.BISECT: follow_up,
+    Kind.CHECK_FIX: check_fix,
     Kind.RECHECK: recheck,
     Kind.ANNOUNCE: announce,
     Kind.SURVEY: take_in,
@@ -52,6 +54,8 @@ class Missed(TriageError):
 
 def perform(bot: Bot, task: Task) -> list[Task]:
     """Do one task, and return those that follow from it. After any exception it is safe to call again."""
+    if task.kind is Kind.PULL_REQUEST:
+        return checks_due(bot, task)
     if not bot.settings.serves(task.repository):
         return []
     reached = False

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
@@ -17,8 +17,11 @@ from bot.github_api.repository import Repository
 from bot.settings import Settings
 
 # Asked for by name, so that a token holds no more than this whatever the App was granted.
-PERMISSIONS = {"issues": "write", "contents": "read", "metadata": "read"}
-EVENTS = ("issues", "issue_comment")
+FOR_BUILDS = {"actions": "read", "pull_requests": "read"}  # without them, no commit or pull request is tested
+PERMISSIONS = {"issues": "write", "contents": "read", "metadata": "read"} | FOR_BUILDS
+EVENTS_FOR_BUILDS = ("pull_request", "workflow_run")
+EVENTS = ("issues", "issue_comment", *EVENTS_FOR_BUILDS)
+_NEEDED = ("issues", "metadata")
 _TOKEN_SECONDS = 50 * 60  # of the hour that it lasts
 _JWT_SECONDS = 4 * 60  # of five minutes
 
@@ -70,16 +73,21 @@ class Account:
     def _grant(self, repository: str) -> tuple[int, str]:
         """The installation's id and a new token. The id is asked for each time, as installing anew changes it."""
         with self.app_api() as api:
-            installation = api.call("GET", f"/repos/{repository}/installation")["id"]
-            path = f"/app/installations/{installation}/access_tokens"
-            try:
-                return installation, api.call("POST", path, {"permissions": PERMISSIONS})["token"]
-            except GitHubError as error:
-                if error.status != 422:
-                    raise
-            # Without the contents permission, only a repository's own settings are lost.
-            least = {name: level for name, level in PERMISSIONS.items() if name != "contents"}
-            return installation, api.call("POST", path, {"permissions": least})["token"]
+            installation = api.call("GET", f"/repos/{repository}/installation")
+            path = f"/app/installations/{installation['id']}/access_tokens"
+
+            def token(names: Collection[str]) -> tuple[int, str]:
+                asked = {name: level for name, level in PERMISSIONS.items() if name in (*names, *_NEEDED)}
+                return installation["id"], api.call("POST", path, {"permissions": asked})["token"]
+
+            # Asking for one that was not granted is refused. Without contents, a repository's own settings are lost.
+            for names in (installation.get("permissions") or PERMISSIONS, ("contents",)):
+                try:
+                    return token(names)
+                except GitHubError as error:
+                    if error.status != 422:
+                        raise
+            return token(())
 
     def _jwt(self, renew: bool) -> str:
         if renew:

@@ -86,7 +86,7 @@ def download(upstream: Upstream, artifact: Artifact, what: str, target: Path, on
         if artifact.digest.lower() not in ("", f"sha256:{digest}"):
             raise TriageError(f"the artifact of {what} is refused: its digest is not the one that GitHub lists")
         return digest
-    raise TriageError(f"the artifact of {what} could not be downloaded in {_TRIES} tries")
+    raise Unavailable(f"the artifact of {what} could not be downloaded in {_TRIES} tries")
 
 
 def _find(upstream: Upstream, sha: str, event: str, counts: Callable[[Json], bool], what: str) -> Artifact:

@@ -83,6 +83,10 @@ class Api:
     def close(self) -> None:
         self._client.close()
 
+    @property
+    def is_anonymous(self) -> bool:
+        return not self._token(False)
+
     def call(self, verb: str, path: str, body: object = None) -> Any:
         """A call that is safe to repeat."""
         return self._retrying(verb, path, body)[0]

@@ -45,6 +45,10 @@ class Upstream:
     def default_branch(self) -> str:
         return str(self._about.get("default_branch") or "main")
 
+    @property
+    def is_anonymous(self) -> bool:
+        return self._api.is_anonymous
+
     def get(self, path: str) -> Any:
         with self._turn:
             return self._api.call("GET", self._root + path)

@@ -62,6 +62,10 @@ class Sandbox:
             logging.getLogger(__name__).warning("no sandbox works here, so the compiler runs under limits alone")
         return "off"
 
+    def require_isolation(self) -> None:
+        if self.kind == "off":
+            raise TriageError("a pull request's build runs only in a sandbox, and there is none here")
+
     def fault(self) -> str | None:
         """Why nothing can be run. It is tried, as a host may offer Landlock and then refuse one of its calls."""
         try:
@@ -103,8 +107,8 @@ class Sandbox:
         foreign: bool = False,
     ) -> Exit:
         """`foreign` is for a stranger's program, as against a known one with a stranger's input."""
-        if foreign and self.kind == "off":
-            raise TriageError("a pull request's build runs only in a sandbox, and there is none here")
+        if foreign:
+            self.require_isolation()
         seconds = seconds or self.settings.triage_compile_seconds
         started = time.monotonic()
         with self._started(argv, scratch, readable, seconds, environment or {}, foreign) as process:

@@ -12,11 +12,13 @@ from structlog.contextvars import bound_contextvars
 from bot.compiler.release import Release
 from bot.errors import TriageError
 from bot.github import catch_up
+from bot.github.pull_requests import checks_due, poll_task
 from bot.github.sweep import sweep, sweep_target
 from bot.github.visit import Bot
 from bot.service import metrics
 from bot.service.queue import Queue
 from bot.settings import MB
+from bot.status import FAILING
 from bot.store.downloads import Downloads
 from bot.store.results import Results
 from bot.store.spending import Spending
@@ -30,14 +32,19 @@ log = logging.getLogger(__name__)
 def keep_house(bot: Bot, queue: Queue, stopping: Event) -> None:
     """Each worker's own loop. Chores go through the queue, so only one worker does each at a time."""
     while not stopping.is_set():
-        for name in ("catch-up", "prune"):
+        for name in ("catch-up", "prune", "pull-requests"):
             _carefully(name, partial(queue.submit_chore, name))
         _carefully("nightly", lambda: _fetch_nightly(bot, queue))
         stopping.wait(bot.settings.triage_chore_seconds)
 
 
 def do_chore(bot: Bot, queue: Queue, name: str, *arguments: str) -> None:
-    chores: dict[str, Callable[..., object]] = {"catch-up": _catch_up, "prune": prune, "sweep": _sweep}
+    chores: dict[str, Callable[..., object]] = {
+        "catch-up": _catch_up,
+        "prune": prune,
+        "pull-requests": _poll_pull_requests,
+        "sweep": _sweep,
+    }
     _carefully(name, lambda: chores[name](bot, queue, *arguments))
 
 
@@ -67,6 +74,12 @@ def _sweep(bot: Bot, queue: Queue, compiler: str) -> None:
     swept = sweep(bot, compiler, queue.run)
     facts = {"issues": swept.issues, "changes": len(swept.changes), "seconds": round(time.monotonic() - started)}
     log.info("swept", extra={"compiler": compiler, "held": swept.held} | facts)
+
+
+def _poll_pull_requests(bot: Bot, queue: Queue) -> None:
+    if Verdicts(bot.engine).counts().keys() & FAILING:
+        for task in checks_due(bot, poll_task(bot)):
+            queue.submit(task)
 
 
 def _catch_up(bot: Bot, queue: Queue) -> None:

@@ -1,15 +1,57 @@
+from dataclasses import replace
+
 from bot.comment.markdown import render
 from bot.comment.render import bisection_summary
-from bot.github.commands import Command, Reply, no_arguments
-from bot.github.follow_ups import dig, with_bisection
+from bot.compiler.build_names import BuildKind, parse_build
+from bot.errors import TriageError
+from bot.followups import bisection
+from bot.followups.findings import Findings
+from bot.github.build_rights import refusal
+from bot.github.commands import Command, Refused, Reply, UsageError
+from bot.github.follow_ups import dig
 from bot.github.publish import report_link
 from bot.github.visit import Visit
+from bot.triage.pipeline import triage_issue
+from bot.triage.result import Request, Triage
+from bot.triage.workbench import Workbench
 
 
-def bisect(visit: Visit, _: str) -> Reply:
-    bisection = dig(visit, with_bisection).bisection
-    assert bisection
-    return Reply(render("replies/done.md", summary=bisection_summary(bisection), link=report_link(visit)))
+def ends_in(visit: Visit, arguments: str) -> list[str]:
+    """Both ends, or neither."""
+    words = [word.strip("`") for word in arguments.split()]
+    if len(words) not in (0, 2):
+        raise UsageError("it takes two builds, or none")
+    try:
+        names = list(map(parse_build, words))
+    except TriageError as error:
+        raise UsageError(str(error)) from None
+    if why := next(filter(None, (refusal(visit, name) for name in names)), None):
+        raise Refused(why)
+    return words
 
 
-COMMAND = Command({"/bisect": "find the first build that fixed it or broke it"}, bisect, slow=True, check=no_arguments)
+def bisect(visit: Visit, arguments: str) -> Reply:
+    def search(_: Visit, triage: Triage, bench: Workbench, findings: Findings) -> Findings:
+        ends = bisection.ends_named(names[0], names[1], triage.issue, bench) if names else None
+        return replace(findings, bisection=bisection.bisect(triage, bench, ends))
+
+    names = ends_in(visit, arguments)
+    if any(parse_build(name).kind is BuildKind.PULL_REQUEST for name in names):
+        # What a stranger's build says is answered, and never stored as a finding, which could move a label.
+        with visit.workbench(prefer_stored=True) as bench:
+            triage = triage_issue(
+                visit.thread.issue, bench, visit.memory.standing_request if visit.memory else Request()
+            )
+            found, link = search(visit, triage, bench, Findings()).bisection, None
+    else:
+        found, link = dig(visit, search).bisection, report_link(visit)
+    assert found
+    return Reply(render("replies/done.md", summary=bisection_summary(found), link=link))
+
+
+COMMAND = Command(
+    {"/bisect [FROM TO]": "find the build, and then the commit, that fixed it or broke it"},
+    bisect,
+    slow=True,
+    check=ends_in,
+)

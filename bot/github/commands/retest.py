@@ -4,9 +4,12 @@ import shlex
 from bot.comment.markdown import render
 from bot.comment.render import headline
 from bot.comment.wording import experiment_summary
+from bot.compiler.build_names import BuildKind, BuildName
 from bot.followups.experiment import as_experiment
-from bot.github.commands import Command, Reply, UsageError
+from bot.github.build_rights import refusal
+from bot.github.commands import Command, Refused, Reply, UsageError
 from bot.github.publish import publish, publish_state, report_link
+from bot.github.pull_requests import check_as_asked
 from bot.github.state import IssueState
 from bot.github.stored_verdict import index
 from bot.github.visit import Visit
@@ -15,7 +18,7 @@ from bot.triage.result import Request, Triage
 from bot.triage.workbench import Workbench
 
 _ARGUMENTS = re.compile(
-    r"(?:(?P<name>nightly|stable|reported)|v?(?P<version>\d{1,8}\.[\da-z.]{1,30}))?(?:(?:^|\s+)--\s+(?P<flags>-.*))?",
+    r"(?:(?P<name>nightly|stable|reported|(?:#|pr:)\d{1,9})|v?(?P<version>\d{1,8}\.[\da-z.]{1,30}))?(?:(?:^|\s+)--\s+(?P<flags>-.*))?",
     re.IGNORECASE | re.ASCII,
 )
 
@@ -31,8 +34,17 @@ def parse_request(arguments: str) -> Request:
     return Request(compiler=(found["name"] or found["version"] or "nightly").lower(), flags=flags)
 
 
+def check(visit: Visit, arguments: str) -> None:
+    spec = parse_request(arguments).compiler
+    if spec.startswith(("#", "pr:")) and (why := refusal(visit, BuildName(BuildKind.PULL_REQUEST, spec))):
+        raise Refused(why)
+
+
 def retest(visit: Visit, arguments: str) -> Reply:
     request, state = parse_request(arguments), visit.memory
+    is_of_a_pull_request = request.compiler.startswith(("#", "pr:")) and not request.flags
+    if is_of_a_pull_request and (answer := check_as_asked(visit, request.compiler)):
+        return Reply(answer)
     with visit.workbench() as bench:
         triage = triage_issue(visit.thread.issue, bench, request)
         if standing := _standing_request(request, triage, state, bench):
@@ -60,5 +72,5 @@ COMMAND = Command(
     {"/retest [nightly|stable|reported|VERSION] [-- FLAGS]": "run it again; any other build or flag is an experiment"},
     retest,
     for_author=True,
-    check=lambda _, arguments: parse_request(arguments),
+    check=check,
 )

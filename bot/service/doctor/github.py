@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from bot.errors import TriageError
-from bot.github_api.account import EVENTS, PERMISSIONS, Account
+from bot.github_api.account import EVENTS, EVENTS_FOR_BUILDS, FOR_BUILDS, PERMISSIONS, Account
 from bot.github_api.errors import NotFound, Unavailable
 from bot.github_api.repository import CONFIG_PATH, Json, Repository
 from bot.service.doctor.check import Check, Health
+from bot.service.doctor.upstream import check_upstream
 from bot.settings import Settings
 
 _LEVELS = (None, "read", "write", "admin")
@@ -30,6 +31,7 @@ def check_github(settings: Settings, repositories: Sequence[str]) -> Iterator[Ch
             yield _granted("the App", app, f"Add it {_APP_PAGE}.")
         for name in repositories:
             yield from _repository(account, name)
+        yield check_upstream(settings)
         if not repositories:
             yield Check("permissions", Health.WARNING, "no repository was checked", "Name one: doctor OWNER/REPO.")
     if settings.github_webhook_secret:
@@ -53,8 +55,10 @@ def _granted(holder: str, record: Json, mend: str) -> Check:
     lacking += [f"the event {event}" for event in EVENTS if event not in (record.get("events") or ())]
     spare = [f"{name}: {level}" for name, level in granted.items() if _rank(level) > _rank(PERMISSIONS.get(name))]
     if lacking:
-        # Without contents, only the repository's own settings and a bisection's commits are lost.
-        health = Health.WARNING if lacking == ["contents: read"] else Health.FAULT
+        # Without these, only the repository's own settings, commits and pull requests are lost.
+        optional = {f"{name}: read" for name in ("contents", *FOR_BUILDS)}
+        optional |= {f"the event {event}" for event in EVENTS_FOR_BUILDS}
+        health = Health.WARNING if set(lacking) <= optional else Health.FAULT
         return Check("permissions", health, f"{holder} lacks {', '.join(lacking)}", mend)
     if spare:
         found = f"{holder} has more than it needs: {', '.join(spare)}"

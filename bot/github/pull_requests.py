@@ -1,0 +1,130 @@
+"""Checking a fix before it merges: from a pull request to the issues that it names, and to a line in their comments."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import replace
+
+from bot.comment.pull_requests import pull_request_line
+from bot.compiler.ci_builds import PullRequestBuild
+from bot.errors import TriageError
+from bot.followups.pull_request_check import Finding, PullRequestCheck, check_pull_request, not_run
+from bot.github.publish import publish_state, reply
+from bot.github.task import Kind, Priority, Task
+from bot.github.visit import Bot, Visit
+from bot.github_api.artifacts import NoArtifact, artifact_of_pull_request
+from bot.github_api.errors import GitHubError, NotFound, Unavailable
+from bot.github_api.pull_requests import PullRequest, open_pull_requests, pull_request
+from bot.github_api.upstream import Upstream
+from bot.status import FAILING
+from bot.store.verdicts import Verdicts
+from bot.triage.pipeline import triage_issue
+from bot.triage.workbench import Workbench
+
+LOOK_AGAIN_SECONDS = 3 * 3600  # at a check that is not settled
+
+log = logging.getLogger(__name__)
+
+
+def poll_task(bot: Bot) -> Task:
+    """IREE's events reach only a bot that is installed there, and none comes when an issue begins to fail."""
+    return Task(Kind.PULL_REQUEST, bot.settings.triage_upstream.lower(), 0, cause="poll")
+
+
+def checks_due(bot: Bot, task: Task) -> list[Task]:
+    """For the pull request or the branch that the task names or, with neither, for all that are open."""
+    if not bot.settings.triage_follow_ups:
+        return []
+    with closing(Upstream(bot.settings)) as upstream:
+        try:
+            if upstream.is_anonymous:
+                return []  # no download would be allowed, and the 60 calls an hour are needed for other things
+            pulls = [pull_request(upstream, task.number)] if task.number else open_pull_requests(upstream, task.line)
+            return [check for pull in pulls for check in _checks_of(pull, upstream, bot, task)]
+        except Unavailable:
+            raise
+        except TriageError as error:  # without the permissions, all else carries on
+            log.info("pull requests are not checked", extra={"reason": str(error)})
+            return []
+
+
+def check_fix(visit: Visit) -> None:
+    state = visit.memory
+    if not (state and state.baseline in FAILING and visit.thread.reports and visit.welcome):
+        return
+    with visit.workbench(prefer_stored=True) as bench:
+        try:
+            pull = pull_request(bench.compilers.ci.upstream, int(visit.task.compiler.removeprefix("pr:")))
+            earlier = state.pull_request(pull.number)
+            if pull.is_abandoned:
+                publish_state(visit, state.without_pull_request(pull.number))
+            elif visit.thread.issue.state == "open" and (check := _unasked_check(visit, pull, earlier, bench)):
+                # The reply goes first: once the state is stored, a job that is run again sees no change.
+                if check.finding is not Finding.NOT_RUN and (earlier is None or earlier.finding is not check.finding):
+                    reply(
+                        visit,
+                        f"pull-{check.number}-{check.artifact}-{check.finding.name}",
+                        f"{pull_request_line(check)}.",
+                    )
+                publish_state(visit, state.with_pull_request(check))
+        except GitHubError:
+            raise
+        except TriageError as error:
+            log.info("the pull request is not checked", extra={"reason": str(error)})
+
+
+def check_as_asked(visit: Visit, spec: str) -> str | None:
+    """For a maintainer's `/retest #N`, which lets a fork's build run. None where the issue has no failure to check."""
+    state = visit.memory
+    if not (state and state.baseline in FAILING and visit.thread.reports):
+        return None
+    with visit.workbench(prefer_stored=True) as bench:
+        build = bench.compilers.named(spec)
+        assert isinstance(build, PullRequestBuild)
+        check = check_pull_request(build, triage_issue(visit.thread.issue, bench, state.standing_request), bench)
+    publish_state(visit, state.with_pull_request(check))
+    return f"{pull_request_line(check)}."
+
+
+def _unasked_check(
+    visit: Visit, pull: PullRequest, earlier: PullRequestCheck | None, bench: Workbench
+) -> PullRequestCheck | None:
+    """None where there is nothing new."""
+    assert visit.memory
+    build = bench.compilers.named(f"pr:{pull.number}")
+    assert isinstance(build, PullRequestBuild)
+    was_run = earlier is not None and earlier.finding is not Finding.NOT_RUN
+    is_the_same = earlier is not None and earlier.artifact == build.artifact.id
+    if earlier and is_the_same and earlier.is_settled:
+        return None
+    # A maintainer's word is for the build that they saw, and not for what is pushed after it.
+    is_allowed = not pull.is_from_fork or pull.is_collaborators or (was_run and is_the_same)
+    if not (is_allowed or visit.repository.is_maintainer(pull.author)):
+        waiting = not_run(build, bench.compilers.ci.upstream.name, visit.memory.subject)
+        return replace(earlier, is_overtaken=True) if earlier and was_run else waiting
+    triage = triage_issue(visit.thread.issue, bench, visit.memory.standing_request)
+    return check_pull_request(build, triage, bench) if visit.memory.is_about(triage) else None
+
+
+def _checks_of(pull: PullRequest, upstream: Upstream, bot: Bot, event: Task) -> Iterator[Task]:
+    issues = {issue: subject for issue in pull.fixes if (subject := _subject(bot, *issue)) is not None}
+    with suppress(NoArtifact):
+        built = "closed" if pull.is_abandoned or not issues else artifact_of_pull_request(upstream, pull).id
+        for (repository, number), subject in issues.items():
+            cause = f"{pull.number} {built} {subject} {time.time() // LOOK_AGAIN_SECONDS}"
+            task = Task(Kind.CHECK_FIX, repository, number, cause, Priority.UNASKED, compiler=f"pr:{pull.number}")
+            yield replace(task, delivery=event.delivery)
+
+
+def _subject(bot: Bot, repository: str, number: int) -> str | None:
+    """None for an issue that is not worth a job. The Action has no verdicts at hand, and its job reads the comment."""
+    if not bot.settings.serves(repository):
+        return None
+    if verdict := Verdicts(bot.engine).get(repository, number):
+        is_failing = verdict.posted and verdict.state == "open" and verdict.status in FAILING
+        return str(verdict.memory.get("subject", "")) if is_failing else None
+    if bot.is_action:
+        with suppress(NotFound), bot.repository(repository) as source:
+            return "" if source.issue(number)["state"] == "open" else None
+    return None
