@@ -47,7 +47,9 @@ def test_each_fault_is_named_with_its_mend(doctor, github, tmp_path):
     }
     ran = doctor("acme/widget", "acme/absent", **broken)
     assert ran.fault.endswith("of the checks failed")
-    assert "lacks issues: write, the event issue_comment" in said(ran, "FAIL", "permissions")
+    assert "lacks issues: write, actions: read, pull_requests: read, the event issue_comment" in said(
+        ran, "FAIL", "permissions"
+    )
     assert "cannot see acme/absent" in said(ran, "FAIL", "permissions")
     assert "GITHUB_WEBHOOK_SECRET" in said(ran, "warn", "webhook")
     assert "Check DATABASE_URL" in said(ran, "FAIL", "database")
@@ -60,10 +62,12 @@ def test_each_fault_is_named_with_its_mend(doctor, github, tmp_path):
 
 def test_what_works_but_is_unwise_is_a_warning(doctor, github):
     github.granted["administration"] = "write"
+    github.events.remove("workflow_run")
     github.repository().files[".github/iree-triage.toml"] = b"labels = 3"
     ran = doctor(TRIAGE_SANDBOX="off", TRIAGE_REPOSITORIES="acme/widget")
     assert ran.exit_code == 0
     assert "administration: write" in said(ran, "warn", "permissions")
+    assert "lacks the event workflow_run" in said(ran, "warn", "permissions")
     assert "Edit .github/iree-triage.toml" in said(ran, "warn", "repository")
     assert "Unset TRIAGE_SANDBOX" in said(ran, "warn", "sandbox")
 

@@ -55,7 +55,10 @@ def test_the_app_has_the_least_permissions_and_its_settings_work_from_a_shell(se
     ran, [last_page] = setup(person, "--repository", "acme/widget")
     assert ran.fault is None
     assert github.called("POST /organizations/acme/settings/apps/new")
-    assert github.manifest["default_permissions"] == {"issues": "write", "contents": "read", "metadata": "read"}
+    assert github.manifest["default_permissions"] == {"issues": "write"} | dict.fromkeys(
+        ("actions", "contents", "metadata", "pull_requests"), "read"
+    )
+    assert github.manifest["default_events"] == ["issues", "issue_comment", "pull_request", "workflow_run"]
     assert (github.manifest["public"], github.manifest["hook_attributes"]["url"]) == (False, f"{URL}/webhook")
     assert "/apps/triage/installations/new" in last_page
     assert "PRIVATE KEY" not in last_page + ran.stdout

@@ -15,7 +15,8 @@ CODE = "a180b1a3d263c81bc6441d7b990bae27d4c10679"
 class AppGitHub(FakeGitHub):
     def __init__(self):
         super().__init__(as_app=True)
-        self.manifest, self.codes, self.events = None, set(), ["issues", "issue_comment"]
+        self.manifest, self.codes = None, set()
+        self.events = ["issues", "issue_comment", "pull_request", "workflow_run"]
 
     def _application(self):
         application = super()._application()

@@ -28,7 +28,7 @@ def check_github(settings: Settings, repositories: Sequence[str]) -> Iterator[Ch
     else:
         yield Check("credentials", Health.OK, f"GitHub knows the bot as {login}")
         if app is not None:
-            yield _granted("the App", app, f"Add it {_APP_PAGE}.")
+            yield from _granted("the App", app, f"Add it {_APP_PAGE}.")
         for name in repositories:
             yield from _repository(account, name)
         yield check_upstream(settings)
@@ -48,7 +48,7 @@ def _app(account: Account) -> Json | None:
         return dict(api.call("GET", "/app"))
 
 
-def _granted(holder: str, record: Json, mend: str) -> Check:
+def _granted(holder: str, record: Json, mend: str) -> Iterator[Check]:
     """`record` is an App or one of its installations."""
     granted = record.get("permissions") or {}
     lacking = [f"{name}: {level}" for name, level in PERMISSIONS.items() if _rank(granted.get(name)) < _rank(level)]
@@ -59,11 +59,12 @@ def _granted(holder: str, record: Json, mend: str) -> Check:
         optional = {f"{name}: read" for name in ("contents", *FOR_BUILDS)}
         optional |= {f"the event {event}" for event in EVENTS_FOR_BUILDS}
         health = Health.WARNING if set(lacking) <= optional else Health.FAULT
-        return Check("permissions", health, f"{holder} lacks {', '.join(lacking)}", mend)
+        yield Check("permissions", health, f"{holder} lacks {', '.join(lacking)}", mend)
     if spare:
         found = f"{holder} has more than it needs: {', '.join(spare)}"
-        return Check("permissions", Health.WARNING, found, f"Take it away {_APP_PAGE}.")
-    return Check("permissions", Health.OK, f"{holder} has what it needs and no more")
+        yield Check("permissions", Health.WARNING, found, f"Take it away {_APP_PAGE}.")
+    if not (lacking or spare):
+        yield Check("permissions", Health.OK, f"{holder} has what it needs and no more")
 
 
 def _repository(account: Account, name: str) -> Iterator[Check]:
@@ -72,7 +73,7 @@ def _repository(account: Account, name: str) -> Iterator[Check]:
             with account.app_api() as api:
                 installation = api.call("GET", f"/repos/{name}/installation")
             mend = "Accept the App's request for it, in the owner's settings under GitHub Apps."
-            yield _granted(f"the installation on {name}", installation, mend)
+            yield from _granted(f"the installation on {name}", installation, mend)
         with account.repository(name) as repository:
             if not account.is_app:
                 yield _token_rights(repository)
