@@ -9,6 +9,7 @@ from bot.comment.first_screen import fitted
 from bot.comment.markdown import render
 from bot.comment.next_step import next_step
 from bot.comment.pull_requests import pull_request_line
+from bot.comment.run_it_yourself import run_it_yourself
 from bot.comment.wording import bisection_summary, headline, reduction_summary
 from bot.diagnosis.failure import Kind
 from bot.followups.experiment import Experiment
@@ -41,6 +42,7 @@ def render_comment(triage: Triage, findings: Findings | None = None) -> str:
         "history": history,
         "runs": runs,
         "next_step": next_step,
+        "run_it_yourself": run_it_yourself,
         "Kind": Kind,
         "describe_run": describe_run,
     }

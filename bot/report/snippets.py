@@ -32,7 +32,8 @@ _IN_A_LOG = re.compile(r"error: |note: |IR Dump|\bfunc(?:\.func)? (?:\w{1,9} )?@
 _OPENS_STRING = re.compile(r"""(?:^|[=(,] ?)[rfb]?(?:\"{3}|'{3})\\?|^(?:\$ )?echo ['"]""")
 _NOT_CODE = re.compile(r'"(?:[^"\\]|\\.)*+"?|//.*')
 _CUT = re.compile(r"\.\.\.|<(?:snip|truncated|omitted)>")
-_PROMPT = re.compile(r"\$ |\S[^\s@]*+@\S+[$#%] |EOF$|\^$")
+_PROMPT = re.compile(r"\$ |\S[^\s@]*+@\S+[$#%] |\^$")
+_HERE_DOCUMENT = re.compile(r"""<<-? {0,8}['"\\]?EOF""")
 _NAMES_A_FILE = re.compile(r"//\W{0,20}(?:[Ff]ile:? )?[\w.-]{1,80}\.mlir\b")
 _ALIAS = re.compile(r"(?m)^ {0,8}([#!][A-Za-z_][\w$.-]*)[ \t]{0,80}=.+")
 _COMMENTED_FUNCTION = re.compile(r"(?m)^ {0,8}// {0,8}(?:func|util)\.func .*+(?:\n {0,8}//.*+)*+")
@@ -62,13 +63,14 @@ def find_snippets(passage: Passage, order: int) -> Iterator[Snippet]:
     index = floor = 0
     # Operations without a function are an input only in a block of their own: logs and sentences quote them too.
     is_bare = passage.is_code and not passage.file and not _IN_A_LOG.search(passage.text)
+    in_a_script = _HERE_DOCUMENT.search(passage.text) is not None
     while index < len(lines):
         opening = _OPENS_STRING.search(lines[index], 0, 200)
         first = lines[index][opening.end() :] if opening else lines[index]
         if not _START.match(first.lstrip()[:2000]) and not (is_bare and _OPERATION.match(first.lstrip())):
             index += 1
             continue
-        taken, is_cut = _take(first, lines, index, is_bare)
+        taken, is_cut = _take(first, lines, index, is_bare, in_a_script)
         start = index
         while start > floor and (not lines[start - 1].strip() or lines[start - 1].lstrip().startswith("//")):
             start -= 1
@@ -127,7 +129,9 @@ def _undefined(text: str) -> set[str]:
     return set(re.findall(r"[#!][A-Za-z_]\w*+(?![.<])", text)) - set(_ALIAS.findall(text))
 
 
-def _take(first: str, lines: Sequence[str], start: int, is_bare: bool) -> tuple[list[str], bool]:
+def _take(
+    first: str, lines: Sequence[str], start: int, is_bare: bool, in_a_script: bool = False
+) -> tuple[list[str], bool]:
     """The lines of IR from `start` on, and whether some are missing."""
     taken: list[str] = []
     depth = length = 0
@@ -136,6 +140,8 @@ def _take(first: str, lines: Sequence[str], start: int, is_bare: bool) -> tuple[
         line = first if index == start else lines[index]
         bare = line.strip()
         if taken and _ends_before(bare, depth) and not (is_bare and _GOES_ON.match(bare)):
+            break
+        if in_a_script and bare == "EOF":
             break
         if depth <= 1 and (closing := re.match(r"""(\s*(?:\}|#-\}))\s*(?:\"{3}|'{3}|['"] ?[>|])""", line)):
             return [*taken, closing[1]], is_cut

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from bot.compiler.files import File
+from bot.compiler.origin import Edit
 from bot.diagnosis.diagnostics import is_diagnostic
 from bot.report.links import Link
 from bot.report.passages import Passage
@@ -14,7 +15,7 @@ from bot.report.text import decode, is_text, tidy
 from bot.report.wording import Claim, claim_in
 from bot.reproducer.archives import Unpacker
 from bot.reproducer.fragments import is_fragment, wrapped
-from bot.reproducer.links import LinkSource, NoFile, Why
+from bot.reproducer.links import LinkSource, NoFile, Why, origin_of
 
 MAX_LINKS = 12
 MAX_TEXT_FILES = 20
@@ -74,7 +75,11 @@ def gather(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
         try:
             if place >= MAX_LINKS:
                 raise NoFile(Why.TOO_LARGE, f"the limit of {MAX_LINKS} links")
-            files = [member for file in source.files(link) for member in unpacker.unpack(file)]
+            files = [
+                replace(member, origin=origin_of(link, is_packed=member is not file))
+                for file in source.files(link)
+                for member in unpacker.unpack(file)
+            ]
             if all(not file.content or file.content.startswith(b"version https://git-lfs") for file in files):
                 raise NoFile(Why.EMPTY)
         except NoFile as reason:
@@ -145,7 +150,7 @@ def _linked(file: File, link: Link, only: bool) -> Input:
         claim = link.claim
     suffix = ".onnx" if _is_onnx(file) else ".mlirbc" if file.is_bytecode else ".mlir"
     name = next((name for name in sorted(names) if name.endswith(suffix)), f"input{suffix}")
-    return Input(File(name, file.content), link.passage, link.position, frozenset(names), claim, is_linked=True)
+    return Input(replace(file, name=name), link.passage, link.position, frozenset(names), claim, is_linked=True)
 
 
 def _names(name: str) -> Iterator[str]:
@@ -163,5 +168,6 @@ def _is_onnx(file: File) -> bool:
 def _as_utf8(file: File) -> File:
     """What editors and shells do to a file is undone; a large plain one is left alone, to spare memory."""
     if len(file.content) <= 16 * HEAD or not file.content.isascii() or b"\0" in file.content[:4]:
-        return File(file.name, tidy(decode(file.content)).encode())
+        content = tidy(decode(file.content)).encode()
+        return file if content == file.content else File(file.name, content, Edit(file, r"\r{1,2}\n|\r", r"\n"))
     return file

@@ -2,17 +2,18 @@
 
 import base64
 import io
-import shlex
 import tarfile
+import textwrap
 
-from bot.comment.wording import NIGHTLY_PAGE
+from bot.comment.script import Stage, installing, running
 from bot.compiler.files import safe_name
-from bot.compiler.release import Release
+from bot.compiler.release import parse_release
 from bot.resources import TEMPLATES
 from bot.service.dashboard.first_release import stored_synopsis
 from bot.store.verdicts import Details
 
-HANG_SECONDS = 60
+_VENV = '"${PYTHON:-python3}" -m venv venv\n. venv/bin/activate'
+_NOT_ON_PIP = "echo 'pip does not have this build. Put its programs on PATH, and pass --installed.' >&2\nexit 2"
 
 
 def has_bundle(details: Details) -> bool:
@@ -38,9 +39,8 @@ def bundle(details: Details, folder: str) -> bytes:
 
 
 def _script(details: Details, hangs: bool) -> str:
-    """The flags come from the issue, so each is quoted; they were screened before the bot ran them."""
-    release = Release(details.compiler)
-    install = [f"{release.package}=={release.version}", *(("--find-links", NIGHTLY_PAGE) * release.is_nightly)]
-    command = [*(("timeout", str(HANG_SECONDS)) * hangs), *details.command]
+    stage, release = Stage(details.compiler, (details.command,), hangs=hangs), parse_release(details.compiler)
+    tools = [argv[0] for argv in stage.commands]
+    steps = [_VENV, *dict.fromkeys(installing(release, tool) for tool in tools)] if release else [_NOT_ON_PIP]
     template = (TEMPLATES / "dashboard/reproduce.sh.txt").read_text(encoding="utf-8")
-    return template.format(install=shlex.join(install), command=shlex.join(command))
+    return template.format(install=textwrap.indent("\n".join(steps), "    "), command=running(stage))

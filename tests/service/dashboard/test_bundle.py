@@ -26,7 +26,7 @@ def reproduce(archive, folder, bench, version):
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
     [script] = folder.glob("issue-*/reproduce.sh")
-    assert f"iree-base-compiler=={version}\n" in script.read_text()
+    assert f"iree-base-compiler=={version} " in script.read_text()
     path = f"{bench.compilers.get(Release(version)).programs}:{os.defpath}"
     return subprocess.run([script, "--installed"], env={"PATH": path}, capture_output=True, text=True, timeout=60)
 

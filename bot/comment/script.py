@@ -1,0 +1,174 @@
+"""A script that repeats runs in an empty folder: it installs each build, makes each file, and runs the commands.
+
+A file is written out if it fits. Otherwise it is fetched, and made again by the steps that the bot took.
+"""
+
+import re
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from bot.comment import shell
+from bot.comment.script_steps import edited, quoted, unpacked
+from bot.comment.wording import NIGHTLY_PAGE
+from bot.compiler.files import File
+from bot.compiler.origin import Download, Edit, Output
+from bot.compiler.release import Release, parse_release
+from bot.report.issue import Issue
+
+HANG_SECONDS = 60
+SHORT = 2000  # characters of base64 that are less trouble than a download
+ANY_PYTHON_SINCE = Release("3.11.0")  # older releases have no wheel for the newest Pythons
+
+_IMPORTABLE = re.compile(r"\.(?:py|pyc|pyw|pyd|so)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Commands for one build, each of which needs the one before it to succeed."""
+
+    build: str  # its version
+    commands: tuple[Sequence[str], ...]
+    files: tuple[File, ...] = ()
+    hangs: bool = False  # the last command does
+
+
+@dataclass(frozen=True)
+class Script:
+    text: str
+    missing: tuple[str, ...]  # files that it can neither hold nor fetch
+    uninstalled: tuple[str, ...]  # builds that pip does not have, and whose programs it takes from PATH
+
+
+def script_for(stages: Sequence[Stage], room: int, issue: Issue | None = None, says_status: bool = False) -> Script:
+    """`room` is for the files' content. With `says_status` it prints how it ended, for a run that prints nothing."""
+    writer = _Writer(room, issue)
+    runs = list(map(running, stages))
+    if len(runs) > 1 and len(set(runs)) == 1:
+        writer.lines.append(f"run() {{\n{textwrap.indent(runs[0], '  ')}\n}}")
+        runs = ["run"] * len(runs)
+    for stage, run in zip(stages, runs, strict=True):
+        writer.prepare(stage)
+        writer.lines.append(run if stage is stages[-1] else f'{run} || echo "exit status $?"')
+    status = ["trap 'echo \"exit status $?\"' EXIT"] * says_status
+    # A subshell is read whole before it starts, and neither `set -e` nor the venv outlasts it.
+    text = "\n".join(["(", "set -e", *status, *writer.lines, ")"])
+    return Script(text, tuple(dict.fromkeys(writer.missing)), tuple(dict.fromkeys(writer.uninstalled)))
+
+
+def installing(release: Release, tool: str) -> str:
+    """The command that gives the active venv one of a release's programs."""
+    is_runtime = tool.endswith("-module")
+    package = release.package.replace("compiler", "runtime") if is_runtime else release.package
+    wanted = f"{package}{'[onnx]' * (tool == 'iree-import-onnx')}=={release.version}"
+    pip = " ".join(("pip install", shell.word(wanted), *(["--find-links", NIGHTLY_PAGE] * release.is_nightly), "-q"))
+    if release >= ANY_PYTHON_SINCE or tool == "iree-import-onnx":
+        return pip
+    # The programs are native, so the wheel for another Python serves.
+    site = '"$VIRTUAL_ENV/py311"'
+    programs = "iree/_runtime_libs" if is_runtime else "iree/compiler/_mlir_libs"
+    return (
+        f"{pip} || {{\n  {pip} --no-deps --upgrade \\\n    --python-version 3.11 --only-binary=:all: --target {site}\n"
+        f'  PATH={site}/{programs}:"$PATH"\n}}'
+    )
+
+
+@dataclass
+class _Writer:
+    room: int
+    issue: Issue | None
+    lines: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    uninstalled: list[str] = field(default_factory=list)
+    _written: dict[str, str] = field(default_factory=dict)  # digests, by name
+    _venvs: set[str] = field(default_factory=set)
+    _active: str = ""
+    _installs: set[str] = field(default_factory=set)  # those since the venv was last activated
+
+    def prepare(self, stage: Stage) -> None:
+        self._use(stage.build, stage.commands[0][0])
+        for file in sorted(stage.files, key=lambda file: len(file.content)):
+            if not self._make(file, _name_of(file)):
+                self.missing.append(_name_of(file))
+        for argv in stage.commands:
+            self._use(stage.build, argv[0])
+
+    def _use(self, build: str, tool: str) -> None:
+        release = parse_release(build)
+        if release is None:
+            self.lines += ["deactivate"] * bool(self._active)
+            self._active = ""
+            self.uninstalled.append(build)
+            return
+        venv = f"venv-{release.version}"
+        if venv != self._active:
+            self.lines += [*[f"python3 -m venv {venv}"] * (venv not in self._venvs), f". {venv}/bin/activate"]
+            self._active, self._installs = venv, set()
+            self._venvs.add(venv)
+        if (line := installing(release, tool)) not in self._installs:
+            self._installs.add(line)
+            self.lines.append(line)
+
+    def _make(self, file: File, name: str) -> bool:
+        if self._written.get(name) == file.digest:
+            return True
+        as_text = shell.writing_as_text(name, file.content) if len(file.content) <= self.room else None
+        packed = None if as_text else shell.writing_packed(name, file.content, self.room)
+        is_made = (
+            self._hold(as_text, self.room + 200)
+            or self._hold(packed, min(SHORT, self.room))
+            or (isinstance(file.origin, Download) and self._remake(file, name))
+            or self._hold(packed, self.room)
+            or self._remake(file, name)
+        )
+        if is_made:
+            self._written[name] = file.digest
+        return is_made
+
+    def _hold(self, writing: str | None, limit: int) -> bool:
+        if writing is None or len(writing) > limit:
+            return False
+        self.lines.append(writing)
+        self.room -= len(writing)
+        return True
+
+    def _remake(self, file: File, name: str) -> bool:
+        match file.origin:
+            case Download(url, is_packed):
+                saved = f"{name}.download" if is_packed else name
+                self.lines.append(f"curl -fsSLg -o {saved} {shell.word(url)}")
+                self.lines += [unpacked(saved, file, name)] * is_packed
+            case Output(source, build, tool, flags):
+                read = f"before-{name}" if _name_of(source) == name else _name_of(source)
+                if not self._make(source, read):
+                    return False
+                self._use(build, tool)
+                self.lines.append(shell.command((tool, read, *flags, "-o", name)))
+            case Edit() as edit:
+                read, changes = f"before-{name}", f"{name}.changes"
+                step, lines = edited(read, edit, changes, file, name)
+                if (lines and not self._make(lines, changes)) or not self._make(edit.source, read):
+                    return False
+                self.lines.append(step)
+            case None:
+                step = quoted(self.issue, file, name) if self.issue else ""
+                self.lines += filter(None, [step])
+                return bool(step)
+        return True
+
+
+def running(stage: Stage) -> str:
+    """The stage's commands alone."""
+    *first, last = (shell.command(_renamed(argv, stage.files)) for argv in stage.commands)
+    return " &&\n".join((*first, f"timeout {HANG_SECONDS} " * stage.hangs + last))
+
+
+def _name_of(file: File) -> str:
+    """Python would run a file of the issue's that it found in the folder under the name of a module."""
+    return file.safe_name + ".txt" * bool(_IMPORTABLE.search(file.safe_name))
+
+
+def _renamed(argv: Sequence[str], files: Sequence[File]) -> Sequence[str]:
+    for name, safer in {file.safe_name: _name_of(file) for file in files}.items():
+        argv = [re.sub(rf"(?<![\w.-]){re.escape(name)}(?![\w.-])", safer, one) for one in argv]
+    return argv

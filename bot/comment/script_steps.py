@@ -1,0 +1,92 @@
+"""The steps of a script that take some Python, which every machine that can install the compiler has."""
+
+import codecs
+import json
+import re
+
+from bot.comment import shell
+from bot.compiler.files import File
+from bot.compiler.origin import Edit
+from bot.report.issue import Issue
+
+DIGEST = 16  # hex digits
+MAX_POST = 4 * 65_536  # bytes in the longest text that GitHub takes
+
+# A member is found by its digest, so that no name from an archive is ever a path.
+_UNPACK = """\
+import bz2, gzip, hashlib, io, lzma, pathlib, sys, tarfile, zipfile
+def files(data, depth=6):
+    yield data
+    packed, inside = io.BytesIO(data), []
+    if data[:4] == b"PK\\3\\4":
+        inside = map((archive := zipfile.ZipFile(packed)).read, archive.infolist())
+    elif data[257:262] == b"ustar":
+        archive = tarfile.open(fileobj=packed)
+        inside = (archive.extractfile(one).read() for one in archive if one.isfile())
+    elif codec := {b"\\37\\213\\10": gzip, b"BZh": bz2, b"\\3757z": lzma}.get(data[:3]):
+        inside = [codec.decompress(data)]
+    for member in inside if depth else ():
+        yield from files(member, depth - 1)
+download, digest, name = sys.argv[1:]
+for data in files(pathlib.Path(download).read_bytes()):
+    if hashlib.sha256(data).hexdigest().startswith(digest):
+        pathlib.Path(name).write_bytes(data)
+        sys.exit()
+sys.exit(f"the download no longer holds {name}")
+"""
+_EDIT = """\
+import json, pathlib, re, sys
+source, encoding, pattern, replacement, changes, name = sys.argv[1:]
+text = pathlib.Path(source).read_bytes().decode(encoding, "replace")
+lines = (re.sub(pattern, replacement, text) if pattern else text).split("\\n")
+count, changed = json.loads(pathlib.Path(changes).read_text()) if changes else (len(lines), {})
+lines = [changed[str(n)] if str(n) in changed else lines[n] for n in range(count)]
+pathlib.Path(name).write_bytes("\\n".join(lines).encode())
+"""
+_QUOTE = """\
+import hashlib, json, pathlib, re, sys
+download, size, digest, name = sys.argv[1:]
+found = json.loads(pathlib.Path(download).read_bytes())
+for post in found if isinstance(found, list) else [found]:
+    text = (post["body"] or "").replace("\\r\\n", "\\n").encode() + b"\\n"
+    for line in re.finditer(b"(?m)^", text):
+        if hashlib.sha256(data := text[line.start():][:int(size)]).hexdigest().startswith(digest):
+            pathlib.Path(name).write_bytes(data)
+            sys.exit()
+sys.exit(f"the issue no longer holds {name}")
+"""
+_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+
+
+def unpacked(download: str, file: File, name: str) -> str:
+    return _python(_UNPACK, download, file.digest[:DIGEST], name)
+
+
+def edited(source: str, edit: Edit, changes: str, file: File, name: str) -> tuple[str, File | None]:
+    """The step, and the lines that differ beyond the pattern, which it expects in the file `changes`."""
+    content = edit.source.content
+    encoding = next((encoding for mark, encoding in _MARKS.items() if content.startswith(mark)), "utf-8-sig")
+    text = content.decode(encoding, "replace")
+    before = (re.sub(edit.pattern, edit.replacement, text) if edit.pattern else text).split("\n")
+    after = file.content.decode(errors="replace").split("\n")
+    changed = {number: line for number, line in enumerate(after) if before[number : number + 1] != [line]}
+    lines = File(changes, json.dumps([len(after), changed]).encode()) if before != after else None
+    return _python(_EDIT, source, encoding, edit.pattern, edit.replacement, changes if lines else "", name), lines
+
+
+def quoted(issue: Issue, file: File, name: str) -> str:
+    """Takes a file from the issue's own text. Empty where that does not have it line for line."""
+    if len(file.content) > MAX_POST:
+        return ""
+    posts = [issue.body, *(comment.body for comment in issue.comments[:100])]
+    holding = (b"\n" + file.content in f"\n{post}\n".replace("\r\n", "\n").encode(errors="replace") for post in posts)
+    place = next((place for place, holds in enumerate(holding) if holds), None)
+    if place is None or not issue.repository or issue.number is None:
+        return ""
+    path = f"/repos/{issue.repository}/issues/{issue.number}" + "/comments?per_page=100" * bool(place)
+    fetching = f'curl -fsSL -o {name}.json "${{GITHUB_API_URL:-https://api.github.com}}"{shell.word(path)}'
+    return f"{fetching}\n" + _python(_QUOTE, f"{name}.json", str(len(file.content)), file.digest[:DIGEST], name)
+
+
+def _python(code: str, *arguments: str) -> str:
+    return shell.here_document(" ".join(("python3 -I -", *map(shell.word, arguments))), code)
