@@ -2,6 +2,7 @@
 
 import itertools
 import random
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from bot.github.events import tasks_for_event
@@ -28,13 +29,21 @@ def missed_tasks(repository: Repository, thread: Thread, delivery: str, settings
         tasks += tasks_for_event("issues", opened, delivery, settings)
     commands = []
     for comment in filter(_is_recent, thread.comments):
-        created = about | {"action": "created", "comment": comment, "sender": comment.get("user")}
-        commands += [task for task in tasks_for_event("issue_comment", created, delivery, settings) if task.line]
+        own = tasks_of_comment(repository.name, thread.record["number"], comment, delivery, settings)
+        commands += [task for task in own if task.line]
     unanswered = [task for task in commands if not thread.replies(task.reply_key)]
     author = thread.issue.author.lower()
     # A stranger's commands are never answered, and must not crowd out the others.
     allowed = (task for task in unanswered[-5 * MAX_MISSED :] if _may_command(repository, task, author))
     return tasks + list(allowed)[-MAX_MISSED:]
+
+
+def tasks_of_comment(repository: str, number: int, comment: Json, delivery: str, settings: Settings) -> list[Task]:
+    """Dated when it was written, so that a correction which is taken up late undoes no later word."""
+    about = {"repository": {"full_name": repository}, "issue": {"number": number}}
+    created = about | {"action": "created", "comment": comment, "sender": comment.get("user")}
+    at = datetime.fromisoformat(comment.get("updated_at") or comment["created_at"]).timestamp()
+    return [replace(task, created_at=at) for task in tasks_for_event("issue_comment", created, delivery, settings)]
 
 
 def issues_to_sweep(repository: Repository, compiler: str) -> list[int]:

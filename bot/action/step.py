@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bot.action.history import refresh_history, throw_away_database
+from bot.action.meanwhile import Listener
 from bot.action.pending import issues_to_sweep, missed_tasks
 from bot.action.shelf import count_needs
 from bot.action.workflow import Workflow
@@ -16,7 +17,7 @@ from bot.github.publish import publish_state
 from bot.github.pull_requests import poll_task
 from bot.github.state_store import StateStore
 from bot.github.sweep import sweep, sweep_target
-from bot.github.task import Kind, Task
+from bot.github.task import Kind, Priority, Task
 from bot.github.task_runner import perform_all
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
@@ -66,16 +67,20 @@ def run_step(settings: Settings, workflow: Workflow, history: Path | None, relea
 
 
 def _answer(bot: Bot, tasks: list[Task], outcome: Outcome) -> None:
-    first = tasks[0]
+    first, listener = tasks[0], Listener(bot)
     refresh_history(bot, first.repository, HISTORY_PAGES_FOR_EVENT)
     with suppress(NotFound), bot.repository(first.repository) as repository:
         thread = repository.api.doubting_404(lambda: Thread.read(repository, first.number, bot.account.login))
         _, state = StateStore(bot.engine, first.repository, first.number).load(thread)
         restore_spending(bot.engine, first.repository, state.spent if state else ())
         missed = missed_tasks(repository, thread, first.delivery, bot.settings)
+        listener.seen.update(comment["id"] for comment in thread.comments)
         triaged = any(task.kind is Kind.TRIAGE for task in tasks)
         tasks = [task for task in missed if not (triaged and task.kind is Kind.TRIAGE)] + tasks
-    _perform(bot, tasks, outcome)
+    failed = perform_all(bot, tasks, during=listener.during)
+    _note_failures(failed, outcome)
+    unanswered = (task for task in failed if task.kind is Kind.COMMAND)
+    perform_all(bot, [replace(task, kind=Kind.GIVE_UP, priority=Priority.NOW, found="") for task in unanswered])
     if spent(bot.engine) and not bot.settings.triage_dry_run:
         _carry_quota(bot, first)
     verdict = Verdicts(bot.engine).get(first.repository, first.number)
@@ -109,6 +114,10 @@ def _sweep(bot: Bot, name: str, release: bool, outcome: Outcome) -> None:
 
 
 def _perform(bot: Bot, tasks: Sequence[Task], outcome: Outcome) -> None:
-    for task, reason in perform_all(bot, tasks).items():
+    _note_failures(perform_all(bot, tasks), outcome)
+
+
+def _note_failures(failed: dict[Task, str], outcome: Outcome) -> None:
+    for task, reason in failed.items():
         # A failed run mails whoever set it off, and a quota is no fault.
         (outcome.lines if reason == str(OverQuota(0)) else outcome.faults).append(f"Issue {task.number}: {reason}.")

@@ -28,6 +28,17 @@ def fitted(comment: str, kept: tuple[str, ...] = ()) -> str:
     return "".join(f"{line}\n" for n, line in enumerate(lines) if n not in moved) + f"{_MORE}\n\n{folded}{rest}"
 
 
+def with_fact(comment: str, start: str, line: str) -> str:
+    """The comment with this line above **Next**, in the place of any that has its `start`. An empty one removes it."""
+    lines, rest = _split(comment)
+    outside = _outside_code(lines)
+    old, below = ([n for n in outside if lines[n].startswith(mark)] for mark in (start, NEXT))
+    if not below or not (old or line):
+        return comment
+    above = [one for n, one in enumerate(lines[: below[0]]) if n not in old]
+    return fitted("\n".join([*above, *filter(None, [line]), *lines[below[0] :], *filter(None, [rest])]), kept=(start,))
+
+
 def _split(comment: str) -> tuple[list[str], str]:
     lines = comment.split("\n")
     end = next((n for n in _outside_code(lines) if _END.match(lines[n])), len(lines))

@@ -9,7 +9,7 @@ from bot.comment.markdown import render
 from bot.errors import TriageError
 from bot.github.commands import Command, Refused, Reply, UsageError, all_commands, help_text
 from bot.github.publish import publish_state, reply
-from bot.github.slash import MAX_LINE, split_command
+from bot.github.slash import MAX_COMMANDS, MAX_LINE, split_command
 from bot.github.task import Priority, Task, digest
 from bot.github.thread import Order
 from bot.github.visit import Visit
@@ -38,7 +38,8 @@ def give_up(visit: Visit) -> None:
     """Say that a command's job was parked. It is still answered if the job is retried."""
     task = visit.task
     if not visit.thread.replies(task.reply_key) and _stands(visit) and _may_be_answered(visit):
-        reply(visit, f"{task.reply_key}-parked", render("replies/gave_up.md", line=_quoted(task)))
+        text = render("replies/gave_up.md", line=_quoted(task), is_action=visit.bot.is_action)
+        reply(visit, f"{task.reply_key}-parked", text)
     if visit.memory and task.reply_key in dict(visit.memory.under_way) and visit.writable:
         publish_state(visit, visit.memory.no_longer_doing(task.reply_key))
 
@@ -91,6 +92,8 @@ def _objection(visit: Visit, name: str, command: Command | None, arguments: str)
         if visit.thread.stopped_by:
             raise Refused("A maintainer has stopped the bot on this issue, and only a maintainer can start it again.")
         raise Refused(f"Only a maintainer, with the triage role or a higher one, may use /{name}.")
+    if visit.task.line in visit.thread.commands_of(visit.task.comment_id)[MAX_COMMANDS:]:
+        raise Refused(f"A comment may hold {MAX_COMMANDS} commands. Write this one, and any after it, in another.")
     try:
         if len(visit.task.line) > MAX_LINE:
             raise UsageError(f"A command may have at most {MAX_LINE:,} characters. Attach a long input as a file.")

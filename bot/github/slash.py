@@ -8,7 +8,7 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-MAX_COMMANDS = 3
+MAX_COMMANDS = 5
 MAX_LINE = 4000  # a command, with the lines that continue it
 MAX_COMMENT = 65_536
 
@@ -34,7 +34,7 @@ def find_commands(body: str) -> list[str]:
     """The commands addressed to this bot: outside code, quotes and lists. Each has the lines that continue it."""
     lines = _lines(body[:MAX_COMMENT])
     found = ("\n".join(lines[start:end]).strip()[: MAX_LINE + 1] for start, end in _spans(lines))
-    return list(dict.fromkeys(found))[:MAX_COMMANDS]
+    return list(dict.fromkeys(found))[: MAX_COMMANDS + 1]  # the one too many is answered with the limit
 
 
 def without_commands(body: str) -> str:

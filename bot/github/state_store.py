@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Engine
 
 from bot.comment.render import with_experiments
+from bot.comment.tried_workaround import with_workarounds
 from bot.followups.findings import Findings
 from bot.github.memo import read_memo, with_memo, without_memo
 from bot.github.state import IssueState
 from bot.github.thread import Thread
+from bot.status import FAILING
 from bot.store.verdicts import Details, Verdict, Verdicts
 
 
@@ -54,4 +56,5 @@ class StateStore:
 
 
 def _with_what_was_asked(comment: str, state: IssueState) -> str:
+    comment = with_workarounds(comment, state.experiments, state.subject if state.baseline in FAILING else "")
     return with_experiments(comment, state.experiments, [line for _, line in state.under_way], state.pull_requests)

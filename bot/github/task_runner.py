@@ -5,6 +5,7 @@ import itertools
 import logging
 import time
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
 from bot.errors import TriageError
@@ -71,7 +72,12 @@ def perform(bot: Bot, task: Task) -> list[Task]:
         return []
 
 
-def perform_all(bot: Bot, tasks: Iterable[Task], on_done: Callable[[Task], object] | None = None) -> dict[Task, str]:
+def perform_all(
+    bot: Bot,
+    tasks: Iterable[Task],
+    on_done: Callable[[Task], object] | None = None,
+    during: Callable[[Task], AbstractContextManager[object]] = nullcontext,
+) -> dict[Task, str]:
     """Do tasks and all that follows from them, here and now. Returns those that failed, with the reason."""
     queue: list[tuple[float, int, int, Task]] = []  # by when each is due, so that waits overlap
     order, seen, failed = itertools.count(), set(), {}
@@ -87,7 +93,8 @@ def perform_all(bot: Bot, tasks: Iterable[Task], on_done: Callable[[Task], objec
         due, _, _, task = heapq.heappop(queue)
         time.sleep(max(0.0, due - time.monotonic()))
         try:
-            add(_patiently(bot, task))
+            with during(task):
+                add(_patiently(bot, task))
         except Missed as missed:
             heapq.heappush(queue, (time.monotonic() + missed.seconds, task.priority, next(order), missed.again))
             continue

@@ -85,7 +85,10 @@ class Thread:
         return comment_id if order == "stop" else None
 
     def still_says(self, comment_id: int, line: str) -> bool:
-        return any(line in find_commands(one.get("body") or "") for one in self._by_people if one["id"] == comment_id)
+        return line in self.commands_of(comment_id)
+
+    def commands_of(self, comment_id: int) -> list[str]:
+        return next((find_commands(one.get("body") or "") for one in self._by_people if one["id"] == comment_id), [])
 
     def said_in(self, comment_id: int) -> Issue | None:
         """The issue with nothing in it but that comment."""

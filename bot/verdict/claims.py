@@ -36,8 +36,9 @@ class Uncorrected:
     """The issue as it stood before its author corrected what is run."""
 
     failures: tuple[Failure, ...]  # those that the reporter showed or told of
-    targets: tuple[Observation, ...]  # of its cases
+    targets: tuple[Observation, ...]  # of its cases, and of those that it had on the way to today's corrections
     controls: tuple[Observation, ...]
+    loose_ends: tuple[LooseEnd, ...] = ()  # of a proof that it had already
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from bot.verdict.sameness import Match, match
 def swapped_by_the_author(proven: Sequence[Ruling], before: Uncorrected | None) -> Iterator[LooseEnd]:
     if before is None:
         return
+    yield from before.loose_ends  # leaving out what was not settled does not settle it
     if unmended := next((run for run in before.targets if run.result in (Result.FAILED, Result.STOPPED)), None):
         wording = f"Without the author's correction it does not compile on {unmended.build}: {{}}"
         yield LooseEnd(note(wording, unmended.detail))

@@ -2,6 +2,7 @@ import pytest
 from sqlalchemy import func, select
 
 from bot.github.commands import all_commands
+from bot.github.slash import MAX_COMMANDS
 from bot.github.task import Kind, Priority
 from bot.github.task_runner import perform
 from bot.github_api.errors import Unavailable
@@ -88,6 +89,12 @@ def test_the_author_is_told_once_what_they_may_not_do_and_a_stranger_gets_no_ans
     assert ["was not run. Only a maintainer" in reply for reply in issue.replies] == [True, True, True, False]
 
 
+def test_a_command_past_the_limit_of_a_comment_is_answered_with_it(direct, issue):
+    issue.comment("\n".join(f"/triage unrelated #{number}" for number in range(2, MAX_COMMANDS + 5)))
+    direct.settle()
+    assert ["A comment may hold" in reply for reply in issue.replies] == [False] * MAX_COMMANDS + [True]
+
+
 def test_it_is_the_editor_who_needs_the_right(direct, issue):
     comment = issue.comment("Looking into it.")
     issue.edit_comment(comment, "/triage stop", by="stranger")
@@ -170,7 +177,7 @@ def test_a_reduction_stays_in_the_comment_while_it_applies(direct, github, issue
     issue.comment("/reduce")
     direct.settle()
     reduced = issue.reports[0]
-    assert reduced != plain and "no result" not in issue.replies[0]
+    assert reduced != plain and "stablehlo.triangular_solve" in issue.replies[0].partition("```mlir")[2]
 
     issue.comment("/retest")
     Direct(github, open_database(settings_for(github, triage_data_dir=tmp_path / "new"))).settle()

@@ -85,7 +85,7 @@ def test_a_command_takes_neither_the_next_one_nor_a_block_that_it_has_no_use_for
 
 
 def test_commands_are_limited_in_number_and_length():
-    assert len(find_commands("\n".join(f"/retest 3.{minor}.0" for minor in range(9)))) == MAX_COMMANDS
+    assert len(find_commands("\n".join(f"/retest 3.{minor}.0" for minor in range(9)))) == MAX_COMMANDS + 1
     assert len(find_commands("/retest " + "x" * 5000)[0]) == MAX_LINE + 1
 
 

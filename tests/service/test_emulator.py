@@ -1,81 +1,103 @@
-"""The whole path against a GitHub that someone else wrote. Needs `npm install --ignore-scripts` in tests/emulator."""
-
-import json
-import shutil
-import subprocess
-from pathlib import Path
+"""The whole path against a GitHub that someone else wrote. The tests share one service, and each has its own issue."""
 
 import pytest
-import requests
 
-from tests.support.nightly_page import nightly_page
-from tests.support.reports import FAILING, NO_INPUT
-from tests.support.service import Service, free_port
+from tests.support.emulator import MARKS, NIGHTLY, served
+from tests.support.reports import FAILING, FIXED, NO_INPUT, RIGHT_COMMAND, WRONG_COMMAND
 
-EMULATOR = Path(__file__).parents[1] / "emulator"
-NIGHTLY = "3.15.0rc20261224"
+pytestmark = MARKS
 
-pytestmark = [
-    pytest.mark.emulator,
-    pytest.mark.skipif(
-        not (shutil.which("node") and (EMULATOR / "node_modules" / "emulate").is_dir()),
-        reason="needs Node.js, and `npm install --ignore-scripts` in tests/emulator",
-    ),
-]
+DISPUTE = "I upgraded and my full model still hits this"
+
+
+@pytest.fixture(scope="module")
+def both(tmp_path_factory):
+    with served(tmp_path_factory.mktemp("emulator")) as both:
+        yield both
 
 
 @pytest.fixture
-def service(tmp_path):
-    service = Service(tmp_path, {"GITHUB_APP_ID": "12345", "GITHUB_WEBHOOK_SECRET": "test-secret"})
-    command = ["node", "start.mjs", str(free_port()), service.url + "/webhook"]
-    with (
-        nightly_page({NIGHTLY: "3.14.0"}) as page,
-        subprocess.Popen(command, cwd=EMULATOR, stdout=subprocess.PIPE) as emulator,
-    ):
-        try:
-            ready = json.loads(emulator.stdout.readline())
-            service.settings |= {"GITHUB_API_URL": ready["url"], "GITHUB_PRIVATE_KEY": ready["private_key"]}
-            service.start("serve", TRIAGE_NIGHTLY_INDEX=page.url)
-            service.wait_for_web()
-            yield service
-        finally:
-            service.close()
-            emulator.terminate()
+def emulator(both):
+    return both[0]
 
 
-def test_the_flow_as_an_app(service):
-    def call(role, verb, path, **body):
-        url = f"{service.settings['GITHUB_API_URL']}/repos/acme/widget{path}"
-        response = requests.request(verb, url, json=body or None, headers={"Authorization": f"token tok-{role}"})
-        response.raise_for_status()
-        return response.json() if response.content else None
+@pytest.fixture
+def service(both):
+    return both[1]
 
-    def from_bot():
-        return [one for one in call("owner", "GET", "/issues/1/comments") if one["user"]["login"] == "demo-bot[bot]"]
 
-    def labels():
-        return {label["name"] for label in call("owner", "GET", "/issues/1")["labels"]}
+@pytest.fixture
+def opened(emulator, service):
+    def open_and_wait(report, queue):
+        number = emulator.open(*report)
+        service.wait_for(lambda: f"triage: {queue}" in emulator.labels(number))
+        service.wait_until_idle()
+        return number
 
-    call("owner", "PUT", "/collaborators/triager", permission="triage")
-    call("reporter", "POST", "/issues", title=NO_INPUT[0], body=NO_INPUT[1])
-    service.wait_for(lambda: "triage: needs-reproducer" in labels())
-    call("reporter", "PATCH", "/issues/1", body=FAILING[1])
-    service.wait_for(lambda: labels() == {"triage: reproduced", "integrations/stablehlo"})
-    [first] = from_bot()
+    return open_and_wait
+
+
+@pytest.fixture
+def answered(emulator, service):
+    def command_and_wait(role, number, line):
+        """The bot's comment, and its one new reply."""
+        count = len(emulator.from_bot(number))
+        emulator.say(role, number, line)
+        service.wait_for(lambda: len(emulator.from_bot(number)) > count)
+        service.wait_until_idle()
+        comments = [one["body"] for one in emulator.from_bot(number)]
+        [reply] = comments[count:]
+        return comments[0], reply
+
+    return command_and_wait
+
+
+def test_the_flow_as_an_app(emulator, service, opened, answered):
+    number = opened(NO_INPUT, "needs-reproducer")
+    emulator.call("reporter", "PATCH", f"/issues/{number}", body=FAILING[1])
+    service.wait_for(lambda: emulator.labels(number) == {"triage: reproduced", "integrations/stablehlo"})
+    [first] = emulator.from_bot(number)
     assert f"Reproduced on nightly {NIGHTLY}" in first["body"]
 
-    call("writer", "POST", "/issues/1/comments", body="/retest nightly")  # who has no role here
-    for count, line in enumerate(["/retest nightly", "/bisect"], start=2):
-        call("triager", "POST", "/issues/1/comments", body=line)
-        service.wait_for(lambda count=count: len(from_bot()) == count)
-        service.wait_until_idle()
-    [bisected, *_], before = from_bot(), labels()
-    assert bisected["id"] == first["id"] and "<summary>Bisection" in bisected["body"]
+    emulator.say("writer", number, "/retest nightly")  # who has no role here
+    answered("triager", number, "/retest nightly")
+    (bisected, _), before = answered("triager", number, "/bisect"), emulator.labels(number)
+    assert emulator.from_bot(number)[0]["id"] == first["id"] and "<summary>Bisection" in bisected
 
-    call("reporter", "POST", "/issues/1/comments", body="/retest 3.9.0")
-    service.wait_for(lambda: len(from_bot()) == 4)
-    service.wait_until_idle()
-    after, *_, answer = from_bot()
-    assert "On 3.9.0 it fails as reported" in answer["body"] and "Experiments (1)" in after["body"]
-    assert after["body"].startswith(bisected["body"].partition("<sub>")[0]) and labels() == before
+    after, answer = answered("reporter", number, "/retest 3.9.0")
+    assert "On 3.9.0 it fails as reported" in answer and "Experiments (1)" in after
+    assert after.startswith(bisected.partition("<sub>")[0]) and emulator.labels(number) == before
+    assert len(emulator.from_bot(number)) == 4
     assert service.logged("no reaction") and not service.logged("job postponed")
+
+
+def test_an_experiment_names_both_builds_and_the_misspelt_flag(emulator, opened, answered):
+    number = opened(FIXED, "fixed")
+    [before], labels = emulator.from_bot(number), emulator.labels(number)
+    after, reply = answered("triager", number, "/try 3.0.0 3.9.0 -- --iree-opt-levle=O3")
+    assert "| 3.0.0 | fails |" in reply and "| 3.9.0 | compiles |" in reply
+    assert "`--iree-opt-levle=O3`, which it does not know (the nearest is `--iree-opt-level`)" in reply
+    assert after.startswith(before["body"].partition("<sub>")[0]) and emulator.labels(number) == labels
+
+
+def test_corrections_outlast_a_retest_and_a_sweep(emulator, service, opened, answered, command):
+    number = opened(WRONG_COMMAND, "not-reproduced")
+    answered("reporter", number, f"/triage command `{RIGHT_COMMAND}`")
+    answered("triager", number, "/triage component codegen/rocm")
+    comment, _ = answered("triager", number, "/retest")
+    assert "0 changed" in command("sweep", **service.settings).stdout
+    assert emulator.labels(number) == {"triage: reproduced", "codegen/rocm"}
+    assert "by `reporter`: the command; by `triager`: the component" in comment == emulator.from_bot(number)[0]["body"]
+
+
+def test_only_the_reporters_own_word_takes_it_out_of_the_fixed_queue(emulator, service, opened, answered):
+    number = opened(FIXED, "fixed")
+    emulator.say("writer", number, DISPUTE)
+    emulator.say("reporter", number, f"> {DISPUTE}\n\nWhich model is that?")
+    emulator.say("reporter", number, "Thanks, it works now")
+    assert "Fixed" in answered("triager", number, "/retest")[1] and "triage: fixed" in emulator.labels(number)
+
+    emulator.say("reporter", number, DISPUTE)
+    service.wait_for(lambda: "triage: needs-reproducer" in emulator.labels(number))
+    assert "triage: fixed" not in emulator.labels(number)
+    assert "The input or flags with which it still fails" in emulator.from_bot(number)[0]["body"]

@@ -1,3 +1,4 @@
+import shlex
 from dataclasses import replace
 
 from bot.comment.markdown import render
@@ -8,11 +9,14 @@ from bot.github.follow_ups import dig
 from bot.github.publish import report_link
 from bot.github.visit import Visit
 
+MAX_SHOWN = 4000  # characters of IR in the reply; the comment has room for more
+
 
 def shrink(visit: Visit, _: str) -> Reply:
     reduction = dig(visit, lambda _, triage, bench, found: replace(found, reduction=reduce(triage, bench))).reduction
     assert reduction
-    return Reply(render("replies/done.md", summary=reduction_summary(reduction), link=report_link(visit)))
+    values = {"summary": reduction_summary(reduction), "link": report_link(visit), "room": MAX_SHOWN}
+    return Reply(render("replies/reduced.md", reduction=reduction, command=shlex.join(reduction.argv), **values))
 
 
 COMMAND = Command(

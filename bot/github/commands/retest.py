@@ -1,14 +1,13 @@
-import re
-import shlex
+from dataclasses import replace
 
 from bot.comment.markdown import render
 from bot.comment.render import headline
 from bot.comment.wording import experiment_summary
-from bot.compiler.build_names import BuildKind, BuildName
+from bot.compiler.build_names import BuildKind, parse_build
 from bot.followups.experiment import as_experiment
-from bot.github.build_rights import refusal
-from bot.github.commands import Command, Refused, Reply, UsageError
-from bot.github.publish import publish, publish_state, report_link
+from bot.github.commands import Command, Reply, UsageError
+from bot.github.experiments import as_asked, keep, parse_wish, require_the_right
+from bot.github.publish import publish, report_link
 from bot.github.pull_requests import check_as_asked
 from bot.github.state import IssueState
 from bot.github.stored_verdict import index
@@ -17,46 +16,30 @@ from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request, Triage
 from bot.triage.workbench import Workbench
 
-_ARGUMENTS = re.compile(
-    r"(?:(?P<name>nightly|stable|reported|(?:#|pr:)\d{1,9})|v?(?P<version>\d{1,8}\.[\da-z.]{1,30}))?(?:(?:^|\s+)--\s+(?P<flags>-.*))?",
-    re.IGNORECASE | re.ASCII,
-)
-
 
 def parse_request(arguments: str) -> Request:
-    found = _ARGUMENTS.fullmatch(arguments)
-    if not found:
+    wish = parse_wish(arguments, most_builds=1)
+    if any(name.kind is BuildKind.FOLDER for name in wish.builds):
         raise UsageError
-    try:
-        flags = tuple(shlex.split(found["flags"] or ""))
-    except ValueError:
-        raise UsageError from None
-    return Request(compiler=(found["name"] or found["version"] or "nightly").lower(), flags=flags)
-
-
-def check(visit: Visit, arguments: str) -> None:
-    spec = parse_request(arguments).compiler
-    if spec.startswith(("#", "pr:")) and (why := refusal(visit, BuildName(BuildKind.PULL_REQUEST, spec))):
-        raise Refused(why)
+    return Request(as_asked(wish.builds[0]) if wish.builds else "nightly", wish.flags)
 
 
 def retest(visit: Visit, arguments: str) -> Reply:
-    request, state = parse_request(arguments), visit.memory
-    is_of_a_pull_request = request.compiler.startswith(("#", "pr:")) and not request.flags
+    request = parse_request(arguments)
+    is_of_a_pull_request = parse_build(request.compiler).kind is BuildKind.PULL_REQUEST and not request.flags
     if is_of_a_pull_request and (answer := check_as_asked(visit, request.compiler)):
         return Reply(answer)
     with visit.workbench() as bench:
         triage = triage_issue(visit.thread.issue, bench, request)
-        if standing := _standing_request(request, triage, state, bench):
+        if standing := _standing_request(request, triage, visit.memory, bench):
             triage = triage if standing == request else triage_issue(visit.thread.issue, bench, standing)
             index(visit, triage)
             publish(visit, triage, standing, asked=True)
-            return Reply(render("replies/done.md", summary=headline(triage), link=report_link(visit)))
-    experiment = as_experiment(triage, request.flags, visit.task.sender)
-    if state:
-        publish_state(visit, state.with_experiment(experiment))
-    status = state.baseline if state and visit.thread.reports else None
-    return Reply(render("replies/experiment.md", summary=experiment_summary(experiment), status=status))
+            summary = headline(triage, visit.findings(triage))
+            return Reply(render("replies/done.md", summary=summary, link=report_link(visit)))
+        found = as_experiment(triage, bench, request, visit.task.sender)
+    summary = experiment_summary(replace(found, left_out=()))  # the reply names those at length
+    return Reply(render("replies/experiment.md", summary=summary, found=found, status=keep(visit, [found])))
 
 
 def _standing_request(request: Request, triage: Triage, state: IssueState | None, bench: Workbench) -> Request | None:
@@ -69,8 +52,8 @@ def _standing_request(request: Request, triage: Triage, state: IssueState | None
 
 
 COMMAND = Command(
-    {"/retest [nightly|stable|reported|VERSION] [-- FLAGS]": "run it again; any other build or flag is an experiment"},
+    {"/retest [BUILD] [-- FLAGS]": "run it again; any other build or flag is an experiment"},
     retest,
     for_author=True,
-    check=check,
+    check=lambda visit, arguments: require_the_right(visit, parse_wish(arguments, most_builds=1)),
 )

@@ -11,6 +11,7 @@ from bot.github.state import IssueState
 from bot.github.stored_verdict import index
 from bot.github.visit import Visit
 from bot.report.corrections import Aspect, Correction, correction_of
+from bot.status import Status
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Triage
 
@@ -30,9 +31,11 @@ def correcting(aspect: Aspect, usage: dict[str, str], read: Reader, vet: Vetting
     def correct(visit: Visit, arguments: str) -> Reply:
         task, state = visit.task, visit.memory or IssueState()
         by_maintainer = visit.repository.is_maintainer(task.sender)
+        earlier = () if by_maintainer else _last_reproduced_with(state)
         for value in read(visit, arguments):
             vet(visit, value)
-            state = state.corrected(Correction(aspect, value, task.sender, by_maintainer, int(task.created_at)))
+            new = Correction(aspect, value, task.sender, by_maintainer, int(task.created_at), earlier)
+            state = state.corrected(new)
         triage = triage_afresh(visit, state)
         refused = triage.case.reproducer.refused if triage.case and aspect is Aspect.COMMAND else ()
         values = {"aspect": aspect, "triage": triage, "refused": refused, "link": report_link(visit)}
@@ -41,9 +44,18 @@ def correcting(aspect: Aspect, usage: dict[str, str], read: Reader, vet: Vetting
     return Command(usage, correct, for_author=aspect.changes_the_run, check=check)
 
 
+def _last_reproduced_with(state: IssueState) -> tuple[Correction, ...]:
+    own = [one for one in state.corrections if not one.by_maintainer]
+    if state.baseline is Status.REPRODUCED:
+        return tuple(replace(one, reproduced_with=()) for one in own)
+    return own[-1].reproduced_with if own else ()
+
+
 def triage_afresh(visit: Visit, state: IssueState) -> Triage:
     """Triage under the corrections of `state`, which are stored with the verdict or not at all."""
     issue = replace(visit.thread.issue, corrections=state.corrections)
+    if correction_of(Aspect.COMMAND, state.corrections) != correction_of(Aspect.COMMAND, visit.thread.corrections):
+        state = replace(state, experiments=())  # they were made with another command
     with visit.workbench() as bench:
         triage = triage_issue(issue, bench, state.standing_request)
     visit.memory, visit.thread = state, replace(visit.thread, corrections=state.corrections)

@@ -1,0 +1,37 @@
+from bot.comment.markdown import render
+from bot.errors import TriageError
+from bot.followups.experiment import Experiment, run_experiment
+from bot.github.commands import Command, Reply
+from bot.github.experiments import as_asked, keep, parse_wish, require_the_right
+from bot.github.state import IssueState
+from bot.github.visit import Visit
+from bot.github_api.errors import Unavailable
+from bot.triage.result import Request
+
+MAX_BUILDS = 4
+
+
+def try_out(visit: Visit, arguments: str) -> Reply:
+    wish, standing = parse_wish(arguments, MAX_BUILDS), (visit.memory or IssueState()).standing_request
+    rows: list[tuple[str, Experiment | str]] = []  # a build, and what it did or why it could not be run
+    with visit.workbench() as bench:
+        for spec in [*map(as_asked, wish.builds)] or [standing.compiler]:
+            try:
+                found = run_experiment(visit.thread.issue, bench, Request(spec, wish.flags), visit.task.sender)
+                rows.append((found.build, found))
+            except Unavailable:
+                raise
+            except TriageError as error:
+                rows.append((spec, str(error)))
+    rows = list(dict.fromkeys(rows))  # two names may be of one build
+    experiments = [found for _, found in rows if isinstance(found, Experiment)]
+    status = keep(visit, experiments)
+    return Reply(render("replies/tried.md", rows=rows, experiments=experiments, flags=wish.flags, status=status))
+
+
+COMMAND = Command(
+    {"/try [BUILD...] [-- FLAGS]": f"run it on up to {MAX_BUILDS} builds, or with flags added; the verdict stays"},
+    try_out,
+    for_author=True,
+    check=lambda visit, arguments: require_the_right(visit, parse_wish(arguments, MAX_BUILDS)),
+)

@@ -1,0 +1,53 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
+
+from tests.support.reports import FIXED
+from tests.support.service import wait_for
+
+
+def test_a_command_and_a_dispute_are_taken_while_the_run_bisects(runner, monkeypatch):
+    monkeypatch.setattr("bot.action.meanwhile.FIRST_WAIT", 0.05)
+    issue = runner.repository.open(*FIXED)
+    issue.comment("/bisect")
+    stalled = runner.github.stall("/compare/")
+
+    def talk():
+        try:
+            wait_for(stalled.reached.is_set)
+            issue.comment("/triage component hal")
+            issue.comment("It still fails for me.", by="reporter")
+            wait_for(lambda: issue.replies and issue.queue == ["needs-reproducer"])
+            return list(issue.replies)
+        finally:
+            stalled.released.set()
+
+    with ThreadPoolExecutor(1) as pool:
+        talking = pool.submit(talk)
+        runner.answer()
+    [early] = talking.result()
+    assert "The component is now" in early and "3.1.0" in issue.replies[1]
+    assert issue.queue == ["needs-reproducer"] and "**Corrected**" in issue.reports[0]
+    runner.answer()
+    assert len(issue.replies) == 2 and "Under way" not in issue.reports[0]
+
+
+def test_a_command_that_keeps_failing_is_answered_all_the_same(runner):
+    issue = runner.repository.open(*FIXED)
+    runner.answer()
+    issue.comment("/triage component hal")
+    runner.github.fail("PATCH .*/comments/", times=99)
+    assert runner.run(*runner.last_event()).exit_code
+    [reply] = issue.replies
+    assert "was given up" in reply and "summary says why" in reply
+
+
+def test_a_refused_correction_is_not_taken_up_after_a_reset(runner):
+    issue = runner.repository.open(*FIXED)
+    issue.comment("/triage version 3.0.0")
+    runner.answer()
+    issue.comment("/triage version 3.9.0", by="reporter")["created_at"] = f"{datetime.now(UTC) - timedelta(hours=1)}"
+    issue.comment("/triage reset")
+    runner.answer()
+    issue.comment("/retest")
+    runner.answer()
+    assert issue.queue == ["fixed"] and "**Corrected**" not in issue.reports[0]
