@@ -17,6 +17,9 @@ inputs:
   release:
     description: With "true", a sweep posts its changes however many there are.
     default: "false"
+  report:
+    description: With "true", the run only puts the weekly report in its summary.
+    default: "false"
   cache-gb:
     description: Room in the Actions cache for the releases most often needed, before the runner compresses them.
     default: "2"
@@ -70,6 +73,7 @@ runs:
         TRIAGE_CACHE_DIR: ${{ runner.temp }}/iree-triage/cache
         KEEP_GB: ${{ inputs.cache-gb }}
         RELEASE: ${{ inputs.release }}
+        REPORT: ${{ inputs.report }}
       run: |
         # A warning may quote an issue, which the runner must not take for a command of its own.
         pause=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
@@ -78,6 +82,7 @@ runs:
         options=(--history "$RUNNER_TEMP/iree-triage/history.sqlite")
         if [ -n "${KEEP_GB:-}" ]; then options+=(--keep-gb "$KEEP_GB"); fi
         if [ "$RELEASE" = true ]; then options+=(--release); fi
+        if [ "${REPORT:-}" = true ]; then options+=(--report); fi
         "$RUNNER_TEMP/iree-triage/venv/bin/iree-triage" action "${options[@]}" 2>&1
 
     # Runs for issues and comments can only read caches, so sweeps save: the releases when their choice has changed.

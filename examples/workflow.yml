@@ -11,10 +11,15 @@ on:
     types: [completed]
   schedule:
     - cron: "43 14 * * *" # retests the known issues on the newest nightly
+    - cron: "17 6 * * 1" # the weekly report; `report` below names this line
   workflow_dispatch:
     inputs:
       release:
         description: Post the sweep's changes however many there are
+        type: boolean
+        default: false
+      report:
+        description: Only write the weekly report, in the run's summary
         type: boolean
         default: false
 
@@ -42,4 +47,5 @@ jobs:
       - uses: OWNER/iree-triage@COMMIT # the repository that holds your copy, and a commit of it
         with:
           release: ${{ inputs.release || false }}
+          report: ${{ inputs.report || github.event.schedule == '17 6 * * 1' }}
           dry-run: false # with true, nothing is posted, and the run's summary shows what would be

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from bot.cli import adoption, issues, service
+from bot.cli import adoption, issues, report, service
 from bot.errors import TriageError
 
 
@@ -16,7 +16,7 @@ def cli() -> None:
     """Re-run reported IREE compile failures, and say whether they still fail."""
 
 
-for command in (*issues.COMMANDS, *service.COMMANDS, *adoption.COMMANDS):
+for command in (*issues.COMMANDS, *service.COMMANDS, report.report, *adoption.COMMANDS):
     cli.add_command(command)
 
 

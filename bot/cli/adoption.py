@@ -21,8 +21,10 @@ from bot.note import CONTROL
     type=click.FloatRange(0, 1000),
     help="After a sweep, leave in the cache only this much: the releases most often needed.",
 )
-def action(history: Path | None, release: bool, keep_gb: float | None) -> None:
+@click.option("--report", is_flag=True, help="Only put the weekly report in the run's summary.")
+def action(history: Path | None, release: bool, keep_gb: float | None, report: bool = False) -> None:
     """Answer a GitHub workflow's event, with no server."""
+    from bot.action.report import summarise_the_week
     from bot.action.shelf import restock, stock
     from bot.action.step import SWEEP_EVENTS, run_step
     from bot.action.workflow import Workflow
@@ -30,6 +32,10 @@ def action(history: Path | None, release: bool, keep_gb: float | None) -> None:
     from bot.settings import load_settings
 
     settings, workflow = load_settings(), Workflow.read(os.environ)
+    if report:
+        summarise_the_week(settings, workflow)
+        click.echo("The weekly report is in the run's summary.")
+        return
     restored = stock(settings)
     outcome = run_step(settings, workflow, history, release)
     is_sweep = workflow.event in SWEEP_EVENTS  # GitHub lets no other run save a cache

@@ -8,6 +8,10 @@ from bot.followups.pull_request_check import Finding, PullRequestCheck
 def pull_request_line(check: PullRequestCheck) -> str:
     """The link goes by way of redirect.github.com, which leaves no trace on the pull request."""
     link = f"[{check.number}](https://redirect.github.com/{check.repository}/pull/{check.number})"
+    return f"**Pull request** {link} {pull_request_finding(check)}"
+
+
+def pull_request_finding(check: PullRequestCheck) -> str:
     base, detail = in_words(check.base) if check.base else "", code(check.detail, 200) if check.detail else ""
     ask = f"a maintainer's `/retest #{check.number}`"
     said = {
@@ -20,4 +24,4 @@ def pull_request_line(check: PullRequestCheck) -> str:
         Finding.NOT_RUN: f"is a fork's build, and waits for {ask}",
     }[check.finding]
     later = f"; a later push waits for {ask}" * check.is_overtaken
-    return f"**Pull request** {link} at {code(check.head[:7])} {said}{later}"
+    return f"at {code(check.head[:7])} {said}{later}"

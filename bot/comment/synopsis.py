@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
@@ -52,6 +53,7 @@ class Synopsis:
     asks: tuple[Note, ...] = ()
     hint: str = ""
     component_reason: Note | None = None
+    source_url: str = ""
     related_titles: tuple[str, ...] = ()
     subject: str = ""  # digests of the input, command and failure, and of the first two alone
     reproducer: str = ""
@@ -74,8 +76,8 @@ def synopsis_of(triage: Triage, findings: Findings, earlier: Synopsis | None = N
     if triage.status is Status.NOT_APPLICABLE:
         return Synopsis(heading, runs=summaries)
     reproducer = _digest(case)
-    known = earlier.builds if earlier and earlier.reproducer == reproducer else ()
     is_same_failure = earlier is not None and earlier.subject == triage.subject
+    known = earlier.builds if earlier and (is_same_failure or earlier.reproducer == reproducer) else ()
     own_notes = (case.reason, *case.reproducer.source * case.reproducer.is_rebuilt) if case else ()
     has_hint = wording.signature_says_more(triage) and triage.status not in (Status.FIXED, Status.DIFFERENT_FAILURE)
     return Synopsis(
@@ -91,6 +93,7 @@ def synopsis_of(triage: Triage, findings: Findings, earlier: Synopsis | None = N
         asks=triage.asks,
         hint=triage.signature.hint if triage.signature and has_hint else "",
         component_reason=triage.component.reason if triage.component else None,
+        source_url=triage.source.url if triage.source else "",
         related_titles=tuple(one.title for one in triage.related),
         subject=triage.subject,
         reproducer=reproducer,
@@ -108,6 +111,11 @@ def as_note(markdown: str) -> Note:
     """A line of the comment, whose code spans are all that is not ours."""
     parts = _CODE.split(markdown)
     return Note("{}".join(ours.replace("{}", "{ }") for ours in parts[::3]), tuple(parts[2::3]))
+
+
+def json_value(value: object) -> object:
+    """For `json.dumps`: a sentence, a time, or a dataclass."""
+    return value.isoformat() if isinstance(value, datetime) else str(value) if isinstance(value, Note) else vars(value)
 
 
 def _errors(triage: Triage) -> tuple[ShownError, ...]:

@@ -1,10 +1,20 @@
 """Picks from a verdict the facts that lists and the weekly report show."""
 
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from bot.comment.builds import BuildOutcome
 from bot.comment.history import is_regression
-from bot.comment.synopsis import Synopsis
-from bot.followups.findings import Findings, Result
-from bot.status import Status
-from bot.store.brief import Brief
+from bot.comment.synopsis import Synopsis, synopsis_of
+from bot.followups.findings import Bisection, Findings, Result
+from bot.followups.pull_request_check import Finding
+from bot.github.state import IssueState
+from bot.github.task import digest
+from bot.repository_config import REGRESSION
+from bot.status import FAILING, Status
+from bot.store.brief import Brief, RowCopy
+from bot.store.milestones import Milestone
 from bot.triage.description import could_be_regression
 from bot.triage.result import Triage
 
@@ -25,4 +35,49 @@ def brief_of(triage: Triage, findings: Findings, synopsis: Synopsis, has_comment
         fixed_in=(bisection.first_good or "") if bisection and is_fixed else "",
         compiled_on=compiled_on,
         broken_in=(bisection.first_bad or "") if bisection and triage.is_failing else "",
+        is_blurred=bool(bisection and bisection.skipped),
+        commit=bisection.commit.sha if bisection and bisection.commit else "",
+        owners=triage.source.owners if triage.source else (),
     )
+
+
+def known_from(state: IssueState | None, triage: Triage) -> Synopsis | None:
+    """Stands in for the last synopsis where none is stored: in the Action, or after pruning or an upgrade."""
+    if not (state and triage.has_subject(state.subject)):
+        return None
+    passed = state.baseline_compiler if state.baseline is Status.FIXED else state.row and state.row.brief.compiled_on
+    builds = (BuildOutcome(passed, Result.COMPILES, Result.COMPILES.value),) if passed else ()
+    return Synopsis("", builds=builds, subject=triage.subject)
+
+
+def row_copy(state: IssueState | None, triage: Triage, findings: Findings) -> RowCopy:
+    """`state` is the one before this verdict."""
+    brief = brief_of(triage, findings, synopsis_of(triage, findings, known_from(state, triage)), has_comment=True)
+    since = state.row.since if state and state.row and state.baseline is triage.status else int(time.time())
+    return RowCopy(brief, triage.fingerprint, triage.signature.id if triage.signature else None, since)
+
+
+def row_copy_in(state: IssueState, findings: Findings | None, labels: Sequence[str]) -> RowCopy:
+    """A comment of the first release has none, but has the bisection."""
+    if state.row:
+        return state.row
+    found, is_failing = (findings and findings.bisection) or Bisection(()), state.baseline in FAILING
+    brief = Brief(
+        is_regression=is_failing and REGRESSION in labels,
+        fixed_in=(found.first_good or "") * (state.baseline is Status.FIXED),
+        broken_in=(found.first_bad or "") * is_failing,
+    )
+    return RowCopy(brief, None, None, 0)
+
+
+def milestones_in(state: IssueState, now: datetime) -> list[tuple[Milestone, str, datetime]]:
+    """`now` is for those that carry no time."""
+    checked = (one for one in state.pull_requests if one.finding is not Finding.NOT_RUN)
+    return [
+        *(
+            (Milestone.CORRECTION, digest(one.aspect, one.value, str(one.at)), datetime.fromtimestamp(one.at, UTC))
+            for one in state.corrections
+        ),
+        *((Milestone.PULL_REQUEST, f"{one.number} {one.head} {one.finding}", now) for one in checked),
+        *((Milestone.DISPUTE, str(at), datetime.fromtimestamp(at, UTC)) for at in filter(None, [state.disputed_at])),
+    ]

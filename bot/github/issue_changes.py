@@ -1,6 +1,7 @@
 """An issue was opened, edited, commented on or closed."""
 
 import logging
+from dataclasses import replace
 
 from bot.compiler.release import parse_release
 from bot.github.publish import publish
@@ -24,7 +25,8 @@ def keep_current(visit: Visit) -> None:
         log.info("nothing new")
     elif visit.welcome and _is_a_dispute(visit):
         # A wrong "fixed" does not wait for a quota, nor stand because the issue was closed on its word.
-        _triage(visit, memory)
+        visit.memory = memory and replace(memory, disputed_at=int(visit.task.created_at))
+        _triage(visit, visit.memory)
     elif visit.thread.issue.state != "open" or not visit.welcome or not (edited or memory):
         index(visit)
     else:

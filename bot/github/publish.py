@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.comment.markdown import render
 from bot.comment.render import render_comment
 from bot.followups.findings import Findings, labels_for
+from bot.github.briefing import row_copy
 from bot.github.labels import apply_labels
 from bot.github.state import IssueState
 from bot.github.stored_verdict import save_verdict
@@ -32,6 +33,7 @@ def write_verdict(
     state = replace((visit.memory or IssueState()).with_verdict(triage, request, findings), digest=visit.digest)
     if not (asked or triage.status is not Status.NOT_APPLICABLE or visit.thread.reports):
         return state
+    state = replace(state, row=row_copy(visit.memory, triage, findings) if visit.bot.is_action else None)
     wanted, present = labels_for(triage, findings, visit.config), set(map(str.casefold, visit.thread.issue.labels))
     # Noted before they are put on, as one that is on the issue but not in the state would never be taken off.
     new = (name for name in map(str.casefold, wanted) if name not in present)

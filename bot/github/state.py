@@ -1,9 +1,9 @@
 """All that the bot knows of one issue, as one value. `state_store` keeps it."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import Field, TypeAdapter
+from pydantic import TypeAdapter
 
 from bot.errors import TriageError
 from bot.followups.experiment import Experiment
@@ -12,6 +12,7 @@ from bot.followups.pull_request_check import Finding, PullRequestCheck
 from bot.github.task import Kind, digest
 from bot.report.corrections import Aspect, Correction
 from bot.status import Status
+from bot.store.brief import RowCopy, UnixTime
 from bot.triage.result import Request, Triage
 from bot.verdict.decide import RULES
 
@@ -20,7 +21,7 @@ MAX_PULL_REQUESTS = 6
 MAX_UNDER_WAY = 5
 MAX_UNRELATED = 20
 
-Spent = tuple[tuple[str, Annotated[int, Field(ge=0, lt=2**33)]], ...]
+Spent = tuple[tuple[str, UnixTime], ...]
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class IssueState:
     reset_at: int = 0  # the Unix time at which they were last dropped
     under_way: tuple[tuple[str, str], ...] = ()  # slow commands not yet answered: the reply's key, and the line
     pull_requests: tuple[PullRequestCheck, ...] = ()  # those that say they fix it, or that a maintainer had tried
+    disputed_at: UnixTime = 0  # when someone last said that it fails though the verdict was `fixed`
+    row: RowCopy | None = None  # in the Action, for the weekly report
 
     @property
     def request(self) -> Request:

@@ -1,16 +1,19 @@
 """The one owner of an issue's state. It lives in the database, with a copy in the bot's comment."""
 
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
 from sqlalchemy import Engine
 
 from bot.comment.render import with_experiments
 from bot.comment.tried_workaround import with_workarounds
 from bot.followups.findings import Findings
+from bot.github.briefing import milestones_in
 from bot.github.memo import read_memo, with_memo, without_memo
 from bot.github.state import IssueState
 from bot.github.thread import Thread
 from bot.status import FAILING
+from bot.store.milestones import Milestones
 from bot.store.verdicts import Details, Verdict, Verdicts
 
 
@@ -38,6 +41,7 @@ class StateStore:
         Verdicts(self.engine).save(
             verdict, replace(details, findings=findings, result=details.result | {"comment": comment})
         )
+        self._note_milestones(state)
         return verdict
 
     def update(self, state: IssueState, with_comment: bool = False) -> None:
@@ -48,6 +52,10 @@ class StateStore:
             self.save(state, verdict, details)
         else:
             verdicts.update(self.repository, self.number, memory=state.to_json())
+            self._note_milestones(state)
+
+    def _note_milestones(self, state: IssueState) -> None:
+        Milestones(self.engine).note(self.repository, self.number, milestones_in(state, datetime.now(UTC)))
 
     @staticmethod
     def in_comment(comment: str, state: IssueState) -> str:

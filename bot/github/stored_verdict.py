@@ -11,7 +11,7 @@ from bot.comment.synopsis import Synopsis, leading_attempt, synopsis_of
 from bot.diagnosis.failure import Failure
 from bot.diagnosis.log import read_failure
 from bot.followups.findings import Findings
-from bot.github.briefing import brief_of
+from bot.github.briefing import brief_of, known_from
 from bot.github.state import IssueState
 from bot.github.task import Kind, Task
 from bot.github.visit import Bot, Visit
@@ -42,7 +42,7 @@ def save_verdict(
     previous = visit.memory.baseline if changed_by and visit.memory else old and old.status
     if old and not changed_by and old.status == triage.status:
         previous, changed_by = old.previous_status, old.changed_by
-    synopsis = synopsis_of(triage, findings, _stored_synopsis(visit))
+    synopsis = synopsis_of(triage, findings, _stored_synopsis(visit) or known_from(visit.memory, triage))
     brief = brief_of(triage, findings, synopsis, has_comment=bool(visit.thread.reports))
     since = (old.status_since or old.triaged_at) if old and (old.status, old.posted) == (triage.status, posted) else now
     verdict = Verdict(

@@ -1,9 +1,11 @@
 """The few facts of a verdict that lists and the weekly report show. They outlast the pruning of its details."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
+
+UnixTime = Annotated[int, Field(ge=0, lt=2**33)]
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Brief:
     fixed_in: str = ""  # by bisection
     compiled_on: str = ""  # the newest seen to compile, of an issue that fails
     broken_in: str = ""  # by bisection
+    is_blurred: bool = False  # builds just before the one that the bisection names could not be run
     commit: str = ""  # the one that was measured to make the change
     owners: tuple[str, ...] = ()
 
@@ -27,6 +30,16 @@ class Brief:
     @staticmethod
     def from_json(record: dict[str, Any] | None) -> "Brief":
         return _ADAPTER.validate_python(record or {})
+
+
+@dataclass(frozen=True)
+class RowCopy:
+    """What the weekly report needs of a verdict's row. The Action keeps no rows, so this goes into the comment."""
+
+    brief: Brief
+    fingerprint: str | None
+    signature: str | None
+    since: UnixTime  # from when the status has stood
 
 
 _ADAPTER = TypeAdapter(Brief)

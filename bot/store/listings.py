@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from sqlalchemy import Engine, Row, Select, case, literal, select, tuple_, union_all
+from sqlalchemy import Engine, Row, Select, case, func, literal, select, tuple_, union_all
 
 from bot.status import FAILING, Status
 from bot.store.brief import Brief
@@ -53,9 +53,11 @@ class Listings:
     engine: Engine
     with_private: bool
 
-    def issues(self, chosen: Filter, limit: int, after: Place | None = None) -> list[Record]:
+    def issues(self, chosen: Filter, limit: int, after: Place | None = None, repository: str = "") -> list[Record]:
         """The most recently triaged first."""
         query = _newest_first(select(*COLUMNS).filter_by(**chosen.given), after).limit(limit)
+        if repository:
+            query = query.filter_by(repository=repository)
         # Public and private issues are two ranges, so that a stranger's page never has to skip the private ones.
         kinds = product((False, True) if self.with_private else (False,), [chosen.state] if chosen.state else STATES)
         ranges = [query.filter_by(private=private, state=state) for private, state in kinds]
@@ -103,6 +105,14 @@ class Listings:
             query = query.where(tuple_(*order) < after)
         return [row._asdict() for row in self.rows(query.where(order[0] > 1).limit(limit))]
 
+    def group_count(self) -> int:
+        tally = fingerprint_tallies.c
+        return int(self.rows(select(func.count()).where(tally.audience == self._audience, tally.issues > 1))[0][0])
+
+    def repositories(self) -> list[str]:
+        query = self.visible().with_only_columns(verdicts.c.repository).distinct().order_by(verdicts.c.repository)
+        return [row[0] for row in self.rows(query.limit(MAX_FACET_VALUES))]
+
     def group_size(self, fingerprint: str) -> int:
         query = select(fingerprint_tallies.c.issues).filter_by(audience=self._audience, fingerprint=fingerprint)
         return sum(row.issues for row in self.rows(query))
@@ -132,7 +142,7 @@ class Listings:
 
     def held(self) -> str | None:
         """The build whose sweep is held."""
-        return next((sweep.compiler for sweep in self._unposted_sweeps if sweep.state == SweepState.HELD), None)
+        return next((sweep.compiler for sweep in self.unposted_sweeps if sweep.state == SweepState.HELD), None)
 
     def visible(self) -> Select[Any]:
         query = select(*COLUMNS)
@@ -155,7 +165,7 @@ class Listings:
 
     def _pending(self, issues: Sequence[Record]) -> dict[tuple[Any, ...], Record | None]:
         found, check = {}, sweep_checks.c
-        for sweep in reversed(self._unposted_sweeps if issues else ()):
+        for sweep in reversed(self.unposted_sweeps if issues else ()):
             query = select(check.repository, check.number, check.before, check.after).filter_by(compiler=sweep.compiler)
             query = query.where(check.repository.in_({one["repository"] for one in issues}))
             for *issue, after in self.rows(query.where(check.number.in_({one["number"] for one in issues}))):
@@ -168,7 +178,7 @@ class Listings:
         return self.rows(select(sweeps.c.compiler, sweeps.c.state).order_by(sweeps.c.started_at.desc()).limit(2))
 
     @property
-    def _unposted_sweeps(self) -> list[Row[*tuple[Any, ...]]]:
+    def unposted_sweeps(self) -> list[Row[*tuple[Any, ...]]]:
         """Newest first. A held one counts until the one after it has been through all issues."""
         last = self._last_sweeps
         counted = last if last and last[0].state == SweepState.RUNNING else last[:1]

@@ -87,11 +87,15 @@ class Verdicts:
         content = zlib.compress(json.dumps(fields).encode())
         packed = zlib.compress(bulk.input, level=1) if bulk.input and len(bulk.input) <= MAX_INPUT_BYTES else None
         row = {"content": content, "input": packed, "size": len(content) + len(packed or b"")}
-        fingerprint = verdict.fingerprint and verdict.fingerprint[:MAX_FINGERPRINT]
         with self.engine.begin() as connection:
-            upsert(connection, verdicts, vars(verdict) | {"fingerprint": fingerprint})
+            upsert(connection, verdicts, _row(verdict))
             key = f"{verdict.repository}#{verdict.number}"
             upsert(connection, details, row | {"key": key, "stored_at": datetime.now(UTC)})
+
+    def put(self, verdict: Verdict) -> None:
+        """Without details."""
+        with self.engine.begin() as connection:
+            upsert(connection, verdicts, _row(verdict))
 
     def update(self, repository: str, number: int, **columns: object) -> None:
         with self.engine.begin() as connection:
@@ -148,6 +152,10 @@ class Verdicts:
 
 def _this(repository: str, number: int) -> ColumnElement[bool]:
     return (verdicts.c.repository == repository) & (verdicts.c.number == number)
+
+
+def _row(verdict: Verdict) -> dict[str, Any]:
+    return vars(verdict) | {"fingerprint": verdict.fingerprint and verdict.fingerprint[:MAX_FINGERPRINT]}
 
 
 def _capped(log: str) -> str:

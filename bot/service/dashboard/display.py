@@ -12,6 +12,8 @@ import jinja2
 from flask import Response, url_for
 from markupsafe import Markup, escape
 
+from bot.comment.synopsis import json_value
+from bot.compiler.build_names import in_words
 from bot.diagnosis.component import component_labels
 from bot.note import CONTROL, Note
 from bot.resources import TEMPLATES
@@ -33,7 +35,7 @@ def html_environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"ago": _ago, "shell": shlex.join, "thousands": "{:,}".format, "readable": _readable}
-    environment.filters["prose"] = _prose
+    environment.filters |= {"prose": _prose, "build": in_words}
     environment.globals |= {"address": address, "issue_address": issue_address, "MAX_QUERY": MAX_QUERY}
     environment.globals |= {"QUEUES": QUEUES, "COMPONENTS": component_labels()}
     return environment
@@ -49,11 +51,7 @@ def issue_address(issue: Mapping[str, Any], endpoint: str = "issue", **values: A
 
 
 def as_json(values: object, status: int = 200) -> Response:
-    return Response(json.dumps(values, default=_json_value), status, mimetype="application/json")
-
-
-def _json_value(value: object) -> object:
-    return value.isoformat() if isinstance(value, datetime) else str(value) if isinstance(value, Note) else vars(value)
+    return Response(json.dumps(values, default=json_value), status, mimetype="application/json")
 
 
 def _prose(sentence: str | Note) -> Markup:

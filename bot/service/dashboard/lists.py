@@ -3,8 +3,11 @@
 from datetime import UTC, datetime
 from functools import partial
 
+from bot.errors import TriageError
+from bot.github.weekly_report import PERIOD, weekly_report
 from bot.service.dashboard import query
-from bot.service.dashboard.mistakes import parameters
+from bot.service.dashboard.display import address
+from bot.service.dashboard.mistakes import Mistake, parameters
 from bot.service.dashboard.queues import QUEUES
 from bot.service.dashboard.search import search
 from bot.service.queue import Queue
@@ -12,6 +15,7 @@ from bot.status import Status
 from bot.store.listings import FACETS, Filter, Listings, Record
 from bot.store.named_values import NamedValues
 from bot.store.sweeps import Sweeps
+from bot.store.weekly import Weekly
 from bot.store.workers import Workers
 
 LATEST, LARGEST, CHANGES_SHOWN, SAMPLES, CLOSABLE = 10, 5, 5, 3, 5
@@ -70,6 +74,18 @@ def nightly(listings: Listings) -> Record:
     sweep, cursor = _last_sweep(listings), parameters("after").get("after", "")
     rows, following = query.CHANGES.page(partial(listings.changes, sweep["compiler"]), cursor) if sweep else ([], None)
     return {"sweep": sweep, "changes": rows, "next": following}
+
+
+def report(listings: Listings) -> Record:
+    given = parameters("repository", "since")
+    repository = given.get("repository", "").lower()
+    if repository and not (repository.isprintable() and Weekly(listings, repository, 1).is_known()):
+        choices = {name: address("report", repository=name) for name in listings.repositories()}
+        raise Mistake(404, "No verdict on that repository is stored, or it is private.", choices)
+    try:
+        return weekly_report(listings, repository, given.get("since", PERIOD), query.PAGE_SIZE)
+    except TriageError as error:
+        raise Mistake(400, f"{error}.", {}) from None
 
 
 def _last_sweep(listings: Listings) -> Record | None:

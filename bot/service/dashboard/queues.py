@@ -1,8 +1,10 @@
 """What each verdict means, who acts on it, and how."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.status import Status
+from bot.followups.pull_request_check import Finding
+from bot.status import FAILING, Status
 from bot.store.listings import Record
 
 MAINTAINER, REPORTER, NOBODY = "A maintainer", "The reporter", "Nobody"
@@ -69,7 +71,7 @@ QUEUES = {
 }
 
 
-def advice_for(issue: Record) -> Advice:
+def advice_for(issue: Record, pull_requests: Sequence[Record]) -> Advice:
     usual, pending = QUEUES[Status(issue["status"])], issue["pending"]
     means = usual.means
     if issue["is_partly_fixed"]:
@@ -79,7 +81,7 @@ def advice_for(issue: Record) -> Advice:
         return Advice(means, "Whoever runs the bot", how)
     if pending:
         return Advice(means, NOBODY, "Wait for the sweep, which is about to change this verdict.")
-    if issue["state"] == "closed" and issue["status"] in (Status.REPRODUCED, Status.DIFFERENT_FAILURE):
+    if issue["state"] == "closed" and issue["status"] in FAILING:
         return Advice(means, MAINTAINER, "The issue is closed, but failed when last run. `/retest`, or reopen it.")
     if issue["state"] == "closed":
         return Advice(means, NOBODY, "The issue is closed.")
@@ -90,4 +92,18 @@ def advice_for(issue: Record) -> Advice:
     if not issue["posted"] and usual.who == REPORTER:
         how = "The reporter has not been asked, as this verdict was not posted. `/retest` on the issue posts it."
         return Advice(means, MAINTAINER, how)
+    if issue["status"] in FAILING and (how := _towards_a_fix(issue, pull_requests)):
+        return Advice(means, MAINTAINER, how)
     return Advice(means, usual.who, usual.how)
+
+
+def _towards_a_fix(issue: Record, pull_requests: Sequence[Record]) -> str:
+    """Where more is known than that it fails."""
+    if fixes := [one for one in pull_requests if one["finding"] is Finding.FIXES and not one["is_overtaken"]]:
+        return f"Review pull request {fixes[0]['number']}, with which it passes."
+    if issue["is_regression"] and issue["commit"]:
+        return f"Take it to the author of commit `{issue['commit'][:7]}`, which broke it."
+    if issue["status"] != Status.REPRODUCED or not (issue["owners"] or issue["broken_in"]):
+        return ""
+    whom = "the file's owners, whom `/triage cc` pings" if issue["owners"] else "the component's owners"
+    return f"Hand it to {whom}." + " `/bisect` finds when it began." * (not issue["broken_in"])

@@ -8,6 +8,8 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Engine
 from werkzeug.exceptions import HTTPException, NotFound
 
+from bot.compiler.files import safe_name
+from bot.followups.findings import Findings
 from bot.resources import TEMPLATES
 from bot.service.dashboard import access, lists
 from bot.service.dashboard.bundle import bundle, has_bundle
@@ -22,7 +24,7 @@ from bot.store.verdicts import Details, Verdicts
 from bot.store.workers import Workers
 
 _ISSUE = "/issues/<owner>/<name>/<int:number>"
-_LISTS = ("/", "/issues", "/groups", "/nightly")
+_LISTS = ("/", "/issues", "/groups", "/nightly", "/report")
 _NO_SUCH_ISSUE = "No verdict on this issue is stored, or it is in a private repository."
 
 
@@ -35,6 +37,7 @@ def dashboard_routes(settings: Settings, engine: Engine, queue: Queue, github_ur
         "issues": ("/issues", lambda: lists.issues(site.listings)),
         "groups": ("/groups", lambda: lists.groups(site.listings)),
         "nightly": ("/nightly", lambda: lists.nightly(site.listings)),
+        "report": ("/report", lambda: lists.report(site.listings)),
         "issue": (_ISSUE, site.issue),
     }
     for name, (path, values) in pages.items():
@@ -43,6 +46,7 @@ def dashboard_routes(settings: Settings, engine: Engine, queue: Queue, github_ur
         routes.add_url_rule(f"{prefix}/issues/<int:number>", "numbered", site.numbered, strict_slashes=False)
     routes.add_url_rule(f"{_ISSUE}/runs/<int:place>.log", view_func=site.log)
     routes.add_url_rule(f"{_ISSUE}/bundle.tar.gz", view_func=site.bundle)
+    routes.add_url_rule(f"{_ISSUE}/test.mlir", view_func=site.test)
     routes.add_url_rule("/login", view_func=site.login, strict_slashes=False)
     routes.before_request(site.authenticate)
     routes.after_request(access.with_headers)
@@ -106,6 +110,13 @@ class _Site:
             abort(404, "No reproducer is stored for this issue.")
         attached = {"Content-Disposition": f'attachment; filename="issue-{number}.tar.gz"'}
         return Response(bundle(details, f"issue-{number}"), headers=attached, mimetype="application/gzip")
+
+    def test(self, owner: str, name: str, number: int) -> Response:
+        _, details = self._find(owner, name, number, with_input=False)
+        if not (test := details and Findings.from_json(details.findings).regression_test):
+            abort(404, "No regression test is stored for this issue.")
+        attached = {"Content-Disposition": f'attachment; filename="{safe_name(test.name)}"'}
+        return Response(test.text, headers=attached, mimetype="text/plain")
 
     def login(self) -> ResponseReturnValue:
         """A browser that was asked for the password here sends it to every page."""

@@ -32,7 +32,7 @@ def test_a_held_sweep_is_noticed_everywhere_and_what_compiled_stays_green(github
     issue = pages.show("/issues/acme/widget/1")
     assert issue.strip == {"3.0.0": "fails", FIXING[0]: "compiles", REVERTED[0]: "fails"}
     assert (issue.json["issue"]["pending"], issue.json["held"]) == (None, None)
-    assert f"regression after {FIXING[0]}" in pages.show("/nightly").text
+    assert f"regression after nightly {FIXING[0]}" in pages.show("/nightly").text
 
 
 def test_a_fix_is_credited_to_the_build_that_it_was_bisected_to(github, engine, widget, pages):

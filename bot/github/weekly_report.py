@@ -1,0 +1,99 @@
+"""The report for whoever has the triage rotation. It reads stored verdicts, and posts nothing."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+from bot.comment.markdown import render
+from bot.comment.pull_requests import pull_request_finding
+from bot.comment.synopsis import as_note
+from bot.compiler.build_names import in_words
+from bot.diagnosis.signatures import built_in_signatures
+from bot.errors import TriageError
+from bot.github.state import IssueState
+from bot.github_api.account import web_url
+from bot.settings import Settings
+from bot.status import Status
+from bot.store.listings import Listings, Record
+from bot.store.milestones import Milestone
+from bot.store.weekly import Weekly
+
+PERIOD = "7d"
+MAX_PERIOD = timedelta(days=3650)
+LONG_WAIT = timedelta(days=14)
+MAX_LISTED = 100
+
+_PERIOD = re.compile(r"([0-9]{1,6}) ?(h|hours?|d|days?|w|weeks?)")
+_HOURS = {"h": 1, "d": 24, "w": 7 * 24}
+
+
+def start_of(period: str, now: datetime) -> datetime:
+    """`period` is a length such as 36h, 7d or 2w, or the day on which it begins."""
+    typed = period.strip().lower()
+    try:
+        if length := _PERIOD.fullmatch(typed):
+            start = now - timedelta(hours=int(length[1]) * _HOURS[length[2][0]])
+        else:
+            start = datetime.strptime(typed, "%Y-%m-%d").replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        start = now
+    if not now - MAX_PERIOD <= start < now:
+        raise TriageError(
+            f"{period[:40]!r} is no period: give 36h, 7d, 2w or a past day like 2026-01-31, within 10 years"
+        )
+    return start
+
+
+def weekly_report(listings: Listings, repository: str, period: str = PERIOD, limit: int = MAX_LISTED) -> Record:
+    """Of all repositories, where none is named. Each list has at most `limit` entries; `counts` has them all."""
+    now = datetime.now(UTC)
+    since, stored = start_of(period, now), Weekly(listings, repository, limit)
+    counted = stored.queues()
+    queues = {status.value: counted.get(status, 0) for status in Status}
+    lists = {
+        "closable": stored.fixed(in_doubt=False),
+        "in_doubt": stored.fixed(in_doubt=True),
+        "regressions": stored.regressions(since),
+        "groups": stored.groups(),
+        "pull_requests": stored.having_reached(Milestone.PULL_REQUEST, since),
+        "waiting": stored.waiting(now - LONG_WAIT),
+        "corrected": stored.having_reached(Milestone.CORRECTION, since),
+        "disputed": stored.having_reached(Milestone.DISPUTE, since),
+    }
+    counts = {name: listed.count for name, listed in lists.items()}
+    counts |= {"corrections": stored.times_reached(Milestone.CORRECTION, since), "judged": stored.judged(since)}
+    return {
+        "repository": repository or None,
+        "since": since,
+        "until": now,
+        "total": sum(queues.values()),
+        "queues": queues,
+        "counts": counts,
+        "unread": 0,  # issues whose comments there were no calls left to read
+        **{name: [_with_state(one, since) for one in listed.first] for name, listed in lists.items()},
+        "groups": list(map(_with_caution, lists["groups"].first)),
+    }
+
+
+def as_markdown(report: Record, settings: Settings) -> str:
+    # By way of redirect.github.com, a report that is pasted into an issue leaves no trace on those that it lists.
+    site = web_url(settings).replace("//github.com", "//redirect.github.com")
+    return render("weekly_report.md.j2", **report, site=site, upstream=settings.triage_upstream, in_words=in_words)
+
+
+def _with_state(issue: Record, since: datetime) -> Record:
+    if "memory" not in issue:
+        return issue
+    state = IssueState.from_json(issue["memory"])
+    return {key: value for key, value in issue.items() if key != "memory"} | {
+        "corrections": [
+            {"aspect": one.aspect, "by": one.by} for one in state.corrections if one.at >= since.timestamp()
+        ],
+        "checks": [vars(one) | {"says": as_note(pull_request_finding(one))} for one in state.pull_requests],
+    }
+
+
+def _with_caution(group: Record) -> Record:
+    """Some errors are given for many causes, so their group need not be one bug."""
+    common = {signature.id for signature in built_in_signatures() if signature.common}
+    is_vague = group["fingerprint"].endswith("with no root error")
+    return group | {"is_common": is_vague or any(issue["signature"] in common for issue in group["latest"])}
