@@ -19,10 +19,15 @@ from bot.triage.workbench import Workbench
 def reduce(triage: Triage, bench: Workbench) -> Reduction:
     """Raises TriageError, with a sentence fit for a reply, when there is no result."""
     deadline = time.monotonic() + bench.settings.triage_reduce_seconds
-    original = _failing_attempt(triage)
-    oracle, bindings = Oracle(original, bench), bench.compilers.with_bindings(original.release)
+    return shrink(Oracle(_failing_attempt(triage), bench), deadline)
+
+
+def shrink(oracle: Oracle, deadline: float, is_wary: bool = False) -> Reduction:
+    """`deadline` is on the monotonic clock."""
+    original, bench = oracle.original, oracle.bench
+    bindings = bench.compilers.with_bindings(original.release)
     start, operations = _as_text(oracle, bindings, deadline)
-    reducer = Reducer(oracle, bindings, deadline, start)
+    reducer = Reducer(oracle, bindings, deadline, start, is_wary=is_wary)
     is_complete = reducer.reduce()
     if reducer.fault and reducer.best.candidate is start.candidate:
         raise TriageError(f"The input could not be edited: the bindings of {bindings.release} met {reducer.fault}.")

@@ -26,6 +26,7 @@ class Candidate:
     form: str
     if_kept: Position = START
     if_refused: Position = START
+    controls: tuple[File, ...] = ()  # the input before and after this edit, each with empty functions
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,21 @@ def reprint(bindings: Compiler, input: File, form: str, *, is_split: bool = Fals
 
 
 def propose(
-    bindings: Compiler, best: Candidate, position: Position, line: int, seen: Collection[str], seconds: float
+    bindings: Compiler,
+    best: Candidate,
+    position: Position,
+    line: int,
+    seen: Collection[str],
+    seconds: float,
+    is_wary: bool = False,
 ) -> Batch:
-    """`line` is the one that the error points at, and `seen` has the digests of inputs not to offer again."""
-    return _ask(bindings, best.input, best.form, seconds, position=position, line=line, seen=sorted(seen))
+    """`line` is the one that the error points at, and `seen` has the digests of inputs not to offer again.
+
+    Candidates that lack a setting come with controls, and with `is_wary` all do.
+    """
+    return _ask(
+        bindings, best.input, best.form, seconds, position=position, line=line, seen=sorted(seen), is_wary=is_wary
+    )
 
 
 def _ask(bindings: Compiler, input: File, form: str, seconds: float | None, **request: object) -> Batch:
@@ -53,16 +65,17 @@ def _ask(bindings: Compiler, input: File, form: str, seconds: float | None, **re
         fault = done.exit.limit or (f"exit status {done.exit.code}" if done.exit.code else "")
         is_last = bool(fault or done.written("exhausted"))
     numbers = sorted(int(name.removesuffix(".json")) for name in written if name.endswith(".json"))
-    found = [(written[f"{n}.mlir"], json.loads(written[f"{n}.json"])) for n in numbers if f"{n}.mlir" in written]
+    found = [(n, json.loads(written[f"{n}.json"])) for n in numbers if f"{n}.mlir" in written]
     candidates = tuple(
         Candidate(
-            File(NAME, text),
+            File(NAME, written[f"{n}.mlir"]),
             int(facts["operations"]),
             form,
             tuple(facts.get("if_kept", START)),
             tuple(facts.get("if_refused", START)),
+            tuple(File(NAME, written[name]) for name in (f"{n}.before", f"{n}.after") if name in written),
         )
-        for text, facts in found
+        for n, facts in found
     )
     return Batch(candidates, is_last or not candidates, fault)
 

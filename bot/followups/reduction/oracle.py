@@ -21,13 +21,23 @@ class Oracle:
 
     def failing_run(self, input: File, flags: tuple[str, ...], repeat: int = 0) -> Run | None:
         """The compile of this input with these flags, if it fails alike."""
+        run = self._run(input, flags, repeat)
+        return run if fails_alike(self.original.run, run) else None
+
+    def fares_no_worse(self, before: File, after: File, flags: tuple[str, ...]) -> bool:
+        """Whether the second input compiles, or fails as the first does."""
+        if after == before or (failure := self._run(after, flags).failure) is None:
+            return True
+        earlier = self._run(before, flags).failure
+        return earlier is not None and fingerprint(earlier) == fingerprint(failure)
+
+    def _run(self, input: File, flags: tuple[str, ...], repeat: int = 0) -> Run:
         original = self.original
         is_quick = original.run.seconds * SLACK < self.bench.settings.triage_hang_seconds
         invocation = replace(original.invocation, input=input, flags=flags)
         compiler = self.bench.compilers.get(original.release)
-        run = self.bench.run(compiler, invocation, for_hang=original.run.timed_out or is_quick, repeat=repeat)
         self.runs += 1
-        return run if fails_alike(original.run, run) else None
+        return self.bench.run(compiler, invocation, for_hang=original.run.timed_out or is_quick, repeat=repeat)
 
 
 def fails_alike(original: Run, run: Run) -> bool:

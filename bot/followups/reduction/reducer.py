@@ -41,6 +41,7 @@ class Reducer:
     earlier: list[Failing] = field(default_factory=list)  # the last few that were best, newest first
     seen: set[str] = field(default_factory=set)  # digests of the inputs that were tried
     fault: str = ""  # what stopped the editor, other than the deadline
+    is_wary: bool = False  # every edit gets a control, as one pass accepts far less than the whole compiler
 
     def reduce(self) -> bool:
         """Whether it came to an end in time."""
@@ -56,10 +57,12 @@ class Reducer:
         position = START
         while True:
             best = self.best
-            batch = editing.propose(self.bindings, best.candidate, position, best.line, self.seen, self._time_left())
+            batch = editing.propose(
+                self.bindings, best.candidate, position, best.line, self.seen, self._time_left(), self.is_wary
+            )
             for candidate in batch.candidates:
                 self.seen.add(candidate.input.digest)
-                if self._take(candidate, best.flags):
+                if self._is_fair(candidate) and self._take(candidate, best.flags):
                     position = candidate.if_kept
                     break
                 position = candidate.if_refused
@@ -68,6 +71,12 @@ class Reducer:
                     self._time_left()
                     self.fault = batch.fault
                 return
+
+    def _is_fair(self, candidate: Candidate) -> bool:
+        """An edit must bring no fault of its own, which a general error would hide and which would outlive a fix."""
+        self._time_left()
+        controls = candidate.controls
+        return not controls or self.oracle.fares_no_worse(controls[0], controls[-1], self.best.flags)
 
     def _drop_flags(self) -> None:
         tool = self.oracle.original.invocation.tool

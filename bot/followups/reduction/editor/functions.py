@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from .bindings import ir
+from .interface import bind, is_dispatch
 from .structure import (
     Operation,
     Value,
@@ -27,10 +28,10 @@ _OF_THE_SIGNATURE = ("arg_attrs", "res_attrs", "tied_operands")
 
 
 def reshapable(root: Operation) -> list[Operation]:
-    """The functions whose signature may change, as nothing calls them."""
+    """The functions that can be rebuilt: those that nothing calls, and dispatches."""
     everything = contents(root)
     used = symbols_used_by(everything)
-    return [op for op in everything if is_plain_function(op) and symbol_of(op) not in used]
+    return [op for op in everything if (is_plain_function(op) and symbol_of(op) not in used) or is_dispatch(op)]
 
 
 def is_plain_function(operation: Operation) -> bool:
@@ -52,12 +53,17 @@ def idle_arguments(function: Operation) -> list[Value]:
 
 
 def rebuild(function: Operation, body: Sequence[Operation], results: Sequence[Value], idle: Sequence[Value]) -> None:
-    """Replace the function by one with this body. What the body takes from elsewhere becomes an argument."""
+    """Replace the function by one with this body. What the body takes from elsewhere becomes an argument.
+
+    A dispatch keeps its empty signature, and gets bindings in place of arguments and results.
+    """
     made = {result for operation in body for result in operation.results}
     taken = [value for operation in body for value in inputs_of(operation)]
     needed = dict.fromkeys(value for value in (*taken, *results, *idle) if value not in made)
     old = arguments_of(function)
     arguments = list(dict.fromkeys([*(value for value in old if value in needed), *needed]))
+    to_load, to_store = (arguments, results) if is_dispatch(function) else ([], [])
+    arguments, results = arguments[len(to_load) :], results[len(to_store) :]
     attributes = _attributes(function, arguments, results)
     new = ir.Operation.create(function.name, attributes=attributes, regions=1, ip=ir.InsertionPoint(function))
     block = ir.Block.create_at_start(new.regions[0], [value.type for value in arguments])
@@ -66,6 +72,8 @@ def rebuild(function: Operation, body: Sequence[Operation], results: Sequence[Va
         operation.move_before(end)
     for value, argument in zip(arguments, block.arguments, strict=True):
         replace_uses(value, argument)
+    if to_load or to_store:
+        bind(new, to_load, to_store)
     function.erase()
 
 

@@ -1,4 +1,7 @@
-"""Reads `request.json` and `input`, and writes candidates: `N.mlir`, each with its `N.json`."""
+"""Reads `request.json` and `input`, and writes candidates: `N.mlir`, each with its `N.json`.
+
+One that needs a control also has `N.before` and `N.after`: the input and the candidate, with empty functions.
+"""
 
 import hashlib
 import json
@@ -10,8 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from .bindings import ir, new_context
+from .configuration import shell_of
 from .program import Program, chunks_of
 from .schedule import Position, Step, steps
+from .structure import sizes_in
 
 MAX_BATCH = 8
 MAX_BATCH_BYTES = 8 * 1024 * 1024
@@ -39,10 +44,10 @@ def _print_chunk(chunk: bytes, form: str, number: int) -> None:
 def _propose(source: bytes, request: dict[str, Any]) -> None:
     """The next smaller inputs, each made from this one."""
     program = Program(source, request["line"])
-    size, seen = (*program.size, len(source)), set(request["seen"])
+    size, seen = _size(program, source), set(request["seen"])
     number = written = 0
     for step in steps(program, Position(*request["position"])):
-        if _apart(partial(_edit, program, step, request["form"], size, seen, number)):
+        if _apart(partial(_edit, program, step, request, size, seen, number)):
             text = Path(f"{number}.mlir").read_bytes()
             seen.add(hashlib.sha256(text).hexdigest())
             number, written = number + 1, written + len(text)
@@ -51,14 +56,25 @@ def _propose(source: bytes, request: dict[str, Any]) -> None:
     Path("exhausted").touch()
 
 
-def _edit(program: Program, step: Step, form: str, size: tuple[int, ...], seen: set[str], number: int) -> bool:
+def _edit(
+    program: Program, step: Step, request: dict[str, Any], size: tuple[int, ...], seen: set[str], number: int
+) -> bool:
+    before = program.source
     step.apply()
-    text = program.text(form)
+    text = program.text(request["form"])
     # Every edit that is kept makes the input smaller, so the reduction ends.
-    if (*program.size, len(text)) >= size or hashlib.sha256(text).hexdigest() in seen:
+    if _size(program, text) >= size or hashlib.sha256(text).hexdigest() in seen:
         return False
+    if step.is_of_settings or request["is_wary"]:
+        shells = shell_of(before), shell_of(text)
+        Path(f"{number}.before").write_bytes(shells[0])
+        Path(f"{number}.after").write_bytes(shells[1])
     _write(number, text, operations=program.size[0], if_kept=step.if_kept, if_refused=step.if_refused)
     return True
+
+
+def _size(program: Program, text: bytes) -> tuple[int, ...]:
+    return *program.size, sum(sizes_in(text.decode())), len(text)
 
 
 def _write(number: int, text: bytes, **facts: object) -> None:

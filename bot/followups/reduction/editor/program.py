@@ -38,6 +38,15 @@ class Program:
         found = _REPRODUCER.search(self.source, max(0, self.source.rfind(b"external_resources")))
         self.reproducer = found[0].decode() if found else ""
 
+    def rewrite(self, text: str) -> None:
+        self.source = text.encode()
+        self.__post_init__()
+
+    @cached_property
+    def written(self) -> str:
+        """The text that was parsed, for the edits that the bindings cannot make."""
+        return self.source.decode()
+
     @cached_property
     def culprit(self) -> Operation | None:
         """The operation that the error points at."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from . import constants, pipeline, pruning, slicing
+from . import configuration, constants, dispatches, pipeline, pruning, shapes, slicing
 from .program import Program
 
 LARGEST_RUN = 2**20
@@ -15,14 +15,14 @@ LARGEST_RUN = 2**20
 class Edit:
     sites: Callable[[Program], Sequence[Any]]
     apply: Callable[[Program, Sequence[Any]], None]
+    is_of_settings: bool = False  # it may cause the very error that we look for, so it needs a control
 
 
 @dataclass(frozen=True)
 class Stage:
     edit: Edit
-    length: int = (
-        0  # of the runs of sites edited at once; with 0 the sites are alternatives, and the first to work wins
-    )
+    length: int = 0  # of the runs of sites edited at once; with 0 they are alternatives, and the first to work wins
+    goes_on: bool = False  # with its alternatives, after one has worked
 
 
 def _halving(*edits: Edit) -> list[Stage]:
@@ -33,10 +33,12 @@ def _halving(*edits: Edit) -> list[Stage]:
 _SPLATS = Edit(constants.large_constants, constants.make_splats)
 
 STAGES = (
+    Stage(Edit(pipeline.inner_modules, pipeline.keep_module)),
     Stage(Edit(slicing.slices, slicing.keep_slice)),
     Stage(Edit(pruning.holders, pruning.keep_holder)),
     Stage(_SPLATS, LARGEST_RUN),
     *_halving(Edit(pruning.unused_symbols, pruning.erase)),
+    *_halving(Edit(dispatches.entry_points, dispatches.erase_entry_points)),
     *_halving(Edit(pruning.sole_calls, pruning.inline)),
     *_halving(
         Edit(slicing.cuttable, slicing.cut),
@@ -46,12 +48,24 @@ STAGES = (
     Stage(Edit(slicing.culprits, slicing.cut_exactly)),
     Stage(Edit(pruning.callees, pruning.keep_holder)),
     Stage(Edit(slicing.inner_blocks, slicing.keep_block)),
+    *_halving(Edit(dispatches.generics, dispatches.drop_unread_inputs)),
     *_halving(Edit(pruning.results, pruning.drop_from_signature)),
     *_halving(Edit(slicing.replaceable_helpers, slicing.cut_exactly)),
+    *_halving(
+        Edit(dispatches.repeats, dispatches.use_earlier),
+        Edit(dispatches.computed_in_regions, dispatches.use_constants),
+    ),
+    Stage(Edit(dispatches.foldable, dispatches.fold), LARGEST_RUN),
     *_halving(_SPLATS),
     *_halving(Edit(pruning.arguments, pruning.drop_from_signature)),
     *_halving(Edit(pruning.annotations, pruning.drop_annotations)),
     *_halving(Edit(pipeline.passes, pipeline.drop_passes)),
+    *_halving(Edit(configuration.binding_details, configuration.drop_binding_details)),
+    Stage(Edit(configuration.layouts, configuration.trim_layout)),
+    *_halving(Edit(dispatches.workgroup_counts, dispatches.drop_workgroup_counts, is_of_settings=True)),
+    *_halving(Edit(configuration.attributes, pruning.drop_annotations, is_of_settings=True)),
+    *_halving(Edit(configuration.target_settings, configuration.drop_target_settings, is_of_settings=True)),
+    Stage(Edit(shapes.resizings, shapes.resize), goes_on=True),
 )
 
 
@@ -68,6 +82,7 @@ class Step:
     apply: Callable[[], None]
     if_kept: Position
     if_refused: Position
+    is_of_settings: bool
 
 
 def steps(program: Program, position: Position) -> Iterator[Step]:
@@ -77,9 +92,9 @@ def steps(program: Program, position: Position) -> Iterator[Step]:
         sites = sites_of(stage.edit)
         for run in _runs(len(sites), stage.length, resumed) if stage.length else _alternatives(len(sites), resumed):
             if_refused = Position(number, run.start if stage.length else run.stop, position.last_stage)
-            after = if_refused if stage.length else Position(number + 1)
+            after = if_refused if stage.length else Position(number + (not stage.goes_on))
             if_kept = after._replace(last_stage=number + len(STAGES))
-            yield Step(partial(stage.edit.apply, program, sites[run]), if_kept, if_refused)
+            yield Step(partial(stage.edit.apply, program, sites[run]), if_kept, if_refused, stage.edit.is_of_settings)
 
 
 def _alternatives(count: int, start: int) -> Iterator[slice]:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
 from .functions import idle_arguments, is_plain_function, keep_only, rebuild, reshapable, returned_by
+from .interface import is_dispatch
 from .program import Program
 from .structure import (
     Block,
@@ -31,7 +32,7 @@ Slice = tuple[Operation, int, int]
 
 def slices(program: Program) -> list[Slice]:
     chain = [] if program.culprit is None else ancestors(program.culprit)
-    tops = [inner for inner, outer in pairwise(chain) if is_plain_function(outer)]
+    tops = [inner for inner, outer in pairwise(chain) if is_plain_function(outer) or is_dispatch(outer)]
     return [(top, back, on) for top in tops[:1] for back, on in REACHES]
 
 

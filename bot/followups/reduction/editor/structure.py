@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 from .bindings import ir
@@ -16,6 +16,8 @@ MAX_SMALL_ELEMENTS = 16
 _WITH_WRITTEN_BODY = ("linalg.generic", "linalg.map", "linalg.reduce")
 _TENSOR = re.compile(r"tensor<|!torch\.v?tensor")
 _SHAPE = re.compile(r"tensor<((?:\d+x)*)(?![?*])|!torch\.v?tensor<\[([\d,]*)\]")
+_SIZES = re.compile(r"(?:(?<=tensor<)|(?<=memref<)|(?<=vector<))(?:(?:\d{1,19}|\?)x)++")
+_TORCH_SIZES = re.compile(r"(?<=tensor<\[)(?:(?:\d{1,19}|\?),?)++")
 _SYMBOL = re.compile(r'@(?:"([^"]*)"|([\w$.-]+))')
 
 
@@ -123,6 +125,18 @@ def is_large(type: object) -> bool:
     return (
         shape is not None and math.prod(map(int, re.findall(r"\d+", shape[1] or shape[2] or ""))) > MAX_SMALL_ELEMENTS
     )
+
+
+def sizes_in(text: str) -> set[int]:
+    shapes = {*_SIZES.findall(text), *_TORCH_SIZES.findall(text)}
+    return {int(size) for shape in shapes for size in re.split("[x,?]", shape) if 0 < len(size) < 20}
+
+
+def with_sizes(text: str, sizes: Mapping[int, int], also_torch: bool) -> str:
+    def changed(shape: re.Match[str]) -> str:
+        return re.sub(r"\d{1,19}", lambda size: str(sizes.get(int(size[0]), size[0])), shape[0])
+
+    return _SIZES.sub(changed, _TORCH_SIZES.sub(changed, text) if also_torch else text)
 
 
 def is_data(attribute: Any) -> bool:
