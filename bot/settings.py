@@ -52,6 +52,7 @@ class Settings(BaseSettings):
     triage_compile_seconds: PositiveFloat = 600
     triage_hang_seconds: PositiveFloat = 60
     triage_reduce_seconds: PositiveFloat = 600
+    triage_unasked_test_seconds: PositiveFloat = 180
     triage_memory_mb: PositiveInt = 8192
     triage_disk_mb: PositiveInt = 4096
     triage_output_mb: PositiveFloat = 512

@@ -1,4 +1,4 @@
-"""The commands that work on issues: run, bisect, reduce and backfill."""
+"""The commands that work on issues: run, bisect, reduce, test and backfill."""
 
 import json
 import os
@@ -130,15 +130,32 @@ def reduce(issue: str, compiler: str, files: Path | None, output: Path) -> None:
     from bot.triage.pipeline import triage_issue
     from bot.triage.result import Request
 
-    if output.is_dir() or not os.access(output.parent, os.W_OK):
-        raise TriageError(f"-o: cannot write a file at {output}")
-    if output.resolve() == Path(issue).resolve():
-        raise TriageError(f"-o: {output} is the issue itself")
+    _check_output(output, issue)
     with open_session(issue, files) as session:
         reduced = reduction.reduce(triage_issue(session.only_issue, session.bench, Request(compiler)), session.bench)
     output.write_text(reduced.text, encoding="utf-8")
     reduced = replace(reduced, argv=(reduced.argv[0], str(output), *reduced.argv[2:]))
     click.echo(f"{reduction_summary(reduced)}\n{commands_for(reduced.compiler, reduced.argv)}")
+
+
+@click.command("test")
+@_takes_an_issue
+@click.option("--no-bisect", is_flag=True, help="Install no older compilers to find one on which the test must pass.")
+@click.option("-o", "output", metavar="FILE", type=Path, required=True, help="Where to write the test.")
+def regression_test(issue: str, compiler: str, files: Path | None, no_bisect: bool, output: Path) -> None:
+    """Write a lit test that fails until the issue is fixed."""
+    from bot.cli.session import open_session
+    from bot.comment.regression_test import in_words_for_a_terminal
+    from bot.followups.lit import bisection_for_test, write_test
+    from bot.triage.pipeline import triage_issue
+    from bot.triage.result import Request
+
+    _check_output(output, issue)
+    with open_session(issue, files) as session:
+        triage = triage_issue(session.only_issue, session.bench, Request(compiler))
+        test = write_test(triage, session.bench, None if no_bisect else bisection_for_test(triage, session.bench))
+    output.write_text(test.text, encoding="utf-8")
+    click.echo(in_words_for_a_terminal(test))
 
 
 @click.command()
@@ -170,6 +187,13 @@ def backfill(source: str) -> None:
     terminal.say(f"Indexed {count} issues.")
 
 
+def _check_output(output: Path, issue: str) -> None:
+    if output.is_dir() or not output.parent.is_dir() or not os.access(output.parent, os.W_OK):
+        raise TriageError(f"-o: cannot write a file at {output}")
+    if output.resolve() == Path(issue).resolve():
+        raise TriageError(f"-o: {output} is the issue itself")
+
+
 def _show(triage: "Triage", findings: "Findings", session: "Session", as_json: bool) -> None:
     from bot.comment import render
 
@@ -179,4 +203,4 @@ def _show(triage: "Triage", findings: "Findings", session: "Session", as_json: b
         terminal.show_comment(render.render_comment(triage, findings))
 
 
-COMMANDS = [run, bisect, reduce, backfill]
+COMMANDS = [run, bisect, reduce, regression_test, backfill]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from bot.comment import history, runs, wording
+from bot.comment import history, regression_test, runs, wording
 from bot.comment.first_screen import fitted
 from bot.comment.markdown import render
 from bot.comment.next_step import next_step
@@ -41,6 +41,7 @@ def render_comment(triage: Triage, findings: Findings | None = None) -> str:
         "say": wording,
         "history": history,
         "runs": runs,
+        "lit": regression_test,
         "next_step": next_step,
         "run_it_yourself": run_it_yourself,
         "Kind": Kind,
@@ -115,4 +116,5 @@ def as_json(triage: Triage, findings: Findings | None = None, config: Repository
         "commit": bisection.commit.sha if bisection and bisection.commit else None,
         "bisection": asdict(bisection) if bisection else None,
         "investigation": asdict(findings.investigation) if findings.investigation else None,
+        "regression_test": asdict(findings.regression_test) if findings.regression_test else None,
     }

@@ -56,6 +56,12 @@ class Bisection:
     narrowed_to: tuple[str, str] | None = None  # the measured builds on each side, if commits brought them closer
     blurred_by: str = ""  # why there is no one commit
 
+    @property
+    def ends(self) -> tuple[str, ...]:
+        """The builds before and after the change, if one of them compiles the input."""
+        after = self.first_bad or self.first_good
+        return (self.before, after) if self.before and after else ()
+
 
 @dataclass(frozen=True)
 class Reduction:

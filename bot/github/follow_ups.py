@@ -1,4 +1,4 @@
-"""Going past the verdict: bisecting, reducing and investigating, asked or unasked."""
+"""Going past the verdict: bisecting, reducing, investigating and writing a test, asked or unasked."""
 
 import logging
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from bot.errors import TriageError
 from bot.followups.bisection import bisect
 from bot.followups.findings import Findings
 from bot.followups.investigation import investigate
+from bot.followups.lit import write_test
 from bot.github.publish import publish
 from bot.github.task import Kind, Priority, StartOver, Task
 from bot.github.visit import Visit
@@ -31,6 +32,20 @@ def with_investigation(visit: Visit, triage: Triage, bench: Workbench, findings:
     return replace(findings, investigation=investigate(triage, bench))
 
 
+def with_quick_test(visit: Visit, triage: Triage, bench: Workbench, findings: Findings) -> Findings:
+    """Nobody has asked, so it gets less time, and no bisection of its own."""
+    bisection = findings.bisection if findings.bisects(triage) else None
+    test = write_test(triage, bench, bisection, bench.settings.triage_unasked_test_seconds)
+    return replace(findings, regression_test=test)
+
+
+_UNASKED: dict[Kind, Search] = {
+    Kind.INVESTIGATE: with_investigation,
+    Kind.BISECT: with_bisection,
+    Kind.WRITE_TEST: with_quick_test,
+}
+
+
 def dig(visit: Visit, search: Search) -> Findings:
     """Search because a maintainer asked, on the standing target."""
     request = visit.memory.standing_request if visit.memory else Request()
@@ -49,9 +64,8 @@ def follow_up(visit: Visit) -> None:
         triage = triage_issue(visit.thread.issue, bench, memory.standing_request)
         if not memory.is_about(triage):
             return  # an edit's own task, or the sweep, will report that
-        search = with_bisection if kind is Kind.BISECT else with_investigation
         try:
-            findings = _searched(visit, triage, bench, search)
+            findings = _searched(visit, triage, bench, _UNASKED[kind])
         except GitHubError:
             raise
         except TriageError as error:
@@ -80,7 +94,10 @@ def wanted_follow_ups(visit: Visit) -> list[Task]:
     if not (memory and visit.bot.settings.triage_follow_ups and visit.welcome):
         return []
     cause = f"{memory.subject} {memory.baseline_compiler}"
+    ends = memory.findings.bisection.ends if memory.findings and memory.findings.bisection else ()
+    causes = {Kind.WRITE_TEST: " ".join((cause, *ends))}  # a test after a bisection is no repeat of the one before
     return [
-        Task(kind, task.repository, task.number, cause, Priority.UNASKED, delivery=task.delivery)
+        Task(kind, task.repository, task.number, causes.get(kind, cause), Priority.UNASKED, delivery=task.delivery)
         for kind in memory.wanted
+        if kind is not task.kind
     ]

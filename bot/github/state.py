@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from bot.errors import TriageError
 from bot.followups.experiment import Experiment
 from bot.followups.findings import Findings
+from bot.followups.lit.wanted import wants_test
 from bot.followups.pull_request_check import Finding, PullRequestCheck
 from bot.github.task import Kind, digest
 from bot.report.corrections import Aspect, Correction
@@ -81,6 +82,7 @@ class IssueState:
         undone = {
             Kind.INVESTIGATE: triage.wants_investigation and not findings.investigation,
             Kind.BISECT: triage.wants_bisect and not findings.bisects(triage),
+            Kind.WRITE_TEST: wants_test(triage, findings),
         }
         inputs = {case.reproducer.input.digest for case in (*triage.cases, *triage.set_aside)}
         return replace(

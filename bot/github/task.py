@@ -13,6 +13,7 @@ class Kind(StrEnum):
     COMMAND = "command"
     INVESTIGATE = "investigate"
     BISECT = "bisect"
+    WRITE_TEST = "write-test"
     RECHECK = "recheck"  # a sweep's silent run
     ANNOUNCE = "announce"  # a sweep's word on a changed verdict
     SURVEY = "survey"  # an old issue's verdict, stored and not posted

@@ -30,13 +30,14 @@ _HANDLERS: dict[Kind, Callable[[Visit], list[Task] | None]] = {
     Kind.GIVE_UP: give_up,
     Kind.INVESTIGATE: follow_up,
     Kind.BISECT: follow_up,
+    Kind.WRITE_TEST: follow_up,
     Kind.CHECK_FIX: check_fix,
     Kind.RECHECK: recheck,
     Kind.ANNOUNCE: announce,
     Kind.SURVEY: take_in,
     Kind.ADOPT: take_in,
 }
-_MAY_WANT_FOLLOW_UPS = (Kind.TRIAGE, Kind.REFRESH, Kind.COMMAND, Kind.ANNOUNCE)
+_MAY_WANT_FOLLOW_UPS = (Kind.TRIAGE, Kind.REFRESH, Kind.COMMAND, Kind.ANNOUNCE, Kind.BISECT)
 MAX_MISSES = 7  # with the default waits, a 404 has then lasted four minutes
 _TRIES = 4
 _LONGEST_WAIT = 120

@@ -79,7 +79,7 @@ def test_weights_in_a_resource_become_a_splat(shrunk):
     }}
     {{-# dialect_resources: {{ builtin: {{ weights: "0x04000000{bytes(range(256)).hex()}" }} }} #-}}"""
     _, text = shrunk(ir, "arith.constant", "return %")
-    assert "dense<2.000000e+00> : tensor<64xf32>" in text
+    assert "dense<2.000000e+00> : tensor<2xf32>" in text
     assert "dialect_resources" not in text
 
 

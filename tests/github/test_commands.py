@@ -221,7 +221,8 @@ def test_a_codegen_failure_is_investigated_unasked_and_in_silence(direct, widget
     direct.restart(triage_follow_ups=True)
     issue = widget.open(*CODEGEN)
     following = perform(direct.bot, *direct.take_tasks())
-    assert [task.kind for task in following] == [Kind.INVESTIGATE] and "hal.executable " not in issue.reports[0]
+    assert [task.kind for task in following] == [Kind.INVESTIGATE, Kind.WRITE_TEST]
+    assert "hal.executable " not in issue.reports[0]
     direct.run(following)
     assert "--compile-mode=hal-executable" in issue.reports[0] and len(issue.from_bot) == 1
 

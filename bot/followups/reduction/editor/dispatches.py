@@ -1,6 +1,5 @@
 """Edits for what code generation works on: executables, their exports, and the operations inside loops and bodies."""
 
-import importlib
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 
@@ -11,7 +10,6 @@ from .program import Program
 from .structure import (
     Operation,
     Value,
-    ancestors,
     attributes_of,
     blocks_of,
     body_of,
@@ -131,14 +129,3 @@ def drop_unread_inputs(program: Program, chosen: Sequence[Operation]) -> None:
         for value, other in zip(before, after, strict=True):
             replace_uses(value, other)
         old.erase()
-
-
-def foldable(program: Program) -> list[Operation]:
-    """Once its sizes are constants, a dispatch folds to static shapes."""
-    return [op for op in program.functions if any(outer.name == "hal.executable" for outer in ancestors(op))]
-
-
-def fold(program: Program, chosen: Sequence[Operation]) -> None:
-    passes = importlib.import_module("iree.compiler.passmanager").PassManager
-    for function in chosen:
-        passes.parse(f"{function.name}(canonicalize, cse)").run(function)

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
+from .functions import erase_unused
+from .interface import SOME_SIZE, is_dispatch
 from .program import Program
-from .structure import Value, contents, sizes_in, with_sizes
+from .structure import Operation, Value, contents, sizes_in, with_sizes
 
 SMALL = 4  # no size up to this is changed, and none becomes 1, which folds away
 NEAR = 16  # sizes this close may differ by a window or by padding
@@ -17,6 +19,8 @@ MAX_SIZES = 16  # the largest are tried one by one
 _UNVERIFIED = ("torch.", "tm_tensor.")
 _SMALL_IF_UNVERIFIED = 16  # windows and groups lie below
 _NUMBER = re.compile(r'"(?:[^"\\\n]|\\.)*+"|(?<![\w.%#@^$-])(\d+)(?![\w.])')
+_DYNAMIC_SIZES = re.compile(r"(?<=>)\{%[\w%#, ]*+\}|(?<=tensor\.empty\()[\w%#, ]++")
+_SLICE_SIZES = re.compile(r"sizes = \[[\w%#, ]*+")
 
 
 class Resizing(NamedTuple):
@@ -76,3 +80,14 @@ def resize(program: Program, chosen: Sequence[Resizing]) -> None:
     if not in_types_only:
         text = _NUMBER.sub(changed, text)
     program.rewrite(with_sizes(text, sizes, also_torch=in_types_only))
+
+
+def dynamic_dispatches(program: Program) -> list[Operation]:
+    """One site for all, as a dynamic size costs a dispatch several operations."""
+    return list(filter(is_dispatch, program.functions))[:1] if "?x" in program.written else []
+
+
+def make_static(program: Program, chosen: Sequence[Operation]) -> None:
+    text = _DYNAMIC_SIZES.sub("", program.written.replace("?x", f"{SOME_SIZE}x"))
+    program.rewrite(_SLICE_SIZES.sub(lambda sizes: re.sub(r"%[\w#]+", str(SOME_SIZE), sizes[0]), text))
+    erase_unused(op for op in contents(program.root) if [str(result.type) for result in op.results] == ["index"])

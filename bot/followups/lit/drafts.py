@@ -1,0 +1,121 @@
+"""The commands that a test could run, each with a reduced input: one pass, or else the whole compile."""
+
+import re
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from bot.compiler.files import File
+from bot.compiler.run import Invocation
+from bot.compiler.screening import screen
+from bot.diagnosis.component import argument_of
+from bot.errors import TriageError
+from bot.followups.findings import Result
+from bot.followups.lit import pipelines
+from bot.followups.lit.boundary import Boundary, BoundedOracle
+from bot.followups.lit.one_pass import Isolator, is_same
+from bot.followups.reduction import shrink
+from bot.triage.case import Case
+from bot.triage.trial import Attempt, Trial
+
+# To write a reproducer, MLIR copies the whole module before every pass on every function.
+MAX_LINES_TO_ISOLATE = 200
+
+_REPRODUCING = "--run-reproducer"
+# Such a pass is right to refuse the IR that it gets, and still will after the fix.
+_ONLY_CHECKS = re.compile(r"\b(?:verify|check|validate|serialize)\b")
+
+
+@dataclass(frozen=True)
+class Draft:
+    invocation: Invocation
+    is_complete: bool = True
+    why_whole: str = ""
+
+
+@dataclass(frozen=True)
+class Drafting:
+    case: Case
+    boundary: Boundary
+    deadline: float
+
+    def best(self) -> Draft:
+        boundary = self.boundary
+        alone, why = self._one_pass()
+        if alone and boundary.agreeing(alone.invocation) == boundary.builds:
+            return alone
+        whole = max(self._wholes(), key=lambda attempt: len(boundary.agreeing(attempt.invocation)))
+        if alone and boundary.agreeing(alone.invocation) >= boundary.agreeing(whole.invocation):
+            return alone
+        why = why or f"the pass alone does not tell {boundary.good} from {boundary.bad or whole.release}"
+        return replace(self._reduced(whole, self.deadline), why_whole=why)
+
+    def _one_pass(self) -> tuple[Draft | None, str]:
+        """A draft, or why there is none."""
+        boundary, original = self.boundary, self.boundary.original
+        failure, may_be_whole = original.run.failure, original.invocation.tool == "iree-compile"
+        if original.run.rejected_input:
+            return None, "it fails before any pass"
+        if may_be_whole and failure and failure.passes and _ONLY_CHECKS.search(argument_of(failure.passes[0])):
+            return None, "the failing pass only exposes an earlier fault"
+        content = original.invocation.input.content
+        if original.invocation.input.is_bytecode or content.count(b"\n") > MAX_LINES_TO_ISOLATE:
+            original = self._attempt(self._reduced(original, self._halfway).invocation) or original
+        alone = Isolator(original, boundary.bench, self.deadline).one_pass()
+        if alone is None:
+            is_late = time.monotonic() > self.deadline
+            return None, "the time ran out before a pass was found" if is_late else "no single pass fails in this way"
+        if boundary.good and boundary.result(boundary.good, alone.invocation) is Result.FAILS:
+            return None, f"the failing pass only exposes an earlier fault, as it refuses that IR on {boundary.good} too"
+        return self._reduced(alone, self._halfway if boundary.good else self.deadline, is_one_pass=True), ""
+
+    def _wholes(self) -> Iterator[Attempt]:
+        """One RUN line has to serve every build, and an older build's spelling of it may still be understood."""
+        original = self.boundary.original
+        yield original
+        if self.boundary.agreeing(original.invocation) != self.boundary.builds:
+            trial = Trial(self.case.reproducer, (), self.boundary.bench)
+            for build in sorted(self.boundary.builds):
+                there = trial.on(build, [original, *self.case.controls])
+                if there and (here := self._attempt(there.invocation)):
+                    yield here
+
+    def _attempt(self, invocation: Invocation) -> Attempt | None:
+        original = self.boundary.original
+        run = self.boundary.run(original.release, invocation)
+        return replace(original, invocation=invocation, run=run) if run and is_same(original.run, run) else None
+
+    @property
+    def _halfway(self) -> float:
+        return (time.monotonic() + self.deadline) / 2
+
+    def _reduced(self, attempt: Attempt, deadline: float, is_one_pass: bool = False) -> Draft:
+        """What cannot be reduced, such as input that does not parse, is a test all the same."""
+        invocation, boundary = attempt.invocation, self.boundary
+        start = _carrying_its_pipeline(invocation) if is_one_pass else invocation
+        agreeing = boundary.agreeing(invocation)
+        oracle = BoundedOracle(replace(attempt, invocation=start), boundary.bench, boundary=boundary, agreeing=agreeing)
+        with suppress(TriageError):
+            found = shrink(oracle, deadline, is_wary=invocation.tool == "iree-opt")
+            smaller = replace(start, flags=found.argv[2:-2], input=File(found.name, found.text.encode()))
+            return Draft(_with_pipeline_as_flag(smaller), found.is_complete)
+        return Draft(_with_pipeline_as_flag(invocation), time.monotonic() < deadline)
+
+
+def _carrying_its_pipeline(invocation: Invocation) -> Invocation:
+    """As a crash reproducer, so that the reducer can take a dispatch out of its executable and unnest the pass."""
+    pipeline = pipelines.pipeline_in(invocation.flags)
+    text = pipelines.as_reproducer(invocation.input.content.decode(), pipeline)
+    flags = tuple(_REPRODUCING if flag == pipelines.as_flag(pipeline) else flag for flag in invocation.flags)
+    return replace(invocation, flags=flags, input=File(invocation.input.name, text.encode()))
+
+
+def _with_pipeline_as_flag(invocation: Invocation) -> Invocation:
+    if _REPRODUCING not in invocation.flags or invocation.input.is_bytecode:
+        return invocation
+    text, pipeline = pipelines.split_reproducer(invocation.input.content.decode(errors="replace"))
+    if not pipeline or screen([flag := pipelines.as_flag(pipeline)]).refused:
+        return invocation
+    flags = tuple(flag if given == _REPRODUCING else given for given in invocation.flags)
+    return replace(invocation, flags=flags, input=File(invocation.input.name, text.encode()))

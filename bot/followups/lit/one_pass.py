@@ -1,0 +1,136 @@
+"""From a failing compile to the IR just before the failing pass, and the iree-opt command that fails on it."""
+
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from bot.compiler.compiler import Compiler
+from bot.compiler.files import File
+from bot.compiler.flags import split_flag
+from bot.compiler.run import Invocation, Run
+from bot.compiler.screening import screen
+from bot.diagnosis.component import argument_of
+from bot.diagnosis.fingerprint import fingerprint
+from bot.followups.lit import pipelines
+from bot.followups.lit.ir_text import without_locations
+from bot.settings import MB
+from bot.triage.trial import Attempt
+from bot.triage.workbench import Workbench
+
+NAME = "before.mlir"
+MAX_PRINTED = 64 * MB
+
+_ONE_THREAD = "--mlir-disable-threading"
+_WRITE_A_REPRODUCER = ("--mlir-pass-pipeline-local-reproducer", f"--mlir-pass-pipeline-crash-reproducer=r.{NAME}")
+_DUMP = "// -----// IR Dump Before "
+_DUMP_HEADING = re.compile(r"(?:\S+: [\w-]+(\{.*\})? )?.*?\('([\w.]+)' operation(?:: (@[\w$.-]+))?\)")
+_NOT_FOR_ONE_PASS = ("pass-pipeline", "run-reproducer", "split-input-file", "verify-diagnostics", "o")
+
+
+@dataclass(frozen=True)
+class Isolator:
+    original: Attempt
+    bench: Workbench
+    deadline: float
+
+    @property
+    def compiler(self) -> Compiler:
+        return self.bench.compilers.get(self.original.release)
+
+    def one_pass(self) -> Attempt | None:
+        """Seen to give the original's fingerprint. The runs that write the IR are never asked how they ended."""
+        if not self.compiler.has_tool("iree-opt"):
+            return None
+        for text, pipeline in self._cuts():
+            flags = (pipelines.as_flag(self._without_defaults(pipeline)),)
+            # The pipeline may be the reporter's, from a crash reproducer, and so has not been screened.
+            if pipeline and screen(flags).flags == flags:
+                for form in dict.fromkeys((without_locations(text), text)):
+                    alone = Invocation("iree-opt", flags, File(NAME, form.encode()), self.original.invocation.extras)
+                    if found := self._if_alike(alone) or self._with_settings(alone):
+                        return found
+        return None
+
+    def _cuts(self) -> Iterator[tuple[str, str]]:
+        """A hang writes no reproducer, and writing one can crash by itself. Then the IR is printed instead."""
+        invocation, failure = self.original.invocation, self.original.run.failure
+        arguments, files = [*invocation.argv[1:], _ONE_THREAD], [*invocation.extras, invocation.input]
+        if not self.original.run.timed_out:
+            with self.compiler.execute(invocation.tool, [*arguments, *_WRITE_A_REPRODUCER], files, self._left) as done:
+                written = done.written(f"r.{NAME}")
+            yield from (pipelines.split_reproducer(file.content.decode(errors="replace")) for file in written)
+        if failure and failure.passes and (name := argument_of(failure.passes[0])):
+            printing = [*arguments, f"--mlir-print-ir-before={name}", "--mlir-print-ir-module-scope"]
+            with self.compiler.execute(invocation.tool, printing, files, self._left) as done:
+                printed = done.printed(MAX_PRINTED).decode(errors="replace")
+            yield last_dump(printed, name)
+
+    @property
+    def _left(self) -> float:
+        settings = self.bench.settings
+        limit = settings.triage_hang_seconds if self.original.run.timed_out else settings.triage_compile_seconds
+        return max(1.0, min(limit, self.deadline - time.monotonic()))
+
+    def _without_defaults(self, pipeline: str) -> str:
+        """Options at their defaults say nothing, and other builds may not know them. The rest may decide the result."""
+        bare = pipelines.without_options(pipeline)
+        if bare == pipeline:
+            return pipeline
+        empty = File(NAME, b"")
+        with self.compiler.execute(
+            "iree-opt", [NAME, pipelines.as_flag(bare), "--dump-pass-pipeline"], [empty]
+        ) as done:
+            printed = done.printed(MB).decode(errors="replace")
+        line = next((line for line in printed.splitlines() if f"{pipelines.only_pass(bare)}{{" in line), "")
+        return pipelines.without_options(pipeline, line)
+
+    def _with_settings(self, alone: Invocation) -> Attempt | None:
+        """Some passes read flags of the whole program's, and not only their own options."""
+        offered, given = self.compiler.flags("iree-opt"), self.original.invocation.flags
+        settings = [
+            flag for flag in given if (name := split_flag(flag)[0]) in offered and name not in _NOT_FOR_ONE_PASS
+        ]
+        found = self._if_alike(replace(alone, flags=(*settings, *alone.flags))) if settings else None
+        for setting in settings:
+            if found:
+                rest = tuple(flag for flag in found.invocation.flags if flag != setting)
+                found = self._if_alike(replace(alone, flags=rest)) or found
+        return found
+
+    def _if_alike(self, invocation: Invocation) -> Attempt | None:
+        if time.monotonic() > self.deadline:
+            return None
+        run = self.bench.run(self.compiler, invocation, for_hang=self.original.for_hang)
+        return Attempt(invocation, run, for_hang=self.original.for_hang) if is_same(self.original.run, run) else None
+
+
+def is_same(original: Run, run: Run) -> bool:
+    if not (original.failure and run.failure) or run.is_our_fault or run.rejected_input != original.rejected_input:
+        return False
+    return fingerprint(original.failure) == fingerprint(run.failure)
+
+
+def last_dump(printed: str, name: str) -> tuple[str, str]:
+    """The IR before the last run of a pass, and the pipeline that nests the pass as it was nested then."""
+    heading, _, dump = printed.rpartition(_DUMP)[2].partition("\n")
+    found, end = _DUMP_HEADING.match(heading[:4000]), re.search(r"^\}.*\n", dump, re.MULTILINE)
+    if _DUMP not in printed or not (found and end):
+        return "", ""
+    text = dump[: end.end()]
+    nest = _nest(text, found[2], found[3] or "")
+    return text, "".join(f"{operation}(" for operation in nest) + name + (found[1] or "") + ")" * len(nest)
+
+
+def _nest(text: str, operation: str, symbol: str) -> list[str]:
+    """The operations around the innermost one of this kind and name, by the indentation that MLIR prints."""
+    open_ones: list[str] = []
+    nests = [["builtin.module"]]
+    for line in text.splitlines():
+        words = re.split(r"[ (]", line.lstrip()[:1000])
+        if not words[0].startswith(("}", "^", "#", "!")):
+            name = "builtin.module" if words[0] == "module" else words[0]
+            open_ones[(len(line) - len(line.lstrip())) // 2 :] = [name]
+            if name == operation and (not symbol or symbol in words):
+                nests.append(list(open_ones))
+    return max(nests, key=len)

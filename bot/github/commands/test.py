@@ -1,0 +1,27 @@
+from dataclasses import replace
+
+from bot.comment.markdown import render
+from bot.comment.regression_test import summary
+from bot.followups.findings import Findings
+from bot.followups.lit import bisection_for_test, write_test
+from bot.github.commands import Command, Reply, no_arguments
+from bot.github.follow_ups import dig
+from bot.github.publish import report_link
+from bot.github.visit import Visit
+from bot.triage.result import Triage
+from bot.triage.workbench import Workbench
+
+
+def _with_test(_: Visit, triage: Triage, bench: Workbench, findings: Findings) -> Findings:
+    bisection = findings.bisection if findings.bisects(triage) else bisection_for_test(triage, bench)
+    test = write_test(triage, bench, bisection)
+    return replace(findings, bisection=bisection or findings.bisection, regression_test=test)
+
+
+def write(visit: Visit, _: str) -> Reply:
+    test = dig(visit, _with_test).regression_test
+    assert test
+    return Reply(render("replies/done.md", summary=summary(test), link=report_link(visit)))
+
+
+COMMAND = Command({"/test": "write a lit test that fails until this is fixed"}, write, slow=True, check=no_arguments)
