@@ -51,6 +51,8 @@ class Settings(BaseSettings):
     triage_unpacked_mb: PositiveFloat = 512
     triage_compile_seconds: PositiveFloat = 600
     triage_hang_seconds: PositiveFloat = 60
+    triage_run_modules: bool = True
+    triage_run_seconds: PositiveFloat = 120
     triage_reduce_seconds: PositiveFloat = 600
     triage_unasked_test_seconds: PositiveFloat = 180
     triage_memory_mb: PositiveInt = 8192

@@ -27,8 +27,9 @@ def by_the_controls(triage: Triage) -> str:
         return f"{release}, the reporter's release" if release == triage.reported_release else str(release)
 
     if good := [one for one in older if one.compiled]:
-        return f"some build after {named(good[-1].release)}, which compiles this"
-    alike = next((one for one in older if is_as_reported(one.run, case)), None)
+        passes = "runs this well" if good[-1].module else "compiles this"
+        return f"some build after {named(good[-1].release)}, which {passes}"
+    alike = next((one for one in older if is_as_reported(one.run, case) and one.run.step is case.target.run.step), None)
     if alike and is_as_reported(case.target.run, case):
         return f"at least {named(alike.release)}, which fails in the same way"
     return ""

@@ -28,7 +28,7 @@ def next_step(triage: Triage, findings: Findings) -> str:
 def _tools(triage: Triage, findings: Findings) -> str:
     offers = {
         "`/bisect` finds when it began": not findings.bisects(triage),
-        "`/reduce` shrinks the input": not findings.reduction,
+        "`/reduce` shrinks the input": not findings.reduction and not triage.fails_when_run,
     }
     left = [offer for offer, is_open in offers.items() if is_open]
     return f" {', and '.join(left)}." if left else ""

@@ -32,22 +32,28 @@ def name_of(case: Case, triage: Triage) -> str:
     if len({_target(one) for one in every}) > 1:
         name += f" for {code(_target(case))}"
         first = next(one for one in every if _target(one) == _target(case))
-    return name + _differences(own.flags, first.reproducer.flags)
+    name += _differences(own.flags, first.reproducer.flags)
+    alike = (one.reproducer for one in every if (one.reproducer.input, one.reproducer.flags) == (own.input, own.flags))
+    other = next((one.call for one in alike if own.call and one.call and one.call.flags != own.call.flags), None)
+    called = [flag for flag in own.call.flags if flag not in other.flags] if own.call and other else []
+    return name + f" run with {code(shlex.join(called), 120)}" * bool(called)
 
 
 def argv_of(case: Case) -> tuple[str, ...]:
-    return (case.target.run if case.target else case.runs[0]).argv
+    return case.target.invocation.argv if case.target else case.runs[0].argv
 
 
 def command_beside(argv: Sequence[str], case: Case | None) -> str:
     """Another command, given that the case's own has been shown."""
-    own = case.target.run.argv if case and case.target else None
+    own = case.target.invocation.argv if case and case.target else None
     if own is None or own[0] != argv[0] or (_flags(own) and not set(_flags(own)) & set(_flags(argv))):
         return code(shlex.join(argv), MAX_FLAGS)
     return "the same command" + flags_beside(argv, own)
 
 
 def flags_beside(argv: Sequence[str], other: Sequence[str]) -> str:
+    if argv[0] == "iree-run-module":
+        return ""  # a case has one call
     if argv[0] != other[0]:
         return f" in the step {code(shlex.join(argv[:-2]))}"
     return _differences(_flags(argv), _flags(other))

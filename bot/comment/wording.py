@@ -9,7 +9,7 @@ from bot.compiler.build_names import in_words
 from bot.compiler.release import parse_release
 from bot.compiler.run import Run
 from bot.diagnosis.diagnostics import read_diagnostics
-from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.signatures import built_in_signatures
 from bot.followups.experiment import Experiment
 from bot.followups.findings import Bisection, Findings, Reduction, Result
@@ -19,29 +19,32 @@ from bot.triage.result import Triage
 NIGHTLY_PAGE = "https://iree.dev/pip-release-links.html"
 MAX_ERROR = 600
 
-_FAILURE_MARKS = ("error: ", "LLVM ERROR", "ElementsAttr does not", "Assertion ", "Stack dump")
+_FAILURE_MARKS = ("error: ", "LLVM ERROR", "ElementsAttr does not", "Assertion ", "Stack dump", "EXEC @")
 
 
 def headline(triage: Triage, findings: Findings | None = None) -> str:
+    if triage.target is None and triage.status is Status.NOT_APPLICABLE and triage.notes:
+        return "No fault of IREE's"
     if triage.target is None:
         return "Not a compile failure" if triage.status is Status.NOT_APPLICABLE else "Not compiled"
     on, case, findings = triage.target.release, triage.case, findings or Findings()
     bisection, regression = findings.bisection, ": a regression" * is_regression(triage, findings)
+    passes = "runs well" if case and case.target and case.target.module else "compiles"
     match triage.status:
         case _ if triage.loose_ends and case and case.witness:
-            return f"Partly fixed: what was run fails on {case.witness.release} and compiles on {on}"
+            return f"Partly fixed: what was run fails on {case.witness.release} and {passes} on {on}"
         case Status.REPRODUCED:
             return f"Reproduced on {on}{regression}"
         case Status.DIFFERENT_FAILURE:
             return f"Fails in another way on {on}{regression}"
         case Status.FIXED if case and case.witness and bisection and bisection.first_good:
             first_good = in_words(bisection.first_good)
-            now = f", compiles on {on}" * (bisection.first_good != on.version)
+            now = f", {passes} on {on}" * (bisection.first_good != on.version)
             return f"Fixed {'by' if bisection.skipped else 'in'} {first_good}: fails on {case.witness.release}{now}"
         case Status.FIXED if case and case.witness:
-            return f"Fixed: fails on {case.witness.release}, compiles on {on}"
+            return f"Fixed: fails on {case.witness.release}, {passes} on {on}"
         case Status.NOT_REPRODUCED:
-            return f"Not reproduced: compiles on {on}"
+            return f"Not reproduced: {passes} on {on}"
         case Status.OUTDATED_REPRODUCER:
             return f"The reproducer no longer runs on {on}"
         case Status.NEEDS_REPRODUCER:
@@ -52,11 +55,21 @@ def headline(triage: Triage, findings: Findings | None = None) -> str:
 
 def error_line(failure: Failure) -> str:
     message = failure.headline
+    if failure.step is Step.RUN:
+        return _run_line(failure)
     if failure.kind is Kind.ERROR:
         message = f"error: {message}" + (f" ({failure.operator})" if failure.operator else "")
     elif failure.error and failure.frames:
         message = f"{message[:MAX_ERROR]}\n{failure.kind} in {failure.frames[0].short_name}"
     return message
+
+
+def _run_line(failure: Failure) -> str:
+    if failure.kind is Kind.WRONG and failure.error in ("", failure.kind):
+        return "wrong result" + "".join(f": {got[:200]}" for got in failure.got[:1])
+    if failure.kind is Kind.WRONG:
+        return f"wrong result: {failure.error}"
+    return f"iree-run-module: {failure.error or {Kind.HANG: 'does not end'}.get(failure.kind, failure.kind)}"
 
 
 def failure_shown(triage: Triage) -> Failure | None:

@@ -64,6 +64,13 @@ class Catalog:
             raise TriageError(f"{release} is not on the nightly page")
         return self._nightly_wheels[release.version]
 
+    def runtime_requirement(self, release: Release) -> str:
+        if not release.is_nightly:
+            return f"{release.package.replace('compiler', 'runtime')}=={release.version}"
+        if release.version not in self._nightly_runtimes:
+            raise TriageError(f"the runtime of {release} is not on the nightly page")
+        return self._nightly_runtimes[release.version]
+
     @cached_property
     def _releases(self) -> list[Release]:
         path = self._folder / "releases.json"
@@ -79,24 +86,32 @@ class Catalog:
 
     @cached_property
     def _nightly_wheels(self) -> dict[str, str]:
+        return self._listed("compiler")
+
+    @cached_property
+    def _nightly_runtimes(self) -> dict[str, str]:
+        return self._listed("runtime")
+
+    def _listed(self, package: str) -> dict[str, str]:
         if self._page_url == "off":
             self.no_nightly_reason = "nightlies are switched off"
             return {}
         import requests  # slow to import, and most local runs need none
 
         try:
-            return self._read_page()
+            return self._read_page(package)
         except (requests.RequestException, TriageError):
             self.no_nightly_reason = "the nightly page could not be read"
             return {}
 
-    def _read_page(self) -> dict[str, str]:
+    def _read_page(self, package: str) -> dict[str, str]:
         import requests
 
         from bot.compiler.nightly_page import MAX_PAGE_BYTES, read_nightlies
 
         # The page has several MB and changes once a day, so it is fetched only when its ETag differs.
-        path = self._folder / f"nightlies-{hashlib.sha256(self._page_url.encode()).hexdigest()[:16]}.json"
+        name = "nightlies" if package == "compiler" else f"nightly-{package}s"
+        path = self._folder / f"{name}-{hashlib.sha256(self._page_url.encode()).hexdigest()[:16]}.json"
         listing = _read(path)
         headers = {"If-None-Match": listing["etag"]} if "etag" in listing else {}
         with requests.get(self._page_url, headers=headers, timeout=PAGE_TIMEOUT_SECONDS, stream=True) as response:
@@ -108,7 +123,7 @@ class Catalog:
                 page += chunk
                 if len(page) > MAX_PAGE_BYTES:
                     raise TriageError("the nightly page is too large")
-        wheels = read_nightlies(page.decode(errors="replace"), response.url)
+        wheels = read_nightlies(page.decode(errors="replace"), response.url, package)
         if etag := response.headers.get("ETag"):
             write_atomically(path, json.dumps({"etag": etag, "wheels": wheels}))
         return wheels

@@ -21,6 +21,7 @@ from bot.compiler.compiler import Compiler
 from bot.compiler.folder import FolderBuild, built_after, find_files
 from bot.compiler.integrity import BuildFiles, Damaged
 from bot.compiler.release import Release, known_releases, parse_release
+from bot.compiler.runtime import Runtimes
 from bot.errors import TriageError
 from bot.sandbox.sandbox import Sandbox
 from bot.settings import Settings
@@ -63,6 +64,7 @@ class Compilers:
         self._cache = CompilerCache(settings.triage_cache_dir, int(settings.triage_cache_gb * 1024**3))
         self._progress, self._on_damage = progress, on_damage
         self._held = ExitStack()
+        self.runtimes = Runtimes(self.catalog, self._cache, self._held, progress)
         self._known: dict[Build, Compiler | TriageError] = {}
         self._installing: defaultdict[Build, threading.Lock] = defaultdict(threading.Lock)
 

@@ -40,6 +40,7 @@ class BuildFiles:
 
     site: Path
     notes: Path
+    package: str = "compiler"  # or "runtime"
 
     def verify(self, thoroughly: bool = False) -> str:
         """Raises Damaged, or returns a stamp that changes whenever a file does."""
@@ -60,7 +61,7 @@ class BuildFiles:
     @cached_property
     def _listed(self) -> list[_Listed]:
         """Empty for a build that came without a RECORD, as a distribution's package may."""
-        folder = next(self.site.glob("iree*_compiler-*.dist-info"), None)
+        folder = next(self.site.glob(f"iree*_{self.package}-*.dist-info"), None)
         if folder is None or not (self.site == self.notes or (folder / "RECORD").exists()):
             return []
         with suppress(OSError, ValueError, csv.Error):

@@ -11,9 +11,9 @@ from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 MAX_PAGE_BYTES = 64 * 1024 * 1024
 
 
-def read_nightlies(page: str, page_url: str) -> dict[str, str]:
+def read_nightlies(page: str, page_url: str, package: str = "compiler") -> dict[str, str]:
     """The address of the best wheel for this machine, by nightly version."""
-    links = _CompilerLinks()
+    links = _Links(f"iree_base_{package}-")
     links.feed(page)
     usable = [*tags.sys_tags(), *(tags.cpython_tags((3, 11)) if sys.version_info[:2] != (3, 11) else ())]
     rank = {tag: index for index, tag in reversed(list(enumerate(usable)))}
@@ -28,12 +28,13 @@ def read_nightlies(page: str, page_url: str) -> dict[str, str]:
     return {version: url for _, version, url in sorted(wheels, reverse=True)}
 
 
-class _CompilerLinks(HTMLParser):
-    def __init__(self) -> None:
+class _Links(HTMLParser):
+    def __init__(self, prefix: str) -> None:
         super().__init__()
+        self._prefix = prefix
         self.found: list[str] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         link = dict(attrs).get("href") or ""
-        if tag == "a" and link.rpartition("/")[2].startswith("iree_base_compiler-"):
+        if tag == "a" and link.rpartition("/")[2].startswith(self._prefix):
             self.found.append(link)

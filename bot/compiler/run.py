@@ -4,6 +4,7 @@ import hashlib
 import json
 import platform
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -13,7 +14,7 @@ from bot.compiler.build import Build
 from bot.compiler.compiler import Compiler
 from bot.compiler.files import File
 from bot.diagnosis.backends import backend_in
-from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.log import read_failure
 from bot.diagnosis.phrases import is_error_of_kind
 
@@ -22,6 +23,8 @@ NAME_THE_PASS = "--mlir-print-ir-after-failure"
 NAME_THE_CRASHING_PASS = "--mlir-pass-pipeline-crash-reproducer=crash.out"
 _NOT_LOADED = 127
 
+Keep = Callable[[File], None]
+
 
 class Outcome(StrEnum):
     OK = "ok"
@@ -29,6 +32,7 @@ class Outcome(StrEnum):
     CRASH = "crash"
     TIMEOUT = "timeout"
     LIMIT = "limit"
+    WRONG = "wrong"
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ class Invocation:
     def key(self, release: Build, *conditions: object) -> str:
         """Equal for runs that give the same result."""
         files = [(file.safe_name, file.digest) for file in (self.input, *self.extras)]
-        host = _this_cpu() if any(flag.endswith("=host") for flag in self.flags) else platform.machine()
+        host = this_cpu() if any(flag.endswith("=host") for flag in self.flags) else platform.machine()
         return hashlib.sha256(json.dumps([release.version, self.argv, files, host, conditions]).encode()).hexdigest()
 
 
@@ -64,12 +68,16 @@ class Run:
     timed_out: bool = False
 
     @property
+    def step(self) -> Step:
+        return Step.COMPILE
+
+    @property
     def outcome(self) -> Outcome:
         if self.limit:
             return Outcome.TIMEOUT if self.timed_out else Outcome.LIMIT
         if self.failure is None:
             return Outcome.OK
-        return Outcome.CRASH if self.failure.kind is Kind.CRASH else Outcome.ERROR
+        return {Kind.CRASH: Outcome.CRASH, Kind.WRONG: Outcome.WRONG}.get(self.failure.kind, Outcome.ERROR)
 
     @cached_property
     def failure(self) -> Failure | None:
@@ -109,8 +117,11 @@ class Run:
         return self.exit_code in (126, 127) or any(is_error_of_kind(line, "our_faults") for line in said)
 
 
-def run_compiler(compiler: Compiler, invocation: Invocation, seconds: float | None = None) -> Run:
-    run = _run(compiler, invocation, seconds, NAME_THE_PASS)
+def run_compiler(
+    compiler: Compiler, invocation: Invocation, seconds: float | None = None, keep: Keep | None = None
+) -> Run:
+    """`keep` is given the module, if one is made."""
+    run = _run(compiler, invocation, seconds, NAME_THE_PASS, keep=keep)
     if run.exit_code == _NOT_LOADED:
         compiler.files.verify(thoroughly=True)
     if run.outcome is not Outcome.CRASH or run.failure is None:
@@ -134,17 +145,21 @@ def _naming_the_pass(run: Run, other: Run) -> Run:
     return replace(run, log=run.log + "".join(f"{line}\n" for line in naming), seconds=run.seconds + other.seconds)
 
 
-def _run(compiler: Compiler, invocation: Invocation, seconds: float | None, *ours: str) -> Run:
+def _run(
+    compiler: Compiler, invocation: Invocation, seconds: float | None, *ours: str, keep: Keep | None = None
+) -> Run:
     files = (*invocation.extras, invocation.input)
     with compiler.execute(invocation.tool, [*invocation.argv[1:], *ours], files, seconds) as done:
         log, limit = done.log.replace(f" {NAME_THE_PASS}", ""), done.exit.limit
+        if keep and not done.exit.code and (written := done.written(invocation.argv[-1])):
+            keep(written[0])
     starved = (line[:200] for line in log.splitlines() if not line.startswith("   "))
     if done.exit.code < 0 and not limit and any(is_error_of_kind(line, "out_of_memory") for line in starved):
         limit = f"the memory limit of {compiler.sandbox.settings.triage_memory_mb} MB"
     return Run(compiler.release, invocation.argv, done.exit.code, done.exit.seconds, log, limit, done.exit.timed_out)
 
 
-def _this_cpu() -> str:
+def this_cpu() -> str:
     """Workers share cached results, and `host` means another CPU on each."""
     try:
         with Path("/proc/cpuinfo").open() as info:

@@ -89,11 +89,22 @@ class Workaround:
 
 
 @dataclass(frozen=True)
+class Divergence:
+    """The first dispatch whose output is not that of a command which gives the right result."""
+
+    dispatch: str
+    difference: str
+    good: Workaround
+    text: str = ""  # its IR
+
+
+@dataclass(frozen=True)
 class Investigation:
     dispatch: Dispatch | None = None  # the one that fails alone
     failing_pass: str = ""
     ir_before: str = ""
     workarounds: tuple[Workaround, ...] = ()
+    divergence: Divergence | None = None  # of a wrong result
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,10 @@ def investigate(triage: Triage, bench: Workbench) -> Investigation:
     case = triage.case
     if not (triage.wants_investigation and case and case.target and triage.failure):
         return Investigation()
+    if triage.fails_when_run:
+        from bot.followups.divergence import narrow_wrong_result  # slow to import, and most issues need none
+
+        return narrow_wrong_result(triage, bench)
     compiler, whole = bench.compilers.get(case.target.release), case.target.invocation
     in_codegen = triage.component is not None and triage.component.name.startswith("codegen")
     alone = (

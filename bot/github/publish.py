@@ -13,7 +13,6 @@ from bot.github.task import StartOver
 from bot.github.thread import Order, reply_marker
 from bot.github.visit import Visit
 from bot.github_api.repository import CONFIG_PATH
-from bot.status import Status
 from bot.triage.result import Request, Triage
 
 _MAX_FAULT = 300
@@ -31,7 +30,7 @@ def write_verdict(
 ) -> IssueState:
     _require_the_turn(visit)
     state = replace((visit.memory or IssueState()).with_verdict(triage, request, findings), digest=visit.digest)
-    if not (asked or triage.status is not Status.NOT_APPLICABLE or visit.thread.reports):
+    if not (asked or triage.is_worth_saying or visit.thread.reports):
         return state
     state = replace(state, row=row_copy(visit.memory, triage, findings) if visit.bot.is_action else None)
     wanted, present = labels_for(triage, findings, visit.config), set(map(str.casefold, visit.thread.issue.labels))

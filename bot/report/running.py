@@ -13,9 +13,10 @@ from bot.report.commands import RUNNER, TOOL, Session
 from bot.report.outputs import Output, find_outputs
 from bot.report.passages import Passage
 from bot.report.run_commands import RunCommand, find_loose_run, find_run_commands
-from bot.report.stated import Stated, find_stated
+from bot.report.stated import Stated
 from bot.report.told import runtime_faults, wrong_results
 from bot.report.topic import Topic, other_fault
+from bot.report.values_in_prose import find_stated
 from bot.report.wording import Claim, words
 
 MAX_OF_A_KIND = 40
@@ -53,8 +54,7 @@ class Running:
     @cached_property
     def faults(self) -> list[Failure]:
         """The errors, crashes and hangs of the module: those that are pasted, then those that are only told."""
-        own = (one for one in self.passages if one.by_reporter)
-        pasted = list(dict.fromkeys(islice((fault for one in own for fault in self._pasted(one)), MAX_OF_A_KIND)))
+        pasted = self._pasted_faults
         kinds = {fault.kind for fault in pasted}
         told = dict.fromkeys(filter(None, map(_kind_told, self._about_faults)))
         # People call any fault an error or a crash, so only a signal or a hang is news beside a log.
@@ -71,10 +71,18 @@ class Running:
             return True
         if self.topic not in (Topic.UNCLEAR, Topic.RUNTIME) or not self.commands:
             return False
+        # Beside a run and no log of a fault, a title need not say that it is the results that are wrong.
+        if not self._pasted_faults and any(one.order < 0 and one.asserts("is_wrong") for one in self.clauses):
+            return True
         # With no word for it, people set what they get beside what they should.
         is_shown = any(one.claim is not Claim.WORKS for one in own) or any(not one.is_right for one in self.stated)
         is_known = any(one.claim is Claim.WORKS for one in own) or any(one.is_right for one in self.stated)
         return any(one.claim is Claim.FAILS for one in own) or (is_shown and is_known)
+
+    @cached_property
+    def _pasted_faults(self) -> list[Failure]:
+        own = (one for one in self.passages if one.by_reporter)
+        return list(dict.fromkeys(islice((fault for one in own for fault in self._pasted(one)), MAX_OF_A_KIND)))
 
     @cached_property
     def _about_faults(self) -> list[Clause]:

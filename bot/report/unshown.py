@@ -85,6 +85,10 @@ def foreign_lines(report: Report, inputs: Collection[bytes]) -> Iterator[str]:
                 yield line
 
 
+def names_what_is_not_shown(clause: Clause, inputs: Collection[bytes]) -> bool:
+    return _lacks_what_it_names(clause, list(inputs))
+
+
 def _lacks_what_it_names(clause: Clause, shown: Sequence[bytes]) -> bool:
     """Whether it speaks of an operation or element type that is in no input and no log."""
     is_of_theirs = words("an_input" if clause.is_in_a_comment else "too").search(clause.wording)

@@ -27,7 +27,7 @@ _COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
 # Weights and build products can be most of an archive, and are never compiled.
 _CLUTTER = re.compile(
     r"(?:^|/)(?:__MACOSX|\.git|__pycache__|\.?venv)/|(?:^|/)\._|\.DS_Store$"
-    r"|\.(?:vmfb|npy|npz|so|o|png|jpe?g|pt|pth|pb|tflite|safetensors|gguf|pyc|tracy)$"
+    r"|\.(?:vmfb|npz|so|o|png|jpe?g|pt|pth|pb|tflite|safetensors|gguf|pyc|tracy)$"
 )
 _DAMAGED = (
     OSError,
@@ -44,7 +44,8 @@ _DAMAGED = (
 class Unpacker:
     """Holds one issue's allowance, so that many archives, or nested ones, cannot multiply it."""
 
-    def __init__(self, megabytes: float) -> None:
+    def __init__(self, megabytes: float, with_arrays: bool = False) -> None:
+        self._with_arrays = with_arrays
         self._megabytes = megabytes
         self._room = int(megabytes * MB)
         self._members = 0
@@ -95,7 +96,7 @@ class Unpacker:
         self._members += 1
         if self._members > MAX_MEMBERS:
             raise NoFile(Why.TOO_LARGE, f"the limit of {MAX_MEMBERS} files in archives")
-        return not _CLUTTER.search(path.replace("\\", "/"))
+        return not _CLUTTER.search(path.replace("\\", "/")) and (self._with_arrays or not path.endswith(".npy"))
 
     def _read(self, path: str, stream: IO[bytes], metered: bool = False) -> File:
         content = io.BytesIO()

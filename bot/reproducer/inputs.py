@@ -12,6 +12,7 @@ from bot.report.passages import Passage
 from bot.report.report import Report
 from bot.report.snippets import Snippet, starts_as_mlir
 from bot.report.text import decode, is_text, tidy
+from bot.report.topic import Topic
 from bot.report.wording import Claim, claim_in
 from bot.reproducer.archives import Unpacker
 from bot.reproducer.fragments import is_fragment, wrapped
@@ -21,6 +22,8 @@ MAX_LINKS = 12
 MAX_TEXT_FILES = 20
 HEAD = 256 * 1024  # how much of a large input is looked at
 LOG_ENDS = 1024 * 1024  # how much of each end of a large log is read
+
+_VALUES = re.compile(r"\.(?:npy|bin|raw|irpa|safetensors|gguf)(?:\.txt)?$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +72,9 @@ class Materials:
 
 
 def gather(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
-    materials, unpacker, passages = Materials(report), Unpacker(unpacked_mb), list[Passage]()
+    materials, passages = Materials(report), list[Passage]()
+    is_run = bool(report.links) and (bool(report.running.commands) or report.topic in (Topic.NUMERICS, Topic.RUNTIME))
+    unpacker = Unpacker(unpacked_mb, with_arrays=is_run)
     links = {link.url: link for link in reversed(report.links)}.values()
     for place, link in enumerate(sorted(links, key=lambda link: (not link.passage.by_reporter, link.position))):
         try:
@@ -95,7 +100,8 @@ def gather(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
                 passages.append(
                     replace(link.passage, text=text, is_code=True, file=name, heading="", before="", after="")
                 )
-        materials.unusable += [link] * (found == len(materials.inputs) + len(passages))
+        holds_values = is_run and any(_VALUES.search(file.name) for file in files)
+        materials.unusable += [link] * (found == len(materials.inputs) + len(passages) and not holds_values)
     materials.report = report.including(passages)
     whole = {linked.file.name for linked in materials.inputs}
     inline = filter(None, (_inline(one) for one in materials.report.snippets if one.passage.file not in whole))
@@ -126,7 +132,7 @@ def _read(file: File, link: Link, only: bool) -> tuple[Input | None, str]:
     """A linked file as an input, if it is one, and the text in it that may hold commands and errors."""
     if file.is_bytecode or _is_onnx(file):
         return _linked(file, link, only), ""
-    if not is_text(file.content[:HEAD]):
+    if not is_text(file.content[:HEAD]) or _VALUES.search(file.name):
         return None, ""
     head = tidy(decode(file.content[:HEAD]))
     lines = head.split("\n")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from bot.compiler.files import File
 from bot.compiler.flags import is_a, split_flag
@@ -10,6 +11,7 @@ from bot.report.command import Command
 from bot.report.report import Report
 from bot.report.wording import Claim, base_name
 from bot.reproducer.assembly import assemble
+from bot.reproducer.calls import with_calls
 from bot.reproducer.commands import NO_COMMAND, candidate_commands
 from bot.reproducer.completion import is_crash_reproducer, is_executable
 from bot.reproducer.doubts import with_standing
@@ -45,16 +47,19 @@ def pair_up(materials: Materials, extra_flags: Sequence[str] = ()) -> list[Repro
     pairs.sort(key=lambda pair: pair.standing)
     guesses = [pair for pair in pairs if pair.standing is Standing.GUESSED][:MAX_GUESSES]
     found: dict[object, Reproducer] = {}
-    for pair in (*[pair for pair in pairs if pair.standing is not Standing.GUESSED][:MAX_REPRODUCERS], *guesses):
-        reproducer = _reproducer(pair, materials, extra_flags)
+    chosen = (*[pair for pair in pairs if pair.standing is not Standing.GUESSED][:MAX_REPRODUCERS], *guesses)
+    made = with_calls([(pair, _reproducer(pair, materials, extra_flags)) for pair in chosen], materials)
+    for pair, reproducer in sorted(islice(made, 2 * MAX_REPRODUCERS), key=lambda entry: entry[1].standing):
         key = (
             reproducer.tool,
             reproducer.prelude,
             frozenset((*reproducer.flags, *reproducer.refused)),
             pair.input.file.digest,
+            reproducer.call and (reproducer.call.flags, reproducer.call.obstacle),
         )
         first = found.setdefault(key, reproducer)
-        found[key] = replace(first, said_to_fail=tuple(dict.fromkeys((*first.said_to_fail, *pair.said_to_fail))))
+        said = () if reproducer.call and reproducer.call.is_said_right else pair.said_to_fail
+        found[key] = replace(first, said_to_fail=tuple(dict.fromkeys((*first.said_to_fail, *said))))
     doubt = note("it only adds the command's dump flags")
     dumping = [replace(pair, standing=Standing.GUESSED, doubt=doubt) for pair in pairs[:1] if _dumps(pair)]
     return [*found.values(), *(_reproducer(pair, materials, extra_flags, with_dumps=True) for pair in dumping)]

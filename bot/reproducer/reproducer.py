@@ -5,6 +5,7 @@ from bot.compiler.files import File
 from bot.compiler.release import Release, parse_release, release_at
 from bot.note import Note
 from bot.report.report import Report
+from bot.reproducer.call import Call
 from bot.reproducer.standing import Standing
 
 
@@ -34,6 +35,7 @@ class Reproducer:
     is_wrapped: bool = False  # the reporter's operations, in a function of ours
     is_in_no_input: bool = False  # rebuilt from an operation that none of the issue's inputs has
     prelude: tuple[tuple[str, ...], ...] = ()  # the flags of each iree-opt step that the input goes through first
+    call: Call | None = None  # how its module is run, where the issue gives a way
 
     @property
     def tools(self) -> set[str]:

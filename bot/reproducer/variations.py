@@ -70,6 +70,10 @@ def _varied(variation: Variation, pairs: Sequence[Pair], report: Report) -> Iter
             )
 
 
+def is_spoken_of(flags: Sequence[str], variation: Variation) -> bool:
+    return bool(variation.name) and _has(flags, variation) != variation.is_removal
+
+
 def _has(flags: Sequence[str], variation: Variation) -> bool:
     """Whether a written command is what the sentence speaks of."""
     if not variation.flags:

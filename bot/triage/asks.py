@@ -36,6 +36,8 @@ _DUMP_DISPATCHES = "--iree-hal-dump-executable-sources-to=dispatches"
 def asks_for(verdict: Verdict, materials: Materials, cases: Sequence[Case]) -> Iterator[Note]:
     if verdict.loose_ends:
         yield from (loose_end.ask for loose_end in verdict.loose_ends if loose_end.ask)
+    elif verdict.status is Status.NEEDS_REPRODUCER and (lacks := verdict.cases and verdict.cases[0].target.lacks):
+        yield lacks
     elif verdict.status is Status.NEEDS_REPRODUCER and cases and cases[0].witness:
         yield note("The input that gives the reported error, or a small one that gives that very error.")
     elif verdict.status is Status.NEEDS_REPRODUCER:
@@ -88,7 +90,7 @@ def _names_a_target(report: Report) -> bool:
 
 
 def asks_for_comparison(report: Report) -> Iterator[Note]:
-    if not report.failures:
+    if not report.failures and not (report.running.faults or report.running.has_wrong_results):
         yield note("The compiler's error, as text.")
     if not reported_release(report) and not report.versions.commit:
         yield note("The output of {}.", "iree-compile --version")

@@ -1,12 +1,14 @@
 from dataclasses import dataclass
 
 from bot.compiler.run import Outcome, Run
-from bot.diagnosis.failure import Kind
+from bot.diagnosis.failure import Kind, Step
 from bot.diagnosis.likeness import Likeness, likeness
 from bot.note import Note
 from bot.reproducer.reproducer import Reproducer
 from bot.status import Status
 from bot.triage.trial import Attempt
+
+_VERBS = {Kind.ERROR: "fails", Kind.CRASH: "crashes", Kind.HANG: "hangs", Kind.WRONG: "gives a wrong result"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Case:
     as_reported: tuple[Run, ...] = ()  # the runs that gave a reported failure
     number: int = 0  # of its candidate in the evidence
     has_a_report: bool = True  # the issue shows or tells of a failure to compare with
+    finding: Note | None = None  # what another back end shows
 
 
 def is_as_reported(run: Run, case: Case) -> bool:
@@ -36,10 +39,10 @@ def is_as_reported(run: Run, case: Case) -> bool:
 def describe_run(run: Run, case: Case) -> str:
     """What a build did, as the predicate of a sentence."""
     if run.outcome is Outcome.OK:
-        return "compiles"
+        return "compiles" if run.step is Step.COMPILE else "runs"
     if run.failure is None or (run.limit and not (case.target and case.target.for_hang)):
         return f"stopped at {run.limit}"
-    verb = {Kind.ERROR: "fails", Kind.CRASH: "crashes", Kind.HANG: "hangs"}[run.failure.kind]
+    verb = _VERBS[run.failure.kind] + " when run" * (run.step is Step.RUN and run.failure.kind is not Kind.WRONG)
     if is_as_reported(run, case):
         return f"{verb} as reported"
     if run.rejected_input or run.rejected_command:

@@ -6,6 +6,7 @@ from itertools import islice
 
 from bot.compiler.build import Build
 from bot.diagnosis.backends import backend_in
+from bot.diagnosis.failure import Step
 from bot.diagnosis.phrases import stems
 from bot.note import Note, note
 from bot.report.report import Report
@@ -19,6 +20,7 @@ from bot.reproducer.inputs import Materials
 from bot.reproducer.links import Why
 from bot.reproducer.reproducer import Reproducer, reported_release
 from bot.triage.controls import Controls
+from bot.triage.run_claims import beyond_this_machine, describes_the_run, reported_failures
 from bot.verdict import evidence
 from bot.verdict.claims import Claims, FailsOn, LooseEnd, SaidToFail
 from bot.verdict.evidence import Candidate
@@ -49,6 +51,8 @@ def candidate_for(
         is_in_no_input=reproducer.is_in_no_input,
         for_this_host=any(flag.endswith("=host") for flag in reproducer.flags),
         foreign_host=reproducer.foreign_host,
+        needs_another_machine=bool(reproducer.call and reproducer.call.needs_another_machine),
+        is_said_right=bool(reproducer.call and reproducer.call.is_said_right),
     )
 
 
@@ -63,17 +67,22 @@ def claims_in(
     reported = reported_release(report)
     complaints = (clause.wording for clause in report.clauses if clause.order < 0 or clause.claim is Claim.FAILS)
     held_back = (entry for entry in materials.unfetched if entry.link.passage.by_reporter and entry.reason.why in _OURS)
+    failures = reported_failures(report, reproducers)
+    # What is said of the run is then among the failures, each of which a run must give.
+    is_of_the_compile = report.topic in (Topic.COMPILE_FAILURE, Topic.COMPILER_HANG)
+    is_run = any(one.step is Step.RUN or (one.step is Step.EITHER and not is_of_the_compile) for one in failures)
+    beyond = beyond_this_machine(report, reproducers) if is_run else _beyond_the_compile(report)
     return Claims(
-        says_it_fails=report.topic in (Topic.COMPILE_FAILURE, Topic.COMPILER_HANG),
+        says_it_fails=is_run or is_of_the_compile,
         complains=_complains(report),
         subject=frozenset(stems(" ".join(complaints))),
-        failures=tuple(report.failures),
+        failures=tuple(failures),
         failures_are_borrowed=report.failures_are_borrowed,
         withholds_the_input=withholds_the_input(report.clauses),
         newer_build=str(reported) if reported and reported > target else "",
         said_to_fail=tuple(_said_to_fail(reproducers)),
         fails_on=tuple(fails_on),
-        out_of_reach=(*_unread_links(materials), *_beyond_the_compile(report), *_only_told(materials)),
+        out_of_reach=(*_unread_links(materials), *beyond, *_only_told(materials, is_run)),
         held_back=tuple(note(f"{{}} was not read: {entry.reason}.", entry.link.name) for entry in held_back),
         hang_seconds=hang_seconds,
     )
@@ -121,15 +130,19 @@ def _beyond_the_compile(report: Report) -> Iterator[LooseEnd]:
             yield LooseEnd(note(f"The issue also shows {topic}, and only the compile was run."))
 
 
-def _only_told(materials: Materials) -> Iterator[LooseEnd]:
+def _only_told(materials: Materials, is_run: bool) -> Iterator[LooseEnd]:
     report, ask = materials.report, note("The input for that, with its command.")
     inputs = {one.file.content: one.position[0] for one in materials.inputs}
-    listed = (
-        *wrong_results(report.clauses)[:1],
-        *runtime_faults(report.clauses)[:1],
-        *memory_faults(report.clauses)[:1],
-    )
-    for clause in islice((one for one in unshown_failures(report, inputs) if one not in listed), MAX_OF_A_KIND):
+    of_runs = (*wrong_results(report.clauses), *runtime_faults(report.clauses))
+    listed = [*memory_faults(report.clauses)[:1]]
+    if is_run:
+        is_all = not report.failures
+        unshown = [*unshown_failures(report, inputs), *of_runs]
+        listed += [one for one in unshown if (is_all or one in of_runs) and describes_the_run(one, report, inputs)]
+    else:
+        unshown = list(unshown_failures(report, inputs))
+        listed += [*wrong_results(report.clauses)[:1], *runtime_faults(report.clauses)[:1]]
+    for clause in islice((one for one in unshown if one not in listed), MAX_OF_A_KIND):
         yield LooseEnd(note("The issue tells of more than it shows: {}", quoted(clause.text)), ask)
     if all(is_text(one.head) for one in materials.inputs):
         for line in islice(foreign_lines(report, inputs), 1):

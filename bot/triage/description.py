@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.diagnosis.component import FRONT_ENDS, Component, find_component
-from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.signatures import find_signature
 from bot.note import note
 from bot.report.corrections import Aspect, correction_of
@@ -24,6 +24,9 @@ def described(triage: Triage, report: Report, bench: Workbench) -> Triage:
     pasted = report.failure
     flags = case.reproducer.flags if case else report.flags
     failure = now or then or pasted
+    of_the_run = next((one for one in (now, then, *triage.reported) if one), None)
+    if of_the_run and of_the_run.step is Step.RUN:
+        return _of_a_run(replace(triage, failure=of_the_run), report, bench)
 
     # The signature follows the reported fault, which a different failure is not.
     faults = (pasted, then) if triage.status is Status.DIFFERENT_FAILURE and (pasted or then) else (now, then, pasted)
@@ -47,10 +50,28 @@ def described(triage: Triage, report: Report, bench: Workbench) -> Triage:
     )
 
 
+def _of_a_run(triage: Triage, report: Report, bench: Workbench) -> Triage:
+    """Signatures, passes and source files are the compiler's. A module's fault points to none of them."""
+    config, corrected = bench.config, correction_of(Aspect.COMPONENT, triage.issue.corrections)
+    component = Component(corrected.value, note("{} says", corrected.by)) if corrected else None
+    component_label = config.component_label(component.name) if component else None
+    older_runs = triage.case is not None and any(control.compiled for control in triage.case.controls)
+    regression = config.regression_label if older_runs and could_be_regression(triage) else None
+    return replace(
+        triage,
+        component=component,
+        component_label=component_label,
+        related=find_related(bench.engine, report, None, config),
+        labels=tuple(filter(None, (config.queue_label(triage.status), component_label, regression))),
+    )
+
+
 def could_be_regression(triage: Triage) -> bool:
     """Whether it now crashes or fails past input checking. A front end may reject old IR on purpose."""
     if not triage.is_failing or triage.failure is None:
         return False
+    if triage.fails_when_run:
+        return True
     # Wheels have no assertions, so that an old one passed does not show that the input was ever sound.
     if triage.failure.kind is Kind.ERROR and any(reported.assertion for reported in triage.reported):
         return False

@@ -12,6 +12,7 @@ from bot.note import note
 from bot.reproducer.rebuilding import wrapper_checks
 from bot.status import Status
 from bot.triage.case import Case
+from bot.triage.other_backend import on_other_backend
 from bot.triage.trial import Attempt, Trial
 from bot.verdict.claims import Claims
 from bot.verdict.decide import Verdict, decide
@@ -21,6 +22,8 @@ from bot.verdict.ruling import Ruling, resemblance
 MAX_CANDIDATES = 16
 MAX_STOPPED = 2  # candidates whose compiles ran into a limit: more of them would hold the worker for an hour
 SIDE_BY_SIDE = 2
+
+_NO_CALL = note("The issue gives no command that runs it.")
 
 
 @dataclass
@@ -39,7 +42,11 @@ class Gathering:
 
     def case(self, ruling: Ruling, claims: Claims) -> Case:
         trial, target = self.trials[ruling.candidate.id], self.releases[self.evidence.target.rank]
-        own = (run for run in self.evidence.observations if run.of.candidate == ruling.candidate.id)
+        own = (
+            run
+            for run in self.evidence.observations
+            if run.of.candidate == ruling.candidate.id and run.of.setup is not Setup.OTHER_BACKEND
+        )
         # A control that only looks like the report is worth showing, but is not "as reported".
         look_alike = ruling.witness if ruling.status is Status.NEEDS_REPRODUCER else None
         reported = [run for run in own if resemblance(run, claims) and run is not look_alike]
@@ -56,6 +63,7 @@ class Gathering:
             tuple(self._attempts[run.of].run for run in reported),
             ruling.candidate.id,
             bool(claims.failures),
+            ruling.finding,
         )
 
     def _observe(self, need: Need) -> Observation:
@@ -67,19 +75,26 @@ class Gathering:
             result = Result.UNINSTALLED if release in trial.uninstalled else Result.UNTRIED
             return Observation(need, result, detail=trial.unavailable.get(release, ""))
         self._attempts[need], run = attempt, attempt.run
-        failure = trial.comparable(run)
+        failure, call = trial.comparable(run), trial.reproducer.call
         if failure and trial.reproducer.is_trivial:  # where it points in our own input says nothing
             failure = replace(failure, source_line="", current_operation="", operation=named_operation(failure.error))
         return Observation(
             need,
             _result(attempt),
             failure and replace(failure, log=""),
-            run.limit or (run.failure.summary[:200] if run.failure else ""),
+            run.limit or (run.failure.summary[:300] if run.failure else ""),
             run.seconds,
             attempt.dropped,
             attempt.lost_essentials,
             made_up_weights=b"dense_resource<filled_" in attempt.invocation.input.content,
-            ignored_cpu=any(is_error_of_kind(line, "ignored_cpu") for line in run.log.splitlines()),
+            ignored_cpu=any(is_error_of_kind(line, "ignored_cpu") for line in attempt.compile_log.splitlines()),
+            step=run.step,
+            unchecked=attempt.unchecked or (_NO_CALL if run.outcome is Outcome.OK and not call else None),
+            lacks=call.ask if call else None,
+            owes_a_run=attempt.owes_a_run,
+            is_judged=attempt.is_judged,
+            is_rounding=attempt.is_rounding,
+            mistake=attempt.mistake,
         )
 
     def _out_of_budget(self, need: Need) -> str:
@@ -100,13 +115,19 @@ class Gathering:
         if need.setup is Setup.PLAIN or target is None:
             # An older release may need newer syntax ported for it. The reporter's own runs beside the target.
             is_guess = need.build != self.evidence.target and release != trial.reproducer.written_for
-            return trial.on(release, [target] if target and is_guess else [])
+            # Where only the compiler is said to fail, whether an older module runs is beside the point.
+            is_beside = need.build != self.evidence.target and trial.is_about_the_compile
+            return (trial.varied(call=None) if is_beside else trial).on(
+                release, [target] if target and is_guess else []
+            )
         if need.setup is Setup.PORTED:
             return trial.on(release, [attempt for attempt in earlier.values() if attempt.release != release])
         if need.setup is Setup.AS_ON_TARGET:
             return _as_on_target(trial, target, earlier[replace(need, setup=Setup.PLAIN)])
         if need.setup is Setup.WRAPPER_ALONE:
             return _wrapper_alone(trial, release)
+        if need.setup is Setup.OTHER_BACKEND:
+            return on_other_backend(trial, target)
         return trial.again(target, 1 if need.setup is Setup.AGAIN else 2)
 
 
@@ -124,7 +145,7 @@ def _result(attempt: Attempt) -> Result:
 def _as_on_target(trial: Trial, target: Attempt, control: Attempt) -> Attempt | None:
     flags = tuple(flag for flag in trial.reproducer.flags if flag not in target.dropped or flag in control.dropped)
     is_filled = b"dense_resource<filled_" in target.invocation.input.content
-    input = (target if is_filled else control).invocation.input
+    input = (target if is_filled else control).input
     return trial.varied(flags=flags, input=input, prelude=()).on(control.release)
 
 

@@ -21,6 +21,7 @@ from bot.triage.case import Case
 from bot.triage.description import described
 from bot.triage.reported_commit import reported_commit
 from bot.triage.result import Request, Triage
+from bot.triage.run_claims import symptom_of
 from bot.triage.selection import Selection, select_cases
 from bot.triage.uncorrected import without_the_authors_corrections
 from bot.triage.workbench import Workbench
@@ -74,6 +75,7 @@ def _unjudged(report: Report, status: Status, *notes: Note) -> Triage:
         good_release=parse_release(report.versions.good),
         reported=tuple(report.failures) if status is not Status.NOT_APPLICABLE else (),
         notes=notes,
+        symptom=symptom_of(report, report.failures, None),
     )
 
 
@@ -81,11 +83,16 @@ def _concluded(materials: Materials, selection: Selection, target: Target) -> Tr
     verdict, cases = selection.verdict, tuple(selection.cases)
     notes = dict.fromkeys((*selection.notes, *_caveats(cases, materials.report, verdict.status)))
     triage = replace(_unjudged(materials.report, verdict.status), evidence=selection.evidence, rule=verdict.rule)
+    spoken_of = cases[:1] if verdict.status is not Status.NOT_APPLICABLE else ()
+    seen = (attempt.failure for case in spoken_of for attempt in (case.target, case.witness) if attempt)
+    triage = replace(triage, symptom=symptom_of(materials.report, selection.reported, next(filter(None, seen), None)))
     if verdict.status is Status.NOT_APPLICABLE:
-        return replace(triage, set_aside=(*cases, *selection.set_aside))
+        why = (case.reason for case in cases[:1] if case.reason and case.status is Status.NOT_APPLICABLE)
+        return replace(triage, set_aside=(*cases, *selection.set_aside), notes=tuple(why))
     return replace(
         triage,
         target=target,
+        reported=selection.reported,
         cases=cases,
         set_aside=tuple(selection.set_aside),
         notes=tuple(notes),
@@ -96,11 +103,13 @@ def _concluded(materials: Materials, selection: Selection, target: Target) -> Tr
 
 def _caveats(cases: Sequence[Case], report: Report, status: Status) -> Iterator[Note]:
     """What a clean compile leaves untested."""
+    yield from (case.finding for case in cases if case.finding and case.status is not Status.FIXED)
     if status not in (Status.FIXED, Status.NOT_REPRODUCED):
         return
+    yield from (case.target.unchecked for case in cases[:1] if case.target and case.target.unchecked)
     if cases[0].reproducer.guessed_target:
         yield note("No flag of the reporter's picks a target, so {} is a guess.", backend_in(cases[0].reproducer.flags))
     if status is Status.FIXED and all(case.reproducer.is_excerpt for case in cases):
         yield note("What was run is a dump or someone else's input, which gives the reporter's error.")
-    if fault := other_fault(report.passages):
+    if (fault := other_fault(report.passages)) and not (cases[0].target and cases[0].target.module):
         yield note(f"Not tested: the issue also speaks of {fault}, and only the compile was run.")

@@ -7,7 +7,7 @@ from bot.compiler.compilers import Target
 from bot.compiler.release import Release
 from bot.compiler.run import Run
 from bot.diagnosis.component import Component
-from bot.diagnosis.failure import Failure
+from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.fingerprint import fingerprint
 from bot.diagnosis.signatures import Signature
 from bot.note import Note
@@ -16,6 +16,7 @@ from bot.report.topic import Topic
 from bot.status import FAILING, Status
 from bot.triage.case import Case
 from bot.triage.related import Related
+from bot.triage.run_claims import Symptom
 from bot.triage.source import Source
 from bot.verdict.decide import Rule
 from bot.verdict.evidence import Evidence
@@ -51,6 +52,7 @@ class Triage:
     loose_ends: tuple[Note, ...] = ()  # what keeps a proof from being a fix
     evidence: Evidence | None = None
     rule: Rule | None = None  # the one that decided
+    symptom: Symptom | None = None
     source: Source | None = None  # the file of IREE's in which `failure` arises
 
     @property
@@ -62,6 +64,24 @@ class Triage:
         return self.status in FAILING
 
     @property
+    def fails_when_run(self) -> bool:
+        """Whether the failure at hand is the module's, and not the compiler's."""
+        return self.failure is not None and self.failure.step is Step.RUN
+
+    @property
+    def is_worth_saying(self) -> bool:
+        """Whether to comment unasked. That the bot cannot judge a run is no news to anyone."""
+        if self.status is Status.NOT_APPLICABLE:
+            return False
+        if self.symptom in (None, Symptom.COMPILE) or self.is_failing or self.status is Status.FIXED:
+            return True
+        if any(case.finding or case.witness or (case.target and case.target.has_changed) for case in self.cases):
+            return True
+        call = self.case.reproducer.call if self.case else None
+        is_out_of_reach = call is None or (call.obstacle is not None and call.ask is None)
+        return not is_out_of_reach and self.status is not Status.INCONCLUSIVE
+
+    @property
     def error(self) -> str | None:
         """The target's root diagnostic."""
         failure = self.case.target.run.failure if self.case and self.case.target else None
@@ -69,7 +89,9 @@ class Triage:
 
     @property
     def fingerprint(self) -> str | None:
-        return fingerprint(self.failure) if self.failure else None
+        """Two wrong results, or two modules that crash, show nothing that could make them one bug."""
+        is_telling = self.failure and (self.failure.step is Step.COMPILE or self.failure.kind is Kind.ERROR)
+        return fingerprint(self.failure) if self.failure and is_telling else None
 
     @property
     def runs(self) -> tuple[Run, ...]:
@@ -78,6 +100,10 @@ class Triage:
     @property
     def subject(self) -> str:
         """Equal for two triages of one input, command and failure, whatever has become of that failure."""
+        if self.failure and self.fails_when_run and self.case and (call := self.case.reproducer.call):
+            values = call.reference.values if call.reference else ()
+            files = (file.digest for file in call.files)
+            return self._digest(self.fingerprint or self.failure.kind, *call.flags, *files, *map(str, values))
         return self._digest((self.fingerprint or "").partition(" ")[2])
 
     def has_subject(self, subject: str) -> bool:
@@ -97,4 +123,6 @@ class Triage:
     @property
     def wants_investigation(self) -> bool:
         target = self.case.target if self.case and self.is_failing else None
+        if target and target.failure and self.fails_when_run:
+            return target.failure.kind is Kind.WRONG
         return bool(target and target.failure and target.invocation.tool == "iree-compile" and not target.for_hang)

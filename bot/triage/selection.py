@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.compiler.build import Build
+from bot.diagnosis.failure import Failure
 from bot.note import Note
 from bot.reproducer.inputs import Materials
 from bot.reproducer.pairing import pair_up
 from bot.reproducer.rebuilding import rebuild
-from bot.reproducer.reproducer import reported_release
+from bot.reproducer.reproducer import Reproducer, reported_release
 from bot.triage.case import Case
 from bot.triage.claims import candidate_for, claims_in, quoted
 from bot.triage.controls import Controls, choose_controls, failing_releases
@@ -29,6 +30,7 @@ class Selection:
     notes: list[Note]
     verdict: Verdict
     evidence: Evidence
+    reported: tuple[Failure, ...] = ()
 
 
 def select_cases(
@@ -60,9 +62,21 @@ def select_cases(
     elif built and built > (target.day or built):
         claims = replace(claims, newer_build=f"a commit of {built}")
     candidates = (candidate_for(number, one, controls[number], builds) for number, one in enumerate(reproducers))
-    trials = [Trial(reproducer, report.failures, bench, repeat) for reproducer in reproducers]
+    trials = [
+        Trial(_with_good_builds(reproducer, (*own.releases, target)), claims.failures, bench, repeat)
+        for reproducer, own in zip(reproducers, controls, strict=True)
+    ]
     gathering = Gathering(trials, releases, Evidence(builds[target], tuple(candidates)))
 
     verdict = gathering.verdict(claims)
     cases, set_aside = ([gathering.case(one, claims) for one in some] for some in (verdict.cases, verdict.set_aside))
-    return Selection(cases, set_aside, list(verdict.notes), verdict, gathering.evidence)
+    return Selection(cases, set_aside, list(verdict.notes), verdict, gathering.evidence, claims.failures)
+
+
+def _with_good_builds(reproducer: Reproducer, builds: tuple[Build, ...]) -> Reproducer:
+    """A command that the reporter calls right was so on their own build, or on one near it."""
+    call = reproducer.call
+    if not (call and call.reference and call.reference.good) or call.reference.good.builds:
+        return reproducer
+    reference = replace(call.reference, good=replace(call.reference.good, builds=builds))
+    return replace(reproducer, call=replace(call, reference=reference))

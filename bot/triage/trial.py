@@ -7,10 +7,11 @@ from bot.compiler.build import Build
 from bot.compiler.compiler import Compiler
 from bot.compiler.files import File
 from bot.compiler.origin import Output
-from bot.compiler.run import Invocation, Outcome, Run
+from bot.compiler.run import Invocation, Run
+from bot.compiler.runtime import RuntimeUninstalled
 from bot.compiler.targets import unbuilt_backends
-from bot.compiler.translation import is_essential, respell_passes, translate
-from bot.diagnosis.failure import Failure, Kind
+from bot.compiler.translation import respell_passes, translate
+from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.likeness import Likeness, likeness
 from bot.diagnosis.phrases import is_error_of_kind
 from bot.errors import TriageError
@@ -18,37 +19,8 @@ from bot.note import Note, listing, note
 from bot.reproducer import porting
 from bot.reproducer.completion import ZERO_FILL
 from bot.reproducer.reproducer import Reproducer
+from bot.triage.attempt import Attempt as Attempt
 from bot.triage.workbench import Workbench
-
-
-@dataclass(frozen=True)
-class Attempt:
-    invocation: Invocation
-    run: Run
-    changes: tuple[Note, ...] = ()  # made for this release
-    dropped: tuple[str, ...] = ()  # flags that this release lacks
-    for_hang: bool = False
-
-    @property
-    def release(self) -> Build:
-        return self.run.release
-
-    @property
-    def lost_essentials(self) -> tuple[str, ...]:
-        return tuple(flag for flag in self.dropped if is_essential(flag, self.invocation.tool))
-
-    @property
-    def compiled(self) -> bool:
-        """Whether it compiled with the target and pipeline that were asked for."""
-        return self.run.outcome is Outcome.OK and not self.lost_essentials
-
-    @property
-    def failure(self) -> Failure | None:
-        """How the compiler failed on the input. Rejecting it, a limit or a fault of ours is no such failure."""
-        run = self.run
-        if run.rejected_input or run.rejected_command or run.is_our_fault or (run.limit and not self.for_hang):
-            return None
-        return run.failure
 
 
 @dataclass
@@ -57,7 +29,7 @@ class Trial:
     reported: Sequence[Failure]
     bench: Workbench
     repeat: int = 0
-    runs: list[Run] = field(default_factory=list)  # every compile made for it
+    runs: list[Run] = field(default_factory=list)  # every compile and run made for it
     unavailable: dict[Build, str] = field(default_factory=dict)  # releases that could not be tried, and why
     uninstalled: list[Build] = field(default_factory=list)  # those of them for which we are to blame
 
@@ -76,7 +48,7 @@ class Trial:
                 raise TriageError(f"it was built without the back end {unbuilt[0]}")
             input, changes = self._input_for(compiler)
             for flags in self.reproducer.prelude:
-                step = self.varied(tool="iree-opt", flags=flags, input=input, prelude=(), extras=()).on(
+                step = self.varied(tool="iree-opt", flags=flags, input=input, prelude=(), extras=(), call=None).on(
                     release, readers
                 )
                 if step is None or not step.compiled:
@@ -89,21 +61,36 @@ class Trial:
             first = self._attempt(compiler, input, changes)
             if self.likeness(first.run) is Likeness.SAME:
                 return first
-            return self._repaired(first, changes, compiler, readers)
+            attempt = self._run_too(self._repaired(first, changes, compiler, readers), compiler, self.repeat)
+            self._list(attempt.run)
+            return attempt
         except TriageError as error:
             self.unavailable[release] = str(error)
+            self.uninstalled += [release] * isinstance(error, RuntimeUninstalled)
             return None
 
     def varied(self, **changes: object) -> "Trial":
         """A trial of a changed reproducer, whose runs are listed with this one's."""
         return replace(self, reproducer=replace(self.reproducer, **changes))  # type: ignore[arg-type]
 
+    def aside(self, **changes: object) -> "Trial":
+        """The same, for runs that are no part of the report's story."""
+        return replace(self.varied(**changes), runs=[], unavailable={}, uninstalled=[])
+
     def again(self, attempt: Attempt, repeat: int) -> Attempt:
         """Listed with the runs only if it ends in another way."""
         compiler = self.bench.compilers.get(attempt.release)
-        run = self.bench.run(compiler, attempt.invocation, for_hang=attempt.for_hang, repeat=10 * repeat + self.repeat)
-        self.runs += [run] * (run.outcome is not attempt.run.outcome)
-        return replace(attempt, run=run)
+        invocation, repeat = replace(attempt.invocation, input=attempt.input), 10 * repeat + self.repeat
+        run = self.bench.run(compiler, invocation, for_hang=self._for_hang, repeat=repeat, keep=self._is_run)
+        again = self._run_too(
+            Attempt(invocation, run, attempt.changes, attempt.dropped, self._for_hang), compiler, repeat
+        )
+        self.runs += [again.run] * (again.run.outcome is not attempt.run.outcome)
+        return again
+
+    @property
+    def is_about_the_compile(self) -> bool:
+        return bool(self.reported) and all(failure.step is Step.COMPILE for failure in self.reported)
 
     def likeness(self, run: Run) -> Likeness:
         """How well a run matches the closest of the reported failures."""
@@ -117,6 +104,25 @@ class Trial:
             return None
         # IR that a pass broke is invalid for every release, and would "reproduce" for ever.
         return None if run.rejected_input and (self.reproducer.doubt or self.reproducer.is_excerpt) else failure
+
+    @property
+    def _for_hang(self) -> bool:
+        return any(failure.kind is Kind.HANG and failure.step.may_be(Step.COMPILE) for failure in self.reported)
+
+    @property
+    def _is_run(self) -> bool:
+        return self.reproducer.call is not None and not self.reproducer.call.obstacle
+
+    def _run_too(self, attempt: Attempt, compiler: Compiler, repeat: int) -> Attempt:
+        if self.reproducer.call is None or not attempt.compiled:
+            return attempt
+        from bot.triage.running import with_module_run  # slow to import, and most issues need none
+
+        return with_module_run(self, self.reproducer.call, attempt, compiler, repeat)
+
+    def _list(self, run: Run) -> None:
+        if not any((one.release, one.argv, one.log) == (run.release, run.argv, run.log) for one in self.runs):
+            self.runs.append(run)
 
     def _input_for(self, compiler: Compiler) -> tuple[File, tuple[Note, ...]]:
         if not self.reproducer.is_onnx:
@@ -146,13 +152,9 @@ class Trial:
         if translation.dropped:
             changes += (listing("Left out {}, which this release does not have.", translation.dropped),)
         invocation = Invocation(tool, translation.flags, input, self.reproducer.extras)
-        for_hang = any(failure.kind is Kind.HANG for failure in self.reported)
-        run = self.bench.run(compiler, invocation, for_hang=for_hang, repeat=self.repeat)
-        if not any(
-            earlier.release == release and earlier.argv == run.argv and earlier.log == run.log for earlier in self.runs
-        ):
-            self.runs.append(run)
-        return Attempt(invocation, run, changes, translation.dropped, for_hang)
+        run = self.bench.run(compiler, invocation, for_hang=self._for_hang, repeat=self.repeat, keep=self._is_run)
+        self._list(run)
+        return Attempt(invocation, run, changes, translation.dropped, self._for_hang)
 
     def _with_passes_respelled(self, flag: str, compiler: Compiler) -> str:
         if "pass-pipeline=" not in flag:

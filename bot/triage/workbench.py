@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
-from typing import Self, TypeVar
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from sqlalchemy import Engine
 
@@ -19,6 +20,9 @@ from bot.store.downloads import Downloads
 from bot.store.named_values import NamedValues
 from bot.store.results import Results, StoredResult
 from bot.triage.owners import Owners
+
+if TYPE_CHECKING:
+    from bot.triage.modules import Modules
 
 # Raise this when the same compile would give another stored log.
 LOG_FORMAT = 1
@@ -60,10 +64,21 @@ class Workbench:
         self.compilers.close()
         self.owners.keep_answer(wait=False)
 
-    def run(self, compiler: Compiler, invocation: Invocation, *, for_hang: bool = False, repeat: int = 0) -> Run:
-        """The result of a compile, from the cache if it was done before. Each `repeat` is a compile of its own."""
+    @cached_property
+    def modules(self) -> "Modules":
+        from bot.triage.modules import Modules  # most issues need none
+
+        return Modules(self.compilers.runtimes, self._results, self._key, self.progress)
+
+    def run(
+        self, compiler: Compiler, invocation: Invocation, *, for_hang: bool = False, repeat: int = 0, keep: bool = False
+    ) -> Run:
+        """The result of a compile, from the cache if it was done before. Each `repeat` is a compile of its own.
+
+        `keep` is for a module that is about to be run.
+        """
         seconds = min(self.settings.triage_hang_seconds, self.settings.triage_compile_seconds) if for_hang else None
-        return self._mending(compiler, lambda sound: self._run(sound, invocation, seconds, repeat))
+        return self._mending(compiler, lambda sound: self._run(sound, invocation, seconds, repeat, keep))
 
     def derived(self, make: Derivation, source: File, compiler: Compiler, flags: tuple[str, ...]) -> File | None:
         """The IR that a compiler makes of a file, such as its generic form, cached as a run is."""
@@ -86,7 +101,7 @@ class Workbench:
         except Damaged:
             return use(self.compilers.mended(compiler))
 
-    def _run(self, compiler: Compiler, invocation: Invocation, seconds: float | None, repeat: int) -> Run:
+    def _run(self, compiler: Compiler, invocation: Invocation, seconds: float | None, repeat: int, keep: bool) -> Run:
         key = self._key(invocation, compiler, compiler.sandbox.kind == "off", seconds, repeat)
         if stored := self._results.get(key):
             timed_out = seconds is not None and stored.seconds >= seconds
@@ -96,7 +111,9 @@ class Workbench:
             if not run.crashed_silently or self._results.get(key + _CONFIRMED):
                 return run
         self.progress(f"Compiling {invocation.input.safe_name} on {compiler.release}")
-        run = run_compiler(compiler, invocation, seconds)
+        run = run_compiler(
+            compiler, invocation, seconds, partial(self.modules.keep, compiler.release, invocation) if keep else None
+        )
         # A limit says more about this machine and its load than about the input.
         if (not run.limit or (seconds is not None and run.timed_out)) and not run.is_our_fault:
             self._results.put(key, StoredResult(run.exit_code, run.seconds, run.log))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.note import Note
+from bot.note import Note, note
 from bot.reproducer.standing import Standing
 from bot.status import FAILING, Status
 from bot.verdict.cases import choose_cases, made_up_cases, rule_on_all
@@ -13,10 +13,13 @@ from bot.verdict.evidence import Evidence, Lacking, Need, Runs
 from bot.verdict.loose_ends import find_loose_ends
 from bot.verdict.proof import Proof
 from bot.verdict.ruling import Ruling, rule_on
+from bot.verdict.running import is_about_running, unchecked_runs
 from bot.verdict.sameness import is_of_the_input
 
 # Raise this when a `fixed` that the rules gave before might now be withheld: the next sweep then judges those again.
-RULES = 1
+RULES = 2
+
+_THE_RIGHT_ANSWER = note("The results that the run should give, as {}.", "--expected_output")
 
 
 class Rule(StrEnum):
@@ -26,6 +29,7 @@ class Rule(StrEnum):
     LOOSE_END = "there is a proof, but also a loose end"
     HELD_BACK = "a limit or a fault of the bot's kept back a link that could change the verdict"
     NO_PROOF = "nothing fails on the target, and there is no proof of a fix"
+    NOT_RUN = "what was run passes, but the run that is said to go wrong was not made"
     NOTHING_TO_RUN = "the issue has no input that can be run"
 
 
@@ -80,13 +84,28 @@ def _verdict(claims: Claims, evidence: Evidence) -> Verdict:
         status, rule = cases[0].status, Rule.FAILS
     elif proof:
         considered = [*cases, *(ruling for ruling in set_aside if not ruling.proof)]
-        loose_ends = find_loose_ends(considered, claims, runs)
+        loose_ends = [*find_loose_ends(considered, claims, runs), *_of_runs(considered, claims)]
+        loose_ends = list(dict.fromkeys(loose_ends))
         status, rule = grant(proof, loose_ends)
     elif claims.held_back and (not cases or cases[0].status in (Status.NOT_REPRODUCED, Status.NEEDS_REPRODUCER)):
         status, rule, notes = Status.INCONCLUSIVE, Rule.HELD_BACK, [*notes, *claims.held_back]
     else:
         status, rule = (cases[0].status, Rule.NO_PROOF) if cases else (Status.NEEDS_REPRODUCER, Rule.NOTHING_TO_RUN)
+        is_all_clear = status is Status.NOT_REPRODUCED or (not cases and bool(rulings))
+        if is_all_clear and is_about_running(claims) and (why := _not_cleared(rulings, cases, claims)):
+            status, rule, notes = Status.INCONCLUSIVE, Rule.NOT_RUN, [*notes, why]
     return Verdict(status, rule, tuple(cases), set_aside, tuple(loose_ends), tuple(notes))
+
+
+def _of_runs(rulings: Sequence[Ruling], claims: Claims) -> list[LooseEnd]:
+    disagreements = (LooseEnd(one.finding, _THE_RIGHT_ANSWER) for one in rulings if one.proof and one.finding)
+    return [*unchecked_runs([(one.candidate, one.target) for one in rulings], claims), *disagreements]
+
+
+def _not_cleared(rulings: Sequence[Ruling], cases: Sequence[Ruling], claims: Claims) -> Note | None:
+    """Why runs that pass do not show that the reported one would."""
+    doubts = [loose_end.what for loose_end in (*_of_runs(rulings, claims), *claims.out_of_reach)]
+    return next(iter(doubts), None if cases else note("The issue gives a command only for a run that works."))
 
 
 def _was_seen_to_fail(case: Ruling, claims: Claims) -> bool:

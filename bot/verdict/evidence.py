@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from bot.diagnosis.failure import Failure
+from bot.diagnosis.failure import Failure, Step
+from bot.note import Note
 from bot.reproducer.standing import Standing
 
 
@@ -44,6 +45,8 @@ class Candidate:
     is_in_no_input: bool = False  # and no input of the issue has it as the error quotes it
     for_this_host: bool = False  # compiles for whichever CPU it runs on
     foreign_host: bool = False  # relies on a CPU of the reporter's that we could not stand in for
+    needs_another_machine: bool = False  # to run its module, such as a GPU
+    is_said_right: bool = False  # the report gives its run as one that works
 
 
 class Setup(StrEnum):
@@ -53,6 +56,7 @@ class Setup(StrEnum):
     AGAIN = "a second time"
     ONCE_MORE = "a third time"
     WRAPPER_ALONE = "a sound operation in the same wrapper"
+    OTHER_BACKEND = "on another CPU back end"
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,13 @@ class Observation:
     lost: tuple[str, ...] = ()  # those of them that pick the target or the pipeline
     made_up_weights: bool = False
     ignored_cpu: bool = False
+    step: Step = Step.COMPILE  # the last that was made
+    unchecked: Note | None = None  # why passing says nothing of the module: it was not run, or not judged
+    lacks: Note | None = None  # what the reporter could supply to change that
+    owes_a_run: bool = False  # the report gives a way to run it on a CPU, and it is the bot that could not
+    is_judged: bool = False  # its results were compared with a right answer
+    is_rounding: bool = False  # and what the reporter saw is within rounding of that
+    mistake: Note | None = None  # of the reporter's, which explains the failure
 
     @property
     def build(self) -> Build:

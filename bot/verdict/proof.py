@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.phrases import stems
 from bot.note import Note, listing, note
 from bot.reproducer.standing import Standing
@@ -35,6 +35,8 @@ def as_reported(candidate: Candidate, control: Observation, claims: Claims) -> M
     """A failure known only by its kind could be any old bug, so it takes a control near the reporter's build."""
     if control.failure is None or control.lost:
         return Match.NONE
+    if control.step is Step.RUN and claims.says_it_fails and not claims.failures:
+        return Match.NONE  # it is the compiler that is said to fail
     best = max((match(reported, control.failure) for reported in claims.failures), default=Match.IN_KIND)
     if best is not Match.IN_KIND:
         return best
@@ -58,8 +60,18 @@ def prove(candidate: Candidate, control: Observation, target: Observation, claim
         return Flaw(Status.NOT_REPRODUCED, listing(wording, candidate.added))
     if control.build >= target.build:
         return Flaw(Status.NOT_REPRODUCED, note(f"It fails on {control.build}, which is not older."))
+    if control.step is Step.RUN and (flaw := _unchecked(control, target)):
+        return flaw
     flaw = _unequal(candidate, control, target, claims, runs) or _unsteady(candidate, control, target, claims, runs)
     return flaw or Proof(control, target, as_reported(candidate, control, claims))
+
+
+def _unchecked(control: Observation, target: Observation) -> Flaw | None:
+    """The target must have passed the step at which the control failed."""
+    is_wrong = control.failure is not None and control.failure.kind is Kind.WRONG
+    if target.step is Step.RUN and not target.unchecked and (target.is_judged or not is_wrong):
+        return None
+    return Flaw(Status.INCONCLUSIVE, target.unchecked or note(f"Its results on {target.build} could not be checked."))
 
 
 def _unequal(
@@ -80,17 +92,16 @@ def _unequal(
 def _unsteady(
     candidate: Candidate, control: Observation, target: Observation, claims: Claims, runs: Runs
 ) -> Flaw | None:
-    """Crashes and hangs may depend on how threads interleave, and one lucky run must not pass for a fix."""
+    """All but a compiler's error may depend on how threads interleave, and one lucky run must not pass for a fix."""
     kind = control.failure.kind if control.failure else Kind.ERROR
-    if kind is Kind.ERROR:
+    if kind is Kind.ERROR and control.step is Step.COMPILE:
         return None
     repeats = runs.all(*(Need(candidate.id, target.build, setup) for setup in (Setup.AGAIN, Setup.ONCE_MORE)))
-    if not all(run.passed for run in repeats):
-        return Flaw(Status.INCONCLUSIVE, note("The result is unsteady: the same compile passed once and then failed."))
+    if not all(run.passed and run.is_judged == target.is_judged for run in repeats):
+        wording = f"The result is unsteady: the same {target.step} passed once and then failed."
+        return Flaw(Status.INCONCLUSIVE, note(wording))
     seconds = min(run.seconds for run in (target, *repeats))
     if kind is Kind.HANG and seconds * HANG_MARGIN > claims.hang_seconds:
-        wording = (
-            f"It compiles in {seconds:.0f} s, too near the limit of {claims.hang_seconds:g} s to show a mended hang."
-        )
+        wording = f"It takes {seconds:.0f} s, too near the limit of {claims.hang_seconds:g} s to show a mended hang."
         return Flaw(Status.INCONCLUSIVE, note(wording))
     return None

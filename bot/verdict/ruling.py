@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.diagnosis.failure import Failure
+from bot.diagnosis.failure import Failure, Step
 from bot.diagnosis.likeness import Likeness, likeness
 from bot.diagnosis.phrases import is_error_of_kind
 from bot.note import Note, listing, note
@@ -12,6 +12,7 @@ from bot.status import Status
 from bot.verdict.claims import Claims
 from bot.verdict.evidence import Basis, Candidate, Need, Observation, Result, Runs, Setup
 from bot.verdict.proof import Flaw, Proof, as_reported, prove
+from bot.verdict.running import other_values, run_finding, second_opinion
 
 Finding = tuple[Status, Note | None]
 
@@ -26,6 +27,7 @@ class Ruling:
     status: Status = Status.INCONCLUSIVE
     reason: Note | None = None  # why, where the status alone does not say
     proof: Proof | None = None
+    finding: Note | None = None  # what another back end shows
 
 
 def rule_on(candidate: Candidate, claims: Claims, runs: Runs, thorough: bool = True) -> Ruling:
@@ -40,7 +42,11 @@ def rule_on(candidate: Candidate, claims: Claims, runs: Runs, thorough: bool = T
         found = prove(candidate, exact, target, claims, runs)
         if isinstance(found, Flaw):
             return replace(ruling, status=found.status, reason=found.reason)
-        return replace(ruling, status=Status.NOT_REPRODUCED, proof=found)
+        finding = second_opinion(candidate, target, claims, runs, is_mended=True)
+        return replace(ruling, status=Status.NOT_REPRODUCED, proof=found, finding=finding)
+    if of_the_run := run_finding(target, controls, claims):
+        finding = second_opinion(candidate, target, claims, runs, is_mended=False) if thorough else None
+        return replace(ruling, status=of_the_run[0], reason=of_the_run[1], finding=finding)
     status, reason = _finding(ruling, claims)
     if status in (Status.NOT_REPRODUCED, Status.OUTDATED_REPRODUCER) and (hindrance := _hindrance(asked)):
         status, reason = Status.INCONCLUSIVE, hindrance
@@ -79,7 +85,7 @@ def _observed(
 
 
 def _could_change_the_ruling(candidate: Candidate, target: Observation, claims: Claims, thorough: bool) -> bool:
-    if target.result is Result.STOPPED or (target.passed and not thorough):
+    if target.result is Result.STOPPED or (target.passed and not thorough) or _is_out_of_reach(target, claims):
         return False
     if not thorough and not candidate.standing.is_the_reporters:
         return False
@@ -88,6 +94,11 @@ def _could_change_the_ruling(candidate: Candidate, target: Observation, claims: 
     if candidate.basis is Basis.DATED:
         return bool(claims.failures) or (target.passed and (claims.says_it_fails or claims.complains))
     return any(not failure.is_vague for failure in claims.failures)
+
+
+def _is_out_of_reach(target: Observation, claims: Claims) -> bool:
+    """What kept the target's module from being run or judged would hold for a control's too."""
+    return bool(target.unchecked and claims.failures) and all(one.step is Step.RUN for one in claims.failures)
 
 
 def _is_like_the_report(candidate: Candidate, control: Observation, claims: Claims) -> bool:
@@ -101,7 +112,7 @@ def _hindrance(controls: Sequence[Observation]) -> Note | None:
         if control.result is Result.UNINSTALLED:
             return note(f"{control.build} is needed for comparison, and could not be installed just now.")
         if control.result is Result.STOPPED:
-            return note(f"On {control.build}, the compile was stopped at {control.detail}.")
+            return note(f"On {control.build}, the {control.step} was stopped at {control.detail}.")
     return None
 
 
@@ -112,7 +123,7 @@ def _finding(ruling: Ruling, claims: Claims) -> Finding:
     if target.result is Result.PASSED:
         return _passes(ruling, claims)
     if resemblance(target, claims) is Likeness.SAME:
-        return Status.REPRODUCED, None
+        return Status.REPRODUCED, other_values(target, claims)
     if target.failed and target.failure:
         return _fails(ruling, target.failure, claims)
     return _does_not_run(ruling)
@@ -129,6 +140,11 @@ def _passes(ruling: Ruling, claims: Claims) -> Finding:
         return Status.INCONCLUSIVE, listing("It compiles, but was run without {}.", candidate.refused)
     if candidate.foreign_host:
         return Status.INCONCLUSIVE, note("It compiles for a generic CPU, but the command relies on the reporter's own.")
+    if faulty := next((one for one in ruling.controls if one.failed and one.step is Step.RUN), None):
+        return Status.INCONCLUSIVE, note(
+            f"It runs well on {target.build}. On {faulty.build} it goes wrong, but not just as reported, "
+            "so the reported bug may remain."
+        )
     if ruling.witness:
         return Status.NEEDS_REPRODUCER, note(
             f"This input compiles on {target.build}. On {ruling.witness.build} its failure only looks like the "
@@ -173,7 +189,7 @@ def _does_not_run(ruling: Ruling) -> Finding:
     target, controls = ruling.target, ruling.controls
     theirs = controls[0] if controls and ruling.candidate.basis is Basis.REPORTED else None
     if target.result is Result.STOPPED:
-        return Status.INCONCLUSIVE, note(f"The compile was stopped at {target.detail}.")
+        return Status.INCONCLUSIVE, note(f"The {target.step} was stopped at {target.detail}.")
     if target.result is Result.OUR_FAULT:
         return Status.INCONCLUSIVE, note("The machine that runs the bot lacks something that this compile needs.")
     if target.result is Result.REFUSED and theirs and theirs.result is Result.REFUSED:

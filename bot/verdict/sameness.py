@@ -3,7 +3,7 @@
 import re
 from enum import IntEnum
 
-from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.fingerprint import CONTAINERS, ELEMENT_TYPE, canonical_operation, complaint
 from bot.diagnosis.log import named_operation, operation_in
 from bot.diagnosis.stack import is_plumbing
@@ -22,6 +22,10 @@ class Match(IntEnum):
 
 
 def match(reported: Failure, seen: Failure) -> Match:
+    if not reported.step.may_be(seen.step):
+        return Match.NONE
+    if seen.step is Step.RUN:
+        return _of_runs(reported, seen)
     if reported.backend and seen.backend and reported.backend != seen.backend:
         return Match.NONE
     if Kind.HANG in (reported.kind, seen.kind):
@@ -58,6 +62,23 @@ def is_of_the_input(failure: Failure) -> bool:
 def _stage(failure: Failure) -> str:
     wrappers = " ".join(failure.wrappers)
     return "dispatch" if "executable" in wrappers else "host" if "vm.module" in wrappers else ""
+
+
+def _of_runs(reported: Failure, seen: Failure) -> Match:
+    if reported.backend:  # a GPU's driver
+        return Match.NONE
+    if reported.is_vague:
+        is_any_fault = reported.kind is Kind.ERROR and seen.kind is Kind.CRASH
+        return Match.IN_KIND if reported.kind is seen.kind or is_any_fault else Match.NONE
+    if reported.kind is not seen.kind:
+        return Match.NONE
+    if seen.kind is Kind.WRONG:
+        from bot.verdict.results import shows_the_same  # slow to import, and most issues need none
+
+        return Match.EXACT if shows_the_same(reported, seen) else Match(shows_the_same(reported, seen, True))
+    if seen.kind is Kind.CRASH or ";" not in reported.error:
+        return Match.IN_KIND if reported.error == seen.error else Match.NONE
+    return Match.EXACT if _same_message(reported.error, seen.error) else Match.NONE
 
 
 def _of_crashes(reported: Failure, seen: Failure) -> Match:

@@ -58,6 +58,8 @@ class Case:
         yield "comment", not any(unwanted in answer["comment"] for unwanted in expected.get("comment_lacks", ()))
         yield "runs", not {run["compiler"] for run in answer["runs"]} & set(expected.get("runs_lack", ()))
         yield "cases", len(answer["cases"]) == expected.get("cases", len(answer["cases"]))
+        if "symptom" in expected and expected["status"] != "inconclusive":
+            yield "symptom", answer["symptom"] == expected["symptom"]
         if components := expected["component"]:
             yield "component", answer["component"] in ([components] if isinstance(components, str) else components)
         if expected.get("reported_version"):

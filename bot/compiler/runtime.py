@@ -1,0 +1,95 @@
+"""The iree-run-module that goes with a compiler. Modules seldom load in the runtime of another version."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from bot.compiler import package_index
+from bot.compiler.cache import CompilerCache
+from bot.compiler.catalog import Catalog
+from bot.compiler.compiler import Compiler, Execution
+from bot.compiler.files import File
+from bot.compiler.integrity import BuildFiles, Damaged
+from bot.compiler.layout import WHEEL_RUNTIME
+from bot.compiler.release import Release
+from bot.errors import TriageError
+
+_IN_OLD_WHEELS = Path("iree", "runtime", "iree-run-module")
+_NEVER_PUBLISHED = {"3.7.1": "3.7.0"}  # and the one that runs its modules
+
+
+class RuntimeUninstalled(TriageError):
+    """A passing fault of ours, for which no verdict should be given."""
+
+
+@dataclass(frozen=True)
+class Runtime:
+    program: Path
+    readable: tuple[Path, ...]
+    compiler: Compiler
+
+    @contextmanager
+    def execute(self, arguments: Sequence[str], files: Sequence[File], seconds: float) -> Iterator[Execution]:
+        """A module is a stranger's native code, and is confined as a stranger's build is."""
+        sandbox = self.compiler.sandbox
+        with sandbox.scratch() as scratch:
+            for file in files:
+                (scratch.work / file.safe_name).write_bytes(file.content)
+            ended = sandbox.run([str(self.program), *arguments], scratch, self.readable, seconds, {}, True)
+            yield Execution(ended, scratch, self.compiler)
+
+
+class Runtimes:
+    """Installs each when it is first needed. It then stays until `held` is closed."""
+
+    def __init__(
+        self, catalog: Catalog, cache: CompilerCache, held: ExitStack, progress: Callable[[str], None]
+    ) -> None:
+        self._catalog, self._cache, self._held, self._progress = catalog, cache, held, progress
+        self._programs: dict[Release, Path] = {}
+        self._installing = threading.Lock()
+
+    def of(self, compiler: Compiler) -> Runtime | None:
+        """None for an artifact or a folder that came without one."""
+        if compiler.own_runtime:
+            return Runtime(compiler.own_runtime, compiler.layout.readable, compiler)
+        if not isinstance(compiler.release, Release):
+            return None
+        release = runtime_release(compiler.release)
+        with self._installing:
+            if release not in self._programs:
+                try:
+                    self._programs[release] = self._install(release)
+                except TriageError as error:
+                    raise RuntimeUninstalled(f"its runtime could not be installed: {error}") from None
+        return Runtime(self._programs[release], (self._programs[release].parent,), compiler)
+
+    def _install(self, release: Release) -> Path:
+        name, download = f"runtime-{self._catalog.folder_name(release)}", partial(self._download, release)
+        folder = self._held.enter_context(self._cache.using(name, download))
+        if not _is_sound(folder):
+            self._cache.reinstall(name, download, partial(_is_sound, folder))
+        programs = (folder / path for path in (WHEEL_RUNTIME, _IN_OLD_WHEELS))
+        if program := next(filter(Path.is_file, programs), None):
+            return program
+        raise TriageError("the wheel has no iree-run-module")
+
+    def _download(self, release: Release, folder: Path) -> None:
+        self._progress(f"Installing the runtime of {release}")
+        package_index.install_wheel(self._catalog.runtime_requirement(release), folder)
+        BuildFiles(folder, folder, "runtime").accept()
+
+
+def runtime_release(release: Release) -> Release:
+    return Release(_NEVER_PUBLISHED.get(release.version, release.version))
+
+
+def _is_sound(folder: Path) -> bool:
+    try:
+        BuildFiles(folder, folder, "runtime").verify()
+    except Damaged:
+        return False
+    return True

@@ -1,0 +1,114 @@
+"""Finds the right answer for a run: in its flags, an attached file, pasted output or a sentence."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from bot.compiler.files import File
+from bot.compiler.run_flags import file_in, supplied_as
+from bot.diagnosis.tensor import MAX_RESULTS, TYPE, Tensor, read_tensor, read_type
+from bot.report.clauses import MAX_PROSE
+from bot.report.commands import RUNNER
+from bot.report.outputs import Output, printed_by
+from bot.report.run_commands import RunCommand
+from bot.report.running import Running
+from bot.report.stated import Stated
+from bot.report.wording import Claim, words
+from bot.reproducer.call import Reference
+from bot.reproducer.npy import MAGIC, read_npy
+
+_THRESHOLD = re.compile(r"--expected_\w{1,4}_threshold=(\d{1,9}\.?\d{0,20}(?:e-?\d{1,3})?)f?")
+_CHECKED = re.compile(rf"(?m)^ {{0,20}}// {{0,20}}CHECK(?:-NEXT|-SAME)?(?:\{{LITERAL\}})?: {{1,20}}({TYPE}=.*)")
+
+
+def given_by_flags(run: RunCommand, files: Mapping[str, File]) -> Reference | None:
+    values = [tensor for value in run.values("expected_output") for tensor in tensors_in(value, files)]
+    allowed = max((float(found[1]) for flag in run.flags if (found := _THRESHOLD.fullmatch(flag))), default=0)
+    is_whole = any(values) and not unsupplied_references(run, files)
+    return Reference("the expected output of the command", tuple(values), allowed=allowed) if is_whole else None
+
+
+def unsupplied_references(run: RunCommand, files: Mapping[str, File]) -> list[str]:
+    named = filter(None, map(file_in, run.values("expected_output")))
+    return [path[-200:] for _, path in named if not supplied_as(path, files)]
+
+
+def tensors_in(value: str, files: Mapping[str, File]) -> Sequence[Tensor | None]:
+    """What one --input or --expected_output stands for."""
+    if not (named := file_in(value)):
+        return [read_tensor(value)]
+    file, typed = supplied_as(named[1], files), read_type(named[0].partition("=")[0])
+    if file and file.content.startswith(MAGIC):
+        arrays = read_npy(file.content)
+        return arrays[: None if named[0] == "*" else 1] if arrays else [None]
+    return [Tensor(typed.shape, typed.type, data=file.content) if file and typed else None]
+
+
+def given_elsewhere(
+    run: RunCommand, alike: Sequence[RunCommand], running: Running, files: Mapping[str, File]
+) -> Iterator[Reference]:
+    """The strongest first. `alike` holds the runs that should give the same results, and this one."""
+    yield from filter(None, (given_by_flags(other, files) for other in alike))
+    if checked := _checked_by_filecheck(run):
+        yield Reference("the test's CHECK lines", checked)
+    outputs = [(output, other) for other in alike for output in outputs_of(other, running)]
+    for output, _ in outputs:
+        if output.expected and not any(tensor.is_cut for tensor in output.expected.values()):
+            yield Reference("the expected values in the log", by_result(output.expected))
+    is_blamed = any(Claim.FAILS in (output.claim, other.claim) for output, other in outputs if other is run)
+    for output, other in outputs:
+        said = other.claim if output.claim is Claim.NOTHING else output.claim
+        # Of two commands that differ in their results, one is called wrong.
+        is_the_other = said is Claim.NOTHING and is_blamed and other is not run and output.got != shown_by(run, running)
+        if output.got and (said is Claim.WORKS or is_the_other):
+            yield Reference("the output that the issue shows as right", by_result(output.got))
+    if attached := _attached(running, files):
+        yield attached
+    if stated := tuple(one for one in running.stated if one.is_right and _is_about(one, run, running)):
+        yield Reference("the issue's text", stated=stated)
+
+
+def outputs_of(run: RunCommand, running: Running) -> list[Output]:
+    commands = running.commands or [run]
+    return [output for output in running.outputs if run in printed_by(output.position, commands, output.function)]
+
+
+def shown_by(run: RunCommand, running: Running) -> dict[int, Tensor]:
+    """What the reporter got, and does not call right."""
+    own = (one for one in outputs_of(run, running) if one.passage.by_reporter and one.claim is not Claim.WORKS)
+    return next((output.got for output in own if output.got), {})
+
+
+def by_result(tensors: Mapping[int, Tensor]) -> tuple[Tensor | None, ...]:
+    return tuple(tensors.get(index) for index in range(max(tensors, default=-1) + 1))
+
+
+def _checked_by_filecheck(run: RunCommand) -> tuple[Tensor | None, ...]:
+    """What a lit test with just this one run expects it to print."""
+    text = run.passage.text[:MAX_PROSE]
+    if "FileCheck" not in text or len(RUNNER.findall(text)) != 1 or text.count("EXEC @") > 1:
+        return ()
+    checked = tuple(map(read_tensor, (found[1] for found in islice(_CHECKED.finditer(text), MAX_RESULTS))))
+    return checked if all(checked) else ()
+
+
+def _attached(running: Running, files: Mapping[str, File]) -> Reference | None:
+    """The one array that no command reads, if its name or its sentence calls it the expected one."""
+    flags = " ".join(flag for run in running.commands for flag in run.flags)
+    unused = [file for name, file in files.items() if name.removesuffix(".txt") not in flags]
+    right = [file for file in unused if file.content.startswith(MAGIC) and _is_called_right(file, running)]
+    arrays = read_npy(right[0].content) if len(right) == 1 else None
+    return Reference("an attached file", tuple(arrays)) if arrays else None
+
+
+def _is_called_right(file: File, running: Running) -> bool:
+    name = file.name.partition(".")[0]
+    texts = [clause.text.partition(file.name)[0][-60:] for clause in running.clauses if file.name in clause.text]
+    leads = [re.sub(r"[\W_]|\d", " ", name), *(re.split(r"[,;)]| and ", text)[-1] for text in texts)]
+    return any(words("a_reference").search(lead) or lead.strip() == "ref" for lead in leads)
+
+
+def _is_about(stated: Stated, run: RunCommand, running: Running) -> bool:
+    """Where the issue makes several calls, a sentence is about the one above it."""
+    owners = printed_by((stated.position[0], 0), running.commands)
+    return all(other.calls_as(run) for other in running.commands) or (len(owners) == 1 and owners[0].calls_as(run))

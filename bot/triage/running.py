@@ -1,0 +1,120 @@
+"""The run step of a trial: running what was compiled, and judging what it gives."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from bot.compiler.compiler import Compiler
+from bot.compiler.module_run import ModuleInvocation, ModuleRun
+from bot.compiler.run import Outcome
+from bot.diagnosis.failure import Kind, Step
+from bot.diagnosis.tensor import Tensor
+from bot.note import Note, note
+from bot.reproducer.call import Call, GoodCommand, Reference
+from bot.reproducer.checks import with_checks_returned
+from bot.reproducer.miscalls import miscall, misstated_shape
+from bot.triage.attempt import Attempt
+from bot.triage.modules import NoRuntime
+from bot.verdict.results import Judgement, fitted, judge
+
+if TYPE_CHECKING:
+    from bot.triage.trial import Trial
+
+
+def with_module_run(trial: "Trial", call: Call, compiled: Attempt, compiler: Compiler, repeat: int) -> Attempt:
+    """`compiled` has passed."""
+    compiled = replace(compiled, must_run=any(failure.step is not Step.COMPILE for failure in trial.reported))
+    if why := _not_allowed(compiler):
+        return _only_compiled(compiled, why)
+    if call.obstacle:
+        return _only_compiled(compiled, call.obstacle, is_owed=call.is_refused)
+    if call.reference and call.reference.is_checks:
+        returning = with_checks_returned(compiled.invocation.input, call.function)
+        invocation = returning and replace(compiled.invocation, input=returning.input)
+        if (
+            not returning
+            or not invocation
+            or trial.bench.run(compiler, invocation, keep=True).outcome is not Outcome.OK
+        ):
+            why = note("The bot could not make {} return what it checks.", call.function)
+            return _only_compiled(compiled, why, is_owed=True)
+        change = note("Made {} return each value that it checks, and then the expected one.", call.function)
+        compiled = replace(
+            compiled, invocation=invocation, as_given=compiled.input, changes=(*compiled.changes, change)
+        )
+        call = replace(call, reference=replace(call.reference, allowed=returning.allowed))
+    module = ModuleInvocation(compiled.invocation, call.flags, call.files, call.outputs)
+    for_hang = any(failure.kind is Kind.HANG and failure.step.may_be(Step.RUN) for failure in trial.reported)
+    try:
+        run = trial.bench.modules.run(compiler, module, for_hang=for_hang, repeat=repeat)
+    except NoRuntime as error:
+        return _only_compiled(compiled, note("{}.", error), is_owed=True)
+    if run.our_limit:
+        return _only_compiled(compiled, note(f"On {run.release}, {run.our_limit}."), is_owed=True)
+    if run.rejected_command and not trial.likeness(run):
+        why = note(f"The runtime of {run.release} refuses the command: {{}}", _said(run))
+        return _only_compiled(compiled, why, is_owed=True)
+    attempt = replace(compiled, run=run, compile=compiled.run, module=module, for_hang=for_hang)
+    if run.outcome is Outcome.OK:
+        attempt = _judged(trial, call, attempt, run)
+    failure = attempt.run.failure
+    if failure and not run.limit and (mistake := miscall(call, compiled.invocation.input, failure, run.log)):
+        is_reported = trial.likeness(attempt.run) or not trial.reported
+        return replace(attempt, mistake=mistake) if is_reported else _only_compiled(compiled, mistake)
+    return attempt
+
+
+def _not_allowed(compiler: Compiler) -> Note | None:
+    if not compiler.sandbox.settings.triage_run_modules:
+        return note("The operator has switched {} off.", "TRIAGE_RUN_MODULES")
+    return note("Modules are run only in a sandbox, and there is none.") if compiler.sandbox.kind == "off" else None
+
+
+def _only_compiled(compiled: Attempt, why: Note, is_owed: bool = False) -> Attempt:
+    unchecked = Note(f"The module was compiled, but not run. {why.wording}", why.quoted)
+    return replace(compiled, unchecked=unchecked, owes_a_run=is_owed)
+
+
+def _said(run: ModuleRun) -> str:
+    return run.failure.summary[:200] if run.failure else ""
+
+
+def _judged(trial: "Trial", call: Call, attempt: Attempt, run: ModuleRun) -> Attempt:
+    reference, results, judgement = call.reference, run.results, Judgement(is_whole=False)
+    expected = _expected(trial, call, reference, run) if reference else ()
+    if reference and (mistake := misstated_shape(call, attempt.invocation.input, expected, results)):
+        return replace(attempt, unchecked=mistake)
+    if reference and any(expected):
+        results = results[::2] if reference.is_checks else results
+        judgement = judge(results, expected, reference.allowed, is_rounded=bool(reference.stated))
+    is_judged = bool(judgement.wrong or judgement.is_whole)
+    attempt = replace(attempt, run=replace(run, wrong=judgement.wrong), is_judged=is_judged)
+    if is_judged or call.is_said_right or not any(failure.kind is Kind.WRONG for failure in trial.reported):
+        theirs = judge(call.shown, expected) if any(call.shown) else judgement
+        is_rounding = is_judged and not theirs.wrong and (theirs.is_whole if any(call.shown) else theirs.is_inexact)
+        return replace(attempt, is_rounding=is_rounding or (judgement.is_inexact and not theirs.wrong))
+    lack = "only part of its results could be compared" if any(expected) else "the issue gives no right answer for it"
+    then = judge(run.results, call.shown)
+    if then.wrong:
+        wording = f"The module runs, but {lack}. It no longer gives the values that the issue shows, but {{}}."
+        return replace(attempt, unchecked=note(wording, "; ".join(then.wrong.got)[:200]), has_changed=True)
+    still = " It still gives the values that the issue shows." * then.is_whole
+    return replace(attempt, unchecked=note(f"The module runs, but {lack}.{still}"))
+
+
+def _expected(trial: "Trial", call: Call, reference: Reference, run: ModuleRun) -> Sequence[Tensor | None]:
+    if reference.is_checks:
+        return run.results[1::2]
+    if reference.good:
+        return _given_by(reference.good, trial, call)
+    return fitted(reference.stated, run.results, call.shown) if reference.stated else reference.values
+
+
+def _given_by(good: GoodCommand, trial: "Trial", call: Call) -> Sequence[Tensor | None]:
+    """One build answers for all, since the good command may itself go wrong on a later one."""
+    other = trial.aside(flags=good.flags, input=good.input, call=Call(good.run_flags, call.files, is_said_right=True))
+    for build in good.builds:
+        attempt = other.on(build)
+        if attempt and attempt.compiled and isinstance(attempt.run, ModuleRun):
+            return attempt.run.results
+    return ()

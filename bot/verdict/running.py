@@ -1,0 +1,72 @@
+"""What a run of a module shows, where that differs from what a compile does."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.diagnosis.failure import Kind, Step
+from bot.note import Note, note
+from bot.status import Status
+from bot.verdict.claims import Claims, LooseEnd
+from bot.verdict.evidence import Candidate, Observation, Result, Runs, Setup
+from bot.verdict.sameness import match
+
+
+def is_about_running(claims: Claims) -> bool:
+    return any(failure.step is not Step.COMPILE for failure in claims.failures)
+
+
+def run_finding(target: Observation, controls: Sequence[Observation], claims: Claims) -> tuple[Status, Note] | None:
+    """The ruling on a run that shows no fault of IREE's, and no absence of one either."""
+    if target.mistake and not any(control.passed and control.step is Step.RUN for control in controls):
+        wording = f"The fault is in the command, and not in IREE. {target.mistake.wording}"
+        return Status.NOT_APPLICABLE, Note(wording, target.mistake.quoted)
+    if target.result is not Result.PASSED or not is_about_running(claims):
+        return None
+    if target.unchecked:
+        return Status.NEEDS_REPRODUCER if target.lacks else Status.INCONCLUSIVE, target.unchecked
+    is_all = all(failure.kind is Kind.WRONG for failure in claims.failures)
+    if target.is_rounding and is_all and not any(control.failed for control in controls):
+        return Status.NOT_APPLICABLE, note(
+            f"On {target.build} the results differ from the expected ones only by rounding, which is no fault of "
+            "IREE's. The tolerance of {} is another, and changed at 3.12.0.",
+            "--expected_output",
+        )
+    return None
+
+
+def other_values(target: Observation, claims: Claims) -> Note | None:
+    """A result that is wrong in a new way may be a right one, with a mistake in the expected values."""
+    seen, pasted = target.failure, [failure for failure in claims.failures if failure.got]
+    if not (seen and seen.got and pasted) or any(match(reported, seen) for reported in pasted):
+        return None
+    return note("These are not the wrong values that the issue shows, so check the expected ones too.")
+
+
+def second_opinion(
+    candidate: Candidate, target: Observation, claims: Claims, runs: Runs, is_mended: bool
+) -> Note | None:
+    """What another back end shows against the target's run, or for want of it. Agreement is no evidence."""
+    is_unjudged = target.passed and target.step is Step.RUN and not target.is_judged
+    wants_one = is_mended or any(failure.kind is Kind.WRONG for failure in claims.failures)
+    stands_in = target.passed and candidate.needs_another_machine and is_about_running(claims)
+    if candidate.is_said_right or not ((is_unjudged and wants_one) or stands_in):
+        return None
+    other = runs.one(candidate, target.build, Setup.OTHER_BACKEND)
+    if not other.failure or other.failure.step is not Step.RUN or not other.failed or other.mistake:
+        return None
+    if stands_in:
+        return note("Compiled for the bot's CPU instead, it goes wrong too: {}.", other.detail)
+    wording = "The other CPU back end gives other results, so one of the two is wrong: {}."
+    return (
+        note(wording, other.detail.replace("expected ", "").replace(", got ", " against "))
+        if other.failure.kind is Kind.WRONG
+        else None
+    )
+
+
+def unchecked_runs(observed: Sequence[tuple[Candidate, Observation]], claims: Claims) -> Iterator[LooseEnd]:
+    """The reporter's runs that were not made or not judged. A mended compile is held only to those that we owe."""
+    for candidate, target in observed:
+        is_due = is_about_running(claims) or target.owes_a_run or (target.lacks and claims.held_back)
+        if is_due and target.unchecked and candidate.standing.is_the_reporters and not candidate.is_said_right:
+            what = Note(f"{{}} is not settled. {target.unchecked.wording}", (candidate.name, *target.unchecked.quoted))
+            yield LooseEnd(what, target.lacks)

@@ -1,0 +1,62 @@
+"""Follow-ups on a module that goes wrong when it is run."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.comment.render import render_comment
+from bot.diagnosis.trace import TRACE, read_trace
+from bot.followups import divergence
+from bot.followups.findings import Findings
+from bot.followups.investigation import investigate
+from tests.support.cases import case_named
+from tests.support.compiling import triaged
+from tests.support.runs import POWER_CALL, POWER_IR, run_report
+
+
+def test_the_first_dispatch_that_differs_is_named(bench):
+    triage = triaged(bench, run_report(POWER_IR, POWER_CALL))
+
+    found = investigate(triage, bench)
+
+    assert found.divergence.dispatch == "main_dispatch_1_elementwise_4_f32" and "math.powf" in found.divergence.text
+    assert found.divergence.difference == "1 of 4 elements differs: [0] expected -32, got nan"
+    comment = render_comment(triage, Findings.from_json(Findings(investigation=found).to_json()))
+    assert "**First wrong** in `main_dispatch_1_elementwise_4_f32`" in comment
+    assert "**Right** for `--iree-hal-target-backends=vmvx`" in comment
+
+
+def test_the_reporters_own_good_command_is_the_one_compared_with(bench):
+    found = investigate(case_named("f16-subnormal-differs-by-cpu-flag").triage(bench), bench)
+
+    assert found.divergence.good.flags == ("--iree-llvmcpu-target-cpu=x86-64-v3",)
+
+
+def test_no_dispatch_is_named_where_both_back_ends_are_wrong(bench):
+    call = (*POWER_CALL[:2], "--expected_output=2x2xf32=5")
+
+    found = investigate(triaged(bench, run_report(POWER_IR, call)), bench)
+
+    assert found.divergence is None and not found.workarounds
+
+
+def test_no_dispatch_is_named_where_tracing_hides_the_fault(bench, monkeypatch):
+    run_with = divergence._with
+
+    def right_once_traced(flags, *rest):
+        return run_with(("--iree-hal-target-backends=vmvx", TRACE) if TRACE in flags else flags, *rest)
+
+    monkeypatch.setattr(divergence, "_with", right_once_traced)
+
+    found = investigate(triaged(bench, run_report(POWER_IR, POWER_CALL)), bench)
+
+    assert found.divergence is None and found.workarounds
+
+
+@given(st.lists(st.lists(st.integers(-9, 9), min_size=1, max_size=4), max_size=4), st.integers(0, 300))
+def test_a_trace_that_is_cut_gives_only_whole_calls(calls, cut):
+    block = "=== d::f inputs ===\nf32=1\n\n=== d::f outputs ===\n{}xi32={}\n\n"
+    log = "".join(block.format(len(call), " ".join(map(str, call))) for call in calls)
+
+    read = [list(map(int, one.outputs[0].words)) for one in read_trace(f"{log[:cut]}\n[...]\n{log}")]
+
+    assert read == calls[: len(read)] and (cut < len(log) or read == calls)
