@@ -61,11 +61,15 @@ def fixed_by(bisection: Bisection, case: Case) -> str:
     return "; ".join(filter(None, (among, f"{in_words(before)} still fails" * is_news, _blur(bisection))))
 
 
+def home_of(bisection: Bisection) -> str:
+    """Links go by way of redirect.github.com, which leaves no trace on a commit or its pull request."""
+    home = (bisection.compare_url or "").rpartition("/compare/")[0] or "https://github.com/iree-org/iree"
+    return home.replace("//github.com", "//redirect.github.com")
+
+
 def the_commit(bisection: Bisection) -> str:
-    """Links go by way of redirect.github.com, which leaves no trace on the commit or its pull request."""
-    commit = bisection.commit
+    commit, home = bisection.commit, home_of(bisection)
     assert commit
-    home = (bisection.compare_url or "").rpartition("/compare/")[0].replace("//github.com", "//redirect.github.com")
     pull = f", [pull request {commit.pull_request}]({home}/pull/{commit.pull_request})" * bool(commit.pull_request)
     parent = "its parent " + ("still fails" if bisection.first_good else "compiles this")
     llvm = "only moves LLVM, so the change itself lies there" if commit.only_moves_llvm else "also moves LLVM"

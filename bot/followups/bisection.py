@@ -1,22 +1,19 @@
 """Finds the release, then the nightly, then the commit in which a failure went away or came."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bot.compiler.build import Build
 from bot.compiler.ci_builds import CommitBuild
-from bot.compiler.compilers import Compilers
 from bot.compiler.release import Release
-from bot.diagnosis.component import folders_of, words_of
-from bot.diagnosis.phrases import contains_any, matches
 from bot.errors import TriageError
-from bot.followups.commit_search import MAX_TITLE, commits_between, ref_of, search_commits
-from bot.followups.findings import Bisection, Commit, Result
+from bot.followups.commit_search import commits_between, ref_of, search_commits
+from bot.followups.findings import Bisection, Result
+from bot.followups.guesses import guesses
 from bot.followups.probes import Probes
 from bot.followups.search import narrow
 from bot.github_api.errors import Unavailable
-from bot.github_api.history import Span, UpstreamCommit, commit_named
+from bot.github_api.history import Span
 from bot.report.issue import Issue
 from bot.report.report import read_report
 from bot.status import Status
@@ -24,9 +21,6 @@ from bot.triage.pipeline import target_named
 from bot.triage.result import Triage
 from bot.triage.workbench import Workbench
 
-MAX_SUSPECTS = 8
-# A commit's paths cost a request each: affordable between two nightlies, not between two releases.
-MAX_COMMITS_WITH_PATHS = 60
 RECENT = 4  # most regressions are reported within this many releases
 
 
@@ -155,7 +149,8 @@ def _with_commits(boundary: _Boundary, probes: Probes, triage: Triage) -> Bisect
         compare_url=f"https://github.com/{compilers.ci.upstream.name}/compare/{base}...{head}"
         if base and head
         else None,
-        suspects=() if found.commit else _suspects(span, triage, compilers),
+        suspects=() if found.commit else guesses(span, triage, compilers.ci.upstream),
+        unlisted=0 if found.commit else span.cut,
     )
 
 
@@ -166,23 +161,3 @@ def _skipped(probes: Probes, boundary: _Boundary) -> tuple[str, ...]:
     if isinstance(low, Release) and isinstance(high, Release):
         inside = [build for build in inside if isinstance(build, Release)]
     return tuple(build.version for build in inside)
-
-
-def _suspects(span: Span, triage: Triage, compilers: Compilers) -> tuple[Commit, ...]:
-    listed: Sequence[UpstreamCommit] = span.commits
-    if len(listed) <= MAX_COMMITS_WITH_PATHS:
-        with suppress(TriageError):
-            listed = [replace(one, paths=commit_named(compilers.ci.upstream, one.sha).paths) for one in listed]
-    commits = (Commit(one.sha, one.title[:MAX_TITLE], one.paths) for one in listed)
-    ranked = sorted(((_suspicion(commit, triage), commit) for commit in commits), key=lambda entry: -entry[0])
-    return tuple(replace(commit, paths=()) for suspicion, commit in ranked if suspicion)[:MAX_SUSPECTS]
-
-
-def _suspicion(commit: Commit, triage: Triage) -> int:
-    failure, component = triage.failure, triage.component.name if triage.component else ""
-    operation = (failure.operator or failure.operation).rpartition(".")[2] if failure else ""
-    names_it = operation not in ("", "func", "module") and operation.lower() in commit.title.lower()
-    touches = any(matches(path, folder) for path in commit.paths for folder in folders_of(component))
-    # Where a commit's files are not known, the tag in its title stands in: IREE's start like "[Stream]".
-    tagged = not commit.paths and contains_any(commit.title, [f"[{word}]" for word in words_of(component)])
-    return 2 * names_it + (touches or tagged)

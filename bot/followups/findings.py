@@ -55,6 +55,7 @@ class Bisection:
     commit: Commit | None = None  # the one that makes the change: it and its parent were both measured
     narrowed_to: tuple[str, str] | None = None  # the measured builds on each side, if commits brought them closer
     blurred_by: str = ""  # why there is no one commit
+    unlisted: int = 0  # the newest commits of a range too long to list, among which no suspect was sought
 
     @property
     def ends(self) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from urllib.parse import urlencode
 
 from bot.errors import TriageError
 from bot.github_api.errors import GitHubError, NotFound
@@ -63,6 +64,12 @@ def span_between(upstream: Upstream, base: str, head: str) -> Span:
         records = (record for page in itertools.chain([first], pages) for record in page["commits"])
         listed = [_commit(record) for record in itertools.islice(records, MAX_COMMITS)]
     return Span(_first_parents(listed), max(0, first.get("total_commits", 0) - MAX_COMMITS))
+
+
+def commits_changing(upstream: Upstream, path: str, span: Span) -> set[str]:
+    """Of the file's last 100 changes up to the span's end, those within it."""
+    query = urlencode({"sha": span.commits[-1].sha, "path": path, "per_page": 100})
+    return {record["sha"] for record in upstream.get(f"/commits?{query}")} & {one.sha for one in span.commits}
 
 
 def nightly_tags(upstream: Upstream) -> list[str]:

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -36,11 +37,14 @@ def test_a_fix_is_found_with_few_installs_and_its_commits_are_sifted(github, eng
     history = github.repository("iree-org/iree").history
     history.released("3.0.0")
     history.commit("Docs", ["docs/index.md"], sha="a" * 40)
-    history.commit("Tidy", ["compiler/src/iree/compiler/Dialect/VM/IR/VMOps.td"], sha="b" * 40)
+    history.commit("Tidy", ["compiler/src/iree/compiler/Dialect/VM/Transforms/Conversion.cpp"], sha="b" * 40)
+    history.commit("Tidy more", ["compiler/src/iree/compiler/Dialect/VM/IR/VMOps.td"], sha="e" * 40)
     history.commit("Lower sitofp of i64 for @everyone", sha="c" * 40)
+    history.commit("Handle a corner\n\nFixes #77", sha="d" * 40)
     history.released("3.1.0")
     with Workbench(settings_for(github), engine) as bench:
         triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0"))
+        triage = replace(triage, issue=replace(triage.issue, number=77))
         found = bisect(triage, bench)
     assert found.commit is None and "is missing" in found.blurred_by
     assert (found.before, found.first_good) == ("3.0.0", "3.1.0")
@@ -48,8 +52,9 @@ def test_a_fix_is_found_with_few_installs_and_its_commits_are_sifted(github, eng
     assert found.compare_url.endswith(
         "/29c451b00ecc9f9e5466e9d1079e0d69147da700...d2242207764230ad398585a5771f9d54ce91b4c8"
     )
-    assert [commit.sha[0] for commit in found.suspects] == ["c", "b"]
-    assert "### Fixed in 3.1.0: fails on 3.0.0" in render_comment(triage, Findings(bisection=found))
+    assert [commit.sha[0] for commit in found.suspects] == ["d", "b", "c"]
+    comment = render_comment(triage, Findings(bisection=found))
+    assert "### Fixed in 3.1.0: fails on 3.0.0" in comment and "Guesses, from" in comment
 
 
 def test_the_nightlies_between_two_releases_are_searched(settings, engine):

@@ -85,6 +85,7 @@ def test_a_range_that_was_cut_short_names_no_commit(command, github, history, mo
     commits = [history.commit(holds=failing() if n < 5 else PASSING) for n in range(6)]
     found = bisected(command, github, commits[0], commits[-1])
     assert found["commit"] is None and "the newest 2 commits of the range were not listed" in found["comment"]
+    assert found["bisection"]["unlisted"] == 2
 
 
 def test_the_unasked_bisection_and_the_command_go_down_to_the_commit(direct, history, widget):

@@ -28,6 +28,14 @@ def compare(span):
     return paged(commits, lambda page: facts | {"commits": page})
 
 
+@routes.get(REPOSITORY + "/commits")
+def commits_changing():
+    history = g.repository.history
+    reached = history.ancestors(history.resolve(request.args["sha"]) or refuse(404, "Not Found"))
+    changing = [one for sha, one in history.commits.items() if sha in reached and request.args["path"] in one.paths]
+    return paged([one.json() for one in reversed(changing)])
+
+
 @routes.get(REPOSITORY + "/commits/<ref>")
 def commit(ref):
     found = g.repository.history.resolve(ref) or refuse(422, f"No commit found for SHA: {ref}")
