@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.compiler.release import Release, parse_release
 from bot.diagnosis.likeness import likeness
-from bot.followups.findings import Findings, Result, Step
+from bot.followups.findings import Bisection, Findings, Result, Step
 from bot.status import Status
 from bot.triage.case import Case, describe_run, is_as_reported
 from bot.triage.result import Triage
@@ -33,7 +33,9 @@ def outcomes_of(triage: Triage, findings: Findings, known: Sequence[BuildOutcome
         return ()
     attempts = sorted(filter(None, (*case.controls, case.target)), key=lambda attempt: attempt.release)
     run = [BuildOutcome(one.release.version, _result(one, case), describe_run(one.run, case)) for one in attempts]
-    bisected = [_of_step(step, case) for step in (findings.bisection.steps if findings.bisection else ())]
+    bisected = (
+        [_of_step(step, bisection, case) for step in bisection.steps] if (bisection := findings.bisection) else []
+    )
     latest = {one.version: one for one in (*known, *bisected, *run)}
     places = dict(place for some in (run, known, bisected) for place in _places(some))
     ordered = [latest[version] for version in sorted(latest, key=places.__getitem__)]
@@ -62,14 +64,14 @@ def _result(attempt: Attempt, case: Case) -> Result:
     return Result.FAILS_OTHERWISE if case.has_a_report or is_like_now else Result.FAILS
 
 
-def _of_step(step: Step, case: Case) -> BuildOutcome:
+def _of_step(step: Step, bisection: Bisection, case: Case) -> BuildOutcome:
     """A bisection follows today's failure, which for a different failure is not the reported one."""
     then = case.witness.run.failure if case.witness else None
     if case.status is Status.DIFFERENT_FAILURE and step.result is Result.FAILS:
         return BuildOutcome(step.version, Result.FAILS_OTHERWISE, "fails as it does now")
     if case.status is Status.DIFFERENT_FAILURE and then and step.detail and then.summary.startswith(step.detail):
         return BuildOutcome(step.version, Result.FAILS, "fails as reported")
-    return BuildOutcome(step.version, step.result, step.result.value)
+    return BuildOutcome(step.version, step.result, bisection.says(step.result))
 
 
 def _places(builds: Sequence[BuildOutcome]) -> Iterator[tuple[str, tuple[Release, int]]]:

@@ -46,7 +46,7 @@ def broken_since(bisection: Bisection) -> str:
     if bisection.commit:
         return f"{the_commit(bisection)}{otherwise}"
     result = next(step.result for step in bisection.steps if step.version == before)
-    earlier = f"{in_words(before)} {result}{' this' * (result is Result.COMPILES)}"
+    earlier = f"{in_words(before)} {bisection.says(result, 'this')}"
     facts = "; ".join(filter(None, (earlier, _blur(bisection), _changes(bisection))))
     return f"{in_words(boundary)}{' or earlier' * bool(bisection.skipped)} ({facts}){otherwise}"
 
@@ -71,7 +71,7 @@ def the_commit(bisection: Bisection) -> str:
     commit, home = bisection.commit, home_of(bisection)
     assert commit
     pull = f", [pull request {commit.pull_request}]({home}/pull/{commit.pull_request})" * bool(commit.pull_request)
-    parent = "its parent " + ("still fails" if bisection.first_good else "compiles this")
+    parent = "its parent " + ("still fails" if bisection.first_good else bisection.says(Result.COMPILES, "this"))
     llvm = "only moves LLVM, so the change itself lies there" if commit.only_moves_llvm else "also moves LLVM"
     facts = "; ".join(filter(None, ("measured", parent, f"it {llvm}" * commit.moves_llvm)))
     return f"[`{commit.sha[:7]}`]({home}/commit/{commit.sha}) {code(commit.title, 160)}{pull} ({facts})"

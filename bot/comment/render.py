@@ -80,6 +80,7 @@ def as_json(triage: Triage, findings: Findings | None = None, config: Repository
     bisection = findings.bisection
     return {
         "status": triage.status.value,
+        "symptom": triage.symptom.value if triage.symptom else None,
         "compiler": triage.target.release.version if triage.target else None,
         "reported_version": triage.reported_release.version if triage.reported_release else None,
         "error": triage.error,
@@ -102,6 +103,7 @@ def as_json(triage: Triage, findings: Findings | None = None, config: Repository
         "runs": [
             {
                 "compiler": run.release.version,
+                "step": run.step.value,
                 "argv": list(run.argv),
                 "outcome": run.outcome.value,
                 "seconds": round(run.seconds, 3),

@@ -34,9 +34,8 @@ def run_it_yourself(triage: Triage, room: int) -> Instructions:
 
 
 def _stage(attempt: Attempt) -> Stage:
-    invocation = attempt.invocation
-    files = (invocation.input, *invocation.extras)
-    return Stage(attempt.release.version, (attempt.run.argv,), files, hangs=attempt.run.timed_out)
+    files = (attempt.invocation.input, *attempt.other_files)
+    return Stage(attempt.release.version, attempt.commands, files, hangs=attempt.run.timed_out)
 
 
 def _how_to_get(build: str) -> str:

@@ -14,6 +14,7 @@ from bot.comment.wording import NIGHTLY_PAGE
 from bot.compiler.files import File
 from bot.compiler.origin import Download, Edit, Output
 from bot.compiler.release import Release, parse_release
+from bot.compiler.runtime import runtime_release
 from bot.report.issue import Issue
 
 HANG_SECONDS = 60
@@ -60,13 +61,15 @@ def installing(release: Release, tool: str) -> str:
     """The command that gives the active venv one of a release's programs."""
     is_runtime = tool.endswith("-module")
     package = release.package.replace("compiler", "runtime") if is_runtime else release.package
+    release = runtime_release(release) if is_runtime else release
     wanted = f"{package}{'[onnx]' * (tool == 'iree-import-onnx')}=={release.version}"
     pip = " ".join(("pip install", shell.word(wanted), *(["--find-links", NIGHTLY_PAGE] * release.is_nightly), "-q"))
     if release >= ANY_PYTHON_SINCE or tool == "iree-import-onnx":
         return pip
     # The programs are native, so the wheel for another Python serves.
-    site = '"$VIRTUAL_ENV/py311"'
-    programs = "iree/_runtime_libs" if is_runtime else "iree/compiler/_mlir_libs"
+    # Each has a folder of its own, since an upgrade there would replace the other's `iree`.
+    site = f'"$VIRTUAL_ENV/py311{"-runtime" * is_runtime}"'
+    programs = f"iree/_runtime_libs:{site}/iree/runtime" if is_runtime else "iree/compiler/_mlir_libs"
     return (
         f"{pip} || {{\n  {pip} --no-deps --upgrade \\\n    --python-version 3.11 --only-binary=:all: --target {site}\n"
         f'  PATH={site}/{programs}:"$PATH"\n}}'

@@ -118,7 +118,7 @@ def bisection_summary(bisection: Bisection) -> str:
     since = f"This error goes back to {in_words(bisection.fails_since)}" if bisection.fails_since else ""
     if not before:
         return f"{since}, the oldest release."
-    earlier = f"{in_words(before)} {'still ' * (results[before] is Result.FAILS)}{results[before]}"
+    earlier = f"{in_words(before)} {'still ' * (results[before] is Result.FAILS)}{bisection.says(results[before])}"
     if not boundary:
         return f"{since}; {earlier}{link}."
     otherwise = f" The error was another one at first. {since}." if since and bisection.fails_since != boundary else ""

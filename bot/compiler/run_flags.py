@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.compiler.files import File, safe_name
 from bot.compiler.flags import join_flag, split_flag
@@ -75,7 +75,7 @@ def supplied_as(path: str, supplied: Mapping[str, File]) -> File | None:
     """The issue's file of that name. GitHub accepts few extensions, so people add .txt to it."""
     name = safe_name(path).removesuffix(".txt")
     file = next(filter(None, (supplied.get(name + added) for added in ("", ".txt", ".log"))), None)
-    return file and File(name, file.content)
+    return file and replace(file, name=name)
 
 
 def _add_input(screened: ScreenedRun, value: str, supplied: Mapping[str, File]) -> None:

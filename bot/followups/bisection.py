@@ -49,7 +49,8 @@ def bisect(triage: Triage, bench: Workbench, ends: tuple[Build, Build] | None = 
         else:
             boundary = _find_break(probes, case.target.release, triage.good_release)
     found = _with_commits(boundary, probes, triage)
-    return replace(found, steps=tuple(probes.steps[build] for build in sorted(probes.steps)))
+    steps = tuple(probes.steps[build] for build in sorted(probes.steps))
+    return replace(found, steps=steps, is_of_runs=triage.fails_when_run)
 
 
 def ends_named(older: str, newer: str, issue: Issue, bench: Workbench) -> tuple[Build, Build]:

@@ -56,6 +56,13 @@ class Bisection:
     narrowed_to: tuple[str, str] | None = None  # the measured builds on each side, if commits brought them closer
     blurred_by: str = ""  # why there is no one commit
     unlisted: int = 0  # the newest commits of a range too long to list, among which no suspect was sought
+    is_of_runs: bool = False  # a build passes if its module runs well
+
+    def says(self, result: Result, what: str = "") -> str:
+        """As the predicate of a sentence about a build. `what` is the object, where the verb takes one."""
+        if result is not Result.COMPILES:
+            return result.value
+        return " ".join(filter(None, ("runs", what, "well") if self.is_of_runs else ("compiles", what)))
 
     @property
     def ends(self) -> tuple[str, ...]:

@@ -55,5 +55,7 @@ class Probes:
             return Result.FAILS, ""
         if attempt.lost_essentials:
             return Result.SKIPPED, f"it lacks {attempt.lost_essentials[0]}"
+        if attempt.must_run and attempt.unchecked:
+            return Result.SKIPPED, str(attempt.unchecked)[:160]
         said = attempt.run.limit or (attempt.run.failure.summary[:160] if attempt.run.failure else "")
         return Result.FAILS_OTHERWISE if attempt.failure else Result.SKIPPED, said

@@ -102,7 +102,7 @@ def compiler_of(triage: Triage) -> str | None:
 
 def _details(visit: Visit, triage: Triage, findings: Findings, synopsis: Synopsis) -> Details:
     attempt = leading_attempt(triage)
-    extras = attempt.invocation.extras if attempt else ()
+    extras = attempt.other_files if attempt else ()
     fits = sum(len(file.content) for file in extras) <= MAX_EXTRA_BYTES
     return Details(
         result=as_json(triage, findings, visit.config),
@@ -117,6 +117,7 @@ def _details(visit: Visit, triage: Triage, findings: Findings, synopsis: Synopsi
         extras={file.safe_name: base64.b64encode(file.content).decode() for file in extras if fits},
         evidence=_EVIDENCE.dump_python(triage.evidence, mode="json"),
         synopsis=synopsis.to_json(),
+        run_command=list(attempt.module.argv) if attempt and attempt.module else [],
     )
 
 

@@ -60,6 +60,7 @@ class Details:
     extras: dict[str, str] = field(default_factory=dict)  # the files that the flags name, in base64
     evidence: dict[str, Any] | None = None  # what the verdict was decided on
     synopsis: dict[str, Any] | None = None  # what the comment says, as values; the first release stored none
+    run_command: list[str] = field(default_factory=list)  # of the module that `command` makes, where that was run
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,15 @@ class Attempt:
         return self.as_given or self.invocation.input
 
     @property
+    def commands(self) -> tuple[tuple[str, ...], ...]:
+        return (self.invocation.argv, self.module.argv) if self.module else (self.run.argv,)
+
+    @property
+    def other_files(self) -> tuple[File, ...]:
+        """Those that the commands' flags name."""
+        return (*self.invocation.extras, *(self.module.files if self.module else ()))
+
+    @property
     def compile_log(self) -> str:
         return (self.compile or self.run).log
 

@@ -11,6 +11,7 @@ import pytest
 
 from bot.comment.render import render_comment
 from bot.comment.run_it_yourself import run_it_yourself
+from bot.comment.script import installing
 from bot.compiler.release import Release
 from bot.report.issue import Issue
 from tests.support.cases import case_named
@@ -128,3 +129,19 @@ def test_the_output_of_an_earlier_step_is_made_again(bench, shell, github):
     triage = triaged(bench, Issue("It does not compile", body))
     assert SOLVE_ERROR in shell.paste_without_installing(run_it_yourself(triage, 0).script)[1]
     assert shell.read("in.opt.mlir") == triage.case.target.invocation.input.content
+
+
+def test_a_wrong_result_is_compiled_and_run_on_its_attached_input(bench, shell):
+    case = case_named("two-results-concat-npy")
+    with case.workbench(bench.settings, bench.engine) as own:
+        triage = case.triage(own)
+    block = block_in(render_comment(triage))
+    status, shown = shell.paste_without_installing(block)
+    assert status == 0 and all(
+        attempt.run.log.strip() in shown for attempt in (triage.case.witness, triage.case.target) if attempt
+    )
+    assert "EXEC @" in shown and all(shell.read(file.name) == file.content for file in triage.case.target.module.files)
+
+
+def test_a_release_without_a_runtime_borrows_the_one_before():
+    assert "iree-base-runtime==3.7.0 " in installing(Release("3.7.1"), "iree-run-module")

@@ -1,13 +1,25 @@
 """Follow-ups on a module that goes wrong when it is run."""
 
+import shutil
+
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.comment.render import render_comment
+from bot.compiler.release import Release
 from bot.diagnosis.trace import TRACE, read_trace
+from bot.errors import TriageError
 from bot.followups import divergence
+from bot.followups.bisection import bisect
+from bot.followups.effect import Effect, try_on
 from bot.followups.findings import Findings
 from bot.followups.investigation import investigate
+from bot.followups.lit import write_test
+from bot.followups.lit.wanted import wants_test
+from bot.followups.reduction import reduce
+from bot.triage.workbench import Workbench
+from tests.support.builds import fill
 from tests.support.cases import case_named
 from tests.support.compiling import triaged
 from tests.support.runs import POWER_CALL, POWER_IR, run_report
@@ -50,6 +62,39 @@ def test_no_dispatch_is_named_where_tracing_hides_the_fault(bench, monkeypatch):
     found = investigate(triaged(bench, run_report(POWER_IR, POWER_CALL)), bench)
 
     assert found.divergence is None and found.workarounds
+
+
+def test_a_wrong_result_is_bisected_by_running_each_release(bench):
+    triage = triaged(bench, run_report(POWER_IR, POWER_CALL))
+
+    found = bisect(triage, bench)
+
+    assert (found.before, found.first_bad) == ("3.2.0", "3.3.0")
+    comment = render_comment(triage, Findings(bisection=found))
+    assert "3.2.0 runs this well" in comment and "**3.2.0** runs well" in comment
+
+
+@pytest.mark.parametrize("follow_up", [reduce, write_test])
+def test_what_would_lose_the_right_answer_is_refused(bench, follow_up):
+    triage = triaged(bench, run_report(POWER_IR, POWER_CALL))
+
+    with pytest.raises(TriageError, match="right answer would not hold"):
+        follow_up(triage, bench)
+    assert not wants_test(triage, Findings())
+
+
+def test_a_developers_build_mends_it_only_once_its_own_runtime_has_run_the_module(settings, engine, bench, tmp_path):
+    triage, folder = triaged(bench, run_report(POWER_IR, POWER_CALL)), fill(tmp_path / "build", "3.2.0")
+
+    def tried():
+        with Workbench(settings, engine) as fresh:
+            return try_on(fresh.compilers.target(str(folder)).release, triage, fresh)
+
+    without = tried()
+    shutil.copy(bench.compilers.runtimes.of(bench.compilers.get(Release("3.2.0"))).program, folder)
+
+    assert without.effect is Effect.NO_ANSWER and "without iree-run-module" in without.detail
+    assert tried().effect is Effect.PASSES
 
 
 @given(st.lists(st.lists(st.integers(-9, 9), min_size=1, max_size=4), max_size=4), st.integers(0, 300))

@@ -25,6 +25,7 @@ USES = {
     "/retest": Use("/retest", "/retest -- O2", True),
     "/bisect": Use("/bisect", "/bisect now", report=FIXED),
     "/reduce": Use("/reduce", "/reduce it"),
+    "/test": Use("/test", "/test it", report=FIXED),
     "/triage command": Use("/triage command --iree-hal-target-backends=vmvx", "/triage command make all", True),
     "/triage input": Use(f"/triage input\n{fenced(SOLVE_IR.replace('@solve', '@new'))}", "/triage input above", True),
     "/triage version": Use("/triage version 3.9.0", "/triage version 0.0.1", True),

@@ -20,6 +20,12 @@ def block_in(comment):
     return next(token.content for token in MarkdownIt().parse(fold) if token.info == "sh")
 
 
+def path_to(bench, version, with_runtime=False):
+    compiler = bench.compilers.get(Release(version))
+    runtime = [bench.compilers.runtimes.of(compiler).program.parent] if with_runtime else []
+    return ":".join(map(str, (compiler.programs, *runtime)))
+
+
 @dataclass
 class Shell:
     folder: Path
@@ -37,7 +43,7 @@ class Shell:
         """An install takes many seconds, so here activating a venv stands for putting a cached build on PATH."""
 
         def activating(found):
-            programs = self.bench.compilers.get(Release(found[1])).programs
+            programs = path_to(self.bench, found[1], "iree-run-module" in script)
             return f"PATH={programs}:$PATH; pip() {{ :; }}"
 
         script = re.sub(r"(?m)^python3 -m venv venv-\S+\n", "", script)

@@ -1,6 +1,7 @@
 """Which issues can have a regression test, and which get one unasked."""
 
 from bot.followups.findings import Findings
+from bot.followups.reduction import NO_REFERENCE
 from bot.status import Status
 from bot.triage.result import Triage
 from bot.triage.trial import Attempt
@@ -10,13 +11,15 @@ _TOOLS = ("iree-compile", "iree-opt")
 
 def failing_compile(triage: Triage) -> Attempt | None:
     """The target's, or for a fixed issue the control's."""
-    if not (case := triage.case):
+    if not (case := triage.case) or triage.fails_when_run:
         return None
     attempt = case.target if triage.is_failing else case.witness if triage.status is Status.FIXED else None
     return attempt if attempt and attempt.run.failure and attempt.invocation.tool in _TOOLS else None
 
 
 def why_not_testable(triage: Triage) -> str:
+    if triage.fails_when_run and (triage.is_failing or triage.status is Status.FIXED):
+        return f"No test was written, as {NO_REFERENCE}"
     return f"There is nothing to test: the verdict is {triage.status}, with no failing compile."
 
 

@@ -15,6 +15,8 @@ from bot.triage.result import Triage
 from bot.triage.trial import Attempt
 from bot.triage.workbench import Workbench
 
+NO_REFERENCE = "it fails when it is run, and the reporter's inputs and right answer would not hold for a smaller one."
+
 
 def reduce(triage: Triage, bench: Workbench) -> Reduction:
     """Raises TriageError, with a sentence fit for a reply, when there is no result."""
@@ -51,6 +53,8 @@ def _failing_attempt(triage: Triage) -> Attempt:
     target = triage.case.target if triage.case else None
     if target is None or not triage.is_failing or target.run.failure is None:
         raise TriageError(f"There is nothing to reduce: the verdict is {triage.status.value}, with no failing compile.")
+    if target.module:
+        raise TriageError(f"The input is not reduced, as {NO_REFERENCE}")
     return target
 
 

@@ -8,6 +8,8 @@ from bot.comment.markdown import render
 from bot.github.slash import NAMES
 from bot.github.visit import Visit
 
+MAX_SHOWN = 4000  # characters of IR in a reply; the comment has room for more
+
 
 class UsageError(Exception):
     """The arguments make no sense, and the answer is the help. A message, if there is one, says what is wrong."""

@@ -4,12 +4,10 @@ from dataclasses import replace
 from bot.comment.markdown import render
 from bot.comment.render import reduction_summary
 from bot.followups.reduction import reduce
-from bot.github.commands import Command, Reply, no_arguments
+from bot.github.commands import MAX_SHOWN, Command, Reply, no_arguments
 from bot.github.follow_ups import dig
 from bot.github.publish import report_link
 from bot.github.visit import Visit
-
-MAX_SHOWN = 4000  # characters of IR in the reply; the comment has room for more
 
 
 def shrink(visit: Visit, _: str) -> Reply:

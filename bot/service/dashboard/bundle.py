@@ -1,4 +1,4 @@
-"""An issue's reproducer as an archive: its files, what the compiler said, and a script that runs it again."""
+"""An issue's reproducer as an archive: its files, what IREE said, a script that runs it again, and its test."""
 
 import base64
 import io
@@ -8,6 +8,7 @@ import textwrap
 from bot.comment.script import Stage, installing, running
 from bot.compiler.files import safe_name
 from bot.compiler.release import parse_release
+from bot.followups.findings import Findings
 from bot.resources import TEMPLATES
 from bot.service.dashboard.first_release import stored_synopsis
 from bot.store.verdicts import Details
@@ -29,6 +30,9 @@ def bundle(details: Details, folder: str) -> bytes:
     files[f"input/{safe_name(details.input_name)}"] = details.input
     files["expected.log"] = "".join(log for _, log in runs).encode()
     files["reproduce.sh"] = _script(details, hangs=any(run["outcome"] == "timeout" for run, _ in runs)).encode()
+    if test := Findings.from_json(details.findings or "{}").regression_test:
+        beside = {name: files[f"input/{name}"] for name in test.needs if f"input/{name}" in files}
+        files |= {f"test/{safe_name(name)}": text for name, text in (beside | {test.name: test.text.encode()}).items()}
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=1) as archive:
         for name, content in files.items():
@@ -39,7 +43,8 @@ def bundle(details: Details, folder: str) -> bytes:
 
 
 def _script(details: Details, hangs: bool) -> str:
-    stage, release = Stage(details.compiler, (details.command,), hangs=hangs), parse_release(details.compiler)
+    commands = tuple(filter(None, (details.command, details.run_command)))
+    stage, release = Stage(details.compiler, commands, hangs=hangs), parse_release(details.compiler)
     tools = [argv[0] for argv in stage.commands]
     steps = [_VENV, *dict.fromkeys(installing(release, tool) for tool in tools)] if release else [_NOT_ON_PIP]
     template = (TEMPLATES / "dashboard/reproduce.sh.txt").read_text(encoding="utf-8")

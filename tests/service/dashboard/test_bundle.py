@@ -5,11 +5,14 @@ import tarfile
 
 import pytest
 
-from bot.compiler.release import Release
+from bot.followups.findings import Findings
+from bot.followups.lit import write_test
 from bot.service.dashboard.bundle import bundle
 from bot.store.verdicts import Verdicts
+from tests.support.compiling import report, triaged
 from tests.support.direct import Direct
 from tests.support.fake_github import fake_github
+from tests.support.pasting import path_to
 from tests.support.reports import FAILING, PADDING_ERROR, SOLVE_ERROR, SOLVE_IR
 
 SPEC = """\
@@ -27,7 +30,7 @@ def reproduce(archive, folder, bench, version):
         files.extractall(folder, filter="data")
     [script] = folder.glob("issue-*/reproduce.sh")
     assert f"iree-base-compiler=={version} " in script.read_text()
-    path = f"{bench.compilers.get(Release(version)).programs}:{os.defpath}"
+    path = f"{path_to(bench, version, 'iree-run-module' in script.read_text())}:{os.defpath}"
     return subprocess.run([script, "--installed"], env={"PATH": path}, capture_output=True, text=True, timeout=60)
 
 
@@ -60,6 +63,22 @@ def test_the_script_prints_the_error_that_expected_log_holds(pages, triage_of, t
     done = reproduce(pages.get("/issues/acme/cases/1/bundle.tar.gz").data, tmp_path, bench, version)
     expected = (tmp_path / "issue-1/expected.log").read_text()
     assert next(line for line in expected.splitlines() if error in line) in done.stderr and done.returncode
+
+
+@pytest.mark.parametrize("name", ["two-results-concat-npy", "powf-negative-base-nan"])
+def test_a_wrong_results_script_prints_the_values_that_expected_log_holds(pages, triage_of, tmp_path, bench, name):
+    version = pages.store(triage_of(name)).details["bundle"]["compiler"]
+    done = reproduce(pages.get("/issues/acme/cases/1/bundle.tar.gz").data, tmp_path, bench, version)
+    assert "result[0]" in done.stdout and done.stdout == (tmp_path / "issue-1/expected.log").read_text()
+
+
+def test_the_regression_test_comes_along_and_has_an_address_of_its_own(pages, tmp_path, bench):
+    triage = triaged(bench, report(SOLVE_IR, error=SOLVE_ERROR))
+    test = write_test(triage, bench)
+    pages.store(triage, Findings(triage.subject, regression_test=test))
+    reproduce(pages.get("/issues/acme/cases/1/bundle.tar.gz").data, tmp_path, bench, "3.14.0")
+    assert (tmp_path / "issue-1/test" / test.name).read_text() == test.text
+    assert pages.get("/issues/acme/cases/1/test.mlir").text == test.text
 
 
 def test_files_that_the_flags_name_come_along(engine, tmp_path, bench):

@@ -1,0 +1,89 @@
+"""Regression tests, written on the real compiler and run under the real lit."""
+
+import re
+
+import pytest
+
+from bot.compiler.release import Release
+from bot.errors import TriageError
+from bot.followups.findings import Result
+from bot.followups.lit import bisection_for_test, write_test
+from tests.support.cases import case_named
+from tests.support.compiling import GOOD_IR, NEWEST, report, triaged
+from tests.support.lit import run_lit
+from tests.support.reports import CODEGEN, FAILING, PADDING_ERROR, PADDING_IR, SOLVE_ERROR, SOLVE_IR
+
+
+def under_lit(text, bench, version):
+    return run_lit(text, bench.compilers.get(Release(version)))
+
+
+def test_a_failure_is_cut_down_to_one_pass_in_irees_style(bench):
+    test = write_test(triaged(bench, report(SOLVE_IR, error=SOLVE_ERROR)), bench)
+
+    assert test.argv[0] == "iree-opt" and test.failing_pass in test.text and test.folder.endswith("/test")
+    assert test.text.startswith("// RUN: iree-opt --split-input-file") and "// CHECK-LABEL: @" in test.text
+    assert not re.search(r"loc\(|%arg\d|%\d", test.text)
+    ran = under_lit(test.text, bench, NEWEST)
+    assert not ran.passed and SOLVE_ERROR in ran.output
+
+
+def test_a_regressions_test_passes_on_the_last_good_release_and_fails_on_the_first_bad(bench):
+    triage = case_named("fft2d-regression-unfenced").triage(bench)
+    found = bisection_for_test(triage, bench)
+
+    test = write_test(triage, bench, found)
+
+    assert under_lit(test.text, bench, found.before).passed
+    assert not under_lit(test.text, bench, found.first_bad).passed
+    assert found.before in test.seen(Result.COMPILES) and NEWEST in test.seen(Result.FAILS)
+
+
+def test_a_fixs_test_passes_on_the_target_also_when_it_is_appended(bench):
+    test = write_test(triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0")), bench)
+    case = test.text.partition("\n\n")[2]
+
+    assert PADDING_ERROR in under_lit(test.text, bench, "3.0.0").output
+    assert under_lit(test.text, bench, NEWEST).passed
+    assert under_lit(f"{test.text}\n// -----\n\n{case}", bench, NEWEST).passed
+
+
+def test_the_input_cannot_add_a_run_line(bench, tmp_path):
+    attribute = f'attributes {{note = "RUN: touch {tmp_path}/ran"}}'
+    ir = f"// RUN: touch {tmp_path}/ran\n" + SOLVE_IR.replace(" {\n", f" {attribute} {{\n", 1)
+
+    test = write_test(triaged(bench, report(ir, error=SOLVE_ERROR)), bench)
+
+    assert SOLVE_ERROR in under_lit(test.text, bench, NEWEST).output and not (tmp_path / "ran").exists()
+
+
+def test_without_a_failing_compile_there_is_nothing_to_test(bench):
+    with pytest.raises(TriageError, match="nothing to test: the verdict is not-reproduced"):
+        write_test(triaged(bench, report(GOOD_IR)), bench)
+
+
+def test_the_command_writes_the_file_and_says_where_it_belongs(command, tmp_path):
+    (tmp_path / "issue.md").write_text("\n\n".join(FAILING))
+
+    ran = command("test", tmp_path / "issue.md", "--compiler", NEWEST, "--no-bisect", "-o", tmp_path / "t.mlir")
+
+    assert ran.exit_code == 0 and f"fails on {NEWEST}" in ran.stdout and "/test/" in ran.stdout
+    assert "stablehlo.triangular_solve" in (tmp_path / "t.mlir").read_text()
+
+
+def test_it_is_folded_into_the_comment_unasked_and_with_no_reply(direct, widget):
+    direct.restart(triage_follow_ups=True)
+    issue = widget.open(*FAILING)
+    direct.settle()
+
+    assert "<summary>Regression test</summary>" in issue.reports[0] and issue.replies == []
+
+
+def test_the_reply_holds_the_test_and_why_it_runs_the_whole_compiler(direct, widget):
+    issue = widget.open(*CODEGEN)
+    direct.settle()
+    issue.comment("/test", by="triager")
+    direct.settle()
+
+    [reply] = issue.replies
+    assert "// RUN: iree-compile" in reply and "only exposes an earlier fault" in reply
