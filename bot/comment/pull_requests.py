@@ -2,7 +2,7 @@
 
 from bot.comment.markdown import code
 from bot.compiler.build_names import in_words
-from bot.followups.pull_request_check import Finding, PullRequestCheck
+from bot.followups.pull_request_finding import Finding, PullRequestCheck
 
 
 def pull_request_line(check: PullRequestCheck) -> str:

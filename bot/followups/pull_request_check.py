@@ -1,47 +1,17 @@
 """Whether a pull request fixes an issue, with the commit of main that it was merged onto as the control."""
 
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import replace
 
 from bot.compiler.artifact import unpacked_in
 from bot.compiler.ci_builds import PullRequestBuild
 from bot.errors import TriageError
 from bot.followups.effect import Effect, try_on
+from bot.followups.pull_request_finding import Finding, PullRequestCheck
 from bot.github_api.errors import Unavailable
 from bot.triage.result import Triage
 from bot.triage.workbench import Workbench
 
 MAX_DETAIL = 200
-
-
-class Finding(StrEnum):
-    FIXES = "fixes it"  # passes there, and fails on its base
-    BASE_PASSES = "passes, as does its base"
-    BASE_UNCLEAR = "passes, with no control"
-    STILL_FAILS = "still fails"
-    FAILS_DIFFERENTLY = "fails differently"
-    NO_ANSWER = "no answer"
-    NOT_RUN = "not run"  # a fork's build, for which no maintainer has asked
-
-
-@dataclass(frozen=True)
-class PullRequestCheck:
-    """It is stored: give a new field a default, and never rename one."""
-
-    repository: str
-    number: int
-    head: str  # the commit that was tested
-    artifact: int
-    subject: str  # that of the triage it was made for
-    finding: Finding
-    base: str = ""  # the control's `version`
-    detail: str = ""  # the other error, or why there is no answer
-    is_overtaken: bool = False  # a later push to a fork has not been run
-
-    @property
-    def is_settled(self) -> bool:
-        """The base's own artifact may yet come."""
-        return self.finding not in (Finding.BASE_UNCLEAR, Finding.NOT_RUN)
 
 
 def not_run(build: PullRequestBuild, repository: str, subject: str) -> PullRequestCheck:

@@ -8,7 +8,7 @@ from bot.comment.builds import BuildOutcome
 from bot.comment.history import is_regression
 from bot.comment.synopsis import Synopsis, synopsis_of
 from bot.followups.findings import Bisection, Findings, Result
-from bot.followups.pull_request_check import Finding
+from bot.followups.pull_request_finding import Finding
 from bot.github.state import IssueState
 from bot.github.task import digest
 from bot.repository_config import REGRESSION

@@ -9,7 +9,8 @@ from dataclasses import replace
 from bot.comment.pull_requests import pull_request_line
 from bot.compiler.ci_builds import PullRequestBuild
 from bot.errors import TriageError
-from bot.followups.pull_request_check import Finding, PullRequestCheck, check_pull_request, not_run
+from bot.followups.pull_request_check import check_pull_request, not_run
+from bot.followups.pull_request_finding import Finding, PullRequestCheck
 from bot.github.publish import publish_state, reply
 from bot.github.task import Kind, Priority, Task
 from bot.github.visit import Bot, Visit

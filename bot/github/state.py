@@ -9,7 +9,7 @@ from bot.errors import TriageError
 from bot.followups.experiment import Experiment
 from bot.followups.findings import Findings
 from bot.followups.lit.wanted import wants_test
-from bot.followups.pull_request_check import Finding, PullRequestCheck
+from bot.followups.pull_request_finding import Finding, PullRequestCheck
 from bot.github.task import Kind, digest
 from bot.report.corrections import Aspect, Correction
 from bot.status import Status

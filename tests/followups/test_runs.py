@@ -87,7 +87,7 @@ def test_a_developers_build_mends_it_only_once_its_own_runtime_has_run_the_modul
     triage, folder = triaged(bench, run_report(POWER_IR, POWER_CALL)), fill(tmp_path / "build", "3.2.0")
 
     def tried():
-        with Workbench(settings, engine) as fresh:
+        with Workbench(settings, engine, folders=True) as fresh:
             return try_on(fresh.compilers.target(str(folder)).release, triage, fresh)
 
     without = tried()

@@ -47,7 +47,7 @@ def test_commands_are_found(body, found):
         "<pre>\n/retest\n</pre>",
         "<blockquote>\n\n/retest\n\n</blockquote>",
         "/assign @someone",
-        "/test all",
+        "/hold cancel",
         "/retest/bin/iree-compile",
         "/usr/bin/iree-compile model.mlir",
     ],

@@ -23,7 +23,7 @@ from tests.support.reports import FAILING, FEATURE, FIXED, NO_INPUT, RIGHT_COMMA
 from tests.support.verdicts import made_up_verdicts
 
 NOW = datetime(2026, 3, 10, 12, tzinfo=UTC)
-TITLE = "**b** `` ` <img src=x> [a](http://x) @someone #1 | <!-- $x$ www.example.com\u202e"
+TITLE = "**b** `` ` <a href=x> [a](http://x) @someone #1 | <!-- $x$ www.example.com\u202e"
 
 
 def ago(days):

@@ -69,8 +69,8 @@ def test_a_second_error_from_an_input_that_is_missing_keeps_it_from_fixed(bench)
 def test_a_target_that_fails_now_and_then_is_not_fixed(settings, engine, monkeypatch):
     real, seen = workbench.run_compiler, []
 
-    def unsteady(compiler, invocation, seconds):
-        run = real(compiler, invocation, seconds)
+    def unsteady(compiler, *rest):
+        run = real(compiler, *rest)
         seen.append(run.outcome)
         return replace(run, exit_code=-11) if run.outcome == "ok" and seen.count("ok") > 2 else run
 

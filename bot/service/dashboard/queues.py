@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.followups.pull_request_check import Finding
+from bot.followups.pull_request_finding import Finding
 from bot.status import FAILING, Status
 from bot.store.listings import Record
 

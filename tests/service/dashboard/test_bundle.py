@@ -1,5 +1,6 @@
 import io
 import os
+import signal
 import subprocess
 import tarfile
 
@@ -54,7 +55,6 @@ def test_a_fixed_issues_script_uses_the_release_that_failed(site, tmp_path, benc
         ("scatter-heredoc-error-changed", "error: "),
         ("opt-spirv-index-vector-pipe", "Stack dump"),
         ("version-uv-lock", "expected type to be"),
-        ("fixed-compile-plus-runtime-fault", "failed to legalize operation 'stablehlo.tan'"),
         ("ir-cut-with-dots", "expected operation name in quotes"),
     ],
 )
@@ -70,6 +70,12 @@ def test_a_wrong_results_script_prints_the_values_that_expected_log_holds(pages,
     version = pages.store(triage_of(name)).details["bundle"]["compiler"]
     done = reproduce(pages.get("/issues/acme/cases/1/bundle.tar.gz").data, tmp_path, bench, version)
     assert "result[0]" in done.stdout and done.stdout == (tmp_path / "issue-1/expected.log").read_text()
+
+
+def test_a_modules_crash_is_repeated(pages, triage_of, tmp_path, bench):
+    pages.store(triage_of("fixed-compile-plus-runtime-fault"))
+    done = reproduce(pages.get("/issues/acme/cases/1/bundle.tar.gz").data, tmp_path, bench, "3.14.0")
+    assert done.returncode in (-signal.SIGSEGV, 128 + signal.SIGSEGV)
 
 
 def test_the_regression_test_comes_along_and_has_an_address_of_its_own(pages, tmp_path, bench):

@@ -6,7 +6,11 @@ import pytest
 
 from bot.comment.render import as_json
 from bot.followups.findings import Bisection, Findings, Result, Step
+from bot.report.issue import Issue
+from bot.triage.workbench import Workbench
+from tests.support.compiling import triaged
 from tests.support.pages import assert_they_agree
+from tests.support.reports import ENDLESS
 
 
 @pytest.fixture
@@ -51,8 +55,8 @@ def test_a_paste_is_marked_as_one_and_no_check_is_claimed(page_of):
     assert "The reporter: Add the input" in text and "Please attach it as a zip" in text
 
 
-def test_a_partial_fix_says_what_remains(page_of):
-    shown = page_of("fixed-compile-plus-runtime-fault")
+def test_a_partial_fix_says_what_remains(pages, triage_of):
+    shown = pages.store(triage_of("fixed-compile-plus-runtime-fault", triage_run_modules=False))
     assert shown.json["issue"]["status"] != "fixed" and "What remains" in shown.text
     assert all(end in shown.text for end in shown.details["loose_ends"]) and "Close the issue" not in shown.text
 
@@ -75,8 +79,9 @@ def test_silence_shows_no_comment(page_of):
     assert "no comment was posted" in shown.text and "###" not in shown.html
 
 
-def test_a_compile_that_was_stopped_shows_the_limit(pages, triage_of):
-    triage = triage_of("version-uv-lock", triage_compile_seconds=0.01)
+def test_a_compile_that_was_stopped_shows_the_limit(pages, settings, engine):
+    with Workbench(settings.model_copy(update={"triage_compile_seconds": 0.01}), engine) as bench:
+        triage = triaged(bench, Issue(*ENDLESS))
     assert_they_agree(shown := pages.store(triage), as_json(triage))
     assert shown.details["error"].startswith("stopped at the time limit") and "hang" not in shown.text
 
@@ -95,7 +100,7 @@ def test_another_input_forgets_what_builds_did_with_the_last(pages, triage_of):
 
 
 def test_quoted_text_stays_text(pages, triage_of):
-    triage = triage_of("fixed-compile-plus-runtime-fault")
+    triage = triage_of("fixed-compile-plus-runtime-fault", triage_run_modules=False)
     end = replace(triage.loose_ends[0], wording="It has {}.", quoted=("<b>`x`{}</b>",))
     shown = pages.store(replace(triage, loose_ends=(end,)))
     assert "It has <code>&lt;b&gt;`x`{}&lt;/b&gt;</code>." in shown.html
