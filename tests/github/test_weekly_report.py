@@ -52,10 +52,10 @@ def test_it_tells_what_happened_and_posts_nothing(command, direct, github, widge
     assert "fixed in 3.1.0" in markdown and "command by `maintainer`" in markdown
 
     rendered = MarkdownIt("commonmark").render(markdown)
-    assert "**b** `` ` &lt;img src=x&gt; [a](http://x) @someone #1 |" in "".join(
+    assert "**b** `` ` &lt;a href=x&gt; [a](http://x) @someone #1 |" in "".join(
         re.findall("<code>(.*?)</code>", rendered)
     )
-    assert not re.search(r"@|#\d|<img|<strong|www\.|\u202e", re.sub("<code>.*?</code>", "", rendered))
+    assert not re.search(r"@|#\d|href=.?x|<strong|www\.|\u202e", re.sub("<code>.*?</code>", "", rendered))
 
 
 @pytest.mark.parametrize("kind", DATABASES)
