@@ -54,6 +54,8 @@ def screen_run(flags: Sequence[str], supplied: Mapping[str, File]) -> ScreenedRu
         elif name == "parameters":
             scope, equals, path = (value or "").rpartition("=")
             _add_file(screened, f"--parameters={safe_name(scope) + equals if scope else ''}", path, supplied)
+        elif name == "flagfile" and not supplied_as(value or "", supplied):
+            screened.missing.append((value or flag)[-200:].replace(UNKNOWN, "..."))
         elif name in _ALLOWED and re.fullmatch(_ALLOWED[name], value or "", re.ASCII):
             screened.flags.append(join_flag(name, value))
         elif not any(matches(name, phrase) for phrase in _LEFT_OUT):

@@ -3,6 +3,7 @@
 import shlex
 import time
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +14,7 @@ from bot.compiler.files import File
 from bot.compiler.run import Invocation, run_compiler
 from bot.diagnosis.fingerprint import fingerprint
 from bot.errors import TriageError
+from bot.followups.investigation import investigate
 from bot.followups.reduction import reduce
 from bot.followups.reduction.editing import NAME
 from bot.reproducer.links import Folder
@@ -50,6 +52,14 @@ def test_operations_that_fail_only_together_are_all_kept(bench):
     for needed in ("tensor.extract ", "arith.index_cast", "tensor.extract_slice", "linalg.generic"):
         assert needed in reduction.text
     assert reduction.operations_after == 5
+
+
+def test_a_dispatch_shrinks_to_a_third_and_so_do_its_shapes(bench):
+    model = issue_with(Path(__file__).with_name("fused_matmul.mlir").read_text())
+    dispatch = investigate(triage_issue(model, bench, REQUEST), bench).dispatch
+    reduction = reduced(issue_with(dispatch.text, *dispatch.argv[2:-2]), bench)
+    assert reduction.operations_after * 3 <= reduction.operations_before
+    assert "hal.executable" in reduction.text and "math.erfc" in reduction.text and "x128xf32" not in reduction.text
 
 
 def test_a_crash_has_no_location_and_is_found_by_halving(bench):

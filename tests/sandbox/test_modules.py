@@ -70,7 +70,15 @@ def test_an_input_of_12_gb_is_refused(bench):
 
 @pytest.mark.parametrize(
     "flag",
-    ["--input=@{}", "--input=4xf32=@{}", "--input=+{}", "--input=*{}", "--input=@../../../..{}", "--parameters={}"],
+    [
+        "--input=@{}",
+        "--input=4xf32=@{}",
+        "--input=+{}",
+        "--input=*{}",
+        "--input=@../../../..{}",
+        "--parameters={}",
+        "--flagfile={}",
+    ],
 )
 def test_a_file_outside_is_asked_for_and_not_read(bench, secret, flag):
     triage = triaged(bench, run_report(GOOD_IR, [flag.format(secret), "--expected_output=4xf32=0"]))
@@ -88,7 +96,7 @@ def test_an_expected_output_is_not_read_from_outside_nor_an_output_written_there
     assert was_run(written) and not list(tmp_path.glob("written*"))
 
 
-@pytest.mark.parametrize("name", ["executable_plugin", "module", "flagfile", "task_topology_snapshot", "new_flag"])
+@pytest.mark.parametrize("name", ["executable_plugin", "module", "task_topology_snapshot", "new_flag"])
 def test_a_flag_that_loads_a_file_or_is_unknown_stops_the_run(bench, secret, name):
     call = [f"--{name}={secret}", "--module=out.vmfb", "--input=4xf32=1", "--expected_output=4xf32=2"]
 

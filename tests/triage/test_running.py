@@ -8,6 +8,7 @@ import pytest
 from bot.comment.render import as_json, render_comment
 from bot.compiler.runtime import Runtimes
 from bot.errors import TriageError
+from bot.report.issue import Issue
 from bot.status import Status
 from bot.triage.workbench import Workbench
 from tests.support import reports
@@ -112,6 +113,12 @@ def test_what_is_no_fault_of_irees_is_named_only_if_asked(name, says, bench):
     triage = case_named(name).triage(bench)
 
     assert not triage.is_worth_saying and says in render_comment(triage)
+
+
+def test_a_report_with_no_run_to_repeat_is_told_what_one_needs_only_if_asked(bench):
+    triage = triaged(bench, Issue("Wrong results on the CPU", f"This gives incorrect values:\n\n```mlir\n{GOOD_IR}```"))
+
+    assert not triage.is_worth_saying and "the values that go in and should come out" in render_comment(triage)
 
 
 def test_a_second_triage_runs_nothing(settings, engine):
