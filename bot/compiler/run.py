@@ -106,7 +106,7 @@ class Run:
         if failure is None or failure.kind is not Kind.ERROR or failure.passes or self.rejected_command:
             return False
         late = is_error_of_kind(" ".join((failure.error[:300], *failure.wrappers)), "after_the_passes")
-        return bool(failure.error) and not late and not self.is_our_fault
+        return bool(failure.error and self.exit_code) and not late and not self.is_our_fault
 
     @property
     def is_our_fault(self) -> bool:

@@ -48,6 +48,13 @@ def test_a_fixs_test_passes_on_the_target_also_when_it_is_appended(bench):
     assert under_lit(f"{test.text}\n// -----\n\n{case}", bench, NEWEST).passed
 
 
+def test_a_pass_that_reports_the_error_and_goes_on_is_the_one_that_is_tested(bench):
+    test = write_test(case_named("scatter-variadic-details-crlf").triage(bench), bench)
+
+    assert test.argv[0] == "iree-opt" and test.failing_pass == "iree-stablehlo-to-linalg-ext"
+    assert not under_lit(test.text, bench, NEWEST).passed
+
+
 def test_the_input_cannot_add_a_run_line(bench, tmp_path):
     attribute = f'attributes {{note = "RUN: touch {tmp_path}/ran"}}'
     ir = f"// RUN: touch {tmp_path}/ran\n" + SOLVE_IR.replace(" {\n", f" {attribute} {{\n", 1)

@@ -12,7 +12,7 @@ from bot.followups.lit import pipelines
 from bot.followups.lit.ir_text import without_comments, without_directives, without_locations
 from bot.followups.lit.lit_file import lit_file
 from bot.followups.lit.names import with_named_values
-from bot.followups.lit.one_pass import last_dump
+from bot.followups.lit.one_pass import dump_before_error, last_dump
 
 PIECES = [
     "RUN:",
@@ -76,4 +76,7 @@ def test_a_pipeline_comes_back_from_a_reproducer_and_from_a_run_line(name, optio
 
 @given(ANYTHING)
 def test_text_that_holds_no_pipeline_gives_none(text):
-    assert pipelines.split_reproducer(text) == (text, "") and last_dump(text, "cse") == ("", "")
+    assert pipelines.split_reproducer(text) == (text, "") and last_dump(text, "cse") == dump_before_error(text) == (
+        "",
+        "",
+    )

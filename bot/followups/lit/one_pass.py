@@ -11,6 +11,7 @@ from bot.compiler.flags import split_flag
 from bot.compiler.run import Invocation, Run
 from bot.compiler.screening import screen
 from bot.diagnosis.component import argument_of
+from bot.diagnosis.failure import Kind
 from bot.diagnosis.fingerprint import fingerprint
 from bot.followups.lit import pipelines
 from bot.followups.lit.ir_text import without_locations
@@ -25,6 +26,8 @@ _ONE_THREAD = "--mlir-disable-threading"
 _WRITE_A_REPRODUCER = ("--mlir-pass-pipeline-local-reproducer", f"--mlir-pass-pipeline-crash-reproducer=r.{NAME}")
 _DUMP = "// -----// IR Dump Before "
 _DUMP_HEADING = re.compile(r"(?:\S+: [\w-]+(\{.*\})? )?.*?\('([\w.]+)' operation(?:: (@[\w$.-]+))?\)")
+_PASS_IN_HEADING = re.compile(r"\S{1,200}(?:: | \()([\w-]+)")
+_ERROR = re.compile(r"^(?:\S{1,300}: )?error: ", re.MULTILINE)
 _NOT_FOR_ONE_PASS = ("pass-pipeline", "run-reproducer", "split-input-file", "verify-diagnostics", "o")
 
 
@@ -65,6 +68,12 @@ class Isolator:
             with self.compiler.execute(invocation.tool, printing, files, self._left) as done:
                 printed = done.printed(MAX_PRINTED).decode(errors="replace")
             yield last_dump(printed, name)
+        if failure and failure.kind is Kind.ERROR:
+            # A pass may report the error and go on, so that the one which fails is a later one.
+            printing = [*arguments, "--mlir-print-ir-before-all", "--mlir-print-ir-module-scope"]
+            with self.compiler.execute(invocation.tool, printing, files, self._left) as done:
+                printed = done.printed(MAX_PRINTED).decode(errors="replace")
+            yield dump_before_error(printed)
 
     @property
     def _left(self) -> float:
@@ -120,6 +129,13 @@ def last_dump(printed: str, name: str) -> tuple[str, str]:
     text = dump[: end.end()]
     nest = _nest(text, found[2], found[3] or "")
     return text, "".join(f"{operation}(" for operation in nest) + name + (found[1] or "") + ")" * len(nest)
+
+
+def dump_before_error(printed: str) -> tuple[str, str]:
+    """As `last_dump`, for the pass that was running when the first error was printed."""
+    before = printed[: error.start()] if (error := _ERROR.search(printed)) else ""
+    named = _PASS_IN_HEADING.match(before.rpartition(_DUMP)[2])
+    return last_dump(before, named[1]) if named else ("", "")
 
 
 def _nest(text: str, operation: str, symbol: str) -> list[str]:
