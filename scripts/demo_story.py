@@ -23,6 +23,9 @@ CASES = (
     "tosa-resize-pre-1-0-syntax",
     "irfft-bare-command-no-version",
     "na-feature-request",
+    "assertion-source-build",
+    "hip-only-wrong-row-max",
+    "powf-negative-base-nan",
 )
 
 
@@ -50,7 +53,7 @@ def tell(engine, bisecting, **settings):
         sweep(bot.bot, sweep_target(bot.bot), bot.run)
         if bisecting:
             make_up_commits(repository.history)
-            for name in ("sitofp", "version-arrow"):
+            for name in ("sitofp", "version-arrow", "powf-negative-base-nan"):
                 say(bot, issues[name], "/bisect")
         check_a_pull_request(bot, repository, issues["solve"])
 

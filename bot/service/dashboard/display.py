@@ -57,7 +57,7 @@ def as_json(values: object, status: int = 200) -> Response:
 def _prose(sentence: str | Note) -> Markup:
     """Our wording marks code with backticks. What a note quotes is code too, and nothing in it has a meaning."""
     note = sentence if isinstance(sentence, Note) else Note(sentence.replace("{}", "{ }"))
-    ours = re.sub(r"`([^`]*)`", r"<code>\1</code>", escape(_visible(note.wording)))
+    ours = re.sub(r"`([^`]*)`", r"<code>\1</code>", str(escape(_visible(note.wording))))
     return Markup(Note(ours, note.quoted).written(lambda text: f"<code>{escape(_visible(text))}</code>"))
 
 

@@ -74,6 +74,10 @@ def test_a_different_failure_shows_both_errors_and_the_old_release_failing_as_re
     assert list(strip.values()) == ["fails", "fails", "fails in another way", "fails in another way"]
 
 
+def test_the_next_step_shows_a_command_as_code(page_of):
+    assert "whom <code>/triage cc</code> pings" in page_of("mhlo-scatter-dialect-removed").html
+
+
 def test_silence_shows_no_comment(page_of):
     shown = page_of("na-feature-request")
     assert "no comment was posted" in shown.text and "###" not in shown.html
