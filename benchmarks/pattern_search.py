@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import bot
+import bot.verdict.values  # before the reducer's editor, which blocks NumPy
 from bot.report.wording import words
 from bot.resources import read_toml
 

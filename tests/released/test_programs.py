@@ -11,6 +11,11 @@ from pathlib import Path
 
 import pytest
 
+from bot.followups.findings import Commit
+from bot.github.commits import commits_between
+from bot.github.task import Kind, Task
+from bot.github.thread import Thread
+from bot.github.visit import Visit
 from bot.moved import MOVED
 from tests.support.compiling import ROOT
 from tests.support.reports import FIXED
@@ -31,6 +36,14 @@ def test_a_program_written_against_the_first_release_runs(github, widget):
         "site": "http",
     }
     assert issue.queue == ["fixed"] and issue.comments[0]["html_url"] in issue.replies[0]
+
+
+def test_the_commits_between_two_builds_are_listed_with_their_paths(direct, history, widget):
+    base, head = history.commit(), history.commit("Mend it\n\nAt length.", ["a.cpp"])
+    task = Task(Kind.TRIAGE, widget.name, widget.open(*FIXED).number, "test")
+    with direct.bot.repository(widget.name) as repository:
+        visit = Visit.begin(direct.bot, task, repository, Thread.read(repository, 1, direct.bot.account.login))
+        assert commits_between(visit, base.sha, head.sha) == [Commit(head.sha, "Mend it", ("a.cpp",))]
 
 
 @pytest.mark.parametrize("old", MOVED)
