@@ -13,7 +13,9 @@ from bot.diagnosis.source_table import MAX_PHRASE_WORDS, SourceTable, digest, so
 
 MAX_ERROR = 600  # what follows is the printed operation
 
-_IN_IREE = re.compile(r"(?:^|/)((?:compiler/(?:src/)?iree/compiler|compiler/plugins|runtime/src/iree)/[\w/-]+\.\w+)$")
+_IN_IREE = re.compile(
+    r"(?:^|/)((?:compiler/(?:src/)?iree/compiler|compiler/plugins|runtime/src/iree)/[\w/-]{1,300}+\.\w+)$"
+)
 _FOREIGN_FILE = re.compile(r"third_party/|llvm-project/|(?:^|/)(?:mlir|llvm)/(?:lib|include)/|/usr/include/")
 _FOREIGN_NAME = re.compile(r"(?:mlir|llvm)::(?!iree_compiler)")
 _PASS_IN_TEXT = re.compile(r"\biree-[a-z0-9-]{6,80}|\b[A-Z][A-Za-z0-9]{11,80}")

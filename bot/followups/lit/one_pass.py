@@ -25,7 +25,7 @@ MAX_PRINTED = 64 * MB
 _ONE_THREAD = "--mlir-disable-threading"
 _WRITE_A_REPRODUCER = ("--mlir-pass-pipeline-local-reproducer", f"--mlir-pass-pipeline-crash-reproducer=r.{NAME}")
 _DUMP = "// -----// IR Dump Before "
-_DUMP_HEADING = re.compile(r"(?:\S+: [\w-]+(\{.*\})? )?.*?\('([\w.]+)' operation(?:: (@[\w$.-]+))?\)")
+_DUMP_HEADING = re.compile(r"(?>\S+: [\w-]+(\{.*\})? )?.*?\('([\w.]++)' operation(?:: (@[\w$.-]++))?\)")
 _PASS_IN_HEADING = re.compile(r"\S{1,200}(?:: | \()([\w-]+)")
 _ERROR = re.compile(r"^(?:\S{1,300}: )?error: ", re.MULTILINE)
 _NOT_FOR_ONE_PASS = ("pass-pipeline", "run-reproducer", "split-input-file", "verify-diagnostics", "o")

@@ -10,7 +10,7 @@ _RESOURCE = re.compile(r'mlir_reproducer: *\{(?:"(?:[^"\\]|\\.)*+"|[^"{}\\])*+\}
 _PIPELINE = re.compile(r'pipeline: *"((?:[^"\\]|\\.)*+)"')
 _EMPTIED = (re.compile(r"(?:,\s*+)?\bexternal_resources: *\{\s*+\}"), re.compile(r"\{-#\s*+#-\}\n?"))
 _ONE_PASS = re.compile(r"((?:[\w.]++\()++)([\w-]++)(?:\{(.*)\})?(\)++)")
-_OPTION = re.compile(r'[\w-]++=(?:\{[^{}]*+\}|"[^"]*+"|[^ {}"]*+)(?= |$)')
+_OPTION = re.compile(r'(?<![\w-])[\w-]++=(?:\{[^{}]*+\}|"[^"]*+"|[^ {}"]*+)(?= |$)')
 
 
 def split_reproducer(text: str) -> tuple[str, str]:

@@ -19,7 +19,7 @@ _CONFIGURING = (
 )
 _TARGET = re.compile(r'(?:#hal\.executable\.target|\btarget\()<"[\w-]+", "[\w-]+", \{')
 _TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"|->|[][(){}<>,\n]')
-_OF_A_BINDING = re.compile(r" (?:alignment|offset|flags)\([^()\n]*\)")
+_OF_A_BINDING = re.compile(r" (?:alignment|offset|flags)\([^()\n]*+\)")
 _SUBSPAN = re.compile(r"(?<=hal\.interface\.binding\.subspan ).*")
 _LAYOUT = re.compile(r"<(?:constants = \d+, )?bindings = \[([^][\n]*)\](?:, flags = [\w|\"]+)?>")
 _BINDING = re.compile(r"(?<=\) binding\()\d+")
