@@ -5,6 +5,7 @@ python -m benchmarks.patterns [patterns|reports] [WORD...]
 Words choose the patterns by their place. The exit status is 1 if anything is over the limit.
 """
 
+import gc
 import signal
 import sys
 import time
@@ -61,7 +62,7 @@ def growth(work, make):
     if (once := seconds(work, texts[0])) == float("inf"):
         return once, once
     times = max(1, min(100, int(0.0005 / (once + 1e-9))))
-    for _ in range(8):
+    for _ in range(30):
         # Both sizes are timed for as long, or the short one would more often escape the noise.
         small = min(small, seconds(work, texts[0], times=times * (10 if once < 0.01 else 1)))
         large = min(large, seconds(work, texts[1], GIVE_UP * small * times + 0.05, times))
@@ -105,6 +106,7 @@ def reports():
     units = dict.fromkeys((*CLASSES, *(token.decode() for token in TOKENS if len(token) < 50)))
     read, results = lambda text: read_whole(Issue("Compile fails", text)), []
     read("It fails with 3.1.0")  # so that compiling the patterns is not counted
+    gc.freeze()  # or one collection of all that was imported would be charged to the large text
     for start in STARTS:
         for result in worst(read, [(start, unit) for unit in units], 2 * SUSPECTS):
             results.append([(*result, "a report")])

@@ -43,7 +43,7 @@ def read_command(line: str, variables: Variables) -> ShellCommand:
         node = node.named_children[0]
     if not node or node.has_error or node.type not in ("command", "redirected_statement"):
         # A sentence with an apostrophe or a bracket is no valid shell, but its flags still count.
-        words = re.findall(r"""(?:'[^']*'|"[^"]*"|\S)+""", re.split(r" (?:[|;]|&&|[12&]?>)", line)[0])
+        words = re.findall(r"""(?:'[^']*'|"[^"]*"|\S)++""", re.split(r" (?:[|;]|&&|[12&]?>)", line)[0])
         return ShellCommand([re.sub("['\"]", "", word) for word in words[:MAX_WORDS]])
     return _command(node, variables)
 
