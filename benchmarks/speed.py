@@ -37,12 +37,13 @@ def bot(*arguments):
 
 
 def inline_cases():
-    """Those that hold their input and need a compile. A hang costs its time limit whatever the bot does."""
+    """Those that hold their input and need only compiles. A hang costs its time limit, and blind cases are hostile."""
     return [
         case
         for case in all_cases()
         if not (case.folder / "files").exists()
-        and not case.folder.name.startswith("hang-")
+        and not case.folder.name.startswith(("hang-", "blind-"))
+        and not case.expected.keys() & {"env", "symptom"}
         and case.expected["status"] not in ("not-applicable", "needs-reproducer")
     ]
 
@@ -54,11 +55,11 @@ def bare_compiles(cases, folder):
     for number, case in enumerate(cases):
         with case.workbench(settings, engine) as bench:
             lead = case.triage(bench).case
-            for attempt in filter(None, (lead.target, lead.witness or next(iter(lead.controls), None))):
+            for attempt in filter(None, (lead.target, lead.witness or next(iter(lead.controls), None)) if lead else ()):
                 work = folder / f"{number}-{attempt.release.version}"
                 work.mkdir()
-                (work / attempt.run.argv[1]).write_bytes(attempt.invocation.input.content)
-                tool, *arguments = attempt.run.argv
+                (work / attempt.invocation.argv[1]).write_bytes(attempt.invocation.input.content)
+                tool, *arguments = attempt.invocation.argv
                 commands.append(([bench.compilers.get(attempt.release).programs / tool, *arguments], work))
     return commands
 
@@ -66,7 +67,7 @@ def bare_compiles(cases, folder):
 def floor(folder):
     cases, issues = inline_cases(), folder / "issues.jsonl"
     records = (vars(case.issue) | {"comments": [vars(comment) for comment in case.issue.comments]} for case in cases)
-    issues.write_text("".join(json.dumps(record) + "\n" for record in records))
+    issues.write_text("".join(json.dumps(record, default=str) + "\n" for record in records))
     commands, bare, ours = bare_compiles(cases, folder), [], []
     for turn in range(ROUNDS):
         bare.append(
