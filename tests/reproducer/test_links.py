@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import SecretStr
 
 from bot.comment.render import render_comment
 from bot.compiler.files import File
@@ -93,7 +94,7 @@ def test_no_credentials_are_sent(site, settings, engine, tmp_path, monkeypatch):
     (tmp_path / "netrc").write_text("machine 127.0.0.1 login me password secret\n")
     monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
     site.pages = {"/m.mlir": IR}
-    with Workbench(settings.model_copy(update={"github_token": "secret"}), engine) as bench:
+    with Workbench(settings.model_copy(update={"github_token": SecretStr("secret")}), engine) as bench:
         triaged(bench, linking(f"{site.url}/m.mlir"))
     assert site.seen == [("127.0.0.1", "/m.mlir", None)]
 
