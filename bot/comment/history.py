@@ -63,7 +63,7 @@ def fixed_by(bisection: Bisection, case: Case) -> str:
 
 def home_of(bisection: Bisection) -> str:
     """Links go by way of redirect.github.com, which leaves no trace on a commit or its pull request."""
-    home = (bisection.compare_url or "").rpartition("/compare/")[0] or "https://github.com/iree-org/iree"
+    home = bisection.home or "https://github.com/iree-org/iree"
     return home.replace("//github.com", "//redirect.github.com")
 
 

@@ -60,7 +60,7 @@ def script_for(stages: Sequence[Stage], room: int, issue: Issue | None = None, s
 def installing(release: Release, tool: str) -> str:
     """The command that gives the active venv one of a release's programs."""
     is_runtime = tool.endswith("-module")
-    package = release.package.replace("compiler", "runtime") if is_runtime else release.package
+    package = release.runtime_package if is_runtime else release.package
     release = runtime_release(release) if is_runtime else release
     wanted = f"{package}{'[onnx]' * (tool == 'iree-import-onnx')}=={release.version}"
     pip = " ".join(("pip install", shell.word(wanted), *(["--find-links", NIGHTLY_PAGE] * release.is_nightly), "-q"))

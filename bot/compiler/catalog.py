@@ -66,7 +66,7 @@ class Catalog:
 
     def runtime_requirement(self, release: Release) -> str:
         if not release.is_nightly:
-            return f"{release.package.replace('compiler', 'runtime')}=={release.version}"
+            return f"{release.runtime_package}=={release.version}"
         if release.version not in self._nightly_runtimes:
             raise TriageError(f"the runtime of {release} is not on the nightly page")
         return self._nightly_runtimes[release.version]

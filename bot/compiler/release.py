@@ -36,6 +36,10 @@ class Release(Build):
         return "rc" in self.version
 
     @property
+    def runtime_package(self) -> str:
+        return self.package.replace("compiler", "runtime")
+
+    @property
     def package(self) -> str:
         return "iree-compiler" if self.is_date_numbered else "iree-base-compiler"
 

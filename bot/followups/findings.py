@@ -65,6 +65,11 @@ class Bisection:
         return " ".join(filter(None, ("runs", what, "well") if self.is_of_runs else ("compiles", what)))
 
     @property
+    def home(self) -> str:
+        """The address of the repository that has its commits, if that is known."""
+        return (self.compare_url or "").rpartition("/compare/")[0]
+
+    @property
     def ends(self) -> tuple[str, ...]:
         """The builds before and after the change, if one of them compiles the input."""
         after = self.first_bad or self.first_good

@@ -44,8 +44,8 @@ def parse_wish(arguments: str, most_builds: int) -> Wish:
     return Wish(builds, _flags(flags[0]) if flags else ())
 
 
-def require_the_right(visit: Visit, wish: Wish) -> None:
-    if reason := next(filter(None, (refusal(visit, name) for name in wish.builds)), None):
+def require_the_right(visit: Visit, builds: Sequence[BuildName]) -> None:
+    if reason := next(filter(None, (refusal(visit, name) for name in builds)), None):
         raise Refused(reason)
 
 

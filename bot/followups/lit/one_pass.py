@@ -59,21 +59,21 @@ class Isolator:
         """A hang writes no reproducer, and writing one can crash by itself. Then the IR is printed instead."""
         invocation, failure = self.original.invocation, self.original.run.failure
         arguments, files = [*invocation.argv[1:], _ONE_THREAD], [*invocation.extras, invocation.input]
+
+        def dumps(flag: str) -> str:
+            printing = [*arguments, flag, "--mlir-print-ir-module-scope"]
+            with self.compiler.execute(invocation.tool, printing, files, self._left) as done:
+                return done.printed(MAX_PRINTED).decode(errors="replace")
+
         if not self.original.run.timed_out:
             with self.compiler.execute(invocation.tool, [*arguments, *_WRITE_A_REPRODUCER], files, self._left) as done:
                 written = done.written(f"r.{NAME}")
             yield from (pipelines.split_reproducer(file.content.decode(errors="replace")) for file in written)
         if failure and failure.passes and (name := argument_of(failure.passes[0])):
-            printing = [*arguments, f"--mlir-print-ir-before={name}", "--mlir-print-ir-module-scope"]
-            with self.compiler.execute(invocation.tool, printing, files, self._left) as done:
-                printed = done.printed(MAX_PRINTED).decode(errors="replace")
-            yield last_dump(printed, name)
+            yield last_dump(dumps(f"--mlir-print-ir-before={name}"), name)
         if failure and failure.kind is Kind.ERROR:
             # A pass may report the error and go on, so that the one which fails is a later one.
-            printing = [*arguments, "--mlir-print-ir-before-all", "--mlir-print-ir-module-scope"]
-            with self.compiler.execute(invocation.tool, printing, files, self._left) as done:
-                printed = done.printed(MAX_PRINTED).decode(errors="replace")
-            yield dump_before_error(printed)
+            yield dump_before_error(dumps("--mlir-print-ir-before-all"))
 
     @property
     def _left(self) -> float:

@@ -6,8 +6,8 @@ from bot.compiler.build_names import BuildKind, parse_build
 from bot.errors import TriageError
 from bot.followups import bisection
 from bot.followups.findings import Findings
-from bot.github.build_rights import refusal
-from bot.github.commands import Command, Refused, Reply, UsageError
+from bot.github.commands import Command, Reply, UsageError
+from bot.github.experiments import require_the_right
 from bot.github.follow_ups import dig
 from bot.github.publish import report_link
 from bot.github.visit import Visit
@@ -25,8 +25,7 @@ def ends_in(visit: Visit, arguments: str) -> list[str]:
         names = list(map(parse_build, words))
     except TriageError as error:
         raise UsageError(str(error)) from None
-    if why := next(filter(None, (refusal(visit, name) for name in names)), None):
-        raise Refused(why)
+    require_the_right(visit, names)
     return words
 
 

@@ -55,5 +55,5 @@ COMMAND = Command(
     {"/retest [BUILD] [-- FLAGS]": "run it again; any other build or flag is an experiment"},
     retest,
     for_author=True,
-    check=lambda visit, arguments: require_the_right(visit, parse_wish(arguments, most_builds=1)),
+    check=lambda visit, arguments: require_the_right(visit, parse_wish(arguments, most_builds=1).builds),
 )

@@ -33,5 +33,5 @@ COMMAND = Command(
     {"/try [BUILD...] [-- FLAGS]": f"run it on up to {MAX_BUILDS} builds, or with flags added; the verdict stays"},
     try_out,
     for_author=True,
-    check=lambda visit, arguments: require_the_right(visit, parse_wish(arguments, MAX_BUILDS)),
+    check=lambda visit, arguments: require_the_right(visit, parse_wish(arguments, MAX_BUILDS).builds),
 )

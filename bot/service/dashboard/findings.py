@@ -50,7 +50,7 @@ def _the_commit(bisection: Bisection, commit: Commit) -> Record:
 
 
 def _commit(bisection: Bisection, commit: Commit) -> Record:
-    home = (bisection.compare_url or "").rpartition("/compare/")[0]
+    home = bisection.home
     return {
         "sha": commit.sha,
         "title": commit.title,
