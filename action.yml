@@ -44,12 +44,31 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
-        "$PYTHON" -m venv "$RUNNER_TEMP/iree-triage/venv"
-        "$RUNNER_TEMP/iree-triage/venv/bin/pip" install --quiet --disable-pip-version-check \
-          --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
+        venv=$RUNNER_TEMP/iree-triage/venv
+        cd "$GITHUB_ACTION_PATH"
+        "$PYTHON" -m venv --without-pip "$venv"
+        with_pip() {
+          "$PYTHON" -m pip --python "$venv" install --quiet --disable-pip-version-check -c constraints.txt "$@"
+        }
+        with_pip uv
+        # uv reads none of pip's settings, so it is told of a mirror, and whatever else stops it is left to pip.
+        index=${PIP_INDEX_URL:-$("$PYTHON" -m pip config get global.index-url 2>/dev/null || true)}
+        if [ -n "$index" ]; then export UV_DEFAULT_INDEX=$index; fi
+        "$venv/bin/uv" pip install --quiet --python "$venv" -c constraints.txt --excludes action-excludes.txt . ||
+          with_pip .
+
+    # Most comments are talk on issues that the bot has no part in. They should not wait for 2 GB of caches.
+    - id: look
+      name: Look at the comment
+      if: ${{ github.event_name == 'issue_comment' }}
+      shell: bash
+      env:
+        GITHUB_TOKEN: ${{ inputs.token }}
+      run: '"$RUNNER_TEMP/iree-triage/venv/bin/iree-triage" action --look'
 
     # A cache cannot be overwritten, so each is saved under a new key and the newest is found by its prefix.
     - name: Restore the releases
+      if: ${{ steps.look.outputs.idle != 'true' }}
       uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/iree-triage/cache/compilers
@@ -57,6 +76,7 @@ runs:
         restore-keys: iree-triage-releases-${{ runner.arch }}-
 
     - name: Restore the history
+      if: ${{ steps.look.outputs.idle != 'true' }}
       uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/iree-triage/history.sqlite
@@ -65,6 +85,7 @@ runs:
 
     - id: triage
       name: Triage
+      if: ${{ steps.look.outputs.idle != 'true' }}
       shell: bash
       env:
         GITHUB_TOKEN: ${{ inputs.token }}

@@ -7,8 +7,10 @@ from datetime import UTC, datetime, timedelta
 
 from bot.github.events import tasks_for_event
 from bot.github.sweep import WATCHED_AFTER_CLOSING
-from bot.github.task import Task
+from bot.github.task import Kind, Task
 from bot.github.thread import Thread
+from bot.github_api.account import Account
+from bot.github_api.errors import GitHubError
 from bot.github_api.repository import Json, Repository
 from bot.settings import Settings
 from bot.status import Status
@@ -18,6 +20,18 @@ MAX_MISSED = 10
 # Each costs two or more of the 1,000 calls an hour that a workflow's token may make.
 MAX_SWEPT = 250
 MAX_LISTED_PAGES = 50  # of open issues, and again of closed ones
+
+
+def is_idle(account: Account, tasks: list[Task]) -> bool:
+    """Whether the event is a mere remark on an issue where the bot has said nothing and owes nothing."""
+    if any(task.kind is not Kind.REFRESH or not task.comment_id for task in tasks):
+        return False
+    try:
+        with account.repository(tasks[0].repository) as repository:
+            thread = Thread.read(repository, tasks[0].number, account.login)
+            return not thread.reports and not missed_tasks(repository, thread, tasks[0].delivery, account.settings)
+    except GitHubError:
+        return False  # the full run knows which faults to wait out
 
 
 def missed_tasks(repository: Repository, thread: Thread, delivery: str, settings: Settings) -> list[Task]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bot.action.history import refresh_history, throw_away_database
 from bot.action.meanwhile import Listener
-from bot.action.pending import issues_to_sweep, missed_tasks
+from bot.action.pending import is_idle, issues_to_sweep, missed_tasks
 from bot.action.shelf import count_needs
 from bot.action.workflow import Workflow
 from bot.errors import TriageError
@@ -31,6 +31,7 @@ from bot.store.withheld import Withheld
 SWEEP_EVENTS = ("schedule", "workflow_dispatch")
 # Pages of 100 issues. A reporter is waiting for the first kind of run.
 HISTORY_PAGES_FOR_EVENT, HISTORY_PAGES_FOR_SWEEP = 5, 150
+NOTHING_TO_DO = "This event calls for nothing."
 _MAX_WITHHELD = 50
 
 
@@ -43,16 +44,23 @@ class Outcome:
     needed: Counter[str] = field(default_factory=Counter)  # by version, how many swept issues ran on it
 
 
-def run_step(settings: Settings, workflow: Workflow, history: Path | None, release: bool) -> Outcome:
+def calls_for_work(settings: Settings, workflow: Workflow) -> bool:
+    """Needs no database and no compiler, so a workflow can ask before it restores its caches."""
     if workflow.event not in (*EVENTS, *SWEEP_EVENTS):
         raise TriageError(f"`action` takes {', '.join(EVENTS)}, {' and '.join(SWEEP_EVENTS)}, not {workflow.event!r}")
     if not settings.serves(workflow.repository):
         raise TriageError(f"{workflow.repository} is not in TRIAGE_REPOSITORIES")
-    account, outcome = Account(settings), Outcome()
+    account = Account(settings)
     account.require_credentials()
     tasks = tasks_for_event(workflow.event, workflow.payload, workflow.run, settings)
-    if not tasks and workflow.event not in SWEEP_EVENTS:
-        return Outcome(["This event calls for nothing."])
+    return workflow.event in SWEEP_EVENTS or (bool(tasks) and not is_idle(account, tasks))
+
+
+def run_step(settings: Settings, workflow: Workflow, history: Path | None, release: bool) -> Outcome:
+    if not calls_for_work(settings, workflow):
+        return Outcome([NOTHING_TO_DO])
+    account, outcome = Account(settings), Outcome()
+    tasks = tasks_for_event(workflow.event, workflow.payload, workflow.run, settings)
     with throw_away_database(settings, history) as (own, engine):
         bot = Bot(own, engine, account, is_action=True)
         if tasks and tasks[0].kind is Kind.PULL_REQUEST:

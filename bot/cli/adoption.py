@@ -22,11 +22,14 @@ from bot.note import CONTROL
     help="After a sweep, leave in the cache only this much: the releases most often needed.",
 )
 @click.option("--report", is_flag=True, help="Only put the weekly report in the run's summary.")
-def action(history: Path | None, release: bool, keep_gb: float | None, report: bool = False) -> None:
+@click.option("--look", is_flag=True, help="Only set the output `idle`: whether the event calls for nothing.")
+def action(
+    history: Path | None, release: bool, keep_gb: float | None, report: bool = False, look: bool = False
+) -> None:
     """Answer a GitHub workflow's event, with no server."""
     from bot.action.report import summarise_the_week
     from bot.action.shelf import restock, stock
-    from bot.action.step import SWEEP_EVENTS, run_step
+    from bot.action.step import NOTHING_TO_DO, SWEEP_EVENTS, calls_for_work, run_step
     from bot.action.workflow import Workflow
     from bot.comment.markdown import render
     from bot.settings import load_settings
@@ -35,6 +38,11 @@ def action(history: Path | None, release: bool, keep_gb: float | None, report: b
     if report:
         summarise_the_week(settings, workflow)
         click.echo("The weekly report is in the run's summary.")
+        return
+    if look:
+        is_idle = not calls_for_work(settings, workflow)
+        workflow.set_output("idle", "true" if is_idle else "false")
+        click.echo(NOTHING_TO_DO if is_idle else "This event calls for work.")
         return
     restored = stock(settings)
     outcome = run_step(settings, workflow, history, release)

@@ -122,10 +122,11 @@ class Compilers:
         raise TriageError("no compiler works: " + "; ".join(dict.fromkeys(reasons)))
 
     def with_bindings(self, preferred: Build) -> Compiler:
-        """A compiler whose Python bindings load: the preferred one, else the installed package."""
-        for release in filter(None, (preferred, _installed_release())):
-            if (compiler := self.get(release)).has_bindings:
-                return compiler
+        """A compiler whose Python bindings load: the preferred one, else the installed package or newest release."""
+        if (compiler := self.get(preferred)).has_bindings:
+            return compiler
+        if (compiler := self.get(_installed_release() or self.catalog.releases()[-1])).has_bindings:
+            return compiler
         raise TriageError(f"{preferred} has no Python bindings for this Python")
 
     def named(self, spec: str) -> Build:

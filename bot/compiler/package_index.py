@@ -9,6 +9,7 @@ from pathlib import Path
 
 import uv
 
+from bot.compiler.pip import run_pip
 from bot.compiler.pip_settings import read_pip_settings
 from bot.errors import TriageError
 
@@ -22,7 +23,7 @@ _ONLY_FOR_PIP = {"no-index", "proxy", "client-cert"}
 
 
 def versions_of(package: str) -> list[str]:
-    listing = _pip("index", "versions", package, "--json", "--retries", "1", *_ANY_RELEASE, seconds=LIST_SECONDS)
+    listing = run_pip("index", "versions", package, "--json", "--retries", "1", *_ANY_RELEASE, seconds=LIST_SECONDS)
     return list(json.loads(listing)["versions"])
 
 
@@ -34,7 +35,7 @@ def install_wheel(requirement: str, folder: Path) -> None:
         return
     for python in pythons:
         try:
-            _pip(*install, *python, "--no-cache-dir", "--no-compile", "--upgrade", seconds=DOWNLOAD_SECONDS)
+            run_pip(*install, *python, "--no-cache-dir", "--no-compile", "--upgrade", seconds=DOWNLOAD_SECONDS)
             return
         except TriageError:
             if python is pythons[-1]:
@@ -57,16 +58,3 @@ def _uv_installs(arguments: tuple[str, ...], folder: Path) -> bool:
         )
         return done.returncode == 0
     return False
-
-
-def _pip(*arguments: str, seconds: int) -> str:
-    command = [sys.executable, "-I", "-m", "pip", "--disable-pip-version-check", "--no-input", *arguments]
-    try:
-        done = subprocess.run(command, capture_output=True, text=True, timeout=seconds, stdin=subprocess.DEVNULL)
-    except subprocess.TimeoutExpired:
-        raise TriageError(f"pip did not finish in {seconds} s") from None
-    if done.returncode:
-        last = (done.stderr.strip().splitlines() or ["no message"])[-1].removeprefix("ERROR: ")
-        # The line may reach a public comment, and an index's address can hold a password.
-        raise TriageError("pip: " + " ".join("(address)" if "://" in word else word for word in last.split())[:200])
-    return done.stdout

@@ -172,3 +172,19 @@ def test_a_refused_write_fails_the_run_with_githubs_reason(runner):
 def test_bad_input_gives_one_line(runner, event, payload, settings, fault):
     runner.settings |= settings
     assert fault in runner.run(event, payload).fault
+
+
+def test_a_remark_on_an_issue_that_the_bot_has_no_part_in_ends_before_any_work(runner):
+    issue = runner.repository.open(*FAILING)
+    issue.created_at = "2025-01-01T00:00:00Z"
+    issue.comment("Any news?")
+    event = runner.last_event()
+    assert runner.run(*event, "--look").exit_code == 0
+    assert (runner.folder / "output").read_text() == "idle=true\n"
+    assert runner.run(*event).stdout == "This event calls for nothing.\n"
+    assert (issue.from_bot, runner.history.exists()) == ([], False)
+
+    issue.comment("/retest")
+    issue.comment("Thanks!")  # its run took the place of the command's
+    runner.run(*runner.last_event(), "--look")
+    assert (runner.folder / "output").read_text() == "idle=false\n"

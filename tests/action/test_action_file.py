@@ -1,19 +1,14 @@
-"""action.yml and the example workflow. The Triage step's script is really run; the runner's own steps cannot be."""
+"""action.yml and the example workflow. Its scripts are really run; the runner's own steps cannot be."""
 
-import os
 import shutil
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 import yaml
 
+from tests.support.action import ROOT, STEPS, install_action, run_script
 from tests.support.reports import FAILING
 from tests.support.service import BRISK
-
-ROOT = Path(__file__).parents[2]
-STEPS = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"]
 
 
 def test_no_script_holds_an_expression_and_no_step_is_given_issue_text():
@@ -24,19 +19,35 @@ def test_no_script_holds_an_expression_and_no_step_is_given_issue_text():
     assert not any("github.event" in value for value in given)
 
 
-def test_the_triage_step_answers_an_issue(runner, tmp_path):
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    install_action(folder := tmp_path_factory.mktemp("runner"))
+    return folder
+
+
+def test_the_installed_action_answers_an_issue_with_no_server_and_no_compiler_of_its_own(runner, installed, tmp_path):
+    packages = {path.name for path in installed.glob("iree-triage/venv/lib/*/site-packages/*")}
+    assert "bot" in packages
+    assert not packages & {"dbos", "flask", "gunicorn", "psycopg", "psycopg_binary", "iree"}
+
     issue = runner.repository.open(f"$(touch {tmp_path}/ran) {FAILING[0]}", FAILING[1])
-    programs = tmp_path / "iree-triage/venv/bin"
-    programs.mkdir(parents=True)
-    (programs / "iree-triage").symlink_to(Path(sys.executable).with_name("iree-triage"))
-    script = next(step["run"] for step in STEPS if step.get("id") == "triage")
-    environment = os.environ | BRISK | runner.environment(*runner.last_event()) | {"RUNNER_TEMP": str(tmp_path)}
-    done = subprocess.run(["bash", "-eo", "pipefail", "-c", script], env=environment, capture_output=True, text=True)
+    done = run_script("Triage", installed, BRISK | runner.environment(*runner.last_event()))
     pause, said, resume = done.stdout.splitlines()
     assert (done.returncode, said, issue.queue) == (0, "Issue 1: reproduced.", ["reproduced"])
     assert resume == f"::{pause.removeprefix('::stop-commands::')}::"
-    assert (tmp_path / "iree-triage/history.sqlite").is_file()
+    assert (installed / "iree-triage/history.sqlite").is_file()
     assert not (tmp_path / "ran").exists()
+
+    issue.comment("Thanks.")
+    done = run_script("Look at the comment", installed, BRISK | runner.environment(*runner.last_event()))
+    assert (done.returncode, (tmp_path / "output").read_text()) == (0, "idle=false\n")
+
+
+def test_caches_wait_for_the_look_at_a_comment():
+    names = [step.get("name", "") for step in STEPS]
+    waiting = [step["name"] for step in STEPS if "steps.look.outputs.idle != 'true'" in step.get("if", "")]
+    assert waiting == ["Restore the releases", "Restore the history", "Triage"]
+    assert names.index("Look at the comment") < names.index(waiting[0])
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")

@@ -9,6 +9,7 @@ from bot.compiler.cache import CompilerCache
 from bot.compiler.catalog import Catalog
 from bot.compiler.compilers import Compilers
 from bot.compiler.nightly_page import read_nightlies
+from bot.compiler.pip_settings import read_pip_settings
 from bot.compiler.release import Release
 from bot.errors import TriageError
 from tests.support.nightly_page import nightly_page
@@ -122,3 +123,13 @@ def test_the_cap_evicts_the_least_recently_used_but_none_in_use(tmp_path):
             with cache.using(name, filling(100)):
                 pass
     assert installed(tmp_path) == ["held", "new"]
+
+
+def test_pips_environment_overrides_its_install_section_which_overrides_the_global_one(tmp_path, monkeypatch):
+    (tmp_path / "pip.conf").write_text(
+        "[install]\nretries = 2\nproxy = it's\n[global]\nretries = 1\nproxy = a\n[list]\nformat = json\n"
+    )
+    monkeypatch.setenv("PIP_CONFIG_FILE", str(tmp_path / "pip.conf"))
+    monkeypatch.setenv("PIP_RETRIES", "3")
+    found = read_pip_settings()
+    assert (found["retries"], found["proxy"], found.get("format")) == ("3", "it's", None)

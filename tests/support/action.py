@@ -1,8 +1,30 @@
 import json
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.support.fake_github import fake_github
+
+ROOT = Path(__file__).parents[2]
+STEPS = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"]
+
+
+def run_script(name, runner_temp, environment):
+    """One step of action.yml, as a runner starts it. Nothing of the checkout is on its import path."""
+    [script] = (step["run"] for step in STEPS if step.get("name") == name)
+    inherited = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+    environment = inherited | environment | {"RUNNER_TEMP": str(runner_temp), "GITHUB_ACTION_PATH": str(ROOT)}
+    command = ["bash", "-eo", "pipefail", "-c", script]
+    return subprocess.run(command, env=environment, cwd=runner_temp, capture_output=True, text=True)
+
+
+def install_action(runner_temp):
+    done = run_script("Install iree-triage", runner_temp, {"PYTHON": sys.executable})
+    assert done.returncode == 0, done.stderr
 
 
 class Runner:
