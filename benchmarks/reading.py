@@ -1,8 +1,9 @@
 """Reading takes time linear in the text: 1 MB against 10 MB, for text of many shapes.
 
-python -m benchmarks.reading
+python -m benchmarks.reading [SHAPE...]
 """
 
+import sys
 import time
 
 from bot.report.issue import Issue
@@ -48,8 +49,8 @@ def seconds_to_read(text):
 def main():
     seconds_to_read(SHAPES["prose"](1000))  # so that compiling the patterns is not counted
     print("| Text | 1 MB | 10 MB | Ratio |\n|---|---|---|---|")
-    for name, make in SHAPES.items():
-        small, large = seconds_to_read(make(MB)), seconds_to_read(make(10 * MB))
+    for name in sys.argv[1:] or SHAPES:
+        small, large = (seconds_to_read(SHAPES[name](size)) for size in (MB, 10 * MB))
         print(f"| {name} | {small:.2f} s | {large:.2f} s | {large / small:.1f} |", flush=True)
 
 

@@ -1,10 +1,11 @@
 """The bot's cost beside the least that the same work could take. Each ratio is measured side by side.
 
-python -m benchmarks.speed [floor] [install] [retest] [archive]
+python -m benchmarks.speed [floor] [install] [retest] [archive] [reading]
 """
 
 import json
 import os
+import resource
 import shutil
 import statistics
 import subprocess
@@ -24,12 +25,21 @@ from tests.support.compiling import CPU, triaged
 
 ROUNDS = 3
 UNINSTALLED = "3.13.0"
+RELEASED = "9ed8295"
+ROOT = Path(__file__).parents[1]
+_READ = "from reading import *; seconds_to_read('a'); print(seconds_to_read(SHAPES[sys.argv[1]](10 * MB)))"
 
 
 def timed(command, **options):
     start = time.perf_counter()
     subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options)
     return time.perf_counter() - start
+
+
+def costs(command, **options):
+    """Time on the clock, and on the processors for it and all that it started."""
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    return timed(command, **options), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
 def bot(*arguments):
@@ -70,14 +80,30 @@ def floor(folder):
     issues.write_text("".join(json.dumps(record, default=str) + "\n" for record in records))
     commands, bare, ours = bare_compiles(cases, folder), [], []
     for turn in range(ROUNDS):
-        bare.append(
-            sum(timed(command, cwd=work, env={"LLVM_DISABLE_SYMBOLIZATION": "1"}) for command, work in commands)
-        )
+        each = [costs(command, cwd=work, env={"LLVM_DISABLE_SYMBOLIZATION": "1"}) for command, work in commands]
+        bare.append([sum(column) for column in zip(*each, strict=True)])
         environment = os.environ | {"TRIAGE_DATA_DIR": str(folder / f"data{turn}")}
-        ours.append(
-            timed(bot("run", issues, "--compiler", TARGET, "--files", folder, "--json"), env=environment, check=True)
-        )
-    show(f"`run` over {len(cases)} inline cases, against their {len(commands)} bare compiles", ours, bare)
+        command = bot("run", issues, "--compiler", TARGET, "--files", folder, "--json")
+        ours.append(costs(command, env=environment, check=True))
+    measures = (
+        f"`run` over {len(cases)} inline cases, against their {len(commands)} bare compiles",
+        "Processor time of those",
+    )
+    for column, measure in enumerate(measures):
+        show(measure, [one[column] for one in ours], [one[column] for one in bare])
+
+
+def reading(folder):
+    packed = subprocess.run(["git", "archive", RELEASED, "bot"], cwd=ROOT, capture_output=True, check=True).stdout
+    subprocess.run(["tar", "-x", "-C", folder], input=packed, check=True)
+
+    def seconds(tree, shape):
+        environment = os.environ | {"PYTHONPATH": f"{tree}:{ROOT / 'benchmarks'}"}
+        return float(subprocess.check_output([sys.executable, "-P", "-c", _READ, shape], env=environment))
+
+    for shape in ("IR in a fence", "a log of errors", "a stack of frames"):
+        ours, theirs = zip(*((seconds(ROOT, shape), seconds(folder, shape)) for _ in range(ROUNDS)), strict=True)
+        show(f"Reading 10 MB of {shape}, against release {RELEASED}", ours, theirs)
 
 
 def install(folder):
@@ -154,7 +180,7 @@ def show(measure, ours, theirs):
 
 def main(names):
     os.environ["TRIAGE_NIGHTLY_INDEX"] = "off"
-    measures = {measure.__name__: measure for measure in (floor, install, retest, archive)}
+    measures = {measure.__name__: measure for measure in (floor, install, retest, archive, reading)}
     print("| Measure | Bot | Baseline | Ratio |\n|---|---|---|---|")
     for name in names or measures:
         with tempfile.TemporaryDirectory() as folder:

@@ -39,14 +39,20 @@ def is_wrapper(message: str) -> bool:
 
 
 def is_diagnostic(line: str) -> bool:
-    return _SEVERITY.search(line, 0, 1000) is not None
+    return _severity_in(line) is not None
+
+
+def _severity_in(line: str) -> re.Match[str] | None:
+    may_be = "error:" in line or "note:" in line or "warning:" in line or "remark:" in line  # ten times as quick
+    return _SEVERITY.search(line, 0, 1000) if may_be else None
 
 
 def read_diagnostics(lines: Sequence[str]) -> Iterator[Diagnostic]:
     """The compiler's diagnostics, without those of C++ compilers and build tools, which look alike."""
-    links_executable = any("Linking failed" in line or "failed to link executable" in line for line in lines)
+    text = "\n".join(lines)
+    links_executable = "Linking failed" in text or "failed to link executable" in text
     for index, line in enumerate(lines):
-        found = _SEVERITY.search(line, 0, 1000)
+        found = _severity_in(line)
         if not found or line.lstrip().startswith("//"):
             continue
         prefix, message = line[: found.start()], line[found.end() :].strip()

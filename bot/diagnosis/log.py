@@ -1,9 +1,9 @@
 """Reads a failure from compiler output. The same reader serves pasted errors and our own runs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from bot.diagnosis import stack
 from bot.diagnosis.backends import backend_named
@@ -13,6 +13,7 @@ from bot.diagnosis.phrases import is_error_of_kind
 
 MAX_LINE = 20_000
 MAX_ERRORS = 20
+MAX_ERRORS_READ = 1000
 MAX_KEPT_LOG = 16_000
 
 FAILED_PASS = re.compile(r"IR Dump After (\S{1,200}) Failed(?: \(|: )?([\w-]*)")
@@ -33,6 +34,12 @@ _QUOTED = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_THE_COMMAND = re.compile(r"\S*iree-\w+(?:\.exe)?: |Unknown CPU")
+# Every match of the patterns above has one of these.
+_FATAL_MARKS = ("assertion ", "unreachable executed", "llvm error: ", "elementsattr", "(): ", "double free or")
+_BARE_MARKS = (
+    *("failed to ", "' op ", "undefined symbol", "does not dominate", "large vector sizes", "op was not bufferized"),
+    *("iree-", "unknown cpu"),
+)
 _NAMED_OPERATION = re.compile(r"""(?:operation|op) ['"`]?([a-z_]\w*\.[\w.]*\w)|'([a-z_]\w*\.[\w.]+)' op""")
 _PRINTED_OPERATION = re.compile(r'\s*(?:%[^=]{0,200}= )?"?([a-z_]\w*\.[\w.]+)')
 _OPERATOR = re.compile(r'(?:torch\.operator[\'"]? "?|name = ")((?:onnx|torch|aten|prims?)\.[\w.]*\w)')
@@ -42,12 +49,13 @@ _BACKEND = re.compile(r'for backend #hal\.executable\.target<"([\w-]+)"|for targ
 def read_failure(text: str, kind: Kind | None = None) -> Failure | None:
     """The failure that the text shows, if any. `kind` is given when the exit status has already told it."""
     lines = [line[:MAX_LINE] for line in text.splitlines()]
-    diagnostics = list(read_diagnostics(lines))
+    diagnostics = list(_with_the_first_errors(read_diagnostics(lines)))
     errors = _errors(diagnostics)
     roots = [error for error in errors if not error.is_wrapper]
     fatal, assertion = _fatal_message(lines)
-    frames = stack.read_frames(lines)
-    crashed = fatal or frames or _CRASH.search(text) or sum(map(stack.is_frame, lines)) > 1
+    stack_lines = list(islice(filter(stack.is_frame, lines), stack.MAX_FRAMES_READ))
+    frames = stack.read_frames(stack_lines)
+    crashed = fatal or frames or len(stack_lines) > 1 or _CRASH.search(text)
     wrappers = [error.message for error in errors if error.is_wrapper] or [
         line.strip() for line in lines if line.startswith("failed to") and is_wrapper(line)
     ]
@@ -60,13 +68,14 @@ def read_failure(text: str, kind: Kind | None = None) -> Failure | None:
         frames=frames,
         passes=_failed_passes(text) or stack.passes_in(frames),
         backend=backend_named(backend[1] or backend[2]) if backend else "",
-        log=_telling_lines(lines, roots[0].index if roots else 0),
     )
     if roots:
-        return _with_root(failure, lines, roots, diagnostics)
-    if not fatal and (bare := _bare_error(failure, lines)):
-        return bare
-    return failure if kind or crashed or wrappers else None
+        failure = _with_root(failure, lines, roots, diagnostics)
+    elif not fatal and (bare := _bare_error(failure, lines)):
+        failure = bare
+    elif not (kind or crashed or wrappers):
+        return None
+    return replace(failure, log=_telling_lines(lines, roots[0].index if roots else 0))
 
 
 def operation_in(text: str) -> str:
@@ -78,6 +87,14 @@ def operation_in(text: str) -> str:
 def named_operation(message: str) -> str:
     named = _NAMED_OPERATION.search(message, 0, 200)
     return named[1] or named[2] if named else ""
+
+
+def _with_the_first_errors(diagnostics: Iterable[Diagnostic]) -> Iterator[Diagnostic]:
+    errors = 0
+    for diagnostic in diagnostics:
+        if (errors := errors + (diagnostic.severity == "error")) > MAX_ERRORS_READ:
+            return
+        yield diagnostic
 
 
 def _errors(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
@@ -111,7 +128,7 @@ def _with_root(
 
 def _bare_error(failure: Failure, lines: Sequence[str]) -> Failure | None:
     """An error with no "error:" before it: a complaint about the command, or a message that a person quoted."""
-    for index, line in enumerate(lines):
+    for index, line in _lines_with(_BARE_MARKS, lines):
         if _ABOUT_THE_COMMAND.match(line) and is_error_of_kind(line, "bad_commands"):
             return replace(failure, error=line.strip())
         if not line.lstrip().startswith("//") and (quoted := _QUOTED.search(line, 0, 2000)):
@@ -119,6 +136,15 @@ def _bare_error(failure: Failure, lines: Sequence[str]) -> Failure | None:
             message = quoted[0].strip().rstrip("`")
             return _with_operation(replace(failure, error=message, source_line=source_line(lines, place), quoted=True))
     return None
+
+
+def _lines_with(marks: Sequence[str], lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Those that hold one of the lower-case marks. Plain search passes over the rest far quicker than a pattern."""
+    text = "\n".join(lines).lower()
+    present = [mark for mark in marks if mark in text]
+    for index, line in enumerate(text.split("\n") if present else ()):
+        if any(map(line.__contains__, present)):
+            yield index, lines[index]
 
 
 def _with_operation(failure: Failure) -> Failure:
@@ -130,7 +156,7 @@ def _with_operation(failure: Failure) -> Failure:
 
 
 def _fatal_message(lines: Sequence[str]) -> tuple[str, Frame | None]:
-    for index, line in enumerate(lines):
+    for index, line in _lines_with(_FATAL_MARKS, lines):
         if "Assertion " in line:
             wrapped = lines[max(0, index - 2) : index] if line.lstrip().startswith("Assertion") else []
             if assertion := stack.read_assertion(" ".join([*wrapped, line])):
@@ -155,7 +181,7 @@ def _telling_lines(lines: Sequence[str], root: int) -> str:
     """Enough of a log to read the same failure from it again."""
     if sum(map(len, lines)) + len(lines) <= MAX_KEPT_LOG:
         return "\n".join(lines)
-    kept = [
+    kept = (
         line[:1500]
         for index, line in enumerate(lines)
         if root <= index < root + 8
@@ -166,5 +192,6 @@ def _telling_lines(lines: Sequence[str], root: int) -> str:
         or _FATAL.search(line, 0, 2000)
         or _CRASH.search(line, 0, 2000)
         or stack.is_frame(line)
-    ]
-    return "\n".join(kept)[:MAX_KEPT_LOG]
+    )
+    # No line that is kept for a mark is shorter than four characters.
+    return "\n".join(islice(kept, MAX_KEPT_LOG // 4))[:MAX_KEPT_LOG]

@@ -2,22 +2,22 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
 from bot.diagnosis.failure import Frame, Pass
 
 MAX_FRAMES = 40
+MAX_FRAMES_READ = 5000  # plumbing included; LLVM prints at most 256
 
-_FRAME_FORMS = [
-    re.compile(form)
-    for form in (
-        r"\*? ?frame #\d+: (?:0x[0-9a-f]+ )?[^`]{1,200}`(.*)",  # lldb
-        r"#\d+ +0x[0-9a-fA-F]+ ?(?:in )?(.*)",  # LLVM with a symbolizer, gdb, sanitizers
-        r"#\d+ +([A-Za-z_(].* at \S+:\d+)$",  # gdb, inlined
-        r"\d+ +\S{1,200} +0x[0-9a-fA-F]{8,} ?(.*)",  # LLVM without a symbolizer
-        r"(?:> *)?(?:\[Inline Frame\] )?[\w.-]{1,80}\.(?:exe|dll)!(.*)",  # Visual Studio
-        r"0x[0-9A-Fa-f]{8,}, .{1,300}? byte\(s\)(?:, (.*))?",  # LLVM on Windows
-    )
-]
+_FRAME_FORMS = (
+    r"\*? ?frame #\d+: (?:0x[0-9a-f]+ )?[^`]{1,200}`(.*)",  # lldb
+    r"#\d+ +0x[0-9a-fA-F]+ ?(?:in )?(.*)",  # LLVM with a symbolizer, gdb, sanitizers
+    r"#\d+ +([A-Za-z_(].* at \S+:\d+)$",  # gdb, inlined
+    r"\d+ +\S{1,200} +0x[0-9a-fA-F]{8,} ?(.*)",  # LLVM without a symbolizer
+    r"(?:> *)?(?:\[Inline Frame\] )?[\w.-]{1,80}\.(?:exe|dll)!(.*)",  # Visual Studio
+    r"0x[0-9A-Fa-f]{8,}, .{1,300}? byte\(s\)(?:, (.*))?",  # LLVM on Windows
+)
+_FRAME = re.compile("|".join(_FRAME_FORMS))
 _SOURCE_FILE = re.compile(r"(?<!\S)(\S{1,400}\.(?:cpp|cc|h|inc|c))(?::\d+)*,?(?:\s|$)")
 _ANONYMOUS = re.compile(r"(?:\(anonymous namespace\)|\{anonymous\}|`anonymous[ -]namespace')::|\[abi:\w+\]")
 _LAMBDA = re.compile(r"(?: const)?::(?:\$_\d+|\{lambda|'lambda|<lambda|`\d)")
@@ -49,7 +49,7 @@ _ASSERTION_FORMS = [
 
 
 def is_frame(line: str) -> bool:
-    return _frame_text(line) is not None
+    return ("#" in line or "0x" in line or "!" in line) and _FRAME.match(line.strip()) is not None
 
 
 def is_plumbing(function: str) -> bool:
@@ -60,8 +60,8 @@ def is_plumbing(function: str) -> bool:
 def read_frames(lines: Iterable[str]) -> tuple[Frame, ...]:
     """The frames that say where a crash happened, without signal handlers, containers and pass plumbing."""
     frames: dict[str, Frame] = {}
-    for line in lines:
-        text = _frame_text(line) or ""
+    for found in islice(filter(None, map(_FRAME.match, map(str.strip, lines))), MAX_FRAMES_READ):
+        text = found[found.lastindex] if found.lastindex else ""
         function = function_name(text)
         if not is_plumbing(function):
             file = _SOURCE_FILE.search(text[-500:])
@@ -100,11 +100,6 @@ def function_name(text: str) -> str:
     head = re.split(r" (?:at|from|\+|Line) ", head)[0]
     names = [word.strip("*&`") for word in head.split() if not _SOURCE_FILE.match(word)]
     return names[-1] if names and _NAME.fullmatch(names[-1]) else ""
-
-
-def _frame_text(line: str) -> str | None:
-    line = line.strip()
-    return next((found[1] or "" for form in _FRAME_FORMS if (found := form.match(line))), None)
 
 
 def _enclosing_argument(text: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import compress, count, islice
 
 from bot.diagnosis.backends import backend_named
 from bot.diagnosis.diagnostics import is_diagnostic
@@ -27,6 +27,7 @@ _RUNS_ON = re.compile(r"""['"]?--?[A-Za-z]|\| ?\S{0,200}iree-|\S+\.mlir(?:bc)?(?
 _ASSIGNMENT = re.compile(r"(?:\$ )?(?:(?:export|declare(?: -\w)?|local|readonly) )?[A-Za-z_]\w*\+?=")
 _WINDOWS_ASSIGNMENT = re.compile(r"(?:set \"?|\$(?:env:)?)([A-Za-z_]\w*) ?= ?@?(.*)", re.IGNORECASE)
 _LOOP = re.compile(r"for (\w+) in ([^;]+)")
+_SETS_A_VARIABLE = re.compile(f"{_ASSIGNMENT.pattern}|(?i:{_WINDOWS_ASSIGNMENT.pattern})|{_LOOP.pattern}")
 _PIPED_FROM = re.compile(r"(?<![^\s/\\])[^\s/\\]+\.mlir(?:bc)?\b")
 LOOSE_FLAG = re.compile(r"""(?<![\w-])--?(?:iree|compile)-[\w-]+(?:=(?:'[^'\n]*'|"[^"\n]*"|[^\s`"']+))?""")
 _ALTERNATIVES = re.compile(r"=[{<\[]([\w-]{1,40}(?:[,|][\w-]{1,40}){1,9})[}>\]](?= |$)")
@@ -83,6 +84,8 @@ def variants(line: str, session: Session) -> list[tuple[str, shell.Variables]]:
 
 def find_loose_flags(passage: Passage, commands: Sequence[Command]) -> tuple[str, ...]:
     """Flags that a passage names outside any of its commands."""
+    if "-iree-" not in passage.text and "-compile-" not in passage.text:
+        return ()
     taken = {flag.partition("=")[0] for c in commands if c.passage is passage for flag in (*c.flags, *c.unreadable)}
     lines = (
         line for line in passage.text.split("\n") if ("-iree-" in line or "-compile-" in line) and not _is_output(line)
@@ -99,9 +102,12 @@ def _is_output(line: str) -> bool:
 
 
 def logical_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Those that may be a command or set a variable, each with its continuations and the number of its first line."""
     index = 0
-    while index < len(lines):
-        start, parts = index, [_RUN.sub("", lines[index], count=1).strip()]
+    for start in compress(count(), map(_may_matter, lines)):
+        if start < index:
+            continue
+        index, parts = start, [_RUN.sub("", lines[start], count=1).strip()]
         is_command = _names_a_tool(parts[0])
         opener = _unclosed(parts[0])
         index += 1
@@ -121,6 +127,16 @@ def logical_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
             index += 1
         # A backslash before a space is a continuation whose line break was lost in pasting.
         yield start, " ".join(parts)[: shell.MAX_LINE].replace(" \\ ", " ")
+
+
+def _may_matter(line: str) -> bool:
+    """Most lines of IR and of logs do not, and need no closer look."""
+    if "iree" in line or "$" in line or "RUN:" in line:
+        return True
+    line = line.strip()
+    if line.endswith(("\\", "^", "`")):
+        return line != "^"
+    return ("=" in line or "for " in line) and _SETS_A_VARIABLE.match(line) is not None
 
 
 def _names_a_tool(line: str) -> bool:

@@ -19,13 +19,13 @@ class Host:
 
 
 def read_host(passages: Sequence[Passage]) -> Host:
-    texts = [passage.text for passage in passages if passage.by_reporter]
-    if target := next(filter(None, map(_TARGET.search, texts)), None):
+    own = [passage for passage in passages if passage.by_reporter]
+    if target := next(filter(None, (_TARGET.search(passage.text) for passage in own)), None):
         cpu, features = (re.search(rf'\b{key} = "([\w+,.-]+)"', target[2]) for key in ("cpu", "cpu_features"))
         architecture = {"arm_64": "aarch64", "riscv_64": "riscv64"}.get(target[1], target[1])
         return Host(architecture, cpu[1] if cpu else "", features[1] if features else "")
     # A triple in a command says what they compile for, not what they compile on.
-    texts = [re.sub(r"-target-triple[= ]\S+", "", text) for text in texts]
+    texts = [re.sub(r"-target-triple[= ]\S+", "", passage.ends) for passage in own]
     if any(map(words("arm_host").search, texts)):
         return Host("aarch64")
     return Host("riscv64" if any(map(_RISCV.search, texts)) else "")

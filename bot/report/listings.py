@@ -18,13 +18,10 @@ def as_typed(code: str) -> str:
 
 
 def _without_line_numbers(lines: list[str]) -> list[str]:
-    numbers = [_LINE_NUMBER.match(line) for line in lines if line]
-    values = [int(found[1]) for found in numbers if found]
-    if (
-        len(values) < max(3, len(numbers))
-        or values != list(range(values[0], values[0] + len(values)))
-        or values[0] == 0
-    ):
+    if not all(_LINE_NUMBER.match(line) for line in lines if line):
+        return lines
+    values = [int(found[1]) for found in map(_LINE_NUMBER.match, filter(None, lines)) if found]
+    if len(values) < 3 or values != list(range(values[0], values[0] + len(values))) or values[0] == 0:
         return lines
     return [_LINE_NUMBER.sub("", line, count=1) for line in lines]
 
@@ -43,7 +40,9 @@ def _as_patched(lines: list[str]) -> list[str]:
 def _unwrapped(lines: list[str]) -> list[str]:
     """Joins the lines that a terminal broke at its width, often in the middle of a word."""
     width = max(map(len, lines), default=0)
+    if width < 72:
+        return lines
     broken = {i for i, line in enumerate(lines[:-1]) if len(line) == width and not _FRESH_LINE.match(lines[i + 1])}
-    if width < 72 or len(broken) < 2:
+    if len(broken) < 2:
         return lines
     return "".join(line if index in broken else line + "\n" for index, line in enumerate(lines))[:-1].split("\n")

@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
+from functools import cache, cached_property
+from itertools import chain, groupby
 
 from markdown_it import MarkdownIt
 
@@ -18,9 +19,11 @@ from bot.report.listings import as_typed
 from bot.report.text import tidy
 
 CONTEXT = 400
+_LONG_RUN, _FOLDED = 200, "\ufeff"  # `tidy` leaves none of that character
+_MAX_POST = 270_000  # characters; GitHub takes no longer one
 
 _TAG = re.compile(
-    r"</?(?:details|summary)(?: open)?>|(?:</|(?<!\w)<)(?:p|b|strong|em|code|div|sub)(?: [^<>\n]{0,80})?>|<br ?/?>"
+    r"</?(?:details|summary)(?: open)?>|<(?:/|(?<!\w<))(?:p|b|strong|em|code|div|sub)(?: [^<>\n]{0,80})?>|<br ?/?>"
 )
 _PRE = re.compile(r"<pre(?: [^<>\n]{0,80})?>(?:<code[^<>\n]{0,80}>)?|(?:</code>)?</pre>")
 _FENCE = re.compile(r"`{3,}")
@@ -50,6 +53,12 @@ class Passage:
     written_at: datetime | None = None  # of a comment
     quoted: frozenset[str] = frozenset()  # the lines of its post that stand only in a quotation
 
+    @cached_property
+    def ends(self) -> str:
+        """All of a post, but only the start and end of a long file, which is where it tells of versions and hosts."""
+        half = _MAX_POST // 2
+        return self.text if len(self.text) <= _MAX_POST else f"{self.text[:half]}\n{self.text[-half:]}"
+
     @property
     def may_steer(self) -> bool:
         """Whether its explicit form is obeyed. A passer-by could otherwise have any issue called fixed."""
@@ -60,8 +69,9 @@ def read_passages(
     markdown: str, place: str, by_reporter: bool, by_member: bool = False, written_at: datetime | None = None
 ) -> list[Passage]:
     # A comment that starts a line may hide whole fences. One within a line is a comment only outside them.
-    pieces = list(_pieces(_without_comments(_without_our_own_words(tidy(markdown)), r"(?m)^ {0,3}<!--")))
-    quoted = _quoted_lines(tidy(markdown)) if place.startswith("comment") else frozenset()
+    markdown = tidy(markdown)
+    pieces = list(_pieces(_without_comments(_without_our_own_words(markdown), r"(?m)^ {0,3}<!--")))
+    quoted = _quoted_lines(markdown) if place.startswith("comment") else frozenset()
     prose = ["" if is_code else text.strip() for text, is_code, _ in pieces]
     return [
         Passage(
@@ -111,15 +121,30 @@ def _pieces(markdown: str) -> Iterator[tuple[str, bool, str]]:
 
 
 def _fenced_and_not(markdown: str) -> Iterator[tuple[str, bool]]:
-    lines = [part for line in _PRE.sub("\n```\n", markdown).split("\n") for part in _with_fences_apart(line)]
     escaped = "</pre>" in markdown
+    markdown = _PRE.sub("\n```\n", markdown) if "<pre" in markdown or escaped else markdown
+    lines = list[str]()
+    for may_fence, group in groupby(markdown.split("\n"), _may_fence):
+        run = list(group)
+        lines += chain.from_iterable(map(_with_fences_apart, run)) if may_fence else _folded(run)
     done = 0
-    for token in _parser().parse("\n".join(lines)):
+    for token in _parser().parse("\n".join(_FOLDED if "\n" in line else line for line in lines)):
         if token.type == "fence" and token.map:
             yield "\n".join(lines[done : token.map[0]]), False
-            yield _unescaped(token.content) if escaped else token.content, True
+            inside = enumerate(token.content.split("\n"), token.map[0] + 1)
+            content = "\n".join(lines[at] if line == _FOLDED else line for at, line in inside)
+            yield _unescaped(content) if escaped else content, True
             done = token.map[1]
     yield "\n".join(lines[done:]), False
+
+
+def _may_fence(line: str) -> bool:
+    return "`" in line or line.lstrip().startswith((">", "~~~", "'''"))
+
+
+def _folded(lines: list[str]) -> list[str]:
+    """A long run of lines that open and close nothing is one item, as the parser walks every character."""
+    return lines if len(lines) < _LONG_RUN else ["\n".join(lines)]
 
 
 def _with_fences_apart(line: str) -> list[str]:
@@ -154,13 +179,13 @@ def _unescaped(text: str) -> str:
 
 def _without_comments(text: str, opening: str) -> str:
     """Without HTML comments, which is how templates give instructions."""
-    first, *rest = re.split(opening, text)
+    first, *rest = re.split(opening, text) if "<!--" in text else [text]
     return first + "".join(part.partition("-->")[2] if "-->" in part else part for part in rest)
 
 
 def _without_our_own_words(markdown: str) -> str:
     """Without a quotation of the bot's comment, whose commands and errors are not the reporter's."""
-    quoted = "\n".join(line for line in markdown.split("\n") if line.startswith(">"))
+    quoted = "\n".join(re.findall("\n(>.*)", f"\n{markdown}"))
     if BOT_MARKER in quoted or "`/retest nightly`" in quoted or "Run it yourself" in quoted:
         return "\n".join(line for line in markdown.split("\n") if not line.startswith(">"))
     return markdown

@@ -79,7 +79,9 @@ def _ends_of_traces(lines: Sequence[str]) -> Iterator[int]:
 
 
 def _command_in(line: str) -> re.Match[str] | None:
-    return _COMMAND.match(line) if "iree-" in line or "python" in line else _OTHER_PROGRAM.match(line)
+    if "iree-" in line or "python" in line:
+        return _COMMAND.match(line)
+    return _OTHER_PROGRAM.match(line) if "$ ./" in line else None
 
 
 def quoted_in(title: str) -> Failure | None:

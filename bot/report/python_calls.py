@@ -15,7 +15,7 @@ MAX_CALLS = 10
 MAX_ADDITIONS = 8
 MAX_LOOKUPS = 60  # of names, in one passage: lists of names of lists would multiply them
 
-_CALL = re.compile(r"\bcompile_(?:str|file)(?=\()")
+_CALL = re.compile(r"compile_(?<!\wcompile_)(?:str|file)(?=\()")  # a leading literal is found quickly
 _FLAG_OF_KEYWORD = {"target_backends": "--iree-hal-target-backends", "input_type": "--iree-input-type"}
 
 

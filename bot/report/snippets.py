@@ -30,8 +30,9 @@ _CONTINUES = re.compile(r"""->|\{|attributes\b|loc\(|"?[a-z_]+\.[a-z_.]+"?[ (].*
 _GOES_ON = re.compile(r"%|ins ?\(|outs ?\(|: |return\b|[a-z_]{2,40}\.[a-z_.]{2,60} [%@]")
 _IN_A_LOG = re.compile(r"error: |note: |IR Dump|\bfunc(?:\.func)? (?:\w{1,9} )?@|\bmodule ")
 _OPENS_STRING = re.compile(r"""(?:^|[=(,] ?)[rfb]?(?:\"{3}|'{3})\\?|^(?:\$ )?echo ['"]""")
+_CLOSES_STRING = re.compile(r"""(\s*(?:\}|#-\}))\s*(?:\"{3}|'{3}|['"] ?[>|])""")
 _NOT_CODE = re.compile(r'"(?:[^"\\]|\\.)*+"?|//.*')
-_CUT = re.compile(r"\.\.\.|<(?:snip|truncated|omitted)>")
+_CUTS = ("...", "<snip>", "<truncated>", "<omitted>")
 _PROMPT = re.compile(r"\$ |\S[^\s@]*+@\S+[$#%] |\^$")
 _HERE_DOCUMENT = re.compile(r"""<<-? {0,8}['"\\]?EOF""")
 _NAMES_A_FILE = re.compile(r"//\W{0,20}(?:[Ff]ile:? )?[\w.-]{1,80}\.mlir\b")
@@ -59,14 +60,15 @@ def starts_as_mlir(text: str) -> bool:
 
 
 def find_snippets(passage: Passage, order: int) -> Iterator[Snippet]:
-    lines = passage.text.split("\n")
     index = floor = 0
     # Operations without a function are an input only in a block of their own: logs and sentences quote them too.
     is_bare = passage.is_code and not passage.file and not _IN_A_LOG.search(passage.text)
+    lines = passage.text.split("\n") if any(mark in passage.text for mark in "{@#!" + "%" * is_bare) else []
     in_a_script = _HERE_DOCUMENT.search(passage.text) is not None
     while index < len(lines):
-        opening = _OPENS_STRING.search(lines[index], 0, 200)
-        first = lines[index][opening.end() :] if opening else lines[index]
+        line = lines[index]
+        opening = _OPENS_STRING.search(line, 0, 200) if '"""' in line or "'''" in line or "echo " in line else None
+        first = line[opening.end() :] if opening else line
         if not _START.match(first.lstrip()[:2000]) and not (is_bare and _OPERATION.match(first.lstrip())):
             index += 1
             continue
@@ -78,7 +80,7 @@ def find_snippets(passage: Passage, order: int) -> Iterator[Snippet]:
         # What stands under a diagnostic is the compiler quoting the input, or printing one operation.
         above = "".join(earlier[-1:]).rstrip()
         quoted = above.endswith("operation:") or (start == index and is_diagnostic(above))
-        code = [line for line in map(str.lstrip, taken) if not line.startswith(("#", "!"))]
+        code = (line for line in map(str.lstrip, taken) if not line.startswith(("#", "!")))
         if not quoted and any("{" in line or _OPERATION.match(line) for line in code):
             yield _snippet([*comments, *taken], "\n".join(earlier), passage, (order, index), is_cut, start == 0)
         index = floor = index + len(taken)
@@ -115,7 +117,9 @@ def commented_out(snippet: Snippet) -> Iterator[Snippet]:
 def with_aliases(snippet: Snippet, passages: Sequence[Passage]) -> Snippet:
     """The snippet with the definitions of aliases, such as #map, that the issue gives in a block nearby."""
     order, text = snippet.position[0], snippet.text
-    nearby = (*passages[order + 1 : order + 4], *passages[max(0, order - 6) : order + 1]) if _undefined(text) else ()
+    if not _undefined(text):
+        return snippet
+    nearby = (*passages[order + 1 : order + 4], *passages[max(0, order - 6) : order + 1])
     known = {alias[1]: alias[0].strip() for passage in nearby for alias in _ALIAS.finditer(passage.text)}
     for _ in range(MAX_ALIAS_DEPTH):  # one alias may use another
         text = "".join(f"{known[name]}\n" for name in sorted(_undefined(text) & known.keys())) + text
@@ -135,22 +139,29 @@ def _take(
     """The lines of IR from `start` on, and whether some are missing."""
     taken: list[str] = []
     depth = length = 0
-    is_cut = False
+    codes: list[str] = []  # without strings and comments
     for index in range(start, len(lines)):
         line = first if index == start else lines[index]
         bare = line.strip()
-        if taken and _ends_before(bare, depth) and not (is_bare and _GOES_ON.match(bare)):
+        is_within = depth > 0 and bare[:1] == "%" and "@" not in bare  # most lines, and none of them ends it
+        if taken and not is_within and _ends_before(bare, depth) and not (is_bare and _GOES_ON.match(bare)):
             break
         if in_a_script and bare == "EOF":
             break
-        if depth <= 1 and (closing := re.match(r"""(\s*(?:\}|#-\}))\s*(?:\"{3}|'{3}|['"] ?[>|])""", line)):
-            return [*taken, closing[1]], is_cut
-        code = _NOT_CODE.sub("", line)
-        depth += sum(map(code.count, "{([")) - sum(map(code.count, "})]"))
-        is_cut |= _CUT.search(code) is not None
+        if depth <= 1 and not is_within and (closing := _CLOSES_STRING.match(line)):
+            return [*taken, closing[1]], _is_cut(codes)
+        code = _NOT_CODE.sub("", line) if '"' in line or "//" in line else line
+        depth += code.count("{") + code.count("(") + code.count("[")
+        depth -= code.count("}") + code.count(")") + code.count("]")
         taken.append(line)
+        codes.append(code)
         length = len(taken) if code.strip() or '"' in bare[:1] else length
-    return taken[:length], is_cut or depth > 0
+    return taken[:length], depth > 0 or _is_cut(codes)
+
+
+def _is_cut(codes: Sequence[str]) -> bool:
+    code = "\n".join(codes)
+    return any(mark in code for mark in _CUTS)
 
 
 def _ends_before(line: str, depth: int) -> bool:

@@ -73,7 +73,7 @@ def read_versions(passages: Sequence[Passage]) -> Versions:
     failing = [mention for mention in failing if mention[1] not in good or mention[0] >= EXPLICIT] or failing
     reported = max(failing, key=lambda mention: mention[0])[1] if failing else ""
     llvm = next(
-        (found[1] for passage in own if (found := re.search(r"(?i)llvm\D{1,10}(\d\d)\.\d\.\dgit", passage.text))), ""
+        (found[1] for passage in own if (found := re.search(r"(?i)llvm\D{1,10}(\d\d)\.\d\.\dgit", passage.ends))), ""
     )
     commit = next((commit for passage in own for commit in _commits(passage)), "")
     return Versions(reported, commit, next((version for version in good if version != reported), ""), llvm)
@@ -110,7 +110,7 @@ def _is_a_correction(passage: Passage) -> bool:
 def _mentions(passage: Passage) -> Iterator[tuple[int, str, Claim]]:
     in_version_field = "version" in passage.heading.lower() or "environment" in passage.heading.lower()
     corrects = _is_a_correction(passage)
-    text = re.sub(r"~~[^~\n]{1,100}~~", "", passage.text)
+    text = re.sub(r"~~[^~\n]{1,100}~~", "", passage.ends)
     for _, weight, version, around in _numbers_in(text, in_version_field, passage.is_code):
         yield weight + 2 * in_version_field + 10 * corrects - 3 * bool(passage.file), version, _claim(*around, passage)
 
@@ -165,8 +165,8 @@ def _claim(before: str, after: str, passage: Passage) -> Claim:
 
 
 def _commits(passage: Passage) -> Iterator[str]:
-    for found in islice(COMMIT.finditer(passage.text), 200):
-        before = passage.text[max(0, found.start() - 80) : found.start()].rpartition("\n")[2]
+    for found in islice(COMMIT.finditer(passage.ends), 200):
+        before = passage.ends[max(0, found.start() - 80) : found.start()].rpartition("\n")[2]
         if not re.search(r"(?i)llvm|torch|gist|turbine|shark", before[-50:]) and (
             _COMMIT_CUE.search(before) or "version" in passage.heading.lower()
         ):

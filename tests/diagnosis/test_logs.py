@@ -80,3 +80,13 @@ def test_an_older_fingerprint_is_migrated_with_its_log_or_without():
     assert stored == "v1 crash: LLVM ERROR: Cannot select: t: i64 = vscale Constant:i64, -:N:N"
     assert migrated(stored, log) == reading(log)["fingerprint"]
     assert migrated("v1 hang: in Canonicalizer", "") == "v2 hang: in Canonicalizer"
+
+
+def test_a_crash_is_seen_after_more_errors_than_are_read():
+    log = "m.mlir:1:2: error: 'a.b' op is wrong\n" * 5000 + "LLVM ERROR: out of memory\n"
+    failure = read_failure(log)
+    assert (failure.kind, failure.error, failure.later_errors[-1]) == (
+        "crash",
+        "'a.b' op is wrong",
+        "LLVM ERROR: out of memory",
+    )

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.report.issue import BOT_MARKER, Comment, Issue
+from bot.report.passages import read_passages
 from bot.report.report import read_report
 from bot.report.topic import Topic
 from bot.report.wording import Claim
@@ -154,3 +155,15 @@ def test_each_crash_of_a_log_is_a_reported_failure():
     log = f"```\n{trace.format('tile')}\nNext test\n{trace.format('fuse')}```"
     failures = read_report(Issue("Two crashes", log, "reporter")).failures
     assert [failure.summary for failure in failures] == ["crash in tile", "crash in fuse"]
+
+
+@pytest.mark.parametrize("count", [3, 199, 200, 5000])
+def test_a_long_block_comes_out_as_a_short_one_does(count):
+    block = "".join(f"  line {number}\n" for number in range(count))
+    passages = read_passages(f"{block}```\n{block}> kept\n{block}```\n> ```\n> quoted\n{block}", "the issue", True)
+    assert [(passage.is_code, passage.text.strip()) for passage in passages] == [
+        (False, block.strip()),
+        (True, f"{block}> kept\n{block}".strip()),
+        (True, "quoted"),
+        (False, block.strip()),
+    ]
