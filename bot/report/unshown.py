@@ -1,18 +1,20 @@
 """Word of further inputs and errors that the issue does not show, so that no run can account for them."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import islice
 
 from bot.diagnosis.diagnostics import read_diagnostics, source_line
+from bot.diagnosis.failure import Kind
 from bot.diagnosis.log import MAX_ERRORS
 from bot.diagnosis.phrases import stems
 from bot.report.clauses import MAX_CLAUSE, MAX_PROSE, Clause, the_reporters
+from bot.report.passages import Passage
 from bot.report.remarks import trouble_in
 from bot.report.report import Report
 from bot.report.variations import names_a_setting
-from bot.report.versions import corrects_the_version, versions_in
-from bot.report.wording import Claim, words
+from bot.report.versions import corrects_the_version, versions_in, versions_printed_in
+from bot.report.wording import Claim, claim_about, words
 from bot.report.wording import clauses as clauses_in
 
 # The scores that make a sentence a loose end. The later it stands, the less it can be about the first failure.
@@ -23,6 +25,13 @@ _OPERATION = re.compile(r"\b(?:stablehlo|mhlo|chlo|tosa|onnx|(?:torch\.)?aten)\.
 _POINTS_ON = re.compile(r"(?i)\b(?:below|following)\b")
 _IMAGE = re.compile(r"!\[[^\]\n]{0,200}\]\(|<img ")
 _ROW_OF_NUMBERS = re.compile(r"(?:\| {0,8}-?\d{1,9}\.\d{1,20} {0,8}){3}\|")
+_SIZE = re.compile(r"(?<![\d.#])(?<![a-wyz])\d{2,9}(?=x|\b(?!\.\d))")
+_A_LIMIT = re.compile(r"\d bytes|\blimit|\bexceed|\btoo (?:large|many|big)|\blarge\b")
+# A measured value, a comparison's answer or a complaint: what a version or a line of a script is not.
+_A_FINDING = re.compile(
+    r"(?im)(?<![\w.])\d{1,9}\.\d{3,20}(?![\w.])|\de[-+]\d|^\W{0,4}False\b|\b(?:nan|inf|fail\w{0,4}|mismatch\w{0,3}"
+    r"|killed|timed? ?out|abort\w{0,2}|fatal|fault)\b|(?:error|exception)\b(?!s?: 0)"
+)
 _LAST_LATIN, _A_SENTENCE = "\u03ff", 8  # Greek letters are mathematics
 _TYPE = re.compile(
     r"\b(?:bf16|bfloat16|(?:f|fp|float)(?:16|32|64)|f8E\dM\d\w{0,6}|(?:[su]?i|u?int)(?:4|8|16|32|64)|complex)\b"
@@ -35,7 +44,7 @@ def unshown_failures(report: Report, inputs: Mapping[bytes, int]) -> Iterator[Cl
     first_log = min((pasted.position[0] for pasted in report.pasted), default=len(report.passages))
     clauses = list(the_reporters(report.clauses))
     for before, clause in zip([None, *clauses], clauses, strict=False):
-        if _lacks_what_it_names(clause, shown) or (
+        if names_what_is_not_shown(clause, shown) or (
             _tells_of_more(clause, before, first_log) and not _shows_it(clause, report, inputs.values())
         ):
             yield clause
@@ -70,6 +79,21 @@ def unread(report: Report) -> Iterator[str]:
         without_names = "".join(word for word in clause.text.split() if not word.istitle() or word[0] <= _LAST_LATIN)
         if sum(letter.isalpha() and letter > _LAST_LATIN for letter in without_names) >= _A_SENTENCE:
             yield "text that is not in English"
+    yield from (f"a block of output in {passage.place}" for passage in _blocks_of_nothing_known(report))
+
+
+def _blocks_of_nothing_known(report: Report) -> Iterator[Passage]:
+    """People come back with a block to show trouble, unless it lists their machine or is said to work."""
+    known = {one.position[0] for one in report.commands} | {one.position[0] for one in report.pasted}
+    known |= {one.position[0] for one in report.snippets}
+    with_flags = [passage for passage, _ in report.loose_flags]
+    for order, passage in enumerate(report.passages):
+        if passage.is_code and passage.by_reporter and passage.place.startswith("comment") and order not in known:
+            lines = {line.strip() for line in passage.text[:MAX_PROSE].split("\n")} - {""}
+            is_read = lines <= passage.quoted or passage in with_flags or versions_printed_in(passage)
+            works = claim_about(passage.before, passage.after) is Claim.WORKS
+            if not (is_read or works) and _A_FINDING.search(passage.text[:MAX_PROSE]):
+                yield passage
 
 
 def foreign_lines(report: Report, inputs: Collection[bytes]) -> Iterator[str]:
@@ -85,11 +109,16 @@ def foreign_lines(report: Report, inputs: Collection[bytes]) -> Iterator[str]:
                 yield line
 
 
-def names_what_is_not_shown(clause: Clause, inputs: Collection[bytes]) -> bool:
-    return _lacks_what_it_names(clause, list(inputs))
+def other_sizes(report: Report, inputs: Collection[bytes]) -> Iterator[Clause]:
+    """Word of the sizes that an input was cut down from, where the failure is of a kind that goes by size."""
+    if any(failure.kind is Kind.HANG or _A_LIMIT.search(failure.error[:400]) for failure in report.failures):
+        for clause in the_reporters(report.clauses):
+            sizes = _SIZE.findall(clause.wording.replace(",", "")) if words("their_size").search(clause.wording) else []
+            if any(all(size.encode() not in text for text in inputs) for size in sizes):
+                yield clause
 
 
-def _lacks_what_it_names(clause: Clause, shown: Sequence[bytes]) -> bool:
+def names_what_is_not_shown(clause: Clause, shown: Collection[bytes]) -> bool:
     """Whether it speaks of an operation or element type that is in no input and no log."""
     is_of_theirs = words("an_input" if clause.is_in_a_comment else "too").search(clause.wording)
     is_of_theirs = is_of_theirs or words("open_task").match(clause.text)

@@ -72,7 +72,9 @@ def variations_in(clause: Clause) -> Iterator[Variation]:
         if chips or together or BACKEND_WORD.search(clause.wording.replace("CPU", ""))
         else _GPU.search(clause.wording)
     )
-    if gpu and clause.claim_at(gpu.start()) is Claim.FAILS:
+    # A title's tag says where the fault is.
+    is_a_tag = clause.order < 0 and "[gpu]" in clause.text.lower()
+    if gpu and (is_a_tag or clause.claim_at(gpu.start()) is Claim.FAILS):
         yield Variation(clause, Claim.FAILS, backend=ANY_GPU)
 
 

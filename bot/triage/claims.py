@@ -14,7 +14,7 @@ from bot.report.tallies import failures_counted
 from bot.report.text import is_text
 from bot.report.told import memory_faults, runtime_faults, withholds_the_input, wrong_results
 from bot.report.topic import Topic, other_fault
-from bot.report.unshown import asks_for_something_else, foreign_lines, kept_open, unread, unshown_failures
+from bot.report.unshown import asks_for_something_else, foreign_lines, kept_open, other_sizes, unread, unshown_failures
 from bot.report.wording import Claim
 from bot.reproducer.inputs import Materials
 from bot.reproducer.links import Why
@@ -149,6 +149,8 @@ def _only_told(materials: Materials, is_run: bool) -> Iterator[LooseEnd]:
             yield LooseEnd(note("Some of the issue's output is of another input, which has {}.", quoted(line)), ask)
     if (count := failures_counted(report)) > max(1, len(inputs)):
         yield LooseEnd(note(f"The issue lists {count} failures, and gives an input for fewer."), ask)
+    for clause in islice(other_sizes(report, inputs), 1):
+        yield LooseEnd(note("The failure goes by size, and this size was not run: {}", quoted(clause.text)), ask)
     for said in islice(kept_open(report), 1):
         yield LooseEnd(note("There is said to be more to it than the example: {}", quoted(said)))
     if asks_for_something_else(report, inputs):

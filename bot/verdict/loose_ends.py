@@ -11,7 +11,7 @@ from bot.verdict.claims import Claims, LooseEnd
 from bot.verdict.corrected import swapped_by_the_author
 from bot.verdict.evidence import Need, Observation, Result, Runs
 from bot.verdict.ruling import Ruling
-from bot.verdict.sameness import Match, gives, match
+from bot.verdict.sameness import gives, match, pins_down
 
 _THE_INPUT = note("The input that gives it, with its command.")
 _WHAT_DIFFERS = note("The input or flags with which it still fails, where they differ from those that were run.")
@@ -128,7 +128,8 @@ def _untied(proven: Sequence[Ruling], claims: Claims) -> Iterator[LooseEnd]:
     """What was run must be the reporter's failing input, or give the very failure that the reporter shows."""
     vouched = {number for said in claims.said_to_fail for number in said.candidates}
     for ruling in proven:
-        candidate, is_exact = ruling.candidate, ruling.proof is not None and ruling.proof.match is Match.EXACT
+        candidate, seen = ruling.candidate, ruling.proof.control.failure if ruling.proof else None
+        is_exact = seen is not None and any(pins_down(reported, seen) for reported in claims.failures)
         is_theirs = not candidate.is_someone_elses and (not claims.withholds_the_input or candidate.id in vouched)
         if is_theirs or (is_exact and not claims.failures_are_borrowed):
             return

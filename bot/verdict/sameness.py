@@ -39,6 +39,13 @@ def match(reported: Failure, seen: Failure) -> Match:
     return Match.IN_KIND if stages else Match.NONE
 
 
+def pins_down(reported: Failure, seen: Failure) -> bool:
+    """Whether the report shows enough to tell this failure from its like. An operation fails by its element types."""
+    shown = (reported.error, reported.source_line, reported.current_operation)
+    has_types = any(ELEMENT_TYPE.search(text[:4000]) for text in shown)
+    return match(reported, seen) is Match.EXACT and (has_types or not _printed_operation(seen))
+
+
 def gives(seen: Failure, message: str) -> bool:
     """Whether one of a failure's errors makes the same complaint as the message."""
     return any(_same_message(message, error) for error in (seen.error, *seen.later_errors))

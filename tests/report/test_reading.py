@@ -138,6 +138,10 @@ def test_a_commit_is_irees_and_not_llvms():
         ("Compilation is slow", "It takes 20 min.", Topic.SPEED),
         ("[Tracking] gaps", f"```\n{ERROR}\n```", Topic.TRACKING),
         ("Add a flag for this", "", Topic.REQUEST),
+        ("Coredump with a reshape", "```\n$ iree-compile m.mlir -o m.vmfb\n```", Topic.COMPILE_FAILURE),
+        ("Compile time error on a reshape", "", Topic.COMPILE_FAILURE),
+        ("Compile time doubles with a reshape", "", Topic.SPEED),
+        ("Missing legalization for a reshape", "", Topic.COMPILE_FAILURE),
     ],
 )
 def test_topics(title, body, topic):
