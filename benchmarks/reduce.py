@@ -15,14 +15,14 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from bot.compiler.files import File
-from bot.followups.reduction import editing, reduce
-from bot.followups.reduction.oracle import Oracle
+from bot.reduction import editing, reduce
+from bot.reduction.oracle import Oracle
 from bot.settings import Settings
 from bot.store.database import open_database
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request, Triage
 from bot.triage.workbench import Workbench
-from tests.followups import reduction_inputs as inputs
+from tests.reduction import reduction_inputs as inputs
 
 COMPILER = "3.14.0"
 TARGET = 0.1

@@ -10,7 +10,7 @@ import time
 
 from sqlalchemy import text
 
-from bot.report.issue import Issue
+from bot.issue.issue import Issue
 from bot.report.report import read_report
 from bot.repository_config import RepositoryConfig
 from bot.settings import Settings

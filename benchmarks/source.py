@@ -17,7 +17,7 @@ from pathlib import Path
 from bot.diagnosis.codeowners import owners_of, read_rules
 from bot.diagnosis.source import Clue, locate
 from bot.followups.suspects import SHOWN, clues_of, suspects
-from bot.report.issue import Issue
+from bot.issue.issue import Issue
 from bot.report.report import read_report
 from bot.resources import read_table
 from scripts.source_table import git

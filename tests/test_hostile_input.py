@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from bot.compiler.files import File
 from bot.compiler.screening import screen
 from bot.github.thread import Thread, reply_marker
+from bot.issue.issue import Issue
 from bot.report import shell
-from bot.report.issue import Issue
 from bot.reproducer.archives import Unpacker
 from tests.support.fuzzing import PARSERS, mutant, read_whole
 

@@ -16,7 +16,7 @@ from bot.github.catch_up import OVERLAP
 from bot.github.visit import Bot
 from bot.github_api.errors import GitHubError, Unavailable
 from bot.github_api.repository import Repository
-from bot.report.issue import issue_from_json
+from bot.issue.issue import issue_from_json
 from bot.settings import Settings
 from bot.store.database import open_database
 from bot.store.named_values import NamedValues

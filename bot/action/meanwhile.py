@@ -8,9 +8,9 @@ from threading import Event, Thread
 
 from bot.action.pending import tasks_of_comment
 from bot.errors import TriageError
-from bot.github.task import Task
 from bot.github.task_runner import perform
 from bot.github.visit import Bot
+from bot.tasks.task import Task
 
 # Between looks at the comments, each of which costs one of the 1,000 calls an hour that the token may make.
 FIRST_WAIT, LONGEST_WAIT = 2.0, 30.0

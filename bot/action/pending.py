@@ -5,15 +5,15 @@ import random
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from bot.github.events import tasks_for_event
 from bot.github.sweep import WATCHED_AFTER_CLOSING
-from bot.github.task import Kind, Task
 from bot.github.thread import Thread
 from bot.github_api.account import Account
 from bot.github_api.errors import GitHubError
 from bot.github_api.repository import Json, Repository
 from bot.settings import Settings
 from bot.status import Status
+from bot.tasks.events import tasks_for_event
+from bot.tasks.task import Kind, Task
 
 REACH = timedelta(hours=6)  # the longest that the run ahead can have taken
 MAX_MISSED = 10

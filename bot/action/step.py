@@ -12,12 +12,10 @@ from bot.action.pending import is_idle, issues_to_sweep, missed_tasks
 from bot.action.shelf import count_needs
 from bot.action.workflow import Workflow
 from bot.errors import TriageError
-from bot.github.events import tasks_for_event
 from bot.github.publish import publish_state
 from bot.github.pull_requests import poll_task
 from bot.github.state_store import StateStore
 from bot.github.sweep import sweep, sweep_target
-from bot.github.task import Kind, Priority, Task
 from bot.github.task_runner import perform_all
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
@@ -27,6 +25,8 @@ from bot.settings import Settings
 from bot.store.throw_away import restore_spending, spent
 from bot.store.verdicts import Verdicts
 from bot.store.withheld import Withheld
+from bot.tasks.events import tasks_for_event
+from bot.tasks.task import Kind, Priority, Task
 
 SWEEP_EVENTS = ("schedule", "workflow_dispatch")
 # Pages of 100 issues. A reporter is waiting for the first kind of run.

@@ -78,13 +78,13 @@ def setup(
     """Create the bot's GitHub App, and write its settings to a file."""
     from pydantic import SecretStr
 
-    from bot.github.events import repository_name
     from bot.github_api.account import Account
     from bot.settings import load_settings
     from bot.setup.browser import create_app_in_browser
     from bot.setup.labels import create_labels, wait_for_installation
     from bot.setup.manifest import MAX_NAME, Plan, owning_organization
     from bot.setup.settings_file import reserved, write_settings
+    from bot.tasks.events import repository_name
 
     def show(page: str) -> None:
         click.echo(f"Open {page}")
@@ -113,10 +113,10 @@ def setup(
 @click.argument("repository", metavar="OWNER/REPO")
 def labels(repository: str) -> None:
     """Create the bot's labels, with colours and descriptions."""
-    from bot.github.events import repository_name
     from bot.github_api.account import Account
     from bot.settings import load_settings
     from bot.setup.labels import create_labels
+    from bot.tasks.events import repository_name
 
     name, account = repository_name(repository), Account(load_settings())
     account.require_credentials()
@@ -132,10 +132,10 @@ def doctor(repositories: tuple[str, ...]) -> None:
 
     Without a repository, those in TRIAGE_REPOSITORIES are checked. Nothing is written to GitHub.
     """
-    from bot.github.events import repository_name
     from bot.service.doctor import examine
     from bot.service.doctor.check import Health
     from bot.settings import load_settings
+    from bot.tasks.events import repository_name
 
     settings, faults = load_settings(), 0
     colours = {Health.OK: "green", Health.WARNING: "yellow", Health.FAULT: "red"}

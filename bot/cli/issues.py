@@ -59,7 +59,7 @@ def run(
     from bot.comment.markdown import render
     from bot.followups.findings import Findings
     from bot.followups.investigation import investigate
-    from bot.report.issue import Issue
+    from bot.issue.issue import Issue
     from bot.triage.pipeline import triage_issue
     from bot.triage.result import Request
 
@@ -124,9 +124,9 @@ def reduce(issue: str, compiler: str, files: Path | None, output: Path) -> None:
     """Shrink an issue's input for as long as it gives the same error."""
     from dataclasses import replace
 
+    from bot import reduction
     from bot.cli.session import open_session
     from bot.comment.wording import commands_for, reduction_summary
-    from bot.followups import reduction
     from bot.triage.pipeline import triage_issue
     from bot.triage.result import Request
 
@@ -165,7 +165,7 @@ def backfill(source: str) -> None:
 
     Writes nothing to GitHub. An interrupted backfill of a repository goes on where it stopped.
     """
-    from bot.report.issue_files import read_issues
+    from bot.issue.issue_files import read_issues
     from bot.settings import load_settings
     from bot.store.database import open_database
     from bot.triage.backfill import backfill

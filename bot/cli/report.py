@@ -16,12 +16,12 @@ def report(repository: str, since: str, as_json: bool, from_comments: bool) -> N
     from bot.action.report import report_from_comments
     from bot.comment.synopsis import json_value
     from bot.errors import TriageError
-    from bot.github.events import repository_name
     from bot.github.weekly_report import as_markdown, start_of, weekly_report
     from bot.settings import load_settings
     from bot.store.database import open_database
     from bot.store.listings import Listings
     from bot.store.weekly import Weekly
+    from bot.tasks.events import repository_name
 
     settings, name = load_settings(), repository_name(repository)
     start_of(since, datetime.now(UTC))

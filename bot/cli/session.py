@@ -8,8 +8,8 @@ from pathlib import Path
 
 from bot.cli import terminal
 from bot.errors import TriageError
-from bot.report.issue import Issue
-from bot.report.issue_files import read_issues
+from bot.issue.issue import Issue
+from bot.issue.issue_files import read_issues
 from bot.repository_config import RepositoryConfig
 from bot.reproducer.links import Folder
 from bot.settings import load_settings

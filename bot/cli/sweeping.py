@@ -14,9 +14,7 @@ from bot.cli import terminal
 from bot.errors import TriageError
 from bot.followups.effect import Effect
 from bot.github.backlog import take_in_backlog
-from bot.github.events import repository_name
 from bot.github.sweep import sweep, sweep_target
-from bot.github.task import Task
 from bot.github.task_runner import perform_all
 from bot.github.trial_sweep import issues_to_try, try_issues
 from bot.github.visit import Bot
@@ -25,6 +23,8 @@ from bot.settings import Settings
 from bot.status import Status
 from bot.store.database import open_database
 from bot.store.workers import Workers
+from bot.tasks.events import repository_name
+from bot.tasks.task import Task
 
 
 def sweep_known(settings: Settings, spec: str, release: bool) -> None:

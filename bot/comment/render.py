@@ -15,7 +15,7 @@ from bot.diagnosis.failure import Kind
 from bot.followups.experiment import Experiment
 from bot.followups.findings import Findings, labels_for
 from bot.followups.pull_request_finding import PullRequestCheck
-from bot.report.issue import BOT_MARKER
+from bot.issue.issue import BOT_MARKER
 from bot.repository_config import RepositoryConfig
 from bot.triage.case import describe_run
 from bot.triage.result import Triage

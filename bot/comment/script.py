@@ -15,7 +15,7 @@ from bot.compiler.files import File
 from bot.compiler.origin import Download, Edit, Output
 from bot.compiler.release import Release, parse_release
 from bot.compiler.runtime import runtime_release
-from bot.report.issue import Issue
+from bot.issue.issue import Issue
 
 HANG_SECONDS = 60
 SHORT = 2000  # characters of base64 that are less trouble than a download

@@ -7,7 +7,7 @@ import re
 from bot.comment import shell
 from bot.compiler.files import File
 from bot.compiler.origin import Edit
-from bot.report.issue import Issue
+from bot.issue.issue import Issue
 
 DIGEST = 16  # hex digits
 MAX_POST = 4 * 65_536  # bytes in the longest text that GitHub takes

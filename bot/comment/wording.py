@@ -12,7 +12,8 @@ from bot.diagnosis.diagnostics import read_diagnostics
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.signatures import built_in_signatures
 from bot.followups.experiment import Experiment
-from bot.followups.findings import Bisection, Findings, Reduction, Result
+from bot.followups.findings import Bisection, Findings, Result
+from bot.reduction.result import Reduction
 from bot.status import Status
 from bot.triage.result import Triage
 

@@ -1,1 +1,1 @@
-"""Going past the verdict: bisecting, investigating and reducing."""
+"""Going past the verdict: bisecting, investigating, experiments and regression tests."""

@@ -14,7 +14,7 @@ from bot.followups.probes import Probes
 from bot.followups.search import narrow
 from bot.github_api.errors import Unavailable
 from bot.github_api.history import Span
-from bot.report.issue import Issue
+from bot.issue.issue import Issue
 from bot.report.report import read_report
 from bot.status import Status
 from bot.triage.pipeline import target_named

@@ -8,7 +8,7 @@ from bot.compiler.flags import split_flag
 from bot.compiler.screening import screen
 from bot.compiler.translation import translate
 from bot.errors import TriageError
-from bot.report.issue import Issue
+from bot.issue.issue import Issue
 from bot.triage.case import describe_run, is_as_reported
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request, Triage

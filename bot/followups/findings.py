@@ -6,6 +6,7 @@ from functools import cache
 
 from pydantic import TypeAdapter
 
+from bot.reduction.result import Reduction
 from bot.repository_config import RepositoryConfig
 from bot.triage.description import could_be_regression
 from bot.triage.result import Triage
@@ -74,18 +75,6 @@ class Bisection:
         """The builds before and after the change, if one of them compiles the input."""
         after = self.first_bad or self.first_good
         return (self.before, after) if self.before and after else ()
-
-
-@dataclass(frozen=True)
-class Reduction:
-    compiler: str
-    name: str  # of the reduced input, as `argv` has it
-    text: str
-    argv: tuple[str, ...]
-    operations_before: int
-    operations_after: int
-    compiler_runs: int
-    is_complete: bool  # False when the time limit ended it
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from typing import Protocol
 
 from bot.diagnosis.failure import Failure
 from bot.diagnosis.source import Clue, Location
-from bot.report.issue import Issue
+from bot.issue.issue import Issue
 
 SHOWN = 3
 MAX_LOOKED_AT = 30  # commits whose files are asked for, at a request each

@@ -1,1 +1,1 @@
-"""What the bot does about an event on GitHub. The service and the Action both call this."""
+"""Does a task on its issue, and keeps the issue's state. The service and the Action both call this."""

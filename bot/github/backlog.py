@@ -1,9 +1,9 @@
 """Taking in the issues that were open before the bot came."""
 
 from bot.github.sweep import Runner
-from bot.github.task import Kind, Priority, Task
 from bot.github.visit import Bot
 from bot.store.verdicts import Verdict, Verdicts
+from bot.tasks.task import Kind, Priority, Task
 
 
 def take_in_backlog(bot: Bot, name: str, compiler: str, run: Runner, post: bool) -> list[Verdict]:

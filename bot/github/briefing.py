@@ -10,11 +10,11 @@ from bot.comment.synopsis import Synopsis, synopsis_of
 from bot.followups.findings import Bisection, Findings, Result
 from bot.followups.pull_request_finding import Finding
 from bot.github.state import IssueState
-from bot.github.task import digest
 from bot.repository_config import REGRESSION
 from bot.status import FAILING, Status
 from bot.store.brief import Brief, RowCopy
 from bot.store.milestones import Milestone
+from bot.tasks.task import digest
 from bot.triage.description import could_be_regression
 from bot.triage.result import Triage
 

@@ -5,14 +5,14 @@ import logging
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from bot.github.events import tasks_for_event
-from bot.github.task import Kind, Task
 from bot.github.visit import Bot
 from bot.github_api.account import EVENTS
 from bot.github_api.errors import GitHubError, NotFound, Unavailable
 from bot.github_api.repository import Json, Repository
 from bot.store.named_values import NamedValues
 from bot.store.verdicts import Verdicts
+from bot.tasks.events import tasks_for_event
+from bot.tasks.task import Kind, Task
 
 REACH = timedelta(days=3)  # as far back as GitHub will redeliver
 OVERLAP = timedelta(minutes=15)  # deliveries can be minutes late

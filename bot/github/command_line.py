@@ -10,19 +10,19 @@ from sqlalchemy import Engine
 from bot.compiler.release import Release
 from bot.errors import TriageError
 from bot.followups.findings import Findings
-from bot.github.events import repository_name
 from bot.github.memo import read_memo
 from bot.github.publish import publish
-from bot.github.task import Kind, Task
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.account import Account
 from bot.github_api.errors import NotFound, RateLimited
 from bot.github_api.repository import Repository
-from bot.report.issue import Issue, issue_from_json
+from bot.issue.issue import Issue, issue_from_json
 from bot.repository_config import RepositoryConfig
 from bot.settings import Settings
 from bot.store.named_values import NamedValues
+from bot.tasks.events import repository_name
+from bot.tasks.task import Kind, Task
 from bot.triage.backfill import backfill
 from bot.triage.result import Request, Triage
 

@@ -11,10 +11,10 @@ from bot.followups.experiment import Experiment
 from bot.github.build_rights import refusal
 from bot.github.commands import Refused, UsageError
 from bot.github.publish import publish_state
-from bot.github.slash import unmarked
 from bot.github.visit import Visit
-from bot.report.text import tidy
+from bot.issue.text import tidy
 from bot.status import Status
+from bot.tasks.slash import unmarked
 
 MAX_FLAGS = 20
 MAX_FLAG_CHARACTERS = 1000  # in all, as they are kept in the comment

@@ -7,11 +7,11 @@ from bot.compiler.release import parse_release
 from bot.github.publish import publish
 from bot.github.state import IssueState
 from bot.github.stored_verdict import index, note_state, save_verdict
-from bot.github.task import Kind
 from bot.github.visit import Visit
 from bot.report.failing_builds import failing_builds
 from bot.report.report import read_report
 from bot.status import Status
+from bot.tasks.task import Kind
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from bot.followups.findings import Findings
 from bot.github.state import IssueState
-from bot.report.issue import BOT_MARKER
+from bot.issue.issue import BOT_MARKER
 
 MAX_COMMENT = 65_536
 _MAX_MEMO_BYTES = 2 * 1024 * 1024

@@ -9,10 +9,10 @@ from bot.github.briefing import row_copy
 from bot.github.labels import apply_labels
 from bot.github.state import IssueState
 from bot.github.stored_verdict import save_verdict
-from bot.github.task import StartOver
 from bot.github.thread import Order, reply_marker
 from bot.github.visit import Visit
 from bot.github_api.repository import CONFIG_PATH
+from bot.tasks.task import StartOver
 from bot.triage.result import Request, Triage
 
 _MAX_FAULT = 300

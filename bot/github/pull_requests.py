@@ -12,7 +12,6 @@ from bot.errors import TriageError
 from bot.followups.pull_request_check import check_pull_request, not_run
 from bot.followups.pull_request_finding import Finding, PullRequestCheck
 from bot.github.publish import publish_state, reply
-from bot.github.task import Kind, Priority, Task
 from bot.github.visit import Bot, Visit
 from bot.github_api.artifacts import NoArtifact, artifact_of_pull_request
 from bot.github_api.errors import GitHubError, NotFound, Unavailable
@@ -20,6 +19,7 @@ from bot.github_api.pull_requests import PullRequest, open_pull_requests, pull_r
 from bot.github_api.upstream import Upstream
 from bot.status import FAILING
 from bot.store.verdicts import Verdicts
+from bot.tasks.task import Kind, Priority, Task
 from bot.triage.pipeline import triage_issue
 from bot.triage.workbench import Workbench
 

@@ -10,10 +10,10 @@ from bot.followups.experiment import Experiment
 from bot.followups.findings import Findings
 from bot.followups.lit.wanted import wants_test
 from bot.followups.pull_request_finding import Finding, PullRequestCheck
-from bot.github.task import Kind, digest
-from bot.report.corrections import Aspect, Correction
+from bot.issue.corrections import Aspect, Correction
 from bot.status import Status
 from bot.store.brief import RowCopy, UnixTime
+from bot.tasks.task import Kind, digest
 from bot.triage.result import Request, Triage
 from bot.verdict.decide import RULES
 

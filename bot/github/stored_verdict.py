@@ -13,13 +13,13 @@ from bot.diagnosis.log import read_failure
 from bot.followups.findings import Findings
 from bot.github.briefing import brief_of, known_from
 from bot.github.state import IssueState
-from bot.github.task import Kind, Task
 from bot.github.visit import Bot, Visit
 from bot.store.brief import Brief
 from bot.store.history import History
 from bot.store.milestones import Milestone, Milestones
 from bot.store.search import words_of
 from bot.store.verdicts import MAX_EXTRA_BYTES, Details, Verdict, Verdicts
+from bot.tasks.task import Kind, Task
 from bot.triage.related import index_issue
 from bot.triage.result import Triage
 from bot.verdict.evidence import Evidence

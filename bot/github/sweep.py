@@ -12,11 +12,11 @@ from bot.errors import TriageError
 from bot.github.publish import publish, reply, report_link, write_verdict
 from bot.github.state import IssueState
 from bot.github.stored_verdict import index, note_state, save_verdict
-from bot.github.task import Kind, Priority, Task
 from bot.github.visit import Bot, Visit
 from bot.status import FAILING, Status
 from bot.store.sweeps import Check, Sweeps, SweepState
 from bot.store.verdicts import Verdicts
+from bot.tasks.task import Kind, Priority, Task
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request, Triage
 from bot.triage.workbench import Workbench

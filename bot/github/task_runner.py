@@ -10,18 +10,18 @@ from dataclasses import replace
 
 from bot.errors import TriageError
 from bot.github.command_runner import give_up, obey
-from bot.github.follow_ups import follow_up, wanted_follow_ups
 from bot.github.issue_changes import keep_current, take_in
 from bot.github.pull_requests import check_fix, checks_due
+from bot.github.searches import follow_up, wanted_follow_ups
 from bot.github.stored_verdict import forget
 from bot.github.sweep import announce, recheck
-from bot.github.task import Kind, StartOver, Task
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.errors import NotFound, ReadOnly, Unavailable
 from bot.github_api.repository import About, Repository
-from bot.report.issue import issue_from_json
+from bot.issue.issue import issue_from_json
 from bot.store.verdicts import Verdicts
+from bot.tasks.task import Kind, StartOver, Task
 
 _HANDLERS: dict[Kind, Callable[[Visit], list[Task] | None]] = {
     Kind.TRIAGE: keep_current,

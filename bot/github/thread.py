@@ -7,13 +7,13 @@ from datetime import datetime
 from functools import cached_property
 from typing import Literal, Self
 
-from bot.github.events import is_bot
-from bot.github.slash import find_commands, without_commands
-from bot.github.task import digest
 from bot.github_api.errors import GitHubError, Unavailable
 from bot.github_api.repository import Json, Repository
-from bot.report.corrections import Correction
-from bot.report.issue import BOT_MARKER, Issue, issue_from_json
+from bot.issue.corrections import Correction
+from bot.issue.issue import BOT_MARKER, Issue, issue_from_json
+from bot.tasks.events import is_bot
+from bot.tasks.slash import find_commands, without_commands
+from bot.tasks.task import digest
 
 Order = Literal["stop", "resume"]
 

@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 from bot.compiler.compilers import Compilers
 from bot.errors import TriageError
 from bot.followups.effect import Effect, Tried, try_on
-from bot.github.task import Kind, Task
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.store.verdicts import Verdicts
+from bot.tasks.task import Kind, Task
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request
 

@@ -11,7 +11,6 @@ from bot.followups.findings import Findings
 from bot.github.dry_run import SilentRepository
 from bot.github.state import IssueState, Spent
 from bot.github.state_store import StateStore
-from bot.github.task import Task
 from bot.github.thread import Thread
 from bot.github_api.account import Account
 from bot.github_api.errors import OverQuota
@@ -22,6 +21,7 @@ from bot.store.spending import Spending
 from bot.store.throw_away import spent
 from bot.store.verdicts import Verdict
 from bot.store.withheld import Withheld
+from bot.tasks.task import Task
 from bot.triage.result import Triage
 from bot.triage.workbench import Workbench
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bot.diagnosis.diagnostics import is_diagnostic
 from bot.diagnosis.stack import is_frame
-from bot.report.passages import Passage
+from bot.issue.passages import Passage
 from bot.report.wording import Claim, claim_in, words
 
 MAX_PROSE = 100_000  # of one passage; an issue has said what goes wrong by then

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from bot.report.passages import Passage
+from bot.issue.passages import Passage
 from bot.report.shell import UNKNOWN
 from bot.report.wording import Claim, base_name
 from bot.resources import read_table

@@ -7,9 +7,9 @@ from itertools import compress, count, islice
 
 from bot.diagnosis.backends import backend_named
 from bot.diagnosis.diagnostics import is_diagnostic
+from bot.issue.passages import Passage
 from bot.report import shell
 from bot.report.command import PIPE, Command, is_known_flag, read_arguments
-from bot.report.passages import Passage
 from bot.report.wording import Claim, base_name, claim_about, claim_in
 
 EXPLICIT_PREFIX = "// iree-triage:"

@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 from itertools import islice
 
+from bot.issue.passages import Passage
+from bot.issue.text import tidy
 from bot.report.command import Command
 from bot.report.commands import Session, find_commands
 from bot.report.links import Link, find_links
-from bot.report.passages import Passage
 from bot.report.snippets import Snippet, find_snippets
-from bot.report.text import tidy
 from bot.report.versions import COMMIT, Versions, read_versions
 from bot.report.wording import Claim
 

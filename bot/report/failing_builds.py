@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 
+from bot.issue.corrections import Aspect
 from bot.report.clauses import Clause
-from bot.report.corrections import Aspect
 from bot.report.report import Report
 from bot.report.variations import names_a_setting
 from bot.report.versions import COMMIT, corrects_the_version, versions_in, versions_printed_in

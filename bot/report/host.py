@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.report.passages import Passage
+from bot.issue.passages import Passage
 from bot.report.wording import words
 
 _RISCV = re.compile(r"riscv_?64")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from bot.diagnosis.tensor import MAX_RESULTS, TYPE, Tensor, read_tensor
+from bot.issue.passages import Passage
 from bot.report.commands import RUNNER
-from bot.report.passages import Passage
 from bot.report.run_commands import RunCommand, said_around, said_of_results
 from bot.report.wording import Claim
 

@@ -9,7 +9,7 @@ from bot.diagnosis.log import read_failure
 from bot.diagnosis.phrases import is_error_of_kind
 from bot.diagnosis.signatures import built_in_signatures, find_signature
 from bot.diagnosis.stack import is_frame
-from bot.report.passages import Passage
+from bot.issue.passages import Passage
 from bot.report.wording import words
 
 _SHORTEST_FAILURE = len("Bus error")

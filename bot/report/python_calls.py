@@ -6,8 +6,8 @@ import warnings
 from collections.abc import Iterator
 from itertools import islice, repeat
 
+from bot.issue.passages import Passage
 from bot.report.command import Command, read_arguments
-from bot.report.passages import Passage
 from bot.report.wording import base_name
 
 MAX_CALL = 4000

@@ -9,20 +9,20 @@ from typing import TypeVar
 from bot.diagnosis.backends import backend_in
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.log import named_operation
+from bot.issue.corrections import Aspect, correction_of
+from bot.issue.issue import BOT_MARKER, Issue
+from bot.issue.passages import Passage, read_passages
+from bot.issue.text import tidy
 from bot.report.clauses import Clause, read_clauses
 from bot.report.command import Command
 from bot.report.commands import Session, find_commands, find_loose_flags
 from bot.report.corrected import PLACE, commands_in, links_in, snippets_in, version_in
-from bot.report.corrections import Aspect, correction_of
 from bot.report.host import Host, read_host
-from bot.report.issue import BOT_MARKER, Issue
 from bot.report.links import Link, find_links
-from bot.report.passages import Passage, read_passages
 from bot.report.pasted import PastedFailure, find_failures, quoted_in
 from bot.report.python_calls import find_python_calls
 from bot.report.running import Running
 from bot.report.snippets import Snippet, commented_out, find_snippets, patched, with_aliases
-from bot.report.text import tidy
 from bot.report.told import crashes_told, told_failures
 from bot.report.topic import Topic, read_topic
 from bot.report.variations import Variation, settings_in_scripts, variations_in

@@ -8,10 +8,10 @@ from itertools import islice
 
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.run_log import read_signal, read_status
+from bot.issue.passages import Passage
 from bot.report.clauses import MAX_PROSE, Clause, the_reporters
 from bot.report.commands import RUNNER, TOOL, Session
 from bot.report.outputs import Output, find_outputs
-from bot.report.passages import Passage
 from bot.report.run_commands import RunCommand, find_loose_run, find_run_commands
 from bot.report.stated import Stated
 from bot.report.told import runtime_faults, wrong_results

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from bot.diagnosis.diagnostics import is_diagnostic
-from bot.report.passages import Passage
+from bot.issue.passages import Passage
 from bot.report.wording import Claim, base_name, claim_about, file_named
 
 MAX_DIFF = 20_000

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
+from bot.issue.issue import Issue
+from bot.issue.passages import Passage
 from bot.report.clauses import MAX_PROSE, Clause
-from bot.report.issue import Issue
-from bot.report.passages import Passage
 from bot.report.pasted import PastedFailure, quoted_in
 from bot.report.told import hangs_told, runtime_faults
 from bot.report.wording import words

@@ -8,8 +8,8 @@ from bot.diagnosis.diagnostics import read_diagnostics, source_line
 from bot.diagnosis.failure import Kind
 from bot.diagnosis.log import MAX_ERRORS
 from bot.diagnosis.phrases import stems
+from bot.issue.passages import Passage
 from bot.report.clauses import MAX_CLAUSE, MAX_PROSE, Clause, the_reporters
-from bot.report.passages import Passage
 from bot.report.remarks import trouble_in
 from bot.report.report import Report
 from bot.report.variations import names_a_setting

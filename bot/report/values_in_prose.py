@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from bot.diagnosis.tensor import NUMBER, TYPE, Tensor, read_tensor
-from bot.report.passages import Passage
+from bot.issue.passages import Passage
 from bot.report.run_commands import said_of_results
 from bot.report.stated import Stated
 from bot.report.wording import Claim, clauses, words

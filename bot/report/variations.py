@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.diagnosis.backends import backend_named
+from bot.issue.passages import Passage
 from bot.report.clauses import MAX_CLAUSE, MAX_PROSE, Clause
 from bot.report.command import read_arguments
 from bot.report.commands import LOOSE_FLAG
-from bot.report.passages import Passage
 from bot.report.wording import Claim, words
 
 MAX_SCRIPT_LINES = 40

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from bot.report.passages import Passage
+from bot.issue.passages import Passage
 from bot.report.wording import Claim, claim_in, clauses, words
 from bot.resources import read_table
 

@@ -11,11 +11,11 @@ from bot.compiler.release import parse_release
 from bot.compiler.run_flags import file_in, screen_run, supplied_as
 from bot.diagnosis.backends import backend_in
 from bot.diagnosis.tensor import read_type
+from bot.issue.text import decode
 from bot.note import Note, listing, note
 from bot.report.run_commands import RunCommand, read_run_flags
 from bot.report.running import Running
 from bot.report.shell import read_command
-from bot.report.text import decode
 from bot.report.wording import Claim
 from bot.reproducer.call import Call, GoodCommand, Reference
 from bot.reproducer.completion import TRIPLE

@@ -6,8 +6,8 @@ from dataclasses import replace
 from bot.compiler.flags import split_flag, value_of
 from bot.compiler.translation import spellings
 from bot.diagnosis.backends import backend_in
+from bot.issue.passages import Passage
 from bot.report.command import Command, read_arguments
-from bot.report.passages import Passage
 from bot.report.report import Report
 from bot.report.shell import read_command
 from bot.report.variations import Variation

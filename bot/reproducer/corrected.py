@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from bot.issue.corrections import Aspect
 from bot.report.corrected import PLACE
-from bot.report.corrections import Aspect
 from bot.reproducer.inputs import Materials
 
 

@@ -6,9 +6,9 @@ from contextlib import suppress
 from urllib.parse import unquote, urlsplit
 
 from bot.compiler.files import File
+from bot.issue.text import decode, is_text
 from bot.report.links import Link
 from bot.report.snippets import starts_as_mlir
-from bot.report.text import decode, is_text
 from bot.reproducer.no_file import NoFile, Why
 
 _HEAD = 256 * 1024

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from bot.compiler.files import File
 from bot.compiler.origin import Edit
 from bot.diagnosis.diagnostics import is_diagnostic
+from bot.issue.passages import Passage
+from bot.issue.text import decode, is_text, tidy
 from bot.report.links import Link
-from bot.report.passages import Passage
 from bot.report.report import Report
 from bot.report.snippets import Snippet, starts_as_mlir
-from bot.report.text import decode, is_text, tidy
 from bot.report.topic import Topic
 from bot.report.wording import Claim, claim_in
 from bot.reproducer.archives import Unpacker

@@ -10,13 +10,13 @@ from sqlalchemy.exc import SQLAlchemyError
 from structlog.contextvars import bound_contextvars
 
 from bot.errors import TriageError
-from bot.github.task import Kind, Priority
 from bot.github.task_runner import Missed, perform
 from bot.github.visit import Bot
 from bot.github_api.errors import OverQuota, RateLimited, Unavailable
 from bot.service import metrics
 from bot.service.logs import redact
 from bot.service.queue import Job, Queue
+from bot.tasks.task import Kind, Priority
 
 LONGEST_BACKOFF = 900
 _STRIKES_FOR_A_DEATH = 3

@@ -11,11 +11,11 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from bot.errors import TriageError
-from bot.github.events import tasks_for_event
-from bot.github.task import Task
 from bot.service.deadline import Deadline
 from bot.service.queue import Queue
 from bot.settings import Settings
+from bot.tasks.events import tasks_for_event
+from bot.tasks.task import Task
 
 log = logging.getLogger(__name__)
 

@@ -1,1 +1,1 @@
-"""The verdict and what follows it: related issues, bisection, reduction, workarounds."""
+"""Gathers the evidence that a verdict needs, then adds the component, the owners and related issues."""

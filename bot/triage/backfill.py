@@ -5,7 +5,7 @@ from itertools import islice
 
 from sqlalchemy import Engine
 
-from bot.report.issue import Issue
+from bot.issue.issue import Issue
 from bot.store.history import History
 from bot.triage.related import entry_for
 

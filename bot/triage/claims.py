@@ -8,10 +8,10 @@ from bot.compiler.build import Build
 from bot.diagnosis.backends import backend_in
 from bot.diagnosis.failure import Step
 from bot.diagnosis.phrases import stems
+from bot.issue.text import is_text
 from bot.note import Note, note
 from bot.report.report import Report
 from bot.report.tallies import failures_counted
-from bot.report.text import is_text
 from bot.report.told import memory_faults, runtime_faults, withholds_the_input, wrong_results
 from bot.report.topic import Topic, other_fault
 from bot.report.unshown import asks_for_something_else, foreign_lines, kept_open, other_sizes, unread, unshown_failures

@@ -5,8 +5,8 @@ from dataclasses import replace
 from bot.diagnosis.component import FRONT_ENDS, Component, find_component
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.signatures import find_signature
+from bot.issue.corrections import Aspect, correction_of
 from bot.note import note
-from bot.report.corrections import Aspect, correction_of
 from bot.report.report import Report
 from bot.status import Status
 from bot.triage.related import find_related

@@ -8,8 +8,8 @@ from bot.compiler.compilers import Target
 from bot.compiler.release import parse_release
 from bot.diagnosis.backends import backend_in
 from bot.errors import TriageError
+from bot.issue.issue import Issue
 from bot.note import Note, note
-from bot.report.issue import Issue
 from bot.report.report import MAX_TEXT, Report, is_too_long, read_report
 from bot.report.topic import Topic, other_fault
 from bot.reproducer.corrected import with_the_corrected_input

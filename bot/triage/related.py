@@ -12,9 +12,9 @@ from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.log import read_failure
 from bot.diagnosis.phrases import is_error_of_kind
 from bot.diagnosis.signatures import find_signature
+from bot.issue.corrections import Aspect
+from bot.issue.issue import Issue
 from bot.note import Note, listing, note
-from bot.report.corrections import Aspect
-from bot.report.issue import Issue
 from bot.report.report import Report, read_report
 from bot.repository_config import RepositoryConfig
 from bot.store.history import Entry, History

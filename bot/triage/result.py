@@ -10,8 +10,8 @@ from bot.diagnosis.component import Component
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.fingerprint import fingerprint
 from bot.diagnosis.signatures import Signature
+from bot.issue.issue import Issue
 from bot.note import Note
-from bot.report.issue import Issue
 from bot.report.topic import Topic
 from bot.status import FAILING, Status
 from bot.triage.case import Case

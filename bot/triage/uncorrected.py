@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from bot.compiler.build import Build
-from bot.report.corrections import Aspect, Correction, correction_of
-from bot.report.issue import Issue
+from bot.issue.corrections import Aspect, Correction, correction_of
+from bot.issue.issue import Issue
 from bot.report.report import Report, read_report
 from bot.reproducer.corrected import with_the_corrected_input
 from bot.reproducer.inputs import gather

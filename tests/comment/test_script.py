@@ -10,7 +10,7 @@ from bot.comment.markdown import fence
 from bot.comment.script import Stage, script_for
 from bot.compiler.files import File
 from bot.compiler.origin import Edit
-from bot.report.issue import Comment, Issue
+from bot.issue.issue import Comment, Issue
 from tests.support.pasting import Shell
 
 COMMIT = "1a2b3c4" + "0" * 33

@@ -10,7 +10,7 @@ from bot.comment.first_screen import MAX_LINES, first_screen
 from bot.comment.render import render_comment
 from bot.followups.bisection import bisect
 from bot.followups.findings import Findings
-from bot.report.issue import Issue
+from bot.issue.issue import Issue
 from bot.status import Status
 from bot.triage.backfill import backfill
 from tests.support.cases import case_named

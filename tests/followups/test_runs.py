@@ -17,7 +17,7 @@ from bot.followups.findings import Findings
 from bot.followups.investigation import investigate
 from bot.followups.lit import write_test
 from bot.followups.lit.wanted import wants_test
-from bot.followups.reduction import reduce
+from bot.reduction import reduce
 from bot.triage.workbench import Workbench
 from tests.support.builds import fill
 from tests.support.cases import case_named

@@ -18,8 +18,8 @@ from bot.github.commands.triage.unrelated import parse_issues
 from bot.github.commands.triage.version import parse_version
 from bot.github.state import IssueState
 from bot.github.sweep import sweep
+from bot.issue.corrections import Aspect, Correction
 from bot.report.corrected import commands_in, links_in, snippets_in
-from bot.report.corrections import Aspect, Correction
 from bot.repository_config import RepositoryConfig
 from bot.store.database import open_database
 from tests.support.compiling import GOOD_IR, NEWEST

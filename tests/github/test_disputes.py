@@ -1,7 +1,7 @@
 import pytest
 
+from bot.issue.issue import Comment, Issue
 from bot.report.failing_builds import failing_builds
-from bot.report.issue import Comment, Issue
 from bot.report.report import read_report
 from tests.support.reports import FIXED
 

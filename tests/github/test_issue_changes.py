@@ -3,7 +3,7 @@ from sqlalchemy import select
 
 from bot.github.task_runner import perform
 from bot.github_api.errors import OverQuota, Unavailable
-from bot.report.issue import BOT_MARKER
+from bot.issue.issue import BOT_MARKER
 from bot.store.database import open_database
 from bot.store.tables import history
 from bot.store.verdicts import Verdicts

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.github.task import Kind, Priority
 from bot.github.task_runner import perform
+from bot.tasks.task import Kind, Priority
 from tests.support.reports import FAILING, FIXED
 
 
@@ -28,7 +28,7 @@ def test_what_was_stored_meanwhile_is_kept(direct, bisecting, monkeypatch):
     direct.settle()
     assert len(issue.replies) == 2 and "Under way: `/bisect`" in issue.reports[0]
 
-    monkeypatch.setattr("bot.github.follow_ups.bisect", lambda *_: pytest.fail("the search was made again"))
+    monkeypatch.setattr("bot.github.searches.bisect", lambda *_: pytest.fail("the search was made again"))
     direct.run([resumed])
     assert "3.1.0" in issue.replies[-1] and "Under way" not in issue.reports[0]
     assert all(part in issue.reports[0] for part in ("### Fixed in 3.1.0", "Experiments (1)", "**Corrected**"))

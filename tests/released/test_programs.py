@@ -13,10 +13,10 @@ import pytest
 
 from bot.followups.findings import Commit
 from bot.github.commits import commits_between
-from bot.github.task import Kind, Task
 from bot.github.thread import Thread
 from bot.github.visit import Visit
 from bot.moved import MOVED
+from bot.tasks.task import Kind, Task
 from tests.support.compiling import ROOT
 from tests.support.reports import FIXED
 from tests.support.service import BRISK

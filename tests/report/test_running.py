@@ -1,6 +1,6 @@
 import pytest
 
-from bot.report.issue import Issue
+from bot.issue.issue import Issue
 from bot.report.report import read_report
 from bot.report.wording import Claim
 

@@ -1,7 +1,7 @@
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bot.report.issue import Comment, Issue
+from bot.issue.issue import Comment, Issue
 from bot.report.report import read_report
 from bot.reproducer.inputs import gather
 from bot.reproducer.links import NoFile, Why

@@ -11,7 +11,6 @@ from sqlalchemy import text
 
 from bot.cli import service as cli
 from bot.errors import TriageError
-from bot.github.task import Kind, Priority, Task
 from bot.service.attempts import attempt
 from bot.service.chores import prune
 from bot.service.queue import Job, Queue, open_service_database
@@ -20,6 +19,7 @@ from bot.service.webhook import is_signed
 from bot.store.service_tables import metadata
 from bot.store.sweeps import KEPT_SWEEPS, Sweeps
 from bot.store.verdicts import Verdicts
+from bot.tasks.task import Kind, Priority, Task
 from tests.support.direct import Direct, settings_for
 from tests.support.reports import FAILING, NO_INPUT
 from tests.support.service import free_port

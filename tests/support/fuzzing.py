@@ -25,19 +25,19 @@ from bot.followups.findings import Bisection, Findings, Result, Step
 from bot.github.commands import UsageError
 from bot.github.commands.retest import parse_request
 from bot.github.memo import read_memo, with_memo, without_memo
-from bot.github.slash import MAX_LINE, find_commands, split_command
 from bot.github.state import IssueState
 from bot.github.thread import Thread, reply_marker
+from bot.issue.issue import BOT_MARKER, Comment, Issue
+from bot.issue.passages import Passage
+from bot.issue.text import decode
 from bot.report import commands
 from bot.report.command import read_arguments
-from bot.report.issue import BOT_MARKER, Comment, Issue
-from bot.report.passages import Passage
 from bot.report.python_calls import find_python_calls
 from bot.report.report import Report, read_report
-from bot.report.text import decode
 from bot.reproducer.archives import Unpacker
 from bot.reproducer.no_file import NoFile
 from bot.status import Status
+from bot.tasks.slash import MAX_LINE, find_commands, split_command
 from tests.support.cases import CASES
 from tests.support.mutation import mutate
 

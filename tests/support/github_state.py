@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
 
-from bot.report.issue import BOT_MARKER
+from bot.issue.issue import BOT_MARKER
 from tests.support.upstream_state import History
 
 _ids = itertools.count(1000)

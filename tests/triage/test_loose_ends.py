@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot.diagnosis.backends import backend_in
-from bot.report.issue import Issue
+from bot.issue.issue import Issue
 from bot.report.report import read_report
 from bot.report.unshown import other_sizes
 from tests.support.compiling import GOOD_IR, report, triaged

@@ -2,7 +2,7 @@ import pytest
 
 from bot.diagnosis import fingerprint
 from bot.errors import TriageError
-from bot.report.issue import Issue
+from bot.issue.issue import Issue
 from bot.report.report import read_report
 from bot.repository_config import RepositoryConfig, parse_config
 from bot.status import Status

@@ -8,7 +8,7 @@ import pytest
 from bot.comment.render import as_json, render_comment
 from bot.compiler.runtime import Runtimes
 from bot.errors import TriageError
-from bot.report.issue import Issue
+from bot.issue.issue import Issue
 from bot.status import Status
 from bot.triage.workbench import Workbench
 from tests.support import reports

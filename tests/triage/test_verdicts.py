@@ -10,7 +10,7 @@ from bot.compiler import package_index
 from bot.compiler.files import File
 from bot.compiler.release import Release
 from bot.errors import TriageError
-from bot.report.issue import Issue
+from bot.issue.issue import Issue
 from bot.report.report import MAX_TEXT
 from bot.reproducer.porting import in_generic_form
 from bot.triage import workbench

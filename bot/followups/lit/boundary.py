@@ -9,7 +9,7 @@ from bot.compiler.run import Invocation, Outcome, Run
 from bot.errors import TriageError
 from bot.followups.findings import Bisection, Result
 from bot.followups.lit.one_pass import is_same
-from bot.followups.reduction.oracle import Oracle
+from bot.reduction.oracle import Oracle
 from bot.triage.case import Case
 from bot.triage.trial import Attempt
 from bot.triage.workbench import Workbench

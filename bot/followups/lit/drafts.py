@@ -15,7 +15,7 @@ from bot.followups.findings import Result
 from bot.followups.lit import pipelines
 from bot.followups.lit.boundary import Boundary, BoundedOracle
 from bot.followups.lit.one_pass import Isolator, is_same
-from bot.followups.reduction import shrink
+from bot.reduction import shrink
 from bot.triage.case import Case
 from bot.triage.trial import Attempt, Trial
 

@@ -11,7 +11,7 @@ from bot.followups.findings import Result
 from bot.followups.lit import names
 from bot.followups.lit.boundary import Boundary
 from bot.followups.lit.ir_text import without_comments, without_directives, without_locations
-from bot.followups.reduction import editing
+from bot.reduction import editing
 
 _SPLIT = "--split-input-file"
 _AS_IR = "--compile-to=vm"

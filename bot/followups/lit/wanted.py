@@ -1,7 +1,7 @@
 """Which issues can have a regression test, and which get one unasked."""
 
 from bot.followups.findings import Findings
-from bot.followups.reduction import NO_REFERENCE
+from bot.reduction import NO_REFERENCE
 from bot.status import Status
 from bot.triage.result import Triage
 from bot.triage.trial import Attempt

@@ -8,8 +8,8 @@ from bot.followups import bisection
 from bot.followups.findings import Findings
 from bot.github.commands import Command, Reply, UsageError
 from bot.github.experiments import require_the_right
-from bot.github.follow_ups import dig
 from bot.github.publish import report_link
+from bot.github.searches import dig
 from bot.github.visit import Visit
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request, Triage

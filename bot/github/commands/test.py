@@ -5,8 +5,8 @@ from bot.comment.regression_test import how_to_add, summary
 from bot.followups.findings import Findings
 from bot.followups.lit import bisection_for_test, write_test
 from bot.github.commands import MAX_SHOWN, Command, Reply, no_arguments
-from bot.github.follow_ups import dig
 from bot.github.publish import report_link
+from bot.github.searches import dig
 from bot.github.visit import Visit
 from bot.triage.result import Triage
 from bot.triage.workbench import Workbench

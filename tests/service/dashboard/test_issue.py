@@ -6,7 +6,7 @@ import pytest
 
 from bot.comment.render import as_json
 from bot.followups.findings import Bisection, Findings, Result, Step
-from bot.report.issue import Issue
+from bot.issue.issue import Issue
 from bot.triage.workbench import Workbench
 from tests.support.compiling import triaged
 from tests.support.pages import assert_they_agree

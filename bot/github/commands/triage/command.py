@@ -1,8 +1,8 @@
 from bot.github.commands import UsageError
 from bot.github.commands.triage.correcting import correcting
-from bot.github.slash import unmarked
+from bot.issue.corrections import Aspect
 from bot.report.corrected import commands_in
-from bot.report.corrections import Aspect
+from bot.tasks.slash import unmarked
 
 
 def parse_command(arguments: str) -> str:

@@ -10,7 +10,7 @@ from bot.github.publish import publish, report_link
 from bot.github.state import IssueState
 from bot.github.stored_verdict import index
 from bot.github.visit import Visit
-from bot.report.corrections import Aspect, Correction, correction_of
+from bot.issue.corrections import Aspect, Correction, correction_of
 from bot.status import Status
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Triage

@@ -1,13 +1,13 @@
 from bot.errors import TriageError
 from bot.github.commands import UsageError
 from bot.github.commands.triage.correcting import correcting
-from bot.github.slash import unmarked
 from bot.github.visit import Visit
+from bot.issue.corrections import Aspect, Correction
+from bot.issue.issue import Issue
 from bot.report.corrected import links_in, snippets_in
-from bot.report.corrections import Aspect, Correction
-from bot.report.issue import Issue
 from bot.report.report import read_report
 from bot.reproducer.inputs import gather
+from bot.tasks.slash import unmarked
 
 
 def parse_input(arguments: str) -> str:

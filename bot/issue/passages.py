@@ -14,9 +14,9 @@ from itertools import chain, groupby
 
 from markdown_it import MarkdownIt
 
-from bot.report.issue import BOT_MARKER
-from bot.report.listings import as_typed
-from bot.report.text import tidy
+from bot.issue.issue import BOT_MARKER
+from bot.issue.listings import as_typed
+from bot.issue.text import tidy
 
 CONTEXT = 400
 _LONG_RUN, _FOLDED = 200, "\ufeff"  # `tidy` leaves none of that character

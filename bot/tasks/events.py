@@ -6,10 +6,10 @@ from dataclasses import replace
 from pydantic import AliasPath, BaseModel, Field, ValidationError, model_validator
 
 from bot.errors import TriageError
-from bot.github.slash import find_commands
-from bot.github.task import Kind, Task
-from bot.report.issue import BOT_MARKER
+from bot.issue.issue import BOT_MARKER
 from bot.settings import Settings
+from bot.tasks.slash import find_commands
+from bot.tasks.task import Kind, Task
 
 _REPOSITORY = re.compile(r"[A-Za-z0-9][\w.-]{0,99}/(?!\.\.?$)[\w.-]{1,100}", re.ASCII)
 _LOGIN = re.compile(r"[\w.\[\]-]{0,100}", re.ASCII)

@@ -8,8 +8,8 @@ import pytest
 
 from bot.compiler.files import File
 from bot.compiler.release import Release
-from bot.followups.reduction import editing
-from bot.followups.reduction.reducer import Reducer, if_failing
+from bot.reduction import editing
+from bot.reduction.reducer import Reducer, if_failing
 
 
 @dataclass

@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from bot.errors import TriageError
-from bot.report.corrections import Correction
+from bot.issue.corrections import Correction
 
 # Every comment of the bot's starts with this, so that it is never read as part of a report.
 BOT_MARKER = "<!-- iree-triage"

@@ -2,7 +2,7 @@ import pytest
 
 from bot.compiler.release import Release
 from bot.compiler.run import Run
-from bot.followups.reduction.oracle import fails_alike
+from bot.reduction.oracle import fails_alike
 
 
 def error(message, failing_pass="Convert"):

@@ -6,10 +6,10 @@ from bot.compiler.compiler import Compiler
 from bot.compiler.flags import split_flag
 from bot.compiler.run import Run
 from bot.errors import TriageError
-from bot.followups.findings import Reduction
-from bot.followups.reduction import editing
-from bot.followups.reduction.oracle import Oracle
-from bot.followups.reduction.reducer import Failing, Reducer, if_failing
+from bot.reduction import editing
+from bot.reduction.oracle import Oracle
+from bot.reduction.reducer import Failing, Reducer, if_failing
+from bot.reduction.result import Reduction
 from bot.settings import MB
 from bot.triage.result import Triage
 from bot.triage.trial import Attempt

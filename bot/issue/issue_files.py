@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from bot.errors import TriageError
-from bot.report.issue import Comment, Issue, issue_from_json
-from bot.report.text import decode, is_text
+from bot.issue.issue import Comment, Issue, issue_from_json
+from bot.issue.text import decode, is_text
 
 MAX_FILE_BYTES = 512 * 1024 * 1024
 

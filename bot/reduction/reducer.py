@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from bot.compiler.compiler import Compiler
 from bot.compiler.translation import is_essential
-from bot.followups.reduction import editing
-from bot.followups.reduction.editing import CUSTOM, START, Candidate
-from bot.followups.reduction.oracle import Oracle
+from bot.reduction import editing
+from bot.reduction.editing import CUSTOM, START, Candidate
+from bot.reduction.oracle import Oracle
 
 MAX_FALLBACKS = 3
 
