@@ -9,6 +9,9 @@ from types import ModuleType
 
 # Where each module, package or `module:name` is now.
 MOVED = {
+    "bot.comment.render:as_json": "bot.comment.json_form:as_json",
+    "bot.comment.render:bisection_summary": "bot.comment.wording:bisection_summary",
+    "bot.comment.render:reduction_summary": "bot.comment.wording:reduction_summary",
     "bot.comment.wording:describe_run": "bot.triage.case:describe_run",
     "bot.comment.wording:is_as_reported": "bot.triage.case:is_as_reported",
     "bot.compiler.confine": "bot.sandbox.confine",

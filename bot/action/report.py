@@ -7,7 +7,7 @@ from bot.action.history import throw_away_database
 from bot.action.pending import MAX_LISTED_PAGES
 from bot.action.workflow import Workflow
 from bot.github.briefing import milestones_in, row_copy_in
-from bot.github.memo import read_memo
+from bot.github.memo import memo_in
 from bot.github.thread import Thread
 from bot.github.weekly_report import PERIOD, as_markdown, start_of, weekly_report
 from bot.github_api.account import Account
@@ -63,7 +63,7 @@ def _stored_in(
     except NotFound:
         return None
     thread = next(filter(lambda one: one.reports, (Thread(record, comments, login) for login in logins)), None)
-    state, findings = read_memo(thread.reports[0]["body"]) if thread else (None, None)
+    state, findings = memo_in(thread) if thread else (None, None)
     if not (thread and state and state.baseline):
         return None
     comment, row = thread.reports[0], row_copy_in(state, findings, thread.issue.labels)

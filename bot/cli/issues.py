@@ -61,7 +61,7 @@ def run(
     from bot.followups.investigation import investigate
     from bot.issue.issue import Issue
     from bot.triage.pipeline import triage_issue
-    from bot.triage.result import Request
+    from bot.triage.result import Request, compiler_of
 
     def triaged(one: Issue) -> tuple["Triage", Findings]:
         triage = triage_issue(one, session.bench, Request(compiler, compile=not no_compile))
@@ -83,9 +83,8 @@ def run(
                 if post:
                     from bot.github import command_line
 
-                    command_line.post(
-                        session.bench.settings, session.bench.engine, triage, findings, session.bench.config
-                    )
+                    bench, named = session.bench, Request(compiler) if compiler == compiler_of(triage) else None
+                    command_line.post(bench.settings, bench.engine, triage, findings, bench.config, named)
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -195,10 +194,10 @@ def _check_output(output: Path, issue: str) -> None:
 
 
 def _show(triage: "Triage", findings: "Findings", session: "Session", as_json: bool) -> None:
-    from bot.comment import render
+    from bot.comment import json_form, render
 
     if as_json:
-        terminal.show(json.dumps(render.as_json(triage, findings, session.bench.config)))
+        terminal.show(json.dumps(json_form.as_json(triage, findings, session.bench.config)))
     else:
         terminal.show_comment(render.render_comment(triage, findings))
 

@@ -7,9 +7,9 @@ from bot.compiler.release import Release, parse_release
 from bot.diagnosis.likeness import likeness
 from bot.followups.findings import Bisection, Findings, Result, Step
 from bot.status import Status
+from bot.triage.attempt import Attempt
 from bot.triage.case import Case, describe_run, is_as_reported
 from bot.triage.result import Triage
-from bot.triage.trial import Attempt
 
 MAX_BUILDS = 80
 

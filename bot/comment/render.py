@@ -1,8 +1,6 @@
-"""The comment, and the same triage as JSON."""
+"""The comment."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any
 
 from bot.comment import history, regression_test, runs, wording
 from bot.comment.first_screen import fitted
@@ -10,17 +8,14 @@ from bot.comment.markdown import render
 from bot.comment.next_step import next_step
 from bot.comment.pull_requests import pull_request_line
 from bot.comment.run_it_yourself import run_it_yourself
-from bot.comment.wording import bisection_summary, headline, reduction_summary
+from bot.comment.wording import headline
 from bot.diagnosis.failure import Kind
 from bot.followups.experiment import Experiment
-from bot.followups.findings import Findings, labels_for
+from bot.followups.findings import Findings
 from bot.followups.pull_request_finding import PullRequestCheck
 from bot.issue.issue import BOT_MARKER
-from bot.repository_config import RepositoryConfig
 from bot.triage.case import describe_run
 from bot.triage.result import Triage
-
-__all__ = ["as_json", "bisection_summary", "headline", "reduction_summary", "render_comment", "with_experiments"]
 
 MAX_COMMENT = 48_000  # GitHub's limit, less room for the experiments and the hidden memo, with its corrections
 
@@ -73,50 +68,3 @@ def with_experiments(
         )
         text += f"\n{_EXPERIMENTS}\n{fold}{_END}\n"
     return text + found + footer
-
-
-def as_json(triage: Triage, findings: Findings | None = None, config: RepositoryConfig | None = None) -> dict[str, Any]:
-    findings = findings or Findings()
-    bisection = findings.bisection
-    return {
-        "status": triage.status.value,
-        "symptom": triage.symptom.value if triage.symptom else None,
-        "compiler": triage.target.release.version if triage.target else None,
-        "reported_version": triage.reported_release.version if triage.reported_release else None,
-        "error": triage.error,
-        "fingerprint": triage.fingerprint,
-        "signature": triage.signature.id if triage.signature else None,
-        "component": triage.component.name if triage.component else None,
-        "source": asdict(triage.source) | {"owners": list(triage.source.owners)} if triage.source else None,
-        "related": [
-            {
-                "number": r.number,
-                "relation": r.relation,
-                "repository": r.repository or None,
-                "state": r.state,
-                "reason": str(r.reason),
-            }
-            for r in triage.related
-        ],
-        "labels": list(labels_for(triage, findings, config or RepositoryConfig())),
-        "comment": render_comment(triage, findings),
-        "runs": [
-            {
-                "compiler": run.release.version,
-                "step": run.step.value,
-                "argv": list(run.argv),
-                "outcome": run.outcome.value,
-                "seconds": round(run.seconds, 3),
-            }
-            for run in triage.runs
-        ],
-        "number": triage.issue.number,
-        "cases": [{"input": case.reproducer.input.safe_name, "status": case.status.value} for case in triage.cases],
-        "loose_ends": list(map(str, triage.loose_ends)),
-        "first_good": bisection.first_good if bisection else None,
-        "first_bad": bisection.first_bad if bisection else None,
-        "commit": bisection.commit.sha if bisection and bisection.commit else None,
-        "bisection": asdict(bisection) if bisection else None,
-        "investigation": asdict(findings.investigation) if findings.investigation else None,
-        "regression_test": asdict(findings.regression_test) if findings.regression_test else None,
-    }

@@ -6,8 +6,8 @@ from bot.comment.markdown import code
 from bot.comment.script import Stage, script_for
 from bot.compiler.build_names import in_words
 from bot.compiler.run import Outcome
+from bot.triage.attempt import Attempt
 from bot.triage.result import Triage
-from bot.triage.trial import Attempt
 
 _ARTIFACT = "install the wheels in its CI artifact `linux_x86_64_release_packages`"
 

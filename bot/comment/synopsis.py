@@ -15,9 +15,9 @@ from bot.diagnosis.failure import Failure
 from bot.followups.findings import Findings
 from bot.note import Note
 from bot.status import Status
+from bot.triage.attempt import Attempt
 from bot.triage.case import Case, describe_run
 from bot.triage.result import Triage
-from bot.triage.trial import Attempt
 
 _CODE = re.compile(r"(?<!`)(`+)(?!`) ?(.{1,2100}?) ?(?<!`)\1(?!`)")
 

@@ -13,7 +13,6 @@ from functools import cache
 
 from bot.resources import read_table
 
-MIN_PHRASE = 20  # characters; shorter literals occur in messages that have nothing to do with them
 MAX_PHRASE_WORDS = 24  # of a longer literal, only the start is kept
 
 _WORD = re.compile(r"[A-Za-z0-9_]+")

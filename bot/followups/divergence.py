@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from bot.compiler.compilers import Compilers
 from bot.compiler.flags import split_flag
 from bot.compiler.run import Outcome
 from bot.compiler.translation import is_essential
@@ -37,7 +38,8 @@ def narrow_wrong_result(triage: Triage, bench: Workbench) -> Investigation:
         if good is None or not _is_right(good):
             continue
         if found := _first_difference(read_trace(wrong.run.log), read_trace(good.run.log)):
-            divergence = Divergence(found[0].rpartition("::")[2], found[1], way, _source(found[0], wrong, bench))
+            name, difference = found
+            divergence = Divergence(name.rpartition("::")[2], difference, way, _source(name, wrong, bench.compilers))
             return Investigation(workarounds=workarounds, divergence=divergence)
     return Investigation(workarounds=workarounds)
 
@@ -82,9 +84,9 @@ def _first_difference(wrong: Sequence[Traced], good: Sequence[Traced]) -> tuple[
     return None
 
 
-def _source(name: str, wrong: Attempt, bench: Workbench) -> str:
+def _source(name: str, wrong: Attempt, compilers: Compilers) -> str:
     whole, executable = wrong.invocation, name.partition("::")[0]
     dumping = [*whole.argv[1:], "--iree-hal-dump-executable-sources-to=dispatches"]
-    with bench.compilers.get(wrong.release).execute(whole.tool, dumping, [*whole.extras, whole.input]) as done:
+    with compilers.get(wrong.release).execute(whole.tool, dumping, [*whole.extras, whole.input]) as done:
         own = [file for file in done.written("dispatches/*.mlir") if file.name.endswith(f"_{executable}.mlir")]
     return own[0].content.decode(errors="replace") if own and len(own[0].content) <= MAX_IR else ""

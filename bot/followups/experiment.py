@@ -4,15 +4,16 @@ import difflib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from bot.compiler.compilers import Compilers
 from bot.compiler.flags import split_flag
 from bot.compiler.screening import screen
 from bot.compiler.translation import translate
 from bot.errors import TriageError
 from bot.issue.issue import Issue
+from bot.triage.attempt import Attempt
 from bot.triage.case import describe_run, is_as_reported
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request, Triage
-from bot.triage.trial import Attempt
 from bot.triage.workbench import Workbench
 
 MAX_ERROR = 200
@@ -54,7 +55,7 @@ def as_experiment(triage: Triage, bench: Workbench, request: Request, by: str) -
         reason = next((str(case.reason) for case in cases if case.reason), None)
         raise TriageError(reason or "The issue has no input that can be run there.")
     run, screened_out = case.target.run, {*screen(flags).ignored, *case.reproducer.refused}
-    unknown = dict(_unknown([flag for flag in flags if flag not in screened_out], case.target, bench))
+    unknown = dict(_unknown([flag for flag in flags if flag not in screened_out], case.target, bench.compilers))
     failure = None if run.limit else run.failure
     found = Experiment(
         by,
@@ -75,9 +76,9 @@ def as_experiment(triage: Triage, bench: Workbench, request: Request, by: str) -
     return replace(found, works_around=plain.subject) if is_mended else found
 
 
-def _unknown(added: list[str], attempt: Attempt, bench: Workbench) -> Iterator[tuple[str, str]]:
+def _unknown(added: list[str], attempt: Attempt, compilers: Compilers) -> Iterator[tuple[str, str]]:
     """The added flags that the build lacks, and then the reporter's."""
-    offered = bench.compilers.get(attempt.release).flags(attempt.invocation.tool)
+    offered = compilers.get(attempt.release).flags(attempt.invocation.tool)
     lacking = [flag for flag in added if not translate([flag], attempt.release, offered).flags]
     names = {split_flag(flag)[0] for flag in lacking}
     lacking += [flag[:MAX_ERROR] for flag in attempt.dropped if split_flag(flag)[0] not in names]

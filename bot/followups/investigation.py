@@ -15,6 +15,7 @@ from bot.diagnosis.failure import Failure
 from bot.diagnosis.likeness import Likeness, likeness
 from bot.diagnosis.signatures import find_signature
 from bot.followups.findings import Dispatch, Investigation, Workaround
+from bot.repository_config import RepositoryConfig
 from bot.reproducer.completion import ZERO_FILL, is_executable, names_a_target, retargeted
 from bot.resources import read_toml
 from bot.settings import MB
@@ -56,7 +57,7 @@ def investigate(triage: Triage, bench: Workbench) -> Investigation:
         ir_before=_ir_before(failing_pass, smallest, compiler) if smallest and failing_pass else "",
         workarounds=tuple(
             workaround
-            for workaround, flags in _variations(whole, triage, bench, in_codegen)
+            for workaround, flags in _variations(whole, triage, bench.config, in_codegen)
             if (attempt := trial.varied(flags=flags).on(compiler.release)) and attempt.compiled and not attempt.dropped
         ),
     )
@@ -93,14 +94,14 @@ def _ir_before(failing_pass: str, invocation: Invocation, compiler: Compiler) ->
 
 
 def _variations(
-    whole: Invocation, triage: Triage, bench: Workbench, in_codegen: bool
+    whole: Invocation, triage: Triage, config: RepositoryConfig, in_codegen: bool
 ) -> Iterator[tuple[Workaround, tuple[str, ...]]]:
     optional = [
         f for f in whole.flags if not is_essential(f, whole.tool) and not f.startswith((ZERO_FILL, "--iree-input-type"))
     ]
     for flag in optional[:MAX_FLAGS_DROPPED]:
         yield Workaround("without", (flag,)), tuple(other for other in whole.flags if other != flag)
-    signature = find_signature(triage.failure, bench.config.signatures) if triage.failure else None
+    signature = find_signature(triage.failure, config.signatures) if triage.failure else None
     for switch in screen(signature.switches).flags if signature else ():
         others = (flag for flag in whole.flags if split_flag(flag)[0] != split_flag(switch)[0])
         if switch not in whole.flags:

@@ -7,8 +7,9 @@ from bot.compiler.build import Build
 from bot.diagnosis.failure import Failure
 from bot.diagnosis.likeness import Likeness
 from bot.followups.findings import Result, Step
+from bot.triage.attempt import Attempt
 from bot.triage.case import Case
-from bot.triage.trial import Attempt, Trial
+from bot.triage.trial import Trial
 from bot.triage.workbench import Workbench
 
 

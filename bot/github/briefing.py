@@ -16,13 +16,13 @@ from bot.store.brief import Brief, RowCopy
 from bot.store.milestones import Milestone
 from bot.tasks.task import digest
 from bot.triage.description import could_be_regression
-from bot.triage.result import Triage
+from bot.triage.result import Triage, compiler_of
 
 
 def brief_of(triage: Triage, findings: Findings, synopsis: Synopsis, has_comment: bool) -> Brief:
     bisection = findings.bisection if findings.bisects(triage) else None
     versions = [build.version for build in synopsis.builds]
-    target = triage.target.release.version if triage.target else ""
+    target = compiler_of(triage) or ""
     older = synopsis.builds[: versions.index(target)] if target in versions else ()
     newest = {build.result: build.version for build in older}
     compiled_on = newest.get(Result.COMPILES, "") if triage.is_failing else ""

@@ -5,10 +5,13 @@ import logging
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+from sqlalchemy import Engine
+
 from bot.github.visit import Bot
 from bot.github_api.account import EVENTS
 from bot.github_api.errors import GitHubError, NotFound, Unavailable
 from bot.github_api.repository import Json, Repository
+from bot.settings import Settings
 from bot.store.named_values import NamedValues
 from bot.store.verdicts import Verdicts
 from bot.tasks.events import tasks_for_event
@@ -26,7 +29,7 @@ log = logging.getLogger(__name__)
 def redeliver_failed(bot: Bot) -> int:
     """Ask GitHub to send again each of an App's deliveries that never succeeded."""
     now = datetime.now(UTC)
-    since = _since(bot, "deliveries", now)
+    since = _since(bot.engine, "deliveries", now)
     latest: dict[str, int] = {}
     settled = set()
     with bot.account.app_api() as api:
@@ -51,12 +54,12 @@ def redeliver_failed(bot: Bot) -> int:
 
 def missed_tasks(bot: Bot, name: str, now: datetime) -> list[Task]:
     """A token cannot see deliveries, so ask what changed. Work already done will find nothing to do."""
-    since = _since(bot, name, now)
+    since = _since(bot.engine, name, now)
     with bot.repository(name) as repository:
         pages = repository.issue_pages(state="all", since=_stamp(since))
         issues = list(itertools.islice((issue for page in pages for issue in page.body), MAX_ISSUES))
-        tasks = [task for issue in issues for task in _issue_tasks(bot, name, issue, since)]
-        return tasks + (_command_tasks(bot, repository, issues, since) if issues else [])
+        tasks = [task for issue in issues for task in _issue_tasks(bot.settings, name, issue, since)]
+        return tasks + (_command_tasks(bot.settings, repository, issues, since) if issues else [])
 
 
 def caught_up(bot: Bot, source: str, moment: datetime) -> None:
@@ -80,26 +83,26 @@ def refresh_visibility(bot: Bot, name: str) -> None:
     Verdicts(bot.engine).set_private(name, private)
 
 
-def _issue_tasks(bot: Bot, name: str, issue: Json, since: datetime) -> list[Task]:
+def _issue_tasks(settings: Settings, name: str, issue: Json, since: datetime) -> list[Task]:
     payload = {"action": "opened", "repository": {"full_name": name}, "issue": issue, "sender": issue.get("user")}
-    tasks = tasks_for_event("issues", payload, f"catch-up-{issue['updated_at']}", bot.settings)
+    tasks = tasks_for_event("issues", payload, f"catch-up-{issue['updated_at']}", settings)
     # An old issue that was only touched is not thereby taken in.
     return tasks if _moment(issue["created_at"]) >= since else [replace(task, kind=Kind.REFRESH) for task in tasks]
 
 
-def _command_tasks(bot: Bot, repository: Repository, issues: list[Json], since: datetime) -> list[Task]:
+def _command_tasks(settings: Settings, repository: Repository, issues: list[Json], since: datetime) -> list[Task]:
     by_url, tasks = {issue["url"]: issue for issue in issues}, []
     for comment in repository.comments_since(_stamp(since)):
         if (issue := by_url.get(comment["issue_url"])) and _moment(comment["created_at"]) >= since:
             payload: Json = {"action": "created", "repository": {"full_name": repository.name}, "issue": issue}
             payload |= {"comment": comment, "sender": comment.get("user")}
-            tasks += tasks_for_event("issue_comment", payload, "catch-up", bot.settings)
+            tasks += tasks_for_event("issue_comment", payload, "catch-up", settings)
     return [task for task in tasks if task.kind is Kind.COMMAND]
 
 
-def _since(bot: Bot, source: str, now: datetime) -> datetime:
+def _since(engine: Engine, source: str, now: datetime) -> datetime:
     """Never before the first start: what came earlier is backlog, and is not answered unasked."""
-    marks = NamedValues(bot.engine)
+    marks = NamedValues(engine)
     began, last = (_moment(marks.text(f"{mark} {source}") or now.isoformat()) for mark in ("began", "caught up"))
     return max(began, last - OVERLAP, now - REACH).replace(microsecond=0)
 

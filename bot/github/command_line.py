@@ -10,7 +10,7 @@ from sqlalchemy import Engine
 from bot.compiler.release import Release
 from bot.errors import TriageError
 from bot.followups.findings import Findings
-from bot.github.memo import read_memo
+from bot.github.memo import memo_in
 from bot.github.publish import publish
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
@@ -22,6 +22,7 @@ from bot.repository_config import RepositoryConfig
 from bot.settings import Settings
 from bot.store.named_values import NamedValues
 from bot.tasks.events import repository_name
+from bot.tasks.slash import without_commands
 from bot.tasks.task import Kind, Task
 from bot.triage.backfill import backfill
 from bot.triage.result import Request, Triage
@@ -40,13 +41,19 @@ def fetch_issue(settings: Settings, repository: str, number: int) -> tuple[Issue
         raise TriageError(f"{repository}#{number} does not exist, or these credentials cannot see it") from None
     if thread.record.get("pull_request"):
         raise TriageError(f"{repository}#{number} is a pull request")
-    state, _ = read_memo(thread.reports[0]["body"]) if thread.reports else (None, None)
+    state, _ = memo_in(thread)
     return replace(thread.issue, corrections=state.corrections if state else ()), config
 
 
 def post(
-    settings: Settings, engine: Engine, triage: Triage, findings: Findings | None, config: RepositoryConfig
+    settings: Settings,
+    engine: Engine,
+    triage: Triage,
+    findings: Findings | None,
+    config: RepositoryConfig,
+    request: Request | None = None,
 ) -> None:
+    """`request` names the issue's standing target from now on. Without it, a nightly stands for the newest."""
     issue = triage.issue
     if not (issue.repository and issue.number):
         raise TriageError("--post needs an issue on GitHub, such as OWNER/REPO#12")
@@ -60,10 +67,23 @@ def post(
             raise TriageError(f"{task.issue} is locked, or its repository is archived")
         if issue.corrections != visit.thread.corrections:
             raise TriageError(f"{task.issue} has corrections that this run did not read; comment /retest there")
+        if _texts_of(visit.thread.issue) - _texts_of(issue):
+            raise TriageError(f"{task.issue} has an edit or a comment that this run did not read; run it on its URL")
+        if config == RepositoryConfig() != visit.config:
+            raise TriageError(f"{task.repository} has settings that this run did not read; run it on the issue's URL")
         visit.config = config
-        target = triage.target
-        chosen = target and not (target.release.is_nightly or target.fallback)
-        publish(visit, triage, Request(target.release.version) if target and chosen else Request(), findings)
+        known = visit.findings(triage)
+        publish(visit, triage, request or _request_for(triage), known.including(findings) if findings else known)
+
+
+def _texts_of(issue: Issue) -> set[str]:
+    return {issue.title, issue.body, *(without_commands(comment.body).strip() for comment in issue.comments)}
+
+
+def _request_for(triage: Triage) -> Request:
+    target = triage.target
+    is_chosen = target and not (target.release.is_nightly or target.fallback)
+    return Request(target.release.version) if target and is_chosen else Request()
 
 
 def backfill_repository(settings: Settings, engine: Engine, repository: str, on_progress: Callable[[int], None]) -> int:

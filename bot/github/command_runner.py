@@ -9,7 +9,7 @@ from bot.comment.markdown import render
 from bot.errors import TriageError
 from bot.github.commands import Command, Refused, Reply, UsageError, all_commands, help_text
 from bot.github.publish import publish_state, reply
-from bot.github.thread import Order
+from bot.github.thread import Order, Thread
 from bot.github.visit import Visit
 from bot.github_api.errors import GitHubError, OverQuota
 from bot.tasks.slash import MAX_COMMANDS, MAX_LINE, split_command
@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 def obey(visit: Visit) -> list[Task]:
     """Returns the command's own task where it is slow and has yet to wait its turn."""
     task, following = visit.task, list[Task]()
-    was_under_way = visit.memory is not None and task.reply_key in dict(visit.memory.under_way)
+    was_under_way = task.reply_key in dict(visit.state.under_way)
     if visit.memory and task.is_resumed:
         visit.memory = visit.memory.no_longer_doing(task.reply_key)  # so that the answer takes no edit of its own
     if not visit.thread.replies(task.reply_key) and _stands(visit):
@@ -67,7 +67,7 @@ def _carry_out(visit: Visit) -> list[Task]:
             return [replace(task, priority=Priority.ASKED)]
         answer = _run(visit, command, arguments)
     assert answer
-    reply(visit, task.reply_key, answer.text, _order(visit, answer))
+    reply(visit, task.reply_key, answer.text, _order(visit.thread, answer))
     return []
 
 
@@ -144,7 +144,7 @@ def _quoted(task: Task) -> str:
     return task.line[:_QUOTED_CHARACTERS]
 
 
-def _order(visit: Visit, answer: Reply) -> Order | None:
+def _order(thread: Thread, answer: Reply) -> Order | None:
     if answer.stop:
         return "stop"
-    return "resume" if answer.stop is False and visit.thread.stopped_by else None
+    return "resume" if answer.stop is False and thread.stopped_by else None

@@ -18,7 +18,7 @@ class Plan:
 def apply_labels(visit: Visit, wanted: Sequence[str]) -> tuple[str, ...]:
     """Returns the labels that are now the bot's."""
     repository, number, config = visit.repository, visit.task.number, visit.config
-    remembered = visit.memory.labels if visit.memory else ()
+    remembered = visit.state.labels
     managed = _folded([*config.managed_labels, *remembered])
     present = [name for name in visit.thread.issue.labels if name.casefold() in managed | _folded(wanted)]
     if _folded(present) == _folded(wanted) == _folded(remembered):
@@ -27,7 +27,7 @@ def apply_labels(visit: Visit, wanted: Sequence[str]) -> tuple[str, ...]:
     # The issue's events say who touched each label last. Where they are silent, what the bot remembers decides.
     by_bot = {name.casefold(): name.casefold() in _folded(present) for name in remembered}
     queues = [name for status in Status if (name := config.queue_label(status))]
-    ever_set = _folded([*queues, *(visit.memory.labels_ever_set if visit.memory else ())])
+    ever_set = _folded([*queues, *visit.state.labels_ever_set])
     for event in repository.label_events(number):
         name = event["label"]["name"].casefold()
         in_effect = (event["event"] == "labeled") == (name in _folded(present))

@@ -9,9 +9,10 @@ from typing import Any
 
 from bot.followups.findings import Findings
 from bot.github.state import IssueState
+from bot.github.thread import Thread
 from bot.issue.issue import BOT_MARKER
+from bot.tasks.slash import MAX_COMMENT
 
-MAX_COMMENT = 65_536
 _MAX_MEMO_BYTES = 2 * 1024 * 1024
 _MEMO = re.compile(re.escape(BOT_MARKER) + r":memo ([A-Za-z0-9+/=]+) -->\s*\Z")
 # The first release's Action kept the quota and its labels apart, in the comment's first line.
@@ -41,6 +42,10 @@ def read_memo(comment: str) -> tuple[IssueState | None, Findings | None]:
         return _with_ledger(IssueState.from_json(record["memory"]), comment), findings
     except _DAMAGED:
         return None, None
+
+
+def memo_in(thread: Thread) -> tuple[IssueState | None, Findings | None]:
+    return read_memo(thread.reports[0]["body"]) if thread.reports else (None, None)
 
 
 def without_memo(comment: str) -> str:

@@ -12,7 +12,7 @@ from bot.github.stored_verdict import save_verdict
 from bot.github.thread import Order, reply_marker
 from bot.github.visit import Visit
 from bot.github_api.repository import CONFIG_PATH
-from bot.tasks.task import StartOver
+from bot.tasks.task import StartOver, Task
 from bot.triage.result import Request, Triage
 
 _MAX_FAULT = 300
@@ -28,8 +28,8 @@ def publish(
 def write_verdict(
     visit: Visit, triage: Triage, request: Request, findings: Findings, asked: bool = False
 ) -> IssueState:
-    _require_the_turn(visit)
-    state = replace((visit.memory or IssueState()).with_verdict(triage, request, findings), digest=visit.digest)
+    _require_the_turn(visit.task)
+    state = replace(visit.state.with_verdict(triage, request, findings), digest=visit.digest)
     if not (asked or triage.is_worth_saying or visit.thread.reports):
         return state
     state = replace(state, row=row_copy(visit.memory, triage, findings) if visit.bot.is_action else None)
@@ -37,13 +37,13 @@ def write_verdict(
     # Noted before they are put on, as one that is on the issue but not in the state would never be taken off.
     new = (name for name in map(str.casefold, wanted) if name not in present)
     state = replace(state, labels_ever_set=tuple(dict.fromkeys((*state.labels_ever_set, *new))))
-    state = _write_comment(visit, _text(visit, triage, findings), state)
+    state = _write_comment(visit, _text(triage, findings, visit.config_fault), state)
     return replace(state, labels=apply_labels(visit, wanted))
 
 
 def publish_state(visit: Visit, state: IssueState) -> None:
     """Keep a state whose verdict is as it was. Of the comment only the experiments change, and no label moves."""
-    _require_the_turn(visit)
+    _require_the_turn(visit.task)
     if visit.thread.reports:
         state = _write_comment(visit, visit.thread.reports[0]["body"], state)
     visit.memory = state
@@ -60,16 +60,16 @@ def report_link(visit: Visit) -> str | None:
     return visit.thread.reports[0].get("html_url") if visit.thread.reports else None
 
 
-def _require_the_turn(visit: Visit) -> None:
+def _require_the_turn(task: Task) -> None:
     """What a task read before its long search may since have been changed by a command."""
-    if visit.task.is_aside:
-        raise StartOver(visit.task.resumed())
+    if task.is_aside:
+        raise StartOver(task.resumed())
 
 
-def _text(visit: Visit, triage: Triage, findings: Findings) -> str:
+def _text(triage: Triage, findings: Findings, config_fault: str | None) -> str:
     text = render_comment(triage, findings)
-    if visit.config_fault:
-        note = render("replies/bad_config.md", path=CONFIG_PATH, fault=visit.config_fault[:_MAX_FAULT])
+    if config_fault:
+        note = render("replies/bad_config.md", path=CONFIG_PATH, fault=config_fault[:_MAX_FAULT])
         return f"{text.rstrip()}\n\n{note}"
     return text
 

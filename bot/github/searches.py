@@ -14,7 +14,7 @@ from bot.github.visit import Visit
 from bot.github_api.errors import GitHubError
 from bot.tasks.task import Kind, Priority, StartOver, Task
 from bot.triage.pipeline import triage_issue
-from bot.triage.result import Request, Triage
+from bot.triage.result import Triage
 from bot.triage.workbench import Workbench
 
 # Adds one finding to those that there are.
@@ -48,7 +48,7 @@ _UNASKED: dict[Kind, Search] = {
 
 def dig(visit: Visit, search: Search) -> Findings:
     """Search because a maintainer asked, on the standing target."""
-    request = visit.memory.standing_request if visit.memory else Request()
+    request = visit.state.standing_request
     with visit.workbench(prefer_stored=True) as bench:
         triage = triage_issue(visit.thread.issue, bench, request)
         findings = _searched(visit, triage, bench, search)

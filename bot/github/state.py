@@ -14,7 +14,7 @@ from bot.issue.corrections import Aspect, Correction
 from bot.status import Status
 from bot.store.brief import RowCopy, UnixTime
 from bot.tasks.task import Kind, digest
-from bot.triage.result import Request, Triage
+from bot.triage.result import Request, Triage, compiler_of
 from bot.verdict.decide import RULES
 
 MAX_EXPERIMENTS = 8
@@ -91,7 +91,7 @@ class IssueState:
             spec=request.compiler,
             flags=tuple(request.flags),
             baseline=triage.status,
-            baseline_compiler=triage.target.release.version if triage.target else None,
+            baseline_compiler=compiler_of(triage),
             wanted=tuple(kind for kind in undone if undone[kind]),
             rules=RULES,
             remains=_remains(triage),

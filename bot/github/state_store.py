@@ -9,7 +9,7 @@ from bot.comment.render import with_experiments
 from bot.comment.tried_workaround import with_workarounds
 from bot.followups.findings import Findings
 from bot.github.briefing import milestones_in
-from bot.github.memo import read_memo, with_memo, without_memo
+from bot.github.memo import memo_in, with_memo, without_memo
 from bot.github.state import IssueState
 from bot.github.thread import Thread
 from bot.status import FAILING
@@ -27,7 +27,7 @@ class StateStore:
         """The database is written last, so it never claims what a failed job left undone, and is read first."""
         verdicts = Verdicts(self.engine)
         verdict = verdicts.get(self.repository, self.number)
-        state, findings = read_memo(thread.reports[0]["body"]) if thread.reports else (None, None)
+        state, findings = memo_in(thread)
         if verdict and verdict.posted:
             state = IssueState.from_json(verdict.memory)
             if details := verdicts.details(self.repository, self.number, with_input=False):

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from pydantic import TypeAdapter
 
-from bot.comment.render import as_json
+from bot.comment.json_form import as_json
 from bot.comment.synopsis import Synopsis, leading_attempt, synopsis_of
 from bot.diagnosis.failure import Failure
 from bot.diagnosis.log import read_failure
@@ -14,6 +14,7 @@ from bot.followups.findings import Findings
 from bot.github.briefing import brief_of, known_from
 from bot.github.state import IssueState
 from bot.github.visit import Bot, Visit
+from bot.repository_config import RepositoryConfig
 from bot.store.brief import Brief
 from bot.store.history import History
 from bot.store.milestones import Milestone, Milestones
@@ -21,7 +22,7 @@ from bot.store.search import words_of
 from bot.store.verdicts import MAX_EXTRA_BYTES, Details, Verdict, Verdicts
 from bot.tasks.task import Kind, Task
 from bot.triage.related import index_issue
-from bot.triage.result import Triage
+from bot.triage.result import Triage, compiler_of
 from bot.verdict.evidence import Evidence
 
 _EVIDENCE: TypeAdapter[Evidence | None] = TypeAdapter(Evidence | None)
@@ -70,7 +71,7 @@ def save_verdict(
         status_since=since,
     )
     visit.memory = replace(memory, findings=findings)
-    visit.verdict = visit.store.save(visit.memory, verdict, _details(visit, triage, findings, synopsis))
+    visit.verdict = visit.store.save(visit.memory, verdict, _details(visit.config, triage, findings, synopsis))
     if brief.is_regression and not (old and Brief.from_json(old.brief).is_regression):
         Milestones(visit.bot.engine).note(verdict.repository, verdict.number, [(Milestone.REGRESSION, str(since), now)])
 
@@ -96,16 +97,12 @@ def forget(bot: Bot, task: Task) -> None:
     Verdicts(bot.engine).forget(task.repository, task.number)
 
 
-def compiler_of(triage: Triage) -> str | None:
-    return triage.target.release.version if triage.target else None
-
-
-def _details(visit: Visit, triage: Triage, findings: Findings, synopsis: Synopsis) -> Details:
+def _details(config: RepositoryConfig, triage: Triage, findings: Findings, synopsis: Synopsis) -> Details:
     attempt = leading_attempt(triage)
     extras = attempt.other_files if attempt else ()
     fits = sum(len(file.content) for file in extras) <= MAX_EXTRA_BYTES
     return Details(
-        result=as_json(triage, findings, visit.config),
+        result=as_json(triage, findings, config),
         logs=[run.log for run in triage.runs],
         failure_log=triage.failure.log if triage.failure else "",
         backend=triage.failure.backend if triage.failure else "",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from bot.comment.markdown import render
-from bot.comment.render import headline
+from bot.comment.wording import headline
 from bot.compiler.release import Release
 from bot.errors import TriageError
 from bot.github.publish import publish, reply, report_link, write_verdict

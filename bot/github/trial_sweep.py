@@ -12,7 +12,6 @@ from bot.github.visit import Bot, Visit
 from bot.store.verdicts import Verdicts
 from bot.tasks.task import Kind, Task
 from bot.triage.pipeline import triage_issue
-from bot.triage.result import Request
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ def try_issues(
                 with bot.repository(name) as repository:
                     thread = Thread.read(repository, number, bot.account.login)
                     visit = Visit.begin(bot, Task(Kind.SURVEY, name, number, spec), repository, thread)
-                    title, request = thread.issue.title, visit.memory.standing_request if visit.memory else Request()
+                    title, request = thread.issue.title, visit.state.standing_request
                     with visit.workbench(prefer_stored=True) as bench:
                         triage = triage_issue(thread.issue, bench, request)
                         if thread.issue.state != "open" or not triage.cases:

@@ -72,6 +72,11 @@ class Visit:
         return StateStore(self.bot.engine, self.task.repository, self.task.number)
 
     @property
+    def state(self) -> IssueState:
+        """Empty until the bot has a verdict."""
+        return self.memory or IssueState()
+
+    @property
     def writable(self) -> bool:
         return not (self.thread.record.get("locked") or self.about.archived)
 
@@ -103,7 +108,7 @@ class Visit:
 
     def findings(self, triage: Triage) -> Findings:
         """What earlier follow-ups found, if it still applies."""
-        return (self.memory or IssueState()).findings_for(triage)
+        return self.state.findings_for(triage)
 
     def charge(self) -> None:
         """Count this task against the quotas, or refuse it. Maintainers have none."""

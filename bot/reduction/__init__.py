@@ -11,8 +11,8 @@ from bot.reduction.oracle import Oracle
 from bot.reduction.reducer import Failing, Reducer, if_failing
 from bot.reduction.result import Reduction
 from bot.settings import MB
+from bot.triage.attempt import Attempt
 from bot.triage.result import Triage
-from bot.triage.trial import Attempt
 from bot.triage.workbench import Workbench
 
 NO_REFERENCE = "it fails when it is run, and the reporter's inputs and right answer would not hold for a smaller one."

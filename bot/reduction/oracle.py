@@ -6,7 +6,7 @@ from bot.compiler.files import File
 from bot.compiler.run import Run
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.fingerprint import fingerprint
-from bot.triage.trial import Attempt
+from bot.triage.attempt import Attempt
 from bot.triage.workbench import Workbench
 
 # A candidate gets the short limit meant for hangs if that is at least this many times what the original took.

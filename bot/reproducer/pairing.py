@@ -74,7 +74,6 @@ def _reproducer(pair: Pair, materials: Materials, extra_flags: Sequence[str], wi
         standing=pair.standing,
         doubt=pair.doubt,
         is_cut=input.is_cut or input.is_wrapped,
-        is_wrapped=input.is_wrapped,
         is_excerpt=pair.is_excerpt,
         is_someone_elses=not input.passage.by_reporter and not pair.command.is_explicit,
     )

@@ -32,7 +32,6 @@ class Reproducer:
     standing: Standing = Standing.PRESENTED
     is_someone_elses: bool = False
     said_to_fail: tuple[Note, ...] = ()  # the input, command or setting of it that the report says fails
-    is_wrapped: bool = False  # the reporter's operations, in a function of ours
     is_in_no_input: bool = False  # rebuilt from an operation that none of the issue's inputs has
     prelude: tuple[tuple[str, ...], ...] = ()  # the flags of each iree-opt step that the input goes through first
     call: Call | None = None  # how its module is run, where the issue gives a way

@@ -10,10 +10,10 @@ from markdown_it import MarkdownIt
 
 MAX_COMMANDS = 5
 MAX_LINE = 4000  # a command, with the lines that continue it
-MAX_COMMENT = 65_536
+MAX_COMMENT = 65_536  # GitHub takes no longer one
 
 # Read from the file names, so that the web process need not import the compiler's side.
-NAMES = sorted(path.stem for path in (Path(__file__).parent / "commands").glob("[a-z]*"))
+NAMES = sorted(path.stem for path in (Path(__file__).parents[1] / "github" / "commands").glob("[a-z]*"))
 
 _COMMAND = re.compile(r"/([A-Za-z]{1,20})(?:\s|$)")
 _STARTS_WITH_SLASH = re.compile(r"^ {0,3}/[A-Za-z]", re.MULTILINE)

@@ -42,6 +42,10 @@ class Attempt:
         return (self.invocation.argv, self.module.argv) if self.module else (self.run.argv,)
 
     @property
+    def has_made_up_weights(self) -> bool:
+        return b"dense_resource<filled_" in self.invocation.input.content
+
+    @property
     def other_files(self) -> tuple[File, ...]:
         """Those that the commands' flags name."""
         return (*self.invocation.extras, *(self.module.files if self.module else ()))

@@ -6,7 +6,7 @@ from bot.diagnosis.likeness import Likeness, likeness
 from bot.note import Note
 from bot.reproducer.reproducer import Reproducer
 from bot.status import Status
-from bot.triage.trial import Attempt
+from bot.triage.attempt import Attempt
 
 _VERBS = {Kind.ERROR: "fails", Kind.CRASH: "crashes", Kind.HANG: "hangs", Kind.WRONG: "gives a wrong result"}
 

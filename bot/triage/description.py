@@ -8,6 +8,7 @@ from bot.diagnosis.signatures import find_signature
 from bot.issue.corrections import Aspect, correction_of
 from bot.note import note
 from bot.report.report import Report
+from bot.repository_config import RepositoryConfig
 from bot.status import Status
 from bot.triage.related import find_related
 from bot.triage.result import Triage
@@ -26,44 +27,35 @@ def described(triage: Triage, report: Report, bench: Workbench) -> Triage:
     failure = now or then or pasted
     of_the_run = next((one for one in (now, then, *triage.reported) if one), None)
     if of_the_run and of_the_run.step is Step.RUN:
-        return _of_a_run(replace(triage, failure=of_the_run), report, bench)
+        # Signatures, passes and source files are the compiler's. A module's fault points to none of them.
+        related = find_related(bench.engine, report, None, config)
+        return _labelled(replace(triage, failure=of_the_run, related=related), None, config)
 
     # The signature follows the reported fault, which a different failure is not.
     faults = (pasted, then) if triage.status is Status.DIFFERENT_FAILURE and (pasted or then) else (now, then, pasted)
     signature = next(filter(None, (find_signature(fault, config.signatures) for fault in faults if fault)), None)
     of_failure = find_signature(failure, config.signatures) if failure else None
     component = find_component(failure or Failure(Kind.ERROR, ""), of_failure, flags, triage.issue.title)
+    tested = triage.target.release if triage.target else None
+    tested = case.witness.release if case and case.witness and failure is then else tested
+    triage = replace(
+        triage,
+        failure=failure,
+        signature=signature,
+        source=find_source(failure, (" ".join(flags), triage.issue.title), tested, bench) if failure else None,
+        related=find_related(bench.engine, report, failure, config),
+    )
+    return _labelled(triage, component, config)
+
+
+def _labelled(triage: Triage, component: Component | None, config: RepositoryConfig) -> Triage:
     if corrected := correction_of(Aspect.COMPONENT, triage.issue.corrections):
         component = Component(corrected.value, note("{} says", corrected.by), component.place if component else "")
     component_label = config.component_label(component.name) if component else None
-
-    triage = replace(triage, failure=failure, signature=signature, component=component, component_label=component_label)
-    older_compiles = case is not None and any(control.compiled for control in case.controls)
-    regression = config.regression_label if older_compiles and could_be_regression(triage) else None
-    tested = triage.target.release if triage.target else None
-    tested = case.witness.release if case and case.witness and failure is then else tested
-    return replace(
-        triage,
-        source=find_source(failure, (" ".join(flags), triage.issue.title), tested, bench) if failure else None,
-        related=find_related(bench.engine, report, failure, config),
-        labels=tuple(filter(None, (config.queue_label(triage.status), component_label, regression))),
-    )
-
-
-def _of_a_run(triage: Triage, report: Report, bench: Workbench) -> Triage:
-    """Signatures, passes and source files are the compiler's. A module's fault points to none of them."""
-    config, corrected = bench.config, correction_of(Aspect.COMPONENT, triage.issue.corrections)
-    component = Component(corrected.value, note("{} says", corrected.by)) if corrected else None
-    component_label = config.component_label(component.name) if component else None
-    older_runs = triage.case is not None and any(control.compiled for control in triage.case.controls)
-    regression = config.regression_label if older_runs and could_be_regression(triage) else None
-    return replace(
-        triage,
-        component=component,
-        component_label=component_label,
-        related=find_related(bench.engine, report, None, config),
-        labels=tuple(filter(None, (config.queue_label(triage.status), component_label, regression))),
-    )
+    triage = replace(triage, component=component, component_label=component_label)
+    older_passes = triage.case is not None and any(control.compiled for control in triage.case.controls)
+    regression = config.regression_label if older_passes and could_be_regression(triage) else None
+    return replace(triage, labels=tuple(filter(None, (config.queue_label(triage.status), component_label, regression))))
 
 
 def could_be_regression(triage: Triage) -> bool:

@@ -11,9 +11,10 @@ from bot.diagnosis.phrases import is_error_of_kind
 from bot.note import note
 from bot.reproducer.rebuilding import wrapper_checks
 from bot.status import Status
+from bot.triage.attempt import Attempt
 from bot.triage.case import Case
 from bot.triage.other_backend import on_other_backend
-from bot.triage.trial import Attempt, Trial
+from bot.triage.trial import Trial
 from bot.verdict.claims import Claims
 from bot.verdict.decide import Verdict, decide
 from bot.verdict.evidence import Evidence, Need, Observation, Result, Setup
@@ -86,7 +87,7 @@ class Gathering:
             run.seconds,
             attempt.dropped,
             attempt.lost_essentials,
-            made_up_weights=b"dense_resource<filled_" in attempt.invocation.input.content,
+            made_up_weights=attempt.has_made_up_weights,
             ignored_cpu=any(is_error_of_kind(line, "ignored_cpu") for line in attempt.compile_log.splitlines()),
             step=run.step,
             unchecked=attempt.unchecked or (_NO_CALL if run.outcome is Outcome.OK and not call else None),
@@ -144,8 +145,7 @@ def _result(attempt: Attempt) -> Result:
 
 def _as_on_target(trial: Trial, target: Attempt, control: Attempt) -> Attempt | None:
     flags = tuple(flag for flag in trial.reproducer.flags if flag not in target.dropped or flag in control.dropped)
-    is_filled = b"dense_resource<filled_" in target.invocation.input.content
-    input = (target if is_filled else control).input
+    input = (target if target.has_made_up_weights else control).input
     return trial.varied(flags=flags, input=input, prelude=()).on(control.release)
 
 

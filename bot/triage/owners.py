@@ -20,16 +20,18 @@ class Owners:
         self._request: threading.Thread | None = None
         self._deadline = 0.0
         self._answers: list[str | None] = []
+        self._lock = threading.RLock()  # `run` triages several issues at once on one workbench
 
     def start_reading(self) -> None:
         """Asks GitHub in the background if that is due, so that the answer is there when it is wanted."""
-        if self._request or self._is_fresh():
-            return
-        from bot.github_api.codeowners import read_codeowners  # slow to import, and needed once an hour
+        with self._lock:
+            if self._request or self._is_fresh():
+                return
+            from bot.github_api.codeowners import read_codeowners  # slow to import, and needed once an hour
 
-        self._request = threading.Thread(target=lambda: self._answers.append(read_codeowners(self._settings)))
-        self._request.daemon, self._deadline = True, time.monotonic() + PATIENCE_SECONDS
-        self._request.start()
+            self._request = threading.Thread(target=lambda: self._answers.append(read_codeowners(self._settings)))
+            self._request.daemon, self._deadline = True, time.monotonic() + PATIENCE_SECONDS
+            self._request.start()
 
     def of(self, path: str) -> tuple[str, ...]:
         self.start_reading()
@@ -37,13 +39,14 @@ class Owners:
         return owners_of(path, read_rules(self._values.text(self._name) or "") or shipped_rules())
 
     def keep_answer(self, wait: bool) -> None:
-        if not self._request or (self._request.is_alive() and not wait):
-            return
-        self._request.join(max(0, self._deadline - time.monotonic()))
-        answers, self._answers, self._request = self._answers, [], None
-        if text := next(iter(answers), None):
-            self._values.set(self._name, text=text)
-        self._values.set(f"{self._name}, asked", text=str(int(time.time())))
+        with self._lock:
+            if not self._request or (self._request.is_alive() and not wait):
+                return
+            self._request.join(max(0, self._deadline - time.monotonic()))
+            answers, self._answers, self._request = self._answers, [], None
+            if text := next(iter(answers), None):
+                self._values.set(self._name, text=text)
+            self._values.set(f"{self._name}, asked", text=str(int(time.time())))
 
     def _is_fresh(self) -> bool:
         return 0 <= time.time() - int(self._values.text(f"{self._name}, asked") or 0) < FRESH_SECONDS

@@ -1,7 +1,7 @@
 """The reporter's own build, where they name a commit whose artifact is still to be had."""
 
 import logging
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from bot.compiler.build import Build
 from bot.errors import TriageError
@@ -16,10 +16,22 @@ _SEEN, _GONE = "seen", "gone"
 log = logging.getLogger(__name__)
 
 
+def day_of(commit: str, bench: Workbench) -> date | None:
+    """When a commit of IREE's was made. Each is asked for once."""
+    from bot.github_api.upstream import commit_day  # slow to import, and few issues need it
+
+    values, name = NamedValues(bench.engine), f"day of {bench.settings.triage_upstream}@{commit}"
+    if known := values.text(name):
+        return date.fromisoformat(known)
+    if day := commit_day(bench.settings, commit):
+        values.set(name, text=day.isoformat())
+    return day
+
+
 def reported_commit(report: Report, bench: Workbench) -> Build | None:
     """It is installed here, so that the releases around its date can stand in where that fails."""
     commit, release = report.versions.commit.lower(), reported_release(report)
-    if not commit or (release and bench.compilers.catalog.has(release)) or not (day := bench.commit_day(commit)):
+    if not commit or (release and bench.compilers.catalog.has(release)) or not (day := day_of(commit, bench)):
         return None
     from bot.github_api.artifacts import NoArtifact  # slow to import, and few issues need it
     from bot.github_api.errors import Unavailable

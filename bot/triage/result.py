@@ -126,3 +126,7 @@ class Triage:
         if target and target.failure and self.fails_when_run:
             return target.failure.kind is Kind.WRONG
         return bool(target and target.failure and target.invocation.tool == "iree-compile" and not target.for_hang)
+
+
+def compiler_of(triage: Triage) -> str | None:
+    return triage.target.release.version if triage.target else None

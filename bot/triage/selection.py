@@ -14,7 +14,7 @@ from bot.triage.case import Case
 from bot.triage.claims import candidate_for, claims_in, quoted
 from bot.triage.controls import Controls, choose_controls, failing_releases
 from bot.triage.gathering import Gathering
-from bot.triage.reported_commit import reported_commit
+from bot.triage.reported_commit import day_of, reported_commit
 from bot.triage.trial import Trial
 from bot.triage.workbench import Workbench
 from bot.verdict import evidence
@@ -41,10 +41,10 @@ def select_cases(
     repeat: int,
     uncorrected: Uncorrected | None = None,
 ) -> Selection:
-    report, catalog, settings = materials.report, bench.compilers.catalog, bench.settings
+    report, catalog = materials.report, bench.compilers.catalog
     reproducers = [*pair_up(materials, flags), *rebuild(materials, flags)]
     commit = report.versions.commit if reproducers and not reported_release(report) else ""
-    built = bench.commit_day(commit) if commit else None
+    built = day_of(commit, bench) if commit else None
     if theirs := reported_commit(report, bench) if reproducers else None:
         controls = [Controls((theirs,), Basis.REPORTED) if theirs < target else Controls() for _ in reproducers]
     else:
@@ -55,8 +55,7 @@ def select_cases(
     builds[target] = replace(builds[target], checks_assertions=bench.compilers.get(target).has_assertions)
 
     fails_on = [FailsOn(quoted(words), builds[release]) for release, words in failing.items()]
-    hang_seconds = min(settings.triage_hang_seconds, settings.triage_compile_seconds)
-    claims = replace(claims_in(materials, reproducers, fails_on, target, hang_seconds), uncorrected=uncorrected)
+    claims = replace(claims_in(materials, reproducers, fails_on, target, bench.hang_seconds), uncorrected=uncorrected)
     if theirs:
         claims = replace(claims, newer_build=str(theirs) * (theirs > target))
     elif built and built > (target.day or built):

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.compiler.build import Build
+from bot.compiler.compilers import Compilers
 from bot.diagnosis.failure import Failure, Step
 from bot.diagnosis.source import Clue, Location, locate
 from bot.diagnosis.source_table import source_table
@@ -28,15 +29,16 @@ def find_source(failure: Failure, named_in: tuple[str, ...], tested: Build | Non
     found = locate(failure, named_in)
     if found is None or (failure.step is Step.RUN and found.clue is not Clue.FRAME):
         return None
-    url = f"https://github.com/{bench.settings.triage_upstream}/blob/{_commit_with(found.path, tested, bench)}"
+    commit = _commit_with(found.path, tested, bench.compilers)
+    url = f"https://github.com/{bench.settings.triage_upstream}/blob/{commit}"
     return Source(found.path, bench.owners.of(found.path), found.clue, f"{url}/{found.path}")
 
 
-def _commit_with(path: str, tested: Build | None, bench: Workbench) -> str:
+def _commit_with(path: str, tested: Build | None, compilers: Compilers) -> str:
     """The tested commit, or the table's where that is unknown or from before the file was at this path."""
     table = source_table()
     if tested and (tested.day is None or tested.day.isoformat() > table.added.get(path, "")):
         with suppress(TriageError):
-            if commit := bench.compilers.get(tested).commit:
+            if commit := compilers.get(tested).commit:
                 return commit
     return table.commit if path in table.added else "HEAD"

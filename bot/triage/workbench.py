@@ -1,7 +1,6 @@
 """All that a triage works with: compilers, links, the result cache and the history."""
 
 from collections.abc import Callable, Sequence
-from datetime import date
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -17,7 +16,6 @@ from bot.repository_config import RepositoryConfig
 from bot.reproducer.links import LinkSource, Web
 from bot.settings import MB, Settings
 from bot.store.downloads import Downloads
-from bot.store.named_values import NamedValues
 from bot.store.results import Results, StoredResult
 from bot.triage.owners import Owners
 
@@ -53,6 +51,7 @@ class Workbench:
         self.links = links or Web(settings, Downloads(engine), prefer_stored)
         self.compilers = Compilers(settings, trusted, progress, self._drop_results, folders, forks)
         self.progress = progress
+        self.hang_seconds = min(settings.triage_hang_seconds, settings.triage_compile_seconds)
         self.owners = Owners(settings, engine)
         self._results = Results(engine)
         self._editions: dict[Build, tuple[str, ...]] = {}
@@ -77,23 +76,12 @@ class Workbench:
 
         `keep` is for a module that is about to be run.
         """
-        seconds = min(self.settings.triage_hang_seconds, self.settings.triage_compile_seconds) if for_hang else None
+        seconds = self.hang_seconds if for_hang else None
         return self._mending(compiler, lambda sound: self._run(sound, invocation, seconds, repeat, keep))
 
     def derived(self, make: Derivation, source: File, compiler: Compiler, flags: tuple[str, ...]) -> File | None:
         """The IR that a compiler makes of a file, such as its generic form, cached as a run is."""
         return self._mending(compiler, lambda sound: self._derived(make, source, sound, flags))
-
-    def commit_day(self, commit: str) -> date | None:
-        """When a commit of IREE's was made. Each is asked for once."""
-        from bot.github_api.upstream import commit_day  # slow to import, and few issues need it
-
-        values, name = NamedValues(self.engine), f"day of {self.settings.triage_upstream}@{commit}"
-        if known := values.text(name):
-            return date.fromisoformat(known)
-        if day := commit_day(self.settings, commit):
-            values.set(name, text=day.isoformat())
-        return day
 
     def _mending(self, compiler: Compiler, use: Callable[[Compiler], T]) -> T:
         try:

@@ -1,6 +1,6 @@
 import json
 
-from bot.comment.render import bisection_summary
+from bot.comment.wording import bisection_summary
 from bot.followups.bisection import bisect
 from bot.followups.findings import Commit
 from bot.github_api import history as upstream_history

@@ -1,12 +1,15 @@
 import pytest
 
 from bot.errors import TriageError
+from bot.followups.findings import Bisection, Findings, Result, Step
 from bot.github.command_line import backfill_repository, fetch_issue, post
+from bot.github.memo import read_memo
+from bot.github_api.repository import CONFIG_PATH
 from bot.store.history import History
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request
 from tests.support.direct import settings_for
-from tests.support.reports import FAILING, NO_INPUT
+from tests.support.reports import FAILING, FIXED, NO_INPUT
 
 
 def test_an_issue_is_fetched_without_credentials_bots_or_commands(github, widget):
@@ -34,6 +37,36 @@ def test_posting_twice_writes_once_and_adds_nothing_to_the_history(github, widge
     post(settings, engine, triage, None, config)
     assert github.writes == writes and len(issue.reports) == 1 and issue.queue == ["reproduced"]
     assert History(engine).entries(range(10)) == []
+
+
+def test_posting_keeps_what_was_found_before(github, widget, engine, bench):
+    issue, settings = widget.open(*FAILING), settings_for(github)
+    fetched, config = fetch_issue(settings, "acme/widget", 1)
+    triage = triage_issue(fetched, bench, Request())
+    bisection = Bisection(
+        (Step("3.0.0", Result.COMPILES), Step("3.1.0", Result.FAILS)), first_bad="3.1.0", before="3.0.0"
+    )
+    post(settings, engine, triage, Findings(triage.subject, bisection), config)
+    post(settings, engine, triage, Findings(triage.subject), config)
+    assert read_memo(issue.reports[0])[1].bisection == bisection
+
+
+def test_a_verdict_is_not_posted_over_a_comment_that_it_did_not_read(github, widget, engine, bench):
+    issue, settings = widget.open(*FIXED), settings_for(github)
+    fetched, config = fetch_issue(settings, "acme/widget", 1)
+    triage = triage_issue(fetched, bench, Request())
+    issue.comment("It still fails on 3.14.0.", by="reporter")
+    with pytest.raises(TriageError, match="a comment that this run did not read"):
+        post(settings, engine, triage, None, config)
+    assert not issue.reports
+
+
+def test_a_saved_issue_is_not_posted_without_the_repositorys_settings(github, widget, engine, bench):
+    widget.open(*FAILING)
+    fetched, config = fetch_issue(settings_for(github), "acme/widget", 1)
+    widget.files[CONFIG_PATH] = b'labels.regression = "broke"'
+    with pytest.raises(TriageError, match="settings that this run did not read"):
+        post(settings_for(github), engine, triage_issue(fetched, bench, Request()), None, config)
 
 
 def test_backfill_waits_out_a_rate_limit_and_resumes_where_it_stopped(github, widget, engine):

@@ -38,7 +38,8 @@ def test_a_step_that_feeds_the_compiler_is_run_first(bench, commands):
 
 def test_an_operation_without_its_function_is_given_one(bench):
     triage = triaged(bench, report(LONE_SOLVE))
-    assert (triage.status, triage.case.reproducer.is_wrapped) == ("reproduced", True)
+    assert triage.status == "reproduced"
+    assert "Put the operations in a function." in map(str, triage.case.reproducer.changes)
 
 
 def test_a_flag_that_a_script_adds_later_is_run(bench):

@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from bot.comment.render import as_json, render_comment
+from bot.comment.json_form import as_json
+from bot.comment.render import render_comment
 from bot.compiler.runtime import Runtimes
 from bot.errors import TriageError
 from bot.issue.issue import Issue

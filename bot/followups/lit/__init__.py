@@ -83,7 +83,7 @@ def _folder_beside(failing_pass: str, failure: Failure) -> str:
 def _steps(
     test: Invocation, case: Case, boundary: Boundary, bisection: Bisection | None, deadline: float
 ) -> tuple[Step, ...]:
-    bounds = {boundary.original.release, *boundary.builds, *ends_of(bisection, boundary.bench)}
+    bounds = {boundary.original.release, *boundary.builds, *ends_of(bisection, boundary.bench.compilers)}
     controls = [control.release for control in case.controls[:MAX_CONTROLS] if time.monotonic() < deadline]
     results = {build: boundary.result(build, test) for build in sorted({*bounds, *controls})}
     told = (build for build in results if build in bounds or results[build] is not Result.SKIPPED)

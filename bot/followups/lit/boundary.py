@@ -4,14 +4,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from bot.compiler.build import Build
+from bot.compiler.compilers import Compilers
 from bot.compiler.files import File
 from bot.compiler.run import Invocation, Outcome, Run
 from bot.errors import TriageError
 from bot.followups.findings import Bisection, Result
 from bot.followups.lit.one_pass import is_same
 from bot.reduction.oracle import Oracle
+from bot.triage.attempt import Attempt
 from bot.triage.case import Case
-from bot.triage.trial import Attempt
 from bot.triage.workbench import Workbench
 
 _FAILING = (Result.FAILS, Result.FAILS_OTHERWISE)
@@ -56,15 +57,15 @@ def boundary_of(original: Attempt, case: Case, bisection: Bisection | None, benc
     """The test of a fix has to pass on the target, where it would be added."""
     if case.target and case.target.compiled:
         return Boundary(original, bench, case.target.release)
-    if bisection and bisection.first_bad and (ends := ends_of(bisection, bench)):
+    if bisection and bisection.first_bad and (ends := ends_of(bisection, bench.compilers)):
         return Boundary(original, bench, *ends)
     good = max((control.release for control in case.controls if control.compiled), default=None)
     return Boundary(original, bench, good)
 
 
-def ends_of(bisection: Bisection | None, bench: Workbench) -> tuple[Build, ...]:
+def ends_of(bisection: Bisection | None, compilers: Compilers) -> tuple[Build, ...]:
     with suppress(TriageError):
-        return tuple(map(bench.compilers.named, bisection.ends if bisection else ()))
+        return tuple(map(compilers.named, bisection.ends if bisection else ()))
     return ()
 
 

@@ -16,8 +16,9 @@ from bot.followups.lit import pipelines
 from bot.followups.lit.boundary import Boundary, BoundedOracle
 from bot.followups.lit.one_pass import Isolator, is_same
 from bot.reduction import shrink
+from bot.triage.attempt import Attempt
 from bot.triage.case import Case
-from bot.triage.trial import Attempt, Trial
+from bot.triage.trial import Trial
 
 # To write a reproducer, MLIR copies the whole module before every pass on every function.
 MAX_LINES_TO_ISOLATE = 200

@@ -16,7 +16,7 @@ from bot.diagnosis.fingerprint import fingerprint
 from bot.followups.lit import pipelines
 from bot.followups.lit.ir_text import without_locations
 from bot.settings import MB
-from bot.triage.trial import Attempt
+from bot.triage.attempt import Attempt
 from bot.triage.workbench import Workbench
 
 NAME = "before.mlir"

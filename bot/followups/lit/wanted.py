@@ -3,8 +3,8 @@
 from bot.followups.findings import Findings
 from bot.reduction import NO_REFERENCE
 from bot.status import Status
+from bot.triage.attempt import Attempt
 from bot.triage.result import Triage
-from bot.triage.trial import Attempt
 
 _TOOLS = ("iree-compile", "iree-opt")
 

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from bot.comment.markdown import render
-from bot.comment.render import bisection_summary
+from bot.comment.wording import bisection_summary
 from bot.compiler.build_names import BuildKind, parse_build
 from bot.errors import TriageError
 from bot.followups import bisection
@@ -12,7 +12,7 @@ from bot.github.publish import report_link
 from bot.github.searches import dig
 from bot.github.visit import Visit
 from bot.triage.pipeline import triage_issue
-from bot.triage.result import Request, Triage
+from bot.triage.result import Triage
 from bot.triage.workbench import Workbench
 
 
@@ -38,9 +38,7 @@ def bisect(visit: Visit, arguments: str) -> Reply:
     if any(parse_build(name).kind is BuildKind.PULL_REQUEST for name in names):
         # What a stranger's build says is answered, and never stored as a finding, which could move a label.
         with visit.workbench(prefer_stored=True) as bench:
-            triage = triage_issue(
-                visit.thread.issue, bench, visit.memory.standing_request if visit.memory else Request()
-            )
+            triage = triage_issue(visit.thread.issue, bench, visit.state.standing_request)
             found, link = search(visit, triage, bench, Findings()).bisection, None
     else:
         found, link = dig(visit, search).bisection, report_link(visit)

@@ -2,7 +2,7 @@ import shlex
 from dataclasses import replace
 
 from bot.comment.markdown import render
-from bot.comment.render import reduction_summary
+from bot.comment.wording import reduction_summary
 from bot.github.commands import MAX_SHOWN, Command, Reply, no_arguments
 from bot.github.publish import report_link
 from bot.github.searches import dig

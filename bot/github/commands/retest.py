@@ -1,20 +1,18 @@
 from dataclasses import replace
 
 from bot.comment.markdown import render
-from bot.comment.render import headline
-from bot.comment.wording import experiment_summary
+from bot.comment.wording import experiment_summary, headline
 from bot.compiler.build_names import BuildKind, parse_build
+from bot.compiler.compilers import Compilers
 from bot.followups.experiment import as_experiment
 from bot.github.commands import Command, Reply, UsageError
 from bot.github.experiments import as_asked, keep, parse_wish, require_the_right
 from bot.github.publish import publish, report_link
 from bot.github.pull_requests import check_as_asked
-from bot.github.state import IssueState
 from bot.github.stored_verdict import index
 from bot.github.visit import Visit
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request, Triage
-from bot.triage.workbench import Workbench
 
 
 def parse_request(arguments: str) -> Request:
@@ -31,7 +29,7 @@ def retest(visit: Visit, arguments: str) -> Reply:
         return Reply(answer)
     with visit.workbench() as bench:
         triage = triage_issue(visit.thread.issue, bench, request)
-        if standing := _standing_request(request, triage, visit.memory, bench):
+        if standing := _as_standing(request, triage, visit.state.standing_request, bench.compilers):
             triage = triage if standing == request else triage_issue(visit.thread.issue, bench, standing)
             index(visit, triage)
             publish(visit, triage, standing, asked=True)
@@ -42,12 +40,11 @@ def retest(visit: Visit, arguments: str) -> Reply:
     return Reply(render("replies/experiment.md", summary=summary, found=found, status=keep(visit, [found])))
 
 
-def _standing_request(request: Request, triage: Triage, state: IssueState | None, bench: Workbench) -> Request | None:
+def _as_standing(request: Request, triage: Triage, standing: Request, compilers: Compilers) -> Request | None:
     """The standing target, if that is what was asked for, by whatever name. Anything else is an experiment."""
-    standing = state.standing_request if state else Request()
     if request in (Request(), standing):
         return request
-    is_the_same = triage.target and triage.target.release == bench.compilers.target(standing.compiler).release
+    is_the_same = triage.target and triage.target.release == compilers.target(standing.compiler).release
     return standing if is_the_same and not request.flags else None
 
 

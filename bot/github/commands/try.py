@@ -3,7 +3,6 @@ from bot.errors import TriageError
 from bot.followups.experiment import Experiment, run_experiment
 from bot.github.commands import Command, Reply
 from bot.github.experiments import as_asked, keep, parse_wish, require_the_right
-from bot.github.state import IssueState
 from bot.github.visit import Visit
 from bot.github_api.errors import Unavailable
 from bot.triage.result import Request
@@ -12,7 +11,7 @@ MAX_BUILDS = 4
 
 
 def try_out(visit: Visit, arguments: str) -> Reply:
-    wish, standing = parse_wish(arguments, MAX_BUILDS), (visit.memory or IssueState()).standing_request
+    wish, standing = parse_wish(arguments, MAX_BUILDS), visit.state.standing_request
     rows: list[tuple[str, Experiment | str]] = []  # a build, and what it did or why it could not be run
     with visit.workbench() as bench:
         for spec in [*map(as_asked, wish.builds)] or [standing.compiler]:

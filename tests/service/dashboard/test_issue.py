@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.comment.render import as_json
+from bot.comment.json_form import as_json
 from bot.followups.findings import Bisection, Findings, Result, Step
 from bot.issue.issue import Issue
 from bot.triage.workbench import Workbench

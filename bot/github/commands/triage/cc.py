@@ -3,7 +3,6 @@ import re
 from bot.comment.markdown import render
 from bot.errors import TriageError
 from bot.github.commands import Command, Reply, no_arguments
-from bot.github.state import IssueState
 from bot.github.visit import Visit
 from bot.issue.issue import BOT_MARKER
 from bot.triage.pipeline import triage_issue
@@ -19,7 +18,7 @@ def cc(visit: Visit, _: str) -> Reply:
     if earlier := visit.thread.reply_starting(_PINGED):
         return Reply(render("replies/done.md", summary="The owners were pinged before", link=earlier.get("html_url")))
     with visit.workbench(prefer_stored=True) as bench:
-        triage = triage_issue(visit.thread.issue, bench, (visit.memory or IssueState()).standing_request)
+        triage = triage_issue(visit.thread.issue, bench, visit.state.standing_request)
     if triage.source is None:
         raise TriageError("The file in which it fails is not known, so there is nobody to ping.")
     owners = list(filter(_HANDLE.fullmatch, triage.source.owners))[:MAX_PINGED]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.comment.markdown import render
-from bot.comment.render import headline
+from bot.comment.wording import headline
 from bot.github.commands import Command, Refused, Reply
 from bot.github.publish import publish, report_link
 from bot.github.state import IssueState
@@ -29,7 +29,7 @@ def correcting(aspect: Aspect, usage: dict[str, str], read: Reader, vet: Vetting
             raise Refused(f"A maintainer has corrected the {aspect}, and only a maintainer can change that.")
 
     def correct(visit: Visit, arguments: str) -> Reply:
-        task, state = visit.task, visit.memory or IssueState()
+        task, state = visit.task, visit.state
         by_maintainer = visit.repository.is_maintainer(task.sender)
         earlier = () if by_maintainer else _last_reproduced_with(state)
         for value in read(visit, arguments):
