@@ -97,8 +97,12 @@ def reading(folder):
     packed = subprocess.run(["git", "archive", RELEASED, "bot"], cwd=ROOT, capture_output=True, check=True).stdout
     subprocess.run(["tar", "-x", "-C", folder], input=packed, check=True)
 
+    # That release had no such package, and its report module has the same `Issue`.
+    script = (ROOT / "benchmarks" / "reading.py").read_text().replace("bot.issue.issue", "bot.report.report")
+    (folder / "reading.py").write_text(script)
+
     def seconds(tree, shape):
-        environment = os.environ | {"PYTHONPATH": f"{tree}:{ROOT / 'benchmarks'}"}
+        environment = os.environ | {"PYTHONPATH": f"{tree}:{folder}"}
         return float(subprocess.check_output([sys.executable, "-P", "-c", _READ, shape], env=environment))
 
     for shape in ("IR in a fence", "a log of errors", "a stack of frames"):
