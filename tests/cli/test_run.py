@@ -133,7 +133,7 @@ def test_reduce_does_not_overwrite_its_issue(tmp_path):
 
 
 def test_the_explicit_form_in_the_manual_works_alone(tmp_path):
-    block = (ROOT / "docs" / "reports.md").read_text().split("```")[1]
+    block = (ROOT / "docs" / "comment.md").read_text().partition("### The explicit form")[2].split("```")[1]
     (tmp_path / "i.md").write_text(f"```{block}```")
     answer = json.loads(cli("run", tmp_path / "i.md", "--compiler", "3.14.0", "--json").stdout)
     assert [run["compiler"] for run in answer["runs"]] == ["3.14.0", "3.9.0"]
