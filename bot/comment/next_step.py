@@ -29,6 +29,8 @@ def _tools(triage: Triage, findings: Findings) -> str:
     offers = {
         "`/bisect` finds when it began": not findings.bisects(triage),
         "`/reduce` shrinks the input": not findings.reduction and not triage.fails_when_run,
+        "`/test` writes a regression test": not findings.regression_test and not triage.fails_when_run,
     }
     left = [offer for offer, is_open in offers.items() if is_open]
-    return f" {', and '.join(left)}." if left else ""
+    listed = filter(None, (", ".join(left[:-1]), *left[-1:]))
+    return f" {', and '.join(listed)}." if left else ""
