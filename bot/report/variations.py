@@ -9,7 +9,7 @@ from bot.issue.passages import Passage
 from bot.report.clauses import MAX_CLAUSE, MAX_PROSE, Clause
 from bot.report.command import read_arguments
 from bot.report.commands import LOOSE_FLAG
-from bot.report.wording import Claim, words
+from bot.report.wording import Claim, claim_about, words
 
 MAX_SCRIPT_LINES = 40
 ANY_GPU = "a GPU"
@@ -29,6 +29,7 @@ _BARE_VALUES = [
     )
 ]
 _TARGET_SET = re.compile(r"(?m)^[\w.:/ ]{1,80}[+?]?= ?[\"']?(--iree-hal-target-.{1,600})")
+_ONLY_FLAGS = re.compile(r"--\S++(?: --\S++)*+")
 _GPU = re.compile(r"(?i)\bgpus?\b")
 _A_VERSION_FOLLOWS = re.compile(r"[ :]{1,2}v?\d+\.\d")
 
@@ -79,12 +80,14 @@ def variations_in(clause: Clause) -> Iterator[Variation]:
 
 
 def settings_in_scripts(passages: Sequence[Passage]) -> Iterator[Clause]:
-    """The lines with which a pasted CI job or makefile repeats the compile in other settings."""
+    """The lines with which a CI job or makefile repeats the compile in other settings, and blocks of flags alone."""
     for order, passage in enumerate(passages):
         if passage.is_code and passage.by_reporter:
             text = passage.text[:MAX_PROSE]
             rows = text.partition(" matrix:\n")[2].partition("steps:")[0].splitlines() + _TARGET_SET.findall(text)
             yield from (Clause(row[:MAX_CLAUSE], passage, order) for row in rows[:MAX_SCRIPT_LINES])
+            if _ONLY_FLAGS.fullmatch(flags := " ".join(text[: 2 * MAX_CLAUSE].replace("\\\n", "").split())):
+                yield Clause(flags, passage, order, inherited=claim_about(passage.before, passage.after))
 
 
 def names_a_setting(clause: Clause) -> bool:

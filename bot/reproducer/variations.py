@@ -87,5 +87,7 @@ def _has(flags: Sequence[str], variation: Variation) -> bool:
 def _standing(variation: Variation) -> Standing:
     if variation.claim is Claim.FAILS:
         return Standing.PRESENTED
-    is_neutral = variation.claim is Claim.NOTHING and variation.clause.passage.by_reporter
-    return Standing.SHOWN if is_neutral else Standing.ASIDE
+    if not variation.clause.passage.by_reporter:
+        return Standing.ASIDE
+    # If what we take to be said to work fails, then we misread it or it has broken since.
+    return Standing.SHOWN if variation.claim is Claim.NOTHING else Standing.WORKING

@@ -14,7 +14,8 @@ from bot.report.report import Report
 from bot.report.tallies import failures_counted
 from bot.report.told import memory_faults, runtime_faults, withholds_the_input, wrong_results
 from bot.report.topic import Topic, other_fault
-from bot.report.unshown import asks_for_something_else, foreign_lines, kept_open, other_sizes, unread, unshown_failures
+from bot.report.unread import foreign_lines, unread, untried_in_loops
+from bot.report.unshown import asks_for_something_else, kept_open, other_sizes, unshown_failures
 from bot.report.wording import Claim
 from bot.reproducer.inputs import Materials
 from bot.reproducer.links import Why
@@ -82,7 +83,12 @@ def claims_in(
         newer_build=str(reported) if reported and reported > target else "",
         said_to_fail=tuple(_said_to_fail(reproducers)),
         fails_on=tuple(fails_on),
-        out_of_reach=(*_unread_links(materials), *beyond, *_only_told(materials, is_run)),
+        out_of_reach=(
+            *_unread_links(materials),
+            *beyond,
+            *_only_told(materials, is_run),
+            *_of_loops(report, reproducers),
+        ),
         held_back=tuple(note(f"{{}} was not read: {entry.reason}.", entry.link.name) for entry in held_back),
         hang_seconds=hang_seconds,
     )
@@ -118,6 +124,14 @@ def _unread_links(materials: Materials) -> Iterator[LooseEnd]:
         if link.passage.by_reporter and link.may_be_an_input and not {name, name.removesuffix(".txt")} & supplied:
             ask = note("{}, attached as a zip.", name)
             yield LooseEnd(note(f"{{}} was not run: {reason}.", name), None if is_ours else ask)
+
+
+def _of_loops(report: Report, reproducers: Sequence[Reproducer]) -> Iterator[LooseEnd]:
+    tried = {one.input.content for one in reproducers}
+    tried |= {" ".join((one.input.name, *one.flags)).encode() for one in reproducers}
+    for value in islice(untried_in_loops(report, tried), MAX_OF_A_KIND):
+        what = note("A loop in the issue also compiles for {}, which was not run.", quoted(value))
+        yield LooseEnd(what, note("The input and command for {}.", quoted(value)))
 
 
 def _beyond_the_compile(report: Report) -> Iterator[LooseEnd]:

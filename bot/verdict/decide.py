@@ -17,7 +17,7 @@ from bot.verdict.running import is_about_running, unchecked_runs
 from bot.verdict.sameness import is_of_the_input
 
 # Raise this when a `fixed` that the rules gave before might now be withheld: the next sweep then judges those again.
-RULES = 2
+RULES = 3
 
 _THE_RIGHT_ANSWER = note("The results that the run should give, as {}.", "--expected_output")
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from bot.diagnosis.failure import Failure, Kind
-from bot.diagnosis.log import named_operation
 from bot.note import Note, note
 from bot.reproducer.standing import Standing
 from bot.status import Status
@@ -52,10 +51,8 @@ def unseen_failures(observations: Sequence[Observation], claims: Claims) -> list
     """The reported failures that no run gave."""
     seen = [run.failure for run in observations if run.failure]
     unseen = [reported for reported in claims.failures if not any(match(reported, failure) for failure in seen)]
-    # One log may list several operations that fail, each a bug of its own.
-    later = (
-        error for one in claims.failures if one not in unseen for error in one.later_errors if named_operation(error)
-    )
+    # One log may list several errors, each a bug of its own.
+    later = (error for one in claims.failures if one not in unseen for error in one.later_errors)
     return unseen + [Failure(Kind.ERROR, error) for error in later if not any(gives(one, error) for one in seen)]
 
 

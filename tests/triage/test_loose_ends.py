@@ -18,6 +18,7 @@ from tests.support.reports import CODEGEN, PADDING_ERROR, PADDING_IR, fenced
         ("```\n>>> np.abs(ours - theirs).max()\n0.3125\n```", "needs-reproducer"),
         ("Compared:\n```\n>>> np.allclose(ours, theirs)\nFalse\n```", "needs-reproducer"),
         ("My machine:\n```\nLinux 6.8.0 x86_64\nPython 3.11.9\n```", "fixed"),
+        ("The export:\n```python\ndef size(count):\n    return int(count * 0.125 + 1e-6)\n```", "fixed"),
         ("This workaround is fine for us:\n```python\nsize = int(count * 0.125)\n```", "fixed"),
     ],
 )
