@@ -3,28 +3,27 @@
 import json
 
 import bot.github.api
+from bot.comment.render import as_json
 from bot.compiler.sandbox import Sandbox
 from bot.github.cache import Cache
+from bot.github.commands import Command, Reply
 from bot.github.errors import NotFound
 from bot.github.memory import Memory, read_memo
+from bot.github.publish import reply, report_link, write_verdict
 from bot.github.records import save_verdict
 from bot.github.setup.manifest import web_url
-from bot.store.marks import Marks
-from bot.triage.findings import Findings
-from bot.triage.reduction.oracle import fails_alike
-from bot.triage.status import Status
-from bot.triage.verdict import triage_issue
-
-from bot.comment.render import as_json
-from bot.github.commands import Command, Reply
-from bot.github.publish import reply, report_link, write_verdict
 from bot.github.task import Kind, Task
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.settings import Settings
 from bot.store.database import open_database
+from bot.store.marks import Marks
 from bot.triage import bisection
+from bot.triage.findings import Findings
+from bot.triage.reduction.oracle import fails_alike
 from bot.triage.result import Request
+from bot.triage.status import Status
+from bot.triage.verdict import triage_issue
 
 
 def dig(visit, _):

@@ -33,9 +33,8 @@ def write_all(out, scratch):
 
 
 def as_service(folder, url):
-    from bot.github.work import perform
-
     from bot.github.sweep import sweep
+    from bot.github.work import perform
     from bot.service.queue import Queue, open_service_database
     from tests.support.direct import Direct, settings_for
     from tests.support.fake_github import fake_github
