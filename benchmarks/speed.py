@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 import zipfile
+from functools import partial
 from pathlib import Path
 
 from bot.compiler.compilers import Compilers
@@ -59,11 +60,13 @@ def inline_cases():
 
 
 def bare_compiles(cases, folder):
-    """For each case, the target's compile and one control's, as plain commands."""
-    settings, commands = Settings(triage_data_dir=folder / "floor"), []
+    """As plain commands: each case's compile on the target and on one control, and every run that the bot makes."""
+    settings, commands, every = Settings(triage_data_dir=folder / "floor"), [], []
     engine = open_database(settings)
     for number, case in enumerate(cases):
         with case.workbench(settings, engine) as bench:
+            sandbox = bench.compilers.sandbox
+            sandbox.run = partial(_noted, sandbox.run, every, folder)
             lead = case.triage(bench).case
             for attempt in filter(None, (lead.target, lead.witness or next(iter(lead.controls), None)) if lead else ()):
                 work = folder / f"{number}-{attempt.release.version}"
@@ -71,26 +74,33 @@ def bare_compiles(cases, folder):
                 (work / attempt.invocation.argv[1]).write_bytes(attempt.invocation.input.content)
                 tool, *arguments = attempt.invocation.argv
                 commands.append(([bench.compilers.get(attempt.release).programs / tool, *arguments], work))
-    return commands
+    return commands, every
+
+
+def _noted(run, commands, folder, argv, scratch, *rest):
+    commands.append((argv, shutil.copytree(scratch.work, tempfile.mkdtemp(dir=folder), dirs_exist_ok=True)))
+    return run(argv, scratch, *rest)
+
+
+def _bare_costs(commands):
+    each = [costs(command, cwd=work, env={"LLVM_DISABLE_SYMBOLIZATION": "1"}) for command, work in commands]
+    return [sum(column) for column in zip(*each, strict=True)]
 
 
 def floor(folder):
     cases, issues = inline_cases(), folder / "issues.jsonl"
     records = (vars(case.issue) | {"comments": [vars(comment) for comment in case.issue.comments]} for case in cases)
     issues.write_text("".join(json.dumps(record, default=str) + "\n" for record in records))
-    commands, bare, ours = bare_compiles(cases, folder), [], []
+    bare_compiles(cases, Path(tempfile.mkdtemp(dir=folder)))  # installs the compilers, whose checks are runs too
+    (least, every), rounds = bare_compiles(cases, folder), []
     for turn in range(ROUNDS):
-        each = [costs(command, cwd=work, env={"LLVM_DISABLE_SYMBOLIZATION": "1"}) for command, work in commands]
-        bare.append([sum(column) for column in zip(*each, strict=True)])
         environment = os.environ | {"TRIAGE_DATA_DIR": str(folder / f"data{turn}")}
         command = bot("run", issues, "--compiler", TARGET, "--files", folder, "--json")
-        ours.append(costs(command, env=environment, check=True))
-    measures = (
-        f"`run` over {len(cases)} inline cases, against their {len(commands)} bare compiles",
-        "Processor time of those",
-    )
-    for column, measure in enumerate(measures):
-        show(measure, [one[column] for one in ours], [one[column] for one in bare])
+        rounds.append((*_bare_costs(least), *costs(command, env=environment, check=True), _bare_costs(every)[1]))
+    least_clock, least_processor, clock, processor, every_processor = zip(*rounds, strict=True)
+    show(f"`run` over {len(cases)} inline cases, against their {len(least)} bare compiles", clock, least_clock)
+    show("Processor time of those", processor, least_processor)
+    show(f"The same, against all {len(every)} runs that the rules ask for, bare", processor, every_processor)
 
 
 def reading(folder):

@@ -3,6 +3,7 @@
 import base64
 import csv
 import hashlib
+import os
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -78,7 +79,7 @@ class BuildFiles:
         facts = []
         for listed in self._listed:
             try:
-                found = (self.site / listed.path).stat()
+                found = os.stat(f"{self.site}/{listed.path}")  # a Path would treble the cost of every compile's check
             except OSError as error:
                 raise Damaged(f"{listed.name} cannot be read: {error.strerror}") from None
             if found.st_size != listed.size:

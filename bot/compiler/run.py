@@ -108,7 +108,7 @@ class Run:
         late = is_error_of_kind(" ".join((failure.error[:300], *failure.wrappers)), "after_the_passes")
         return bool(failure.error and self.exit_code) and not late and not self.is_our_fault
 
-    @property
+    @cached_property
     def is_our_fault(self) -> bool:
         """Whether it failed for want of something on this machine."""
         if self.failure is None:

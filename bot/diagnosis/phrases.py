@@ -10,17 +10,21 @@ from bot.resources import read_toml
 
 
 def contains(text: str, phrase: str) -> bool:
-    text, position = text.lower(), 0
-    for part in phrase.lower().split("*"):
-        position = text.find(part, position)
-        if position < 0:
-            return False
-        position += len(part)
-    return True
+    return contains_any(text, (phrase,))
 
 
 def contains_any(text: str, phrases: Iterable[str]) -> bool:
-    return any(contains(text, phrase) for phrase in phrases)
+    text = text.lower()
+    for phrase in phrases:
+        position = 0
+        for part in phrase.lower().split("*"):
+            position = text.find(part, position)
+            if position < 0:
+                break
+            position += len(part)
+        else:
+            return True
+    return False
 
 
 def matches(name: str, phrase: str) -> bool:

@@ -22,10 +22,10 @@ def ending(child: int) -> threading.Event:
 
 def members(group: int) -> list[int]:
     found = []
-    for entry in Path("/proc").glob("[0-9]*"):
+    for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
         with suppress(OSError):
-            if os.getpgid(int(entry.name)) == group:
-                found.append(int(entry.name))
+            if os.getpgid(pid) == group:
+                found.append(pid)
     return found
 
 

@@ -8,7 +8,6 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,17 +18,17 @@ TOLERANCE = {"f64": 1e-4, "f32": 1e-4, "f16": 2**-8, "bf16": 2**-5, "f8": 2**-2}
 MAX_SHOWN = 4
 MAX_KEPT = 256
 
-_FLOATS: dict[str, Any] = {
-    "f64": np.float64,
-    "f32": np.float32,
-    "f16": np.float16,
-    "bf16": ml_dtypes.bfloat16,
-    "cf64": np.float32,  # compared part by part
-    "cf128": np.float64,
-    "f8E4M3FN": ml_dtypes.float8_e4m3fn,
-    "f8E4M3FNUZ": ml_dtypes.float8_e4m3fnuz,
-    "f8E5M2": ml_dtypes.float8_e5m2,
-    "f8E5M2FNUZ": ml_dtypes.float8_e5m2fnuz,
+_FLOATS = {
+    "f64": "float64",
+    "f32": "float32",
+    "f16": "float16",
+    "bf16": "bfloat16",
+    "cf64": "float32",  # compared part by part
+    "cf128": "float64",
+    "f8E4M3FN": "float8_e4m3fn",
+    "f8E4M3FNUZ": "float8_e4m3fnuz",
+    "f8E5M2": "float8_e5m2",
+    "f8E5M2FNUZ": "float8_e5m2fnuz",
 }
 _INTEGER = re.compile(r"([su]?)i(1|8|16|32|64)")
 
@@ -96,7 +95,7 @@ def _elements(tensor: Tensor, like: Tensor) -> Array | None:
         return None
     if tensor.data is not None:
         kind = np.dtype(
-            f"<{'u' if integer[1] == 'u' else 'i'}{max(1, int(integer[2]) // 8)}" if integer else _FLOATS[name]
+            f"<{'u' if integer[1] == 'u' else 'i'}{max(1, int(integer[2]) // 8)}" if integer else _float_type(name)
         )
         if len(tensor.data) != like.bytes_needed if not tensor.type else len(tensor.data) != tensor.bytes_needed:
             return None
@@ -112,8 +111,16 @@ def _elements(tensor: Tensor, like: Tensor) -> Array | None:
     return np.broadcast_to(elements, size) if is_splat else elements
 
 
+def _float_type(name: str) -> Any:
+    if hasattr(np, _FLOATS[name]):
+        return getattr(np, _FLOATS[name])
+    import ml_dtypes  # takes longer to load than most compiles take
+
+    return getattr(ml_dtypes, _FLOATS[name])
+
+
 def _floats_agree(got: Array, expected: Array, name: str, slack: Array | float) -> tuple[Array, Array]:
-    nearest = expected.astype(_FLOATS[name]).astype(np.float64)
+    nearest = expected.astype(_float_type(name)).astype(np.float64)
     exact = (got == expected) | (got == nearest) | (np.isnan(got) & np.isnan(expected))
     sizes = np.abs(expected[np.isfinite(expected) & (expected != 0)])
     # Cancellation leaves an element near zero with the error of its neighbours.
