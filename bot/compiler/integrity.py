@@ -3,7 +3,6 @@
 import base64
 import csv
 import hashlib
-import os
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -75,11 +74,16 @@ class BuildFiles:
                 ]
         raise Damaged("its list of files is missing or cut short")
 
+    @cached_property
+    def _paths(self) -> list[Path]:
+        """Joining them costs more than the check of each compile does."""
+        return [self.site / listed.path for listed in self._listed]
+
     def _stamp(self) -> str:
         facts = []
-        for listed in self._listed:
+        for listed, path in zip(self._listed, self._paths, strict=True):
             try:
-                found = os.stat(f"{self.site}/{listed.path}")  # a Path would treble the cost of every compile's check
+                found = path.stat()
             except OSError as error:
                 raise Damaged(f"{listed.name} cannot be read: {error.strerror}") from None
             if found.st_size != listed.size:

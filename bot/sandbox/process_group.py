@@ -22,7 +22,7 @@ def ending(child: int) -> threading.Event:
 
 def members(group: int) -> list[int]:
     found = []
-    for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
+    for pid in (int(entry.name) for entry in Path("/proc").iterdir() if entry.name.isdigit()):
         with suppress(OSError):
             if os.getpgid(pid) == group:
                 found.append(pid)
