@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot.diagnosis.failure import Failure, Frame, Kind
+from bot.issue.corrections import Aspect, Correction, correction_of
 from bot.report.clauses import Clause, the_reporters
 from bot.report.remarks import trouble_in
 from bot.report.wording import words
@@ -49,8 +50,11 @@ def memory_faults(clauses: Sequence[Clause]) -> list[Clause]:
     return [clause for clause in told if not (clause.introduces and clause.text.endswith(":"))]
 
 
-def withholds_the_input(clauses: Sequence[Clause]) -> bool:
-    return any(words("withheld").search(clause.wording) for clause in the_reporters(clauses))
+def withholds_the_input(clauses: Sequence[Clause], corrections: Sequence[Correction]) -> bool:
+    """The author's correction takes that back, since it must give the reported failure in any case."""
+    given = correction_of(Aspect.INPUT, corrections)
+    is_taken_back = given is not None and not given.by_maintainer
+    return not is_taken_back and any(words("withheld").search(clause.wording) for clause in the_reporters(clauses))
 
 
 def _not_harmless(clauses: Sequence[Clause]) -> list[Clause]:

@@ -79,7 +79,7 @@ def claims_in(
         subject=frozenset(stems(" ".join(complaints))),
         failures=tuple(failures),
         failures_are_borrowed=report.failures_are_borrowed,
-        withholds_the_input=withholds_the_input(report.clauses),
+        withholds_the_input=withholds_the_input(report.clauses, report.issue.corrections),
         newer_build=str(reported) if reported and reported > target else "",
         said_to_fail=tuple(_said_to_fail(reproducers)),
         fails_on=tuple(fails_on),
