@@ -138,7 +138,7 @@ class Report:
 
     @cached_property
     def variations(self) -> list[Variation]:
-        clauses = (*self.clauses, *settings_in_scripts(self.passages))
+        clauses = (*self.clauses, *settings_in_scripts(self.passages, self.loose_flags))
         return _first(variation for clause in clauses for variation in variations_in(clause))
 
     @property

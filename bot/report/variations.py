@@ -29,7 +29,6 @@ _BARE_VALUES = [
     )
 ]
 _TARGET_SET = re.compile(r"(?m)^[\w.:/ ]{1,80}[+?]?= ?[\"']?(--iree-hal-target-.{1,600})")
-_ONLY_FLAGS = re.compile(r"--\S++(?: --\S++)*+")
 _GPU = re.compile(r"(?i)\bgpus?\b")
 _A_VERSION_FOLLOWS = re.compile(r"[ :]{1,2}v?\d+\.\d")
 
@@ -79,14 +78,17 @@ def variations_in(clause: Clause) -> Iterator[Variation]:
         yield Variation(clause, Claim.FAILS, backend=ANY_GPU)
 
 
-def settings_in_scripts(passages: Sequence[Passage]) -> Iterator[Clause]:
-    """The lines with which a CI job or makefile repeats the compile in other settings, and blocks of flags alone."""
+def settings_in_scripts(
+    passages: Sequence[Passage], loose_flags: Sequence[tuple[Passage, tuple[str, ...]]]
+) -> Iterator[Clause]:
+    """The lines with which a CI job or makefile repeats the compile, or else a block's flags outside any command."""
+    flags_in = {id(passage): " ".join(flags) for passage, flags in loose_flags}
     for order, passage in enumerate(passages):
         if passage.is_code and passage.by_reporter:
             text = passage.text[:MAX_PROSE]
             rows = text.partition(" matrix:\n")[2].partition("steps:")[0].splitlines() + _TARGET_SET.findall(text)
             yield from (Clause(row[:MAX_CLAUSE], passage, order) for row in rows[:MAX_SCRIPT_LINES])
-            if _ONLY_FLAGS.fullmatch(flags := " ".join(text[: 2 * MAX_CLAUSE].replace("\\\n", "").split())):
+            if not rows and (flags := flags_in.get(id(passage))):
                 yield Clause(flags, passage, order, inherited=claim_about(passage.before, passage.after))
 
 
