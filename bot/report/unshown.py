@@ -72,9 +72,11 @@ def other_sizes(report: Report, inputs: Collection[bytes]) -> Iterator[Clause]:
 
 def names_what_is_not_shown(clause: Clause, shown: Collection[bytes]) -> bool:
     """Whether it speaks of an operation or element type that is in no input and no log."""
-    is_of_theirs = words("an_input" if clause.is_in_a_comment else "too").search(clause.wording)
-    # A title names what the issue is about, whatever its verb.
-    is_of_theirs = is_of_theirs or clause.order < 0 or words("open_task").match(clause.text)
+    is_of_theirs = (
+        clause.order < 0  # a title names what the issue is about, whatever its verb
+        or words("an_input" if clause.is_in_a_comment else "too").search(clause.wording)
+        or words("open_task").match(clause.text)
+    )
     names = [(found.start(), found[1]) for found in _OPERATION.finditer(clause.wording)]
     names += [(found.start(), _as_in_ir(found[0])) for found in _TYPE.finditer(clause.wording)]
     if words("open_task").match(clause.text):
