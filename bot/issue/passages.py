@@ -25,6 +25,7 @@ _MAX_POST = 270_000  # characters; GitHub takes no longer one
 _TAG = re.compile(
     r"</?(?:details|summary)(?: open)?>|<(?:/|(?<!\w<))(?:p|b|strong|em|code|div|sub)(?: [^<>\n]{0,80})?>|<br ?/?>"
 )
+_CELL = re.compile(r"</?(?:table|thead|tbody|tr|th|td)(?: [^<>\n]{0,80})?>")
 _PRE = re.compile(r"<pre(?: [^<>\n]{0,80})?>(?:<code[^<>\n]{0,80}>)?|(?:</code>)?</pre>")
 _FENCE = re.compile(r"`{3,}")
 _PLAIN_FENCE = re.compile(r"[ >\t]{0,40}(?:[-*] |\d{1,2}\. )?`{3,} ?[\w+#.-]{0,20}(?: +(?:title=)?\"?[\w./-]+\"?)?\s*")
@@ -111,6 +112,7 @@ def _pieces(markdown: str) -> Iterator[tuple[str, bool, str]]:
             yield as_typed(text), True, heading
             continue
         text, start = _TAG.sub(" ", _QUOTE.sub("", _without_comments(text, "<!--"))), 0
+        text = _CELL.sub("\n\n", text) if "</t" in text else text
         if "&lt;" in text or "&gt;" in text:
             text = _unescaped(text)
         for found in (*_HEADING.finditer(text), None):

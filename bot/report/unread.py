@@ -22,6 +22,7 @@ _A_FINDING = re.compile(
 )
 _PYTHON = re.compile(r"(?m)^ {0,12}(?:def|class|import|from) \w")
 _LOOP = re.compile(r"\bfor \w{1,40} in ([^;\n$*]{1,400}+)(?:; ?|\n {0,8})do\b")
+_FUNCTION = re.compile(r"\b(?:func|util)\.func (?:public )?(@[\w$.]{1,100})\([^\n]{0,400}\{")
 _LAST_LATIN, _A_SENTENCE = "\u03ff", 8  # Greek letters are mathematics
 
 
@@ -68,6 +69,16 @@ def foreign_lines(report: Report, inputs: Collection[bytes]) -> Iterator[str]:
             line = source_line(lines, diagnostic)[:120]
             if not (start and starts[start]) and "%" in line and not any(line.encode() in text for text in inputs):
                 yield line
+
+
+def functions_in_prose(report: Report, inputs: Collection[bytes]) -> Iterator[str]:
+    """The names of functions that stand in the reporter's prose and are in no input."""
+    prose = (one.text[:MAX_PROSE] for one in report.passages if one.by_reporter and not one.is_code)
+    names = (found[1] for text in prose for found in islice(_FUNCTION.finditer(text), MAX_ERRORS))
+    logged = [failure.log for failure in report.failures]
+    return (
+        name for name in names if not any(name.encode() in t for t in inputs) and not any(name in t for t in logged)
+    )
 
 
 def untried_in_loops(report: Report, tried: Collection[bytes]) -> Iterator[str]:

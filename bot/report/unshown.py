@@ -23,6 +23,8 @@ _POINTS_ON = re.compile(r"(?i)\b(?:below|following)\b")
 _BUT = re.compile(r"(?i)(?:but|however|except|although|though)\b")
 _SIZE = re.compile(r"(?<![\d.#])(?<![a-wyz])\d{2,9}(?=x|\b(?!\.\d))")
 _A_LIMIT = re.compile(r"\d bytes|\blimit|\bexceed|\btoo (?:large|many|big)|\blarge\b")
+_LINUX = re.compile(r"(?i)\b(?:linux|ubuntu|debian|fedora|rhel|centos|wsl2?)\b")
+_OTHER_SYSTEM = re.compile(r"\b(?:Windows|(?i:mac ?os|macbook|macs?|os ?x))\b")
 _IN_TICKS = re.compile(r"`([^`\n]{1,400}+)`")
 _A_MESSAGE = re.compile(r"[A-Za-z] [a-z]{2,20} [a-z]{2}")
 _TYPE = re.compile(
@@ -49,6 +51,15 @@ def kept_open(report: Report) -> Iterator[str]:
     yield from (clause.text for clause in the_reporters(report.clauses) if clause.asserts("an_example"))
     replies = (one.text[:MAX_PROSE] for one in report.passages if not one.by_reporter and not one.is_code)
     yield from (text for reply in replies for text in clauses_in(reply) if words("keep_open").search(text))
+
+
+def other_systems(report: Report) -> Iterator[Clause]:
+    """Word that it works on Linux, where the bot runs, beside another system that is not said to work."""
+    clauses = [clause for clause in the_reporters(report.clauses) if clause.is_in_a_comment]
+    on_linux = {one.passage.place for one in clauses if _LINUX.search(one.wording) and one.claim is not Claim.FAILS}
+    for clause in (one for one in clauses if one.passage.place in on_linux):
+        if any(clause.claim_at(found.start()) is not Claim.WORKS for found in _OTHER_SYSTEM.finditer(clause.wording)):
+            yield clause
 
 
 def asks_for_something_else(report: Report, inputs: Collection[bytes]) -> bool:

@@ -18,6 +18,7 @@ from bot.reproducer.doubts import with_standing
 from bot.reproducer.inputs import Input, Materials
 from bot.reproducer.pair import Pair
 from bot.reproducer.reproducer import Reproducer
+from bot.reproducer.resizing import resized_in_prose
 from bot.reproducer.standing import Standing
 from bot.reproducer.variations import to_the_end, varied_in_prose
 
@@ -43,6 +44,7 @@ def pair_up(materials: Materials, extra_flags: Sequence[str] = ()) -> list[Repro
     pairs = [with_standing(pair, pairs, materials) for pair in sorted(pairs, key=lambda pair: -pair.score)]
     if not any(command.is_explicit for command in commands):
         pairs += varied_in_prose(sorted(pairs, key=lambda pair: pair.standing), report)
+        pairs += resized_in_prose(pairs, report)
         pairs += list(to_the_end(pairs))
     pairs.sort(key=lambda pair: pair.standing)
     guesses = [pair for pair in pairs if pair.standing is Standing.GUESSED][:MAX_GUESSES]

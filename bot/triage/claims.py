@@ -14,8 +14,8 @@ from bot.report.report import Report
 from bot.report.tallies import failures_counted
 from bot.report.told import memory_faults, runtime_faults, withholds_the_input, wrong_results
 from bot.report.topic import Topic, other_fault
-from bot.report.unread import foreign_lines, unread, untried_in_loops
-from bot.report.unshown import asks_for_something_else, kept_open, other_sizes, unshown_failures
+from bot.report.unread import foreign_lines, functions_in_prose, unread, untried_in_loops
+from bot.report.unshown import asks_for_something_else, kept_open, other_sizes, other_systems, unshown_failures
 from bot.report.wording import Claim
 from bot.reproducer.inputs import Materials
 from bot.reproducer.links import Why
@@ -29,6 +29,7 @@ from bot.verdict.evidence import Candidate
 MAX_QUOTED = 160
 MAX_OF_A_KIND = 3
 
+_ITS_INPUT = note("The input for that, with its command.")
 _OURS = (Why.TOO_LARGE, Why.FOR_NOW)
 
 
@@ -87,6 +88,7 @@ def claims_in(
             *_unread_links(materials),
             *beyond,
             *_only_told(materials, is_run),
+            *_shown_and_unread(materials),
             *_of_loops(report, reproducers),
         ),
         held_back=tuple(note(f"{{}} was not read: {entry.reason}.", entry.link.name) for entry in held_back),
@@ -145,7 +147,7 @@ def _beyond_the_compile(report: Report) -> Iterator[LooseEnd]:
 
 
 def _only_told(materials: Materials, is_run: bool) -> Iterator[LooseEnd]:
-    report, ask = materials.report, note("The input for that, with its command.")
+    report, ask = materials.report, _ITS_INPUT
     inputs = {one.file.content: one.position[0] for one in materials.inputs}
     of_runs = (*wrong_results(report.clauses), *runtime_faults(report.clauses))
     listed = [*memory_faults(report.clauses)[:1]]
@@ -158,20 +160,28 @@ def _only_told(materials: Materials, is_run: bool) -> Iterator[LooseEnd]:
         listed += [*wrong_results(report.clauses)[:1], *runtime_faults(report.clauses)[:1]]
     for clause in islice((one for one in unshown if one not in listed), MAX_OF_A_KIND):
         yield LooseEnd(note("The issue tells of more than it shows: {}", quoted(clause.text)), ask)
-    if all(is_text(one.head) for one in materials.inputs):
-        for line in islice(foreign_lines(report, inputs), 1):
-            yield LooseEnd(note("Some of the issue's output is of another input, which has {}.", quoted(line)), ask)
     if (count := failures_counted(report)) > max(1, len(inputs)):
         yield LooseEnd(note(f"The issue lists {count} failures, and gives an input for fewer."), ask)
     for clause in islice(other_sizes(report, inputs), 1):
         yield LooseEnd(note("The failure goes by size, and this size was not run: {}", quoted(clause.text)), ask)
+    for clause in islice(other_systems(report), 1):
+        yield LooseEnd(note("Only Linux was tried, and another system is set apart: {}", quoted(clause.text)))
     for said in islice(kept_open(report), 1):
         yield LooseEnd(note("There is said to be more to it than the example: {}", quoted(said)))
     if asks_for_something_else(report, inputs):
         yield LooseEnd(note("The title asks for something that the input does not seem to show."), ask)
     if any(pasted.is_wanted for pasted in report.pasted):
         yield LooseEnd(note("The issue gives the error as the expected one, so a clean compile may be the fault."))
-    for what in dict.fromkeys(unread(report)):
-        yield LooseEnd(note(f"The issue has {what}, which was not read."), note("Any further error, as English text."))
     for clause in memory_faults(report.clauses)[:1]:
         yield LooseEnd(note("The issue also tells of running out of memory: {}", quoted(clause.text)), ask)
+
+
+def _shown_and_unread(materials: Materials) -> Iterator[LooseEnd]:
+    report, ask, inputs = materials.report, _ITS_INPUT, [one.file.content for one in materials.inputs]
+    if all(is_text(one.head) for one in materials.inputs):
+        for line in islice(foreign_lines(report, inputs), 1):
+            yield LooseEnd(note("Some of the issue's output is of another input, which has {}.", quoted(line)), ask)
+        for name in islice(functions_in_prose(report, inputs), 1):
+            yield LooseEnd(note("The function {} stands outside a code block, and was not run.", name), ask)
+    for what in dict.fromkeys(unread(report)):
+        yield LooseEnd(note(f"The issue has {what}, which was not read."), note("Any further error, as English text."))
