@@ -62,7 +62,9 @@ def read_topic(
     is_quoted = is_quoted or (not named and quoted_in(issue.title[:1000]) is not None)
     ends_badly = words("ends_badly").search(title) is not None and only_compiles
     if other := other_fault(own):
-        return other
+        # The compiler evaluates constants with the runtime, and passes on its errors.
+        is_the_compilers = other is Topic.RUNTIME and fails and not named and _only_compiles(own)
+        return Topic.COMPILE_FAILURE if is_the_compilers else other
     has_an_error = only_compiles and any(one.passage.by_reporter and one.passage.is_code for one in failures)
     if is_quoted or (not named and (fails or ends_badly or has_an_error or _nothing_else_can_fail(own, said, has_ir))):
         return Topic.COMPILE_FAILURE

@@ -11,9 +11,12 @@ from bot.report.variations import ANY_GPU
 from bot.report.wording import Claim
 from bot.reproducer.inputs import Materials
 from bot.reproducer.reproducer import reported_release
+from bot.reproducer.standing import Standing
 from bot.status import Status
 from bot.triage.case import Case
 from bot.verdict.decide import Verdict
+from bot.verdict.evidence import Result
+from bot.verdict.ruling import Ruling
 
 ASK_FOR_COMMAND = note("The flags that the compiler was given, or at least the back end.")
 
@@ -41,7 +44,8 @@ def asks_for(verdict: Verdict, materials: Materials, cases: Sequence[Case]) -> I
     elif verdict.status is Status.NEEDS_REPRODUCER and cases and cases[0].witness:
         yield note("The input that gives the reported error, or a small one that gives that very error.")
     elif verdict.status is Status.NEEDS_REPRODUCER:
-        yield from asks_for_reproducer(materials, cases)
+        shows_ir = any(_is_unread(ruling) for ruling in verdict.set_aside)
+        yield from asks_for_reproducer(materials, cases, shows_ir)
     elif verdict.status is Status.NOT_REPRODUCED:
         yield from [ASK_FOR_COMMAND] * (cases[0].reproducer.guessed_target and not _names_a_target(materials.report))
         yield from asks_for_comparison(materials.report)
@@ -49,7 +53,7 @@ def asks_for(verdict: Verdict, materials: Materials, cases: Sequence[Case]) -> I
         yield note("A reproducer made with a current release, if the problem is still there.")
 
 
-def asks_for_reproducer(materials: Materials, cases: Sequence[Case]) -> Iterator[Note]:
+def asks_for_reproducer(materials: Materials, cases: Sequence[Case], shows_ir: bool = False) -> Iterator[Note]:
     report = materials.report
     unfetched = [one for one in materials.unfetched if one.link.passage.by_reporter and one.link.may_be_an_input]
     names = (c.input_name for c in report.commands if c.input_name not in ("", PIPE) and c.passage.by_reporter)
@@ -64,11 +68,16 @@ def asks_for_reproducer(materials: Materials, cases: Sequence[Case]) -> Iterator
         yield note("The IR that your script makes, as scripts from issues are not run. {} gives it.", recipe)
     else:
         how = _how_to_get_it(report)
-        wording = f"The input: {wanted.wording}, pasted in a code block or attached as a zip.{how.wording}"
+        lead = "The original input, as the compiler cannot read the IR in the issue" if shows_ir else "The input"
+        wording = f"{lead}: {wanted.wording}, pasted in a code block or attached as a zip.{how.wording}"
         yield Note(wording, (*wanted.quoted, *how.quoted))
     if not _names_a_target(report) and not any(_unread_archive(entry.link.name) for entry in unfetched):
         yield ASK_FOR_COMMAND
     yield from asks_for_comparison(report)
+
+
+def _is_unread(ruling: Ruling) -> bool:
+    return ruling.target.result is Result.UNREAD and ruling.candidate.standing is not Standing.MADE_UP
 
 
 def _how_to_get_it(report: Report) -> Note:

@@ -11,6 +11,7 @@ from bot.report.wording import Claim
 from tests.support.compiling import GOOD_IR
 
 ERROR = "m.mlir:2:8: error: failed to legalize operation 'arith.addf'"
+STATUS = "hal/allocator.c:12: RESOURCE_EXHAUSTED; the allocation is too large"
 
 
 def read(body, title="A title", comments=()):
@@ -135,6 +136,8 @@ def test_a_commit_is_irees_and_not_llvms():
         ("Crash", "```\n$ iree-run-module --module=m.vmfb\nSegmentation fault\n```", Topic.RUNTIME),
         ("Crash", "```\n$ iree-compile m.mlir\nSegmentation fault\n```", Topic.COMPILE_FAILURE),
         ("Fails to compile", "```\nstatus.c:1:2: error: unknown type\nninja: build stopped\n```", Topic.BUILD),
+        ("Odd", f"It fails to compile.\n```\n$ iree-compile m.mlir\n{STATUS}\n```", Topic.COMPILE_FAILURE),
+        ("Odd", f"It compiles.\n```\n$ iree-compile m.mlir\n$ ./app\n{STATUS}\n```", Topic.RUNTIME),
         ("Wrong results for softmax", "It fails the check.", Topic.NUMERICS),
         ("Compilation is slow", "It takes 20 min.", Topic.SPEED),
         ("[Tracking] gaps", f"```\n{ERROR}\n```", Topic.TRACKING),
