@@ -87,9 +87,21 @@ def test_a_time_out_is_inconclusive_unless_the_report_is_of_a_hang(settings, eng
         as_reported = hang.triage(bench)
         ir = as_reported.case.reproducer.input.content.decode()
         otherwise = triaged(bench, report(ir, as_reported.case.reproducer.flags, SOLVE_ERROR))
-    assert as_reported.fingerprint.startswith("v2 hang: in ")
+    assert as_reported.status == "reproduced" and as_reported.fingerprint.startswith("v2 hang: ")
     assert otherwise.status == "inconclusive"
     assert "time limit of 2 s" in render_comment(otherwise)
+
+
+def test_a_hang_is_known_by_its_pass(settings, engine):
+    hang = case_named("hang-still")
+
+    def fingerprint(seconds):
+        limits = {"triage_compile_seconds": seconds, "triage_hang_seconds": seconds}
+        with hang.workbench(settings.model_copy(update=limits), engine) as bench:
+            return hang.triage(bench).fingerprint
+
+    # The compiler is stopped at an arbitrary point, and on rare occasions prints no usable stack.
+    assert "v2 hang: in Canonicalizer" in map(fingerprint, (2, 3, 4))
 
 
 def test_a_feature_that_the_compiler_ignores_makes_a_clean_compile_inconclusive(bench):
