@@ -52,7 +52,8 @@ def read_topic(
     fails = [clause for clause in said if clause.asserts("compile_fails")]
     if any(clause.order < 0 and (not named or clause.asserts("compiler_fails")) for clause in fails):
         named = None
-    only_compiles = _only_compiles(own) and not runtime_faults(said)
+    runs_nothing_else = _only_compiles(own)
+    only_compiles = runs_nothing_else and not runtime_faults(said)
     if not any(pasted.failure.error for pasted in certain) and _hangs(said, named, bool(fails) or only_compiles):
         return Topic.COMPILER_HANG
     if any(pasted.passage.by_reporter and not _is_overcome(pasted, named) for pasted in certain):
@@ -63,7 +64,7 @@ def read_topic(
     ends_badly = words("ends_badly").search(title) is not None and only_compiles
     if other := other_fault(own):
         # The compiler evaluates constants with the runtime, and passes on its errors.
-        is_the_compilers = other is Topic.RUNTIME and fails and not named and _only_compiles(own)
+        is_the_compilers = other is Topic.RUNTIME and fails and not named and runs_nothing_else
         return Topic.COMPILE_FAILURE if is_the_compilers else other
     has_an_error = only_compiles and any(one.passage.by_reporter and one.passage.is_code for one in failures)
     if is_quoted or (not named and (fails or ends_badly or has_an_error or _nothing_else_can_fail(own, said, has_ir))):
