@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from textwrap import shorten
 
 from bot.diagnosis.backends import backend_named
 from bot.issue.passages import Passage
@@ -89,6 +90,7 @@ def settings_in_scripts(
             rows = text.partition(" matrix:\n")[2].partition("steps:")[0].splitlines() + _TARGET_SET.findall(text)
             yield from (Clause(row[:MAX_CLAUSE], passage, order) for row in rows[:MAX_SCRIPT_LINES])
             if not rows and (flags := flags_in.get(id(passage))):
+                flags = shorten(flags, 2 * MAX_CLAUSE, placeholder="", break_on_hyphens=False)
                 yield Clause(flags, passage, order, inherited=claim_about(passage.before, passage.after))
 
 

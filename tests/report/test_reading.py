@@ -181,3 +181,9 @@ def test_a_function_in_a_sentence_that_is_no_input_is_noticed():
     report = read("So does func.func @other(%x: f16) { and so on")
     assert list(functions_in_prose(report, [b"func.func @main() {"])) == ["@other"]
     assert list(functions_in_prose(report, [b"func.func @other(%x: f16) {"])) == []
+
+
+def test_a_long_block_of_flags_is_cut_between_two_of_them():
+    flags = [f"--iree-opt-thing{number}=value" for number in range(300)]
+    [variation] = read("```cmake\n" + "".join(f'"{flag}"\n' for flag in flags) + "```").variations
+    assert 1100 < len(variation.name) <= 1200 and list(variation.flags) == flags[: len(variation.flags)]
