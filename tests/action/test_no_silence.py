@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
+from tests.support.github_state import stamp
 from tests.support.reports import FIXED
 from tests.support.service import wait_for
 
@@ -45,7 +46,7 @@ def test_a_refused_correction_is_not_taken_up_after_a_reset(runner):
     issue = runner.repository.open(*FIXED)
     issue.comment("/triage version 3.0.0")
     runner.answer()
-    issue.comment("/triage version 3.9.0", by="reporter")["created_at"] = f"{datetime.now(UTC) - timedelta(hours=1)}"
+    issue.comment("/triage version 3.9.0", by="reporter")["created_at"] = stamp(datetime.now(UTC) - timedelta(hours=1))
     issue.comment("/triage reset")
     runner.answer()
     issue.comment("/retest")

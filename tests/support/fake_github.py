@@ -1,4 +1,4 @@
-"""GitHub as a loopback server: it checks credentials, signs deliveries, and fails on request."""
+"""GitHub as a loopback server: it checks credentials, counts calls, signs deliveries, and fails on request."""
 
 import hashlib
 import hmac
@@ -8,6 +8,7 @@ import socket
 import threading
 import time
 import uuid
+from collections import Counter
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -19,12 +20,17 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 from flask import Flask, g, make_response, request
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from tests.support.github_routes import refuse, resolve, routes
-from tests.support.github_state import Repository, stamp
+from tests.support import github_description
+from tests.support.github_limits import Allowance
+from tests.support.github_routes import BY_ID, REPOSITORY, refuse, resolve, routes
+from tests.support.github_state import INSTALLATION, Repository, stamp
 from tests.support.upstream_routes import upstream_routes
 
 APP_ID, TOKEN, SECRET = 12345, "token-of-the-bot", "secret-of-the-webhook"
 EVERYTHING = {"issues": "write", "contents": "read", "metadata": "read", "actions": "read", "pull_requests": "read"}
+ACTIONS_LOGIN = "github-actions[bot]"
+_FOR_THE_APP = re.compile(r"/app\b|/repos.*/installation$")
+_NOT_THE_API = re.compile(r"/files/|/store/|.*/settings/apps/new$")
 
 
 @dataclass
@@ -64,13 +70,25 @@ def app_key():
 
 
 class FakeGitHub:
-    """With `webhook` set, events are sent there. Otherwise they gather in `outbox`."""
+    """With `webhook` set, events are sent there. Otherwise they gather in `outbox`.
+
+    An installation's token covers the repositories whose `installation` it is of. With the login of Actions, TOKEN
+    covers `workflow_repository`; with any other, every repository. Elsewhere a token may only read what is public.
+    """
+
+    app_id = APP_ID
 
     def __init__(self, as_app=False, login=None):
         self.as_app = as_app
         self.login = login or ("triage[bot]" if as_app else "triage-account")
         self.repositories, self.attachments = {}, {}
         self.granted, self.tokens = dict(EVERYTHING), {TOKEN: EVERYTHING}
+        self.events = ["issues", "issue_comment", "pull_request", "workflow_run"]
+        self.workflow_repository = "acme/widget"
+        self.installation_of = {}  # by token
+        self.spent = Counter()  # calls by token; "" is nobody
+        self.allowances = {}
+        self.mismatches = set()  # between answers and GitHub's description of them
         self.calls, self.faults, self.outbox, self.deliveries = [], [], [], []
         self.chaos = lambda: None  # gives a Fault for a call that no listed one matches
         self.webhook = None
@@ -101,16 +119,30 @@ class FakeGitHub:
         self.attachments[name] = text.encode()
         return f"{self.url}/files/{name}"
 
-    def issue_token(self, permissions):
+    def issue_token(self, permissions, installation=INSTALLATION):
         self.tokens[token := f"ghs_{uuid.uuid4().hex}"] = permissions
+        self.installation_of[token] = installation
         return token
+
+    def covers(self, token, repository):
+        """Whether a token may write to a repository, and see it if it is private."""
+        if token in self.installation_of:
+            return self.installation_of[token] == repository.installation
+        if token == TOKEN and self.login == ACTIONS_LOGIN:
+            return repository is self.repositories.get(self.workflow_repository)
+        return bool(token)
+
+    def allowance(self, token=TOKEN):
+        """The hour's calls of a token, or of nobody for "". The tokens of one installation share theirs."""
+        limit = 1000 if token == TOKEN and self.login == ACTIONS_LOGIN else 5000
+        return self.allowances.setdefault(self.installation_of.get(token, token), Allowance(limit if token else 60))
 
     def called(self, pattern):
         return [call for call in self.calls if re.search(pattern, call)]
 
     @property
     def writes(self):
-        return self.called(r"^(?!GET)\w+ /repos/")
+        return self.called(r"^(?!GET)\w+ /repos(itories)?/")
 
     def emit(self, event, payload):
         delivery = Delivery(event, payload)
@@ -140,6 +172,9 @@ class FakeGitHub:
         application = Flask(__name__)
         application.register_blueprint(routes)
         application.register_blueprint(upstream_routes)
+        for rule in list(application.url_map.iter_rules()):
+            if rule.rule.startswith(REPOSITORY):
+                application.add_url_rule(rule.rule.replace(REPOSITORY, BY_ID), rule.endpoint, methods=rule.methods)
         application.before_request(self._before)
         application.after_request(self._after)
         application.teardown_request(lambda _: g.pop("locked", False) and self.lock.release())
@@ -156,21 +191,31 @@ class FakeGitHub:
             if g.fault:
                 g.fault.times -= 1
         if g.fault and not g.fault.after_effect and (spoiled := _spoil(g.fault)):
+            g.is_spoiled = True
             return spoiled
         g.locked = self.lock.acquire()
         self._authenticate()
+        self._count()
         resolve(request.view_args or {})
         return None
 
     def _after(self, response):
+        if "allowance" in g:
+            response.headers.update(g.allowance.headers())
         if g.pop("locked", False):
             self.lock.release()
+        is_an_answer = request.url_rule and "is_spoiled" not in g and not _NOT_THE_API.match(request.path)
+        if is_an_answer and github_description.IS_INSTALLED:
+            # The description leaves out the addresses by id, which answer as those by name do.
+            path = re.sub(r"^/repositories/\d+", "/repos/owner/name", request.path)
+            body = response.get_json(silent=True)
+            self.mismatches.update(github_description.mismatches(request.method, path, response.status_code, body))
         return (g.fault and g.fault.after_effect and _spoil(g.fault)) or response
 
     def _authenticate(self):
         g.caller = request.headers.get("Authorization", "").partition(" ")[2]
         g.permissions = self.tokens.get(g.caller, EVERYTHING)
-        if re.match(r"/app\b|/repos/.*/installation$", request.path):
+        if _FOR_THE_APP.match(request.path):
             try:
                 claims = jwt.decode(g.caller, app_key().public_key(), algorithms=["RS256"], issuer=str(APP_ID))
             except jwt.PyJWTError:
@@ -178,6 +223,14 @@ class FakeGitHub:
             assert claims["exp"] <= time.time() + 600
         elif g.caller not in self.tokens and (g.caller or request.method != "GET"):
             refuse(401, "Bad credentials")
+
+    def _count(self):
+        if _FOR_THE_APP.match(request.path) or _NOT_THE_API.match(request.path):
+            return
+        self.spent[g.caller] += 1
+        g.allowance = self.allowance(g.caller)
+        if not g.allowance.spend():
+            refuse(403, "API rate limit exceeded")
 
 
 def _spoil(fault):
@@ -196,8 +249,7 @@ class _Quiet(WSGIRequestHandler):
 
 
 @contextmanager
-def fake_github(as_app=False, login=None):
-    github = FakeGitHub(as_app, login)
+def serving(github):
     threading.Thread(target=github.server.serve_forever, args=(0.01,), daemon=True).start()
     try:
         yield github
@@ -206,3 +258,8 @@ def fake_github(as_app=False, login=None):
             fault.released.set()
         github.server.shutdown()
         github.server.server_close()
+    assert not github.mismatches, "GitHub does not answer so:\n" + "\n".join(sorted(github.mismatches)[:20])
+
+
+def fake_github(as_app=False, login=None):
+    return serving(FakeGitHub(as_app, login))

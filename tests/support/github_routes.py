@@ -1,18 +1,24 @@
 """The fake GitHub's REST API, with the refusals and redirects that the real one is known for."""
 
 import base64
+import re
+from datetime import UTC, datetime, timedelta
 from urllib.parse import urlencode
 
 from flask import Blueprint, abort, g, jsonify, make_response, request
 
+from tests.support import github_shapes as shapes
+from tests.support.github_state import stamp
+
 routes = Blueprint("github", __name__)
 REPOSITORY = "/repos/<owner>/<name>"
+BY_ID = "/repositories/<int:repository_id>"  # every route under REPOSITORY answers here too
 ISSUE = REPOSITORY + "/issues/<int:number>"
 COMMENT = REPOSITORY + "/issues/comments/<int:comment_id>"
 
 
 def refuse(status, message, headers=None):
-    abort(make_response({"message": message}, status, headers or {}))
+    abort(make_response({"message": message, "documentation_url": shapes.NOWHERE}, status, headers or {}))
 
 
 def move(location):
@@ -31,14 +37,20 @@ def paged(items, wrap=lambda page: page):
 
 def resolve(values):
     """Turn the path's parts into `g.repository`, `g.issue` and `g.comment`."""
-    if "owner" not in values:
+    if "repository_id" in values:
+        wanted = values.pop("repository_id")
+        asked = next((found.name for found in g.github.repositories.values() if found.id == wanted), None)
+    elif "owner" in values:
+        asked = f"{values.pop('owner')}/{values.pop('name')}"
+    else:
         return
-    asked = f"{values.pop('owner')}/{values.pop('name')}"
     g.repository = g.github.repositories.get(asked) or refuse(404, "Not Found")
-    if g.repository.private and not g.caller:
+    if g.repository.private and not g.github.covers(g.caller, g.repository):
         refuse(404, "Not Found")
     if g.repository.name != asked:
         move(request.url.replace(asked, g.repository.name))
+    if request.method != "GET":
+        require_covered()
     if request.method != "GET" and g.repository.archived:
         refuse(403, "Repository was archived so is read-only.")
     if "number" in values:
@@ -46,13 +58,27 @@ def resolve(values):
         if g.issue.deleted:
             refuse(410, "This issue was deleted")
         if g.issue.moved_to:
-            move(request.url.replace(g.issue.url, g.issue.moved_to.url))
+            move(re.sub(r"^.*?/issues/\d+", g.issue.moved_to.url, request.url))
     if "comment_id" in values:
         wanted = values.pop("comment_id")
         found = (
             (issue, one) for issue in g.repository.issues.values() for one in issue.comments if one["id"] == wanted
         )
         g.issue, g.comment = next(found, None) or refuse(404, "Not Found")
+
+
+def rights():
+    return {"permissions": g.github.granted, "events": g.github.events}
+
+
+def shown_installation(number):
+    slug = g.github.login.removesuffix("[bot]")
+    return shapes.installation({"id": number, "app_id": g.github.app_id, "app_slug": slug} | rights())
+
+
+def require_covered():
+    if not g.github.covers(g.caller, g.repository):
+        refuse(403, "Resource not accessible by integration")
 
 
 def comment_body():
@@ -65,31 +91,38 @@ def comment_body():
 def user():
     if g.github.login.endswith("[bot]"):
         refuse(403, "Resource not accessible by integration")
-    return {"login": g.github.login}
+    return shapes.profile(g.github.login)
 
 
 @routes.get("/app")
 def app():
-    return {"slug": g.github.login.removesuffix("[bot]")}
+    return shapes.app({"id": g.github.app_id, "slug": g.github.login.removesuffix("[bot]")} | rights())
 
 
 @routes.get(REPOSITORY + "/installation")
 def installation():
-    return {"id": 100, "permissions": g.github.granted}
+    return shown_installation(g.repository.installation or refuse(404, "Not Found"))
 
 
-@routes.post("/app/installations/100/access_tokens")
-def access_token():
+@routes.get("/app/installations")
+def installations():
+    numbers = {repository.installation for repository in g.github.repositories.values()} - {None}
+    return paged([shown_installation(number) for number in sorted(numbers)])
+
+
+@routes.post("/app/installations/<int:installation_id>/access_tokens")
+def access_token(installation_id):
     asked = request.json["permissions"]
     if not asked or not asked.items() <= g.github.granted.items():
         refuse(422, "The permissions requested are not granted to this installation.")
-    return {"token": g.github.issue_token(asked)}, 201
+    expiry = stamp(datetime.now(UTC) + timedelta(hours=1))
+    return {"token": g.github.issue_token(asked, installation_id), "expires_at": expiry}, 201
 
 
 @routes.get("/app/hook/deliveries")
 def deliveries():
     shown = ("id", "guid", "event", "status_code", "delivered_at")
-    return paged([{name: one[name] for name in shown} for one in reversed(g.github.deliveries)])
+    return paged([shapes.delivery({name: sent[name] for name in shown}) for sent in reversed(g.github.deliveries)])
 
 
 @routes.post("/app/hook/deliveries/<int:delivery_id>/attempts")
@@ -108,13 +141,15 @@ def contents(path):
     if "contents" not in g.permissions:
         refuse(403, "Resource not accessible by integration")
     content = g.repository.files[path] if path in g.repository.files else refuse(404, "Not Found")
-    return {"type": "file", "size": len(content), "content": base64.encodebytes(content).decode()}
+    return shapes.file(path, {"type": "file", "size": len(content), "content": base64.encodebytes(content).decode()})
 
 
 @routes.get(REPOSITORY + "/collaborators/<login>/permission")
 def permission(login):
+    require_covered()
     role = g.repository.roles.get(login) or (refuse(404, "Not Found") if g.repository.private else "read")
-    return {"permission": {"maintain": "write", "triage": "read"}.get(role, role), "role_name": role}
+    level = {"maintain": "write", "triage": "read"}.get(role, role)
+    return {"permission": level, "role_name": role, "user": shapes.person(login) | {"role_name": role}}
 
 
 @routes.get(REPOSITORY + "/issues")
@@ -132,25 +167,27 @@ def issue():
 
 @routes.get(ISSUE + "/events")
 def events():
-    return paged(g.issue.events)
+    return paged([shapes.label_event(number, event) for number, event in enumerate(g.issue.events)])
 
 
 @routes.get(ISSUE + "/comments")
 def comments():
-    return paged(g.issue.comments)
+    return paged([shapes.comment(comment) for comment in g.issue.comments])
 
 
 @routes.get(REPOSITORY + "/issues/comments")
 def all_comments():
     found = [one for issue in g.repository.issues.values() for one in issue.comments]
-    return paged([one for one in found if one["created_at"] >= request.args.get("since", "")])
+    return paged(
+        [shapes.comment(comment) for comment in found if comment["created_at"] >= request.args.get("since", "")]
+    )
 
 
 @routes.post(ISSUE + "/comments")
 def create_comment():
     if g.issue.locked:
         refuse(403, "Unable to create comment because issue is locked.")
-    return g.issue.comment(comment_body(), by=g.github.login), 201
+    return shapes.comment(g.issue.comment(comment_body(), by=g.github.login)), 201
 
 
 @routes.route(COMMENT, methods=["PATCH", "DELETE"])
@@ -159,15 +196,16 @@ def change_comment():
         g.issue.delete_comment(g.comment, by=g.github.login)
         return "", 204
     g.issue.edit_comment(g.comment, comment_body(), by=g.github.login)
-    return g.comment
+    return shapes.comment(g.comment)
 
 
 @routes.post(COMMENT + "/reactions")
 def react():
+    reaction = shapes.dated(g.comment["id"]) | {"user": shapes.person(g.github.login)} | request.json
     if request.json["content"] in g.comment["reacted"]:
-        return {}, 200
+        return reaction, 200
     g.comment["reacted"].append(request.json["content"])
-    return {}, 201
+    return reaction, 201
 
 
 @routes.post(ISSUE + "/labels")
@@ -189,7 +227,7 @@ def remove_label(label):
 
 @routes.get(REPOSITORY + "/labels/<path:label>")
 def label(label):
-    return g.repository.labels.get(label) or refuse(404, "Not Found")
+    return shapes.label({"name": label} | (g.repository.labels.get(label) or refuse(404, "Not Found")))
 
 
 @routes.post(REPOSITORY + "/labels")
@@ -197,7 +235,7 @@ def define_label():
     if request.json["name"] in g.repository.labels:
         refuse(422, "Validation Failed")
     g.repository.labels[request.json["name"]] = request.json
-    return request.json, 201
+    return shapes.label(request.json), 201
 
 
 @routes.get("/files/<file_name>")

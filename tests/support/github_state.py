@@ -6,17 +6,17 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 from bot.issue.issue import BOT_MARKER
+from tests.support import github_shapes as shapes
+from tests.support.github_shapes import person
 from tests.support.upstream_state import History
 
+INSTALLATION = 100
 _ids = itertools.count(1000)
+_issue_ids = itertools.count(900_000)
 
 
 def stamp(moment=None):
     return (moment or datetime.now(UTC)).strftime("%Y-%m-%dT%H:%M:%SZ")
-
-
-def person(login):
-    return login and {"login": login, "type": "Bot" if login.endswith("[bot]") else "User"}
 
 
 @dataclass(eq=False)
@@ -30,6 +30,7 @@ class Repository:
     files: dict = field(default_factory=dict)
     roles: dict = field(default_factory=lambda: {"maintainer": "maintain", "triager": "triage"})
     id: int = field(default_factory=_ids.__next__)
+    installation: int | None = INSTALLATION  # None where the App is not installed
 
     @cached_property
     def history(self):
@@ -40,7 +41,8 @@ class Repository:
         return f"{self.github.url}/repos/{self.name}"
 
     def json(self):
-        return {"id": self.id, "full_name": self.name, "private": self.private, "archived": self.archived}
+        facts = {"id": self.id, "full_name": self.name, "private": self.private, "archived": self.archived}
+        return shapes.repository(facts | {"url": self.url})
 
     def open(self, title, body, author="reporter", announce=True, **fields):
         issue = Issue(self, len(self.issues) + 1, title, body, author, **fields)
@@ -74,6 +76,7 @@ class Issue:
     events: list = field(default_factory=list)
     created_at: str = field(default_factory=stamp)
     updated_at: str = field(default_factory=stamp)
+    id: int = field(default_factory=_issue_ids.__next__)
 
     @property
     def url(self):
@@ -97,14 +100,17 @@ class Issue:
 
     def json(self):
         plain = ("number", "title", "body", "state", "state_reason", "closed_at", "locked", "created_at", "updated_at")
-        return {name: getattr(self, name) for name in plain} | {
+        facts = {name: getattr(self, name) for name in plain} | {
+            "id": self.id,
             "url": self.url,
             "repository_url": self.repository.url,
             "user": person(self.author),
-            "labels": [{"name": name} for name in self.labels],
+            "labels": [shapes.label({"name": name}) for name in self.labels],
             "comments": len(self.comments),
-            **({"pull_request": {"url": self.url}} if self.pull_request else {}),
         }
+        if self.pull_request:
+            facts["pull_request"] = {"url": self.url} | shapes.links("diff html patch")
+        return shapes.issue(facts)
 
     def emit(self, event, action, sender, **extra):
         self.updated_at = stamp()

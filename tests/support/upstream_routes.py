@@ -2,6 +2,7 @@
 
 from flask import Blueprint, g, redirect, request
 
+from tests.support import github_shapes as shapes
 from tests.support.github_routes import REPOSITORY, paged, refuse
 from tests.support.upstream_state import shown
 
@@ -21,10 +22,16 @@ def artifacts_of(history):
 @routes.get(REPOSITORY + "/compare/<span>")
 def compare(span):
     history = g.repository.history
-    base, head = (history.ancestors(history.resolve(ref) or refuse(404, "Not Found")) for ref in span.split("..."))
+    ends = [history.resolve(ref) or refuse(404, "Not Found") for ref in span.split("...")]
+    base, head = map(history.ancestors, ends)
+    shared = [commit for sha, commit in history.commits.items() if sha in base and sha in head]
+    if not shared:
+        refuse(404, f"No common ancestor between {ends[0].sha} and {ends[1].sha}.")
     status = "identical" if base == head else "ahead" if base < head else "behind" if head < base else "diverged"
     commits = [one.json() for sha, one in history.commits.items() if sha in head - base]
-    facts = {"status": status, "ahead_by": len(commits), "total_commits": len(commits)}
+    facts = {"status": status, "ahead_by": len(commits), "behind_by": len(base - head), "total_commits": len(commits)}
+    facts |= {"base_commit": ends[0].json(), "merge_base_commit": shared[-1].json(), "url": request.base_url}
+    facts |= shapes.links("diff html patch permalink")
     return paged(commits, lambda page: facts | {"commits": page})
 
 
@@ -39,12 +46,12 @@ def commits_changing():
 @routes.get(REPOSITORY + "/commits/<ref>")
 def commit(ref):
     found = g.repository.history.resolve(ref) or refuse(422, f"No commit found for SHA: {ref}")
-    return found.json() | {"files": [{"filename": path} for path in found.paths]}
+    return found.json() | {"files": [shapes.changed_file(path) for path in found.paths]}
 
 
 @routes.get(REPOSITORY + "/git/matching-refs/tags/<start>")
 def tags(start):
-    return [{"ref": f"refs/tags/{tag}"} for tag in g.repository.history.tags if tag.startswith(start)]
+    return [shapes.tag(tag, sha) for tag, sha in g.repository.history.tags.items() if tag.startswith(start)]
 
 
 @routes.get(REPOSITORY + "/pulls")
@@ -67,14 +74,14 @@ def runs():
 
 @routes.get(REPOSITORY + "/actions/runs/<int:run_id>/artifacts")
 def artifacts_of_run(run_id):
-    return {
-        "artifacts": [one.json() for run in require("actions").runs if run["id"] == run_id for one in run["artifacts"]]
-    }
+    found = [artifact.json() for run in require("actions").runs if run["id"] == run_id for artifact in run["artifacts"]]
+    return {"total_count": len(found), "artifacts": found}
 
 
 @routes.get(REPOSITORY + "/actions/artifacts")
 def artifacts():
-    return {"artifacts": [one.json() for one in list(artifacts_of(require("actions")).values())[:-2:-1]]}
+    found = list(artifacts_of(require("actions")).values())
+    return {"total_count": len(found), "artifacts": [artifact.json() for artifact in found[-1:]]}
 
 
 @routes.get(REPOSITORY + "/actions/artifacts/<int:artifact_id>/zip")

@@ -7,9 +7,10 @@ import zipfile
 from dataclasses import dataclass, field
 from functools import cache
 
+from tests.support import github_shapes as shapes
 from tests.support.nightly_page import renamed_wheel
 
-ARTIFACT, FORK = "linux_x86_64_release_packages", {"id": 7, "full_name": "someone/iree"}
+ARTIFACT, FORK = "linux_x86_64_release_packages", shapes.repository({"id": 7, "full_name": "someone/iree"})
 RELEASED = {"3.0.0": "29c451b00ecc9f9e5466e9d1079e0d69147da700", "3.1.0": "d2242207764230ad398585a5771f9d54ce91b4c8"}
 _STAND_INS = {"3.0.0": "3.1.0rc20241201", "3.1.0": "3.2.0rc20250110"}  # wheels that other tests download too
 _ids = itertools.count(5000)
@@ -49,7 +50,7 @@ class Artifact:
     def json(self):
         self.digest = self.digest or f"sha256:{hashlib.sha256(self.content).hexdigest()}"
         facts = {"id": self.id, "name": ARTIFACT, "expired": self.expired, "digest": self.digest}
-        return facts | {"size_in_bytes": len(self.archive or self.wheel)}
+        return shapes.artifact(facts | {"size_in_bytes": len(self.archive or self.wheel)})
 
 
 @dataclass
@@ -62,8 +63,7 @@ class Commit:
     artifact: Artifact | None = None
 
     def json(self):
-        inner = {"message": f"{self.title}\n\nWhy.", "committer": {"date": f"{self.day}T12:00:00Z"}}
-        return {"sha": self.sha, "commit": inner, "parents": [{"sha": sha} for sha in self.parents]}
+        return shapes.commit(self.sha, f"{self.title}\n\nWhy.", f"{self.day}T12:00:00Z", self.parents)
 
 
 @dataclass
@@ -94,6 +94,7 @@ class History:
         wheel = real_wheel(holds) if isinstance(holds, str) else holds
         run = {"id": next(_ids), "head_sha": sha, "event": "push", "head_branch": "main", "conclusion": "failure"}
         run |= {"path": ".github/workflows/pkgci.yml", "head_repository": self.repository.json()}
+        run["repository"] = self.repository.json()
         self.runs.append(run := run | {"artifacts": [Artifact(wheel, built or sha)] if wheel else []} | fields)
         return run
 
@@ -130,15 +131,15 @@ class Pull:
         return f"fix-{self.number}"
 
     def json(self):
-        owner = self.source["full_name"].partition("/")[0]
-        return {
+        facts = {
             **{name: getattr(self, name) for name in ("number", "body", "state")},
             "title": "Mend it",
-            "user": {"login": self.author},
+            "user": shapes.person(self.author),
             "author_association": "CONTRIBUTOR",
-            "head": {"sha": self.head, "ref": self.branch, "label": f"{owner}:{self.branch}", "repo": self.source},
-            "base": {"sha": self.base, "ref": "main", "repo": self.history.repository.json()},
+            "head": _end_of_pull(self.source, self.branch, self.head),
+            "base": _end_of_pull(self.history.repository.json(), "main", self.base),
         }
+        return shapes.pull(facts)
 
     def push(self, action="synchronize"):
         self.base = self.base or self.history.head
@@ -157,9 +158,14 @@ class Pull:
 
     def _emit(self, event, action, **more):
         repository = self.history.repository
-        payload = {"action": action, "repository": repository.json(), "sender": {"login": self.author}}
+        payload = {"action": action, "repository": repository.json(), "sender": shapes.person(self.author)}
         return repository.github.emit(event, payload | more)
 
 
+def _end_of_pull(repository, branch, sha):
+    owner = repository["owner"]
+    return {"sha": sha, "ref": branch, "label": f"{owner['login']}:{branch}", "repo": repository, "user": owner}
+
+
 def shown(run):
-    return {name: value for name, value in run.items() if name != "artifacts"}
+    return shapes.run({name: value for name, value in run.items() if name != "artifacts"})
