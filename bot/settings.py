@@ -115,6 +115,10 @@ class Settings(BaseSettings):
         # Heroku writes postgres://, which SQLAlchemy rejects.
         return ("postgresql+psycopg" if scheme in ("postgres", "postgresql") else scheme) + separator + rest
 
+    @property
+    def cache_bytes(self) -> int:
+        return int(self.triage_cache_gb * 1024 * MB)
+
     def serves(self, repository: str) -> bool:
         return not self.triage_repositories or repository in self.triage_repositories
 

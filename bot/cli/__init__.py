@@ -27,7 +27,29 @@ def main() -> None:
     try:
         cli(prog_name="iree-triage")
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_unwritten_output()
         sys.exit(1)
-    except (TriageError, OSError) as error:
-        sys.exit(f"iree-triage: {' '.join(str(error).split())}")
+    except Exception as error:
+        if (line := _in_one_line(error)) is None:
+            raise
+        _drop_unwritten_output()
+        sys.exit(f"iree-triage: {' '.join(line.split())}")
+
+
+def _in_one_line(error: Exception) -> str | None:
+    """What to tell the user of an error, or None for a bug of ours, which needs its traceback."""
+    from sqlalchemy.exc import OperationalError
+
+    from bot.disk import DiskFull
+
+    if isinstance(error, OperationalError):
+        return "cannot use the database: " + str(error.orig).partition("\n")[0]
+    return str(error) if isinstance(error, TriageError | DiskFull | OSError) else None
+
+
+def _drop_unwritten_output() -> None:
+    """Or Python would try to write it again as it exits, and print a second error."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

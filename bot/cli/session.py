@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from bot import disk
 from bot.cli import terminal
 from bot.errors import TriageError
 from bot.issue.issue import Issue
@@ -45,6 +46,8 @@ def open_session(reference: str, files: Path | None) -> Iterator[Session]:
         issues = [issue]
     else:
         issues = read_issues(Path(reference))
+    # Opening a database on a full disk would give SQLite's "disk I/O error", which hides the cause.
+    disk.require_room(settings.triage_data_dir, "TRIAGE_DATA_DIR")
     links = Folder(files, settings) if files else None
     with (
         terminal.progress() as progress,

@@ -11,13 +11,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from bot import disk
 from bot.errors import TriageError
+from bot.settings import MB
+
+LARGEST_INSTALL_BYTES = 1024 * MB  # of a real build, with its archive beside it
 
 
 class CompilerCache:
     def __init__(self, root: Path, max_bytes: int) -> None:
         self._root = root / "compilers"
         self._locks = root / "locks"
+        self._too_little = root / "too-little-room"  # the free bytes with which an install last failed
         self._max_bytes = max_bytes
 
     @contextmanager
@@ -32,6 +37,15 @@ class CompilerCache:
             with suppress(OSError):
                 os.utime(folder)
             yield folder
+
+    def require_room(self) -> None:
+        """Raises DiskFull if the disk is full, or has hardly more room than an install has failed with."""
+        try:
+            too_little = float(self._too_little.read_text())
+        except (OSError, ValueError):
+            too_little = 0
+        if disk.free_bytes(self._root.parent) < too_little + disk.RESERVE_BYTES:
+            raise disk.DiskFull("TRIAGE_CACHE_DIR")
 
     def sizes(self) -> dict[str, int]:
         return {folder.name: size for _, size, folder in filter(None, map(_measured, self._root.glob("*")))}
@@ -72,28 +86,41 @@ class CompilerCache:
     def _install(self, folder: Path, fill: Callable[[Path], None]) -> None:
         if folder.is_dir():
             return
-        partial = folder.with_name(f"{folder.name}.partial")
-        shutil.rmtree(partial, ignore_errors=True)
         try:
-            partial.mkdir(parents=True)
-            fill(partial)
-            (partial / "size").write_text(str(_size_of(partial)))
-            partial.rename(folder)
-        except OSError as error:
-            raise TriageError(f"cannot install {folder.name}: {error.strerror}") from None
-        finally:
-            shutil.rmtree(partial, ignore_errors=True)
+            _fill_whole(folder, fill)
+        except disk.DiskFull:
+            free = disk.free_bytes(self._root.parent)
+            with suppress(OSError):
+                self._too_little.write_text(str(free if free < LARGEST_INSTALL_BYTES else 0))
+            raise
 
     @contextmanager
     def _lock(self, name: str, mode: int) -> Iterator[None]:
-        try:
+        with disk.writing_to("TRIAGE_CACHE_DIR"):
             self._locks.mkdir(parents=True, exist_ok=True)
             file = (self._locks / name).open("a")
-        except OSError as error:
-            raise TriageError(f"cannot write to TRIAGE_CACHE_DIR: {error.strerror}") from None
         with file:
             fcntl.flock(file, mode)
             yield
+
+
+def _fill_whole(folder: Path, fill: Callable[[Path], None]) -> None:
+    partial = folder.with_name(f"{folder.name}.partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    try:
+        partial.mkdir(parents=True)
+        fill(partial)
+        (partial / "size").write_text(str(_size_of(partial)))
+        partial.rename(folder)
+    except OSError as error:
+        if disk.is_lack_of_room(error):
+            raise disk.DiskFull("TRIAGE_CACHE_DIR") from None
+        raise TriageError(f"cannot install {folder.name}: {error.strerror}") from None
+    except TriageError:
+        disk.require_room(partial, "TRIAGE_CACHE_DIR")  # an installer may word a full disk in any way
+        raise
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
 
 
 def _measured(folder: Path) -> tuple[float, int, Path] | None:

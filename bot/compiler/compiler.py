@@ -22,7 +22,8 @@ from bot.compiler.output import MAX_LOG, read_log
 from bot.compiler.release import Release
 from bot.compiler.symbols import SILENT_SYMBOLIZER
 from bot.errors import TriageError
-from bot.sandbox.sandbox import Exit, Sandbox, Scratch
+from bot.sandbox.sandbox import Exit, Sandbox
+from bot.sandbox.scratch import Scratch
 from bot.settings import MB
 
 KNOWN_GOOD = File(
@@ -56,6 +57,11 @@ class Execution:
         """Its output as it was, IR dumps and all."""
         with self.scratch.output.open("rb") as output:
             return output.read(max_bytes)
+
+    def size_of(self, name: str) -> int | None:
+        """The size of a file that it wrote, or None if it wrote none of that name."""
+        path = self.scratch.work / name
+        return path.stat().st_size if path.resolve() == path and path.is_file() else None
 
     def written(self, pattern: str) -> list[File]:
         """The files that it wrote, as many as fit in the limit on unpacked input."""
@@ -213,7 +219,7 @@ class Compiler:
         environment = {"LLVM_SYMBOLIZER_PATH": str(symbolizer), "PYTHONPATH": str(self.site)}
         with self.sandbox.scratch() as scratch:
             for file in files:
-                (scratch.work / file.safe_name).write_bytes(file.content)
+                scratch.put(file.safe_name, file.content)
             readable = [*readable, *self.layout.readable, symbolizer]
             stamp = self.files.verify()
             ended = self.sandbox.run(argv, scratch, readable, seconds, environment, self.release.is_foreign)

@@ -61,7 +61,7 @@ class Compilers:
         self._named: dict[str, Build] = {}
         self.catalog = Catalog(settings)
         self.sandbox = Sandbox(settings, trusted)
-        self._cache = CompilerCache(settings.triage_cache_dir, int(settings.triage_cache_gb * 1024**3))
+        self._cache = CompilerCache(settings.triage_cache_dir, settings.cache_bytes)
         self._progress, self._on_damage = progress, on_damage
         self._held = ExitStack()
         self.runtimes = Runtimes(self.catalog, self._cache, self._held, progress)

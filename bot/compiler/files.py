@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from bot import disk
 from bot.compiler.origin import Origin
 from bot.report.wording import base_name
 
@@ -40,8 +41,14 @@ def safe_name(path: str) -> str:
 
 
 def write_atomically(path: Path, content: str | bytes, mode: int = 0o644) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as file:
-        file.write(content.encode() if isinstance(content, str) else content)
-        os.fchmod(file.fileno(), mode)
-    Path(file.name).replace(path)
+    """Write a file of the cache, so that no reader finds a part of it."""
+    with disk.writing_to("TRIAGE_CACHE_DIR"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=".")
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                os.fchmod(descriptor, mode)
+            Path(temporary).replace(path)
+        finally:
+            Path(temporary).unlink(missing_ok=True)

@@ -23,7 +23,8 @@ _ONLY_FOR_PIP = {"no-index", "proxy", "client-cert"}
 
 
 def versions_of(package: str) -> list[str]:
-    listing = run_pip("index", "versions", package, "--json", "--retries", "1", *_ANY_RELEASE, seconds=LIST_SECONDS)
+    options = ("--json", "--retries", "1", "--no-cache-dir", *_ANY_RELEASE)
+    listing = run_pip("index", "versions", package, *options, seconds=LIST_SECONDS)
     return list(json.loads(listing)["versions"])
 
 
@@ -35,7 +36,8 @@ def install_wheel(requirement: str, folder: Path) -> None:
         return
     for python in pythons:
         try:
-            run_pip(*install, *python, "--no-cache-dir", "--no-compile", "--upgrade", seconds=DOWNLOAD_SECONDS)
+            options = (*python, "--no-cache-dir", "--no-compile", "--upgrade")
+            run_pip(*install, *options, seconds=DOWNLOAD_SECONDS, cache_folder=folder)
             return
         except TriageError:
             if python is pythons[-1]:

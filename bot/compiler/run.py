@@ -11,8 +11,9 @@ from functools import cached_property
 from pathlib import Path
 
 from bot.compiler.build import Build
-from bot.compiler.compiler import Compiler
+from bot.compiler.compiler import Compiler, Execution
 from bot.compiler.files import File
+from bot.compiler.flags import is_a, split_flag
 from bot.diagnosis.backends import backend_in
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.log import read_failure
@@ -21,6 +22,7 @@ from bot.diagnosis.phrases import is_error_of_kind
 # These are ours, so commands that we show leave them out.
 NAME_THE_PASS = "--mlir-print-ir-after-failure"
 NAME_THE_CRASHING_PASS = "--mlir-pass-pipeline-crash-reproducer=crash.out"
+NO_OUTPUT = "exited with status 0 but wrote no output (found by iree-triage)"
 _NOT_LOADED = 127
 
 Keep = Callable[[File], None]
@@ -153,10 +155,24 @@ def _run(
         log, limit = done.log.replace(f" {NAME_THE_PASS}", ""), done.exit.limit
         if keep and not done.exit.code and (written := done.written(invocation.argv[-1])):
             keep(written[0])
+        lacks_output = _lacks_output(invocation, done)
     starved = (line[:200] for line in log.splitlines() if not line.startswith("   "))
     if done.exit.code < 0 and not limit and any(is_error_of_kind(line, "out_of_memory") for line in starved):
         limit = f"the memory limit of {compiler.sandbox.settings.triage_memory_mb} MB"
-    return Run(compiler.release, invocation.argv, done.exit.code, done.exit.seconds, log, limit, done.exit.timed_out)
+    run = Run(compiler.release, invocation.argv, done.exit.code, done.exit.seconds, log, limit, done.exit.timed_out)
+    if lacks_output and run.outcome is Outcome.OK:
+        # As a line of the log, it is cached, compared and shown as any other error is.
+        return replace(run, log=f"error: {invocation.tool} {NO_OUTPUT}\n{log}")
+    return run
+
+
+def _lacks_output(invocation: Invocation, done: Execution) -> bool:
+    """Whether the command asked for an output, a module or text, and got none."""
+    if any(is_a("listings", split_flag(flag)[0]) for flag in invocation.flags):
+        return False
+    size = done.size_of(invocation.argv[-1])
+    # iree-opt leaves its output empty where --verify-diagnostics finds just the errors that the input expects.
+    return size is None if invocation.tool == "iree-opt" else not size
 
 
 def this_cpu() -> str:

@@ -37,7 +37,7 @@ class Runtime:
         sandbox = self.compiler.sandbox
         with sandbox.scratch() as scratch:
             for file in files:
-                (scratch.work / file.safe_name).write_bytes(file.content)
+                scratch.put(file.safe_name, file.content)
             ended = sandbox.run([str(self.program), *arguments], scratch, self.readable, seconds, {}, True)
             yield Execution(ended, scratch, self.compiler)
 

@@ -5,7 +5,6 @@ import errno
 import os
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -36,7 +35,8 @@ def has_landlock() -> bool:
     try:
         import landlock
 
-        return bool(landlock.landlock_abi_version() >= 1 and seccomp_filter())
+        with _landlock_calls():
+            return bool(landlock.landlock_abi_version() >= 1 and seccomp_filter())
     except (OSError, RuntimeError, ImportError):
         return False
 
@@ -45,8 +45,17 @@ def has_landlock() -> bool:
 def has_bubblewrap() -> bool:
     if not shutil.which("bwrap"):
         return False
-    with tempfile.TemporaryDirectory() as scratch:
-        return subprocess.run([*bubblewrap([], Path(scratch)), "/bin/true"], capture_output=True).returncode == 0
+    return subprocess.run([*bubblewrap([], []), "/bin/true"], capture_output=True).returncode == 0
+
+
+@contextmanager
+def _landlock_calls() -> Iterator[None]:
+    """Makes the landlock package raise OSError when one of its calls fails, and only then."""
+    ctypes.set_errno(0)  # it judges a call by errno alone, which an earlier call may have left set
+    try:
+        yield
+    except ValueError:  # to explain a failure it parses the kernel's release, and cannot read one like 6.1.112+
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno())) from None
 
 
 @contextmanager
@@ -54,15 +63,16 @@ def landlock_ruleset(readable: Sequence[Path], scratch: Path) -> Iterator[int]:
     """The file descriptor of a ruleset, which confine.py applies."""
     from landlock import FSAccess, Ruleset
 
-    ctypes.set_errno(0)  # the package judges a call by errno alone, which an earlier call may have left set
-    ruleset = Ruleset()
+    with _landlock_calls():
+        ruleset = Ruleset()
+    special = FSAccess.MAKE_SYM | FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SOCK | FSAccess.MAKE_FIFO
     try:
-        for path in filter(Path.exists, (*map(Path, SYSTEM), *readable)):
-            listing = FSAccess.READ_DIR if path.is_dir() else FSAccess(0)
-            ruleset.allow(path, rules=FSAccess.READ_FILE | FSAccess.EXECUTE | listing)
-        ruleset.allow(os.devnull, rules=FSAccess.all_file() & ~FSAccess.EXECUTE)
-        special = FSAccess.MAKE_SYM | FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SOCK | FSAccess.MAKE_FIFO
-        ruleset.allow(scratch, rules=FSAccess.all() & ~special & ~FSAccess.EXECUTE)
+        with _landlock_calls():
+            for path in filter(Path.exists, (*map(Path, SYSTEM), *readable)):
+                listing = FSAccess.READ_DIR if path.is_dir() else FSAccess(0)
+                ruleset.allow(path, rules=FSAccess.READ_FILE | FSAccess.EXECUTE | listing)
+            ruleset.allow(os.devnull, rules=FSAccess.all_file() & ~FSAccess.EXECUTE)
+            ruleset.allow(scratch, rules=FSAccess.all() & ~special & ~FSAccess.EXECUTE)
         yield ruleset._fd
     finally:
         os.close(ruleset._fd)
@@ -82,17 +92,21 @@ def seccomp_filter(strict: bool = False) -> bytes:
         rules.add_rule(pyseccomp.ALLOW, call)
     for call, place, mask, value in ALLOWED_WITH if strict else ():
         rules.add_rule(pyseccomp.ALLOW, call, pyseccomp.Arg(place, pyseccomp.MASKED_EQ, mask, value))
-    with tempfile.TemporaryFile() as file:
-        rules.export_bpf(file)
-        file.seek(0)
-        return file.read()
+    # Through a pipe, which holds far more than the filter, so that a full temp folder cannot disable the sandbox.
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb") as exported:
+        with os.fdopen(writing, "wb") as pipe:
+            rules.export_bpf(pipe)
+        return exported.read()
 
 
-def bubblewrap(readable: Sequence[Path], scratch: Path) -> list[str]:
+def bubblewrap(readable: Sequence[Path], writable: Sequence[Path]) -> list[str]:
     """The start of a command line that runs the rest of it in empty namespaces."""
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
     command += ["--proc", "/proc", "--dev", "/dev"]
     for path in (*SYSTEM, *map(str, readable)):
         if not path.startswith(("/proc/", "/dev/")):
             command += ["--ro-bind-try", path, path]
-    return [*command, "--bind", str(scratch), str(scratch), "--remount-ro", "/dev", "--remount-ro", "/", "--"]
+    for path in map(str, writable):
+        command += ["--bind", path, path]
+    return [*command, "--remount-ro", "/dev", "--remount-ro", "/", "--"]

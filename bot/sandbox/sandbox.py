@@ -14,21 +14,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from bot import disk
 from bot.errors import TriageError
 from bot.sandbox import isolation, process_group
+from bot.sandbox.scratch import Scratch
 from bot.settings import MB, Settings
 
 WATCH_SECONDS = 0.2
 STACK_SECONDS = 5
 ABANDONED_SECONDS = 24 * 3600
+RESERVED_OUTPUT_BYTES = 1 * MB
 
 _CONFINE = Path(__file__).with_name("confine.py")
-
-
-@dataclass(frozen=True)
-class Scratch:
-    work: Path  # all that the process may write to
-    output: Path  # what it printed, kept out of its reach
 
 
 @dataclass(frozen=True)
@@ -37,6 +34,26 @@ class Exit:
     seconds: float
     timed_out: bool = False
     limit: str = ""  # the limit that stopped it, in words
+
+
+@dataclass
+class _Room:
+    """The free space around one process. Its checks raise DiskFull."""
+
+    scratch: Scratch
+    allowed_bytes: int
+    was_tight: bool = False  # the process could have filled the disk without passing its limit
+
+    def check(self) -> None:
+        disk.require_room(self.scratch.work, "TRIAGE_DATA_DIR")
+        self.was_tight = self.was_tight or disk.free_bytes(self.scratch.work) < self.allowed_bytes
+
+    def check_after(self, exit_code: int) -> None:
+        self.check()
+        # A compiler removes a file that it could not finish, so only its words may be left to tell of that.
+        # With plenty of room they are not believed, as an input can make the compiler print anything.
+        if exit_code and self.was_tight and self.scratch.tells_of_a_full_disk():
+            raise disk.DiskFull("TRIAGE_DATA_DIR")
 
 
 class Sandbox:
@@ -72,6 +89,8 @@ class Sandbox:
             with self.scratch() as scratch:
                 ended = self.run(["/bin/true"], scratch, [], seconds=60)
                 said = scratch.output.read_text(errors="replace").strip().rpartition("\n")[2][:200]
+        except disk.DiskFull:
+            return None  # that passes, and is reported for as long as it lasts
         except TriageError as error:
             return str(error)
         except OSError as error:
@@ -80,15 +99,12 @@ class Sandbox:
 
     @contextmanager
     def scratch(self) -> Iterator[Scratch]:
-        try:
-            self._root.mkdir(parents=True, exist_ok=True)
-            folder = tempfile.TemporaryDirectory(dir=self._root, ignore_cleanup_errors=True)
-        except OSError as error:
-            raise TriageError(f"cannot write to TRIAGE_DATA_DIR: {error.strerror}") from None
-        with folder:
-            scratch = Scratch(Path(folder.name, "work"), Path(folder.name, "output"))
-            scratch.work.mkdir()
-            yield scratch
+        with ExitStack() as stack:
+            with disk.writing_to("TRIAGE_DATA_DIR"):
+                self._root.mkdir(parents=True, exist_ok=True)
+                folder = stack.enter_context(tempfile.TemporaryDirectory(dir=self._root, ignore_cleanup_errors=True))
+                Path(folder, "work").mkdir()
+            yield Scratch(Path(folder, "work"), Path(folder, "output"))
 
     def remove_abandoned(self) -> None:
         """Remove the scratch folders that killed processes left."""
@@ -106,14 +122,19 @@ class Sandbox:
         environment: Mapping[str, str] | None = None,
         foreign: bool = False,
     ) -> Exit:
-        """`foreign` is for a stranger's program, as against a known one with a stranger's input."""
+        """`foreign` is for a stranger's program, as against a known one with a stranger's input.
+
+        Raises DiskFull if a lack of room on this machine may have changed what the process did.
+        """
         if foreign:
             self.require_isolation()
         seconds = seconds or self.settings.triage_compile_seconds
-        started = time.monotonic()
+        started, room = time.monotonic(), _Room(scratch, self.settings.triage_disk_mb * MB)
+        room.check()
         with self._started(argv, scratch, readable, seconds, environment or {}, foreign) as process:
-            timed_out, limit = self._watch(process.pid, Path(argv[0]).name, scratch, started + seconds)
+            timed_out, limit = self._watch(process.pid, Path(argv[0]).name, scratch, room, started + seconds)
         code = process.returncode
+        room.check_after(code)
         if self.kind == "bubblewrap" and code > 128:
             code = 128 - code
         if timed_out:
@@ -147,13 +168,14 @@ class Sandbox:
                 inherited.append(stack.enter_context(isolation.landlock_ruleset(readable, scratch.work)))
                 confinement = [str(inherited[1]), isolation.seccomp_filter(foreign).hex()]
             elif self.kind == "bubblewrap":
-                argv = [*isolation.bubblewrap(readable, scratch.work), *argv]
+                argv = [*isolation.bubblewrap(readable, [scratch.work]), *argv]
+            reserved = min(RESERVED_OUTPUT_BYTES, max(1, int(self.settings.triage_output_mb * MB)))
             process = subprocess.Popen(
                 [sys.executable, "-I", "-S", _CONFINE, str(lifeline), *confinement, *map(str, limits), *argv],
                 cwd=scratch.work,
                 env=environment,
                 stdin=subprocess.DEVNULL,
-                stdout=stack.enter_context(scratch.output.open("wb")),
+                stdout=stack.enter_context(scratch.recording(reserved)),
                 stderr=subprocess.STDOUT,
                 pass_fds=inherited,
                 start_new_session=True,
@@ -162,7 +184,7 @@ class Sandbox:
             stack.callback(process_group.kill, process.pid)
             yield process
 
-    def _watch(self, pid: int, program: str, scratch: Scratch, deadline: float) -> tuple[bool, str]:
+    def _watch(self, pid: int, program: str, scratch: Scratch, room: _Room, deadline: float) -> tuple[bool, str]:
         """Wait for the process to end, without reaping it. Returns whether it timed out, and any limit it passed."""
         ended = process_group.ending(pid)
         while not ended.wait(WATCH_SECONDS):
@@ -170,6 +192,7 @@ class Sandbox:
                 return False, f"the limit of {self.settings.triage_processes} processes"
             if limit := self._exceeded(scratch):
                 return False, limit
+            room.check()
             if time.monotonic() > deadline:
                 if process_group.abort(pid, program):
                     ended.wait(STACK_SECONDS)
@@ -179,12 +202,7 @@ class Sandbox:
     def _exceeded(self, scratch: Scratch) -> str:
         if scratch.output.stat().st_size > self.settings.triage_output_mb * MB:
             return f"the output limit of {self.settings.triage_output_mb:g} MB"
-        used = 0
-        for folder, _, names in os.walk(scratch.work):
-            for name in names:
-                with suppress(OSError):
-                    used += max(os.lstat(f"{folder}/{name}").st_size, 4096)
-        return self._disk_limit if used >= self.settings.triage_disk_mb * MB else ""
+        return self._disk_limit if scratch.used_bytes() >= self.settings.triage_disk_mb * MB else ""
 
     @property
     def _disk_limit(self) -> str:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from sqlalchemy.exc import SQLAlchemyError
 from structlog.contextvars import bound_contextvars
 
+from bot.disk import DiskFull
 from bot.errors import TriageError
 from bot.github.task_runner import Missed, perform
 from bot.github.visit import Bot
@@ -49,7 +50,7 @@ def attempt(bot: Bot, queue: Queue, job: Job, interrupted: bool = False) -> str 
 
 
 def _after_failure(bot: Bot, queue: Queue, job: Job, error: Exception) -> str | None:
-    expected = isinstance(error, TriageError)
+    expected = isinstance(error, TriageError | DiskFull)
     reason = str(error) if expected else f"{type(error).__name__}: {error}"
     reason = redact(bot.settings, reason).partition("\n")[0][:_MAX_REASON]
     strikes = job.strikes + (0 if isinstance(error, RateLimited | Missed) else 1)

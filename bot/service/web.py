@@ -17,6 +17,7 @@ from bot.errors import TriageError
 from bot.github_api.account import web_url
 from bot.service.dashboard.routes import dashboard_routes
 from bot.service.deadline import Deadline
+from bot.service.disks import own_disk_fault, workers_disk_faults
 from bot.service.logs import configure_logging
 from bot.service.metrics import ServiceCollector
 from bot.service.queue import Queue, open_service_database
@@ -53,11 +54,15 @@ def create_app(settings: Settings, engine: Engine) -> Flask:
     @writing
     def health() -> ResponseReturnValue:
         queue.check_writable()
-        NamedValues(engine).set("health check", time.time())  # only a real write finds a full disk
+        NamedValues(engine).set("health check", time.time())  # only a real write finds the database's disk full
         # Deliveries are safe while the database is up, so the lack of a worker is shown but is no failure.
-        live, faults = len(workers.live()), workers.sandbox_faults()
-        found = {"database": "ok", "workers": live} | ({"sandbox": faults[0]} if faults else {})
-        return found, 503 if faults and len(faults) >= live else 200
+        live = workers.live()
+        faults = {"sandbox": workers.sandbox_faults(), "disk": workers_disk_faults(engine, live)}
+        found = {"database": "ok", "workers": len(live)} | {kind: said[0] for kind, said in faults.items() if said}
+        if full := own_disk_fault(settings):
+            return found | {"disk": full}, 503
+        no_worker_can_work = any(said and len(said) >= len(live) for said in faults.values())
+        return found, 503 if no_worker_can_work else 200
 
     @app.errorhandler(SQLAlchemyError)
     def database_down(error: SQLAlchemyError) -> ResponseReturnValue:

@@ -15,6 +15,7 @@ from bot.github.visit import Bot
 from bot.github_api.account import Account
 from bot.sandbox.sandbox import Sandbox
 from bot.service.chores import keep_house
+from bot.service.disks import report_own_disk
 from bot.service.lease import Lease
 from bot.service.logs import configure_logging
 from bot.service.queue import APPLICATION, VERSION, Queue, open_service_database
@@ -49,6 +50,7 @@ def run_worker(settings: Settings, worker_id: str | None = None) -> NoReturn:
     _launch(bot, queue, worker_id)
     _start(lambda: lease.adopt_orphans(queue, stopping))
     _start(lambda: keep_house(bot, queue, stopping))
+    _start(lambda: report_own_disk(settings, bot.engine, stopping))
     log.info("worker ready", extra={"worker": worker_id})
 
     _wait(lease, lambda: bool(signals))

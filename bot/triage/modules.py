@@ -72,7 +72,7 @@ class Modules:
                 return kept
         with compiler.execute(invocation.tool, invocation.argv[1:], (*invocation.extras, invocation.input)) as done:
             written = done.written(invocation.argv[-1])
-        if done.exit.code or not written:
+        if done.exit.code or not written or not written[0].content:
             raise TriageError(f"its module could not be made again: {done.exit.limit or 'it failed or is too large'}")
         self.keep(compiler.release, invocation, written[0])
         return written[0]

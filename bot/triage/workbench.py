@@ -22,10 +22,9 @@ from bot.triage.owners import Owners
 if TYPE_CHECKING:
     from bot.triage.modules import Modules
 
-# Raise this when the same compile would give another stored log.
-LOG_FORMAT = 1
+# Raise this when the same compile would give another stored log, or when stored results can no longer be believed.
+LOG_FORMAT = 2
 MAX_DERIVED_BYTES = 8 * MB
-_CONFIRMED = " confirmed"
 
 T = TypeVar("T")
 Derivation = Callable[[File, Compiler, Sequence[str]], File | None]
@@ -94,10 +93,9 @@ class Workbench:
         if stored := self._results.get(key):
             timed_out = seconds is not None and stored.seconds >= seconds
             limit = f"the time limit of {seconds:g} s" if timed_out else ""
-            run = Run(compiler.release, invocation.argv, stored.exit_code, stored.seconds, stored.log, limit, timed_out)
-            # Earlier versions stored silent crashes without asking whether the compiler was sound.
-            if not run.crashed_silently or self._results.get(key + _CONFIRMED):
-                return run
+            return Run(
+                compiler.release, invocation.argv, stored.exit_code, stored.seconds, stored.log, limit, timed_out
+            )
         self.progress(f"Compiling {invocation.input.safe_name} on {compiler.release}")
         run = run_compiler(
             compiler, invocation, seconds, partial(self.modules.keep, compiler.release, invocation) if keep else None
@@ -105,8 +103,6 @@ class Workbench:
         # A limit says more about this machine and its load than about the input.
         if (not run.limit or (seconds is not None and run.timed_out)) and not run.is_our_fault:
             self._results.put(key, StoredResult(run.exit_code, run.seconds, run.log))
-            if run.crashed_silently:
-                self._results.put(key + _CONFIRMED, StoredResult(0, 0, ""))
         return run
 
     def _derived(self, make: Derivation, source: File, compiler: Compiler, flags: tuple[str, ...]) -> File | None:

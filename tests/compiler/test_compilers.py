@@ -11,6 +11,7 @@ from bot.compiler.compilers import Compilers
 from bot.compiler.nightly_page import read_nightlies
 from bot.compiler.pip_settings import read_pip_settings
 from bot.compiler.release import Release
+from bot.disk import DiskFull
 from bot.errors import TriageError
 from tests.support.nightly_page import nightly_page
 
@@ -111,7 +112,7 @@ def test_a_failed_install_leaves_nothing(tmp_path):
         filling(10)(folder)
         raise OSError(28, "No space left on device")
 
-    with pytest.raises(TriageError, match="No space left"), CompilerCache(tmp_path, 1000).using("1", failing):
+    with pytest.raises(DiskFull), CompilerCache(tmp_path, 1000).using("1", failing):
         pass
     assert installed(tmp_path) == []
 

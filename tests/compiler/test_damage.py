@@ -9,14 +9,12 @@ import pytest
 
 from bot.compiler import package_index
 from bot.compiler.compilers import Compilers
-from bot.compiler.files import File
 from bot.compiler.release import Release
-from bot.compiler.run import Invocation, Outcome
+from bot.compiler.run import Outcome
 from bot.errors import TriageError
 from bot.settings import Settings
-from bot.store.results import Results, StoredResult
-from bot.triage.workbench import LOG_FORMAT, Workbench
-from tests.support.compiling import CPU, GOOD_IR, NEWEST, compiled, report, triaged
+from bot.triage.workbench import Workbench
+from tests.support.compiling import GOOD_IR, NEWEST, compiled, report, triaged
 from tests.support.copied_compilers import installing_copies
 
 OLD = "3.1.0"
@@ -131,14 +129,3 @@ def test_spoiled_notes_are_made_again(folder, installs, settings):
     with Compilers(settings) as compilers:
         assert "iree-hal-target-backends" in compilers.get(Release(OLD)).flags()
     assert (folder / "symbolizer").read_text().endswith("done\n") and installs == [OLD]
-
-
-@pytest.mark.parametrize(
-    ("stored", "believed"),
-    [(StoredResult(-7, 0.01, ""), Outcome.OK), (StoredResult(1, 0.01, "a.mlir:1:1: error: stored\n"), Outcome.ERROR)],
-    ids=["silent-crash", "error"],
-)
-def test_of_the_results_that_an_earlier_version_stored_only_a_silent_crash_is_doubted(stored, believed, engine):
-    invocation = Invocation("iree-compile", CPU, File("input.mlir", GOOD_IR.encode()))
-    Results(engine).put(invocation.key(Release(NEWEST), LOG_FORMAT, False, None, 0), stored)
-    assert outcome(Settings(), engine, NEWEST) is believed

@@ -186,3 +186,23 @@ def test_a_python_without_pidfd_open_sees_a_process_end_and_stops_one_that_does_
     monkeypatch.delattr(os, "pidfd_open", raising=False)  # as conda-forge builds it
     assert shell(settings, "exit 3")[0].code == 3
     assert shell(settings, "sleep 60", seconds=0.1)[0].timed_out
+
+
+def test_bubblewrap_is_tried_on_a_kernel_without_landlock_whatever_its_name():
+    if not (isolation.has_bubblewrap() and isolation.has_landlock()):
+        pytest.skip("needs bubblewrap, and libseccomp to take Landlock away")
+    script = (
+        "import errno, platform, pyseccomp\n"
+        "platform.release = lambda: '6.1.112+'\n"
+        "rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)\n"
+        "rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), 444)\n"
+        "rules.load()\n"
+        "from bot.sandbox.sandbox import Sandbox, Settings\n"
+        "print(Sandbox(Settings()).kind)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "bubblewrap\n"
+
+
+def test_words_about_a_full_disk_are_not_believed_where_there_is_room(settings):
+    ended, output = shell(settings, "echo No space left on device; exit 1", triage_disk_mb=1)
+    assert (ended.code, output) == (1, "No space left on device\n")

@@ -68,4 +68,4 @@ def failing(error=PADDING_ERROR):
     )
 
 
-PASSING = made_up_wheel(STARTS)
+PASSING = made_up_wheel(f'{STARTS}\nwhile [ $# -gt 1 ] && [ "$1" != -o ]; do shift; done; echo module > "$2"')

@@ -50,9 +50,9 @@ class Service:
         own = {"PORT": str(port), "TRIAGE_HOST": "127.0.0.1", "WEB_CONCURRENCY": "1"}
         self.settings = BRISK | own | {"TRIAGE_DATA_DIR": str(folder / "data")} | settings
 
-    def start(self, *arguments, **settings):
+    def start(self, *arguments, python=(sys.executable,), **settings):
         with self.log_path.open("a") as log:
-            command, environment = [sys.executable, "-m", "bot", *arguments], self._environment(settings)
+            command, environment = [*python, "-m", "bot", *arguments], self._environment(settings)
             process = subprocess.Popen(command, env=environment, stdout=log, stderr=log, start_new_session=True)
         self.processes.append(process)
         return process

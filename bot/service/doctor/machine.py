@@ -15,6 +15,7 @@ from bot.compiler.catalog import Catalog
 from bot.compiler.compiler import KNOWN_GOOD, LOCAL_CPU
 from bot.compiler.compilers import Compilers
 from bot.compiler.run import Invocation, Outcome, run_compiler
+from bot.disk import DiskFull
 from bot.errors import TriageError
 from bot.service.doctor.check import Check, Health
 from bot.settings import MB, Settings
@@ -56,7 +57,7 @@ def check_sandbox(settings: Settings) -> Check:
         try:
             compiler = compilers.get(compilers.target(importlib.metadata.version("iree-base-compiler")).release)
             run = run_compiler(compiler, Invocation("iree-compile", LOCAL_CPU, KNOWN_GOOD))
-        except (TriageError, OSError) as error:
+        except (TriageError, DiskFull, OSError) as error:
             return Check("sandbox", Health.FAULT, str(error), mend)
     if run.outcome is not Outcome.OK:
         why = run.limit or (run.failure.summary[:200] if run.failure else "")
@@ -74,10 +75,8 @@ def check_nightly_page(settings: Settings) -> Check:
         return Check("nightly page", Health.WARNING, found, "Unset TRIAGE_NIGHTLY_INDEX.")
     try:
         nightlies = catalog.nightlies()
-    except OSError as error:
-        return Check(
-            "nightly page", Health.FAULT, f"its copy cannot be kept: {error.strerror}", "Mend TRIAGE_CACHE_DIR."
-        )
+    except DiskFull as error:
+        return Check("nightly page", Health.FAULT, f"its copy cannot be kept: {error}", "Free some space.")
     if not nightlies:
         return Check("nightly page", Health.FAULT, catalog.no_nightly_reason, mend)
     newest = nightlies[-1]
@@ -88,7 +87,7 @@ def check_nightly_page(settings: Settings) -> Check:
 
 
 def check_disk(settings: Settings) -> Iterator[Check]:
-    yield _room("TRIAGE_CACHE_DIR", settings.triage_cache_dir, settings.triage_cache_gb * GB, "TRIAGE_CACHE_GB")
+    yield _room("TRIAGE_CACHE_DIR", settings.triage_cache_dir, settings.cache_bytes, "TRIAGE_CACHE_GB")
     yield _room("TRIAGE_DATA_DIR", settings.triage_data_dir, settings.triage_disk_mb * MB, "TRIAGE_DISK_MB")
 
 
