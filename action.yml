@@ -34,7 +34,7 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v6
+      uses: actions/setup-python@ece7cb06caefa5fff74198d8649806c4678c61a1 # v6.3.0
       with:
         python-version: "3.11" # the one that most IREE releases have a wheel for
         update-environment: false
@@ -69,7 +69,7 @@ runs:
     # A cache cannot be overwritten, so each is saved under a new key and the newest is found by its prefix.
     - name: Restore the releases
       if: ${{ steps.look.outputs.idle != 'true' }}
-      uses: actions/cache/restore@v5
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/iree-triage/cache/compilers
         key: iree-triage-releases-${{ runner.arch }}-${{ github.run_id }}-${{ github.run_attempt }}
@@ -77,7 +77,7 @@ runs:
 
     - name: Restore the history
       if: ${{ steps.look.outputs.idle != 'true' }}
-      uses: actions/cache/restore@v5
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/iree-triage/history.sqlite
         key: iree-triage-history-${{ github.run_id }}-${{ github.run_attempt }}
@@ -109,14 +109,14 @@ runs:
     # Runs for issues and comments can only read caches, so sweeps save: the releases when their choice has changed.
     - name: Save the releases
       if: ${{ !cancelled() && steps.triage.outputs.new-compilers == 'true' }}
-      uses: actions/cache/save@v5
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/iree-triage/cache/compilers
         key: iree-triage-releases-${{ runner.arch }}-${{ github.run_id }}-${{ github.run_attempt }}
 
     - name: Save the history
       if: ${{ !cancelled() && steps.triage.outputs.has-history == 'true' && !github.event.issue && !github.event.workflow_run }}
-      uses: actions/cache/save@v5
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/iree-triage/history.sqlite
         key: iree-triage-history-${{ github.run_id }}-${{ github.run_attempt }}

@@ -44,7 +44,7 @@ jobs:
       cancel-in-progress: false
       queue: max # by default a newer run cancels the one that waits, which may be an edit's or a `release`
     steps:
-      - uses: OWNER/iree-triage@COMMIT # the repository that holds your copy, and a commit of it
+      - uses: OWNER/iree-triage@COMMIT # the repository that holds your copy, and a commit's full hash
         with:
           release: ${{ inputs.release || false }}
           report: ${{ inputs.report || github.event.schedule == '17 6 * * 1' }}

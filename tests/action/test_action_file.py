@@ -1,5 +1,6 @@
 """action.yml and the example workflow. Its scripts are really run; the runner's own steps cannot be."""
 
+import re
 import shutil
 import subprocess
 
@@ -17,6 +18,11 @@ def test_no_script_holds_an_expression_and_no_step_is_given_issue_text():
     assert scripts
     assert not any("${{" in script for script in scripts)
     assert not any("github.event" in value for value in given)
+
+
+def test_every_action_that_is_used_is_pinned_to_a_hash():
+    used = [step["uses"] for step in STEPS if "uses" in step]
+    assert used and [name for name in used if not re.fullmatch(r"[\w/-]+@[0-9a-f]{40}", name)] == []
 
 
 @pytest.fixture(scope="module")
