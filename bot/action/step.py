@@ -50,6 +50,7 @@ def calls_for_work(settings: Settings, workflow: Workflow) -> bool:
         raise TriageError(f"`action` takes {', '.join(EVENTS)}, {' and '.join(SWEEP_EVENTS)}, not {workflow.event!r}")
     if not settings.serves(workflow.repository):
         raise TriageError(f"{workflow.repository} is not in TRIAGE_REPOSITORIES")
+    settings = _serving_only(workflow.repository, settings)
     account = Account(settings)
     account.require_credentials()
     tasks = tasks_for_event(workflow.event, workflow.payload, workflow.run, settings)
@@ -59,6 +60,7 @@ def calls_for_work(settings: Settings, workflow: Workflow) -> bool:
 def run_step(settings: Settings, workflow: Workflow, history: Path | None, release: bool) -> Outcome:
     if not calls_for_work(settings, workflow):
         return Outcome([NOTHING_TO_DO])
+    settings = _serving_only(workflow.repository, settings)
     account, outcome = Account(settings), Outcome()
     tasks = tasks_for_event(workflow.event, workflow.payload, workflow.run, settings)
     with throw_away_database(settings, history) as (own, engine):
@@ -72,6 +74,11 @@ def run_step(settings: Settings, workflow: Workflow, history: Path | None, relea
             _sweep(bot, workflow.repository, release, outcome)
         outcome.withheld = Withheld(engine).latest(_MAX_WITHHELD)[::-1]
     return outcome
+
+
+def _serving_only(repository: str, settings: Settings) -> Settings:
+    """A workflow's token writes nowhere else, and another repository's workflows comment under the same login."""
+    return settings.model_copy(update={"triage_repositories": (repository,)})
 
 
 def _answer(bot: Bot, tasks: list[Task], outcome: Outcome) -> None:
