@@ -25,6 +25,7 @@ def main() -> None:
         fake_github() as github,
         service_for(github, Path(folder), TRIAGE_NIGHTLY_INDEX=page.url) as service,
     ):
+        github.calls_an_hour = 10**9  # hours of work are done in minutes
         service.start("serve", TRIAGE_SWEEP="true", TRIAGE_CHORE_SECONDS="5")
         service.wait_for_web()
         service.wait_for(lambda: service.logged("swept"), 300)

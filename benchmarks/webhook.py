@@ -83,6 +83,7 @@ def measure(kind, count):
         empty_route() as empty_port,
         SPAWN.Pool(1) as sender,  # apart from the fake GitHub, which would slow it
     ):
+        github.calls_an_hour = 10**9  # hours of work are done in minutes
         service.start("serve")
         service.wait_for_web()
         port, requests = int(service.settings["PORT"]), new_issues(github.repository(), BACKLOG + count)

@@ -25,6 +25,7 @@ def main() -> int:
     parser.add_argument("--jobs", type=int, default=1000)
     batch = max(1, parser.parse_args().jobs // SAMPLES)
     with tempfile.TemporaryDirectory() as folder, fake_github() as github, service_for(github, Path(folder)) as service:
+        github.calls_an_hour = 10**9  # hours of work are done in minutes
         service.start("serve", "--no-worker")
         worker, repository, sizes = psutil.Process(service.start("worker").pid), github.repository(), []
         service.wait_for_web()

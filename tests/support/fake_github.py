@@ -87,7 +87,7 @@ class FakeGitHub:
         self.workflow_repository = "acme/widget"
         self.installation_of = {}  # by token
         self.spent = Counter()  # calls by token; "" is nobody
-        self.allowances = {}
+        self.calls_an_hour, self.allowances = 5000, {}
         self.mismatches = set()  # between answers and GitHub's description of them
         self.calls, self.faults, self.outbox, self.deliveries = [], [], [], []
         self.chaos = lambda: None  # gives a Fault for a call that no listed one matches
@@ -134,7 +134,7 @@ class FakeGitHub:
 
     def allowance(self, token=TOKEN):
         """The hour's calls of a token, or of nobody for "". The tokens of one installation share theirs."""
-        limit = 1000 if token == TOKEN and self.login == ACTIONS_LOGIN else 5000
+        limit = 1000 if token == TOKEN and self.login == ACTIONS_LOGIN else self.calls_an_hour
         return self.allowances.setdefault(self.installation_of.get(token, token), Allowance(limit if token else 60))
 
     def called(self, pattern):

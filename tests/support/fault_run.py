@@ -32,6 +32,7 @@ class Outcome:
 
 def fault_run(folder, database, deliveries, kills, failing=0.2, seed=0):
     with fake_github(as_app=True) as github, service_for(github, folder, **SETTINGS | database) as service:
+        github.calls_an_hour = 10**9  # hours of work are done in minutes
         run = _Run(github, service, seed)
         run.start(failing)
         for number in range(kills):
