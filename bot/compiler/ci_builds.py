@@ -15,8 +15,8 @@ from bot.compiler.catalog import Catalog
 from bot.compiler.release import Release, parse_release, release_at
 from bot.errors import TriageError
 from bot.github_api import artifacts, history
-from bot.github_api.artifacts import Artifact
-from bot.github_api.errors import NotFound
+from bot.github_api.artifacts import Artifact, Forbidden
+from bot.github_api.errors import NotFound, RateLimited
 from bot.github_api.history import NotInUpstream, UpstreamCommit
 from bot.github_api.pull_requests import PullRequest, pull_request
 from bot.github_api.upstream import Upstream
@@ -67,6 +67,7 @@ class CiBuilds:
     def __init__(self, upstream: Upstream, catalog: Catalog) -> None:
         self.upstream, self._catalog = upstream, catalog
         self._commits: dict[str, CommitBuild] = {}
+        self.refusal: TriageError | None = None  # one that every further download of this job would meet too
 
     def commit(self, ref: str) -> Build:
         """A commit that a release was made from is that release, whose wheel does not expire."""
@@ -104,6 +105,17 @@ class CiBuilds:
         return f"{own}-{hashlib.sha256(source.encode()).hexdigest()[:12]}"
 
     def install(self, build: Build, progress: Callable[[str], None], site: Path) -> None:
+        if self.upstream.is_anonymous:
+            self.refusal = Forbidden(self.upstream)  # known beforehand, which saves some of only 60 calls an hour
+        if self.refusal:
+            raise self.refusal
+        try:
+            self._download(build, progress, site)
+        except (Forbidden, RateLimited) as error:
+            self.refusal = error
+            raise
+
+    def _download(self, build: Build, progress: Callable[[str], None], site: Path) -> None:
         if isinstance(build, PullRequestBuild):
             artifact = build.artifact
         else:

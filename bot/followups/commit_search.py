@@ -42,14 +42,21 @@ def search_commits(probes: Probes, low: Build, high: Build, span: Span) -> Narro
     ends_in_high = bool(commits) and _is_of_a_commit(high) and not span.cut
     builds = [low, *compilers.ci.following(low, commits[:-1] if ends_in_high else commits), high]
     answers = {probes.result(low): False, probes.result(high): True}
-    # A commit that does neither as the ends do is broken for a reason of its own.
-    low, high = narrow(builds, lambda build: answers.get(probes.result(build)))
+
+    def is_late(build: Build) -> bool | None:
+        if compilers.ci.refusal:
+            return None
+        # A commit that does neither as the ends do is broken for a reason of its own.
+        return answers.get(probes.result(build))
+
+    low, high = narrow(builds, is_late)
     start, end = builds.index(low), builds.index(high)
     left = Span(commits[start:end], span.cut * (end == len(builds) - 1))
     if between := builds[start + 1 : end]:
         tried = [probes.steps[build] for build in between if build in probes.steps]
         skipped = (step.detail if step.result is Result.SKIPPED else f"a commit {step.result}" for step in tried[::-1])
-        return Narrowed(low, high, left, blurred_by=next(skipped, "the search reached its limit"))
+        why = str(compilers.ci.refusal or next(skipped, "the search reached its limit"))
+        return Narrowed(low, high, left, blurred_by=why)
     if left.cut:
         return Narrowed(low, high, left, blurred_by=f"the newest {left.cut} commits of the range were not listed")
     if (

@@ -6,19 +6,22 @@ from dataclasses import dataclass
 from bot.errors import TriageError
 from bot.followups.commit_search import MAX_TITLE
 from bot.followups.findings import Commit
-from bot.followups.suspects import MAX_INPUT, clues_of, suspects
+from bot.followups.suspects import MAX_INPUT, MAX_LOOKED_AT, MAX_LOOKED_AT_ANONYMOUSLY, clues_of, suspects
 from bot.github_api.history import Span, commit_named, commits_changing
 from bot.github_api.upstream import Upstream
 from bot.triage.result import Triage
 
 
 def guesses(span: Span, triage: Triage, upstream: Upstream) -> tuple[Commit, ...]:
+    if not span.commits:
+        return ()
     input = triage.case.reproducer.input if triage.case else None
     text = input.content[:MAX_INPUT].decode(errors="replace") if input and not input.is_bytecode else ""
     location = triage.source.location if triage.source else None
     clues = clues_of(triage.failure, location, triage.issue, text, upstream.name)
     by_hash = {commit.sha: commit for commit in span.commits}
-    likeliest = (by_hash[sha] for sha in suspects(clues, span.commits, _UpstreamChanges(upstream, span)))
+    looks = MAX_LOOKED_AT_ANONYMOUSLY if upstream.is_anonymous else MAX_LOOKED_AT
+    likeliest = (by_hash[sha] for sha in suspects(clues, span.commits, _UpstreamChanges(upstream, span), looks=looks))
     return tuple(Commit(one.sha, one.title[:MAX_TITLE], (), one.pull_request) for one in likeliest)
 
 

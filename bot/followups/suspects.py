@@ -17,6 +17,7 @@ from bot.issue.issue import Issue
 
 SHOWN = 3
 MAX_LOOKED_AT = 30  # commits whose files are asked for, at a request each
+MAX_LOOKED_AT_ANONYMOUSLY = 6  # of 60 requests an hour
 MAX_MESSAGE = 8000
 MAX_INPUT = 256 * 1024
 
@@ -64,7 +65,9 @@ def clues_of(failure: Failure | None, location: Location | None, issue: Issue, i
     return Clues(words, location, _reference_to(issue, upstream))
 
 
-def suspects(clues: Clues, commits: Sequence[Described], changes: Changes, count: int = SHOWN) -> list[str]:
+def suspects(
+    clues: Clues, commits: Sequence[Described], changes: Changes, count: int = SHOWN, looks: int = MAX_LOOKED_AT
+) -> list[str]:
     """The hashes of the likeliest commits, the likeliest first. One that names the issue goes before any other."""
     scores = _scores(clues, commits, changes)
     naming = {commit.sha: _names(clues, commit.message[:MAX_MESSAGE]) for commit in commits}
@@ -77,7 +80,7 @@ def suspects(clues: Clues, commits: Sequence[Described], changes: Changes, count
     while True:
         best = sorted((sha for sha in scores if any(rank(sha))), key=rank, reverse=True)[:count]
         unknown = next((sha for sha in best if sha not in looked_at and not naming[sha]), None)
-        if unknown is None or len(looked_at) == MAX_LOOKED_AT:
+        if unknown is None or len(looked_at) == looks:
             return best
         looked_at.add(unknown)
         if paths := changes.paths_changed_by(unknown):

@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 def fetch_issue(settings: Settings, repository: str, number: int) -> tuple[Issue, RepositoryConfig]:
     try:
         account = Account(settings)
-        with account.repository(repository_name(repository)) as source:
+        with account.reading(repository_name(repository)) as source:
             is_someone = account.is_app or settings.github_token or settings.triage_bot_login
             thread = Thread.read(source, number, account.login if is_someone else "")
             config, _ = source.config()
@@ -96,7 +96,7 @@ def backfill_repository(settings: Settings, engine: Engine, repository: str, on_
         on_progress(count)
 
     try:
-        with Account(settings).repository(name) as source:
+        with Account(settings).reading(name) as source:
             while True:
                 try:
                     _index_pages(engine, source, indexed)

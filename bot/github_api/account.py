@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from github import Auth
@@ -12,8 +13,8 @@ from jwt import PyJWTError
 from bot.errors import TriageError
 from bot.github_api.cache import Cache
 from bot.github_api.client import Api, Pace
-from bot.github_api.errors import GitHubError
-from bot.github_api.repository import Repository
+from bot.github_api.errors import GitHubError, NotFound
+from bot.github_api.repository import Json, Repository
 from bot.settings import Settings
 
 # Asked for by name, so that a token holds no more than this whatever the App was granted.
@@ -21,9 +22,15 @@ FOR_BUILDS = {"actions": "read", "pull_requests": "read"}  # without them, no co
 PERMISSIONS = {"issues": "write", "contents": "read", "metadata": "read"} | FOR_BUILDS
 EVENTS_FOR_BUILDS = ("pull_request", "workflow_run")
 EVENTS = ("issues", "issue_comment", *EVENTS_FOR_BUILDS)
+_FOR_READING = {name: level for name, level in PERMISSIONS.items() if level == "read"}
 _NEEDED = ("issues", "metadata")
 _TOKEN_SECONDS = 50 * 60  # of the hour that it lasts
 _JWT_SECONDS = 4 * 60  # of five minutes
+
+
+class Grant(NamedTuple):
+    installation: int
+    token: str
 
 
 class Account:
@@ -55,6 +62,22 @@ class Account:
         with closing(self._installation_api(name) if self.is_app else self._token_api()) as api:
             yield Repository(api, name, self._cache)
 
+    @contextmanager
+    def reading(self, name: str) -> Iterator[Repository]:
+        """A repository that is only read, and so may be a public one on which the App is not installed."""
+        with closing(self.reading_api(name)) as api:
+            yield Repository(api, name, self._cache)
+
+    def reading_api(self, repository: str) -> Api:
+        """Any installation's token can read a public repository, and has 5,000 calls an hour where nobody has 60."""
+        if not self.is_app:
+            return self._token_api()
+        with suppress(NotFound):
+            return self._installation_api(repository)
+        with suppress(NotFound):
+            return self._granted_api("token for reading", self._grant_for_reading)
+        return Api(self.settings, self._paces["nobody"], lambda _: None)
+
     def app_api(self) -> closing[Api]:
         return closing(Api(self.settings, self._paces["app"], self._jwt))
 
@@ -63,31 +86,27 @@ class Account:
         return Api(self.settings, self._paces["token"], lambda _: token.get_secret_value().strip() if token else None)
 
     def _installation_api(self, repository: str) -> Api:
-        def grant(renew: bool) -> tuple[int, str]:
+        return self._granted_api(("token", repository), lambda: self._grant_for(repository))
+
+    def _granted_api(self, key: Hashable, new_grant: Callable[[], Grant]) -> Api:
+        def grant(renew: bool) -> Grant:
             if renew:
-                self._cache.forget(("token", repository))
-            return self._cache.get(("token", repository), _TOKEN_SECONDS, lambda: self._grant(repository))
+                self._cache.forget(key)
+            return self._cache.get(key, _TOKEN_SECONDS, new_grant)
 
-        return Api(self.settings, self._paces[grant(renew=False)[0]], lambda renew: grant(renew)[1])
+        return Api(self.settings, self._paces[grant(renew=False).installation], lambda renew: grant(renew).token)
 
-    def _grant(self, repository: str) -> tuple[int, str]:
-        """The installation's id and a new token. The id is asked for each time, as installing anew changes it."""
+    def _grant_for(self, repository: str) -> Grant:
+        """The installation is asked for each time, as installing anew changes its id."""
         with self.app_api() as api:
-            installation = api.call("GET", f"/repos/{repository}/installation")
-            path = f"/app/installations/{installation['id']}/access_tokens"
+            return _grant(api, api.call("GET", f"/repos/{repository}/installation"), PERMISSIONS)
 
-            def token(names: Collection[str]) -> tuple[int, str]:
-                asked = {name: level for name, level in PERMISSIONS.items() if name in (*names, *_NEEDED)}
-                return installation["id"], api.call("POST", path, {"permissions": asked})["token"]
-
-            # Asking for one that was not granted is refused. Without contents, a repository's own settings are lost.
-            for names in (installation.get("permissions") or PERMISSIONS, ("contents",)):
-                try:
-                    return token(names)
-                except GitHubError as error:
-                    if error.status != 422:
-                        raise
-            return token(())
+    def _grant_for_reading(self) -> Grant:
+        with self.app_api() as api:
+            for installation in api.call("GET", "/app/installations?per_page=100"):
+                if not installation.get("suspended_at"):
+                    return _grant(api, installation, _FOR_READING)
+        raise NotFound("the App is not installed anywhere")
 
     def _jwt(self, renew: bool) -> str:
         if renew:
@@ -114,6 +133,24 @@ class Account:
                 if type(error) is GitHubError and error.status == 403:  # as a workflow's token is answered
                     return "github-actions[bot]"
                 raise
+
+
+def _grant(api: Api, installation: Json, wanted: Mapping[str, str]) -> Grant:
+    """A new token of the installation, with those of the wanted permissions that it has."""
+    path = f"/app/installations/{installation['id']}/access_tokens"
+
+    def asking_for(names: Collection[str]) -> Grant:
+        asked = {name: level for name, level in wanted.items() if name in (*names, *_NEEDED)}
+        return Grant(installation["id"], api.call("POST", path, {"permissions": asked})["token"])
+
+    # Asking for one that was not granted is refused. Without contents, a repository's own settings are lost.
+    for names in (installation.get("permissions") or wanted, ("contents",)):
+        try:
+            return asking_for(names)
+        except GitHubError as error:
+            if error.status != 422:
+                raise
+    return asking_for(())
 
 
 def web_url(settings: Settings) -> str:

@@ -9,12 +9,11 @@ from datetime import UTC, datetime
 from urllib.parse import urlencode
 
 from bot.errors import TriageError
-from bot.github_api.errors import GitHubError, NotFound
+from bot.github_api.errors import GitHubError, NotFound, Unavailable
 from bot.github_api.repository import Json
 from bot.github_api.upstream import Upstream
 
 MAX_COMMITS = 3000  # the most between two releases so far is about 1,100
-_UNKNOWN = 422  # what a hash that names no commit is answered with
 
 
 @dataclass(frozen=True)
@@ -103,8 +102,10 @@ def _knowing(upstream: Upstream, what: str) -> Iterator[None]:
     try:
         yield
     except GitHubError as error:
-        if isinstance(error, NotFound) or error.status == _UNKNOWN:
+        if isinstance(error, NotFound) or (error.status == 422 and "no commit found" in str(error).lower()):
             raise NotInUpstream(f"{upstream.name} has no {what}") from None
+        if error.status == 422:  # a diff that took too long, or too many requests: it says nothing of the history
+            raise Unavailable(str(error), error.status) from None
         raise
 
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing
 from datetime import UTC, date, datetime
 from functools import cached_property
 from typing import Any
@@ -10,21 +10,15 @@ from typing import Any
 from bot.errors import TriageError
 from bot.github_api.account import Account
 from bot.github_api.client import Api, Pace
-from bot.github_api.errors import NotFound
 from bot.settings import Settings
 
 
-@contextmanager
-def upstream_api(settings: Settings) -> Iterator[Api]:
+def upstream_api(settings: Settings) -> closing[Api]:
     """With the token meant for it, else the bot's own credentials, else none."""
-    token = settings.triage_upstream_token
-    with ExitStack() as stack:
-        api = None
-        if not token:
-            with suppress(NotFound):  # an App that is not installed there
-                api = stack.enter_context(Account(settings).repository(settings.triage_upstream)).api
-        secret = token.get_secret_value().strip() if token else None
-        yield api or stack.enter_context(closing(Api(settings, Pace(0), lambda _: secret)))
+    if token := settings.triage_upstream_token:
+        secret = token.get_secret_value().strip()
+        return closing(Api(settings, Pace(0), lambda _: secret))
+    return closing(Account(settings).reading_api(settings.triage_upstream))
 
 
 class Upstream:
