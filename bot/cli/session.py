@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bot import disk
 from bot.cli import terminal
+from bot.cli.examples import is_an_example
 from bot.errors import TriageError
 from bot.issue.issue import Issue
 from bot.issue.issue_files import read_issues
@@ -56,7 +57,7 @@ def open_session(reference: str, files: Path | None) -> Iterator[Session]:
             open_database(settings),
             config=config,
             links=links,
-            trusted=not on_github,
+            trusted=files is None and all(map(is_an_example, issues)),
             progress=progress,
             folders=True,
         ) as bench,

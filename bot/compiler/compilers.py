@@ -106,9 +106,9 @@ class Compilers:
 
     def target(self, spec: str) -> Target:
         """The compiler for `nightly`, `stable` or a build's name."""
+        _ = self.sandbox.kind  # the lack of a sandbox is an error, and no reason to fall back or to give a verdict
         if spec not in ("nightly", "stable"):
             return Target(self.get(self.named(spec)).release)
-        _ = self.sandbox.kind  # without a sandbox no compiler starts, and that is no reason to fall back
         reasons = []
         if spec == "nightly" and not self.catalog.nightlies():
             reasons.append(self.catalog.no_nightly_reason)

@@ -97,7 +97,8 @@ def test_a_database_that_fills_its_disk_gives_one_line(disk, tmp_path):
     assert ending(cli(disk, "backfill", issues, TRIAGE_DATA_DIR="data")) == (1, "", said)
 
 
-def test_output_to_a_full_disk_gives_one_line(disk):
+def test_output_to_a_full_disk_gives_one_line(disk, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     disk.fill(leaving=0)
     with (disk.from_outside / "comment.md").open("w") as output:
         done = cli(disk, "run", EXAMPLE, "--no-compile", stdout=output)
