@@ -110,7 +110,7 @@ def _run(
         written = {file.name: file.content for file in done.written("result-*.bin")}
     ended, limit = done.exit, done.exit.limit
     if ended.code and not limit and run_log.is_out_of_memory(printed):
-        limit = f"the memory limit of {runtime.compiler.sandbox.settings.triage_memory_mb} MB"
+        limit = runtime.compiler.sandbox.memory_limit
     log = printed if len(printed) <= MAX_LOG else f"{printed[: MAX_LOG // 2]}\n[...]\n{printed[-MAX_LOG // 2 :]}"
     results = () if ended.code or limit else tuple(printed_results(printed))
     release = runtime.compiler.release

@@ -158,7 +158,7 @@ def _run(
         lacks_output = _lacks_output(invocation, done)
     starved = (line[:200] for line in log.splitlines() if not line.startswith("   "))
     if done.exit.code < 0 and not limit and any(is_error_of_kind(line, "out_of_memory") for line in starved):
-        limit = f"the memory limit of {compiler.sandbox.settings.triage_memory_mb} MB"
+        limit = compiler.sandbox.memory_limit
     run = Run(compiler.release, invocation.argv, done.exit.code, done.exit.seconds, log, limit, done.exit.timed_out)
     if lacks_output and run.outcome is Outcome.OK:
         # As a line of the log, it is cached, compared and shown as any other error is.

@@ -14,7 +14,7 @@ import resource
 import select
 import sys
 
-PR_SET_NO_NEW_PRIVS, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 38, 22, 2
+PR_SET_NO_NEW_PRIVS, PR_SET_CHILD_SUBREAPER, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 38, 36, 22, 2
 LANDLOCK_CREATE_RULESET, LANDLOCK_RESTRICT_SELF = 444, 446
 LANDLOCK_SCOPE_ALL = 3  # signals and abstract sockets
 CAPABILITY_VERSION, CAP_DAC_OVERRIDE = 0x20080522, 1 << 1
@@ -42,6 +42,15 @@ def die_with_parent(lifeline: int) -> None:
         os._exit(1)
 
 
+def die_first_without_memory() -> None:
+    """If the machine runs out between two checks of the limit, the kernel kills this process and not the bot."""
+    try:
+        score = os.open("/proc/self/oom_score_adj", os.O_WRONLY)
+        os.write(score, b"1000")
+    except OSError:
+        pass  # some containers forbid it
+
+
 def restrict(ruleset: int, seccomp: bytes) -> None:
     if os.geteuid() == 0:
         # Root keeps only what it needs to read a compiler that another user installed.
@@ -60,6 +69,8 @@ def restrict(ruleset: int, seccomp: bytes) -> None:
 
 def main(lifeline: str, ruleset: str, seccomp: str, memory: str, file_size: str, cpu: str, *argv: str) -> None:
     die_with_parent(int(lifeline))
+    die_first_without_memory()
+    libc.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # orphans stay its descendants, and so count against its limits
     limits = {resource.RLIMIT_DATA: memory, resource.RLIMIT_FSIZE: file_size, resource.RLIMIT_CPU: cpu}
     for limit, value in (*limits.items(), (resource.RLIMIT_CORE, "0")):
         hard = resource.getrlimit(limit)[1]

@@ -24,6 +24,7 @@ _DENIED_CALLS = (
     *("kill", "tkill", "pidfd_send_signal", "ptrace", "process_vm_readv", "process_vm_writev"),  # other processes
     *("keyctl", "add_key", "request_key", "bpf", "perf_event_open", "userfaultfd"),
     *("shmget", "shmat", "msgget", "semget", "mq_open", "memfd_create"),  # memory that outlives it or evades its limit
+    *("mount", "fsopen"),  # the same, in a tmpfs
     *("truncate", "chown", "lchown", "fchownat", "setxattr", "lsetxattr", "removexattr"),  # Landlock misses these
 )
 # Linkers call these on their output and stop if they fail, so they succeed and do nothing.
@@ -36,7 +37,15 @@ def has_landlock() -> bool:
         import landlock
 
         with _landlock_calls():
-            return bool(landlock.landlock_abi_version() >= 1 and seccomp_filter())
+            return landlock.landlock_abi_version() >= 1 and has_seccomp()
+    except (OSError, ImportError):
+        return False
+
+
+@cache
+def has_seccomp() -> bool:
+    try:
+        return bool(seccomp_filter())
     except (OSError, RuntimeError, ImportError):
         return False
 
@@ -45,7 +54,8 @@ def has_landlock() -> bool:
 def has_bubblewrap() -> bool:
     if not shutil.which("bwrap"):
         return False
-    return subprocess.run([*bubblewrap([], []), "/bin/true"], capture_output=True).returncode == 0
+    with bubblewrap([], []) as (command, inherited):
+        return subprocess.run([*command, "/bin/true"], capture_output=True, pass_fds=inherited).returncode == 0
 
 
 @contextmanager
@@ -100,8 +110,11 @@ def seccomp_filter(strict: bool = False) -> bytes:
         return exported.read()
 
 
-def bubblewrap(readable: Sequence[Path], writable: Sequence[Path]) -> list[str]:
-    """The start of a command line that runs the rest of it in empty namespaces."""
+@contextmanager
+def bubblewrap(
+    readable: Sequence[Path], writable: Sequence[Path], strict: bool = False
+) -> Iterator[tuple[list[str], list[int]]]:
+    """The start of a command line that runs the rest of it in empty namespaces, and the descriptors that it needs."""
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
     command += ["--proc", "/proc", "--dev", "/dev"]
     for path in (*SYSTEM, *map(str, readable)):
@@ -109,4 +122,13 @@ def bubblewrap(readable: Sequence[Path], writable: Sequence[Path]) -> list[str]:
             command += ["--ro-bind-try", path, path]
     for path in map(str, writable):
         command += ["--bind", path, path]
-    return [*command, "--remount-ro", "/dev", "--remount-ro", "/", "--"]
+    command += ["--remount-ro", "/dev", "--remount-ro", "/"]
+    if not has_seccomp():
+        yield [*command, "--"], []
+        return
+    # Namespaces alone would leave it ways to hold memory that no process is charged for.
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb"):
+        with os.fdopen(writing, "wb") as pipe:
+            pipe.write(seccomp_filter(strict))
+        yield [*command, "--seccomp", str(reading), "--"], [reading]

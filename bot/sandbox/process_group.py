@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,11 +22,17 @@ def ending(child: int) -> threading.Event:
 
 
 def members(group: int) -> list[int]:
-    found = []
+    """The group's processes, and their descendants that have left it."""
+    found, children = [], defaultdict(list)
     for pid in (int(entry.name) for entry in Path("/proc").iterdir() if entry.name.isdigit()):
-        with suppress(OSError):
-            if os.getpgid(pid) == group:
+        with suppress(OSError, ValueError):
+            _, parent, its_group, _ = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2].split(maxsplit=3)
+            if int(its_group) == group:
                 found.append(pid)
+            else:
+                children[int(parent)].append(pid)
+    for pid in found:  # grows as it goes
+        found += children.pop(pid, [])
     return found
 
 
@@ -39,6 +46,13 @@ def abort(group: int, program: str) -> bool:
                 os.kill(next(running, pid), signal.SIGABRT)
                 return True
     return False
+
+
+def kill_members(group: int) -> None:
+    """Slower than `kill`, but it also reaches those that have left the group."""
+    for pid in members(group):
+        with suppress(OSError):
+            os.kill(pid, signal.SIGKILL)
 
 
 def kill(group: int) -> None:

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from bot import disk
 from bot.errors import TriageError
-from bot.sandbox import isolation, process_group
+from bot.sandbox import isolation, memory, process_group
 from bot.sandbox.scratch import Scratch
 from bot.settings import MB, Settings
 
@@ -58,7 +58,7 @@ class _Room:
 
 class Sandbox:
     def __init__(self, settings: Settings, trusted: bool = False) -> None:
-        """`trusted` is for a user's own local file, which may run under limits alone where nothing better works."""
+        """`trusted` is for the project's own examples, which may run under limits alone where nothing better works."""
         self.settings = settings
         self._trusted = trusted
         self._root = settings.triage_data_dir / "scratch"
@@ -73,7 +73,7 @@ class Sandbox:
         if wanted != "off" and not self._trusted:
             raise TriageError(
                 "no sandbox works here: it needs Landlock (Linux 5.13) with libseccomp, or bubblewrap; "
-                "TRIAGE_SANDBOX=off runs input from GitHub without one"
+                "TRIAGE_SANDBOX=off runs an issue without one, and lets it read any of your files"
             )
         if wanted != "off":
             logging.getLogger(__name__).warning("no sandbox works here, so the compiler runs under limits alone")
@@ -133,6 +133,8 @@ class Sandbox:
         room.check()
         with self._started(argv, scratch, readable, seconds, environment or {}, foreign) as process:
             timed_out, limit = self._watch(process.pid, Path(argv[0]).name, scratch, room, started + seconds)
+            if timed_out or limit:
+                process_group.kill_members(process.pid)
         code = process.returncode
         room.check_after(code)
         if self.kind == "bubblewrap" and code > 128:
@@ -168,7 +170,8 @@ class Sandbox:
                 inherited.append(stack.enter_context(isolation.landlock_ruleset(readable, scratch.work)))
                 confinement = [str(inherited[1]), isolation.seccomp_filter(foreign).hex()]
             elif self.kind == "bubblewrap":
-                argv = [*isolation.bubblewrap(readable, [scratch.work]), *argv]
+                command, needed = stack.enter_context(isolation.bubblewrap(readable, [scratch.work], foreign))
+                argv, inherited = [*command, *argv], [*inherited, *needed]
             reserved = min(RESERVED_OUTPUT_BYTES, max(1, int(self.settings.triage_output_mb * MB)))
             process = subprocess.Popen(
                 [sys.executable, "-I", "-S", _CONFINE, str(lifeline), *confinement, *map(str, limits), *argv],
@@ -188,8 +191,11 @@ class Sandbox:
         """Wait for the process to end, without reaping it. Returns whether it timed out, and any limit it passed."""
         ended = process_group.ending(pid)
         while not ended.wait(WATCH_SECONDS):
-            if len(process_group.members(pid)) > self.settings.triage_processes:
+            members = process_group.members(pid)
+            if len(members) > self.settings.triage_processes:
                 return False, f"the limit of {self.settings.triage_processes} processes"
+            if memory.exceeds(members, self.settings.triage_memory_mb * MB):
+                return False, self.memory_limit
             if limit := self._exceeded(scratch):
                 return False, limit
             room.check()
@@ -203,6 +209,10 @@ class Sandbox:
         if scratch.output.stat().st_size > self.settings.triage_output_mb * MB:
             return f"the output limit of {self.settings.triage_output_mb:g} MB"
         return self._disk_limit if scratch.used_bytes() >= self.settings.triage_disk_mb * MB else ""
+
+    @property
+    def memory_limit(self) -> str:
+        return f"the memory limit of {self.settings.triage_memory_mb} MB"
 
     @property
     def _disk_limit(self) -> str:

@@ -173,7 +173,7 @@ def test_nothing_outlives_a_killed_worker(confined):
     assert eventually(lambda: not running(f"28.{digits}"))
 
 
-def test_without_a_sandbox_only_a_local_file_runs(settings, monkeypatch, caplog):
+def test_without_a_sandbox_only_trusted_input_runs(settings, monkeypatch, caplog):
     monkeypatch.setattr(isolation, "has_landlock", lambda: False)
     monkeypatch.setattr(isolation, "has_bubblewrap", lambda: False)
     with pytest.raises(TriageError, match="TRIAGE_SANDBOX=off"):
