@@ -74,6 +74,15 @@ def parse_release(text: str) -> Release | None:
     return Release(next((known for known, printed in _printed().items() if printed == version), version))
 
 
+def start_of_development(version: str) -> Release | None:
+    """The earliest place that a development build such as 3.1.0.dev can have: before every nightly of 3.1.0.
+
+    The result is only for ordering, and cannot be installed. None for any other version.
+    """
+    found = re.match(r"(\d{1,2}\.\d{1,3})(?:\.\d{1,3})?\.dev", version, re.ASCII)
+    return Release(f"{found[1]}.0rc20000101") if found else None
+
+
 def release_at(commit: str) -> Release | None:
     matching = (version for version, _, built_from, *_ in _table() if built_from.startswith(commit.lower()))
     return next(map(Release, matching), None) if len(commit) >= 7 else None

@@ -14,7 +14,8 @@ MAX_MENTIONS = 200
 EXPLICIT, SURELY_THE_COMPILERS, OF_ANOTHER_WHEEL = 50, 8, 3
 
 _NUMBER = re.compile(
-    r"(?<![\w.])(?<!\d-)v?(20\d{6}\.\d{1,4}|\d\.\d{1,2}(?:\.\d{1,2})?(?:\.?rc20\d{6})?)(?:\.dev\d*)?(?![\w]|\.\d)",
+    r"(?<![\w.])(?<!\d-)v?(20\d{6}\.\d{1,4}|\d\.\d{1,2}(?:\.\d{1,2})?(?:\.?rc20\d{6})?)"
+    r"(?P<development>\.dev\d{0,20}(?:\+[0-9a-f]{7,40})?)?(?![\w]|\.\d)",
     re.ASCII,
 )
 COMMIT = re.compile(r"(?<![\w-])(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{7,40}(?![\w-])")
@@ -49,7 +50,7 @@ _A_MEASURE = re.compile(r" ?(?:[mun]?s|[KMG]i?B|%|x|sec\w*|min\w*|GHz|times)\b")
 
 @dataclass(frozen=True)
 class Versions:
-    reported: str = ""  # as written: a release, a nightly or a tag's number
+    reported: str = ""  # as written: a release, a nightly, a tag's number, or a development build such as 3.1.0.dev
     commit: str = ""
     good: str = ""  # one that the reporter says compiled it
     llvm: str = ""  # LLVM's major version, which dates a source build
@@ -75,7 +76,9 @@ def read_versions(passages: Sequence[Passage]) -> Versions:
     llvm = next(
         (found[1] for passage in own if (found := re.search(r"(?i)llvm\D{1,10}(\d\d)\.\d\.\dgit", passage.ends))), ""
     )
-    commit = next((commit for passage in own for commit in _commits(passage)), "")
+    working = {_commit_in(version) for version in good}
+    commits = (commit for passage in own for commit in _commits(passage) if commit not in working)
+    commit = _commit_in(reported) or next(commits, "")
     return Versions(reported, commit, next((version for version in good if version != reported), ""), llvm)
 
 
@@ -128,7 +131,9 @@ def _numbers_in(text: str, in_version_field: bool, in_code: bool) -> Iterator[tu
         is_untried = "Could not find" in before or words("untried").search(before[-40:].rpartition(",")[2])
         # A cue makes a number the compiler's, but no cue makes one that IREE never used.
         if weight and (_is_release(version) or len(version) > 8) and not is_untried:
-            yield found.start(), weight, version, (before, after)
+            # A build on the way to a release bears its number. One with a date in its number is placed by that.
+            development = found["development"] if found["development"] and len(version) <= 8 else ""
+            yield found.start(), weight, version + development, (before, after)
 
 
 def _is_anothers(before: str, after: str) -> bool:
@@ -162,6 +167,11 @@ def _claim(before: str, after: str, passage: Passage) -> Claim:
     clause = next(clause for clause in clauses(f"{before}x\0x{after}") if "\0" in clause)
     left, _, right = clause.partition("\0")
     return claim_in(re.split(r",| and ", left)[-1] + re.split(r",| and ", right)[0])
+
+
+def _commit_in(version: str) -> str:
+    """The hash in a CI wheel's version, which is X.dev0+SHA."""
+    return version.partition("+")[2]
 
 
 def _commits(passage: Passage) -> Iterator[str]:

@@ -8,7 +8,14 @@ from functools import cache
 from bot.compiler.build import Build
 from bot.compiler.catalog import Catalog
 from bot.compiler.flags import split_flag
-from bot.compiler.release import Release, known_releases, parse_release, release_at, releases_with_llvm
+from bot.compiler.release import (
+    Release,
+    known_releases,
+    parse_release,
+    release_at,
+    releases_with_llvm,
+    start_of_development,
+)
 from bot.compiler.translation import since
 from bot.report.failing_builds import failing_builds
 from bot.report.report import Report
@@ -30,6 +37,8 @@ def choose_controls(
 ) -> Controls:
     """`built` is the day of the reporter's commit, where that is known."""
     reported = reported_release(report)
+    if not reported and not built:
+        reported = start_of_development(report.versions.reported)
     if (reported and reported >= target) or (not reported and built and built > (target.day or date.max)):
         return Controls()  # an older release cannot show a fix for what a newer build does
     if reported and catalog.has(reported):
@@ -53,7 +62,8 @@ def failing_releases(report: Report, target: Build, catalog: Catalog) -> dict[Bu
     """For each build that is said to fail, the newest to be had that is no later, and the words that say so."""
     found: dict[Build, str] = {}
     for said in failing_builds(report):
-        named, day = parse_release(said.version) or release_at(said.commit), said.day and said.day.date()
+        named = parse_release(said.version) or release_at(said.commit) or start_of_development(said.version)
+        day = said.day and said.day.date()
         if named and named < target and catalog.has(named):
             earlier: list[Build] = [named]
         else:

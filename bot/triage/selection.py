@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.compiler.build import Build
+from bot.compiler.release import start_of_development
 from bot.diagnosis.failure import Failure
 from bot.note import Note
 from bot.reproducer.inputs import Materials
@@ -60,6 +61,8 @@ def select_cases(
         claims = replace(claims, newer_build=str(theirs) * (theirs > target))
     elif built and built > (target.day or built):
         claims = replace(claims, newer_build=f"a commit of {built}")
+    elif (earliest := start_of_development(report.versions.reported)) and earliest > target:
+        claims = replace(claims, newer_build=report.versions.reported.partition("+")[0])
     candidates = (candidate_for(number, one, controls[number], builds) for number, one in enumerate(reproducers))
     trials = [
         Trial(_with_good_builds(reproducer, (*own.releases, target)), claims.failures, bench, repeat)
