@@ -46,12 +46,18 @@ def refresh_history(bot: Bot, name: str, pages: int) -> None:
         upstreams = repository.config()[0].upstreams
     for one in dict.fromkeys((name, *upstreams)):
         try:
-            with bot.repository(one) as repository:
+            with bot.account.reading(one) as repository:
                 pages -= _read_changes(NamedValues(bot.engine), repository, pages)
         except GitHubError as error:
             log.warning(f"the history of {one} is not up to date: {error}")
             if not isinstance(error, Unavailable):
                 NamedValues(bot.engine).set(f"history next {one}")  # its cursor may have expired
+
+
+def is_indexed(engine: Engine, name: str) -> bool:
+    """Whether the history has been read to its end, and so lacks none of the repository's issues."""
+    marks = NamedValues(engine)
+    return bool(marks.text(f"history since {name}")) and not marks.text(f"history next {name}")
 
 
 def _read_changes(marks: NamedValues, repository: Repository, pages: int) -> int:

@@ -1,7 +1,7 @@
 """Finding the work that a queue or a table of verdicts would have remembered."""
 
 import itertools
-import random
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -17,9 +17,8 @@ from bot.tasks.task import Kind, Task
 
 REACH = timedelta(hours=6)  # the longest that the run ahead can have taken
 MAX_MISSED = 10
-# Each costs two or more of the 1,000 calls an hour that a workflow's token may make.
-MAX_SWEPT = 250
-MAX_LISTED_PAGES = 50  # of open issues, and again of closed ones
+MAX_LISTED_PAGES = 50  # in one listing
+LATELY, MAX_LATELY_CHANGED = timedelta(days=2), 50
 
 
 def is_idle(account: Account, tasks: list[Task]) -> bool:
@@ -60,22 +59,47 @@ def tasks_of_comment(repository: str, number: int, comment: Json, delivery: str,
     return [replace(task, created_at=at) for task in tasks_for_event("issue_comment", created, delivery, settings)]
 
 
-def issues_to_sweep(repository: Repository, compiler: str) -> list[int]:
-    """Those in a queue that has something to run. Of too many, each compiler gets another sample."""
+def issues_to_sweep(repository: Repository) -> list[int]:
+    """Those in a queue that has something to run, open or closed not long ago."""
+    statuses = [status for status in Status if status not in (Status.NEEDS_REPRODUCER, Status.NOT_APPLICABLE)]
+    closed = issues_in_queues(repository, statuses, state="closed", since=_ago(WATCHED_AFTER_CLOSING))
+    return sorted({issue["number"] for issue in issues_in_queues(repository, statuses) + closed})
+
+
+def lately_changed(repository: Repository) -> list[int]:
+    """The open issues with a comment of the bot's that may have been edited since the last sweep."""
     config, _ = repository.config()
-    idle = (Status.NEEDS_REPRODUCER, Status.NOT_APPLICABLE)
-    queues = {(config.queue_label(status) or "").casefold() for status in Status if status not in idle}
-    since = f"{datetime.now(UTC) - WATCHED_AFTER_CLOSING:%Y-%m-%dT%H:%M:%SZ}"
-    lists = (repository.issue_pages(None, direction="desc", **one) for one in ({}, {"state": "closed", "since": since}))
-    pages = (page for pages in lists for page in itertools.islice(pages, MAX_LISTED_PAGES))
-    numbers = [
-        issue["number"]
-        for page in pages
+    labels = {config.queue_label(status) or "" for status in Status if status is not Status.NOT_APPLICABLE}
+    newest = next(repository.issue_pages(sort="updated", direction="desc", since=_ago(LATELY))).body
+    return [issue["number"] for issue in newest if _is_queued(issue, labels)][:MAX_LATELY_CHANGED]
+
+
+def issues_in_queues(repository: Repository, statuses: Iterable[Status], **filters: str) -> list[Json]:
+    """The newest first. Asking by label takes a few calls, however many other issues there are."""
+    config, _ = repository.config()
+    labels = {config.queue_label(status) or "" for status in statuses}
+    # GitHub reads a comma as the end of a label's name.
+    can_ask_by_label = all(label and "," not in label for label in labels)
+    listings = [filters | {"labels": label} for label in sorted(labels)] if can_ask_by_label else [filters]
+    found = {
+        issue["number"]: issue
+        for listing in listings
+        for page in itertools.islice(repository.issue_pages(None, direction="desc", **listing), MAX_LISTED_PAGES)
         for issue in page.body
-        # Where a queue has no label, any issue with a comment may be in it.
-        if (issue.get("comments") and "" in queues) or queues & {one["name"].casefold() for one in issue["labels"]}
-    ]
-    return sorted(random.Random(compiler).sample(numbers, min(len(numbers), MAX_SWEPT)))
+        if _is_queued(issue, labels)
+    }
+    return [found[number] for number in sorted(found, reverse=True)]
+
+
+def _is_queued(issue: Json, labels: set[str]) -> bool:
+    """Where a queue has no label, any issue with a comment may be in it."""
+    if "" in labels and issue.get("comments"):
+        return True
+    return bool({label.casefold() for label in labels} & {label["name"].casefold() for label in issue["labels"]})
+
+
+def _ago(span: timedelta) -> str:
+    return f"{datetime.now(UTC) - span:%Y-%m-%dT%H:%M:%SZ}"
 
 
 def _may_command(repository: Repository, task: Task, author: str) -> bool:

@@ -1,10 +1,10 @@
 """The weekly report where no database lasts: its verdicts are the hidden copies in the bot's comments."""
 
-import itertools
 from datetime import UTC, datetime
 
+from bot.action.budget import spare_calls
 from bot.action.history import throw_away_database
-from bot.action.pending import MAX_LISTED_PAGES
+from bot.action.pending import issues_in_queues
 from bot.action.workflow import Workflow
 from bot.github.briefing import milestones_in, row_copy_in
 from bot.github.memo import memo_in
@@ -19,7 +19,7 @@ from bot.store.listings import Listings, Record
 from bot.store.milestones import Milestone, Milestones
 from bot.store.verdicts import Verdict, Verdicts
 
-MAX_READ = 700  # each costs one of the 1,000 calls an hour that a workflow's token may make
+MAX_READ = 700  # issues, at a call each
 WORKFLOW_LOGIN = "github-actions[bot]"
 
 
@@ -32,27 +32,27 @@ def report_from_comments(settings: Settings, name: str, period: str) -> Record:
     account.require_credentials()
     with throw_away_database(settings, None) as (_, engine), account.repository(name) as repository:
         issues = _answered(repository, since)
+        unread = len(issues)
         for issue in issues[:MAX_READ]:
+            if spare_calls(repository) <= 0:
+                break
+            unread -= 1
             if found := _stored_in(repository, issue, (account.login, WORKFLOW_LOGIN)):
                 verdict, reached = found
                 Verdicts(engine).put(verdict)
                 Milestones(engine).note(name, verdict.number, reached)
-        unread = len(issues[MAX_READ:])
         return weekly_report(Listings(engine, with_private=True), name, period) | {"unread": unread}
 
 
 def _answered(repository: Repository, since: datetime) -> list[Json]:
     """Those in a queue: the open ones, and then the ones that were closed in the period."""
     config, _ = repository.config()
-    statuses = (status for status in Status if status is not Status.NOT_APPLICABLE)
+    statuses = [status for status in Status if status is not Status.NOT_APPLICABLE]
+    closed = issues_in_queues(repository, statuses, state="closed", since=f"{since:%Y-%m-%dT%H:%M:%SZ}")
+    issues = [issue for issue in issues_in_queues(repository, statuses) + closed if issue.get("comments")]
     queues = {(config.queue_label(status) or "").casefold() for status in statuses}
-    kinds = {"state": "open"}, {"state": "closed", "since": f"{since:%Y-%m-%dT%H:%M:%SZ}"}
-    lists = (itertools.islice(repository.issue_pages(direction="desc", **kind), MAX_LISTED_PAGES) for kind in kinds)
-    issues = [issue for pages in lists for page in pages for issue in page.body if issue.get("comments")]
-    labelled = [issue for issue in issues if queues & {label["name"].casefold() for label in issue["labels"]}]
-    # Where a queue has no label, any issue with a comment may be in it.
-    numbers = {issue["number"] for issue in labelled}
-    return labelled + [issue for issue in issues if "" in queues and issue["number"] not in numbers]
+    # One with no queue's label is there only in case it is in a queue that has none, and so comes last.
+    return sorted(issues, key=lambda issue: queues.isdisjoint(label["name"].casefold() for label in issue["labels"]))
 
 
 def _stored_in(

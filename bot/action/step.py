@@ -1,26 +1,26 @@
 """One run of the Action: an issue's event, or a sweep."""
 
 from collections import Counter
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from bot.action.history import refresh_history, throw_away_database
 from bot.action.meanwhile import Listener
-from bot.action.pending import is_idle, issues_to_sweep, missed_tasks
-from bot.action.shelf import count_needs
+from bot.action.outcome import Outcome
+from bot.action.overlap import SweepAccount
+from bot.action.pending import is_idle, missed_tasks
+from bot.action.related import search_for_related
+from bot.action.sweep import sweep_repository
 from bot.action.workflow import Workflow
 from bot.errors import TriageError
 from bot.github.publish import publish_state
-from bot.github.pull_requests import poll_task
 from bot.github.state_store import StateStore
-from bot.github.sweep import sweep, sweep_target
 from bot.github.task_runner import perform_all
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.account import EVENTS, Account
-from bot.github_api.errors import NotFound, OverQuota, ReadOnly
+from bot.github_api.errors import NotFound, ReadOnly
 from bot.settings import Settings
 from bot.store.throw_away import restore_spending, spent
 from bot.store.verdicts import Verdicts
@@ -29,19 +29,9 @@ from bot.tasks.events import tasks_for_event
 from bot.tasks.task import Kind, Priority, Task
 
 SWEEP_EVENTS = ("schedule", "workflow_dispatch")
-# Pages of 100 issues. A reporter is waiting for the first kind of run.
-HISTORY_PAGES_FOR_EVENT, HISTORY_PAGES_FOR_SWEEP = 5, 150
+HISTORY_PAGES_FOR_EVENT = 5  # of 100 issues; a reporter is waiting
 NOTHING_TO_DO = "This event calls for nothing."
 _MAX_WITHHELD = 50
-
-
-@dataclass
-class Outcome:
-    lines: list[str] = field(default_factory=list)  # never issue text
-    faults: list[str] = field(default_factory=list)
-    status: str = ""  # the verdict, if this run reached one for its issue
-    withheld: list[tuple[str, str]] = field(default_factory=list)
-    needed: Counter[str] = field(default_factory=Counter)  # by version, how many swept issues ran on it
 
 
 def calls_for_work(settings: Settings, workflow: Workflow) -> bool:
@@ -61,17 +51,17 @@ def run_step(settings: Settings, workflow: Workflow, history: Path | None, relea
     if not calls_for_work(settings, workflow):
         return Outcome([NOTHING_TO_DO])
     settings = _serving_only(workflow.repository, settings)
-    account, outcome = Account(settings), Outcome()
+    outcome = Outcome()
     tasks = tasks_for_event(workflow.event, workflow.payload, workflow.run, settings)
     with throw_away_database(settings, history) as (own, engine):
-        bot = Bot(own, engine, account, is_action=True)
+        bot = Bot(own, engine, Account(settings) if tasks else SweepAccount(settings), is_action=True)
         if tasks and tasks[0].kind is Kind.PULL_REQUEST:
-            _perform(bot, tasks, outcome)
+            outcome.note_failures(perform_all(bot, tasks))
             outcome.lines.append("The issues that the pull request says it fixes were looked at.")
         elif tasks:
             _answer(bot, tasks, outcome)
         else:
-            _sweep(bot, workflow.repository, release, outcome)
+            sweep_repository(bot, workflow.repository, release, outcome)
         outcome.withheld = Withheld(engine).latest(_MAX_WITHHELD)[::-1]
     return outcome
 
@@ -92,8 +82,9 @@ def _answer(bot: Bot, tasks: list[Task], outcome: Outcome) -> None:
         listener.seen.update(comment["id"] for comment in thread.comments)
         triaged = any(task.kind is Kind.TRIAGE for task in tasks)
         tasks = [task for task in missed if not (triaged and task.kind is Kind.TRIAGE)] + tasks
+        search_for_related(bot, first.repository, first.number)
     failed = perform_all(bot, tasks, during=listener.during)
-    _note_failures(failed, outcome)
+    outcome.note_failures(failed)
     unanswered = (task for task in failed if task.kind is Kind.COMMAND)
     perform_all(bot, [replace(task, kind=Kind.GIVE_UP, priority=Priority.NOW, found="") for task in unanswered])
     if spent(bot.engine) and not bot.settings.triage_dry_run:
@@ -109,30 +100,3 @@ def _carry_quota(bot: Bot, task: Task) -> None:
         visit = Visit.begin(bot, task, repository, Thread.read(repository, task.number, bot.account.login))
         if visit.memory and visit.thread.reports and Counter(visit.spent) - Counter(visit.memory.spent):
             publish_state(visit, visit.memory)
-
-
-def _sweep(bot: Bot, name: str, release: bool, outcome: Outcome) -> None:
-    refresh_history(bot, name, HISTORY_PAGES_FOR_SWEEP)
-    compiler = sweep_target(bot)
-    with bot.repository(name) as repository:
-        issues = [(name, number) for number in issues_to_sweep(repository, compiler)]
-    swept = sweep(bot, compiler, lambda tasks: _perform(bot, tasks, outcome), release, issues)
-    _perform(bot, [poll_task(bot)], outcome)
-    outcome.needed = count_needs(bot.engine, issues)
-    outcome.lines.append(f"{compiler}: {swept.issues} swept, {len(swept.changes)} changed.")
-    outcome.lines += [f"Issue {change.number}: was {change.before}, is {change.after}." for change in swept.changes]
-    if swept.held:
-        outcome.faults.append(
-            f"{len(swept.changes)} verdicts changed at once, so none was posted; "
-            "if they are right, run the workflow by hand with `release` ticked"
-        )
-
-
-def _perform(bot: Bot, tasks: Sequence[Task], outcome: Outcome) -> None:
-    _note_failures(perform_all(bot, tasks), outcome)
-
-
-def _note_failures(failed: dict[Task, str], outcome: Outcome) -> None:
-    for task, reason in failed.items():
-        # A failed run mails whoever set it off, and a quota is no fault.
-        (outcome.lines if reason == str(OverQuota(0)) else outcome.faults).append(f"Issue {task.number}: {reason}.")

@@ -20,6 +20,8 @@ def apply_labels(visit: Visit, wanted: Sequence[str]) -> tuple[str, ...]:
     repository, number, config = visit.repository, visit.task.number, visit.config
     remembered = visit.state.labels
     managed = _folded([*config.managed_labels, *remembered])
+    if visit.bot.is_action:
+        managed |= _folded(visit.state.labels_ever_set)  # the comment is written before the labels, so lacks the newest
     present = [name for name in visit.thread.issue.labels if name.casefold() in managed | _folded(wanted)]
     if _folded(present) == _folded(wanted) == _folded(remembered):
         return remembered

@@ -36,7 +36,8 @@ class Grant(NamedTuple):
 class Account:
     """Shared by a process's threads; each takes its own connection from it."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, lasting: Collection[str] = ()) -> None:
+        """`lasting` names the kinds of answer that are asked for only once."""
         address = urlsplit(settings.github_api_url)
         if address.scheme not in ("http", "https") or not address.hostname:
             raise TriageError("GITHUB_API_URL must be an http:// or https:// URL")
@@ -44,7 +45,7 @@ class Account:
             raise TriageError("GITHUB_APP_ID and GITHUB_PRIVATE_KEY must be set together")
         self.settings = settings
         self.is_app = settings.github_app_id is not None
-        self._cache = Cache()
+        self._cache = Cache(lasting=lasting)
         self._paces: dict[object, Pace] = defaultdict(lambda: Pace(settings.triage_write_seconds))
 
     def require_credentials(self) -> None:

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import urljoin
 
@@ -25,11 +26,20 @@ _LONGEST_LIMIT_SECONDS = 3600
 T = TypeVar("T")
 
 
+@dataclass(frozen=True)
+class Allowance:
+    """The hour's calls."""
+
+    limit: int
+    remaining: int
+
+
 @dataclass
 class Pace:
     """How soon one account may call again. All the threads of a process share it."""
 
     between_writes: float
+    allowance: Allowance | None = None  # as the latest answer gave it
     _next_write: float = 0
     _limited_until: float = 0
     _strikes: int = 0
@@ -43,6 +53,16 @@ class Pace:
                 wait = max(0.0, self._next_write - time.monotonic())
                 self._next_write = time.monotonic() + wait + self.between_writes
             time.sleep(wait)
+
+    @cached_property
+    def of_searches(self) -> "Pace":
+        """GitHub limits searches apart from other calls, and a refused one must not hold those up."""
+        return Pace(0)
+
+    def note(self, headers: Mapping[str, str]) -> None:
+        limit, remaining = headers.get("x-ratelimit-limit", ""), headers.get("x-ratelimit-remaining", "")
+        if limit.isdecimal() and remaining.isdecimal():
+            self.allowance = Allowance(int(limit), int(remaining))
 
     def limit(self, headers: Mapping[str, str]) -> float:
         if headers.get("retry-after", "").isdecimal():
@@ -86,6 +106,10 @@ class Api:
     @property
     def is_anonymous(self) -> bool:
         return not self._token(False)
+
+    @property
+    def allowance(self) -> Allowance | None:
+        return self._pace.allowance
 
     def call(self, verb: str, path: str, body: object = None) -> Any:
         """A call that is safe to repeat."""
@@ -156,9 +180,10 @@ class Api:
     def _send(self, verb: str, path: str, body: object, renew: bool) -> tuple[int, dict[str, str], str]:
         token = self._token(renew)
         headers = {"Accept": "application/vnd.github+json"} | ({"Authorization": f"Bearer {token}"} if token else {})
-        self._pace.wait_for_turn(verb)
+        pace = self._pace_of(path)
+        pace.wait_for_turn(verb)
         try:
-            return self._client.requester.requestJson(verb, path, headers=headers, input=body)
+            status, answered, text = self._client.requester.requestJson(verb, path, headers=headers, input=body)
         except requests.ReadTimeout:
             # GitHub may still be at work on it, and a check made at once would miss the effect.
             raise Unavailable(f"GitHub did not answer in {self._timeout} s", seconds=self._timeout) from None
@@ -166,13 +191,18 @@ class Api:
             raise Unavailable(f"cannot reach GitHub at {self._base}: {type(error).__name__}") from None
         except RuntimeError:
             raise GitHubError("GitHub redirected to another host; check GITHUB_API_URL") from None
+        pace.note(answered)
+        return status, answered, text
+
+    def _pace_of(self, path: str) -> Pace:
+        return self._pace.of_searches if path.startswith("/search/") else self._pace
 
     def _refusal(self, call: str, status: int, headers: Mapping[str, str], text: str) -> GitHubError:
         reason = _reason(text)
         message = f"GitHub answered {status} to {call}: {reason}"
         spent = headers.get("x-ratelimit-remaining") == "0" or "retry-after" in headers
         if status == 429 or (status == 403 and (spent or "rate limit" in reason.lower())):
-            return RateLimited(message, status, self._pace.limit(headers))
+            return RateLimited(message, status, self._pace_of(call.partition(" ")[2]).limit(headers))
         if status >= 500:
             return Unavailable(message, status)
         if status in (404, 410):

@@ -20,6 +20,7 @@ Json = dict[str, Any]
 CONFIG_PATH = ".github/iree-triage.toml"
 MAX_COMMENTS = 2500  # GitHub's own limit for an issue
 MAX_EVENTS = 3000
+MAX_HITS = 50
 FRESH_SECONDS = 60
 _MAINTAINERS = {"triage", "write", "push", "maintain", "admin"}
 
@@ -73,6 +74,14 @@ class Repository:
         query = urlencode({"sort": "created", "direction": "asc", "per_page": 100} | filters)
         for page in self.api.pages(resume or f"/repos/{self.name}/issues?{query}"):
             yield Page([item for item in page.body if not item.get("pull_request")], page.next)
+
+    def search_issues(self, terms: str) -> list[Json]:
+        """The best matches among this repository's issues. `terms` is in the syntax of GitHub's search."""
+        query = {"q": f"repo:{self.name} is:issue {terms}", "advanced_search": "true", "per_page": MAX_HITS}
+        hits = self.api.try_once(f"/search/issues?{urlencode(query)}")["items"]
+        # The token may see private repositories, whose issues must never be taken for this one's.
+        own = f"/repos/{self.name}".lower()
+        return [hit for hit in hits if hit["repository_url"].lower().endswith(own) and not hit.get("pull_request")]
 
     def comments(self, number: int) -> list[Json]:
         return self._list(f"/issues/{number}/comments?per_page=100", MAX_COMMENTS)

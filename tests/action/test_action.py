@@ -109,6 +109,7 @@ def test_a_maintainers_remark_and_a_strangers_command_cause_no_write(runner):
 @pytest.mark.parametrize("cache", [None, b"not a database" * 100])
 def test_the_history_is_rebuilt_over_several_runs(runner, cache, monkeypatch):
     monkeypatch.setattr("bot.action.step.HISTORY_PAGES_FOR_EVENT", 1)
+    runner.github.fail("/search/", 503, times=99)
     runner.github.page_size = 2
     runner.repository.open(*NO_INPUT, announce=False)
     runner.repository.open(*FEATURE, announce=False)

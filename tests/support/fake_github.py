@@ -24,6 +24,7 @@ from tests.support import github_description
 from tests.support.github_limits import Allowance
 from tests.support.github_routes import BY_ID, REPOSITORY, refuse, resolve, routes
 from tests.support.github_state import INSTALLATION, Repository, stamp
+from tests.support.search_routes import search_routes
 from tests.support.upstream_routes import upstream_routes
 
 APP_ID, TOKEN, SECRET = 12345, "token-of-the-bot", "secret-of-the-webhook"
@@ -88,6 +89,7 @@ class FakeGitHub:
         self.installation_of = {}  # by token
         self.spent = Counter()  # calls by token; "" is nobody
         self.calls_an_hour, self.allowances = 5000, {}
+        self.searches, self.search_allowance = [], Allowance(30, seconds=60, resource="search")
         self.mismatches = set()  # between answers and GitHub's description of them
         self.calls, self.faults, self.outbox, self.deliveries = [], [], [], []
         self.chaos = lambda: None  # gives a Fault for a call that no listed one matches
@@ -172,6 +174,7 @@ class FakeGitHub:
         application = Flask(__name__)
         application.register_blueprint(routes)
         application.register_blueprint(upstream_routes)
+        application.register_blueprint(search_routes)
         for rule in list(application.url_map.iter_rules()):
             if rule.rule.startswith(REPOSITORY):
                 application.add_url_rule(rule.rule.replace(REPOSITORY, BY_ID), rule.endpoint, methods=rule.methods)
@@ -228,7 +231,7 @@ class FakeGitHub:
         if _FOR_THE_APP.match(request.path) or _NOT_THE_API.match(request.path):
             return
         self.spent[g.caller] += 1
-        g.allowance = self.allowance(g.caller)
+        g.allowance = self.search_allowance if request.path.startswith("/search/") else self.allowance(g.caller)
         if not g.allowance.spend():
             refuse(403, "API rate limit exceeded")
 

@@ -156,6 +156,10 @@ def permission(login):
 def issues():
     state, since = request.args.get("state", "open"), request.args.get("since", "")
     here = [one for one in g.repository.issues.values() if not one.deleted and not one.moved_to]
+    labels = set(filter(None, request.args.get("labels", "").casefold().split(",")))
+    here = [issue for issue in here if labels <= set(map(str.casefold, issue.labels))]
+    if request.args.get("sort") == "updated":
+        here.sort(key=lambda issue: issue.updated_at)
     found = [one.json() for one in here if state in ("all", one.state) and one.updated_at >= since]
     return paged(found if request.args.get("direction") == "asc" else found[::-1])
 
