@@ -77,7 +77,8 @@ def label(facts):
 
 def label_event(number, facts):
     rest = each("commit_id commit_url performed_via_github_app", None) | {"created_at": LONG_AGO}
-    return node(number) | rest | facts | {"label": {"color": "ededed"} | facts["label"]}
+    inner = {"label": {"color": "ededed"} | facts["label"], "actor": person(facts["actor"]["login"])}
+    return node(number) | rest | facts | inner
 
 
 def file(path, facts):
