@@ -8,14 +8,18 @@ import fcntl
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from bot import disk
 from bot.errors import TriageError
 from bot.settings import MB
 
-LARGEST_INSTALL_BYTES = 1024 * MB  # of a real build, with its archive beside it
+COMPILER_BYTES, RUNTIME_BYTES = 400 * MB, 50 * MB  # as recent releases unpack
+LARGEST_INSTALL_BYTES = 600 * MB  # of a real build, with its archive beside it
+
+# Keeps a build in the cache for the length of a block, and installs it again if it was evicted since its last use.
+Hold = Callable[[], AbstractContextManager[object]]
 
 
 class CompilerCache:
@@ -26,11 +30,15 @@ class CompilerCache:
         self._max_bytes = max_bytes
 
     @contextmanager
-    def using(self, name: str, fill: Callable[[Path], None]) -> Iterator[Path]:
-        """The folder of that name, made by `fill` if need be, and safe from eviction until the block ends."""
+    def using(self, name: str, fill: Callable[[Path], None], expected_bytes: int = 0) -> Iterator[Path]:
+        """The folder of that name, made by `fill` if need be, and safe from eviction until the block ends.
+
+        Room for `expected_bytes` is made first, so that the limit also holds during the download.
+        """
         folder = self._root / name
         with self._lock(f"{name}.use", fcntl.LOCK_SH):
             if not folder.is_dir():
+                self.evict(expected_bytes)
                 with self._lock(f"{name}.install", fcntl.LOCK_EX):
                     self._install(folder, fill)
                 self.evict()
@@ -59,7 +67,7 @@ class CompilerCache:
     def remove(self, name: str) -> bool:
         """Unless it is in use."""
         folder, name = self._root / name, name.removesuffix(".partial")
-        with suppress(OSError), self._lock(f"{name}.use", fcntl.LOCK_EX | fcntl.LOCK_NB):
+        with suppress(OSError, TriageError, disk.DiskFull), self._lock(f"{name}.use", fcntl.LOCK_EX | fcntl.LOCK_NB):
             # Renamed first, so that a kill halfway leaves nothing that looks installed.
             shutil.rmtree(folder.rename(self._root / f"{name}.partial"))
             return True
@@ -75,10 +83,10 @@ class CompilerCache:
                     folder.rename(partial)
                 self._install(folder, fill)
 
-    def evict(self) -> None:
-        """Remove the compilers that were used longest ago, until the rest fit."""
+    def evict(self, spare_bytes: int = 0) -> None:
+        """Remove the unused compilers that were used longest ago, until the rest fit with that much to spare."""
         folders = sorted(filter(None, map(_measured, self._root.glob("*"))))
-        excess = sum(size for _, size, _ in folders) - self._max_bytes
+        excess = sum(size for _, size, _ in folders) + spare_bytes - self._max_bytes
         for _, size, folder in folders:
             if (excess > 0 or folder.name.endswith(".partial")) and self.remove(folder.name):
                 excess -= size
@@ -86,11 +94,12 @@ class CompilerCache:
     def _install(self, folder: Path, fill: Callable[[Path], None]) -> None:
         if folder.is_dir():
             return
+        free = disk.free_bytes(self._root.parent)
         try:
             _fill_whole(folder, fill)
         except disk.DiskFull:
-            free = disk.free_bytes(self._root.parent)
             with suppress(OSError):
+                # With more than any build needs, something else filled the disk, and may be gone already.
                 self._too_little.write_text(str(free if free < LARGEST_INSTALL_BYTES else 0))
             raise
 
@@ -110,7 +119,7 @@ def _fill_whole(folder: Path, fill: Callable[[Path], None]) -> None:
     try:
         partial.mkdir(parents=True)
         fill(partial)
-        (partial / "size").write_text(str(_size_of(partial)))
+        (partial / "size").write_text(str(_size_of_subfolders(partial)))
         partial.rename(folder)
     except OSError as error:
         if disk.is_lack_of_room(error):
@@ -126,10 +135,13 @@ def _fill_whole(folder: Path, fill: Callable[[Path], None]) -> None:
 def _measured(folder: Path) -> tuple[float, int, Path] | None:
     try:
         size = folder / "size"
-        return folder.stat().st_mtime, int(size.read_text()) if size.exists() else 0, folder
+        unpacked = int(size.read_text()) if size.exists() else 0
+        # Notes are added after the install, and an index of symbols has many MB.
+        notes = sum(path.stat().st_size for path in folder.iterdir() if path.is_file() and path != size)
+        return folder.stat().st_mtime, unpacked + notes, folder
     except (OSError, ValueError):
         return None  # another process is removing it
 
 
-def _size_of(folder: Path) -> int:
-    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+def _size_of_subfolders(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.glob("*/**/*") if path.is_file())

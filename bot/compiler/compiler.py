@@ -7,13 +7,14 @@ import re
 import sys
 import sysconfig
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from bot.compiler import symbols
 from bot.compiler.build import Build
+from bot.compiler.cache import Hold
 from bot.compiler.files import File, write_atomically
 from bot.compiler.folder import FolderBuild, FolderFiles
 from bot.compiler.integrity import BuildFiles, Damaged
@@ -80,6 +81,7 @@ class Compiler:
     notes: Path  # holds what was learned of it: flags, health, symbols
     sandbox: Sandbox
     contents: tuple[str, ...] = ()  # their digest, for a build whose name does not settle them
+    held: Hold = field(default=nullcontext, compare=False, repr=False)  # `site` and `notes` exist only while it is
 
     @cached_property
     def files(self) -> BuildFiles | FolderFiles:
@@ -87,7 +89,8 @@ class Compiler:
 
     @cached_property
     def layout(self) -> Layout:
-        return self.files.layout if isinstance(self.files, FolderFiles) else Layout.of_wheels(self.site)
+        with self.held():
+            return self.files.layout if isinstance(self.files, FolderFiles) else Layout.of_wheels(self.site)
 
     @property
     def programs(self) -> Path:
@@ -96,16 +99,19 @@ class Compiler:
     @property
     def own_runtime(self) -> Path | None:
         """The iree-run-module that came with a folder or an artifact. A release's is a package of its own."""
-        return self.layout.runtime if self.contents and self.layout.runtime.is_file() else None
+        with self.held():
+            return self.layout.runtime if self.contents and self.layout.runtime.is_file() else None
 
     def has_tool(self, tool: str) -> bool:
-        return (self.programs / tool).is_file()
+        with self.held():
+            return (self.programs / tool).is_file()
 
-    @property
+    @cached_property
     def has_bindings(self) -> bool:
         """Whether its Python bindings load in this Python."""
         bindings = (self.site / WHEEL_PROGRAMS / f"_mlir{suffix}" for suffix in importlib.machinery.EXTENSION_SUFFIXES)
-        return any(map(Path.exists, bindings))
+        with self.held():
+            return any(map(Path.exists, bindings))
 
     @contextmanager
     def execute(
@@ -176,9 +182,7 @@ class Compiler:
         self.files.verify()
         if not self.has_tool("iree-compile"):
             raise Damaged("it has no iree-compile")
-        symbolizer = self.notes / "symbolizer"
-        if not os.access(symbolizer, os.X_OK) or symbolizer.read_bytes() != SILENT_SYMBOLIZER.encode():
-            write_atomically(symbolizer, SILENT_SYMBOLIZER, mode=0o755)
+        self._symbolizer()
         if not (self.notes / "healthy").exists():
             self.compile_known_good()
             write_atomically(self.notes / "healthy", "")
@@ -198,26 +202,37 @@ class Compiler:
     def _flags(self) -> dict[str, dict[str, bool]]:
         return {}
 
+    def _symbolizer(self) -> Path:
+        path = self.notes / "symbolizer"
+        if not os.access(path, os.X_OK) or path.read_bytes() != SILENT_SYMBOLIZER.encode():
+            write_atomically(path, SILENT_SYMBOLIZER, mode=0o755)
+        return path
+
     def _remembered(self, name: str, tool: str, flag: str) -> str:
+        """What the tool prints for that flag. It is asked once, and the answer is kept among the notes."""
         path = self.notes / name
-        if not path.exists() or not path.stat().st_size:
-            with self.execute(tool, [flag], seconds=120) as done:
-                if done.exit.code:
-                    self.files.verify(thoroughly=True)
-                    raise TriageError(f"{tool} of {self.release} does not start: {_first_error(done)}")
-                text = done.printed(8 * MB).decode(errors="replace")
-            if name.endswith(".flags"):
-                text = json.dumps({listed: bool(value) for listed, value in _LISTED_FLAG.findall(text)})
-            write_atomically(path, text)
-        return path.read_text()
+        with self.held():
+            if not path.exists() or not path.stat().st_size:
+                write_atomically(path, self._printed_by(tool, flag, as_flags=name.endswith(".flags")))
+            return path.read_text()
+
+    def _printed_by(self, tool: str, flag: str, as_flags: bool) -> str:
+        with self.execute(tool, [flag], seconds=120) as done:
+            if done.exit.code:
+                self.files.verify(thoroughly=True)
+                raise TriageError(f"{tool} of {self.release} does not start: {_first_error(done)}")
+            text = done.printed(8 * MB).decode(errors="replace")
+        if as_flags:
+            return json.dumps({listed: bool(value) for listed, value in _LISTED_FLAG.findall(text)})
+        return text
 
     @contextmanager
     def _run(
         self, argv: Sequence[str], files: Sequence[File], seconds: float | None, readable: Sequence[Path]
     ) -> Iterator[Execution]:
-        symbolizer = self.notes / "symbolizer"
-        environment = {"LLVM_SYMBOLIZER_PATH": str(symbolizer), "PYTHONPATH": str(self.site)}
-        with self.sandbox.scratch() as scratch:
+        with self.held(), self.sandbox.scratch() as scratch:
+            symbolizer = self._symbolizer()
+            environment = {"LLVM_SYMBOLIZER_PATH": str(symbolizer), "PYTHONPATH": str(self.site)}
             for file in files:
                 scratch.put(file.safe_name, file.content)
             readable = [*readable, *self.layout.readable, symbolizer]

@@ -5,7 +5,7 @@ import logging
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from bot.compiler import package_index
 from bot.compiler.artifact import unpacked_in
 from bot.compiler.build import Build
 from bot.compiler.build_names import BuildKind, parse_build
-from bot.compiler.cache import CompilerCache
+from bot.compiler.cache import COMPILER_BYTES, CompilerCache, Hold
 from bot.compiler.catalog import Catalog
 from bot.compiler.compiler import Compiler
 from bot.compiler.folder import FolderBuild, built_after, find_files
@@ -45,7 +45,7 @@ class Target:
 
 
 class Compilers:
-    """Whatever `get` returned stays installed until this is closed."""
+    """A compiler that `get` returned may be evicted while idle, and is then installed again for its next use."""
 
     def __init__(
         self,
@@ -64,7 +64,7 @@ class Compilers:
         self._cache = CompilerCache(settings.triage_cache_dir, settings.cache_bytes)
         self._progress, self._on_damage = progress, on_damage
         self._held = ExitStack()
-        self.runtimes = Runtimes(self.catalog, self._cache, self._held, progress)
+        self.runtimes = Runtimes(self.catalog, self._cache, progress)
         self._known: dict[Build, Compiler | TriageError] = {}
         self._installing: defaultdict[Build, threading.Lock] = defaultdict(threading.Lock)
 
@@ -76,6 +76,7 @@ class Compilers:
 
     def close(self) -> None:
         self._held.close()
+        self._cache.evict()
 
     @cached_property
     def ci(self) -> "CiBuilds":
@@ -184,20 +185,20 @@ class Compilers:
             name, download = self.catalog.folder_name(build), partial(self._download, build)
         else:
             name, download = self.ci.folder_name(build), partial(self.ci.install, build, self._progress)
-        folder = self._held.enter_context(self._cache.using(name, download))
+        held = partial(self._cache.using, name, download, COMPILER_BYTES)
 
-        def checked() -> Compiler:
-            return self._checked(
-                build, folder, folder, "" if isinstance(build, Release) else unpacked_in(folder).digest
-            )
+        def checked(folder: Path) -> Compiler:
+            digest = "" if isinstance(build, Release) else unpacked_in(folder).digest
+            return self._checked(build, folder, folder, digest, held)
 
-        try:
-            return checked()
-        except Damaged as damage:
-            log.warning(f"{build}: {damage}; installing it again")
-            self._on_damage(build)
-            self._cache.reinstall(name, download, partial(_is_sound, Compiler(build, folder, folder, self.sandbox)))
-            return checked()
+        with held() as folder:
+            try:
+                return checked(folder)
+            except Damaged as damage:
+                log.warning(f"{build}: {damage}; installing it again")
+                self._on_damage(build)
+                self._cache.reinstall(name, download, partial(_is_sound, Compiler(build, folder, folder, self.sandbox)))
+                return checked(folder)
 
     def _package(self, release: Release) -> Compiler | None:
         """The compiler in our own environment, unless it is damaged: it is not ours to install again."""
@@ -214,8 +215,8 @@ class Compilers:
         (notes / "damaged").unlink(missing_ok=True)
         return compiler
 
-    def _checked(self, release: Build, site: Path, notes: Path, digest: str = "") -> Compiler:
-        compiler = Compiler(release, site, notes, self.sandbox, (digest,) if digest else ())
+    def _checked(self, release: Build, site: Path, notes: Path, digest: str = "", held: Hold = nullcontext) -> Compiler:
+        compiler = Compiler(release, site, notes, self.sandbox, (digest,) if digest else (), held)
         compiler.check_health()
         if isinstance(release, Release) and not release.is_nightly and release > known_releases()[-1]:
             self.catalog.note_banner(release, compiler.banner)

@@ -23,15 +23,16 @@ def check_pull_request(build: PullRequestBuild, triage: Triage, bench: Workbench
     compilers, finding = bench.compilers, Finding.NO_ANSWER
     check = not_run(build, compilers.ci.upstream.name, triage.subject)
     try:
-        site = compilers.get(build).site
-        tried = try_on(build, triage, bench)
+        compiler = compilers.get(build)
+        with compiler.held():
+            merge, tried = unpacked_in(compiler.site).commit, try_on(build, triage, bench)
         if tried.effect is not Effect.PASSES:
             findings = {Effect.STILL_FAILS: Finding.STILL_FAILS, Effect.FAILS_DIFFERENTLY: Finding.FAILS_DIFFERENTLY}
             finding = (
                 Finding.FAILS_DIFFERENTLY if tried.effect is Effect.BREAKS else findings.get(tried.effect, finding)
             )
             return replace(check, finding=finding, detail=tried.detail[:MAX_DETAIL])
-        finding, base = Finding.BASE_UNCLEAR, compilers.ci.base_of(build, unpacked_in(site).commit)
+        finding, base = Finding.BASE_UNCLEAR, compilers.ci.base_of(build, merge)
         check = replace(check, base=base.version)
         compilers.get(base)
         control = try_on(base, triage, bench)

@@ -51,15 +51,16 @@ class Modules:
         if stored := self._results.get(key):
             log, results = _stored().validate_json(stored.log)
             timed_out = stored.seconds >= seconds and stored.exit_code != 0
-            limit = f"the time limit of {seconds:g} s" * timed_out
+            limit = f"the time limit of {seconds:g} s" if timed_out else ""
             return ModuleRun(
                 compiler.release, invocation.argv, stored.exit_code, stored.seconds, log, limit, timed_out, results
             )
         if (runtime := self._runtimes.of(compiler)) is None:
             raise NoRuntime(f"{compiler.release} came without iree-run-module")
-        module = self._module(compiler, invocation.compile)
-        self._progress(f"Running {module.name} on {compiler.release}")
-        run = run_module(runtime, invocation, module, seconds)
+        with runtime.held():
+            module = self._module(compiler, invocation.compile)
+            self._progress(f"Running {module.name} on {compiler.release}")
+            run = run_module(runtime, invocation, module, seconds)
         is_small = sum(len(result.data or b"") for result in run.results if result) <= MAX_STORED_BYTES
         if (not run.limit or (for_hang and run.timed_out)) and not run.is_our_fault and is_small:
             text = _stored().dump_json((run.log, run.results)).decode()

@@ -1,6 +1,7 @@
 """One reproducer, tried on any release: its flags translated, and its input ported where that is needed."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 
 from bot.compiler.build import Build
@@ -35,12 +36,18 @@ class Trial:
 
     def on(self, release: Build, readers: Sequence[Attempt] = ()) -> Attempt | None:
         """`readers` are attempts on other releases; one that could read the input may port it."""
-        try:
-            compiler = self.bench.compilers.get(release)
-        except TriageError as error:
-            self.unavailable[release] = str(error)
-            self.uninstalled.append(release)
-            return None
+        with ExitStack() as stack:
+            try:
+                compiler = self.bench.compilers.get(release)
+                stack.enter_context(compiler.held())
+            except TriageError as error:
+                self.unavailable[release] = str(error)
+                self.uninstalled.append(release)
+                return None
+            return self._on_installed(compiler, readers)
+
+    def _on_installed(self, compiler: Compiler, readers: Sequence[Attempt]) -> Attempt | None:
+        release = compiler.release
         try:
             if missing := [tool for tool in self.reproducer.tools if not compiler.has_tool(tool)]:
                 raise TriageError(f"it has no {missing[0]}")
@@ -66,7 +73,8 @@ class Trial:
             return attempt
         except TriageError as error:
             self.unavailable[release] = str(error)
-            self.uninstalled += [release] * isinstance(error, RuntimeUninstalled)
+            if isinstance(error, RuntimeUninstalled):
+                self.uninstalled.append(release)
             return None
 
     def varied(self, **changes: object) -> "Trial":

@@ -97,9 +97,9 @@ class Workbench:
                 compiler.release, invocation.argv, stored.exit_code, stored.seconds, stored.log, limit, timed_out
             )
         self.progress(f"Compiling {invocation.input.safe_name} on {compiler.release}")
-        run = run_compiler(
-            compiler, invocation, seconds, partial(self.modules.keep, compiler.release, invocation) if keep else None
-        )
+        keep_module = partial(self.modules.keep, compiler.release, invocation) if keep else None
+        with compiler.held():
+            run = run_compiler(compiler, invocation, seconds, keep_module)
         # A limit says more about this machine and its load than about the input.
         if (not run.limit or (seconds is not None and run.timed_out)) and not run.is_our_fault:
             self._results.put(key, StoredResult(run.exit_code, run.seconds, run.log))
