@@ -1,6 +1,6 @@
 """Has a released commit write a database, queued tasks and comments, and saves them for the upgrade tests.
 
-    TRIAGE_TEST_POSTGRES=$(.ci/postgres start) .venv/bin/python tests/released/write_data.py 9ed8295
+    TRIAGE_TEST_POSTGRES=$(.ci/postgres start) .venv/bin/python tests/released/write_data.py a901651
 
 It runs itself inside a copy of that commit, so the imports below are that release's.
 """
@@ -16,7 +16,10 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-SAVED = ("title", "body", "author", "state", "labels", "comments", "events", "created_at", "updated_at")
+SAVED = (
+    *("title", "body", "author", "state", "state_reason", "closed_at"),
+    *("labels", "comments", "events", "created_at", "updated_at"),
+)
 
 
 def write_all(out, scratch):
@@ -34,11 +37,11 @@ def write_all(out, scratch):
 
 def as_service(folder, url):
     from bot.github.sweep import sweep
-    from bot.github.work import perform
+    from bot.github.task_runner import perform
     from bot.service.queue import Queue, open_service_database
     from tests.support.direct import Direct, settings_for
     from tests.support.fake_github import fake_github
-    from tests.support.reports import FAILING, FIXED, NO_INPUT
+    from tests.support.reports import FAILING, FIXED, NO_INPUT, RIGHT_COMMAND, WRONG_COMMAND
 
     with fake_github() as github:
         own = {"triage_data_dir": folder, "database_url": url}
@@ -48,17 +51,23 @@ def as_service(folder, url):
         reduced, bisected, _unearned, retested, stopped = (
             widget.open(*report) for report in (FAILING, FIXED, (FIXED[0], FIXED[1] + dead), FIXED, NO_INPUT)
         )
+        waits_for_bisection, new = (widget.open(*report, announce=False) for report in (FIXED, FAILING))
+        closed, disputed, corrected = (widget.open(*report) for report in (FIXED, FIXED, WRONG_COMMAND))
         direct.settle()
         sweep(direct.bot, "3.14.0", direct.run)
         for issue, line in (reduced, "/reduce"), (bisected, "/bisect"), (retested, "/retest 3.0.0"):
             issue.comment(line)
         stopped.comment("/triage stop")
+        closed.close()
+        disputed.comment("It still fails with my full model.", by="reporter")
+        corrected.comment(f"/triage command {RIGHT_COMMAND}", by="reporter")
+        corrected.comment("/triage version 3.13.0", by="reporter")
         direct.settle()
 
         direct.restart(triage_follow_ups=True)
-        widget.open(*FIXED)
+        waits_for_bisection.emit("issues", "opened", "reporter")
         waiting = perform(direct.bot, *direct.take_tasks())  # its unasked bisection
-        widget.open(*FAILING)
+        new.emit("issues", "opened", "reporter")
         reduced.comment("/retest", by="reporter")
         with closing(Queue(direct.bot.settings, engine)) as queue:
             for task in (*waiting, *direct.take_tasks()):
