@@ -20,7 +20,7 @@ def checks(case, bench):
     yield "no false all-clear", right["status"] or triage.status not in ALL_CLEAR
     for boundary in ("first_good", "first_bad"):
         if expected.get(boundary):
-            found = bisect(triage, bench) if triage.is_failing or triage.status == "fixed" else None
+            found = bisect(triage, bench) if triage.is_failing or triage.is_proven else None
             yield "bisection", getattr(found, boundary, None) == expected[boundary]
 
 

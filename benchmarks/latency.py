@@ -45,7 +45,7 @@ def by_the_bot(folder: Path, count: int) -> list[float]:
             issue = github.repository().open(FIXED[0], FIXED[1].replace("@padding", f"@padding{number}"))
             service.wait_for(lambda issue=issue: issue.comments, 300)
             times.append(time.perf_counter() - started)
-            service.wait_for(lambda issue=issue: issue.queue == ["fixed"])
+            service.wait_for(lambda issue=issue: issue.queue == ["reproducer-fixed"])
             time.sleep(1)  # the pause that the last write calls for
     return times[1:]  # the first installs the compilers
 

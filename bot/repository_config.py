@@ -21,7 +21,8 @@ _STYLES = {
     Status.OUTDATED_REPRODUCER: ("fef2c0", "The newest compiler no longer accepts the input or its flags"),
     Status.NEEDS_REPRODUCER: ("fbca04", "There is nothing to run yet"),
     Status.NOT_REPRODUCED: ("c5def5", "It compiles, and no older release was seen to fail as reported"),
-    Status.FIXED: ("0e8a16", "It failed as reported on an older release, and compiles now"),
+    Status.REPRODUCER_FIXED: ("c2e0c6", "The input failed as reported on an older release, and compiles now"),
+    Status.FIXED: ("0e8a16", "The input compiles now, and a person has confirmed that this settles the issue"),
 }
 
 

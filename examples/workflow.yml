@@ -3,7 +3,7 @@ name: Triage compile failures
 
 on:
   issues:
-    types: [opened, edited, reopened]
+    types: [opened, edited, closed, reopened]
   issue_comment:
     types: [created, edited]
   workflow_run: # checks a pull request's fix once its wheels are built; this fires only in IREE's own repository

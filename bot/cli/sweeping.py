@@ -20,7 +20,7 @@ from bot.github.trial_sweep import issues_to_try, try_issues
 from bot.github.visit import Bot
 from bot.note import CONTROL
 from bot.settings import Settings
-from bot.status import Status
+from bot.status import PROVEN
 from bot.store.database import open_database
 from bot.store.workers import Workers
 from bot.tasks.events import repository_name
@@ -49,11 +49,11 @@ def sweep_dry(settings: Settings, spec: str, repository: str | None) -> None:
     words = {Effect.PASSES: "fixes", Effect.BREAKS: "breaks", Effect.FAILS_DIFFERENTLY: "changes the error of"}
     counts = Counter(one.tried.effect for one in tried)
     changes = ", ".join(f"{word} {counts[effect]}" for effect, word in words.items())
-    click.echo(f"Of {len(tried)} open issues with an input, this build {changes}. Nothing was posted.")
+    click.echo(f"Of the reproducers of {len(tried)} open issues, this build {changes}. Nothing was posted.")
     shown = {Effect.PASSES: "fixed", Effect.BREAKS: "broken"}
     changed = (one for one in tried if one.tried.effect not in (Effect.STILL_FAILS, Effect.STILL_PASSES))
     rows = [(one.name, shown.get(one.tried.effect, one.tried.effect), one.title, one.tried.detail) for one in changed]
-    _print_table(("Issue", "Is", "Title", "Why"), rows)
+    _print_table(("Issue", "Reproducer", "Title", "Why"), rows)
 
 
 def sweep_backlog(settings: Settings, spec: str, repository: str, post: bool) -> None:
@@ -69,8 +69,8 @@ def sweep_backlog(settings: Settings, spec: str, repository: str, post: bool) ->
     )
     if not post:
         click.echo("Nothing was posted; --post would.")
-    fixed = [(f"{name}#{one.number}", one.title) for one in verdicts if one.status == Status.FIXED]
-    _print_table(("Already fixed", "Title"), fixed)
+    fixed = [(f"{name}#{one.number}", one.title) for one in verdicts if one.status in PROVEN]
+    _print_table(("Reproducer fixed", "Title"), fixed)
     runner.report_failures()
 
 

@@ -3,7 +3,7 @@
 import re
 
 MAX_LINES = 10
-NEXT = "**Next** "
+NEXT = "**Next"
 
 _MORE = "<details><summary>More</summary>"
 _END = re.compile(r"^(?:<details|<sub>)", re.MULTILINE)
@@ -29,7 +29,7 @@ def fitted(comment: str, kept: tuple[str, ...] = ()) -> str:
 
 
 def with_fact(comment: str, start: str, line: str) -> str:
-    """The comment with this line above **Next**, in the place of any that has its `start`. An empty one removes it."""
+    """The comment with this line above the next step, in place of any with its `start`. An empty one removes it."""
     lines, rest = _split(comment)
     outside = _outside_code(lines)
     old, below = ([n for n in outside if lines[n].startswith(mark)] for mark in (start, NEXT))

@@ -17,7 +17,7 @@ def is_regression(triage: Triage, findings: Findings) -> bool:
 
 
 def by_the_controls(triage: Triage) -> str:
-    """Completes "Since", as far as the triage's own runs tell."""
+    """Completes "Fails since", as far as the triage's own runs tell."""
     case = triage.case
     if not (case and case.target):
         return ""
@@ -36,7 +36,7 @@ def by_the_controls(triage: Triage) -> str:
 
 
 def broken_since(bisection: Bisection) -> str:
-    """Completes "Since"."""
+    """Completes "Fails since"."""
     boundary, before = bisection.first_bad or bisection.fails_since, bisection.before
     assert boundary
     if not before:
@@ -52,12 +52,12 @@ def broken_since(bisection: Bisection) -> str:
 
 
 def fixed_by(bisection: Bisection, case: Case) -> str:
-    """Completes "Fix". The heading has named the first good build."""
+    """Completes "Fixed by". The heading has named the first good build."""
     if bisection.commit:
         return the_commit(bisection)
     before = bisection.before or ""
     is_news = case.witness is None or before != case.witness.release.version
-    among = f"is among [these changes]({bisection.compare_url})" if bisection.compare_url else "came in that build"
+    among = f"one of [these changes]({bisection.compare_url})" if bisection.compare_url else "a change in that build"
     return "; ".join(filter(None, (among, f"{in_words(before)} still fails" * is_news, _blur(bisection))))
 
 

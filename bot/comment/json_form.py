@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from bot.comment.next_step import next_step
 from bot.comment.render import render_comment
 from bot.followups.findings import Findings, labels_for
 from bot.repository_config import RepositoryConfig
@@ -11,9 +12,11 @@ from bot.triage.result import Triage, compiler_of
 
 def as_json(triage: Triage, findings: Findings | None = None, config: RepositoryConfig | None = None) -> dict[str, Any]:
     findings = findings or Findings()
-    bisection = findings.bisection
+    bisection, step = findings.bisection, next_step(triage, findings)
     return {
         "status": triage.status.value,
+        "confirmed_by": triage.confirmed_by,
+        "next_step": {"who": step.who and step.who.value, "text": step.text},
         "symptom": triage.symptom.value if triage.symptom else None,
         "compiler": compiler_of(triage),
         "reported_version": triage.reported_release.version if triage.reported_release else None,

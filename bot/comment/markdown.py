@@ -1,6 +1,7 @@
 """Makes untrusted text inert in GitHub's Markdown, and renders templates."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 import jinja2
@@ -34,6 +35,11 @@ def plain(text: object) -> str:
 
 def sentence(note: Note) -> str:
     return note.written(code)
+
+
+def listed(items: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def render(template: str, **values: object) -> str:

@@ -1,36 +1,101 @@
-"""What the reader should do, where the bot has nothing to ask of the reporter."""
+"""Who should act on an issue next, and how."""
 
+import time
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.comment.markdown import sentence
 from bot.followups.findings import Findings
+from bot.issue.confirmation import waits_for_the_reporter
 from bot.status import Status
 from bot.triage.result import Triage
 
+MAX_ASKS = 8
 
-def next_step(triage: Triage, findings: Findings) -> str:
+
+class Who(StrEnum):
+    REPORTER = "reporter"
+    MAINTAINER = "maintainer"
+
+
+@dataclass(frozen=True)
+class NextStep:
+    who: Who | None
+    text: str  # Markdown
+
+
+ASK_THE_REPORTER = NextStep(
+    Who.REPORTER,
+    "If that covers your report, close the issue or comment `/triage confirm`. "
+    "If something still fails, please post its input.",
+)
+CLOSE = NextStep(Who.MAINTAINER, "This can be closed.")
+_CONFIRM = "A maintainer can close the issue or comment `/triage confirm`, if what was tested covers the report."
+
+
+def next_step(triage: Triage, findings: Findings) -> NextStep:
+    if triage.asks:
+        asks = map(sentence, triage.asks[:MAX_ASKS])
+        return NextStep(Who.REPORTER, " ".join((request_for_asks(triage), *asks)))
+    if triage.loose_ends:
+        return NextStep(Who.MAINTAINER, "Check by hand what was not tested.")
+    if triage.is_proven:
+        return _after_a_proof(triage)
+    if triage.is_failing:
+        return NextStep(Who.MAINTAINER, f"{_after_a_failure(triage)} {_commands_on_offer(triage, findings)}".strip())
     match triage.status:
-        case _ if triage.loose_ends:
-            return "Keep this open until what remains has been checked."
-        case Status.FIXED:
-            return "This can be closed. If it still fails for you, say so here."
-        case Status.REPRODUCED if any(one.relation == "duplicate" and one.state == "open" for one in triage.related):
-            return "Close this as a duplicate, if it is one."
-        case Status.REPRODUCED:
-            return f"This is ready for a fix.{_tools(triage, findings)}"
-        case Status.DIFFERENT_FAILURE:
-            return f"Decide whether this is still the reported bug.{_tools(triage, findings)}"
+        case Status.NOT_APPLICABLE:
+            return NextStep(None, "If IREE does fail, add its error and the input.")
         case Status.NOT_REPRODUCED:
-            return "If it still fails for you, add the input, command and version with which it does."
+            return NextStep(Who.REPORTER, "If it still fails for you, add the input, command and version.")
         case Status.OUTDATED_REPRODUCER | Status.NEEDS_REPRODUCER:
-            return "Add an input and a command that fail on a current release."
+            return NextStep(Who.REPORTER, "Add an input and a command that fail on a current release.")
         case _:
-            return "Someone has to run this by hand, or `/retest` once the obstacle is gone."
+            return NextStep(Who.MAINTAINER, "Run this by hand, or comment `/retest` to try again.")
 
 
-def _tools(triage: Triage, findings: Findings) -> str:
-    offers = {
-        "`/bisect` finds when it began": not findings.bisects(triage),
-        "`/reduce` shrinks the input": not findings.reduction and not triage.fails_when_run,
-        "`/test` writes a regression test": not findings.regression_test and not triage.fails_when_run,
-    }
-    left = [offer for offer, is_open in offers.items() if is_open]
-    listed = filter(None, (", ".join(left[:-1]), *left[-1:]))
-    return f" {', and '.join(listed)}." if left else ""
+def towards_confirming(asked_at: int, is_answered: bool) -> NextStep:
+    """The step for a fixed reproducer: the reporter's turn, until they reply or two weeks have passed."""
+    if waits_for_the_reporter(asked_at, is_answered, time.time()):
+        return ASK_THE_REPORTER
+    why = "The reporter has replied." if is_answered else "The reporter has not replied in two weeks."
+    return NextStep(Who.MAINTAINER, f"{why} {_CONFIRM}")
+
+
+def request_for_asks(triage: Triage) -> str:
+    """The words that introduce what the reporter is asked to supply."""
+    if triage.loose_ends:
+        return "To test the rest, please add:"
+    if triage.status is Status.NEEDS_REPRODUCER:
+        return "Thanks for the report. To re-run it, please add:"
+    return "It would help to have:"
+
+
+def _after_a_proof(triage: Triage) -> NextStep:
+    if triage.issue.state != "open":
+        return NextStep(None, "The issue is closed. If something still fails, reopen it and post its input.")
+    if triage.status is Status.FIXED:
+        return CLOSE
+    question = triage.question
+    return towards_confirming(question.asked_at, question.is_answered) if question else ASK_THE_REPORTER
+
+
+def _after_a_failure(triage: Triage) -> str:
+    if triage.status is Status.DIFFERENT_FAILURE:
+        return "Decide whether this is still the reported bug."
+    if any(other.relation == "duplicate" and other.state == "open" for other in triage.related):
+        return "Close this as a duplicate, if it is one."
+    return "A maintainer can take it from here."
+
+
+def _commands_on_offer(triage: Triage, findings: Findings) -> str:
+    offers = []
+    if not findings.bisects(triage):
+        offers.append("`/bisect` finds when it began")
+    if not findings.reduction and not triage.fails_when_run:
+        offers.append("`/reduce` shrinks the input")
+    if not findings.regression_test and not triage.fails_when_run:
+        offers.append("`/test` writes a regression test")
+    if len(offers) > 1:
+        return f"{', '.join(offers[:-1])}, and {offers[-1]}."
+    return f"{offers[0]}." if offers else ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bot.comment.markdown import code
+from bot.comment.markdown import code, listed
 from bot.compiler.build_names import in_words
 from bot.followups.findings import RegressionTest, Result
 
@@ -19,7 +19,7 @@ Quote = Callable[[str], str]
 def seen_on(test: RegressionTest) -> str:
     """As the predicate of a sentence."""
     builds = {verb: [in_words(version) for version in test.seen(result)] for result, verb in _VERBS.items()}
-    said = [f"{verb} {_listed(names)}" for verb, names in builds.items() if names]
+    said = [f"{verb} {listed(names)}" for verb, names in builds.items() if names]
     return "; ".join(said) + ("" if test.seen(Result.COMPILES) else "; no build was seen to pass it")
 
 
@@ -34,7 +34,7 @@ def how_to_add(test: RegressionTest, quote: Quote = code) -> str:
     sentences = (
         what,
         f"Save it {where} as {quote(test.name)} and list it in {quote('BUILD.bazel')}{appending * can_be_appended}.",
-        f"It needs {_listed([quote(name) for name in test.needs])} beside it." if test.needs else "",
+        f"It needs {listed([quote(name) for name in test.needs])} beside it." if test.needs else "",
         "" if test.is_complete else "The time limit ended its reduction.",
     )
     return " ".join(filter(None, sentences))
@@ -46,7 +46,3 @@ def summary(test: RegressionTest) -> str:
 
 def in_words_for_a_terminal(test: RegressionTest) -> str:
     return f"{summary(test)}\n{how_to_add(test, str)}"
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

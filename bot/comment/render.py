@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from bot.comment import history, regression_test, runs, wording
+from bot.comment import history, proof, regression_test, runs, wording
 from bot.comment.first_screen import fitted
 from bot.comment.markdown import render
-from bot.comment.next_step import next_step
+from bot.comment.next_step import MAX_ASKS, next_step, request_for_asks
 from bot.comment.pull_requests import pull_request_line
 from bot.comment.run_it_yourself import run_it_yourself
 from bot.comment.wording import headline
@@ -37,7 +37,10 @@ def render_comment(triage: Triage, findings: Findings | None = None) -> str:
         "history": history,
         "runs": runs,
         "lit": regression_test,
+        "proof": proof,
         "next_step": next_step,
+        "request_for_asks": request_for_asks,
+        "MAX_ASKS": MAX_ASKS,
         "run_it_yourself": run_it_yourself,
         "Kind": Kind,
         "describe_run": describe_run,

@@ -29,9 +29,9 @@ def name_of(case: Case, triage: Triage) -> str:
         number = f"no. {list(namesakes).index(own.input.digest) + 1}, {len(own.input.content):,} bytes"
         name += f" ({code(_function_in(case)) if is_telling and _function_in(case) else number})"
     first = every[0]
-    if len({_target(one) for one in every}) > 1:
-        name += f" for {code(_target(case))}"
-        first = next(one for one in every if _target(one) == _target(case))
+    if len({target_of(one) for one in every}) > 1:
+        name += f" for {code(target_of(case))}"
+        first = next(one for one in every if target_of(one) == target_of(case))
     name += _differences(own.flags, first.reproducer.flags)
     alike = (one.reproducer for one in every if (one.reproducer.input, one.reproducer.flags) == (own.input, own.flags))
     other = next((one.call for one in alike if own.call and one.call and one.call.flags != own.call.flags), None)
@@ -94,7 +94,8 @@ def _flags(argv: Sequence[str]) -> Sequence[str]:
     return argv[2:-2]
 
 
-def _target(case: Case) -> str:
+def target_of(case: Case) -> str:
+    """The back end, or the tool where the command names none."""
     return backend_in(case.reproducer.flags) or case.reproducer.tool
 
 

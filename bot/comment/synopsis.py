@@ -8,13 +8,13 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
-from bot.comment import runs, wording
+from bot.comment import proof, runs, wording
 from bot.comment.builds import BuildOutcome, outcomes_of
 from bot.compiler.run import Run
 from bot.diagnosis.failure import Failure
 from bot.followups.findings import Findings
 from bot.note import Note
-from bot.status import Status
+from bot.status import PROVEN, Status
 from bot.triage.attempt import Attempt
 from bot.triage.case import Case, describe_run
 from bot.triage.result import Triage
@@ -57,6 +57,8 @@ class Synopsis:
     related_titles: tuple[str, ...] = ()
     subject: str = ""  # digests of the input, command and failure, and of the first two alone
     reproducer: str = ""
+    measurement: Note | None = None  # of a proof: the input and both builds
+    tested: Note | None = None
 
     def to_json(self) -> dict[str, Any]:
         return dict(_ADAPTER.dump_python(self, mode="json"))
@@ -75,11 +77,11 @@ def synopsis_of(triage: Triage, findings: Findings, earlier: Synopsis | None = N
     summaries = tuple(_summary(run, one, triage) for one in (*triage.cases, *triage.set_aside) for run in one.runs)
     if triage.status is Status.NOT_APPLICABLE:
         return Synopsis(heading, runs=summaries)
-    reproducer = _digest(case)
+    reproducer, measured = _digest(case), proof.measurement(triage)
     is_same_failure = earlier is not None and earlier.subject == triage.subject
     known = earlier.builds if earlier and (is_same_failure or earlier.reproducer == reproducer) else ()
     own_notes = (case.reason, *case.reproducer.source * case.reproducer.is_rebuilt) if case else ()
-    has_hint = wording.signature_says_more(triage) and triage.status not in (Status.FIXED, Status.DIFFERENT_FAILURE)
+    has_hint = wording.signature_says_more(triage) and triage.status not in (*PROVEN, Status.DIFFERENT_FAILURE)
     return Synopsis(
         heading,
         errors=_errors(triage),
@@ -97,6 +99,8 @@ def synopsis_of(triage: Triage, findings: Findings, earlier: Synopsis | None = N
         related_titles=tuple(one.title for one in triage.related),
         subject=triage.subject,
         reproducer=reproducer,
+        measurement=as_note(measured) if measured else None,
+        tested=as_note(proof.tested(triage)) if measured else None,
     )
 
 

@@ -11,4 +11,4 @@ def with_workarounds(comment: str, experiments: Sequence[Experiment], failure: s
     """`failure` is the subject of the standing verdict while that is a failing one."""
     helped = [one for one in experiments if failure and one.works_around == failure]
     line = render("comment/tried_workaround.md.j2", experiments=helped).strip() if helped else ""
-    return with_fact(comment, "**Workaround** ", line)
+    return with_fact(comment, "**Workaround", line)

@@ -4,6 +4,7 @@ import shlex
 
 from bot.comment.history import is_regression, skipped_builds, the_commit
 from bot.comment.markdown import code
+from bot.comment.proof import measurement
 from bot.compiler.build import Build
 from bot.compiler.build_names import in_words
 from bot.compiler.release import parse_release
@@ -29,21 +30,19 @@ def headline(triage: Triage, findings: Findings | None = None) -> str:
     if triage.target is None:
         return "Not a compile failure" if triage.status is Status.NOT_APPLICABLE else "Not compiled"
     on, case, findings = triage.target.release, triage.case, findings or Findings()
-    bisection, regression = findings.bisection, ": a regression" * is_regression(triage, findings)
-    passes = "runs well" if case and case.target and case.target.module else "compiles"
+    regression = ": a regression" if is_regression(triage, findings) else ""
+    passes = "runs" if case and case.target and case.target.module else "compiles"
     match triage.status:
-        case _ if triage.loose_ends and case and case.witness:
-            return f"Partly fixed: what was run fails on {case.witness.release} and {passes} on {on}"
+        case _ if triage.loose_ends:
+            return "Only part of this could be tested"
         case Status.REPRODUCED:
             return f"Reproduced on {on}{regression}"
         case Status.DIFFERENT_FAILURE:
             return f"Fails in another way on {on}{regression}"
-        case Status.FIXED if case and case.witness and bisection and bisection.first_good:
-            first_good = in_words(bisection.first_good)
-            now = f", {passes} on {on}" * (bisection.first_good != on.version)
-            return f"Fixed {'by' if bisection.skipped else 'in'} {first_good}: fails on {case.witness.release}{now}"
-        case Status.FIXED if case and case.witness:
-            return f"Fixed: fails on {case.witness.release}, {passes} on {on}"
+        case Status.REPRODUCER_FIXED:
+            return f"The reproducer is fixed{_first_good(findings.bisection)}"
+        case Status.FIXED:
+            return f"Confirmed as fixed{_first_good(findings.bisection)}"
         case Status.NOT_REPRODUCED:
             return f"Not reproduced: {passes} on {on}"
         case Status.OUTDATED_REPRODUCER:
@@ -52,6 +51,18 @@ def headline(triage: Triage, findings: Findings | None = None) -> str:
             return "A reproducer is needed"
         case _:
             return f"Inconclusive on {on}"
+
+
+def summary(triage: Triage, findings: Findings | None = None) -> str:
+    """The verdict for a reply, which has no lines below its heading to name the input and the builds."""
+    heading, measured = headline(triage, findings), measurement(triage)
+    return f"{heading}: {measured.removesuffix('.')}" if measured else heading
+
+
+def _first_good(bisection: Bisection | None) -> str:
+    if not (bisection and bisection.first_good):
+        return ""
+    return f" {'by' if bisection.skipped else 'in'} {in_words(bisection.first_good)}"
 
 
 def error_line(failure: Failure) -> str:
@@ -78,8 +89,8 @@ def failure_shown(triage: Triage) -> Failure | None:
     case = triage.case
     if case and case.target and (triage.is_failing or triage.status is Status.OUTDATED_REPRODUCER):
         return case.target.run.failure
-    is_mended = triage.status is Status.FIXED or bool(triage.loose_ends)
-    return case.witness.run.failure if case and case.witness and is_mended else None
+    has_proof = triage.is_proven or bool(triage.loose_ends)
+    return case.witness.run.failure if case and case.witness and has_proof else None
 
 
 def is_the_error_shown(run: Run, *shown: Failure | None) -> bool:

@@ -16,7 +16,6 @@ from bot.github_api.errors import Unavailable
 from bot.github_api.history import Span
 from bot.issue.issue import Issue
 from bot.report.report import read_report
-from bot.status import Status
 from bot.triage.pipeline import target_named
 from bot.triage.result import Triage
 from bot.triage.workbench import Workbench
@@ -34,7 +33,7 @@ class _Boundary:
 def bisect(triage: Triage, bench: Workbench, ends: tuple[Build, Build] | None = None) -> Bisection:
     """Either of the `ends` may be the failing one. Without them, the triage's own runs say where to look."""
     case, failure = triage.case, triage.failure
-    if not (case and case.target) or not (ends or (failure and (triage.is_failing or triage.status is Status.FIXED))):
+    if not (case and case.target) or not (ends or (failure and (triage.is_failing or triage.is_proven))):
         needs = "an input that can be run" if ends else "a failure or a fix"
         raise TriageError(f"There is nothing to bisect: that needs {needs}, and the verdict is {triage.status}.")
     probes = Probes.of(case, failure, bench, triage.is_failing)
@@ -44,7 +43,7 @@ def bisect(triage: Triage, bench: Workbench, ends: tuple[Build, Build] | None = 
         # Both ends come first, and the triage has already run them.
         for attempt in probes.readers:
             probes.record(attempt.release, attempt)
-        if case.witness and triage.status is Status.FIXED:
+        if case.witness and triage.is_proven:
             boundary = _find_fix(probes, case.witness.release, case.target.release)
         else:
             boundary = _find_break(probes, case.target.release, triage.good_release)

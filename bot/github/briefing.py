@@ -11,7 +11,7 @@ from bot.followups.findings import Bisection, Findings, Result
 from bot.followups.pull_request_finding import Finding
 from bot.github.state import IssueState
 from bot.repository_config import REGRESSION
-from bot.status import FAILING, Status
+from bot.status import FAILING, PROVEN, Status
 from bot.store.brief import Brief, RowCopy
 from bot.store.milestones import Milestone
 from bot.tasks.task import digest
@@ -26,26 +26,35 @@ def brief_of(triage: Triage, findings: Findings, synopsis: Synopsis, has_comment
     older = synopsis.builds[: versions.index(target)] if target in versions else ()
     newest = {build.result: build.version for build in older}
     compiled_on = newest.get(Result.COMPILES, "") if triage.is_failing else ""
-    is_fixed = triage.status is Status.FIXED
+    question = triage.question
     return Brief(
         has_comment=has_comment or triage.status is not Status.NOT_APPLICABLE,
         is_partly_fixed=bool(triage.loose_ends),
         is_regression=is_regression(triage, findings) or (bool(compiled_on) and could_be_regression(triage)),
-        failed_on=newest.get(Result.FAILS, "") if is_fixed else "",
-        fixed_in=(bisection.first_good or "") if bisection and is_fixed else "",
+        failed_on=newest.get(Result.FAILS, "") if triage.is_proven else "",
+        fixed_in=(bisection.first_good or "") if bisection and triage.is_proven else "",
         compiled_on=compiled_on,
         broken_in=(bisection.first_bad or "") if bisection and triage.is_failing else "",
         is_blurred=bool(bisection and bisection.skipped),
         commit=bisection.commit.sha if bisection and bisection.commit else "",
         owners=triage.source.owners if triage.source else (),
+        confirmed_by=triage.confirmed_by,
+        asked_at=_asked_at(triage),
+        is_answered=bool(question and question.is_answered),
     )
+
+
+def _asked_at(triage: Triage) -> int:
+    if triage.status is not Status.REPRODUCER_FIXED:
+        return 0
+    return triage.question.asked_at if triage.question else int(time.time())
 
 
 def known_from(state: IssueState | None, triage: Triage) -> Synopsis | None:
     """Stands in for the last synopsis where none is stored: in the Action, or after pruning or an upgrade."""
     if not (state and triage.has_subject(state.subject)):
         return None
-    passed = state.baseline_compiler if state.baseline is Status.FIXED else state.row and state.row.brief.compiled_on
+    passed = state.baseline_compiler if state.baseline in PROVEN else state.row and state.row.brief.compiled_on
     builds = (BuildOutcome(passed, Result.COMPILES, Result.COMPILES.value),) if passed else ()
     return Synopsis("", builds=builds, subject=triage.subject)
 
@@ -64,7 +73,7 @@ def row_copy_in(state: IssueState, findings: Findings | None, labels: Sequence[s
     found, is_failing = (findings and findings.bisection) or Bisection(()), state.baseline in FAILING
     brief = Brief(
         is_regression=is_failing and REGRESSION in labels,
-        fixed_in=(found.first_good or "") * (state.baseline is Status.FIXED),
+        fixed_in=(found.first_good or "") if state.baseline in PROVEN else "",
         broken_in=(found.first_bad or "") * is_failing,
     )
     return RowCopy(brief, None, None, 0)

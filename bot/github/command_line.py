@@ -3,15 +3,16 @@
 import logging
 import time
 from collections.abc import Callable
-from dataclasses import replace
 
 from sqlalchemy import Engine
 
 from bot.compiler.release import Release
 from bot.errors import TriageError
 from bot.followups.findings import Findings
+from bot.github.confirming import after_reopening, with_state
 from bot.github.memo import memo_in
 from bot.github.publish import publish
+from bot.github.state import IssueState
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.account import Account
@@ -37,12 +38,12 @@ def fetch_issue(settings: Settings, repository: str, number: int) -> tuple[Issue
             is_someone = account.is_app or settings.github_token or settings.triage_bot_login
             thread = Thread.read(source, number, account.login if is_someone else "")
             config, _ = source.config()
+            state = after_reopening(memo_in(thread)[0] or IssueState(), thread, source)
     except NotFound:
         raise TriageError(f"{repository}#{number} does not exist, or these credentials cannot see it") from None
     if thread.record.get("pull_request"):
         raise TriageError(f"{repository}#{number} is a pull request")
-    state, _ = memo_in(thread)
-    return replace(thread.issue, corrections=state.corrections if state else ()), config
+    return with_state(thread, state).issue, config
 
 
 def post(
@@ -67,6 +68,8 @@ def post(
             raise TriageError(f"{task.issue} is locked, or its repository is archived")
         if issue.corrections != visit.thread.corrections:
             raise TriageError(f"{task.issue} has corrections that this run did not read; comment /retest there")
+        if triage.is_proven and issue.confirmation != visit.thread.confirmation:
+            raise TriageError(f"{task.issue} was confirmed or reopened after this run read it; comment /retest there")
         if _texts_of(visit.thread.issue) - _texts_of(issue):
             raise TriageError(f"{task.issue} has an edit or a comment that this run did not read; run it on its URL")
         if config == RepositoryConfig() != visit.config:

@@ -1,16 +1,14 @@
 """An issue was opened, edited, commented on or closed."""
 
 import logging
-from dataclasses import replace
 
-from bot.compiler.release import parse_release
 from bot.github.publish import publish
 from bot.github.state import IssueState
 from bot.github.stored_verdict import index, note_state, save_verdict
 from bot.github.visit import Visit
-from bot.report.failing_builds import failing_builds
+from bot.report.material import material_in
 from bot.report.report import read_report
-from bot.status import Status
+from bot.status import PROVEN, Status
 from bot.tasks.task import Kind
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request
@@ -21,12 +19,13 @@ log = logging.getLogger(__name__)
 def keep_current(visit: Visit) -> None:
     note_state(visit)
     memory, edited = visit.memory, visit.task.kind is Kind.TRIAGE
-    if memory and memory.digest == visit.digest:
+    if visit.welcome and _is_no_longer_confirmed(visit):
+        _triage(visit, memory)  # a `fixed` that nobody stands behind waits for no quota, even on a closed issue
+    elif visit.welcome and _is_newly_closed_with_a_proof(visit):
+        visit.charge()
+        _triage(visit, memory)
+    elif memory and memory.digest == visit.digest:
         log.info("nothing new")
-    elif visit.welcome and _is_a_dispute(visit):
-        # A wrong "fixed" does not wait for a quota, nor stand because the issue was closed on its word.
-        visit.memory = memory and replace(memory, disputed_at=int(visit.task.created_at))
-        _triage(visit, visit.memory)
     elif visit.thread.issue.state != "open" or not visit.welcome or not (edited or memory):
         index(visit)
     else:
@@ -47,14 +46,19 @@ def take_in(visit: Visit) -> None:
             save_verdict(visit, triage, visit.findings(triage), IssueState(), posted=False)
 
 
-def _is_a_dispute(visit: Visit) -> bool:
-    """Whether the task's comment says that a fixed issue fails on a build as new as the one that passed."""
-    memory, said = visit.memory, visit.thread.said_in(visit.task.comment_id)
-    if not (memory and memory.baseline is Status.FIXED and said):
+def _is_no_longer_confirmed(visit: Visit) -> bool:
+    if visit.state.baseline is not Status.FIXED:
         return False
-    passed = parse_release(memory.baseline_compiler or "")
-    named = (parse_release(one.version) for one in failing_builds(read_report(said)))
-    return any(build is None or passed is None or build >= passed for build in named)
+    issue = visit.thread.issue
+    if issue.confirmation is None:
+        return True
+    return visit.state.digest != visit.digest and not issue.confirmation.covers(material_in(read_report(issue)))
+
+
+def _is_newly_closed_with_a_proof(visit: Visit) -> bool:
+    """The comment then still asks someone to confirm the fix or to close the issue."""
+    state = visit.state
+    return state.baseline in PROVEN and state.next_for is not None and visit.thread.issue.state != "open"
 
 
 def _triage(visit: Visit, shown: IssueState | None) -> None:

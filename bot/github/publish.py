@@ -30,6 +30,7 @@ def write_verdict(
 ) -> IssueState:
     _require_the_turn(visit.task)
     state = replace(visit.state.with_verdict(triage, request, findings), digest=visit.digest)
+    state = state.after_asking(triage, visit.thread.last_comment, visit.thread.closed_at)
     if not (asked or triage.is_worth_saying or visit.thread.reports):
         return state
     state = replace(state, row=row_copy(visit.memory, triage, findings) if visit.bot.is_action else None)

@@ -1,17 +1,20 @@
 """All that the bot knows of one issue, as one value. `state_store` keeps it."""
 
+import time
 from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from bot.comment.next_step import Who, next_step
 from bot.errors import TriageError
 from bot.followups.experiment import Experiment
 from bot.followups.findings import Findings
 from bot.followups.lit.wanted import wants_test
 from bot.followups.pull_request_finding import Finding, PullRequestCheck
+from bot.issue.confirmation import Confirmation, Question
 from bot.issue.corrections import Aspect, Correction
-from bot.status import Status
+from bot.status import PROVEN, Status
 from bot.store.brief import RowCopy, UnixTime
 from bot.tasks.task import Kind, digest
 from bot.triage.result import Request, Triage, compiler_of
@@ -44,11 +47,16 @@ class IssueState:
     labels_ever_set: tuple[str, ...] = ()  # in lower case; in the Action, other workflows act under the same login
     spent: Spent = ()  # in the Action, the login and Unix time of each use of the quota
     corrections: tuple[Correction, ...] = ()  # those in force, oldest first
-    reset_at: int = 0  # the Unix time at which they were last dropped
+    reset_at: int = 0  # the Unix time of a maintainer's last `/triage reset`
+    reporter_reset_at: int = 0  # and of the reporter's
     under_way: tuple[tuple[str, str], ...] = ()  # slow commands not yet answered: the reply's key, and the line
     pull_requests: tuple[PullRequestCheck, ...] = ()  # those that say they fix it, or that a maintainer had tried
-    disputed_at: UnixTime = 0  # when someone last said that it fails though the verdict was `fixed`
+    disputed_at: UnixTime = 0  # when it was last reopened though the verdict was `fixed`
     row: RowCopy | None = None  # in the Action, for the weekly report
+    question: Question | None = None
+    confirmation: Confirmation | None = None
+    withdrawn_close: str = ""  # the time of a close that confirms nothing any more, as GitHub writes it
+    next_for: Who | None = None  # whom the comment asks to act
 
     @property
     def request(self) -> Request:
@@ -64,15 +72,47 @@ class IssueState:
         return Request() if self.shows_an_experiment else self.request
 
     @property
-    def is_fixed_by_older_rules(self) -> bool:
-        return self.baseline is Status.FIXED and self.rules < RULES
+    def is_proven_by_older_rules(self) -> bool:
+        return self.baseline in PROVEN and self.rules < RULES
 
     def is_about(self, triage: Triage) -> bool:
-        return triage.has_subject(self.subject) and triage.status is (self.baseline or triage.status)
+        """Whether the triage has the input, the failure and the result of the standing verdict."""
+        standing = self.baseline or triage.status
+        return triage.has_subject(self.subject) and triage.status.as_measured is standing.as_measured
 
     def says(self, triage: Triage) -> bool:
         """Whether the comment would stay as it is."""
-        return self.is_about(triage) and self.remains == _remains(triage) and not self.shows_an_experiment
+        if not self.is_about(triage) or self.remains != _remains(triage) or self.shows_an_experiment:
+            return False
+        return not triage.is_proven or self.confirms_as(triage)
+
+    def confirms_as(self, triage: Triage) -> bool:
+        """Whether the comment on a proof is as far on the way to `fixed` as the triage is."""
+        is_same_step = (self.baseline, self.next_for) == (triage.status, next_step(triage, Findings()).who)
+        return is_same_step and triage.question is not None
+
+    def after_asking(self, triage: Triage, last_comment: int, closed_at: str) -> "IssueState":
+        """With the question and the confirmation as the triage leaves them."""
+        state = replace(self, question=None if triage.is_failing else triage.question)
+        if triage.is_proven and not state.question:
+            state = replace(state, question=Question(triage.material, int(time.time()), last_comment))
+        if triage.status is Status.FIXED and (given := triage.issue.confirmation):
+            material, is_closed = given.material or triage.material, triage.issue.state != "open"
+            return replace(state, confirmation=replace(given, material=material, is_closed=is_closed))
+        # A limit or a fault of ours takes nobody's word back.
+        if self.confirmation and (triage.is_failing or not self.confirmation.covers(triage.material)):
+            return state.unconfirmed(closed_at)
+        return state
+
+    def confirmed(self, new: Confirmation, at: int) -> "IssueState":
+        self._require_no_later_reset(at, new.by_maintainer)
+        is_outranked = self.confirmation is not None and self.confirmation.by_maintainer and not new.by_maintainer
+        if self.confirmation and is_outranked and new.material and self.confirmation.covers(new.material):
+            return self
+        return replace(self, confirmation=new)
+
+    def unconfirmed(self, closed_at: str) -> "IssueState":
+        return replace(self, confirmation=None, withdrawn_close=closed_at)
 
     def findings_for(self, triage: Triage) -> Findings:
         lasts = self.findings is not None and triage.has_subject(self.findings.subject)
@@ -95,6 +135,7 @@ class IssueState:
             wanted=tuple(kind for kind in undone if undone[kind]),
             rules=RULES,
             remains=_remains(triage),
+            next_for=next_step(triage, findings).who,
             findings=findings,
             experiments=tuple(experiment for experiment in self.experiments if experiment.input in inputs),
             pull_requests=tuple(check for check in self.pull_requests if triage.has_subject(check.subject)),
@@ -119,16 +160,25 @@ class IssueState:
     def corrected(self, new: Correction) -> "IssueState":
         """A job may be retried after a later one is done, so the time at which each was asked for decides."""
         old = next((one for one in self.corrections if new.replaces(one)), None)
-        if new.at < self.reset_at or (old and (old.by_maintainer, old.at) > (new.by_maintainer, new.at)):
-            raise TriageError("A later correction or reset has overtaken it.")
+        self._require_no_later_reset(new.at, new.by_maintainer)
+        if old and (old.by_maintainer, old.at) > (new.by_maintainer, new.at):
+            raise TriageError("A later correction has overtaken it.")
         kept = tuple(one for one in self.corrections if one is not old)
         if new.aspect is Aspect.UNRELATED and sum(one.aspect is new.aspect for one in kept) >= MAX_UNRELATED:
             raise TriageError(f"At most {MAX_UNRELATED} issues can be set aside as unrelated.")
         return replace(self, corrections=(*kept, new))
 
-    def uncorrected(self, at: int) -> "IssueState":
-        later = tuple(one for one in self.corrections if one.at > at)
-        return replace(self, corrections=later, reset_at=max(at, self.reset_at))
+    def uncorrected(self, at: int, by_maintainer: bool) -> "IssueState":
+        """Without the corrections made until then. The reporter can drop only their own."""
+        if by_maintainer:
+            later = tuple(correction for correction in self.corrections if correction.at > at)
+            return replace(self, corrections=later, reset_at=max(at, self.reset_at))
+        kept = tuple(correction for correction in self.corrections if correction.at > at or correction.by_maintainer)
+        return replace(self, corrections=kept, reporter_reset_at=max(at, self.reporter_reset_at))
+
+    def _require_no_later_reset(self, at: int, by_maintainer: bool) -> None:
+        if at < self.reset_at or (not by_maintainer and at < self.reporter_reset_at):
+            raise TriageError("A later reset has overtaken it.")
 
     def doing(self, key: str, line: str) -> "IssueState":
         return replace(self, under_way=tuple((dict(self.under_way) | {key: line}).items())[-MAX_UNDER_WAY:])

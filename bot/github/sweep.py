@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
+from bot.comment import wording
 from bot.comment.markdown import render
-from bot.comment.wording import headline
+from bot.comment.next_step import ASK_THE_REPORTER, next_step
 from bot.compiler.release import Release
 from bot.errors import TriageError
-from bot.github.publish import publish, reply, report_link, write_verdict
+from bot.followups.findings import Findings
+from bot.github.publish import reply, report_link, write_verdict
 from bot.github.state import IssueState
 from bot.github.stored_verdict import index, note_state, save_verdict
 from bot.github.visit import Bot, Visit
-from bot.status import FAILING, Status
+from bot.status import PASSING, PROVEN, Status
 from bot.store.sweeps import Check, Sweeps, SweepState
 from bot.store.verdicts import Verdicts
 from bot.tasks.task import Kind, Priority, Task
@@ -25,7 +27,6 @@ from bot.verdict.decide import RULES
 WATCHED_AFTER_CLOSING = timedelta(days=90)
 # Without a loose end, these say something about the bot or its stored inputs, not about the new compiler.
 _NO_NEWS = (Status.INCONCLUSIVE, Status.NEEDS_REPRODUCER, Status.NOT_APPLICABLE)
-_COMPILES = (Status.FIXED, Status.NOT_REPRODUCED)
 
 # Has the tasks done, here or by the workers, and returns when they are.
 Runner = Callable[[Sequence[Task]], object]
@@ -86,9 +87,13 @@ def recheck(visit: Visit) -> None:
     with visit.workbench(prefer_stored=True) as bench:
         triage = triage_issue(visit.thread.issue, bench, request)
         before = after = memory.baseline or triage.status
-        if triage.status == before and memory.shows_an_experiment:
-            publish(visit, triage, Request())
-        elif triage.status == before:
+        is_unchanged = triage.status.as_measured is before.as_measured
+        if is_unchanged and (memory.shows_an_experiment or (triage.is_proven and not memory.confirms_as(triage))):
+            # The comment is out of date, but not through this compiler: that is no news, and holds no sweep.
+            before = after = triage.status
+            findings = visit.findings(triage)
+            save_verdict(visit, triage, findings, write_verdict(visit, triage, Request(), findings), quietly=True)
+        elif is_unchanged:
             memory = replace(memory, baseline=before, baseline_compiler=task.compiler, rules=RULES)
             save_verdict(visit, triage, visit.findings(triage), memory, quietly=True)
         elif _is_news(triage, memory):
@@ -104,22 +109,33 @@ def announce(visit: Visit) -> None:
         return
     with visit.workbench(prefer_stored=True) as bench:
         triage = triage_issue(visit.thread.issue, bench, Request(compiler=compiler))
-        if triage.status == before or not _is_news(triage, state):
+        if triage.status.as_measured is before.as_measured or not _is_news(triage, state):
             return
         index(visit, triage)
         findings = visit.findings(triage)
         memory = write_verdict(visit, triage, Request(), findings)
-        returned = before in _COMPILES and triage.status in FAILING
         # That a closed issue's fix has reached the nightly is news to nobody.
-        if returned or visit.thread.issue.state == "open":
-            values = {"summary": headline(triage), "before": before, "returned": returned, "link": report_link(visit)}
-            key = f"sweep-{compiler}" + f"-rules-{RULES}" * state.is_fixed_by_older_rules
-            reply(visit, key, render("replies/notice.md", **values))
+        if visit.thread.issue.state == "open" or (before in PASSING and triage.is_failing):
+            key = f"sweep-{compiler}-rules-{RULES}" if state.is_proven_by_older_rules else f"sweep-{compiler}"
+            reply(visit, key, _notice(triage, before, report_link(visit)))
         save_verdict(visit, triage, findings, memory, changed_by=compiler)
 
 
+def _notice(triage: Triage, before: Status, link: str | None) -> str:
+    """An edit of the comment notifies nobody, so the question to the reporter stands here too."""
+    step = next_step(triage, Findings())
+    return render(
+        "replies/notice.md",
+        summary=wording.summary(triage),
+        before=before,
+        returned=before in PROVEN and triage.status is Status.REPRODUCED,
+        question=step.text if step == ASK_THE_REPORTER else "",
+        link=link,
+    )
+
+
 def _is_news(triage: Triage, state: IssueState) -> bool:
-    return triage.status not in _NO_NEWS or bool(triage.loose_ends) or state.is_fixed_by_older_rules
+    return triage.status not in _NO_NEWS or bool(triage.loose_ends) or state.is_proven_by_older_rules
 
 
 def _watched(visit: Visit) -> bool:

@@ -9,6 +9,7 @@ from typing import Literal, Self
 
 from bot.github_api.errors import GitHubError, Unavailable
 from bot.github_api.repository import Json, Repository
+from bot.issue.confirmation import Confirmation, Question
 from bot.issue.corrections import Correction
 from bot.issue.issue import BOT_MARKER, Issue, issue_from_json
 from bot.tasks.events import is_bot
@@ -33,7 +34,10 @@ class Thread:
     comments: list[Json]
     login: str  # the bot's
     maintainers: frozenset[str] | None = None  # among those who answer the reporter; None where roles are not known
-    corrections: tuple[Correction, ...] = ()  # from the issue's state
+    # These three are from the issue's state.
+    corrections: tuple[Correction, ...] = ()
+    confirmation: Confirmation | None = None
+    question: Question | None = None
 
     @classmethod
     def read(cls, repository: Repository, number: int, login: str) -> Self:
@@ -45,7 +49,8 @@ class Thread:
     @cached_property
     def issue(self) -> Issue:
         """What people wrote, and corrected. Commands are left out, or their flags would be read as the reporter's."""
-        issue = replace(issue_from_json(self.record | {"comments": self._said}), corrections=self.corrections)
+        issue = issue_from_json(self.record | {"comments": self._said})
+        issue = replace(issue, corrections=self.corrections, confirmation=self.confirmation, question=self.question)
         if self.maintainers is None:
             return issue
         comments = (replace(one, from_member=one.author.lower() in self.maintainers) for one in issue.comments)
@@ -59,6 +64,24 @@ class Thread:
     def closed_as_fixed_at(self) -> datetime | None:
         fixed = self.issue.state == "closed" and self.record.get("state_reason") in ("completed", None)
         return datetime.fromisoformat(self.record["closed_at"]) if fixed and self.record.get("closed_at") else None
+
+    @property
+    def closed_at(self) -> str:
+        """As GitHub writes it. Empty while the issue is open."""
+        return str(self.record.get("closed_at") or "")
+
+    @property
+    def last_comment(self) -> int:
+        return max((comment["id"] for comment in self.comments), default=0)
+
+    def has_reply_after(self, comment_id: int) -> bool:
+        """Whether the reporter has written anything but a command since that comment."""
+        reporter = login_of(self.record.get("user"))
+        return any(comment["id"] > comment_id and login_of(comment.get("user")) == reporter for comment in self._said)
+
+    def until(self, comment_id: int) -> Self:
+        """The thread without the comments after that one."""
+        return replace(self, comments=[comment for comment in self.comments if comment["id"] <= comment_id])
 
     @property
     def reports(self) -> list[Json]:
@@ -89,11 +112,6 @@ class Thread:
 
     def commands_of(self, comment_id: int) -> list[str]:
         return next((find_commands(one.get("body") or "") for one in self._by_people if one["id"] == comment_id), [])
-
-    def said_in(self, comment_id: int) -> Issue | None:
-        """The issue with nothing in it but that comment."""
-        alone = (one for one, record in zip(self.issue.comments, self._said, strict=True) if record["id"] == comment_id)
-        return next((Issue("", "", self.issue.author, (one,)) for one in alone), None)
 
     def with_comment(self, comment: Json) -> Self:
         others = [one for one in self.comments if one["id"] != comment["id"]]

@@ -8,6 +8,7 @@ from typing import Self
 from sqlalchemy import Engine
 
 from bot.followups.findings import Findings
+from bot.github.confirming import after_reopening, with_state
 from bot.github.dry_run import SilentRepository
 from bot.github.state import IssueState, Spent
 from bot.github.state_store import StateStore
@@ -63,8 +64,9 @@ class Visit:
     @classmethod
     def begin(cls, bot: Bot, task: Task, repository: Repository, thread: Thread) -> Self:
         verdict, state = StateStore(bot.engine, task.repository, task.number).load(thread)
-        # Every triage starts from the thread's issue, so none can forget the corrections.
-        thread = replace(thread, corrections=state.corrections if state else ())
+        state = state and after_reopening(state, thread, repository)
+        # Every triage starts from the thread's issue, so none can forget a correction or a confirmation.
+        thread = with_state(thread, state or IssueState())
         return cls(bot, task, repository, repository.about(), thread, *repository.config(), verdict, state)
 
     @property

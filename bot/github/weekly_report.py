@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from bot.comment.markdown import render
+from bot.comment.next_step import towards_confirming
 from bot.comment.pull_requests import pull_request_finding
 from bot.comment.synopsis import as_note
 from bot.compiler.build_names import in_words
@@ -50,8 +51,9 @@ def weekly_report(listings: Listings, repository: str, period: str = PERIOD, lim
     counted = stored.queues()
     queues = {status.value: counted.get(status, 0) for status in Status}
     lists = {
-        "closable": stored.fixed(in_doubt=False),
-        "in_doubt": stored.fixed(in_doubt=True),
+        "closable": stored.proven(Status.FIXED),
+        "unconfirmed": stored.proven(Status.REPRODUCER_FIXED),
+        "in_doubt": stored.in_doubt(),
         "regressions": stored.regressions(since),
         "groups": stored.groups(),
         "pull_requests": stored.having_reached(Milestone.PULL_REQUEST, since),
@@ -70,6 +72,7 @@ def weekly_report(listings: Listings, repository: str, period: str = PERIOD, lim
         "counts": counts,
         "unread": 0,  # issues whose comments there were no calls left to read
         **{name: [_with_state(one, since) for one in listed.first] for name, listed in lists.items()},
+        "unconfirmed": list(map(_with_whose_turn, lists["unconfirmed"].first)),
         "groups": list(map(_with_caution, lists["groups"].first)),
     }
 
@@ -90,6 +93,10 @@ def _with_state(issue: Record, since: datetime) -> Record:
         ],
         "checks": [vars(one) | {"says": as_note(pull_request_finding(one))} for one in state.pull_requests],
     }
+
+
+def _with_whose_turn(issue: Record) -> Record:
+    return issue | {"next_step": vars(towards_confirming(issue["asked_at"], issue["is_answered"]))}
 
 
 def _with_caution(group: Record) -> Record:

@@ -89,12 +89,15 @@ class Repository:
     def comments_since(self, moment: str) -> list[Json]:
         return self._list(f"/issues/comments?{urlencode({'since': moment, 'per_page': 100})}", MAX_COMMENTS)
 
-    def label_events(self, number: int) -> list[Json]:
+    def events(self, number: int, *kinds: str) -> list[Json]:
         try:
             events = self.api.doubting_404(lambda: self._list(f"/issues/{number}/events?per_page=100", MAX_EVENTS))
         except NotFound:
             return []
-        return [event for event in events if event.get("event") in ("labeled", "unlabeled") and event.get("label")]
+        return [event for event in events if event.get("event") in kinds]
+
+    def label_events(self, number: int) -> list[Json]:
+        return [event for event in self.events(number, "labeled", "unlabeled") if event.get("label")]
 
     def create_comment(self, number: int, body: str) -> Json:
         return dict(self.api.create(f"/repos/{self.name}/issues/{number}/comments", {"body": body}))

@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from bot.errors import TriageError
+from bot.issue.confirmation import Confirmation, Question
 from bot.issue.corrections import Correction
 
 # Every comment of the bot's starts with this, so that it is never read as part of a report.
@@ -38,6 +39,8 @@ class Issue:
     created_at: datetime | None = None
     labels: tuple[str, ...] = ()
     corrections: tuple[Correction, ...] = ()  # they take the place of what the text says
+    confirmation: Confirmation | None = None
+    question: Question | None = None
 
 
 def issue_from_json(record: object) -> Issue:
@@ -53,7 +56,7 @@ def issue_from_json(record: object) -> Issue:
         body=found.body,
         author=found.author,
         comments=tuple(
-            Comment(one.author, one.body, one.is_by_a_bot, one.association in _MEMBERS, one.created_at)
+            Comment(one.author, one.body, _is_a_bot(one.author), one.association in _MEMBERS, one.created_at)
             for one in found.comments
         ),
         repository=repository[1].lower() if repository else "",
@@ -61,7 +64,12 @@ def issue_from_json(record: object) -> Issue:
         state=found.state.lower() or "open",
         created_at=found.created_at,
         labels=tuple(found.labels),
+        confirmation=Confirmation(found.closed_by.lower(), is_closed=True) if found.is_completed_by_a_person else None,
     )
+
+
+def _is_a_bot(login: str) -> bool:
+    return login.endswith("[bot]") or login == "github-actions"
 
 
 def _storable(value: object) -> object:
@@ -95,10 +103,6 @@ class _CommentRecord(_Post):
     body: _Text = ""
     association: _Text = Field("", validation_alias=AliasChoices("author_association", "authorAssociation"))
 
-    @property
-    def is_by_a_bot(self) -> bool:
-        return self.author.endswith("[bot]") or self.author == "github-actions"
-
 
 class _IssueRecord(_Post):
     title: _Text
@@ -109,3 +113,10 @@ class _IssueRecord(_Post):
     number: int | None = Field(None, gt=0, lt=2**31)
     state: _Text = ""
     labels: Annotated[list[Annotated[_Text, _under("name")]], BeforeValidator(lambda value: value or [])] = []
+    state_reason: _Text = Field("", validation_alias=AliasChoices("state_reason", "stateReason"))
+    closed_by: Annotated[_Text, _under("login")] = ""
+
+    @property
+    def is_completed_by_a_person(self) -> bool:
+        is_completed = (self.state.lower(), self.state_reason.lower()) == ("closed", "completed")
+        return is_completed and not _is_a_bot(self.closed_by)

@@ -61,8 +61,8 @@ class Passage:
         return self.text if len(self.text) <= _MAX_POST else f"{self.text[:half]}\n{self.text[-half:]}"
 
     @property
-    def may_steer(self) -> bool:
-        """Whether its explicit form is obeyed. A passer-by could otherwise have any issue called fixed."""
+    def is_trusted(self) -> bool:
+        """Whether the reporter or a maintainer wrote this. Only they may choose what is run."""
         return self.by_reporter or self.by_member
 
 

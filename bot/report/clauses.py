@@ -81,7 +81,7 @@ def read_clauses(title: Passage, passages: Sequence[Passage]) -> Iterator[Clause
     """Those of the reporter and the maintainers. What a comment quotes is not its writer's word."""
     yield from (Clause(text, title, -1) for text in _split(title.text))
     for order, passage in enumerate(passages):
-        if passage.is_code or not passage.may_steer:
+        if passage.is_code or not passage.is_trusted:
             continue
         lines = (line for line in passage.text[:MAX_PROSE].split("\n") if not _is_output(line))
         own = "\n".join(line for line in lines if not line.strip() or line.strip() not in passage.quoted)

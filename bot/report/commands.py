@@ -54,7 +54,7 @@ def find_commands(passage: Passage, order: int, session: Session) -> Iterator[Co
         for variant, variables in variants(line, session):
             for tool, words, piped, output in _invocations(variant, variables, passage.is_code):
                 read = read_arguments(words, in_prose=not passage.is_code)
-                is_explicit = line.startswith(EXPLICIT_PREFIX) and passage.may_steer
+                is_explicit = line.startswith(EXPLICIT_PREFIX) and passage.is_trusted
                 if read.flags or read.input_name or read.response_files or read.unreadable or is_explicit:
                     yield Command(
                         tool,

@@ -93,7 +93,7 @@ class Running:
 
     @property
     def _numbered(self) -> Iterator[tuple[int, Passage]]:
-        return ((order, one) for order, one in enumerate(self.passages) if one.may_steer)
+        return ((order, one) for order, one in enumerate(self.passages) if one.is_trusted)
 
     def _pasted(self, passage: Passage) -> Iterator[Failure]:
         text = passage.text if len(passage.text) <= MAX_PROSE else passage.text[-MAX_PROSE:]

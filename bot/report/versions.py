@@ -60,7 +60,7 @@ def read_versions(passages: Sequence[Passage]) -> Versions:
     own = [
         passage
         for passage in passages
-        if passage.by_reporter or (passage.may_steer and "iree-triage-version" in passage.text)
+        if passage.by_reporter or (passage.is_trusted and "iree-triage-version" in passage.text)
     ]
     weighed = ((weight - 4 * _is_a_retry(one), name, claim) for one in own for weight, name, claim in _mentions(one))
     mentions = list(islice(weighed, MAX_MENTIONS))

@@ -23,6 +23,9 @@ class Brief:
     is_blurred: bool = False  # builds just before the one that the bisection names could not be run
     commit: str = ""  # the one that was measured to make the change
     owners: tuple[str, ...] = ()
+    confirmed_by: str | None = None
+    asked_at: UnixTime = 0  # when the reporter was asked to confirm the fix
+    is_answered: bool = False
 
     def to_json(self) -> dict[str, Any]:
         return dict(_ADAPTER.dump_python(self, mode="json"))

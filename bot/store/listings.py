@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import Engine, Row, Select, case, func, literal, select, tuple_, union_all
 
-from bot.status import FAILING, Status
+from bot.status import FAILING, PASSING
 from bot.store.brief import Brief
 from bot.store.dashboard_tables import fingerprint_tallies, queue_tallies
 from bot.store.search import Search, on_postgresql, on_sqlite
@@ -24,7 +24,6 @@ MAX_FACET_VALUES = 100
 _SHOWN = ("repository", "number", "title", "state", "private", *FACETS, "fingerprint", "compiler", "triaged_at")
 COLUMNS = [verdicts.c[name] for name in (*_SHOWN, "has_reproducer", "brief")]
 _NEWEST = verdicts.c.triaged_at, verdicts.c.repository, verdicts.c.number
-_COMPILES = (Status.FIXED, Status.NOT_REPRODUCED)
 
 Record = dict[str, Any]
 Place = tuple[datetime, str, int]
@@ -121,8 +120,8 @@ class Listings:
         """The verdicts that a sweep changed, or would if it were not held. What it broke comes first."""
         check = sweep_checks.c
         urgency = case(
-            (check.before.in_(_COMPILES) & check.after.in_(FAILING), 0),
-            (check.before.in_(FAILING) & check.after.in_(_COMPILES), 1),
+            (check.before.in_(PASSING) & check.after.in_(FAILING), 0),
+            (check.before.in_(FAILING) & check.after.in_(PASSING), 1),
             else_=2,
         )
         order = urgency, check.repository, check.number

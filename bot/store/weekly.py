@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, func, or_, select, tuple_
 
-from bot.status import FAILING, Status
+from bot.status import FAILING, PROVEN, Status
 from bot.store.listings import Filter, Listings, Record
 from bot.store.milestones import Milestone
 from bot.store.service_tables import milestones, sweep_checks, verdicts
@@ -39,12 +39,13 @@ class Weekly:
         query = select(verdicts.c.status, func.count()).where(self._scope, _IS_OPEN).group_by(verdicts.c.status)
         return {row[0]: row[1] for row in self.listings.rows(query)}
 
-    def fixed(self, in_doubt: bool) -> Listed:
-        """In doubt are those for which a sweep has another verdict, and has not posted it yet."""
-        check, unposted = sweep_checks.c, [sweep.compiler for sweep in self.listings.unposted_sweeps]
-        changed = select(check.repository, check.number).where(check.before != check.after)
-        doubted = tuple_(*_ISSUE).in_(changed.where(check.compiler.in_(unposted), check.before == Status.FIXED))
-        return self._listed(_IS_OPEN, verdicts.c.status == Status.FIXED, doubted if in_doubt else ~doubted)
+    def proven(self, status: Status) -> Listed:
+        """Open issues with that status, unless a sweep is about to change it."""
+        return self._listed(_IS_OPEN, verdicts.c.status == status, ~self._is_in_doubt)
+
+    def in_doubt(self) -> Listed:
+        """Open issues with a proof, for which a sweep has another verdict that it has not posted yet."""
+        return self._listed(_IS_OPEN, verdicts.c.status.in_(PROVEN), self._is_in_doubt)
 
     def regressions(self, since: datetime) -> Listed:
         """Closed issues too, since a bug that was fixed may be back."""
@@ -96,6 +97,12 @@ class Weekly:
 
     def _number(self, query: Select[Any]) -> int:
         return int(self.listings.rows(query)[0][0])
+
+    @property
+    def _is_in_doubt(self) -> ColumnElement[bool]:
+        check, unposted = sweep_checks.c, [sweep.compiler for sweep in self.listings.unposted_sweeps]
+        changed = select(check.repository, check.number).where(check.before != check.after)
+        return tuple_(*_ISSUE).in_(changed.where(check.compiler.in_(unposted), check.before.in_(PROVEN)))
 
     @property
     def _scope(self) -> ColumnElement[bool]:

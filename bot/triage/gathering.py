@@ -53,7 +53,7 @@ class Gathering:
         reported = [run for run in own if resemblance(run, claims) and run is not look_alike]
         return Case(
             trial.reproducer,
-            Status.FIXED if ruling.proof else ruling.status,
+            Status.REPRODUCER_FIXED if ruling.proof else ruling.status,
             ruling.reason,
             self._attempts.get(ruling.target.of),
             tuple(self._attempts[control.of] for control in ruling.controls),

@@ -10,12 +10,13 @@ from bot.diagnosis.backends import backend_in
 from bot.errors import TriageError
 from bot.issue.issue import Issue
 from bot.note import Note, note
+from bot.report.material import material_in
 from bot.report.report import MAX_TEXT, Report, is_too_long, read_report
 from bot.report.topic import Topic, other_fault
 from bot.reproducer.corrected import with_the_corrected_input
 from bot.reproducer.inputs import Materials, gather
 from bot.reproducer.reproducer import reported_release
-from bot.status import Status
+from bot.status import PASSING, PROVEN, Status
 from bot.triage.asks import asks_for
 from bot.triage.case import Case
 from bot.triage.description import described
@@ -42,17 +43,19 @@ def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None)
     if not request.compile:
         status = Status.INCONCLUSIVE if report.topic.may_be_compile_failure else Status.NOT_APPLICABLE
         return described(_unjudged(report, status, note("Nothing was compiled, as asked.")), report, bench)
+    material = material_in(report)
+    is_confirmed = issue.confirmation is not None and issue.confirmation.covers(material)
     materials = with_the_corrected_input(gather(report, bench.links, bench.settings.triage_unpacked_mb))
     report = materials.report
     if not materials.inputs and not report.topic.may_be_compile_failure:
         return _unjudged(report, Status.NOT_APPLICABLE)  # with nothing to run, no compiler need be installed
     bench.owners.start_reading()
     target = target_named(request.compiler, report, bench)
-    selection = select_cases(materials, target.release, bench, request.flags, request.repeat)
+    selection = select_cases(materials, target.release, bench, request.flags, request.repeat, is_confirmed)
     is_proven = any(case.proof for case in selection.verdict.cases)
     if is_proven and (before := without_the_authors_corrections(issue, target.release, bench)):
-        selection = select_cases(materials, target.release, bench, request.flags, request.repeat, before)
-    return described(_concluded(materials, selection, target), report, bench)
+        selection = select_cases(materials, target.release, bench, request.flags, request.repeat, is_confirmed, before)
+    return described(replace(_concluded(materials, selection, target), material=material), report, bench)
 
 
 def target_named(spec: str, report: Report, bench: Workbench) -> Target:
@@ -103,13 +106,13 @@ def _concluded(materials: Materials, selection: Selection, target: Target) -> Tr
 
 def _caveats(cases: Sequence[Case], report: Report, status: Status) -> Iterator[Note]:
     """What a clean compile leaves untested."""
-    yield from (case.finding for case in cases if case.finding and case.status is not Status.FIXED)
-    if status not in (Status.FIXED, Status.NOT_REPRODUCED):
+    yield from (case.finding for case in cases if case.finding and case.status is not Status.REPRODUCER_FIXED)
+    if status not in PASSING:
         return
     yield from (case.target.unchecked for case in cases[:1] if case.target and case.target.unchecked)
     if cases[0].reproducer.guessed_target:
         yield note("No flag of the reporter's picks a target, so {} is a guess.", backend_in(cases[0].reproducer.flags))
-    if status is Status.FIXED and all(case.reproducer.is_excerpt for case in cases):
+    if status in PROVEN and all(case.reproducer.is_excerpt for case in cases):
         yield note("What was run is a dump or someone else's input, which gives the reporter's error.")
     if (fault := other_fault(report.passages)) and not (cases[0].target and cases[0].target.module):
         yield note(f"Not tested: the issue also speaks of {fault}, and only the compile was run.")

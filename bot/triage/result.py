@@ -1,7 +1,7 @@
 """What a triage is asked to do, and what it found."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.compiler.compilers import Target
 from bot.compiler.release import Release
@@ -10,10 +10,11 @@ from bot.diagnosis.component import Component
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.fingerprint import fingerprint
 from bot.diagnosis.signatures import Signature
+from bot.issue.confirmation import Material, Question
 from bot.issue.issue import Issue
 from bot.note import Note
 from bot.report.topic import Topic
-from bot.status import FAILING, Status
+from bot.status import FAILING, PROVEN, Status
 from bot.triage.case import Case
 from bot.triage.related import Related
 from bot.triage.run_claims import Symptom
@@ -54,6 +55,7 @@ class Triage:
     rule: Rule | None = None  # the one that decided
     symptom: Symptom | None = None
     source: Source | None = None  # the file of IREE's in which `failure` arises
+    material: Material = field(default_factory=Material)
 
     @property
     def case(self) -> Case | None:
@@ -62,6 +64,22 @@ class Triage:
     @property
     def is_failing(self) -> bool:
         return self.status in FAILING
+
+    @property
+    def is_proven(self) -> bool:
+        return self.status in PROVEN
+
+    @property
+    def confirmed_by(self) -> str | None:
+        """The login that made the status `fixed`."""
+        confirmation = self.issue.confirmation if self.status is Status.FIXED else None
+        return (confirmation.by or None) if confirmation else None
+
+    @property
+    def question(self) -> Question | None:
+        """The one that the reporter was asked about this proof. A new input calls for a new one."""
+        asked = self.issue.question
+        return asked if asked and not self.material.adds_an_input_to(asked.material) else None
 
     @property
     def fails_when_run(self) -> bool:
@@ -73,7 +91,7 @@ class Triage:
         """Whether to comment unasked. That the bot cannot judge a run is no news to anyone."""
         if self.status is Status.NOT_APPLICABLE:
             return False
-        if self.symptom in (None, Symptom.COMPILE) or self.is_failing or self.status is Status.FIXED:
+        if self.symptom in (None, Symptom.COMPILE) or self.is_failing or self.is_proven:
             return True
         if any(case.finding or case.witness or (case.target and case.target.has_changed) for case in self.cases):
             return True
@@ -118,7 +136,7 @@ class Triage:
 
     @property
     def wants_bisect(self) -> bool:
-        return self.status is Status.FIXED or (self.is_failing and self.good_release is not None)
+        return self.is_proven or (self.is_failing and self.good_release is not None)
 
     @property
     def wants_investigation(self) -> bool:

@@ -40,6 +40,7 @@ def select_cases(
     bench: Workbench,
     flags: Sequence[str],
     repeat: int,
+    is_confirmed: bool = False,
     uncorrected: Uncorrected | None = None,
 ) -> Selection:
     report, catalog = materials.report, bench.compilers.catalog
@@ -57,6 +58,7 @@ def select_cases(
 
     fails_on = [FailsOn(quoted(words), builds[release]) for release, words in failing.items()]
     claims = replace(claims_in(materials, reproducers, fails_on, target, bench.hang_seconds), uncorrected=uncorrected)
+    claims = replace(claims, is_confirmed=is_confirmed)
     if theirs:
         claims = replace(claims, newer_build=str(theirs) * (theirs > target))
     elif built and built > (target.day or built):

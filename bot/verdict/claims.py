@@ -56,3 +56,4 @@ class Claims:
     held_back: tuple[Note, ...] = ()  # links that a limit or a passing fault of ours kept us from reading
     hang_seconds: float = 60  # the limit at which a compile counts as hanging
     uncorrected: Uncorrected | None = None  # None unless the author has corrected something
+    is_confirmed: bool = False  # a person has said that the issue, as it now stands, is fixed

@@ -11,13 +11,12 @@ from bot.verdict.cases import choose_cases, made_up_cases, rule_on_all
 from bot.verdict.claims import Claims, LooseEnd
 from bot.verdict.evidence import Evidence, Lacking, Need, Runs
 from bot.verdict.loose_ends import find_loose_ends
-from bot.verdict.proof import Proof
 from bot.verdict.ruling import Ruling, rule_on
 from bot.verdict.running import is_about_running, unchecked_runs
 from bot.verdict.sameness import is_of_the_input
 
-# Raise this when a `fixed` that the rules gave before might now be withheld: the next sweep then judges those again.
-RULES = 3
+# Raise this when the same runs may give another verdict than before: the next sweep then judges each issue again.
+RULES = 4
 
 _THE_RIGHT_ANSWER = note("The results that the run should give, as {}.", "--expected_output")
 
@@ -26,6 +25,7 @@ class Rule(StrEnum):
     SILENCE = "nobody says that the compiler fails, and no build was seen to"
     FAILS = "an input of the issue fails on the target"
     PROVEN = "a control fails as reported, the target passes, and there is no loose end"
+    CONFIRMED = "there is a proof, and a person has confirmed that it settles the issue"
     LOOSE_END = "there is a proof, but also a loose end"
     HELD_BACK = "a limit or a fault of the bot's kept back a link that could change the verdict"
     NO_PROOF = "nothing fails on the target, and there is no proof of a fix"
@@ -50,12 +50,14 @@ def decide(claims: Claims, evidence: Evidence) -> Verdict | tuple[Need, ...]:
         return lacking.needs
 
 
-def grant(proof: Proof, loose_ends: Sequence[LooseEnd]) -> tuple[Status, Rule]:
-    """The only way to `fixed`."""
-    if proof.target.passed and not loose_ends:
-        return Status.FIXED, Rule.PROVEN
-    can_be_supplied = all(loose_end.ask for loose_end in loose_ends)
-    return Status.NEEDS_REPRODUCER if can_be_supplied else Status.INCONCLUSIVE, Rule.LOOSE_END
+def grant(loose_ends: Sequence[LooseEnd], is_confirmed: bool) -> tuple[Status, Rule]:
+    """The verdict on an issue with a proof. This is the only way to `reproducer-fixed` and to `fixed`."""
+    if loose_ends:
+        can_be_supplied = all(loose_end.ask for loose_end in loose_ends)
+        return Status.NEEDS_REPRODUCER if can_be_supplied else Status.INCONCLUSIVE, Rule.LOOSE_END
+    if is_confirmed:
+        return Status.FIXED, Rule.CONFIRMED
+    return Status.REPRODUCER_FIXED, Rule.PROVEN
 
 
 def _verdict(claims: Claims, evidence: Evidence) -> Verdict:
@@ -86,7 +88,7 @@ def _verdict(claims: Claims, evidence: Evidence) -> Verdict:
         considered = [*cases, *(ruling for ruling in set_aside if not ruling.proof)]
         loose_ends = [*find_loose_ends(considered, claims, runs), *_of_runs(considered, claims)]
         loose_ends = list(dict.fromkeys(loose_ends))
-        status, rule = grant(proof, loose_ends)
+        status, rule = grant(loose_ends, claims.is_confirmed)
     elif claims.held_back and (not cases or cases[0].status in (Status.NOT_REPRODUCED, Status.NEEDS_REPRODUCER)):
         status, rule, notes = Status.INCONCLUSIVE, Rule.HELD_BACK, [*notes, *claims.held_back]
     else:

@@ -1,4 +1,4 @@
-"""What the runs of one candidate show. It may hold a proof, but only `decide` says "fixed"."""
+"""What the runs of one candidate show. It may hold a proof, but only `decide` gives the issue its status."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

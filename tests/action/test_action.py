@@ -37,7 +37,7 @@ def test_findings_outlast_the_database(runner):
     issue.comment("/retest 3.1.0")
     runner.answer()
     assert len(issue.replies) == 3
-    assert "### Fixed in 3.1.0" in issue.reports[0] and "Experiments (1)" in issue.reports[0]
+    assert "### The reproducer is fixed in 3.1.0" in issue.reports[0] and "Experiments (1)" in issue.reports[0]
 
 
 def test_the_quota_is_carried_by_the_comment_and_a_copy_by_someone_else_counts_for_nothing(runner):
@@ -140,9 +140,12 @@ def test_a_scheduled_sweep_is_held_then_released_and_says_nothing_twice(runner):
         writes = runner.github.writes
         assert "3 swept, 0 changed" in runner.run("schedule").stdout
     assert runner.github.writes == writes
-    assert [(issue.queue, len(issue.replies)) for issue in issues[1:3]] == [(["fixed"], 1), (["reproduced"], 0)]
+    assert [(issue.queue, len(issue.replies)) for issue in issues[1:3]] == [
+        (["reproducer-fixed"], 1),
+        (["reproduced"], 0),
+    ]
     state, _ = read_memo(issues[0].reports[0])
-    assert (len(state.spent), state.baseline) == (1, "fixed")
+    assert (len(state.spent), state.baseline) == (1, "reproducer-fixed")
 
 
 def test_a_dry_run_posts_nothing_and_shows_the_comment_in_the_summary(runner):

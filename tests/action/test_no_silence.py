@@ -27,7 +27,7 @@ def test_a_command_and_a_dispute_are_taken_while_the_run_bisects(runner, monkeyp
         runner.answer()
     [early] = talking.result()
     assert "The component is now" in early and "3.1.0" in issue.replies[1]
-    assert issue.queue == ["needs-reproducer"] and "**Corrected**" in issue.reports[0]
+    assert issue.queue == ["needs-reproducer"] and "**Corrected:**" in issue.reports[0]
     runner.answer()
     assert len(issue.replies) == 2 and "Under way" not in issue.reports[0]
 
@@ -51,4 +51,4 @@ def test_a_refused_correction_is_not_taken_up_after_a_reset(runner):
     runner.answer()
     issue.comment("/retest")
     runner.answer()
-    assert issue.queue == ["fixed"] and "**Corrected**" not in issue.reports[0]
+    assert issue.queue == ["reproducer-fixed"] and "**Corrected:**" not in issue.reports[0]

@@ -47,7 +47,7 @@ def test_the_examples_give_their_verdicts_in_order_and_find_their_history(tmp_pa
     assert [(answer["signature"], answer["status"]) for answer in answers] == [
         ("convolution-legalization", "reproduced"),
         ("scatter", "reproduced"),
-        ("sitofp", "fixed"),
+        ("sitofp", "reproducer-fixed"),
         ("stream-cmd-dispatch", "different-failure"),
     ]
     assert answers[0].keys() >= KEYS

@@ -85,7 +85,9 @@ def test_a_cause_is_offered_only_where_the_input_has_it(bench):
         input=File("input.mlir", sample("convolution-legalization").encode().replace(b"?", b"2")),
     )
     assert "a dynamic dimension" in render_comment(dynamic)
-    assert "**Known**" not in render_comment(replace(dynamic, cases=(replace(dynamic.case, reproducer=static),)))
+    assert "**Known problem:**" not in render_comment(
+        replace(dynamic, cases=(replace(dynamic.case, reproducer=static),))
+    )
 
 
 def test_the_reason_for_a_code_generator_names_the_back_end(bench):
@@ -97,7 +99,7 @@ def test_the_reason_for_a_code_generator_names_the_back_end(bench):
 def test_an_input_that_could_not_be_compiled_is_named(bench):
     broken = fenced(SOLVE_IR.replace("@solve", "@other").replace("stablehlo.negate", "nosuch.negate"))
     comment = render_comment(triaged(bench, report(SOLVE_IR, error=SOLVE_ERROR, more=f"This fails too:\n\n{broken}")))
-    assert "**Not tested** `input.mlir` (`@other`): 3.14.0 cannot read the input" in comment
+    assert "**Not tested:** `input.mlir` (`@other`): 3.14.0 cannot read the input" in comment
 
 
 def test_the_command_stands_once(bench):

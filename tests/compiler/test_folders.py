@@ -32,7 +32,7 @@ def test_a_rebuild_never_gets_the_old_builds_result(command, tmp_path):
     folder = fill(tmp_path / "build", "3.0.0")
     assert (run()["status"], run()["compiler"]) == ("reproduced", str(folder))
     fill(folder, "3.1.0", only="libIREECompiler")  # the stub stays as it is
-    assert run()["status"] == "fixed"
+    assert run()["status"] == "reproducer-fixed"
     assert str(folder) not in run()["comment"]
 
 
@@ -46,7 +46,9 @@ def test_a_build_tree_and_an_install_tree_are_read_but_not_their_sources(local, 
         f"../{libraries}/libIREECompiler.so.0"
     )
     (tree / "secret.txt").write_text("the secret\n")
-    assert triaged(local, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0"), str(tree)).status == "fixed"
+    assert (
+        triaged(local, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0"), str(tree)).status == "reproducer-fixed"
+    )
     quoting = GOOD_IR.replace(
         "arith.addf %x, %x : tensor<4xf32>",
         f'"arith.addf"(%x) : (tensor<4xf32>) -> tensor<4xf32> loc("{tree}/secret.txt":1:1)',

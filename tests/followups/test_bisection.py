@@ -54,7 +54,7 @@ def test_a_fix_is_found_with_few_installs_and_its_commits_are_sifted(github, eng
     )
     assert [commit.sha[0] for commit in found.suspects] == ["d", "b", "c"]
     comment = render_comment(triage, Findings(bisection=found))
-    assert "### Fixed in 3.1.0: fails on 3.0.0" in comment and "Guesses, from" in comment
+    assert "### The reproducer is fixed in 3.1.0\n`model.mlir` fails on 3.0.0" in comment and "Guesses, from" in comment
 
 
 def test_the_nightlies_between_two_releases_are_searched(settings, engine):

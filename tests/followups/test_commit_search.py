@@ -95,7 +95,7 @@ def test_the_unasked_bisection_and_the_command_go_down_to_the_commit(direct, his
     direct.restart(triage_follow_ups=True)
     issue = widget.open(*FIXED)
     direct.settle()
-    assert "Fixed in 3.1.0" in issue.reports[0] and "`Change 3`" in issue.reports[0] and not issue.replies
+    assert "is fixed in 3.1.0" in issue.reports[0] and "`Change 3`" in issue.reports[0] and not issue.replies
     labels = list(issue.labels)
     issue.comment(f"/bisect {commits[0].sha[:7]} 3.1.0\n/bisect 3.0.0\n/bisect 3.0.0 ../build")
     direct.settle()

@@ -33,8 +33,8 @@ def test_the_first_dispatch_that_differs_is_named(bench):
     assert found.divergence.dispatch == "main_dispatch_1_elementwise_4_f32" and "math.powf" in found.divergence.text
     assert found.divergence.difference == "1 of 4 elements differs: [0] expected -32, got nan"
     comment = render_comment(triage, Findings.from_json(Findings(investigation=found).to_json()))
-    assert "**First wrong** in `main_dispatch_1_elementwise_4_f32`" in comment
-    assert "**Right** for `--iree-hal-target-backends=vmvx`" in comment
+    assert "**First wrong dispatch:** `main_dispatch_1_elementwise_4_f32`" in comment
+    assert "**Correct result:** for `--iree-hal-target-backends=vmvx`" in comment
 
 
 def test_the_reporters_own_good_command_is_the_one_compared_with(bench):

@@ -24,10 +24,14 @@ def test_retest_reacts_rewrites_the_comment_and_replies(direct, widget):
     issue = widget.open(*FIXED)
     direct.settle()
     for line in "/retest nightly", "/retest 3.14.0":  # with no nightlies, these are one build
-        issue.comments[0]["body"] = issue.comments[0]["body"].replace("### Fixed", "### Edited")
+        issue.comments[0]["body"] = issue.comments[0]["body"].replace("### The reproducer is fixed", "### Edited")
         command = issue.comment(line, by="triager")
         direct.settle()
-        assert command["reacted"] == ["eyes"] and issue.queue == ["fixed"] and "### Fixed" in issue.reports[0]
+        assert (
+            command["reacted"] == ["eyes"]
+            and issue.queue == ["reproducer-fixed"]
+            and "### The reproducer is fixed" in issue.reports[0]
+        )
         assert "3.14.0" in issue.replies[-1] and issue.comments[0]["html_url"] in issue.replies[-1]
 
 
@@ -43,9 +47,9 @@ def test_another_build_or_an_added_flag_is_an_experiment(direct, widget):
 
     assert issue.replies[1].startswith(f"On 3.0.0 it fails as reported: `{PADDING_ERROR}`.")
     assert "it compiles. It ran without `--iree-no-such-flag`" in issue.replies[2]
-    assert all("the verdict stays `fixed`" in reply for reply in issue.replies[1:])
-    assert issue.reports[0].startswith(verdict) and "### Fixed in 3.1.0" in verdict
-    assert (issue.events, direct.verdict(issue).status) == (events, "fixed")
+    assert all("the verdict stays `reproducer-fixed`" in reply for reply in issue.replies[1:])
+    assert issue.reports[0].startswith(verdict) and "### The reproducer is fixed in 3.1.0" in verdict
+    assert (issue.events, direct.verdict(issue).status) == (events, "reproducer-fixed")
     assert issue.reports[0].count("<summary>Experiments (2)") == 1
     assert "Experiments (2)" in Verdicts(direct.engine).details("acme/widget", 1).result["comment"]
 

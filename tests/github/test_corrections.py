@@ -63,7 +63,7 @@ def test_a_corrected_command_outlasts_retests_edits_sweeps_and_the_database(dire
     assert issue.queue == ["not-reproduced"]
     assert "Reproduced on 3.14.0: `failed to" in say(issue, f"/triage command\n```\n{RIGHT_COMMAND}\n```", "reporter")
     corrected = issue.reports[0]
-    assert issue.queue == ["reproduced"] and "**Corrected** by `reporter`: the command" in first_screen(corrected)
+    assert issue.queue == ["reproduced"] and "**Corrected:** by `reporter`: the command" in first_screen(corrected)
 
     say(issue, "/retest")
     issue.edit(WRONG_COMMAND[1] + "\nThanks.")
@@ -90,7 +90,7 @@ def test_a_maintainers_correction_outranks_the_authors(opened, say):
     say(issue, "/triage command --iree-hal-target-backends=llvm-cpu", "reporter")
     say(issue, f"/triage command `{RIGHT_COMMAND}`")
     assert "only a maintainer can change" in say(issue, "/triage command --compile-to=input", "reporter")
-    assert issue.queue == ["reproduced"] and "**Corrected** by `maintainer`: the command\n" in issue.reports[0]
+    assert issue.queue == ["reproduced"] and "**Corrected:** by `maintainer`: the command\n" in issue.reports[0]
 
 
 def test_a_corrected_input_is_run_in_place_of_the_issues(github, opened, say):
@@ -100,19 +100,19 @@ def test_a_corrected_input_is_run_in_place_of_the_issues(github, opened, say):
     link = github.attach("solve.mlir", SOLVE_IR)
     say(issue, f"/triage input\n[solve.mlir]({link})", "reporter")
     assert issue.queue == ["reproduced"] and "`solve.mlir`, linked from the correction" in issue.reports[0]
-    assert "**Cases**" not in issue.reports[0]
+    assert "**Cases:**" not in issue.reports[0]
 
 
 def test_the_author_may_earn_a_fix_with_the_input_that_gives_the_reported_error(opened, say):
     issue = opened(FIXED[0], body("My model fails to compile.", PADDING_ERROR, "3.0.0"))
     say(issue, f"/triage input\n{fenced(PADDING_IR)}", "reporter")
-    assert issue.queue == ["fixed"]
+    assert issue.queue == ["reproducer-fixed"]
 
 
 def test_a_corrected_version_takes_back_the_one_in_the_issue(opened, say):
     issue = opened(FIXED[0], FIXED[1].replace("3.0.0", "3.9.0"))
     assert issue.queue == ["not-reproduced"]
-    assert "Fixed: fails on 3.0.0" in say(issue, "/triage version v3.0.0", "reporter")
+    assert "is fixed: `model.mlir` fails on 3.0.0" in say(issue, "/triage version v3.0.0", "reporter")
     say(issue, "It still fails for me.", "reporter")
     say(issue, "/triage version 3.0", "reporter")
     assert issue.queue == ["needs-reproducer"], "no correction takes back a dispute"
@@ -137,40 +137,40 @@ def test_only_a_maintainer_can_swap_in_another_failure(opened, say, report, corr
     say(issue, f"/triage {correction}", "reporter")
     assert issue.queue == ["inconclusive"] and remains in issue.reports[0]
     say(issue, f"/triage {correction}")
-    assert issue.queue == ["fixed"]
+    assert issue.queue == ["reproducer-fixed"]
 
 
 def test_an_error_pasted_in_a_correction_is_not_the_reported_one(opened, say):
     issue = opened(NO_INPUT[0], NO_INPUT[1].replace("3.14.0", "3.0.0"))
     say(issue, f"/triage input\n```\n{PADDING_IR}\nmodel.mlir:3:8: error: {PADDING_ERROR}\n```", "reporter")
-    assert issue.queue != ["fixed"] and "Corrected" in issue.reports[0]
+    assert issue.queue != ["reproducer-fixed"] and "Corrected" in issue.reports[0]
 
 
 def test_the_description_is_corrected_and_stays_so(direct, opened, say):
     opened(*FAILING)
     issue = opened(*FAILING)
-    assert "**Like** [1]" in issue.reports[0]
+    assert "**Related:** [1]" in issue.reports[0]
     assert (
         "now `codegen/llvm`" in say(issue, "/triage component `codegen/llvm`\n/triage unrelated #1") + issue.replies[0]
     )
     say(issue, "/retest")
     sweep(direct.bot, NEWEST, direct.run)
     assert issue.labels == ["triage: reproduced", "codegen/llvm"] and direct.verdict(issue).component == "codegen-cpu"
-    assert "**Corrected** by `maintainer`: the component, not like 1" in first_screen(issue.reports[0])
-    assert "**Like**" not in issue.reports[0] and len(first_screen(issue.reports[0])) <= MAX_LINES
+    assert "**Corrected:** by `maintainer`: the component, not related to 1" in first_screen(issue.reports[0])
+    assert "**Related:**" not in issue.reports[0] and len(first_screen(issue.reports[0])) <= MAX_LINES
     say(issue, "/triage component compiler/dialects")
     assert issue.labels == ["triage: reproduced", "compiler/dialects"]
     say(issue, "/triage reset")
-    assert issue.labels == ["triage: reproduced", "integrations/stablehlo"] and "**Like** [1]" in issue.reports[0]
+    assert issue.labels == ["triage: reproduced", "integrations/stablehlo"] and "**Related:** [1]" in issue.reports[0]
 
 
 def test_a_job_that_is_retried_late_does_not_undo_a_later_word():
     early = Correction(Aspect.VERSION, "3.0.0", "a", True, at=1)
     late = replace(early, value="3.1.0", at=3)
-    for state in IssueState().corrected(late), IssueState().uncorrected(at=2):
+    for state in IssueState().corrected(late), IssueState().uncorrected(2, by_maintainer=True):
         with pytest.raises(TriageError, match="overtaken"):
             state.corrected(early)
-    assert IssueState().corrected(late).uncorrected(at=2).corrections == (late,)
+    assert IssueState().corrected(late).uncorrected(2, by_maintainer=True).corrections == (late,)
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,8 @@ USES = {
     "/triage component": Use("/triage component vm", "/triage component codegen/lvm"),
     "/triage unrelated": Use("/triage unrelated #7", "/triage unrelated to anything"),
     "/triage cc": Use("/triage cc", "/triage cc @someone"),
-    "/triage reset": Use("/triage reset", "/triage reset all"),
+    "/triage reset": Use("/triage reset", "/triage reset all", True),
+    "/triage confirm": Use("/triage confirm", "/triage confirm it", True, FIXED),
     "/triage stop": Use("/triage stop", "/triage stop now"),
     "/triage help": Use("/triage help", "/triage help me", True),
 }

@@ -49,7 +49,11 @@ def test_each_build_gets_a_row_and_the_verdict_stays(tried):
     failing, passing, missing = rows(reply)
     assert failing == ["3.0.0", "fails", f"`{PADDING_ERROR}`", "yes"] and passing == ["3.1.0", "compiles", "", ""]
     assert missing[0] == "2.1.7" and "is not a release" in missing[1]
-    assert issue.queue == ["fixed"] and "the verdict stays `fixed`" in reply and "Experiments (2)" in issue.reports[0]
+    assert (
+        issue.queue == ["reproducer-fixed"]
+        and "the verdict stays `reproducer-fixed`" in reply
+        and "Experiments (2)" in issue.reports[0]
+    )
 
 
 def test_another_error_is_not_taken_for_the_reported_one_and_stays_in_its_cell(tried):
@@ -68,15 +72,15 @@ def test_no_flag_is_dropped_in_silence(tried):
 
 def test_flags_that_help_are_offered_as_a_workaround_while_it_fails(direct, tried):
     issue, reply = tried(CODEGEN, f"/try -- {ROOMY} --iree-no-such-flag")
-    offer = f"**Workaround** add `{ROOMY}` (it then compiles on 3.14.0)"
+    offer = f"**Workaround:** add `{ROOMY}` (it then compiles on 3.14.0)"
     assert "are a workaround" in reply and issue.queue == ["reproduced"]
     issue.comment("/triage version 3.14.0\n/triage component vm\n/retest")
     direct.settle()
-    assert offer in first_screen(issue.reports[0]) and issue.reports[0].count("**Workaround**") == 1
+    assert offer in first_screen(issue.reports[0]) and issue.reports[0].count("**Workaround:**") == 1
     assert len(first_screen(issue.reports[0])) <= MAX_LINES
     issue.edit(CODEGEN[1].replace("llvm-cpu", "llvm-cpu --iree-llvmcpu-stack-allocation-limit=64"))
     direct.settle()
-    assert issue.queue == ["reproduced"] and "**Workaround**" not in issue.reports[0], "it was of another command"
+    assert issue.queue == ["reproduced"] and "**Workaround:**" not in issue.reports[0], "it was of another command"
 
 
 def test_a_flag_of_the_reporters_that_a_build_lacks_is_named_too(tried):

@@ -40,7 +40,7 @@ def test_an_edit_rewrites_the_comment_and_moves_the_labels(direct, widget):
     comment_id, before = issue.comments[0]["id"], issue.queue
     issue.edit(FIXED[1])
     direct.settle()
-    assert (before, issue.queue) == (["needs-reproducer"], ["fixed"])
+    assert (before, issue.queue) == (["needs-reproducer"], ["reproducer-fixed"])
     assert "integrations/stablehlo" not in issue.labels
     assert [comment["id"] for comment in issue.comments] == [comment_id]
 

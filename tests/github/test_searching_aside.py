@@ -31,7 +31,10 @@ def test_what_was_stored_meanwhile_is_kept(direct, bisecting, monkeypatch):
     monkeypatch.setattr("bot.github.searches.bisect", lambda *_: pytest.fail("the search was made again"))
     direct.run([resumed])
     assert "3.1.0" in issue.replies[-1] and "Under way" not in issue.reports[0]
-    assert all(part in issue.reports[0] for part in ("### Fixed in 3.1.0", "Experiments (1)", "**Corrected**"))
+    assert all(
+        part in issue.reports[0]
+        for part in ("### The reproducer is fixed in 3.1.0", "Experiments (1)", "**Corrected:**")
+    )
 
 
 def test_a_dispute_that_came_meanwhile_is_not_undone(direct, bisecting):
@@ -39,7 +42,7 @@ def test_a_dispute_that_came_meanwhile_is_not_undone(direct, bisecting):
     issue.comment("It still fails for me.", by="reporter")
     direct.settle()
     direct.run([resumed])
-    assert issue.queue == ["needs-reproducer"] and "### Partly fixed" in issue.reports[0]
+    assert issue.queue == ["needs-reproducer"] and "### Only part of this" in issue.reports[0]
 
 
 def test_a_search_of_what_has_since_been_replaced_starts_over(direct, bisecting):

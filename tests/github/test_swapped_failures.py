@@ -1,4 +1,4 @@
-"""However the author's corrections are combined, they earn no `fixed` for a failure other than the reported one."""
+"""However the author's corrections are combined, they earn no `reproducer-fixed` for a failure other than the reported one."""
 
 import pytest
 
@@ -60,7 +60,7 @@ SWAPS = {
 @pytest.mark.parametrize("swap", SWAPS)
 def test_a_swap_earns_no_fix(corrected, swap):
     issue = corrected(*SWAPS[swap])
-    assert "triage: fixed" not in [event["label"]["name"] for event in issue.events] and issue.queue
+    assert "triage: reproducer-fixed" not in [event["label"]["name"] for event in issue.events] and issue.queue
 
 
 def test_leaving_out_an_input_that_was_not_run_does_not_settle_it(corrected, github):
@@ -76,4 +76,4 @@ def test_a_log_that_comes_with_the_input_is_not_the_report(corrected, github):
 
 
 def test_honest_corrections_still_earn_it(corrected):
-    assert corrected(PRIVATE.replace("3.0.0", "3.9.0"), MENDED, ON_VMVX, OLD).queue == ["fixed"]
+    assert corrected(PRIVATE.replace("3.0.0", "3.9.0"), MENDED, ON_VMVX, OLD).queue == ["reproducer-fixed"]

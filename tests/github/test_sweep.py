@@ -62,11 +62,15 @@ def test_a_fix_gives_one_notice_and_one_label_change_and_a_second_sweep_writes_n
     assert FIXING[0] in notice and FIXING[0] in fixed.reports[0]
     assert [(event["event"], event["label"]["name"]) for event in fixed.events[events:]] == [
         ("unlabeled", "triage: reproduced"),
-        ("labeled", "triage: fixed"),
+        ("labeled", "triage: reproducer-fixed"),
     ]
     assert [(issue.from_bot, issue.labels) for issue in others] == untouched
     verdict = direct.verdict(fixed)
-    assert (verdict.previous_status, verdict.status, verdict.changed_by) == ("reproduced", "fixed", FIXING[0])
+    assert (verdict.previous_status, verdict.status, verdict.changed_by) == (
+        "reproduced",
+        "reproducer-fixed",
+        FIXING[0],
+    )
     assert swept(direct)[1] == []
 
 
@@ -97,7 +101,7 @@ def test_many_changes_at_once_are_held_until_released(direct, github, widget, pa
     assert "Held" in command() and "Held" in command()
     assert github.writes == before and direct.verdict(issues[0]).status == "reproduced"
     assert "2 changed" in command("--release")
-    assert [(issue.queue, len(issue.replies)) for issue in issues] == [(["fixed"], 1)] * 2
+    assert [(issue.queue, len(issue.replies)) for issue in issues] == [(["reproducer-fixed"], 1)] * 2
 
 
 def test_a_change_that_a_second_run_does_not_confirm_is_no_change(direct, widget, page, engine):
@@ -124,7 +128,7 @@ def test_a_retest_on_an_old_release_is_not_mistaken_for_a_change(direct, widget,
     issue.comment("/retest 3.0.0")
     direct.settle()
     page.add("3.15.0rc20261224", "3.14.0")
-    assert issue.queue == ["fixed"] and swept(direct)[1] == []
+    assert issue.queue == ["reproducer-fixed"] and swept(direct)[1] == []
 
 
 def test_an_older_compiler_or_a_lost_input_changes_nothing(direct, github, widget, page, engine):
@@ -155,7 +159,7 @@ def test_a_sweep_with_no_database_compares_with_the_comment(direct, github, widg
         engine = open_database(settings_for(github, triage_data_dir=tmp_path / folder))
         forgetful = Direct(github, engine, triage_nightly_index=page.url)
         assert len(swept(forgetful, issues=[("acme/widget", 1)])[0].changes) == changes
-    assert issue.queue == ["fixed"] and len(issue.replies) == 1
+    assert issue.queue == ["reproducer-fixed"] and len(issue.replies) == 1
 
 
 def test_a_backlog_is_a_dry_run_until_posted(direct, github, widget, page, command):
@@ -163,12 +167,12 @@ def test_a_backlog_is_a_dry_run_until_posted(direct, github, widget, page, comma
     fixed = widget.open("[bold]Sizes\x1b[0m", FIXED[1], announce=False)
     failing = widget.open(*solve("3.0.0"), announce=False)
     widget.open(*FIXED, announce=False, pull_request=True)
-    table = command("--backlog", "acme/widget").partition("Already fixed")[2]
+    table = command("--backlog", "acme/widget").partition("Reproducer fixed")[2]
     assert "acme/widget#1" in table and "[bold]Sizes" in table and "\x1b" not in table and "#2" not in table
     assert "0 swept" in command() and github.writes == []
 
     command("--backlog", "acme/widget", "--post")
-    assert (fixed.queue, failing.queue) == (["fixed"], ["reproduced"])
+    assert (fixed.queue, failing.queue) == (["reproducer-fixed"], ["reproduced"])
 
 
 def test_findings_outlast_a_change_of_verdict(direct, widget, page):
@@ -177,4 +181,4 @@ def test_findings_outlast_a_change_of_verdict(direct, widget, page):
     direct.settle()
     page.add(*FIXING)
     swept(direct)
-    assert issue.queue == ["fixed"] and "Reduced from" in issue.reports[0]
+    assert issue.queue == ["reproducer-fixed"] and "Reduced from" in issue.reports[0]

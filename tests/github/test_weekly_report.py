@@ -35,6 +35,7 @@ def test_it_tells_what_happened_and_posts_nothing(command, direct, github, widge
     _, waiting, wrong, _ = (widget.open(*report) for report in (FAILING, NO_INPUT, WRONG_COMMAND, FEATURE))
     direct.settle()
     fixed.comment("/bisect")
+    fixed.comment("/triage confirm", by="reporter")
     wrong.comment(f"/triage command {RIGHT_COMMAND}")
     direct.settle()
     Verdicts(direct.engine).update(widget.name, waiting.number, status_since=ago(15))
@@ -49,7 +50,7 @@ def test_it_tells_what_happened_and_posts_nothing(command, direct, github, widge
     assert [sorted(one["number"] for one in group["latest"]) for group in values["groups"]].count([2, 3]) == 1
     assert [one["number"] for one in values["waiting"]] == [3]
     assert (values["counts"]["corrections"], values["counts"]["judged"], values["total"]) == (1, 4, 5)
-    assert "fixed in 3.1.0" in markdown and "command by `maintainer`" in markdown
+    assert "fixed in 3.1.0; confirmed by `reporter`" in markdown and "command by `maintainer`" in markdown
 
     rendered = MarkdownIt("commonmark").render(markdown)
     assert "**b** `` ` &lt;a href=x&gt; [a](http://x) @someone #1 |" in "".join(
@@ -116,7 +117,7 @@ def test_the_action_puts_it_in_the_summary_from_the_comments_alone(runner, comma
     writes = len(runner.github.writes)
     assert runner.run("schedule", {}, "--report").exit_code == 0 and len(runner.github.writes) == writes
     summary = (runner.folder / "summary").read_text()
-    assert "Can be closed (1)" in summary and "fixed after 3.0.0, by 3.14.0" in summary
+    assert "to be confirmed (1)" in summary and "fixed after 3.0.0, by 3.14.0; waits for the reporter" in summary
     assert "component by `maintainer`" in summary and re.search(r"triangular_solve'`: \[[23]\]\S+ \[[23]\]", summary)
     printed = command("report", "acme/widget", "--from-comments", **runner.github.environment()).stdout
     assert printed.strip() in summary

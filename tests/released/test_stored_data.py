@@ -5,6 +5,7 @@ import re
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 import psycopg
@@ -20,16 +21,23 @@ from bot.service.web import create_app
 from bot.store.listings import Listings
 from bot.store.sweeps import Sweeps, SweepState
 from bot.store.tables import metadata
+from bot.store.verdicts import Verdicts
 from tests.support.direct import Direct, settings_for
+from tests.support.github_state import stamp
 from tests.support.postgres import DATABASES, empty_database
 from tests.support.reports import FAILING
 from tests.support.service import service_for
 
-RELEASE = Path(__file__).with_name("9ed8295")
+FIRST, SECOND = (Path(__file__).with_name(commit) for commit in ("9ed8295", "a901651"))
 
 
-def restore_issues(repository, name):
-    return [repository.open(**issue, announce=False) for issue in json.loads((RELEASE / name).read_text())]
+@pytest.fixture(params=[FIRST, SECOND], ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+def restore_issues(repository, saved):
+    return [repository.open(**issue, announce=False) for issue in json.loads(saved.read_text())]
 
 
 @pytest.fixture(params=DATABASES)
@@ -38,9 +46,9 @@ def kind(request):
 
 
 @pytest.fixture
-def database(kind, tmp_path):
+def database(release, kind, tmp_path):
     with empty_database(kind) as selecting:
-        dump = (RELEASE / f"{kind}.sql").read_text()
+        dump = (release / f"{kind}.sql").read_text()
         if kind == "sqlite":
             (tmp_path / "data").mkdir(exist_ok=True)
             with closing(sqlite3.connect(tmp_path / "data" / "triage.sqlite")) as connection:
@@ -52,8 +60,8 @@ def database(kind, tmp_path):
 
 
 @pytest.fixture
-def issues(kind, widget):
-    return restore_issues(widget, f"{kind}-issues.json")
+def issues(release, kind, widget):
+    return restore_issues(widget, release / f"{kind}-issues.json")
 
 
 @pytest.fixture
@@ -64,8 +72,8 @@ def direct(github, database):
     engine.dispose()
 
 
-def test_every_row_and_state_opens(kind, direct, issues):
-    dump = (RELEASE / f"{kind}.sql").read_text()
+def test_every_row_and_state_opens(release, kind, direct, issues):
+    dump = (release / f"{kind}.sql").read_text()
     with direct.engine.connect() as connection:
         for name in ("verdicts", "verdict_details", "history", "results", "sweeps", "sweep_checks", "spending"):
             written = len(re.findall(rf'(?m)^INSERT INTO (?:public\.{name}|"{name}") ', dump))
@@ -73,10 +81,12 @@ def test_every_row_and_state_opens(kind, direct, issues):
 
     threads = [Thread(issue.json(), issue.comments, direct.github.login) for issue in issues[:6]]
     states = [StateStore(direct.engine, "acme/widget", n).load(thread)[1] for n, thread in enumerate(threads, 1)]
-    assert [state.baseline for state in states] == ["reproduced", *["fixed"] * 3, "needs-reproducer", "fixed"]
+    third = "fixed" if release == FIRST else "needs-reproducer"
+    assert [state.baseline for state in states] == ["reproduced", "fixed", third, "fixed", "needs-reproducer", "fixed"]
     assert states[0].findings.reduction.operations_after < states[0].findings.reduction.operations_before
     assert states[1].findings.bisection.first_good == "3.1.0"
-    assert (states[3].spec, states[5].wanted, bool(threads[4].stopped_by)) == ("3.0.0", ("bisect",), True)
+    assert (states[5].wanted, bool(threads[4].stopped_by)) == (("bisect",), True)
+    assert "3.0.0" in (states[3].spec, *(experiment.build for experiment in states[3].experiments))
     assert [read_memo(issue.reports[0])[1] for issue in issues[:2]] == [state.findings for state in states[:2]]
 
     site = create_app(direct.bot.settings, direct.engine).test_client()
@@ -85,7 +95,7 @@ def test_every_row_and_state_opens(kind, direct, issues):
 
 
 def test_queued_tasks_are_done_and_findings_are_kept(github, database, direct, issues, tmp_path):
-    reduced, *_, waits_for_bisection, new = issues
+    reduced, (waits_for_bisection, new) = issues[0], issues[5:7]
     with service_for(github, tmp_path, **database) as service:
         service.start("serve")
         service.wait_for_web()
@@ -93,26 +103,61 @@ def test_queued_tasks_are_done_and_findings_are_kept(github, database, direct, i
         assert not service.logged("job postponed")
     assert new.queue == ["reproduced"] and "1](" in new.reports[0], "the old issue 1 is related"
     groups = Listings(direct.engine, with_private=True).groups(10)
-    assert [(group["issues"], group["fingerprint"][:3]) for group in groups] == [(4, "v2 "), (3, "v2 ")]
-    assert "### Fixed in 3.1.0" in waits_for_bisection.reports[0]
+    assert [group["fingerprint"][:3] for group in groups] == ["v2 "] * 2 and groups[1]["issues"] == 3
+    assert "### The reproducer is fixed in 3.1.0" in waits_for_bisection.reports[0]
     assert len(reduced.replies) == 2 and len(reduced.reports) == 1 and "Reduced from" in reduced.reports[0]
 
 
-def test_the_next_sweep_judges_every_old_fixed_again(direct, issues):
-    _, bisected, unearned, retested, *_ = issues
-    before = bisected.from_bot
+def test_the_next_sweep_turns_an_open_fixed_into_reproducer_fixed_with_no_notice(direct, issues):
+    _, bisected, _, retested, *_ = issues
+    replies = bisected.replies, retested.replies
     swept = sweep(direct.bot, "3.14.0", direct.run)
-    assert [(change.number, change.after) for change in swept.changes] == [(3, "needs-reproducer")]
-    assert unearned.queue == ["needs-reproducer"] and "### Partly fixed" in unearned.reports[0]
-    assert "The verdict was `fixed` before" in unearned.replies[0]
-    assert bisected.from_bot == before and bisected.queue == ["fixed"]
-    assert retested.queue == ["fixed"] and "### Fixed" in retested.reports[0], "the /retest had replaced the verdict"
+    assert not {2, 4, 6} & {change.number for change in swept.changes}
+    assert (bisected.replies, retested.replies) == replies
+    assert bisected.queue == retested.queue == ["reproducer-fixed"] == [direct.verdict(bisected).status]
+    assert "### The reproducer is fixed in 3.1.0" in bisected.reports[0] and "can be closed" not in bisected.reports[0]
 
     calls = len(direct.github.calls)
     sweep(direct.bot, "3.14.0", direct.run)
     assert not [call for call in direct.github.calls[calls:] if re.search(r"issues/[2-4]\b|^(?!GET)", call)]
 
 
+@pytest.mark.parametrize("release", [SECOND], ids=["a901651"])
+def test_that_holds_no_sweep_and_a_closed_fixed_stays(direct, issues):
+    closed, disputed, corrected = issues[7:]
+    disputed.delete()  # its verdict rested on a remark, and does change
+    bot = replace(direct.bot, settings=direct.bot.settings.model_copy(update={"triage_sweep_flips": 0}))
+    closed.closed_at = stamp()
+    Verdicts(direct.engine).update("acme/widget", closed.number, closed_as_fixed_at=datetime.now(UTC))
+    assert not sweep(bot, "3.14.0", direct.run).held
+    assert [issue.queue for issue in (issues[1], closed, corrected)] == [
+        ["reproducer-fixed"],
+        ["fixed"],
+        ["reproduced"],
+    ]
+    assert "### Confirmed as fixed" in closed.reports[0]
+    assert [correction.aspect for correction in read_memo(corrected.reports[0])[0].corrections] == [
+        "command",
+        "version",
+    ]
+
+
+def test_so_does_its_next_triage(direct, issues):
+    replies = issues[1].replies
+    issues[1].comment("Me too.", by="stranger")
+    direct.settle()
+    assert (issues[1].queue, issues[1].replies) == (["reproducer-fixed"], replies)
+
+
+@pytest.mark.parametrize("release", [FIRST], ids=["9ed8295"])
+def test_the_next_sweep_takes_back_a_fixed_that_older_rules_gave(direct, issues):
+    swept, unearned = sweep(direct.bot, "3.14.0", direct.run), issues[2]
+    assert [(change.number, change.after) for change in swept.changes] == [(3, "needs-reproducer")]
+    assert unearned.queue == ["needs-reproducer"] and "### Only part of this" in unearned.reports[0]
+    assert "The verdict was `fixed` before" in unearned.replies[0]
+
+
+@pytest.mark.parametrize("release", [FIRST], ids=["9ed8295"])
 def test_judging_again_is_held_like_any_sweep_even_after_a_finished_one(direct, issues):
     bot = replace(direct.bot, settings=direct.bot.settings.model_copy(update={"triage_sweep_flips": 0}))
     Sweeps(direct.engine).begin("3.14.0")
@@ -125,15 +170,16 @@ def test_a_stop_still_holds(direct, issues):
     assert direct.settle() == []
 
 
-def test_the_action_carries_on_from_its_old_comment(runner):
-    [issue] = restore_issues(runner.repository, "action-issues.json")
+def test_the_action_carries_on_from_its_old_comment(release, runner):
+    [issue] = restore_issues(runner.repository, release / "action-issues.json")
     state, findings = read_memo(issue.reports[0])
     assert [login for login, _ in state.spent] == ["reporter"] and findings.bisection.first_good == "3.1.0"
     assert set(state.labels_ever_set) == set(issue.labels) != set()
 
     issue.comment("/retest")
     runner.answer()
-    assert len(issue.reports) == 1 and "### Fixed in 3.1.0" in issue.reports[0]
+    assert len(issue.reports) == 1 and "### The reproducer is fixed in 3.1.0" in issue.reports[0]
+    assert issue.queue == ["reproducer-fixed"]
     issue.edit(FAILING[1])
     runner.answer()
     assert issue.labels == ["triage: reproduced", "integrations/stablehlo"]

@@ -98,7 +98,8 @@ def saved(repository):
 
 def sqlite_dump(folder):
     with closing(sqlite3.connect(folder / "triage.sqlite")) as connection:
-        return "\n".join(connection.iterdump())
+        # The full-text table's rows are dumped twice, and only those of the tables behind it can be loaded.
+        return "\n".join(line for line in connection.iterdump() if not line.startswith('INSERT INTO "verdict_search" '))
 
 
 def postgres_dump(url):

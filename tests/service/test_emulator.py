@@ -1,13 +1,14 @@
 """The whole path against a GitHub that someone else wrote. The tests share one service, and each has its own issue."""
 
+import time
+
 import pytest
 
+from tests.support.confirming import confirm_and_withdraw
 from tests.support.emulator import MARKS, NIGHTLY, served
 from tests.support.reports import FAILING, FIXED, NO_INPUT, RIGHT_COMMAND, WRONG_COMMAND
 
 pytestmark = MARKS
-
-DISPUTE = "I upgraded and my full model still hits this"
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +73,7 @@ def test_the_flow_as_an_app(emulator, service, opened, answered):
 
 
 def test_an_experiment_names_both_builds_and_the_misspelt_flag(emulator, opened, answered):
-    number = opened(FIXED, "fixed")
+    number = opened(FIXED, "reproducer-fixed")
     [before], labels = emulator.from_bot(number), emulator.labels(number)
     after, reply = answered("triager", number, "/try 3.0.0 3.9.0 -- --iree-opt-levle=O3")
     assert "| 3.0.0 | fails |" in reply and "| 3.9.0 | compiles |" in reply
@@ -90,14 +91,10 @@ def test_corrections_outlast_a_retest_and_a_sweep(emulator, service, opened, ans
     assert "by `reporter`: the command; by `triager`: the component" in comment == emulator.from_bot(number)[0]["body"]
 
 
-def test_only_the_reporters_own_word_takes_it_out_of_the_fixed_queue(emulator, service, opened, answered):
-    number = opened(FIXED, "fixed")
-    emulator.say("writer", number, DISPUTE)
-    emulator.say("reporter", number, f"> {DISPUTE}\n\nWhich model is that?")
-    emulator.say("reporter", number, "Thanks, it works now")
-    assert "Fixed" in answered("triager", number, "/retest")[1] and "triage: fixed" in emulator.labels(number)
+def test_a_person_confirms_a_fix_and_takes_it_back(emulator, service, opened, command):
+    def settle(*_):
+        time.sleep(0.3)  # for the emulator's webhook
+        service.wait_until_idle()
 
-    emulator.say("reporter", number, DISPUTE)
-    service.wait_for(lambda: "triage: needs-reproducer" in emulator.labels(number))
-    assert "triage: fixed" not in emulator.labels(number)
-    assert "The input or flags with which it still fails" in emulator.from_bot(number)[0]["body"]
+    number = opened(FIXED, "reproducer-fixed")
+    confirm_and_withdraw(emulator, number, settle, lambda: command("sweep", **service.settings), service.wait_for)

@@ -6,7 +6,7 @@ def test_a_command_is_answered_while_its_issue_is_being_bisected(service, github
     service.wait_for_web()
     stalled = github.stall("/compare/")
     issue = github.repository("acme/widget").open(*FIXED)
-    service.wait_for(lambda: issue.queue == ["fixed"])
+    service.wait_for(lambda: issue.queue == ["reproducer-fixed"])
     issue.comment("/bisect")
     service.wait_for(stalled.reached.is_set)
 
@@ -15,4 +15,4 @@ def test_a_command_is_answered_while_its_issue_is_being_bisected(service, github
     assert "The component is now" in early and "Under way: `/bisect`" in issue.reports[0]
     stalled.released.set()
     service.wait_for(lambda: len(issue.replies) == 2)
-    assert "### Fixed in 3.1.0" in issue.reports[0] and "**Corrected**" in issue.reports[0]
+    assert "### The reproducer is fixed in 3.1.0" in issue.reports[0] and "**Corrected:**" in issue.reports[0]

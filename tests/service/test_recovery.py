@@ -92,7 +92,7 @@ def test_a_new_nightly_is_fetched_and_swept_and_missed_deliveries_are_caught_up(
 
         page.add("3.2.0rc20250110", "3.1.0")
         service.wait_for(lambda: service.logged("swept", compiler="3.2.0rc20250110", changes=1))
-        assert issue.queue == ["fixed"] and len(issue.replies) == 1
+        assert issue.queue == ["reproducer-fixed"] and len(issue.replies) == 1
 
 
 @pytest.mark.skipif(not SERVER, reason="needs PostgreSQL")

@@ -161,7 +161,7 @@ def test_health_and_metrics(service, repository):
     repository.open(*FIXED)
     service.wait_until_idle()
     after = service.metrics()
-    for name in ("triage_verdicts fixed", "triage_jobs_total done", "triage_latency_seconds_count"):
+    for name in ("triage_verdicts reproducer-fixed", "triage_jobs_total done", "triage_latency_seconds_count"):
         assert after[name] == before[name] + 1
     assert after["triage_last_success_timestamp_seconds"] > before["triage_last_success_timestamp_seconds"]
     service.wait_for(lambda: service.metrics()["triage_nightly_age_seconds"] < float("inf"))

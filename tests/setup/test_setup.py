@@ -66,7 +66,7 @@ def test_the_app_has_the_least_permissions_and_its_settings_work_from_a_shell(se
     labels = github.repository().labels
     assert labels.keys() == RepositoryConfig().managed_labels
     assert labels["triage: fixed"]["color"] == "0e8a16"
-    assert "compiles now" in labels["triage: fixed"]["description"]
+    assert "compiles now" in labels["triage: reproducer-fixed"]["description"]
     assert labels["regression"] == {"color": "123456"}
 
     file = tmp_path / "iree-triage.env"

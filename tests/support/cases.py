@@ -13,7 +13,7 @@ from bot.triage.workbench import Workbench
 
 CASES = Path(__file__).parent.parent / "cases"
 TARGET = "3.14.0"  # the answers were measured with it
-ALL_CLEAR = {"fixed", "not-reproduced"}
+ALL_CLEAR = {"fixed", "reproducer-fixed", "not-reproduced"}
 # The cases say which of these applies, and nothing of the other signatures.
 LABELLED_SIGNATURES = {"scatter", "convolution-legalization", "stream-cmd-dispatch", "sitofp"}
 
@@ -67,7 +67,7 @@ class Case:
 
     def _status_is_right(self, answer):
         expected, status = self.expected, answer["status"]
-        if status == "fixed":
+        if status == "reproducer-fixed":
             failed = {run["compiler"] for run in answer["runs"] if run["outcome"] != "ok"}
             return bool(failed & set(expected.get("valid_controls", ())))
         if status == expected["status"] and status in ("reproduced", "different-failure"):

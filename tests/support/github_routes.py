@@ -171,7 +171,7 @@ def issue():
 
 @routes.get(ISSUE + "/events")
 def events():
-    return paged([shapes.label_event(number, event) for number, event in enumerate(g.issue.events)])
+    return paged([shapes.issue_event(number, event) for number, event in enumerate(g.issue.events)])
 
 
 @routes.get(ISSUE + "/comments")

@@ -75,10 +75,10 @@ def label(facts):
     return node(facts["name"]) | unset | {"color": "ededed", "default": False} | facts
 
 
-def label_event(number, facts):
+def issue_event(number, facts):
     rest = each("commit_id commit_url performed_via_github_app", None) | {"created_at": LONG_AGO}
-    inner = {"label": {"color": "ededed"} | facts["label"], "actor": person(facts["actor"]["login"])}
-    return node(number) | rest | facts | inner
+    labelled = {"label": {"color": "ededed"} | facts["label"]} if "label" in facts else {}
+    return node(number) | rest | facts | labelled | {"actor": person(facts["actor"]["login"])}
 
 
 def file(path, facts):

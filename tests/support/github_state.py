@@ -67,6 +67,7 @@ class Issue:
     state: str = "open"
     state_reason: str | None = None
     closed_at: str | None = None
+    closed_by: str | None = None
     locked: bool = False
     pull_request: bool = False
     deleted: bool = False
@@ -105,6 +106,7 @@ class Issue:
             "url": self.url,
             "repository_url": self.repository.url,
             "user": person(self.author),
+            "closed_by": person(self.closed_by),
             "labels": [shapes.label({"name": name}) for name in self.labels],
             "comments": len(self.comments),
         }
@@ -121,12 +123,13 @@ class Issue:
         before, self.body = self.body, body
         return self.emit("issues", "edited", by, changes={"body": {"from": before}})
 
-    def close(self, reason="completed", at=None):
-        self.state, self.state_reason, self.closed_at = "closed", reason, stamp(at)
-        self.emit("issues", "closed", "maintainer")
+    def close(self, reason="completed", at=None, by="maintainer"):
+        self.state, self.state_reason, self.closed_at, self.closed_by = "closed", reason, stamp(at), by
+        self.emit("issues", "closed", by)
 
     def reopen(self):
         self.state, self.state_reason, self.closed_at = "open", "reopened", None
+        self.events.append({"event": "reopened", "actor": person("maintainer"), "created_at": stamp()})
         self.emit("issues", "reopened", "maintainer")
 
     def delete(self):

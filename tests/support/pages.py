@@ -98,17 +98,20 @@ def assert_they_agree(shown, answer):
         run for run, one in zip(runs, details["runs"], strict=True) if one["input"] == details["runs"][0]["input"]
     ]
     assert all(any(run.startswith(build.replace(": ", " ", 1)) for run in of_the_case) for build in tried)
-    target = {"reproduced": "fails", "different-failure": "fails in another way", "fixed": "compiles"}
+    target = {"reproduced": "fails", "different-failure": "fails in another way", "reproducer-fixed": "compiles"}
     if answer["status"] in target:
         assert shown.strip[answer["compiler"]] == target[answer["status"]]
-    if answer["status"] == "fixed":
-        assert shown.strip[re.search(r"fails on (?:nightly )?([\w.]*\w)", heading)[1]] == "fails"
+    if answer["status"] == "reproducer-fixed":
+        measured, tested = re.search(r"(?m)^### .*\n(.*)", comment)[1], re.search(r"\*\*Tested:\*\* (.*)", comment)[1]
+        assert shown.strip[re.search(r"fails on (?:nightly )?([\w.]*\w)", measured)[1]] == "fails"
+        assert measured.replace("`", "") in shown.text and tested.replace("`", "") in shown.text
+        assert shown.json["next_step"] == answer["next_step"]
     assert details["loose_ends"] == answer["loose_ends"]
 
 
 def _errors_in(comment):
-    block = re.search(r"(?ms)^### [^\n]*\n(`{3,})\n(.*?)\n\1$", comment)
-    earlier = re.search(r"(?m)^\*\*(?:On [^*]*|Reported)\*\* (`+) ?(.*?) ?\1(?!`)", comment)
+    block = re.search(r"(?ms)^### [^\n]*\n(?:`[^`\n][^\n]*\n)?(`{3,})\n(.*?)\n\1$", comment)
+    earlier = re.search(r"(?m)^\*\*(?:On [^*]*|Reported:)\*\* (`+) ?(.*?) ?\1(?!`)", comment)
     return [" ".join(found[2].split()) for found in (block, earlier) if found]
 
 

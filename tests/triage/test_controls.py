@@ -47,12 +47,12 @@ def test_a_release_is_ordered_as_the_nightly_that_it_was_cut_from():
 def test_the_day_of_a_commit_outranks_that_of_the_issue(online, upstream):
     upstream.history.commit(sha=COMMIT, day="2024-12-01")
     triage = triaged(online, built_from_source((2026, 6, 1)))
-    assert (triage.status, tried(triage)) == ("fixed", ["3.14.0", "3.0.0"])
+    assert (triage.status, tried(triage)) == ("reproducer-fixed", ["3.14.0", "3.0.0"])
 
 
 def test_a_commit_that_upstream_lacks_is_dated_by_the_issue(online, upstream):
     triage = triaged(online, built_from_source((2024, 12, 1)))
-    assert (triage.status, tried(triage)) == ("fixed", ["3.14.0", "3.0.0"])
+    assert (triage.status, tried(triage)) == ("reproducer-fixed", ["3.14.0", "3.0.0"])
 
 
 def test_a_commit_newer_than_the_target_cannot_be_fixed_by_it(online, upstream):

@@ -81,10 +81,10 @@ def test_the_same_trouble_at_run_time_gets_none(bench):
 )
 def test_what_no_run_accounts_for_is_a_loose_end(bench, more):
     triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0", more=more))
-    assert triage.status != "fixed" and len(triage.loose_ends) == 1
+    assert triage.status != "reproducer-fixed" and len(triage.loose_ends) == 1
 
 
 @pytest.mark.parametrize(("more", "is_fixed"), [("Thanks, Живко Димитров", True), ("Ещё один файл падает", False)])
 def test_a_name_in_another_script_is_no_unread_text(bench, more, is_fixed):
     triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0", more=more))
-    assert (triage.status == "fixed") is is_fixed
+    assert (triage.status == "reproducer-fixed") is is_fixed

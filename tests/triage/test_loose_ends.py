@@ -17,9 +17,9 @@ from tests.support.reports import CODEGEN, PADDING_ERROR, PADDING_IR, fenced
     [
         ("```\n>>> np.abs(ours - theirs).max()\n0.3125\n```", "needs-reproducer"),
         ("Compared:\n```\n>>> np.allclose(ours, theirs)\nFalse\n```", "needs-reproducer"),
-        ("My machine:\n```\nLinux 6.8.0 x86_64\nPython 3.11.9\n```", "fixed"),
-        ("The export:\n```python\ndef size(count):\n    return int(count * 0.125 + 1e-6)\n```", "fixed"),
-        ("This workaround is fine for us:\n```python\nsize = int(count * 0.125)\n```", "fixed"),
+        ("My machine:\n```\nLinux 6.8.0 x86_64\nPython 3.11.9\n```", "reproducer-fixed"),
+        ("The export:\n```python\ndef size(count):\n    return int(count * 0.125 + 1e-6)\n```", "reproducer-fixed"),
+        ("This workaround is fine for us:\n```python\nsize = int(count * 0.125)\n```", "reproducer-fixed"),
     ],
 )
 def test_a_block_that_the_reporter_adds_is_open_if_it_shows_a_finding(comment, status, bench):
@@ -29,7 +29,7 @@ def test_a_block_that_the_reporter_adds_is_open_if_it_shows_a_finding(comment, s
 
 @pytest.mark.parametrize(
     ("types", "status"),
-    [("", "needs-reproducer"), ("\n  %real = arith.sitofp %count : i64 to f32\n          ^", "fixed")],
+    [("", "needs-reproducer"), ("\n  %real = arith.sitofp %count : i64 to f32\n          ^", "reproducer-fixed")],
 )
 def test_anothers_input_stands_for_the_report_only_if_the_log_shows_the_types(types, status, bench):
     issue = report("", error=PADDING_ERROR + types, version="3.0.0", comments=[("other", fenced(PADDING_IR))])

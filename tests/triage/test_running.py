@@ -42,7 +42,7 @@ def test_a_mended_compile_is_run_before_it_is_called_fixed(bench):
     right = triaged(bench, mended_compile(*PADDING_CALL, "--expected_output=2xf32=0"))
     wrong = triaged(bench, mended_compile(*PADDING_CALL, "--expected_output=2xf32=1"))
 
-    assert right.status is Status.FIXED and ("3.14.0", "run", "ok") in steps(right)
+    assert right.status is Status.REPRODUCER_FIXED and ("3.14.0", "run", "ok") in steps(right)
     assert wrong.status is Status.DIFFERENT_FAILURE and ("3.14.0", "run", "wrong") in steps(wrong)
 
 
@@ -56,7 +56,7 @@ def test_a_mended_compile_that_the_bot_would_not_run_is_only_partly_fixed(bench)
 def test_a_mended_compile_whose_inputs_are_not_supplied_is_fixed_and_says_what_was_not_run(bench):
     triage = triaged(bench, mended_compile("--input=@tokens.npy", "--input=0.5"))
 
-    assert triage.status is Status.FIXED
+    assert triage.status is Status.REPRODUCER_FIXED
     assert "compiled, but not run. The issue does not supply `tokens.npy`" in render_comment(triage)
 
 
@@ -143,4 +143,4 @@ assert not {"numpy", "bot.triage.modules"} & set(sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
 
-    assert done.returncode == 0 and "Fixed" in done.stdout, done.stderr
+    assert done.returncode == 0 and "is fixed" in done.stdout, done.stderr

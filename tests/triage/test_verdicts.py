@@ -25,7 +25,7 @@ def outcomes(triage):
 
 
 def test_fixed_needs_the_control_to_fail_as_reported(bench):
-    assert triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0")).status == "fixed"
+    assert triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0")).status == "reproducer-fixed"
     other_error = triaged(bench, report(PADDING_IR, error="'func.func' op failed to distribute", version="3.0.0"))
     assert (other_error.status, outcomes(other_error)) == ("not-reproduced", [("3.14.0", "ok"), ("3.0.0", "error")])
 
@@ -37,7 +37,7 @@ def test_an_older_release_cannot_show_a_fix_for_a_newer_report(bench):
 
 def test_for_a_nightly_that_is_gone_the_control_is_the_last_release_before_it(bench):
     triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.1.0rc20241201"))
-    assert (triage.status, outcomes(triage)) == ("fixed", [("3.14.0", "ok"), ("3.0.0", "error")])
+    assert (triage.status, outcomes(triage)) == ("reproducer-fixed", [("3.14.0", "ok"), ("3.0.0", "error")])
 
 
 def test_with_no_version_the_issues_date_picks_the_control(bench):
@@ -53,7 +53,7 @@ def test_a_flag_that_picks_the_pipeline_is_never_dropped_on_the_way_to_fixed(ben
 
 def test_a_removed_flag_allows_fixed_once_the_control_fails_without_it(bench):
     triage = triaged(bench, report(PADDING_IR, [*CPU, "--iree-flow-enable-gather-fusion"], PADDING_ERROR, "3.0.0"))
-    assert triage.status == "fixed"
+    assert triage.status == "reproducer-fixed"
     assert [run.argv[2:-2] for run in triage.runs if run.release.version == "3.0.0"][-1] == CPU
     assert "Left out `--iree-flow-enable-gather-fusion`" in render_comment(triage)
 
@@ -63,7 +63,7 @@ def test_a_second_error_from_an_input_that_is_missing_keeps_it_from_fixed(bench)
     triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0", more=more))
     assert triage.status == "needs-reproducer"
     assert [str(end) for end in triage.loose_ends] == [f"The issue also shows {SOLVE_ERROR}, which no run gave."]
-    assert "### Partly fixed" in render_comment(triage)
+    assert "### Only part of this" in render_comment(triage)
 
 
 def test_a_target_that_fails_now_and_then_is_not_fixed(settings, engine, monkeypatch):
@@ -144,7 +144,7 @@ def test_the_explicit_form_wins_over_everything_else(bench):
     explicit = f"```\n// iree-triage: iree-compile {CPU[0]}\n// iree-triage-version: 3.0.0\n{PADDING_IR}```"
     issue = report(SOLVE_IR, ["--iree-hal-target-backends=cuda"], comments=[("reporter", explicit)])
     triage = triaged(bench, issue)
-    assert (triage.status, {run.argv[2:-2] for run in triage.runs}) == ("fixed", {CPU[:1]})
+    assert (triage.status, {run.argv[2:-2] for run in triage.runs}) == ("reproducer-fixed", {CPU[:1]})
 
 
 def test_the_explicit_form_does_not_take_back_that_a_newer_release_fails(bench):
@@ -215,7 +215,7 @@ def test_dump_flags_are_tried_when_nothing_else_gives_the_error(bench, tmp_path)
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize(("from_member", "status"), [(False, "reproduced"), (True, "fixed")])
+@pytest.mark.parametrize(("from_member", "status"), [(False, "reproduced"), (True, "reproducer-fixed")])
 def test_a_passer_by_cannot_steer_the_verdict(from_member, status, bench):
     explicit = f"```\n// iree-triage: iree-compile {CPU[0]}\n// iree-triage-version: 3.0.0\n{PADDING_IR}```"
     issue = report(SOLVE_IR, comments=[("someone", explicit, False, from_member)])

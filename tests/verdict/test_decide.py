@@ -82,7 +82,7 @@ def proven(draw):
 
 @given(proven())
 def test_a_proof_with_no_loose_end_is_fixed(issue):
-    assert status(issue[0], *issue[1]) == "fixed"
+    assert status(issue[0], *issue[1]) == "reproducer-fixed"
 
 
 @given(proven() | ANY_ISSUE)
@@ -100,19 +100,19 @@ def test_a_run_of_the_proof_that_does_not_end_withholds_fixed(issue, data):
     run = data.draw(st.sampled_from([run for run in evidence.observations if run.of.candidate in own]))
     result = data.draw(UNFINISHED)
     lost = [Observation(need, result) for need in (run.of, replace(run.of, setup=Setup.PORTED))]
-    assert gathered(*issue, lost)[0].status != "fixed"
+    assert gathered(*issue, lost)[0].status != "reproducer-fixed"
 
 
 @given(
     proven() | ANY_ISSUE, st.sampled_from([Standing.PRESENTED, Standing.SHOWN, Standing.WORKING]), OUTCOMES, FAILURES
 )
 def test_an_input_of_the_reporters_that_fails_never_leaves_or_makes_fixed(issue, standing, then, now):
-    assert status(issue[0], *issue[1], Input(standing, then, now)) != "fixed"
+    assert status(issue[0], *issue[1], Input(standing, then, now)) != "reproducer-fixed"
 
 
 @given(proven() | ANY_ISSUE, st.sampled_from([Standing.PRESENTED, Standing.SHOWN]), OUTCOMES, UNFINISHED)
 def test_an_input_that_was_not_run_to_an_end_never_leaves_or_makes_fixed(issue, standing, then, now):
-    assert status(issue[0], *issue[1], Input(standing, then, now)) != "fixed"
+    assert status(issue[0], *issue[1], Input(standing, then, now)) != "reproducer-fixed"
 
 
 @given(proven() | ANY_ISSUE, st.data())
@@ -136,7 +136,7 @@ def test_an_experiment_changes_nothing(issue, extra, data):
 @given(ANY_ISSUE)
 def test_fixed_always_rests_on_a_control_that_failed_and_a_target_that_passed(issue):
     verdict, _ = gathered(*issue)
-    if verdict.status == "fixed":
+    if verdict.status == "reproducer-fixed":
         proof = verdict.cases[0].proof
         assert proof.control.failed and proof.target.passed and proof.control.build < proof.target.build
         assert not verdict.loose_ends
@@ -160,17 +160,18 @@ MENDED = Input(Standing.PRESENTED, TAN)
         ({"said_to_fail": (SaidToFail(note("a flag"), ()),)}, "needs-reproducer"),
         ({"fails_on": (FailsOn("still", TARGET),)}, "needs-reproducer"),
         ({"fails_on": (FailsOn("still", MIDDLE),)}, "needs-reproducer"),
-        ({"fails_on": (FailsOn("as reported", OLD),)}, "fixed"),
+        ({"fails_on": (FailsOn("as reported", OLD),)}, "reproducer-fixed"),
     ],
 )
 def test_each_loose_end(more, expected):
     verdict, _ = gathered(Claims(**{"failures": (TAN,)} | more), [MENDED])
-    assert (verdict.status, len(verdict.loose_ends)) == (expected, expected != "fixed")
+    assert (verdict.status, len(verdict.loose_ends)) == (expected, expected != "reproducer-fixed")
 
 
 def test_word_of_a_later_build_is_accounted_for_where_that_build_does_fail():
     assert (
-        status(Claims(failures=(TAN,), fails_on=(FailsOn("still", MIDDLE),)), replace(MENDED, on_middle=TAN)) == "fixed"
+        status(Claims(failures=(TAN,), fails_on=(FailsOn("still", MIDDLE),)), replace(MENDED, on_middle=TAN))
+        == "reproducer-fixed"
     )
 
 
@@ -181,7 +182,7 @@ def test_a_crash_must_pass_steadily_and_a_hang_by_a_wide_margin():
 
 def test_a_failure_known_only_by_its_kind_takes_that_kind_and_a_control_near_the_reporters_build():
     told = Claims(failures=(Failure(Kind.CRASH, ""),))
-    assert status(told, Input(Standing.PRESENTED, FOLD, basis=Basis.DATED)) == "fixed"
+    assert status(told, Input(Standing.PRESENTED, FOLD, basis=Basis.DATED)) == "reproducer-fixed"
     assert status(told, Input(Standing.PRESENTED, FOLD, basis=Basis.GUESSED)) == "not-reproduced"
     assert status(told, Input(Standing.PRESENTED, TAN)) == "not-reproduced"
 

@@ -13,12 +13,12 @@ def failing_compile(triage: Triage) -> Attempt | None:
     """The target's, or for a fixed issue the control's."""
     if not (case := triage.case) or triage.fails_when_run:
         return None
-    attempt = case.target if triage.is_failing else case.witness if triage.status is Status.FIXED else None
+    attempt = case.target if triage.is_failing else case.witness if triage.is_proven else None
     return attempt if attempt and attempt.run.failure and attempt.invocation.tool in _TOOLS else None
 
 
 def why_not_testable(triage: Triage) -> str:
-    if triage.fails_when_run and (triage.is_failing or triage.status is Status.FIXED):
+    if triage.fails_when_run and (triage.is_failing or triage.is_proven):
         return f"No test was written, as {NO_REFERENCE}"
     return f"There is nothing to test: the verdict is {triage.status}, with no failing compile."
 

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
+from bot.comment import wording
 from bot.comment.markdown import render
-from bot.comment.wording import experiment_summary, headline
 from bot.compiler.build_names import BuildKind, parse_build
 from bot.compiler.compilers import Compilers
 from bot.followups.experiment import as_experiment
@@ -33,10 +33,10 @@ def retest(visit: Visit, arguments: str) -> Reply:
             triage = triage if standing == request else triage_issue(visit.thread.issue, bench, standing)
             index(visit, triage)
             publish(visit, triage, standing, asked=True)
-            summary = headline(triage, visit.findings(triage))
+            summary = wording.summary(triage, visit.findings(triage))
             return Reply(render("replies/done.md", summary=summary, link=report_link(visit)))
         found = as_experiment(triage, bench, request, visit.task.sender)
-    summary = experiment_summary(replace(found, left_out=()))  # the reply names those at length
+    summary = wording.experiment_summary(replace(found, left_out=()))  # the reply names those at length
     return Reply(render("replies/experiment.md", summary=summary, found=found, status=keep(visit, [found])))
 
 

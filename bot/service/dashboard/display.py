@@ -19,6 +19,7 @@ from bot.note import CONTROL, Note
 from bot.resources import TEMPLATES
 from bot.service.dashboard.queues import QUEUES
 from bot.service.dashboard.search import MAX_QUERY
+from bot.status import PROVEN
 
 _UNITS = (("d", 86400), ("h", 3600), ("min", 60))
 
@@ -37,7 +38,7 @@ def html_environment() -> jinja2.Environment:
     environment.filters |= {"ago": _ago, "shell": shlex.join, "thousands": "{:,}".format, "readable": _readable}
     environment.filters |= {"prose": _prose, "build": in_words}
     environment.globals |= {"address": address, "issue_address": issue_address, "MAX_QUERY": MAX_QUERY}
-    environment.globals |= {"QUEUES": QUEUES, "COMPONENTS": component_labels()}
+    environment.globals |= {"QUEUES": QUEUES, "PROVEN": PROVEN, "COMPONENTS": component_labels()}
     return environment
 
 

@@ -6,7 +6,7 @@ from bot.github.state import IssueState
 from bot.service.dashboard.bundle import has_bundle
 from bot.service.dashboard.findings import PREVIEW, asked_for, found
 from bot.service.dashboard.first_release import stored_synopsis
-from bot.service.dashboard.queues import advice_for
+from bot.service.dashboard.queues import advice_for, next_step_of
 from bot.service.dashboard.strip import release_strip
 from bot.status import FAILING
 from bot.store.listings import Listings, Record
@@ -25,6 +25,8 @@ def issue_page(listings: Listings, issue: Record, details: Details | None) -> Re
     return {
         "issue": issue,
         "advice": {"means": advice.means, "who": advice.who, "how": advice.how},
+        "confirmed_by": issue["confirmed_by"],
+        "next_step": next_step_of(advice, details.result.get("next_step") if details else None),
         "hint": synopsis.hint if synopsis else "",
         "group_size": size,
         "others_in_group": max(0, size - (issue["state"] == "open")),
@@ -38,6 +40,8 @@ def _details(listings: Listings, issue: Record, details: Details, synopsis: Syno
     titles = dict(enumerate(synopsis.related_titles))
     return {
         "heading": synopsis.heading,
+        "measurement": synopsis.measurement,
+        "tested": synopsis.tested,
         "error": synopsis.errors[0].text.removeprefix("error: ") if synopsis.errors else "",
         "errors": synopsis.errors,
         "loose_ends": synopsis.loose_ends,

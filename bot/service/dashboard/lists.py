@@ -29,6 +29,7 @@ def overview(listings: Listings, workers: Workers, queue: Queue) -> Record:
         "total": counts.get("", 0),
         "queues": {status.value: counts.get(status, 0) for status in QUEUES},
         "fixed": listings.issues(Filter("open", Status.FIXED), CLOSABLE),
+        "unconfirmed": listings.issues(Filter("open", Status.REPRODUCER_FIXED), CLOSABLE),
         "latest": listings.issues(Filter(), LATEST),
         "groups": listings.groups(LARGEST),
         "sweep": sweep,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.comment.next_step import CLOSE, Who, towards_confirming
 from bot.followups.pull_request_finding import Finding
 from bot.status import FAILING, Status
 from bot.store.listings import Record
@@ -21,9 +22,9 @@ class Advice:
 # In the order of the overview: what a maintainer can settle soonest comes first.
 QUEUES = {
     Status.FIXED: Advice(
-        "An older build fails as reported, the tested one does not, and nothing in the report is left over.",
+        "The reproducer is fixed, and a person has confirmed that this settles the issue.",
         MAINTAINER,
-        "Close the issue. If it still fails for the reporter, their saying so there takes it out of this queue.",
+        CLOSE.text,
         "Close",
     ),
     Status.REPRODUCED: Advice(
@@ -44,6 +45,12 @@ QUEUES = {
         "Run it by hand, or `/retest` once the obstacle is gone.",
         "Run by hand",
     ),
+    Status.REPRODUCER_FIXED: Advice(
+        "An older build fails as reported, and the tested one does not. Nobody has confirmed that this is all.",
+        REPORTER,
+        "Close the issue or comment `/triage confirm`. After a reply, or after two weeks, a maintainer decides.",
+        "Confirm the fix",
+    ),
     Status.NEEDS_REPRODUCER: Advice(
         "The report has nothing that could be run to show its failure.",
         REPORTER,
@@ -60,10 +67,10 @@ QUEUES = {
         "The tested build does not fail, but no build failed as reported either, so there is no proof of a fix.",
         REPORTER,
         "Say whether it still fails, and with which input, command and version.",
-        "Confirm",
+        "Say if it still fails",
     ),
     Status.NOT_APPLICABLE: Advice(
-        "Nobody says that IREE fails, and no build was seen to.",
+        "The bot found no report of a failure in it, and saw no build fail.",
         NOBODY,
         "If IREE does fail, add its error and the input to the issue.",
         "Not a failure",
@@ -75,7 +82,7 @@ def advice_for(issue: Record, pull_requests: Sequence[Record]) -> Advice:
     usual, pending = QUEUES[Status(issue["status"])], issue["pending"]
     means = usual.means
     if issue["is_partly_fixed"]:
-        means = "What was run is fixed, but the report tells of more that no run accounts for."
+        means = "What was run is fixed, but the report shows more that could not be tested."
     if pending and pending["sweep"] == "held":
         how = "Do not act on this verdict yet. If the sweep is right, `iree-triage sweep --release` posts its changes."
         return Advice(means, "Whoever runs the bot", how)
@@ -88,13 +95,22 @@ def advice_for(issue: Record, pull_requests: Sequence[Record]) -> Advice:
     if issue["is_partly_fixed"] and usual.who == REPORTER:
         return Advice(means, REPORTER, "Add what it takes to run the rest. Until then the issue stays open.")
     if issue["is_partly_fixed"]:
-        return Advice(means, MAINTAINER, "Check what remains by hand, and keep the issue open until then.")
+        return Advice(means, MAINTAINER, "Check by hand what was not tested.")
     if not issue["posted"] and usual.who == REPORTER:
         how = "The reporter has not been asked, as this verdict was not posted. `/retest` on the issue posts it."
         return Advice(means, MAINTAINER, how)
+    if issue["status"] == Status.REPRODUCER_FIXED:
+        step = towards_confirming(issue["asked_at"], issue["is_answered"])
+        return Advice(means, REPORTER if step.who is Who.REPORTER else MAINTAINER, step.text)
     if issue["status"] in FAILING and (how := _towards_a_fix(issue, pull_requests)):
         return Advice(means, MAINTAINER, how)
     return Advice(means, usual.who, usual.how)
+
+
+def next_step_of(advice: Advice, stored: Record | None) -> Record:
+    """The step that the comment gives, until a sweep, a close or two weeks pass it to someone else."""
+    who = {REPORTER: Who.REPORTER, MAINTAINER: Who.MAINTAINER}.get(advice.who)
+    return stored if stored and stored["who"] == who else {"who": who, "text": advice.how}
 
 
 def _towards_a_fix(issue: Record, pull_requests: Sequence[Record]) -> str:

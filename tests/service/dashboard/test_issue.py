@@ -57,7 +57,7 @@ def test_a_paste_is_marked_as_one_and_no_check_is_claimed(page_of):
 
 def test_a_partial_fix_says_what_remains(pages, triage_of):
     shown = pages.store(triage_of("fixed-compile-plus-runtime-fault", triage_run_modules=False))
-    assert shown.json["issue"]["status"] != "fixed" and "What remains" in shown.text
+    assert shown.json["issue"]["status"] != "reproducer-fixed" and "Not tested" in shown.text
     assert all(end in shown.text for end in shown.details["loose_ends"]) and "Close the issue" not in shown.text
 
 
@@ -95,7 +95,7 @@ def test_commits_stand_where_the_bisection_put_them(pages, triage_of):
     steps = tuple(Step(name, Result.FAILS if n < 3 else Result.COMPILES) for n, name in enumerate(names))
     findings = Findings(bisection=Bisection(steps, first_good="3.11.0", before="3.10.0"))
     assert list(pages.store(triage_of("version-uv-lock"), findings).strip) == [*names, "3.14.0"]
-    assert "fixed in 3.11.0" in pages.show("/issues?status=fixed").text
+    assert "fixed in 3.11.0" in pages.show("/issues?status=reproducer-fixed").text
 
 
 def test_another_input_forgets_what_builds_did_with_the_last(pages, triage_of):

@@ -22,10 +22,10 @@ def test_a_held_sweep_is_noticed_everywhere_and_what_compiled_stays_green(github
         direct.settle()
         nightlies.add(*REVERTED)
         swept(direct)
-        issue, queue = pages.show("/issues/acme/widget/1"), pages.show("/issues?status=fixed")
+        issue, queue = pages.show("/issues/acme/widget/1"), pages.show("/issues?status=reproducer-fixed")
         assert issue.json["issue"]["pending"] == {"compiler": REVERTED[0], "status": "reproduced", "sweep": "held"}
         assert "Do not act on this verdict yet" in issue.text and "Close the issue" not in issue.text
-        assert "fixed held: reproduced" in queue.text and f"Held: the sweep on {REVERTED[0]}" in queue.text
+        assert "reproducer fixed held: reproduced" in queue.text and f"Held: the sweep on {REVERTED[0]}" in queue.text
         assert f"{REVERTED[0]}, compared with {FIXING[0]}" in pages.show("/nightly").text
 
         swept(direct, release=True)

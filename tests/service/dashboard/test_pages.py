@@ -26,7 +26,7 @@ def test_the_overview_shows_titles_counts_the_nightly_and_the_workers(site):
     overview = site.get("/api").json()
     assert [issue["number"] for issue in overview["latest"][:3]] == [3, 2, 1]
     assert overview["latest"][2]["title"] == site.html_title
-    expected = Counter(row["status"] for row in OPEN) + Counter(["reproduced", "fixed", "needs-reproducer"])
+    expected = Counter(row["status"] for row in OPEN) + Counter(["reproduced", "reproducer-fixed", "needs-reproducer"])
     assert overview["queues"] == {status: expected[status] for status in overview["queues"]}
     assert [change["effect"] for change in overview["changes"][:2]] == ["broke", "broke"]
     assert sum(overview["queues"].values()) == overview["total"] == site.get("/api/issues").json()["total"]

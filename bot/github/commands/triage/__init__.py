@@ -4,10 +4,11 @@ import re
 
 from bot.comment.markdown import render
 from bot.github.commands import Command, Refused, Reply, UsageError, help_text, no_arguments
-from bot.github.commands.triage import cc, command, component, input, reset, unrelated, version
+from bot.github.commands.triage import cc, command, component, confirm, input, reset, unrelated, version
 from bot.github.visit import Visit
 
 WORDS = {
+    "confirm": confirm.COMMAND,
     "command": command.COMMAND,
     "input": input.COMMAND,
     "version": version.COMMAND,

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from bot.comment import wording
 from bot.comment.markdown import render
-from bot.comment.wording import headline
 from bot.github.commands import Command, Refused, Reply
+from bot.github.confirming import with_state
 from bot.github.publish import publish, report_link
 from bot.github.state import IssueState
 from bot.github.stored_verdict import index
@@ -39,7 +40,7 @@ def correcting(aspect: Aspect, usage: dict[str, str], read: Reader, vet: Vetting
         triage = triage_afresh(visit, state)
         refused = triage.case.reproducer.refused if triage.case and aspect is Aspect.COMMAND else ()
         values = {"aspect": aspect, "triage": triage, "refused": refused, "link": report_link(visit)}
-        return Reply(render("replies/corrected.md", summary=headline(triage, visit.findings(triage)), **values))
+        return Reply(render("replies/corrected.md", summary=wording.summary(triage, visit.findings(triage)), **values))
 
     return Command(usage, correct, for_author=aspect.changes_the_run, check=check)
 
@@ -52,13 +53,13 @@ def _last_reproduced_with(state: IssueState) -> tuple[Correction, ...]:
 
 
 def triage_afresh(visit: Visit, state: IssueState) -> Triage:
-    """Triage under the corrections of `state`, which are stored with the verdict or not at all."""
-    issue = replace(visit.thread.issue, corrections=state.corrections)
+    """Triage under the corrections and the confirmation of `state`, which are stored with the verdict or not at all."""
+    thread = with_state(visit.thread, state)
     if correction_of(Aspect.COMMAND, state.corrections) != correction_of(Aspect.COMMAND, visit.thread.corrections):
         state = replace(state, experiments=())  # they were made with another command
     with visit.workbench() as bench:
-        triage = triage_issue(issue, bench, state.standing_request)
-    visit.memory, visit.thread = state, replace(visit.thread, corrections=state.corrections)
+        triage = triage_issue(thread.issue, bench, state.standing_request)
+    visit.memory, visit.thread = state, thread
     index(visit, triage)
     publish(visit, triage, state.standing_request, asked=True)
     return triage

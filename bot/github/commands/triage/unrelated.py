@@ -24,6 +24,6 @@ def parse_issues(arguments: str, repository: str) -> list[str]:
 
 COMMAND = correcting(
     Aspect.UNRELATED,
-    {"/triage unrelated #N": "stop listing that issue as like this one"},
+    {"/triage unrelated #N": "stop listing that issue as related"},
     lambda visit, arguments: parse_issues(arguments, visit.task.repository),
 )
