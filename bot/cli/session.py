@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
+
+from sqlalchemy import Engine
 
 from bot import disk
 from bot.cli import terminal
@@ -14,8 +17,11 @@ from bot.issue.issue import Issue
 from bot.issue.issue_files import read_issues
 from bot.repository_config import RepositoryConfig
 from bot.reproducer.links import Folder
-from bot.settings import load_settings
+from bot.settings import MB, Settings, load_settings
 from bot.store.database import open_database
+from bot.store.downloads import Downloads
+from bot.store.named_values import NamedValues
+from bot.store.results import Results
 from bot.triage.workbench import Workbench
 
 _ON_GITHUB = re.compile(r"(?:https?://[^/]+/)?([\w.-]+/[\w.-]+)(?:#|/issues/)(\d{1,9})/?(?:[#?].*)?")
@@ -63,3 +69,14 @@ def open_session(reference: str, files: Path | None) -> Iterator[Session]:
         ) as bench,
     ):
         yield Session(issues, bench, reference.lower().endswith(".jsonl"))
+    _prune_daily(settings, bench.engine)
+
+
+def _prune_daily(settings: Settings, engine: Engine) -> None:
+    """Keep cached results and downloads within their limits where no service does. It is too slow for every command."""
+    values, name, today = NamedValues(engine), "last pruned by a command", datetime.now(UTC).date().isoformat()
+    if values.text(name) == today:
+        return
+    Results(engine).prune(int(settings.triage_results_mb * MB))
+    Downloads(engine).prune(int(settings.triage_inputs_mb * MB))
+    values.set(name, text=today)

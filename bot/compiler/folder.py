@@ -73,9 +73,11 @@ def find_files(path: Path) -> FolderFiles:
         ]
         linked = list(_linked([program for program in programs if program.is_file()]))
         bitcode = sorted(layout.library.parent.glob("iree_platform_libs/*/*"))
-        paths = tuple(dict.fromkeys(one for one in (*linked, layout.library, *bitcode) if one.is_file()))[:MAX_FILES]
+        paths = tuple(dict.fromkeys(file for file in (*linked, layout.library, *bitcode) if file.is_file()))
     except (OSError, RuntimeError) as error:
         raise TriageError(f"cannot read the build at {path}: {getattr(error, 'strerror', None) or error}") from None
+    if len(paths) > MAX_FILES:  # a change to one that was left out would get the old build's results
+        raise TriageError(f"the build at {path} has more than {MAX_FILES:,} programs and libraries")
     # A build tree finds its libraries by absolute path, and some may lie outside it.
     outside = {one.resolve() for one in paths} | set(paths)
     outside = {one for one in outside if not any(one.is_relative_to(place) for place in layout.readable)}
@@ -121,7 +123,7 @@ def _linked(programs: list[Path]) -> Iterator[Path]:
         names, places = _needs(path)
         for name in names:
             library = next((place / name for place in places if (place / name).is_file()), None)
-            if library and library not in found and len(found) < MAX_FILES:
+            if library and library not in found and len(found) <= MAX_FILES:
                 found.append(library)
 
 

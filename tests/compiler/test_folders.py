@@ -36,6 +36,15 @@ def test_a_rebuild_never_gets_the_old_builds_result(command, tmp_path):
     assert str(folder) not in run()["comment"]
 
 
+def test_a_build_with_too_many_files_to_hash_is_refused(local, tmp_path):
+    bitcode = fill(tmp_path / "build", "3.1.0") / "iree_platform_libs" / "rocm"
+    bitcode.mkdir(parents=True)
+    for number in range(2001):
+        (bitcode / f"{number}.bc").touch()
+    with pytest.raises(TriageError, match="more than 2,000 programs and libraries"):
+        local.compilers.named(str(tmp_path / "build"))
+
+
 @pytest.mark.parametrize(("programs", "libraries"), [("tools", "lib"), ("bin", "lib64")])
 def test_a_build_tree_and_an_install_tree_are_read_but_not_their_sources(local, tmp_path, programs, libraries):
     tree = tmp_path / "tree"
