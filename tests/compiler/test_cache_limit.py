@@ -61,7 +61,7 @@ def test_a_compiler_that_was_evicted_while_idle_is_installed_again_and_one_in_us
 
 def test_the_cache_is_within_its_limit_once_the_job_ends(installs, settings, engine):
     with Workbench(settings.model_copy(update={"triage_cache_gb": 0.1}), engine) as bench:
-        assert triaged(bench, PADDING, "3.1.0").status.endswith("fixed")
+        assert triaged(bench, PADDING, "3.1.0").status == "reproducer-fixed"
     assert compilers_in(settings) == []
 
 

@@ -30,14 +30,14 @@ def tried(triage):
 @pytest.mark.parametrize("version", ["3.1.0.dev", "3.1.0.dev0", f"3.1.0.dev0+{SHA}"])
 def test_without_a_known_commit_the_release_before_is_the_control(version, online, history):
     triage = triaged(online, padding(version))
-    assert triage.status.endswith("fixed") and tried(triage) == ["3.14.0", "3.0.0"]
+    assert triage.status == "reproducer-fixed" and tried(triage) == ["3.14.0", "3.0.0"]
 
 
 def test_the_commit_of_a_ci_wheel_is_the_control(online, history):
     history.released("3.0.0")
     history.commit(sha=SHA, holds=failing())
     triage = triaged(online, padding(f"3.1.0.dev0+{SHA}"))
-    assert triage.status.endswith("fixed") and tried(triage) == ["3.14.0", SHA]
+    assert triage.status == "reproducer-fixed" and tried(triage) == ["3.14.0", SHA]
 
 
 def test_a_development_build_newer_than_the_build_under_test_cannot_be_fixed_by_it(bench):
