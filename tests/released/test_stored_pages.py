@@ -9,6 +9,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from bot.diagnosis.signatures import built_in_signatures
 from bot.settings import Settings
 from bot.store.database import open_database
 from tests.support.pages import Pages
@@ -52,6 +53,12 @@ def test_a_page_says_what_the_stored_comment_did(pages):
     assert "fails as reported" in [run["says"] for run in fixed.details["runs"]]
     assert "fixed in 3.1.0" in pages.show("/issues?status=fixed").text
     assert "As the reporter pasted it" in pasted.text and pasted.details["asks"]
+
+
+def test_a_verdict_keeps_the_hint_of_its_signature(pages):
+    hints = {signature.id: signature.hint for signature in built_in_signatures()}
+    for number, signature in (1, "unsupported-stablehlo"), (2, "sitofp"), (5, "unsupported-stablehlo"):
+        assert pages.show(f"/issues/acme/widget/{number}").json["hint"] == hints[signature] != ""
 
 
 def test_a_bundle_has_its_log(pages):

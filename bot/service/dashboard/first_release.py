@@ -5,9 +5,10 @@ import re
 from bot.comment.builds import BuildOutcome
 from bot.comment.synopsis import RunSummary, ShownError, Synopsis, as_note
 from bot.compiler.release import Release, parse_release
+from bot.diagnosis.signatures import built_in_signatures
 from bot.followups.findings import Findings, Result
 from bot.note import note
-from bot.store.verdicts import Details
+from bot.store.verdicts import Details, Verdict
 
 _ERROR = re.compile(r"^(?:On (.{1,60}) it was\n|(The report has)\n)?(`{3,})\n((?s:.){0,900}?)\n\3$", re.MULTILINE)
 _BUILDS = re.compile(r"^<details><summary>Runs \((.*)\)</summary>$", re.MULTILINE)
@@ -38,6 +39,15 @@ def stored_synopsis(details: Details) -> Synopsis:
         loose_ends=tuple(note("{}", text) for text in result.get("loose_ends", ())),
         asks=tuple(as_note(line.removeprefix("- ")) for line in asks[1].splitlines()) if asks else (),
     )
+
+
+def stored_hint(verdict: Verdict | None, details: Details | None) -> str:
+    """The first release stored no hint, and gave that of the verdict's signature, even once the details were pruned."""
+    if details and details.synopsis:
+        return Synopsis.from_json(details.synopsis).hint
+    if not verdict or verdict.memory.get("rules"):  # only later releases note the version of their rules
+        return ""
+    return next((signature.hint for signature in built_in_signatures() if signature.id == verdict.signature), "")
 
 
 def _error(found: re.Match[str], target: str) -> ShownError:

@@ -5,7 +5,7 @@ from bot.followups.findings import Findings
 from bot.github.state import IssueState
 from bot.service.dashboard.bundle import has_bundle
 from bot.service.dashboard.findings import PREVIEW, asked_for, found
-from bot.service.dashboard.first_release import stored_synopsis
+from bot.service.dashboard.first_release import stored_hint, stored_synopsis
 from bot.service.dashboard.queues import advice_for, next_step_of
 from bot.service.dashboard.strip import release_strip
 from bot.status import FAILING
@@ -27,7 +27,7 @@ def issue_page(listings: Listings, issue: Record, details: Details | None) -> Re
         "advice": {"means": advice.means, "who": advice.who, "how": advice.how},
         "confirmed_by": issue["confirmed_by"],
         "next_step": next_step_of(advice, details.result.get("next_step") if details else None),
-        "hint": synopsis.hint if synopsis else "",
+        "hint": stored_hint(verdict, details),
         "group_size": size,
         "others_in_group": max(0, size - (issue["state"] == "open")),
         **asked,
