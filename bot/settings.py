@@ -75,7 +75,7 @@ class Settings(BaseSettings):
     triage_sweep_flips: PositiveInt = 10
 
     triage_host: str = "0.0.0.0"
-    triage_dashboard_password: SecretStr | None = Field(None, min_length=16)  # guesses are not throttled
+    triage_dashboard_password: SecretStr | None = Field(None, min_length=16)
     web_concurrency: PositiveInt = 2
     triage_db_connections: int = Field(20, ge=10)
     # Background work may take one of these, so a second is needed for new issues.

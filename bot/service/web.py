@@ -15,6 +15,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot.errors import TriageError
 from bot.github_api.account import web_url
+from bot.service.dashboard.guesses import Guesses
 from bot.service.dashboard.routes import dashboard_routes
 from bot.service.deadline import Deadline
 from bot.service.disks import own_disk_fault, workers_disk_faults
@@ -33,13 +34,13 @@ MAX_DELIVERY_BYTES = 25 * MB  # GitHub sends none larger
 log = logging.getLogger(__name__)
 
 
-def create_app(settings: Settings, engine: Engine) -> Flask:
+def create_app(settings: Settings, engine: Engine, guesses: Guesses | None = None) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_DELIVERY_BYTES
     queue, workers = Queue(settings, engine), Workers(engine, settings.triage_lease_seconds)
     registry = CollectorRegistry()
     registry.register(ServiceCollector(workers, queue))
-    app.register_blueprint(dashboard_routes(settings, engine, queue, web_url(settings)))
+    app.register_blueprint(dashboard_routes(settings, engine, queue, web_url(settings), guesses))
 
     @app.get("/metrics")
     def metrics() -> ResponseReturnValue:
@@ -89,7 +90,8 @@ def run_web(settings: Settings) -> None:
     shares = Shares.of(settings)
     if shares.web_processes < settings.web_concurrency:
         log.warning(f"TRIAGE_DB_CONNECTIONS allows only {shares.web_processes} of WEB_CONCURRENCY's processes")
-    Gunicorn(settings, lambda: create_app(settings, service_engine(settings, shares.web_pool))).run()
+    guesses = Guesses()
+    Gunicorn(settings, lambda: create_app(settings, service_engine(settings, shares.web_pool), guesses)).run()
 
 
 class _GunicornLog(Logger):  # type: ignore[misc]

@@ -1,12 +1,14 @@
 """Who may see private repositories, and the headers that every answer carries."""
 
 import hmac
+import time
 from typing import NoReturn
 
 from flask import Response, request
 from werkzeug.datastructures import WWWAuthenticate
-from werkzeug.exceptions import Unauthorized
+from werkzeug.exceptions import TooManyRequests, Unauthorized
 
+from bot.service.dashboard.guesses import Guesses, client_of
 from bot.settings import Settings
 
 _HEADERS = {
@@ -21,12 +23,17 @@ _HEADERS = {
 }
 
 
-def is_signed_in(settings: Settings) -> bool:
+def is_signed_in(settings: Settings, guesses: Guesses) -> bool:
     """By HTTP Basic, with any user name. A wrong password is refused, so that nobody takes a part for the whole."""
     password, given = settings.triage_dashboard_password, request.authorization
     if not (password and given and given.type == "basic"):
         return False
-    if not hmac.compare_digest((given.password or "").encode(), password.get_secret_value().encode()):
+    is_right = hmac.compare_digest((given.password or "").encode(), password.get_secret_value().encode())
+    client = client_of(request.remote_addr or "", request.headers.get("X-Forwarded-For", ""))
+    if seconds := guesses.seconds_to_wait(client, is_right, time.monotonic()):
+        reason = f"Too many wrong passwords were tried. Try again in {seconds} s. The public pages need no password."
+        raise TooManyRequests(reason, retry_after=seconds)
+    if not is_right:
         ask_for_password()
     return True
 

@@ -14,6 +14,7 @@ from bot.resources import TEMPLATES
 from bot.service.dashboard import access, lists
 from bot.service.dashboard.bundle import bundle, has_bundle
 from bot.service.dashboard.display import address, as_json, html_environment, issue_address
+from bot.service.dashboard.guesses import Guesses
 from bot.service.dashboard.issue import issue_page
 from bot.service.dashboard.mistakes import Mistake, nearest, parameters, quoted
 from bot.service.dashboard.query import MAX_NUMBER
@@ -28,10 +29,12 @@ _LISTS = ("/", "/issues", "/groups", "/nightly", "/report")
 _NO_SUCH_ISSUE = "No verdict on this issue is stored, or it is in a private repository."
 
 
-def dashboard_routes(settings: Settings, engine: Engine, queue: Queue, github_url: str | None) -> Blueprint:
-    """`github_url` is the site that issues link to; None where they are on none."""
+def dashboard_routes(
+    settings: Settings, engine: Engine, queue: Queue, github_url: str | None, guesses: Guesses | None = None
+) -> Blueprint:
+    """`github_url` is the site that issues link to; None where they are on none. Processes share `guesses`."""
     routes = Blueprint("dashboard", __name__, static_folder=TEMPLATES / "dashboard/static", static_url_path="/static")
-    site = _Site(settings, engine, queue, github_url)
+    site = _Site(settings, engine, queue, github_url, guesses or Guesses())
     pages: dict[str, tuple[str, Callable[..., Record]]] = {
         "overview": ("/", site.overview),
         "issues": ("/issues", lambda: lists.issues(site.listings)),
@@ -63,6 +66,7 @@ class _Site:
     engine: Engine
     queue: Queue
     github_url: str | None
+    guesses: Guesses
 
     @property
     def listings(self) -> Listings:
@@ -71,7 +75,7 @@ class _Site:
         return listings
 
     def authenticate(self) -> None:
-        g.signed_in = access.is_signed_in(self.settings)
+        g.signed_in = access.is_signed_in(self.settings, self.guesses)
 
     def add_page(self, routes: Blueprint, page: str, path: str, values: Callable[..., Record]) -> None:
         def shown(**parts: object) -> Record:
