@@ -41,7 +41,7 @@ class Guesses:
                 self._window_end.value, self._total.value = now + WINDOW_SECONDS, 0
                 self._wrong[:] = bytes(_SLOTS)
             if self._is_over_a_limit(slot):
-                return math.ceil(self._window_end.value - now)
+                return math.ceil(float(self._window_end.value) - now)
             if is_right:
                 self._has_signed_in[slot] = True
                 return 0
