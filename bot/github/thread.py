@@ -12,6 +12,7 @@ from bot.github_api.repository import Json, Repository
 from bot.issue.confirmation import Confirmation, Question
 from bot.issue.corrections import Correction
 from bot.issue.issue import BOT_MARKER, Issue, issue_from_json
+from bot.secrets import without_secrets
 from bot.tasks.events import is_bot
 from bot.tasks.slash import find_commands, without_commands
 from bot.tasks.task import digest
@@ -111,7 +112,7 @@ class Thread:
         return line in self.commands_of(comment_id)
 
     def commands_of(self, comment_id: int) -> list[str]:
-        return next((find_commands(one.get("body") or "") for one in self._by_people if one["id"] == comment_id), [])
+        return next((find_commands(text_of(one)) for one in self._by_people if one["id"] == comment_id), [])
 
     def with_comment(self, comment: Json) -> Self:
         others = [one for one in self.comments if one["id"] != comment["id"]]
@@ -135,6 +136,11 @@ class Thread:
     @property
     def _by_people(self) -> list[Json]:
         return [one for one in self.comments if not is_bot(one.get("user")) and not _is_marked(one)]
+
+
+def text_of(post: Json) -> str:
+    """The body of an issue or a comment, with its secrets blanked."""
+    return without_secrets(post.get("body") or "")
 
 
 def login_of(person: Json | None) -> str:

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, C
 from bot.errors import TriageError
 from bot.issue.confirmation import Confirmation, Question
 from bot.issue.corrections import Correction
+from bot.secrets import without_secrets
 
 # Every comment of the bot's starts with this, so that it is never read as part of a report.
 BOT_MARKER = "<!-- iree-triage"
@@ -73,9 +74,9 @@ def _is_a_bot(login: str) -> bool:
 
 
 def _storable(value: object) -> object:
-    """JSON can carry NUL and lone surrogates, which no database or file accepts."""
+    """JSON can carry NUL and lone surrogates, which no database or file accepts, and secrets, which none may hold."""
     if isinstance(value, str):
-        return value.replace("\0", "").encode(errors="replace").decode()
+        return without_secrets(value.replace("\0", "").encode(errors="replace").decode())
     return "" if value is None else value
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from bot.errors import TriageError
 from bot.issue.issue import Comment, Issue, issue_from_json
 from bot.issue.text import decode, is_text
+from bot.secrets import without_secrets
 
 MAX_FILE_BYTES = 512 * 1024 * 1024
 
@@ -53,6 +54,7 @@ def _from_json(text: str, where: str) -> Issue:
 
 
 def _from_text(text: str, is_thread: bool) -> Issue:
+    text = without_secrets(text)
     title, _, body = re.sub(r"\r{0,2}\n|\r", "\n", text).replace("\0", "").lstrip().partition("\n")
     if title.startswith(("```", "~~~", "// ")):  # no title, then: the file starts with its code
         title, body = "", f"{title}\n{body}"

@@ -17,6 +17,7 @@ from bot.report.wording import Claim, claim_in
 from bot.reproducer.archives import Unpacker
 from bot.reproducer.fragments import is_fragment, wrapped
 from bot.reproducer.links import LinkSource, NoFile, Why, origin_of
+from bot.secrets import file_without_secrets
 
 MAX_LINKS = 12
 MAX_TEXT_FILES = 20
@@ -81,7 +82,7 @@ def gather(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
             if place >= MAX_LINKS:
                 raise NoFile(Why.TOO_LARGE, f"the limit of {MAX_LINKS} links")
             files = [
-                replace(member, origin=origin_of(link, is_packed=member is not file))
+                File(member.name, file_without_secrets(member.content), origin_of(link, is_packed=member is not file))
                 for file in source.files(link)
                 for member in unpacker.unpack(file)
             ]

@@ -17,6 +17,7 @@ from bot.reproducer import gists
 from bot.reproducer.archives import Unpacker
 from bot.reproducer.no_file import NoFile as NoFile
 from bot.reproducer.no_file import Why as Why
+from bot.secrets import file_without_secrets
 from bot.settings import MB, Settings
 
 if TYPE_CHECKING:
@@ -96,7 +97,7 @@ class Web:
             if copy is None or missing.why not in (Why.DEAD, Why.FOR_NOW):
                 raise
             return gists.linked_files(link, self._gist_contents(copy))
-        self.copies.put(listing, content)
+        self._keep(listing, content)
         return gists.linked_files(link, contents)
 
     def _fetch_gist(self, listing: str, archive: str | None) -> tuple[bytes, gists.Contents]:
@@ -138,8 +139,20 @@ class Web:
             if copy is None:
                 raise
             return copy
-        self.copies.put(url, content)
+        self._keep(url, content)
         return content
+
+    def _keep(self, url: str, content: bytes) -> None:
+        """Store a copy without its secrets. Those in an archive cannot be blanked, so such an archive gets no copy."""
+        file = File("download", content)
+        try:
+            members = Unpacker(self.settings.triage_unpacked_mb).unpack(file)
+        except NoFile:
+            return
+        if members == [file]:
+            self.copies.put(url, file_without_secrets(content))
+        elif all(file_without_secrets(member.content) == member.content for member in members):
+            self.copies.put(url, content)
 
     def _download(self, url: str) -> bytes:
         import requests  # slow to import, and most local runs need none

@@ -11,6 +11,7 @@ from pydantic import SecretStr
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
+from bot.secrets import without_secrets
 from bot.settings import Settings
 
 _TOKENS = r"\bgh[a-z]_[\w.-]{8,}|\bgithub_pat_\w+|\beyJ[\w-]{1,500}+\.[\w-]+\.[\w-]+|-----BEGIN [A-Z ]*KEY-----[^-]*"
@@ -29,7 +30,7 @@ def configure_logging(settings: Settings) -> None:
     rendering: list[structlog.typing.Processor] = [
         structlog.stdlib.ProcessorFormatter.remove_processors_meta,
         structlog.processors.format_exc_info,
-        lambda _, __, event: secrets.sub("[secret]", json.dumps(event, default=str)),
+        lambda _, __, event: without_secrets(secrets.sub("[secret]", json.dumps(event, default=str))),
     ]
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(foreign_pre_chain=stamps, processors=rendering))
@@ -42,7 +43,7 @@ def configure_logging(settings: Settings) -> None:
 
 
 def redact(settings: Settings, text: str) -> str:
-    return _secrets(settings).sub("[secret]", text)
+    return without_secrets(_secrets(settings).sub("[secret]", text))
 
 
 def _secrets(settings: Settings) -> re.Pattern[str]:

@@ -7,6 +7,7 @@ from pydantic import AliasPath, BaseModel, Field, ValidationError, model_validat
 
 from bot.errors import TriageError
 from bot.issue.issue import BOT_MARKER
+from bot.secrets import without_secrets
 from bot.settings import Settings
 from bot.tasks.slash import find_commands
 from bot.tasks.task import Kind, Task
@@ -117,13 +118,13 @@ def _for_issue(event: _Event, task: Task, settings: Settings) -> list[Task]:
 
 
 def _for_comment(event: _Event, task: Task, settings: Settings) -> list[Task]:
-    action, body = event.action, event.comment.body
+    action, body = event.action, without_secrets(event.comment.body)
     by_a_bot = event.sender.is_bot or event.comment.user.is_bot or body.startswith(BOT_MARKER)
     if action not in ("created", "edited", "deleted") or by_a_bot:
         return []
     lines = find_commands(body) if action != "deleted" else []
     if action == "edited":
-        before = lines if event.earlier_body is None else find_commands(event.earlier_body)
+        before = lines if event.earlier_body is None else find_commands(without_secrets(event.earlier_body))
         lines = [line for line in lines if line not in before]
     task = replace(task, comment_id=event.comment.id)
     commands = [replace(task, kind=Kind.COMMAND, line=line) for line in lines]

@@ -1,6 +1,7 @@
 """All that a triage works with: compilers, links, the result cache and the history."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -14,6 +15,7 @@ from bot.compiler.integrity import Damaged
 from bot.compiler.run import Invocation, Run, run_compiler
 from bot.repository_config import RepositoryConfig
 from bot.reproducer.links import LinkSource, Web
+from bot.secrets import without_secrets
 from bot.settings import MB, Settings
 from bot.store.downloads import Downloads
 from bot.store.results import Results, StoredResult
@@ -100,6 +102,7 @@ class Workbench:
         keep_module = partial(self.modules.keep, compiler.release, invocation) if keep else None
         with compiler.held():
             run = run_compiler(compiler, invocation, seconds, keep_module)
+        run = replace(run, log=without_secrets(run.log))  # an input may spell one with escapes
         # A limit says more about this machine and its load than about the input.
         if (not run.limit or (seconds is not None and run.timed_out)) and not run.is_our_fault:
             self._results.put(key, StoredResult(run.exit_code, run.seconds, run.log))

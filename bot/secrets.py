@@ -1,0 +1,69 @@
+"""Blanking access tokens and the credentials in URLs, which people paste by accident.
+
+A blank is as long as its secret and has only letters and digits. So IR still parses, its columns stay where they
+were, and bytecode and ONNX, which state the length of each string, stay valid.
+"""
+
+import codecs
+import hashlib
+import re
+
+_BLANK = "x" * 8
+_LONG = 20  # characters; a hash of a shorter secret would help to guess it
+
+# Each starts with a literal, so that a large input is passed over quickly. The group is what is blanked.
+_SECRETS = [
+    re.compile(pattern, re.ASCII)
+    for pattern in (
+        r"gh[pousr]_([A-Za-z0-9]{30,255}+|\d{1,12}_eyJ[\w.-]{30,2000}+)",
+        r"github_pat_(\w{30,255}+)",
+        r"glpat-([\w-]{20,255}+)",
+        r"hf_(?<![A-Za-z0-9_]hf_)([A-Za-z0-9]{34,64}+)(?!\w)",
+        r"npm_([A-Za-z0-9]{36})(?!\w)",
+        r"pypi-(AgE[\w-]{50,1000}+)",
+        r"sk-(?<![\w-]sk-)((?:proj|ant|svcacct|admin)-[\w-]{30,255}+|[A-Za-z0-9]{32,255}+)",
+        r"xox[abeprs]-([A-Za-z0-9-]{20,255}+)",
+        r"AKIA(?<![A-Za-z0-9]AKIA)([A-Z0-9]{16})(?![A-Za-z0-9])",
+        r"ASIA(?<![A-Za-z0-9]ASIA)([A-Z0-9]{16})(?![A-Za-z0-9])",
+        r"AIza([\w-]{35})(?![\w-])",
+        r"ya29\.([\w-]{30,2000}+)",
+        r"eyJ(?<![\w-]eyJ)[\w-]{8,500}+\.eyJ[\w-]{8,4000}+\.([\w-]{16,1000}+)",
+        r"PRIVATE KEY-----((?:[A-Za-z0-9+/=\s]|\\n){40,8000}+)",
+        r"://[^\s/:@\"'<>\\]{0,255}+:([^\s/\"'<>\\]{1,2000})@(?=[\w\[])",
+        r"://([\w.~%-]{20,2000}+)(?::[\w-]{0,40})?@",
+        *(
+            rf"{start}(?i:(?:access_|private_|auth_)?token|api_?key|password|secret|sig|"
+            r"x-(?:amz|goog)-(?:signature|credential|security-token))=([\w.~%+/=-]{6,4000}+)"
+            for start in (r"\?", "&")
+        ),
+    )
+]
+
+
+def without_secrets(text: str) -> str:
+    """The text with each well-known form of secret blanked. Blanking it again changes nothing."""
+    for pattern in _SECRETS:
+        text = pattern.sub(_blanked, text)
+    return text
+
+
+def file_without_secrets(content: bytes) -> bytes:
+    """The same for a file, text or binary. It would break the checksums of an archive, so unpack that first."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16-le" if content.startswith(codecs.BOM_UTF16_LE) else "utf-16-be"
+        text = content.decode(encoding, errors="replace")
+    else:
+        encoding, text = "latin-1", content.decode("latin-1")
+    blanked = without_secrets(text)
+    return content if blanked == text else blanked.encode(encoding)
+
+
+def _blanked(found: re.Match[str]) -> str:
+    secret = found[1]
+    if _BLANK in secret:
+        return found[0]
+    blank = re.sub(r"\S", "x", secret)
+    if len(secret) >= _LONG and secret.isprintable():
+        # Two names that look like tokens must stay two names, or the IR would define one of them twice.
+        blank = blank[:-4] + hashlib.sha256(secret.encode(errors="replace")).hexdigest()[:4]
+    return found.string[found.start() : found.start(1)] + blank + found.string[found.end(1) : found.end()]
