@@ -23,5 +23,9 @@ def pull_request_finding(check: PullRequestCheck) -> str:
         Finding.NO_ANSWER: f"gives no answer: {detail}",
         Finding.NOT_RUN: f"is a fork's build, and waits for {ask}",
     }[check.finding]
-    later = f"; a later push waits for {ask}" * check.is_overtaken
-    return f"at {code(check.head[:7])} {said}{later}"
+    finding = f"at {code(check.head[:7])} {said}"
+    if not check.is_overtaken:
+        return finding
+    if check.needs_maintainer:
+        return f"{finding}; a later push waits for {ask}"
+    return f"{finding}; a later push has not been run"

@@ -26,7 +26,10 @@ class PullRequestCheck:
     finding: Finding
     base: str = ""  # the control's `version`
     detail: str = ""  # the other error, or why there is no answer
-    is_overtaken: bool = False  # a later push to a fork has not been run
+    is_overtaken: bool = False  # a later push has not been run
+    needs_maintainer: bool = True  # to run that push; otherwise there is just no build of it, or none was asked for
+    says_it_fixes: bool = False  # false where it has a line only because a maintainer had it tried
+    is_merged: bool = False
 
     @property
     def is_settled(self) -> bool:

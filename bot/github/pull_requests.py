@@ -1,8 +1,9 @@
 """Checking a fix before it merges: from a pull request to the issues that it names, and to a line in their comments."""
 
 import logging
+import random
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 
@@ -18,12 +19,14 @@ from bot.github_api.errors import GitHubError, NotFound, Unavailable
 from bot.github_api.pull_requests import PullRequest, open_pull_requests, pull_request
 from bot.github_api.upstream import Upstream
 from bot.status import FAILING
+from bot.store.pull_request_lines import lines_by_pull_request
 from bot.store.verdicts import Verdicts
 from bot.tasks.task import Kind, Priority, Task
 from bot.triage.pipeline import triage_issue
 from bot.triage.workbench import Workbench
 
 LOOK_AGAIN_SECONDS = 3 * 3600  # at a check that is not settled
+MAX_UNLISTED = 20  # pull requests that have a line and are no longer open, read in one poll
 
 log = logging.getLogger(__name__)
 
@@ -41,8 +44,9 @@ def checks_due(bot: Bot, task: Task) -> list[Task]:
         try:
             if upstream.is_anonymous:
                 return []  # no download would be allowed, and the 60 calls an hour are needed for other things
-            pulls = [pull_request(upstream, task.number)] if task.number else open_pull_requests(upstream, task.line)
-            return [check for pull in pulls for check in _checks_of(pull, upstream, bot, task)]
+            lines = lines_by_pull_request(bot.engine, to_watch=not task.number)
+            pulls = _pull_requests(upstream, task, lines)
+            return [due for pull in pulls for due in _checks_of(pull, lines.get(pull.number, []), upstream, bot, task)]
         except Unavailable:
             raise
         except TriageError as error:  # without the permissions, all else carries on
@@ -51,24 +55,28 @@ def checks_due(bot: Bot, task: Task) -> list[Task]:
 
 
 def check_fix(visit: Visit) -> None:
+    """Bring the issue's line on a pull request up to date: add it, change it or take it away."""
     state = visit.memory
-    if not (state and state.baseline in FAILING and visit.thread.reports and visit.welcome):
+    if not (state and visit.thread.reports and visit.welcome):
         return
     with visit.workbench(prefer_stored=True) as bench:
         try:
             pull = pull_request(bench.compilers.ci.upstream, int(visit.task.compiler.removeprefix("pr:")))
-            earlier = state.pull_request(pull.number)
-            if pull.is_abandoned:
-                publish_state(visit, state.without_pull_request(pull.number))
-            elif visit.thread.issue.state == "open" and (check := _unasked_check(visit, pull, earlier, bench)):
-                # The reply goes first: once the state is stored, a job that is run again sees no change.
-                if check.finding is not Finding.NOT_RUN and (earlier is None or earlier.finding is not check.finding):
-                    reply(
-                        visit,
-                        f"pull-{check.number}-{check.artifact}-{check.finding.name}",
-                        f"{pull_request_line(check)}.",
-                    )
-                publish_state(visit, state.with_pull_request(check))
+            earlier, says_it_fixes = state.pull_request(pull.number), _says_it_fixes(pull, visit)
+            if pull.is_abandoned or (earlier and earlier.says_it_fixes and not says_it_fixes):
+                if earlier:
+                    publish_state(visit, state.without_pull_request(pull.number))
+                return
+            check = None
+            if says_it_fixes and state.baseline in FAILING and visit.thread.issue.state == "open":
+                with suppress(NoArtifact):
+                    check = _unasked_check(visit, pull, earlier, bench)
+            # The reply goes first: once the state is stored, a job that is run again sees no change.
+            if check and check.finding is not Finding.NOT_RUN and (not earlier or earlier.finding is not check.finding):
+                key = f"pull-{check.number}-{check.artifact}-{check.finding.name}"
+                reply(visit, key, f"{pull_request_line(check)}.")
+            if (latest := check or earlier) and (line := _up_to_date(latest, pull, visit)) != earlier:
+                publish_state(visit, state.with_pull_request(line))
         except GitHubError:
             raise
         except TriageError as error:
@@ -84,7 +92,7 @@ def check_as_asked(visit: Visit, spec: str) -> str | None:
         build = bench.compilers.named(spec)
         assert isinstance(build, PullRequestBuild)
         check = check_pull_request(build, triage_issue(visit.thread.issue, bench, state.standing_request), bench)
-    publish_state(visit, state.with_pull_request(check))
+    publish_state(visit, state.with_pull_request(_up_to_date(check, build.pull, visit)))
     return f"{pull_request_line(check)}."
 
 
@@ -103,19 +111,61 @@ def _unasked_check(
     is_allowed = not pull.is_from_fork or pull.is_collaborators or (was_run and is_the_same)
     if not (is_allowed or visit.repository.is_maintainer(pull.author)):
         waiting = not_run(build, bench.compilers.ci.upstream.name, visit.memory.subject)
-        return replace(earlier, is_overtaken=True) if earlier and was_run else waiting
+        return replace(earlier, is_overtaken=True, needs_maintainer=True) if earlier and was_run else waiting
     triage = triage_issue(visit.thread.issue, bench, visit.memory.standing_request)
     return check_pull_request(build, triage, bench) if visit.memory.is_about(triage) else None
 
 
-def _checks_of(pull: PullRequest, upstream: Upstream, bot: Bot, event: Task) -> Iterator[Task]:
-    issues = {issue: subject for issue in pull.fixes if (subject := _subject(bot, *issue)) is not None}
-    with suppress(NoArtifact):
-        built = "closed" if pull.is_abandoned or not issues else artifact_of_pull_request(upstream, pull).id
-        for (repository, number), subject in issues.items():
-            cause = f"{pull.number} {built} {subject} {time.time() // LOOK_AGAIN_SECONDS}"
-            task = Task(Kind.CHECK_FIX, repository, number, cause, Priority.UNASKED, compiler=f"pr:{pull.number}")
-            yield replace(task, delivery=event.delivery)
+def _says_it_fixes(pull: PullRequest, visit: Visit) -> bool:
+    return (visit.task.repository, visit.task.number) in pull.fixes
+
+
+def _up_to_date(check: PullRequestCheck, pull: PullRequest, visit: Visit) -> PullRequestCheck:
+    """The check with what has become of its pull request since it was made."""
+    check = replace(check, says_it_fixes=_says_it_fixes(pull, visit), is_merged=pull.is_merged)
+    if check.head == pull.head:
+        return replace(check, is_overtaken=False)
+    if check.is_overtaken or check.finding is Finding.NOT_RUN:
+        return check
+    return replace(check, is_overtaken=True, needs_maintainer=False)
+
+
+def _pull_requests(upstream: Upstream, task: Task, with_a_line: Collection[int]) -> list[PullRequest]:
+    if task.number:
+        return [pull_request(upstream, task.number)]
+    pulls = open_pull_requests(upstream, task.line)
+    if task.line:
+        return pulls
+    # One that was closed is in no listing. They are drawn by lot, so that none is always left out.
+    unlisted = list(set(with_a_line) - {pull.number for pull in pulls})
+    for number in random.sample(unlisted, min(len(unlisted), MAX_UNLISTED)):
+        try:
+            pulls.append(pull_request(upstream, number))
+        except Unavailable:
+            raise
+        except TriageError as error:
+            log.info("the pull request is not checked", extra={"reason": str(error)})
+    return pulls
+
+
+def _checks_of(
+    pull: PullRequest, with_its_line: list[tuple[str, int]], upstream: Upstream, bot: Bot, event: Task
+) -> Iterator[Task]:
+    """One for each failing issue that the pull request has a build for, and for each that has a line on it."""
+    named = {issue: subject for issue in pull.fixes if (subject := _subject(bot, *issue)) is not None}
+    issues, built = dict.fromkeys(with_its_line, ""), ""
+    if pull.is_abandoned:
+        issues |= named  # the Action does not know which have a line
+    elif named:
+        with suppress(NoArtifact):
+            built = str(artifact_of_pull_request(upstream, pull).id)
+            issues |= named
+    # A task with the cause of an earlier one is dropped, and a pull request can return to an earlier state.
+    moment = f"{event.cause} {pull.updated_at} {time.time() // LOOK_AGAIN_SECONDS}"
+    for (repository, number), subject in issues.items():
+        cause = f"{pull.number} {pull.head} {built} {subject} {moment}"
+        task = Task(Kind.CHECK_FIX, repository, number, cause, Priority.UNASKED, compiler=f"pr:{pull.number}")
+        yield replace(task, delivery=event.delivery)
 
 
 def _subject(bot: Bot, repository: str, number: int) -> str | None:

@@ -36,6 +36,8 @@ class PullRequest:
     merge: str  # today's merge commit, which may be later than the one that was built
     is_abandoned: bool  # closed without a merge
     fixes: tuple[tuple[str, int], ...]  # each issue's repository and number
+    is_merged: bool
+    updated_at: str
 
 
 def pull_request(upstream: Upstream, number: int) -> PullRequest:
@@ -61,15 +63,15 @@ def open_pull_requests(upstream: Upstream, head: str = "") -> list[PullRequest]:
 def fixed_issues(text: str, repository: str) -> tuple[tuple[str, int], ...]:
     """Those that follow one of GitHub's closing keywords. `repository` is the one that a bare number means."""
     found = _CLOSES.finditer(_INERT.sub(" ", text[:MAX_TEXT]))
-    issues = (((one["named"] or one["linked"] or repository).lower(), int(one["number"])) for one in found)
+    issues = (((link["named"] or link["linked"] or repository).lower(), int(link["number"])) for link in found)
     return tuple(dict.fromkeys(issues))[:MAX_FIXED]
 
 
 def _read(upstream: Upstream, record: Json) -> PullRequest:
     head, base = record["head"], record["base"]
     head_repository = (head.get("repo") or {}).get("id")
-    # A merge into another branch closes nothing.
-    says = f"{record.get('title') or ''}\n{record.get('body') or ''}" * (base["ref"] == upstream.default_branch)
+    is_merged = bool(record.get("merged_at") or record.get("merged"))
+    fixes = fixed_issues(f"{record.get('title') or ''}\n{record.get('body') or ''}", upstream.name)
     return PullRequest(
         record["number"],
         str((record.get("user") or {}).get("login") or "").lower(),
@@ -79,6 +81,8 @@ def _read(upstream: Upstream, record: Json) -> PullRequest:
         head_repository != upstream.id,
         base["sha"],
         record.get("merge_commit_sha") or "",
-        record.get("state") == "closed" and not (record.get("merged_at") or record.get("merged")),
-        fixed_issues(says, upstream.name),
+        record.get("state") == "closed" and not is_merged,
+        fixes if base["ref"] == upstream.default_branch else (),  # a merge into another branch closes nothing
+        is_merged,
+        str(record.get("updated_at") or ""),
     )

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.github.pull_requests import poll_task
+from bot.github.task_runner import perform
 from bot.github_api.pull_requests import MAX_FIXED, fixed_issues
 from bot.tasks.events import tasks_for_event
 from tests.support.builds import PASSING, failing
@@ -103,6 +104,72 @@ def test_a_push_that_changes_nothing_moves_the_head_and_gets_no_reply(direct, hi
     pull.emit("closed")
     direct.settle()
     assert lines(issue) == []
+
+
+@pytest.mark.parametrize("by_event", [True, False])
+def test_a_line_follows_what_becomes_of_its_pull_request(direct, github, history, iree, by_event):
+    history.commit(holds=FAILS)
+    issue, pull = opened(direct, iree), history.open_pull("Fixes #1")
+    done = set()
+
+    def lines_after(action, **changes):
+        """As the service's queue does, this drops a task that was done before."""
+        vars(pull).update(changes)
+        pull.emit(action)
+        told = direct.take_tasks()
+        for task in told if by_event else [poll_task(direct.bot)]:
+            fresh = [check for check in perform(direct.bot, task) if check.key not in done]
+            done.update(check.key for check in fresh)
+            direct.run(fresh)
+        return lines(issue)
+
+    pull.build(PASSING)
+    [line] = lines_after("edited")
+    assert "passes there and fails on its base" in line
+    assert lines_after("edited", body="A clean-up.") == []
+    assert lines_after("edited", body="Fixes #1") == [line]
+    assert lines_after("closed", state="closed") == []
+    assert lines_after("reopened", state="open") == [line]
+    assert lines_after("closed", state="closed", body="A clean-up.") == []
+    assert lines_after("reopened", state="open", body="Fixes #1") == [line] and len(issue.replies) == 1
+    pull.push()
+    assert lines_after("edited") == [f"{line}; a later push has not been run"]
+    pull.build(PASSING)
+    [merged] = lines_after("closed", state="closed", merged=True)
+    assert pull.head[:7] in merged and "later push" not in merged
+    github.calls.clear()
+    direct.run([poll_task(direct.bot)])
+    assert not github.called(f"/pulls/{pull.number}")
+
+
+def test_a_line_that_a_maintainer_asked_for_needs_no_keyword_and_goes_at_closing(direct, history, iree):
+    history.commit(holds=FAILS)
+    issue, pull = opened(direct, iree), history.open_pull("A clean-up.")
+    pull.build(PASSING)
+    issue.comment(f"/retest #{pull.number}")
+    direct.settle()
+    pull.emit("edited")
+    direct.settle()
+    assert len(lines(issue)) == 1
+    issue.close()
+    pull.state = "closed"
+    pull.emit("closed")
+    direct.settle()
+    assert lines(issue) == []
+
+
+def test_the_actions_sweep_takes_away_the_line_of_a_closed_pull_request(runner, forgetting_artifacts):
+    runner.settings |= {"TRIAGE_UPSTREAM": "acme/widget"}
+    runner.repository.history.commit(holds=FAILS)
+    issue = runner.repository.open(*FAILING)
+    runner.answer()
+    runner.settings |= {"TRIAGE_FOLLOW_UPS": "true"}
+    pull = runner.repository.history.open_pull("Fixes #1")
+    pull.build(PASSING)
+    runner.answer()
+    assert len(lines(issue)) == 1
+    pull.state = "closed"
+    assert runner.run("schedule").fault is None and lines(issue) == []
 
 
 def test_the_control_is_the_commit_that_it_was_merged_onto(direct, history, iree):

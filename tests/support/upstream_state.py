@@ -125,6 +125,8 @@ class Pull:
     head: str = ""
     base: str = ""
     state: str = "open"
+    merged: bool = False
+    changes: int = 0
 
     @property
     def branch(self):
@@ -132,7 +134,8 @@ class Pull:
 
     def json(self):
         facts = {
-            **{name: getattr(self, name) for name in ("number", "body", "state")},
+            **{name: getattr(self, name) for name in ("number", "body", "state", "merged")},
+            "updated_at": f"2026-01-01T00:{self.changes // 60:02}:{self.changes % 60:02}Z",
             "title": "Mend it",
             "user": shapes.person(self.author),
             "author_association": "CONTRIBUTOR",
@@ -154,6 +157,7 @@ class Pull:
         return self._emit("workflow_run", "completed", workflow_run=shown(run) | {"pull_requests": []})
 
     def emit(self, action):
+        self.changes += 1
         return self._emit("pull_request", action, number=self.number, pull_request=self.json())
 
     def _emit(self, event, action, **more):
