@@ -39,7 +39,7 @@ def sweep_repository(bot: Bot, name: str, release: bool, outcome: Outcome) -> No
             outcome.lines.append("Too few of the hour's calls are left for a sweep.")
             return
         refresh_history(bot, name, math.ceil(min(MAX_HISTORY_PAGES, SHARE_FOR_HISTORY * spare_calls(repository))))
-        _Sweep(bot, repository, sweep_target(bot), release, outcome).run()
+        _Sweep(bot, repository, sweep_target(bot, release=release), release, outcome).run()
 
 
 @dataclass
@@ -51,7 +51,6 @@ class _Sweep:
     outcome: Outcome
     numbers: list[int] = field(default_factory=list)  # the issues of this run
     searched: set[int] = field(default_factory=set)
-    is_held: bool = False
 
     def __post_init__(self) -> None:
         self.marks = NamedValues(self.bot.engine)
@@ -63,14 +62,13 @@ class _Sweep:
         issues = [(name, number) for number in self.numbers]
         owed = json.loads(self.marks.text(_OWED) or "[]")
         self._perform([Task(Kind(kind), name, number, "owed", Priority.UNASKED) for kind, number in owed])
-        swept = sweep(self.bot, self.compiler, self._perform, self.release, issues)
-        self.is_held |= swept.held
+        swept = sweep(self.bot, self.compiler, self._perform, self.release, issues, self._share_checked)
         self._perform([poll_task(self.bot)])
-        if not self.is_held:
+        if not swept.held:
             self._perform([Task(Kind.REFRESH, name, number, "sweep") for number in self._unread()])
         unfinished = self._put_off(Kind.RECHECK, Kind.ANNOUNCE)
         left = [number for number in self.numbers if number in unfinished] + waiting[MAX_SWEPT:]
-        self._remember(waiting if self.is_held else left)
+        self._remember(waiting if swept.held else left)
 
         lines = self.outcome.lines
         self.outcome.needed = count_needs(self.bot.engine, issues)
@@ -78,7 +76,7 @@ class _Sweep:
         lines += [f"Issue {change.number}: was {change.before}, is {change.after}." for change in swept.changes]
         if left:
             lines.append(f"{len(left)} issues are left for the next run.")
-        if self.is_held:
+        if swept.held:
             self.outcome.faults.append(
                 f"{len(swept.changes)} verdicts changed at once, so none was posted; "
                 "if they are right, run the workflow by hand with `release` ticked"
@@ -111,9 +109,6 @@ class _Sweep:
         self.marks.set(_OWED, text=json.dumps(owed[:MAX_OWED]))
 
     def _perform(self, tasks: Sequence[Task]) -> None:
-        if self._are_too_many(sum(task.kind is Kind.ANNOUNCE for task in tasks)):
-            self.is_held = True
-            return
         self.outcome.note_failures(perform_all(self.bot, tasks, during=self._during))
 
     @contextmanager
@@ -125,11 +120,8 @@ class _Sweep:
                 search_for_related(self.bot, task.repository, task.number)
             yield
 
-    def _are_too_many(self, changes: int) -> bool:
-        """A sweep that was cut short is held by fewer changes, or a broken nightly would be posted a few at a time."""
-        if self.release or not changes:
-            return False
-        return changes > math.ceil(self.bot.settings.triage_sweep_flips * self._checked() / len(self.numbers))
+    def _share_checked(self) -> float:
+        return self._checked() / len(self.numbers) if self.numbers else 1
 
     def _changes_to_post(self) -> int:
         changes = sum(check.before != check.after for check in Sweeps(self.bot.engine).checks(self.compiler))

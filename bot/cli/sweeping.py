@@ -14,7 +14,7 @@ from bot.cli import terminal
 from bot.errors import TriageError
 from bot.followups.effect import Effect
 from bot.github.backlog import take_in_backlog
-from bot.github.sweep import sweep, sweep_target
+from bot.github.sweep import backlog_target, sweep, sweep_target
 from bot.github.task_runner import perform_all
 from bot.github.trial_sweep import issues_to_try, try_issues
 from bot.github.visit import Bot
@@ -30,7 +30,7 @@ from bot.tasks.task import Task
 def sweep_known(settings: Settings, spec: str, release: bool) -> None:
     bot = Bot.create(settings, open_database(settings))
     runner = _Runner(bot)
-    swept = sweep(bot, sweep_target(bot, spec), runner, release)
+    swept = sweep(bot, sweep_target(bot, spec, release), runner, release)
     click.echo(f"{swept.compiler}: {swept.issues} swept, {len(swept.changes)} changed.")
     rows = [(f"{change.repository}#{change.number}", change.before, change.after) for change in swept.changes]
     _print_table(("Issue", "Was", "Is"), rows)
@@ -61,7 +61,7 @@ def sweep_backlog(settings: Settings, spec: str, repository: str, post: bool) ->
     if not settings.serves(name):
         raise TriageError(f"{name} is not in TRIAGE_REPOSITORIES")
     bot = Bot.create(settings, open_database(settings))
-    runner, compiler = _Runner(bot), sweep_target(bot, spec)
+    runner, compiler = _Runner(bot), backlog_target(bot, spec)
     verdicts = take_in_backlog(bot, name, compiler, runner, post)
     counts = Counter(verdict.status for verdict in verdicts)
     click.echo(

@@ -20,6 +20,7 @@ from bot.compiler.catalog import Catalog
 from bot.compiler.compiler import Compiler
 from bot.compiler.folder import FolderBuild, built_after, find_files
 from bot.compiler.integrity import BuildFiles, Damaged
+from bot.compiler.nightly_choice import NightlyChoice
 from bot.compiler.release import Release, known_releases, parse_release
 from bot.compiler.runtime import Runtimes
 from bot.errors import TriageError
@@ -55,9 +56,11 @@ class Compilers:
         on_damage: Callable[[Build], None] = lambda _: None,
         folders: bool = False,
         forks: bool = True,
+        nightly: NightlyChoice | None = None,
     ) -> None:
         """`folders` lets a name be a path on this machine, and `forks` a pull request from a fork."""
         self._settings, self._folders, self._forks = settings, folders, forks
+        self._nightly = nightly or NightlyChoice()
         self._named: dict[str, Build] = {}
         self.catalog = Catalog(settings)
         self.sandbox = Sandbox(settings, trusted)
@@ -113,13 +116,16 @@ class Compilers:
         reasons = []
         if spec == "nightly" and not self.catalog.nightlies():
             reasons.append(self.catalog.no_nightly_reason)
+        elif spec == "nightly" and self._is_passed_over(newest := self.catalog.nightlies()[-1]):
+            reasons.append(f"no sweep has accepted {newest} yet")
         for release in self._choices(spec):
             try:
                 self.get(release)
             except TriageError as error:
                 reasons.append(str(error))
             else:
-                return Target(release, "; ".join(dict.fromkeys(reasons)) or None)
+                is_newest = spec == "nightly" and release in self.catalog.nightlies()[-1:]
+                return Target(release, None if is_newest else "; ".join(dict.fromkeys(reasons)) or None)
         raise TriageError("no compiler works: " + "; ".join(dict.fromkeys(reasons)))
 
     def with_bindings(self, preferred: Build) -> Compiler:
@@ -166,11 +172,17 @@ class Compilers:
         return self.release_named(name.value)
 
     def _choices(self, spec: str) -> Iterator[Release]:
+        choice = self._nightly if spec == "nightly" else NightlyChoice()
+        yield from choice.preferred
         if spec == "nightly":
-            yield from self.catalog.nightlies()[: -NIGHTLIES_TRIED - 1 : -1]
-        yield self.catalog.releases()[-1]
-        if installed := _installed_release():
-            yield installed
+            yield from list(filter(choice.allows, self.catalog.nightlies()))[: -NIGHTLIES_TRIED - 1 : -1]
+        for release in self.catalog.releases()[-1], _installed_release():
+            if release and choice.allows(release):
+                yield release
+
+    def _is_passed_over(self, newest: Release) -> bool:
+        preferred = self._nightly.preferred
+        return newest > preferred[0] if preferred else not self._nightly.allows(newest)
 
     def _install(self, build: Build) -> Compiler:
         self.sandbox.remove_abandoned()

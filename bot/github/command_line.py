@@ -9,6 +9,7 @@ from sqlalchemy import Engine
 from bot.compiler.release import Release
 from bot.errors import TriageError
 from bot.followups.findings import Findings
+from bot.github.accepted_build import held_builds
 from bot.github.confirming import after_reopening, with_state
 from bot.github.memo import memo_in
 from bot.github.publish import publish
@@ -60,6 +61,8 @@ def post(
         raise TriageError("--post needs an issue on GitHub, such as OWNER/REPO#12")
     if triage.target and not isinstance(triage.target.release, Release):
         raise TriageError(f"--post gives the issue its verdict, and a run on {triage.target.release} is an experiment")
+    if triage.target and triage.target.release in held_builds(engine):
+        raise TriageError(f"the sweep of {triage.target.release} is held; release it, or name another with --compiler")
     bot = Bot.create(settings, engine)
     task = Task(Kind.TRIAGE, repository_name(issue.repository), issue.number, cause="run --post")
     with bot.repository(task.repository) as repository:

@@ -1,6 +1,7 @@
 """Retesting known issues on a new compiler. All are checked in silence before a word is written."""
 
 import logging
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -11,12 +12,13 @@ from bot.comment.next_step import ASK_THE_REPORTER, next_step
 from bot.compiler.release import Release
 from bot.errors import TriageError
 from bot.followups.findings import Findings
+from bot.github.accepted_build import accept, held_builds, hold, nightly_choice
 from bot.github.publish import reply, report_link, write_verdict
 from bot.github.state import IssueState
 from bot.github.stored_verdict import index, note_state, save_verdict
 from bot.github.visit import Bot, Visit
 from bot.status import PASSING, PROVEN, Status
-from bot.store.sweeps import Check, Sweeps, SweepState
+from bot.store.sweeps import AWAITS_RELEASE, Check, Sweeps, SweepState
 from bot.store.verdicts import Verdicts
 from bot.tasks.task import Kind, Priority, Task
 from bot.triage.pipeline import triage_issue
@@ -42,8 +44,10 @@ class Swept:
     held: bool
 
 
-def sweep_target(bot: Bot, spec: str = "nightly") -> str:
+def sweep_target(bot: Bot, spec: str = "nightly", release: bool = False) -> str:
     """Install the compiler, and return its version."""
+    if release and spec == "nightly" and (held := held_builds(bot.engine)):
+        spec = held[-1].version  # the one whose changes the person saw, though a newer one may have come since
     with Workbench(bot.settings, bot.engine) as bench:
         target = bench.compilers.target(spec)
     if target.fallback and bot.settings.triage_nightly_index != "off":
@@ -52,12 +56,30 @@ def sweep_target(bot: Bot, spec: str = "nightly") -> str:
     return target.release.version
 
 
+def backlog_target(bot: Bot, spec: str) -> str:
+    """The version for a backlog's verdicts. No sweep can hold those back, so `nightly` is the last accepted one."""
+    newest = sweep_target(bot, spec)
+    choice = nightly_choice(bot.settings, bot.engine, IssueState())
+    with Workbench(bot.settings, bot.engine, nightly=choice) as bench:
+        return bench.compilers.target(spec).release.version if spec == "nightly" else newest
+
+
 def sweep(
-    bot: Bot, compiler: str, run: Runner, release: bool = False, issues: Iterable[tuple[str, int]] | None = None
+    bot: Bot,
+    compiler: str,
+    run: Runner,
+    release: bool = False,
+    issues: Iterable[tuple[str, int]] | None = None,
+    share_checked: Callable[[], float] = lambda: 1,
 ) -> Swept:
-    """Begin the compiler's sweep, or go on with it. `issues` are the stored ones unless given."""
+    """Begin the compiler's sweep, or go on with it. `issues` are the stored ones unless given.
+
+    `share_checked` says how many of them `run` got to, from 0 to 1.
+    """
     sweeps = Sweeps(bot.engine)
     state = sweeps.begin(compiler).state
+    if state is SweepState.DONE and compiler in sweeps.accepted():
+        accept(bot.engine, compiler)  # it stays so, should new rules hold its sweep now
     if issues is None:
         issues = Verdicts(bot.engine).worth_sweeping(datetime.now(UTC) - WATCHED_AFTER_CLOSING)
     issues = [issue for issue in issues if bot.settings.serves(issue[0])]
@@ -67,13 +89,21 @@ def sweep(
 
     changes = [check for check in sweeps.checks(compiler) if check.before != check.after]
     # A finished sweep has posted its changes, but new rules may bring more.
-    unposted = [one for one in changes if state is not SweepState.DONE or (one.repository, one.number) in pending]
-    if len(unposted) > bot.settings.triage_sweep_flips and not release and state is not SweepState.RELEASED:
+    unposted = [
+        change for change in changes if state is not SweepState.DONE or (change.repository, change.number) in pending
+    ]
+    # A sweep that was cut short is held by fewer changes, or a broken nightly would be posted a few at a time.
+    most = math.ceil(bot.settings.triage_sweep_flips * share_checked())
+    if len(unposted) > most and not release and state is not SweepState.RELEASED:
         log.error(f"sweep held: {compiler} changes {len(changes)} verdicts; `iree-triage sweep --release` posts them")
-        sweeps.set_state(compiler, SweepState.HELD)
+        hold(bot.engine, compiler)
         return Swept(compiler, len(issues), changes, held=True)
+    if sweeps.checks(compiler) or not issues or release:  # one that reached no issue says nothing for its build
+        accept(bot.engine, compiler)
     sweeps.set_state(compiler, SweepState.RELEASED)
     run([_task(Kind.ANNOUNCE, change.repository, change.number, compiler) for change in unposted])
+    waiting = [check for check in sweeps.checks(compiler) if check.compared_with == AWAITS_RELEASE]
+    run([_task(Kind.RECHECK, check.repository, check.number, compiler, "released") for check in waiting])
     sweeps.set_state(compiler, SweepState.DONE)
     return Swept(compiler, len(issues), changes, held=False)
 
@@ -88,7 +118,11 @@ def recheck(visit: Visit) -> None:
         triage = triage_issue(visit.thread.issue, bench, request)
         before = after = memory.baseline or triage.status
         is_unchanged = triage.status.as_measured is before.as_measured
-        if is_unchanged and (memory.shows_an_experiment or (triage.is_proven and not memory.confirms_as(triage))):
+        is_out_of_date = memory.shows_an_experiment or (triage.is_proven and not memory.confirms_as(triage))
+        shows_another_failure = visit.verdict is not None and not memory.is_about(triage)  # on the dashboard
+        if is_unchanged and (is_out_of_date or shows_another_failure) and not _is_released(visit):
+            compared_with = AWAITS_RELEASE
+        elif is_unchanged and is_out_of_date:
             # The comment is out of date, but not through this compiler: that is no news, and holds no sweep.
             before = after = triage.status
             findings = visit.findings(triage)
@@ -138,11 +172,16 @@ def _is_news(triage: Triage, state: IssueState) -> bool:
     return triage.status not in _NO_NEWS or bool(triage.loose_ends) or state.is_proven_by_older_rules
 
 
+def _is_released(visit: Visit) -> bool:
+    return visit.task.compiler in Sweeps(visit.bot.engine).in_state(SweepState.RELEASED, SweepState.DONE)
+
+
 def _watched(visit: Visit) -> bool:
     closed_at, last = visit.thread.closed_as_fixed_at, visit.memory and visit.memory.baseline_compiler
     alive = visit.thread.issue.state == "open" or (closed_at and datetime.now(UTC) - closed_at < WATCHED_AFTER_CLOSING)
     return bool(alive and visit.welcome and not (last and Release(visit.task.compiler) < Release(last)))
 
 
-def _task(kind: Kind, repository: str, number: int, compiler: str) -> Task:
-    return Task(kind, repository, number, cause=f"{compiler} {RULES}", priority=Priority.SWEEP, compiler=compiler)
+def _task(kind: Kind, repository: str, number: int, compiler: str, stage: str = "") -> Task:
+    cause = f"{compiler} {RULES} {stage}".rstrip()
+    return Task(kind, repository, number, cause=cause, priority=Priority.SWEEP, compiler=compiler)

@@ -8,6 +8,7 @@ from typing import Self
 from sqlalchemy import Engine
 
 from bot.followups.findings import Findings
+from bot.github.accepted_build import nightly_choice
 from bot.github.confirming import after_reopening, with_state
 from bot.github.dry_run import SilentRepository
 from bot.github.state import IssueState, Spent
@@ -100,12 +101,14 @@ class Visit:
         return tuple(entry for entry in entries if not self.repository.is_maintainer(entry[0]))
 
     def workbench(self, prefer_stored: bool = False) -> Workbench:
+        is_retest = self.task.line.lower().startswith("/retest")
         return Workbench(
             self.bot.settings,
             self.bot.engine,
             config=self.config,
             prefer_stored=prefer_stored,
             forks=not self.bot.is_action,
+            nightly=nightly_choice(self.bot.settings, self.bot.engine, self.state, self.bot.is_action, is_retest),
         )
 
     def findings(self, triage: Triage) -> Findings:

@@ -7,15 +7,20 @@ from enum import StrEnum
 from sqlalchemy import Engine, delete, select, update
 
 from bot.store.database import dialect_insert, upsert
+from bot.store.named_values import NamedValues
 from bot.store.service_tables import sweep_checks, sweeps
 
 KEPT_SWEEPS = 30
+# In the place of `compared_with`: the status is unchanged, but something else waits for the sweep's release.
+AWAITS_RELEASE = "awaits release"
+# These are named values too, since sweeps are pruned, and the Action keeps none between its runs.
+_ACCEPTED, _HELD = "accepted build", "held builds"
 
 
 class SweepState(StrEnum):
     RUNNING = "running"
     HELD = "held"  # too many verdicts changed at once; nothing was written
-    RELEASED = "released"  # a person said to write them all the same
+    RELEASED = "released"  # the changes are being written: they were few, or a person said so
     DONE = "done"
 
 
@@ -56,6 +61,31 @@ class Sweeps:
     def set_state(self, compiler: str, state: SweepState) -> None:
         with self.engine.begin() as connection:
             connection.execute(update(sweeps).where(sweeps.c.compiler == compiler).values(state=state.value))
+
+    def in_state(self, *states: SweepState) -> set[str]:
+        query = select(sweeps.c.compiler).where(sweeps.c.state.in_([state.value for state in states]))
+        with self.engine.connect() as connection:
+            return set(connection.scalars(query))
+
+    def accepted(self) -> set[str]:
+        """The last accepted compiler. Where an earlier release did the sweeps and noted none, all that it finished."""
+        noted = NamedValues(self.engine).text(_ACCEPTED)
+        return {noted} if noted else self.in_state(SweepState.RELEASED, SweepState.DONE)
+
+    def accepted_at(self) -> datetime | None:
+        moment = NamedValues(self.engine).numbers().get(_ACCEPTED)
+        return datetime.fromtimestamp(moment, UTC) if moment else None
+
+    def note_accepted(self, compiler: str) -> None:
+        NamedValues(self.engine).set(_ACCEPTED, datetime.now(UTC).timestamp(), compiler)
+
+    def held(self) -> set[str]:
+        """The compilers whose sweep was held. One may have been accepted or overtaken since."""
+        noted = NamedValues(self.engine).text(_HELD) or ""
+        return self.in_state(SweepState.HELD) | set(noted.split())
+
+    def note_held(self, compilers: list[str]) -> None:
+        NamedValues(self.engine).set(_HELD, text=" ".join(compilers[-KEPT_SWEEPS:]))
 
     def record(self, check: Check) -> None:
         with self.engine.begin() as connection:

@@ -12,6 +12,7 @@ from bot.compiler.compiler import Compiler
 from bot.compiler.compilers import Compilers, Progress
 from bot.compiler.files import File
 from bot.compiler.integrity import Damaged
+from bot.compiler.nightly_choice import NightlyChoice
 from bot.compiler.run import Invocation, Run, run_compiler
 from bot.repository_config import RepositoryConfig
 from bot.reproducer.links import LinkSource, Web
@@ -45,12 +46,13 @@ class Workbench:
         progress: Progress = lambda _: None,
         folders: bool = False,
         forks: bool = True,
+        nightly: NightlyChoice | None = None,
     ) -> None:
         self.settings = settings
         self.engine = engine
         self.config = config or RepositoryConfig()
         self.links = links or Web(settings, Downloads(engine), prefer_stored)
-        self.compilers = Compilers(settings, trusted, progress, self._drop_results, folders, forks)
+        self.compilers = Compilers(settings, trusted, progress, self._drop_results, folders, forks, nightly)
         self.progress = progress
         self.hang_seconds = min(settings.triage_hang_seconds, settings.triage_compile_seconds)
         self.owners = Owners(settings, engine)

@@ -1,0 +1,73 @@
+"""Which build a published verdict rests on: the last that a sweep accepted, since a newer one may be broken."""
+
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import Engine
+
+from bot.compiler.nightly_choice import NightlyChoice
+from bot.compiler.release import Release, parse_release
+from bot.github.state import IssueState
+from bot.settings import Settings
+from bot.status import FAILING, PASSING
+from bot.store.sweeps import Sweeps, SweepState
+
+# A workflow may have lost its schedule, and must not stay on the build of its last sweep for ever.
+ACTION_WAITS_FOR_A_SWEEP = timedelta(days=14)
+
+
+def nightly_choice(
+    settings: Settings, engine: Engine, state: IssueState, is_action: bool = False, is_retest: bool = False
+) -> NightlyChoice:
+    """What `nightly` may mean for the issue that has this state."""
+    sweeps = Sweeps(engine)
+    accepted, held = last_accepted(engine), held_builds(engine)
+    if not (settings.triage_sweep or held):
+        return NightlyChoice()
+    accepted_at = sweeps.accepted_at()
+    if is_action and not held and (not accepted_at or datetime.now(UTC) - accepted_at > ACTION_WAITS_FOR_A_SWEEP):
+        if is_retest:
+            return NightlyChoice()
+        accepted = None
+
+    # A sweep notes its build on each issue that it leaves unchanged, whether or not it is accepted in the end.
+    doubted = {*held, *map(Release, sweeps.in_state(SweepState.RUNNING, SweepState.HELD))} - {accepted}
+    own = parse_release(state.baseline_compiler or "")
+    if own and (own in doubted or (held and own > held[0])):
+        own = None
+    known = [build for build in (accepted, own) if build]
+    if settings.triage_nightly_index == "off":
+        known = [build for build in known if not build.is_nightly]
+    if accepted not in known:
+        # A release only stood in for the nightly, and an issue should not be kept on it.
+        preferred = tuple(build for build in known if build.is_nightly or held)
+        return NightlyChoice(preferred, nightlies_before=min(held, default=None))
+
+    # On a build older than its verdict's, every bug fixed since would seem to be back.
+    oldest = None
+    if state.baseline in (*FAILING, *PASSING):
+        oldest = own if own in known else accepted
+    return NightlyChoice(tuple(sorted(set(known), reverse=True)), accepted, oldest, frozenset(doubted))
+
+
+def last_accepted(engine: Engine) -> Release | None:
+    return max(map(Release, Sweeps(engine).accepted()), default=None)
+
+
+def held_builds(engine: Engine) -> list[Release]:
+    """Those whose sweep is held and that no accepted build has overtaken, oldest first."""
+    accepted = last_accepted(engine)
+    return sorted(build for build in map(Release, Sweeps(engine).held()) if not accepted or build > accepted)
+
+
+def accept(engine: Engine, compiler: str) -> None:
+    """Let verdicts rest on this build from now on, unless a newer one is accepted already."""
+    accepted = last_accepted(engine)
+    if not accepted or Release(compiler) >= accepted:
+        Sweeps(engine).note_accepted(compiler)
+
+
+def hold(engine: Engine, compiler: str) -> None:
+    """Keep verdicts off this build, and off later ones until one of them is accepted."""
+    sweeps = Sweeps(engine)
+    sweeps.set_state(compiler, SweepState.HELD)
+    sweeps.note_held([build.version for build in held_builds(engine)])
