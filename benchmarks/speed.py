@@ -48,12 +48,12 @@ def bot(*arguments):
 
 
 def inline_cases():
-    """Those that hold their input and need only compiles. A hang costs its time limit, and blind cases are hostile."""
+    """Those that hold their input and need only compiles. A hang costs its time limit, and the others are hostile."""
     return [
         case
         for case in all_cases()
         if not (case.folder / "files").exists()
-        and not case.folder.name.startswith(("hang-", "blind-"))
+        and not case.folder.name.startswith(("hang-", "unfixed-", "words-"))
         and not case.expected.keys() & {"env", "symptom"}
         and case.expected["status"] not in ("not-applicable", "needs-reproducer")
     ]

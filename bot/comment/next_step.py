@@ -41,6 +41,8 @@ def next_step(triage: Triage, findings: Findings) -> NextStep:
         return NextStep(Who.MAINTAINER, "Check by hand what was not tested.")
     if triage.is_proven:
         return _after_a_proof(triage)
+    if triage.is_failing and triage.case and triage.case.target and triage.case.target.run.rejected_input:
+        return NextStep(Who.MAINTAINER, "Decide whether the IR is invalid, or the compiler is wrong to reject it.")
     if triage.is_failing:
         return NextStep(Who.MAINTAINER, f"{_after_a_failure(triage)} {_commands_on_offer(triage, findings)}".strip())
     match triage.status:

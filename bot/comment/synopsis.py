@@ -53,6 +53,7 @@ class Synopsis:
     asks: tuple[Note, ...] = ()
     hint: str = ""
     component_reason: Note | None = None
+    component_is_guess: bool = False
     source_url: str = ""
     related_titles: tuple[str, ...] = ()
     subject: str = ""  # digests of the input, command and failure, and of the first two alone
@@ -95,6 +96,7 @@ def synopsis_of(triage: Triage, findings: Findings, earlier: Synopsis | None = N
         asks=triage.asks,
         hint=triage.signature.hint if triage.signature and has_hint else "",
         component_reason=triage.component.reason if triage.component else None,
+        component_is_guess=bool(triage.component and triage.component.is_guess),
         source_url=triage.source.url if triage.source else "",
         related_titles=tuple(one.title for one in triage.related),
         subject=triage.subject,

@@ -26,9 +26,10 @@ _FAILURE_MARKS = ("error: ", "LLVM ERROR", "ElementsAttr does not", "Assertion "
 
 def headline(triage: Triage, findings: Findings | None = None) -> str:
     if triage.target is None and triage.status is Status.NOT_APPLICABLE and triage.notes:
-        return "No fault of IREE's"
+        is_miscalled = any(case.target and case.target.mistake for case in triage.set_aside[:1])
+        return "The command does not fit the function" if is_miscalled else "The difference is within rounding"
     if triage.target is None:
-        return "Not a compile failure" if triage.status is Status.NOT_APPLICABLE else "Not compiled"
+        return "No failure was found to test" if triage.status is Status.NOT_APPLICABLE else "Not compiled"
     on, case, findings = triage.target.release, triage.case, findings or Findings()
     regression = ": a regression" if is_regression(triage, findings) else ""
     passes = "runs" if case and case.target and case.target.module else "compiles"

@@ -51,7 +51,7 @@ class ModuleRun(Run):
         if self.exit_code < 0:
             name = signal.strsignal(-self.exit_code) or "an unknown signal"
             return run_log.read_signal(name) or Failure(Kind.CRASH, name, step=Step.RUN)
-        if self.exit_code:
+        if self.exit_code and not self.wrong:
             return run_log.read_status(self.log) or Failure(Kind.ERROR, f"exit status {self.exit_code}", step=Step.RUN)
         return self.wrong
 

@@ -22,12 +22,14 @@ _ALLOWED = {
     **dict.fromkeys(("task_topology_group_count", "task_topology_max_group_count"), _COUNT),
     **dict.fromkeys(("task_worker_spin_us", "task_worker_stack_size", "task_worker_local_memory"), _COUNT),
 }
-# The bot gives the module and compares the results itself. The rest only report, time, or set up a GPU.
+# The bot gives the module, and compares the results before it has the runtime do so.
+# The rest only report, time, or set up a GPU.
 _LEFT_OUT = (
     *("module", "expected_*", "equality_mode", "output_max_element_count", "print_*", "trace_execution"),
     *("instrument_file", "device_profiling_*", "device_capture_*", "device_replay_*"),
     *("benchmark_*", "batch_*", "time_unit", "gtest_*", "cuda_*", "hip_*", "vulkan_*", "metal_*", "amdgpu_*"),
 )
+_TOLERANCE = re.compile(r"--expected_\w{1,4}_threshold=[\d.ef-]{1,40}|--equality_mode=\w{1,20}", re.ASCII)
 _NAMES_A_FILE = re.compile(r"([@+*])(.*)|([^=]{1,200}=)([@+])(.*)", re.DOTALL)
 _INLINE = re.compile(r"[\w&(][][\w\s=,.+()-]*|[-+]?[\d.][\w.+-]*", re.ASCII)
 
@@ -46,7 +48,7 @@ def screen_run(flags: Sequence[str], supplied: Mapping[str, File]) -> ScreenedRu
     for flag in flags:
         name, value = split_flag(flag)
         if name == "input":
-            _add_input(screened, value or "", supplied)
+            _add_value(screened, name, value or "", supplied)
         elif name == "output":
             kind = ".npy" if flag.endswith(".npy") else ".bin"
             written = f"@output{len(screened.outputs)}{kind}" if value not in ("", "-", None) else value or ""
@@ -65,6 +67,18 @@ def screen_run(flags: Sequence[str], supplied: Mapping[str, File]) -> ScreenedRu
     return screened
 
 
+def screen_expected(flags: Sequence[str], supplied: Mapping[str, File]) -> ScreenedRun:
+    """The flags with which the runtime itself compares the results."""
+    screened = ScreenedRun()
+    for flag in flags:
+        name, value = split_flag(flag)
+        if name == "expected_output":
+            _add_value(screened, name, value or "", supplied)
+        elif _TOLERANCE.fullmatch(flag):
+            screened.flags.append(flag)
+    return screened
+
+
 def file_in(value: str) -> tuple[str, str] | None:
     """What stands before the path in a value that names a file, and the path."""
     found = _NAMES_A_FILE.fullmatch(value.strip())
@@ -80,16 +94,16 @@ def supplied_as(path: str, supplied: Mapping[str, File]) -> File | None:
     return file and replace(file, name=name)
 
 
-def _add_input(screened: ScreenedRun, value: str, supplied: Mapping[str, File]) -> None:
+def _add_value(screened: ScreenedRun, name: str, value: str, supplied: Mapping[str, File]) -> None:
     named = file_in(value)
     if named and re.fullmatch(r"(?:&?\w{1,200}=)?.", named[0], re.ASCII):
-        _add_file(screened, f"--input={named[0]}", named[1], supplied)
+        _add_file(screened, f"--{name}={named[0]}", named[1], supplied)
     elif UNKNOWN in value or "..." in value:
-        screened.missing.append(f"--input={value[:60]}".replace(UNKNOWN, "..."))
+        screened.missing.append(f"--{name}={value[:60]}".replace(UNKNOWN, "..."))
     elif not named and _INLINE.fullmatch(value.strip()):
-        screened.flags.append(f"--input={value.strip()}")
+        screened.flags.append(f"--{name}={value.strip()}")
     else:
-        screened.refused.append(f"--input={value[:200]}")
+        screened.refused.append(f"--{name}={value[:200]}")
 
 
 def _add_file(screened: ScreenedRun, start: str, path: str, supplied: Mapping[str, File]) -> None:

@@ -44,6 +44,7 @@ class Component:
     reason: Note  # completes "as ..."
     place: str = ""  # the pass or function in which it fails, where that is the reason
     narrowed_as: Note | None = None  # why it is this code generator and no other; `reason` ends with it
+    is_guess: bool = True  # it does not rest on where a run of the bot's failed
 
 
 def component_labels() -> dict[str, str]:
@@ -51,9 +52,14 @@ def component_labels() -> dict[str, str]:
 
 
 def find_component(
-    failure: Failure, signature: Signature | None, flags: Sequence[str] = (), title: str = ""
+    failure: Failure, signature: Signature | None, flags: Sequence[str] = (), title: str = "", was_run: bool = False
 ) -> Component | None:
-    return next(iter(signs_in(failure, signature, flags, title).values()), None)
+    """`was_run` says that the failure is from a run of the bot's, and not from pasted text."""
+    for sign, component in signs_in(failure, signature, flags, title).items():
+        is_named_by_the_title = component.narrowed_as is not None and not (failure.backend or backend_in(flags))
+        is_measured = was_run and sign in (Sign.PASS, Sign.FRAME, Sign.STAGE) and not is_named_by_the_title
+        return replace(component, is_guess=not is_measured)
+    return None
 
 
 def signs_in(failure: Failure, signature: Signature | None, flags: Sequence[str], title: str) -> dict[Sign, Component]:

@@ -18,6 +18,7 @@ _CODES = (
     "|RESOURCE_EXHAUSTED|FAILED_PRECONDITION|ABORTED|OUT_OF_RANGE|UNIMPLEMENTED|INTERNAL|UNAVAILABLE|DATA_LOSS"
 )
 _STATUS = re.compile(rf"(?m)(?<![\w-])({_CODES})(?:; ([^;\n]{{0,400}})|(?<=ABORTED) *$)")
+_MISMATCH = re.compile(r"\[FAILED\] ([^\n]{1,400})")
 _GPU_DRIVER = re.compile(r"drivers[/\\](hip|cuda|vulkan|metal|amdgpu)|\b(hip|CUDA|VK)(?:Error|_ERROR)")
 _MISMATCHED = re.compile(
     r"version mismatch|signature mismatch|required module features|executable does not support this version"
@@ -40,6 +41,12 @@ def read_status(text: str) -> Failure | None:
     # What follows a bare code only says where it came to light.
     error = f"{found[1]}; {message}" if message and not message.startswith("while ") else found[1]
     return Failure(Kind.ERROR, error, backend=(driver[1] or driver[2]).lower() if driver else "", step=Step.RUN)
+
+
+def read_mismatch(text: str) -> str:
+    """What the runtime's own --expected_output check says is wrong. Empty if it says nothing."""
+    found = _MISMATCH.search(text)
+    return found[1].partition("; expected that the view is equal")[0] if found else ""
 
 
 def read_signal(text: str) -> Failure | None:

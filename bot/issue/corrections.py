@@ -24,8 +24,6 @@ class Correction:
     by: str  # a login
     by_maintainer: bool = False
     at: int = 0  # Unix time
-    # On one of the author's: those of theirs with which the failure was last reproduced. A fix must mend that too.
-    reproduced_with: tuple["Correction", ...] = ()
 
     def replaces(self, other: "Correction") -> bool:
         """An issue has one of each aspect, but any number of unrelated issues."""

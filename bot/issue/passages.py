@@ -8,7 +8,6 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cache, cached_property
 from itertools import chain, groupby
 
@@ -51,7 +50,6 @@ class Passage:
     after: str = ""
     file: str = ""  # the name of the linked file that it is
     by_member: bool = False
-    written_at: datetime | None = None  # of a comment
     quoted: frozenset[str] = frozenset()  # the lines of its post that stand only in a quotation
 
     @cached_property
@@ -61,14 +59,18 @@ class Passage:
         return self.text if len(self.text) <= _MAX_POST else f"{self.text[:half]}\n{self.text[-half:]}"
 
     @property
+    def is_quoted(self) -> bool:
+        """Whether most of it stands only in a quotation. A line such as `}` may well stand elsewhere too."""
+        lines = self.text.split("\n") if self.quoted else []
+        return 2 * sum(line.strip() in self.quoted for line in lines) > len(lines)
+
+    @property
     def is_trusted(self) -> bool:
         """Whether the reporter or a maintainer wrote this. Only they may choose what is run."""
         return self.by_reporter or self.by_member
 
 
-def read_passages(
-    markdown: str, place: str, by_reporter: bool, by_member: bool = False, written_at: datetime | None = None
-) -> list[Passage]:
+def read_passages(markdown: str, place: str, by_reporter: bool, by_member: bool = False) -> list[Passage]:
     # A comment that starts a line may hide whole fences. One within a line is a comment only outside them.
     markdown = tidy(markdown)
     pieces = list(_pieces(_without_comments(_without_our_own_words(markdown), r"(?m)^ {0,3}<!--")))
@@ -82,7 +84,6 @@ def read_passages(
             by_reporter,
             heading,
             by_member=by_member,
-            written_at=written_at,
             quoted=quoted,
             before=prose[index - 1][-CONTEXT:] if index else "",
             after=prose[index + 1][:CONTEXT] if index + 1 < len(prose) else "",

@@ -4,8 +4,6 @@ import re
 
 from charset_normalizer import from_bytes
 
-# PowerShell's `>` writes UTF-16, and old Windows editors cp1252.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _COLOUR = re.compile(r"(?:\x1b|␛|\ufffd|\\x1b|\\033|\^\[)\[[0-9;]{0,20}[mK]")
 # These two start with a literal, so that a text with nothing to tidy is passed over ten times as fast.
 _COLOUR_CODE, _CI_MARK = re.compile(r"\[[0-9;]{0,20}[mK]"), re.compile(r"-\d\d-\d\dT")
@@ -27,9 +25,7 @@ _CI_PREFIX = re.compile(r"^(?:[^\t\n]{0,100}\t[^\t\n]{0,100}\t)?20\d\d-\d\d-\d\d
 
 def decode(content: bytes) -> str:
     """Empty where the bytes are no text."""
-    # Nearly any bytes are valid cp1252, so that reading comes last.
-    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
-    return str(min(readings, key=lambda reading: (reading.encoding == "cp1252", reading), default=""))
+    return str(from_bytes(content).best() or "")
 
 
 def is_text(content: bytes) -> bool:

@@ -22,7 +22,6 @@ _END = re.compile(
     r"(?<=[\w)`\]*])(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!;]\s|(?<=\?)\s|\n(?=[A-Z*#|>\n-]|\d\. )"
     r"|(?= (?:but|whereas|however|although|though|except)\b)|, (?=while )"
 )
-_IN_QUOTATION_MARKS = re.compile(r'"[^"\n]{1,400}+"|`[^`\n]{1,400}+`')
 _ITEM = re.compile(r"[-*] ")
 _LINK = re.compile(r"https?://[^\s)>]{1,2000}")
 _NAME = re.compile(r"(?<![\w-])--?[a-z][\w-]{1,120}(?:=[^\s`]{1,400})?|(?<![\w./-])[\w./-]{1,200}\.mlir\w{0,2}\b")
@@ -85,8 +84,6 @@ def read_clauses(title: Passage, passages: Sequence[Passage]) -> Iterator[Clause
             continue
         lines = (line for line in passage.text[:MAX_PROSE].split("\n") if not _is_output(line))
         own = "\n".join(line for line in lines if not line.strip() or line.strip() not in passage.quoted)
-        if passage.place.startswith("comment"):
-            own = _IN_QUOTATION_MARKS.sub(_unless_a_dispute, own)
         texts = _split(re.sub(r"~~[^~\n]{1,400}~~", "", own))
         before_code = any(after.is_code and after.place == passage.place for after in passages[order + 1 : order + 2])
         above = Claim.NOTHING
@@ -102,11 +99,6 @@ def the_reporters(clauses: Sequence[Clause]) -> Iterator[Clause]:
 
 def _split(text: str) -> list[str]:
     return [clause[:MAX_CLAUSE] for clause in map(str.strip, _END.split(text)) if clause]
-
-
-def _unless_a_dispute(quotation: re.Match[str]) -> str:
-    """Quotation marks also set off errors and names, which stay."""
-    return "..." if words("persists").search(quotation[0]) and quotation[0].count(" ") > 1 else quotation[0]
 
 
 def _is_output(line: str) -> bool:

@@ -31,6 +31,7 @@ class Command:
     prelude: tuple[tuple[str, ...], ...] = ()  # the flags of each iree-opt step that feeds it
     is_in_ir: bool = False  # written as a comment in a piece of IR, and so meant for that alone
     is_explicit: bool = False  # given in the form that wins over guessing
+    is_cut: bool = False  # it was longer than a command may be
 
 
 @dataclass

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import compress, count, islice
+from itertools import compress, count, islice, product
 
 from bot.diagnosis.backends import backend_named
 from bot.diagnosis.diagnostics import is_diagnostic
 from bot.issue.passages import Passage
 from bot.report import shell
 from bot.report.command import PIPE, Command, is_known_flag, read_arguments
+from bot.report.limits import MAX_OF_A_KIND
 from bot.report.wording import Claim, base_name, claim_about, claim_in
 
 EXPLICIT_PREFIX = "// iree-triage:"
-MAX_LOOP_VALUES = 4
+MAX_VARIANTS = MAX_OF_A_KIND + 1  # of one line: one more than are kept, so that the report knows of any left out
 
 TOOL = re.compile(
     r"(?:(?<![\w-])(?P<name>iree-compile|iree-opt|iree-import-onnx|iree-translate|iree-run-mlir|ireec)(?:\.exe)?"
@@ -68,16 +69,18 @@ def find_commands(passage: Passage, order: int, session: Session) -> Iterator[Co
                         _claim(passage, lines, number, line),
                         is_in_ir=is_explicit or (holds_ir and lines[number].lstrip().startswith("//")),
                         is_explicit=is_explicit,
+                        is_cut=len(words) >= shell.MAX_WORDS - 1 or len(line) >= shell.MAX_LINE,
                     )
 
 
 def variants(line: str, session: Session) -> list[tuple[str, shell.Variables]]:
     """A line stands for several commands when it uses a loop's variable, or lists values as in {a,b}."""
-    for name, values in session.loops.items():
-        if f"${name}" in line or f"${{{name}}}" in line:
-            return [(line, session.variables | {name: [value]}) for value in values]
+    loops = {name: values for name, values in session.loops.items() if f"${name}" in line or f"${{{name}}}" in line}
+    if loops:
+        rounds = (zip(loops, values, strict=True) for values in islice(product(*loops.values()), MAX_VARIANTS))
+        return [(line, session.variables | {name: [value] for name, value in bound}) for bound in rounds]
     if listed := _ALTERNATIVES.search(line):
-        values = re.split("[,|]", listed[1])[:MAX_LOOP_VALUES]
+        values = re.split("[,|]", listed[1])[:MAX_VARIANTS]
         return [(line.replace(listed[0], f"={value}", 1), session.variables) for value in values]
     return [(line, session.variables)]
 
@@ -169,12 +172,12 @@ def remember(line: str, session: Session) -> None:
     elif assignment := _WINDOWS_ASSIGNMENT.match(line):
         session.variables[assignment[1]] = re.findall(r"[^\s\"',()]+", assignment[2])
     elif len(session.loops) < 20 and (loop := _LOOP.match(line)):
-        session.loops[loop[1]] = [value.strip("'\"") for value in loop[2].split()[:MAX_LOOP_VALUES]] or [""]
+        session.loops[loop[1]] = [value.strip("'\"") for value in loop[2].split()[:MAX_VARIANTS]] or [""]
 
 
 def _invocations(line: str, variables: shell.Variables, is_code: bool) -> Iterator[tuple[str, list[str], str, str]]:
     """For each tool on the line: its name, its words, and the files on its standard input and output."""
-    tools = [(found, tool) for found in TOOL.finditer(line) if (tool := _tool(found, variables))][:6]
+    tools = [(found, tool) for found in TOOL.finditer(line) if (tool := _tool(found, variables))][:MAX_VARIANTS]
     if tools and is_diagnostic(line[: tools[0][0].start()] + " "):
         return
     is_fed = False

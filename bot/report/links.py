@@ -51,12 +51,20 @@ class Link:
         return found[1] if found else ""
 
     @property
+    def is_quoted(self) -> bool:
+        return any(self.url in line for line in self.passage.quoted)
+
+    @property
+    def is_a_model_or_script(self) -> bool:
+        return _NO_INPUT.search(self.name) is not None or any(hub in self.host for hub in _MODEL_HUBS)
+
+    @property
     def may_be_an_input(self) -> bool:
         """For a link that could not be read: by its name and its words, it is no log, dump, script or source model."""
         names = re.sub(r"[\W_]", " ", f"{self.label} {'' if self.gist else self.name}")
         if self.claim is Claim.WORKS or claim_in(names) is Claim.WORKS or words("a_log").search(names):
             return False
-        if _NO_INPUT.search(self.name) or any(hub in self.host for hub in _MODEL_HUBS):
+        if self.is_a_model_or_script:
             return self.claim is Claim.FAILS and words("too").search(self.lead) is not None
         nouns = [*words("a_log").finditer(self.lead), *words("an_input").finditer(self.lead)]
         return not nouns or max(nouns, key=re.Match.end).re is words("an_input")

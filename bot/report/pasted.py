@@ -10,7 +10,6 @@ from bot.diagnosis.phrases import is_error_of_kind
 from bot.diagnosis.signatures import built_in_signatures, find_signature
 from bot.diagnosis.stack import is_frame
 from bot.issue.passages import Passage
-from bot.report.wording import words
 
 _SHORTEST_FAILURE = len("Bus error")
 
@@ -43,12 +42,6 @@ class PastedFailure:
     passage: Passage
     position: tuple[int, int]  # passage, line
     is_certain: bool  # surely the compiler's own output, and not a mention or another program's
-
-    @property
-    def is_wanted(self) -> bool:
-        """Whether it is given as the expected error, which the reporter wants back."""
-        lead = self.passage.before.rpartition("\n")[2] or self.passage.heading
-        return self.passage.is_code and words("an_expectation").search(lead) is not None
 
 
 def find_failures(passage: Passage, order: int) -> Iterator[PastedFailure]:

@@ -8,10 +8,10 @@ from itertools import islice, repeat
 
 from bot.issue.passages import Passage
 from bot.report.command import Command, read_arguments
+from bot.report.limits import MAX_OF_A_KIND
 from bot.report.wording import base_name
 
 MAX_CALL = 4000
-MAX_CALLS = 10
 MAX_ADDITIONS = 8
 MAX_LOOKUPS = 60  # of names, in one passage: lists of names of lists would multiply them
 
@@ -21,7 +21,7 @@ _FLAG_OF_KEYWORD = {"target_backends": "--iree-hal-target-backends", "input_type
 
 def find_python_calls(passage: Passage, order: int) -> Iterator[Command]:
     script = repeat(passage.text, MAX_LOOKUPS)
-    for found in islice(_CALL.finditer(passage.text), MAX_CALLS):
+    for found in islice(_CALL.finditer(passage.text), MAX_OF_A_KIND + 1):
         call = _expression(passage.text, found.start())
         if not isinstance(call, ast.Call):
             continue

@@ -1,39 +1,42 @@
 """Everything that an issue says, each thing with the place where it says it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
+from operator import attrgetter
 from typing import TypeVar
 
 from bot.diagnosis.backends import backend_in
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.log import named_operation
 from bot.issue.corrections import Aspect, correction_of
-from bot.issue.issue import BOT_MARKER, Issue
+from bot.issue.issue import BOT_MARKER, Comment, Issue
 from bot.issue.passages import Passage, read_passages
 from bot.issue.text import tidy
+from bot.note import Note, note
 from bot.report.clauses import Clause, read_clauses
 from bot.report.command import Command
 from bot.report.commands import Session, find_commands, find_loose_flags
 from bot.report.corrected import PLACE, commands_in, links_in, snippets_in, version_in
 from bot.report.host import Host, read_host
+from bot.report.limits import MAX_OF_A_KIND, Limited, first, limited
 from bot.report.links import Link, find_links
 from bot.report.pasted import PastedFailure, find_failures, quoted_in
 from bot.report.python_calls import find_python_calls
 from bot.report.running import Running
+from bot.report.shell import MAX_LINE, MAX_WORDS
 from bot.report.snippets import Snippet, commented_out, find_snippets, patched, with_aliases
 from bot.report.told import crashes_told, told_failures
 from bot.report.topic import Topic, read_topic
-from bot.report.variations import Variation, settings_in_scripts, variations_in
+from bot.report.variations import MAX_LOOSE_FLAGS, Variation, settings_in_scripts, variations_in
 from bot.report.versions import Versions, read_versions
 from bot.report.wording import Claim
 
 MAX_TEXT = 16 * 1024 * 1024  # characters in an issue with its comments
-MAX_OF_A_KIND = 40  # commands, pieces of IR, errors or links
 MAX_CLAUSES = 3000
 
-T = TypeVar("T")
+T = TypeVar("T", Snippet, Command, Link, PastedFailure)
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,34 @@ class Report:
         """This report with the text of linked logs and scripts."""
         return Report(self.issue, (*self.passages, *passages)) if passages else self
 
+    @cached_property
+    def without_strangers(self) -> "Report":
+        """What the reporter and the maintainers wrote. Every passage keeps its number."""
+        passages = (passage if passage.is_trusted else replace(passage, text="") for passage in self.passages)
+        return Report(self.issue, tuple(passages))
+
+    @cached_property
+    def cut_off(self) -> list[Note]:
+        """What the reporter or a maintainer wrote that a limit kept from being read."""
+        left_out = {
+            "pieces of IR": None if self.correction(Aspect.INPUT) else self._posted_snippets.first_left_out,
+            "commands": None if self.correction(Aspect.COMMAND) else self._written_commands.first_left_out,
+            "links": None if self.correction(Aspect.INPUT) else self._links.first_left_out,
+            "errors": self._pasted.first_left_out,
+        }
+        places = {f"{MAX_OF_A_KIND} {kind}": item.passage.place for kind, item in left_out.items() if item}
+        if variation := self._variations.first_left_out:
+            places[f"{MAX_OF_A_KIND} flags and back ends in sentences"] = variation.clause.passage.place
+        if len(self.clauses) == MAX_CLAUSES:
+            places[f"{MAX_CLAUSES:,} clauses of prose"] = self.clauses[-1].passage.place
+        for passage, flags in self.loose_flags:
+            if passage.is_code and not passage.file and len(" ".join(flags)) > MAX_LOOSE_FLAGS:
+                places[f"{MAX_LOOSE_FLAGS:,} characters of flags outside a command"] = passage.place
+        for command in self.commands:
+            if command.is_cut and command.passage.is_trusted:
+                places[f"{MAX_WORDS} words or {MAX_LINE:,} characters in a command"] = command.passage.place
+        return [note(f"Part of {place} was not read: the limit is {limit}.") for limit, place in places.items()]
+
     def correction(self, aspect: Aspect) -> str:
         """Empty where there is none."""
         found = correction_of(aspect, self.issue.corrections)
@@ -54,27 +85,35 @@ class Report:
     def snippets(self) -> list[Snippet]:
         if input := self.correction(Aspect.INPUT):
             linked = (find_snippets(passage, order) for order, passage in self._numbered if passage.place == PLACE)
-            return _first(chain(snippets_in(input), *linked))
-        found = _first(snippet for order, passage in self._numbered for snippet in find_snippets(passage, order))
-        found += _first(snippet for order, passage in self._numbered for snippet in patched(found, passage, order))
-        found += _first(hidden for snippet in found for hidden in commented_out(snippet))
+            return first(chain(snippets_in(input), *linked))
+        in_files = (find_snippets(passage, order) for order, passage in self._numbered if passage.file)
+        found = self._posted_snippets.kept + first(chain.from_iterable(in_files))
+        found += self._found(lambda passage, order: patched(found, passage, order), attrgetter("text")).kept
+        trusted_first = sorted(found, key=lambda snippet: not snippet.passage.is_trusted)
+        found += first(hidden for snippet in trusted_first for hidden in commented_out(snippet))
         return [with_aliases(snippet, self.passages) for snippet in found]
 
     @cached_property
+    def _posted_snippets(self) -> Limited[Snippet]:
+        return self._found(
+            lambda passage, order: () if passage.file else find_snippets(passage, order),
+            lambda snippet: snippet.is_dump or snippet.text,
+        )
+
+    @cached_property
     def commands(self) -> list[Command]:
-        written = self._written_commands
+        written = self._written_commands.kept
         if corrected := commands_in(self.correction(Aspect.COMMAND)):
             return corrected + [command for command in written if command.tool == "iree-import-onnx"]
         # A command that is written in the input is also that of an input which takes its place.
         return [replace(one, is_in_ir=False) for one in written] if self.correction(Aspect.INPUT) else written
 
-    @property
-    def _written_commands(self) -> list[Command]:
+    @cached_property
+    def _written_commands(self) -> Limited[Command]:
         session = Session()
-        return _first(
-            command
-            for order, passage in self._numbered
-            for command in (*_first(find_commands(passage, order, session)), *find_python_calls(passage, order))
+        return self._found(
+            lambda passage, order: chain(find_commands(passage, order, session), find_python_calls(passage, order)),
+            attrgetter("tool", "flags", "input_name"),
         )
 
     @cached_property
@@ -82,7 +121,7 @@ class Report:
         if commands_in(self.correction(Aspect.COMMAND)):
             return []
         own = (passage for passage in self.passages if passage.by_reporter)
-        return _first((passage, flags) for passage in own if (flags := find_loose_flags(passage, self.commands)))
+        return first((passage, flags) for passage in own if (flags := find_loose_flags(passage, self.commands)))
 
     @property
     def flags(self) -> tuple[str, ...]:
@@ -92,12 +131,19 @@ class Report:
 
     @cached_property
     def links(self) -> list[Link]:
-        found = (find_links(passage, order) for order, passage in self._numbered if not passage.file)
-        return _first(chain(links_in(self.correction(Aspect.INPUT)), *found))
+        return links_in(self.correction(Aspect.INPUT)) + self._links.kept
 
     @cached_property
+    def _links(self) -> Limited[Link]:
+        return self._found(lambda passage, order: () if passage.file else find_links(passage, order), attrgetter("url"))
+
+    @property
     def pasted(self) -> list[PastedFailure]:
-        return _first(pasted for order, passage in self._numbered for pasted in find_failures(passage, order))
+        return self._pasted.kept
+
+    @cached_property
+    def _pasted(self) -> Limited[PastedFailure]:
+        return self._found(find_failures, attrgetter("failure.summary"))
 
     @cached_property
     def failures(self) -> list[Failure]:
@@ -136,10 +182,15 @@ class Report:
     def clauses(self) -> list[Clause]:
         return list(islice(read_clauses(self._title, self.passages), MAX_CLAUSES))
 
-    @cached_property
+    @property
     def variations(self) -> list[Variation]:
+        return self._variations.kept
+
+    @cached_property
+    def _variations(self) -> Limited[Variation]:
         clauses = (*self.clauses, *settings_in_scripts(self.passages, self.loose_flags))
-        return _first(variation for clause in clauses for variation in variations_in(clause))
+        found = (variation for clause in clauses for variation in variations_in(clause))
+        return limited(found, attrgetter("name", "is_removal"))
 
     @property
     def failure(self) -> Failure | None:
@@ -159,15 +210,11 @@ class Report:
 
     @cached_property
     def versions(self) -> Versions:
-        written = self.written_versions
+        written = read_versions((*self.passages, self._title))
         if not (version := self.correction(Aspect.VERSION)):
             return written
         corrected = version_in(version)
-        return replace(corrected, good=written.good * (written.good != corrected.reported))
-
-    @cached_property
-    def written_versions(self) -> Versions:
-        return read_versions((*self.passages, self._title))
+        return replace(corrected, good="" if written.good == corrected.reported else written.good)
 
     @cached_property
     def host(self) -> Host:
@@ -181,25 +228,38 @@ class Report:
     def _numbered(self) -> Iterator[tuple[int, Passage]]:
         return enumerate(self.passages)
 
+    def _found(self, find: Callable[[Passage, int], Iterable[T]], identity: Callable[[T], Hashable]) -> Limited[T]:
+        """In the issue's order. Strangers are read last and have a limit of their own, so they crowd nothing out."""
+        trusted = (find(passage, order) for order, passage in self._numbered if passage.is_trusted)
+        others = (find(passage, order) for order, passage in self._numbered if not passage.is_trusted)
+        found = limited(chain.from_iterable(trusted), identity)
+        together = found.kept + first(chain.from_iterable(others))
+        return replace(found, kept=sorted(together, key=lambda item: item.position[0]))
+
 
 def is_too_long(issue: Issue) -> bool:
-    return len(issue.body) + sum(len(comment.body) for comment in issue.comments) > MAX_TEXT
+    """Whether the reporter's and the maintainers' text alone passes the limit."""
+    return _room_for_strangers(issue) < 0
 
 
 def read_report(issue: Issue) -> Report:
-    """Only the first MAX_TEXT characters are read."""
+    """Only MAX_TEXT characters are read, the reporter's and the maintainers' first."""
     passages = read_passages(issue.body[:MAX_TEXT], "the issue", by_reporter=True)
-    room = MAX_TEXT - len(issue.body)
+    room = {True: MAX_TEXT - len(issue.body), False: _room_for_strangers(issue)}
     for number, comment in enumerate(issue.comments, 1):
-        room -= len(comment.body)
-        if room >= 0 and not comment.from_bot and not comment.body.lstrip().startswith(BOT_MARKER):
+        is_trusted = _is_trusted(comment, issue)
+        room[is_trusted] -= len(comment.body)
+        if room[is_trusted] >= 0 and not comment.from_bot and not comment.body.lstrip().startswith(BOT_MARKER):
             # The flags of a /retest or /try are for that one run.
             body = "\n".join(line for line in comment.body.split("\n") if not line.startswith(("/retest", "/try")))
-            passages += read_passages(
-                body, f"comment {number}", comment.author == issue.author, comment.from_member, comment.created_at
-            )
+            passages += read_passages(body, f"comment {number}", comment.author == issue.author, comment.from_member)
     return Report(issue, tuple(passages))
 
 
-def _first(found: Iterable[T]) -> list[T]:
-    return list(islice(found, MAX_OF_A_KIND))
+def _room_for_strangers(issue: Issue) -> int:
+    trusted = (comment.body for comment in issue.comments if _is_trusted(comment, issue))
+    return MAX_TEXT - len(issue.body) - sum(map(len, trusted))
+
+
+def _is_trusted(comment: Comment, issue: Issue) -> bool:
+    return comment.author == issue.author or comment.from_member

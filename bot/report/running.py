@@ -11,6 +11,7 @@ from bot.diagnosis.run_log import read_signal, read_status
 from bot.issue.passages import Passage
 from bot.report.clauses import MAX_PROSE, Clause, the_reporters
 from bot.report.commands import RUNNER, TOOL, Session
+from bot.report.limits import MAX_OF_A_KIND
 from bot.report.outputs import Output, find_outputs
 from bot.report.run_commands import RunCommand, find_loose_run, find_run_commands
 from bot.report.stated import Stated
@@ -18,8 +19,6 @@ from bot.report.told import runtime_faults, wrong_results
 from bot.report.topic import Topic, other_fault
 from bot.report.values_in_prose import find_stated
 from bot.report.wording import Claim, words
-
-MAX_OF_A_KIND = 40
 
 _IN_THE_RUNTIME = re.compile(r"EXEC @|\biree_(?:hal|vm|task|runtime|tooling)_\w|iree-(?:run|check|benchmark)-module")
 _IN_THE_COMPILER = re.compile(r"mlir::|llvm::|libIREECompiler|crash backtrace")
@@ -59,8 +58,8 @@ class Running:
         told = dict.fromkeys(filter(None, map(_kind_told, self._about_faults)))
         # People call any fault an error or a crash, so only a signal or a hang is news beside a log.
         is_vague = not pasted and not told and not self.has_wrong_results and bool(self._about_faults)
-        vague = [Failure(Kind.ERROR, "", step=Step.RUN)] * is_vague
-        return pasted + [Failure(kind, "", step=Step.RUN) for kind in told if kind not in kinds] + vague
+        new_kinds = [Kind.ERROR] if is_vague else [kind for kind in told if kind not in kinds]
+        return pasted + [Failure(kind, "", step=Step.RUN, is_told=True) for kind in new_kinds]
 
     @cached_property
     def has_wrong_results(self) -> bool:

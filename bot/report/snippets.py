@@ -93,7 +93,8 @@ def patched(snippets: Sequence[Snippet], passage: Passage, order: int) -> Iterat
         return
     hunks = [list(hunk) for is_change, hunk in groupby(lines, lambda line: line[0] != " ") if is_change]
     edits = [[[line[1:].strip() for line in hunk if line[0] == sign] for sign in "-+"] for hunk in hunks]
-    for snippet in reversed([one for one in snippets if one.position[0] < order] if edits else []):
+    earlier = [snippet for snippet in snippets if snippet.position[0] < order] if edits else []
+    for snippet in sorted(earlier, key=lambda snippet: (snippet.passage.is_trusted, snippet.position), reverse=True):
         text = "\n".join(map(str.strip, snippet.text.split("\n")))
         if all(old and all(f"\n{line}\n" in f"\n{text}" for line in old) for old, _ in edits):
             for old, new in edits:
@@ -120,6 +121,8 @@ def with_aliases(snippet: Snippet, passages: Sequence[Passage]) -> Snippet:
     if not _undefined(text):
         return snippet
     nearby = (*passages[order + 1 : order + 4], *passages[max(0, order - 6) : order + 1])
+    if snippet.passage.is_trusted:
+        nearby = tuple(passage for passage in nearby if passage.is_trusted)
     known = {alias[1]: alias[0].strip() for passage in nearby for alias in _ALIAS.finditer(passage.text)}
     for _ in range(MAX_ALIAS_DEPTH):  # one alias may use another
         text = "".join(f"{known[name]}\n" for name in sorted(_undefined(text) & known.keys())) + text

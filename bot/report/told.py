@@ -4,26 +4,23 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot.diagnosis.failure import Failure, Frame, Kind
-from bot.issue.corrections import Aspect, Correction, correction_of
 from bot.report.clauses import Clause, the_reporters
-from bot.report.remarks import trouble_in
 from bot.report.wording import words
-
-HARMLESS = -1.5
 
 _FUNCTION = re.compile(r"\b(?:in|at|inside) `?((?:[A-Za-z_]\w{0,80}::){1,6}\w{1,80}|[a-z]+(?:[A-Z][a-z\d]+){2,8})")
 
 
 def told_failures(clauses: Sequence[Clause], shown: Sequence[Failure]) -> list[Failure]:
     """The compiler's crash and hang, where the reporter tells of one and no log shows it."""
-    clauses = _not_harmless(clauses) if any(failure.error for failure in shown) else clauses
-    told = [Failure(Kind.HANG, "")] * bool(hangs_told(clauses, any(failure.error for failure in shown)))
+    told = []
+    if hangs_told(clauses, shows_an_error=any(failure.error for failure in shown)):
+        told.append(Failure(Kind.HANG, "", is_told=True))
     crashes = crashes_told(clauses)
     if shown:  # people call any failure a crash, so it takes more to make this a second one
         crashes = [c for c in crashes if not c.introduces and (c.asserts("a_signal") or words("too").search(c.wording))]
     if crashes and not any(failure.kind is Kind.CRASH for failure in shown):
         named = [Frame(found[1]) for clause in crashes if (found := _FUNCTION.search(clause.text))]
-        told.append(Failure(Kind.CRASH, "", frames=tuple(named[:1]), quoted=True))
+        told.append(Failure(Kind.CRASH, "", frames=tuple(named[:1]), quoted=True, is_told=True))
     return told
 
 
@@ -38,34 +35,11 @@ def hangs_told(clauses: Sequence[Clause], shows_an_error: bool) -> list[Clause]:
 
 
 def wrong_results(clauses: Sequence[Clause]) -> list[Clause]:
-    return _not_harmless([clause for clause in the_reporters(clauses) if clause.asserts("wrong_result")])
+    return [clause for clause in the_reporters(clauses) if clause.asserts("wrong_result")]
 
 
 def runtime_faults(clauses: Sequence[Clause]) -> list[Clause]:
-    return _not_harmless([c for c in the_reporters(clauses) if _is_about_running(c) and c.asserts("goes_wrong")])
-
-
-def memory_faults(clauses: Sequence[Clause]) -> list[Clause]:
-    told = (clause for clause in _of_compiling(clauses) if clause.asserts("out_of_memory"))
-    return [clause for clause in told if not (clause.introduces and clause.text.endswith(":"))]
-
-
-def withholds_the_input(clauses: Sequence[Clause], corrections: Sequence[Correction]) -> bool:
-    """The author's correction takes that back, since it must give the reported failure in any case."""
-    given = correction_of(Aspect.INPUT, corrections)
-    is_taken_back = given is not None and not given.by_maintainer
-    return not is_taken_back and any(words("withheld").search(clause.wording) for clause in the_reporters(clauses))
-
-
-def _not_harmless(clauses: Sequence[Clause]) -> list[Clause]:
-    """Without those that have an alarming word and are plainly no complaint, such as "a crash course"."""
-    # Part by part too, so that a courtesy does not outweigh the complaint beside it.
-    return [clause for clause in clauses if max(map(trouble_in, (clause.wording, *_alarming_parts(clause)))) > HARMLESS]
-
-
-def _alarming_parts(clause: Clause) -> Iterator[str]:
-    parts = re.split(r", | - | and (?=the |it )", clause.wording)
-    return (part for part in parts if words("goes_wrong").search(part) or words("wrong_result").search(part))
+    return [c for c in the_reporters(clauses) if _is_about_running(c) and c.asserts("goes_wrong")]
 
 
 def _of_compiling(clauses: Sequence[Clause]) -> Iterator[Clause]:

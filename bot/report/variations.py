@@ -13,6 +13,7 @@ from bot.report.commands import LOOSE_FLAG
 from bot.report.wording import Claim, claim_about, words
 
 MAX_SCRIPT_LINES = 40
+MAX_LOOSE_FLAGS = 2 * MAX_CLAUSE  # characters, in one block
 ANY_GPU = "a GPU"
 BACKEND_WORD = re.compile(r"(?i)(?<![\w/.-])(llvm-?cpu|vmvx|cuda|rocm|hip|vulkan|metal|webgpu|cpu)(?:-spirv)?(?![\w/])")
 
@@ -90,12 +91,8 @@ def settings_in_scripts(
             rows = text.partition(" matrix:\n")[2].partition("steps:")[0].splitlines() + _TARGET_SET.findall(text)
             yield from (Clause(row[:MAX_CLAUSE], passage, order) for row in rows[:MAX_SCRIPT_LINES])
             if not rows and (flags := flags_in.get(id(passage))):
-                flags = shorten(flags, 2 * MAX_CLAUSE, placeholder="", break_on_hyphens=False)
+                flags = shorten(flags, MAX_LOOSE_FLAGS, placeholder="", break_on_hyphens=False)
                 yield Clause(flags, passage, order, inherited=claim_about(passage.before, passage.after))
-
-
-def names_a_setting(clause: Clause) -> bool:
-    return next(variations_in(clause), None) is not None
 
 
 def _bare_values(clause: Clause) -> Iterator[Variation]:

@@ -11,7 +11,7 @@ from bot.report.wording import Claim, claim_in, clauses, words
 from bot.resources import read_table
 
 MAX_MENTIONS = 200
-EXPLICIT, SURELY_THE_COMPILERS, OF_ANOTHER_WHEEL = 50, 8, 3
+EXPLICIT, OF_ANOTHER_WHEEL = 50, 3
 
 _NUMBER = re.compile(
     r"(?<![\w.])(?<!\d-)v?(20\d{6}\.\d{1,4}|\d\.\d{1,2}(?:\.\d{1,2})?(?:\.?rc20\d{6})?)"
@@ -82,22 +82,11 @@ def read_versions(passages: Sequence[Passage]) -> Versions:
     return Versions(reported, commit, next((version for version in good if version != reported), ""), llvm)
 
 
-def versions_in(sentence: str, is_expected: bool = False) -> list[tuple[int, str]]:
-    """The versions of IREE that a sentence names, each with its position. Where one `is_expected`, 3.9 is one."""
-    found = _numbers_in(sentence, is_expected, False)
-    return [(position, version) for position, weight, version, _ in found if weight != OF_ANOTHER_WHEEL]
-
-
-def versions_printed_in(passage: Passage) -> list[str]:
-    """The compiler's versions in a block of code, other than one given as working."""
-    mentions = islice(_mentions(passage), MAX_MENTIONS) if passage.is_code else ()
-    return [
-        version for weight, version, claim in mentions if weight >= SURELY_THE_COMPILERS and claim is not Claim.WORKS
-    ]
-
-
-def corrects_the_version(passage: Passage) -> bool:
-    return _is_a_correction(passage) and bool(versions_in(passage.text[:1000]))
+def versions_named(passages: Sequence[Passage]) -> list[str]:
+    """Every version of IREE that the reporter or a maintainer names, unless as one that works."""
+    mentions = (mention for passage in passages if passage.is_trusted for mention in _mentions(passage))
+    named = (version for _, version, claim in islice(mentions, MAX_MENTIONS) if claim is not Claim.WORKS)
+    return list(dict.fromkeys(named))
 
 
 def _is_a_retry(passage: Passage) -> bool:

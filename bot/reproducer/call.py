@@ -29,6 +29,9 @@ class Reference:
     good: GoodCommand | None = None
     is_checks: bool = False  # the function's `check` operations
     allowed: float = 0  # the reporter's own absolute tolerance
+    flags: tuple[str, ...] = ()  # with which the reporter has the runtime compare the results
+    files: tuple[File, ...] = ()  # that those name
+    changes: tuple[Note, ...] = ()  # how those flags differ from what the reporter gave
 
 
 @dataclass(frozen=True)

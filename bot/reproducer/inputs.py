@@ -9,6 +9,7 @@ from bot.compiler.origin import Edit
 from bot.diagnosis.diagnostics import is_diagnostic
 from bot.issue.passages import Passage
 from bot.issue.text import decode, is_text, tidy
+from bot.note import Note, note
 from bot.report.links import Link
 from bot.report.report import Report
 from bot.report.snippets import Snippet, starts_as_mlir
@@ -24,6 +25,7 @@ MAX_TEXT_FILES = 20
 HEAD = 256 * 1024  # how much of a large input is looked at
 LOG_ENDS = 1024 * 1024  # how much of each end of a large log is read
 
+_WORTH_READING = re.compile(r"error: |Stack dump|iree-compile ")
 _VALUES = re.compile(r"\.(?:npy|bin|raw|irpa|safetensors|gguf)(?:\.txt)?$")
 
 
@@ -70,14 +72,30 @@ class Materials:
     files: dict[str, File] = field(default_factory=dict)  # every linked file, by its safe name
     unfetched: list[Unfetched] = field(default_factory=list)
     unusable: list[Link] = field(default_factory=list)  # fetched, but holding neither an input nor text
+    cut_off: list[Note] = field(default_factory=list)  # of the reporter's and the maintainers' files
+
+    @property
+    def has_strangers(self) -> bool:
+        """Whether anyone but the reporter and the maintainers gives an input, a command or an error."""
+        return not (
+            all(input.passage.is_trusted for input in self.inputs)
+            and all(command.passage.is_trusted for command in self.report.commands)
+            and all(pasted.passage.is_trusted for pasted in self.report.pasted)
+        )
+
+    def without_strangers(self) -> "Materials":
+        inputs = [input for input in self.inputs if input.passage.is_trusted]
+        return replace(self, report=self.report.without_strangers, inputs=inputs)
 
 
 def gather(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
     materials, passages = Materials(report), list[Passage]()
     is_run = bool(report.links) and (bool(report.running.commands) or report.topic in (Topic.NUMERICS, Topic.RUNTIME))
     unpacker = Unpacker(unpacked_mb, with_arrays=is_run)
-    links = {link.url: link for link in reversed(report.links)}.values()
-    for place, link in enumerate(sorted(links, key=lambda link: (not link.passage.by_reporter, link.position))):
+    links: dict[str, Link] = {}
+    for link in sorted(report.links, key=lambda link: (_rank(link.passage, link.is_quoted), link.position)):
+        links.setdefault(link.url, link)
+    for place, link in enumerate(links.values()):
         try:
             if place >= MAX_LINKS:
                 raise NoFile(Why.TOO_LARGE, f"the limit of {MAX_LINKS} links")
@@ -96,8 +114,10 @@ def gather(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
             materials.files.setdefault(file.safe_name, file)
             linked, text = _read(file, link, only=len(files) == 1)
             materials.inputs += filter(None, [linked])
+            if text and link.passage.is_trusted:
+                materials.cut_off += _cut_off(file, text, is_one_too_many=len(passages) >= MAX_TEXT_FILES)
             if text and len(passages) < MAX_TEXT_FILES:
-                name = linked.file.name if linked else file.name
+                name, text = linked.file.name if linked else file.name, tidy(_ends(text))
                 passages.append(
                     replace(link.passage, text=text, is_code=True, file=name, heading="", before="", after="")
                 )
@@ -106,9 +126,38 @@ def gather(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
     materials.report = report.including(passages)
     whole = {linked.file.name for linked in materials.inputs}
     inline = filter(None, (_inline(one) for one in materials.report.snippets if one.passage.file not in whole))
-    # Replies quote what came before, so only an input's first appearance counts.
-    materials.inputs = list({one.file.digest: one for one in reversed([*inline, *materials.inputs])}.values())[::-1]
+    materials.inputs = _once_each([*inline, *materials.inputs])
     return materials
+
+
+def _once_each(inputs: list[Input]) -> list[Input]:
+    """An input that appears twice is the reporter's if they give it, and otherwise that of whoever was first."""
+    best: dict[str, Input] = {}
+    for input in sorted(inputs, key=lambda input: _rank(input.passage, input.passage.is_quoted)):
+        best.setdefault(input.file.digest, input)
+    return [input for input in inputs if best[input.file.digest] is input]
+
+
+def _rank(passage: Passage, is_quoted: bool) -> int:
+    """The reporter comes first, then the maintainers, then strangers, and last whoever only quotes another."""
+    if is_quoted:
+        return 3
+    if passage.by_reporter:
+        return 0
+    return 1 if passage.by_member else 2
+
+
+def _ends(text: str) -> str:
+    return text if len(text) <= 2 * LOG_ENDS else f"{text[:LOG_ENDS]}\n{text[-LOG_ENDS:]}"
+
+
+def _cut_off(file: File, text: str, is_one_too_many: bool) -> list[Note]:
+    """What a limit keeps from being read of a log or script, where that could be an error or a command."""
+    if is_one_too_many and _WORTH_READING.search(text):
+        return [note(f"{{}} was not read: the limit is {MAX_TEXT_FILES} logs and scripts.", file.name)]
+    if _WORTH_READING.search(text, LOG_ENDS, max(0, len(text) - LOG_ENDS)):
+        return [note(f"The middle of {{}} was not read: the limit is {LOG_ENDS >> 20} MB from each end.", file.name)]
+    return []
 
 
 def _inline(snippet: Snippet) -> Input | None:
@@ -144,8 +193,7 @@ def _read(file: File, link: Link, only: bool) -> tuple[Input | None, str]:
         comments = "\n".join(line for line in lines[:200] if line.lstrip().startswith("//"))
         linked = _linked(_as_utf8(file), link, only)
         return replace(linked, is_dump="IR Dump" in comments), comments
-    text = decode(file.content)
-    return None, tidy(text if len(text) <= 2 * LOG_ENDS else f"{text[:LOG_ENDS]}\n{text[-LOG_ENDS:]}")
+    return None, decode(file.content)
 
 
 def _linked(file: File, link: Link, only: bool) -> Input:

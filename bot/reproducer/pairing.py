@@ -1,6 +1,6 @@
 """Pairs inputs with commands by file name, position and wording. The compiler decides among them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -18,19 +18,43 @@ from bot.reproducer.doubts import with_standing
 from bot.reproducer.inputs import Input, Materials
 from bot.reproducer.pair import Pair
 from bot.reproducer.reproducer import Reproducer
-from bot.reproducer.resizing import resized_in_prose
 from bot.reproducer.standing import Standing
 from bot.reproducer.variations import to_the_end, varied_in_prose
 
 MAX_INPUTS = 40
 MAX_REPRODUCERS = 60  # more than are run, so that those left over are known
 MAX_GUESSES = 6
+MAX_OF_STRANGERS = 6
 
 Evidence = list[tuple[float, str]]  # a weight, and the reason in words where one is worth giving
 
 
 def pair_up(materials: Materials, extra_flags: Sequence[str] = ()) -> list[Reproducer]:
-    """The reproducers by their standing, and within that the likeliest first."""
+    """The reporter's and the maintainers' reproducers, which no stranger can change, and then the rest."""
+    if not materials.has_strangers:
+        return _reproducers(materials, extra_flags)
+    own = _reproducers(materials.without_strangers(), extra_flags)
+    known, commanded = set(map(_identity, own)), {mine.input.digest for mine in own if mine.has_a_command}
+    others = [reproducer for reproducer in _reproducers(materials, extra_flags) if _identity(reproducer) not in known]
+    return own + [_as_a_strangers(other, other.input.digest in commanded) for other in others[:MAX_OF_STRANGERS]]
+
+
+def _as_a_strangers(reproducer: Reproducer, has_its_own_command: bool) -> Reproducer:
+    reproducer = replace(reproducer, is_trusted=False)
+    if not has_its_own_command:
+        return reproducer
+    return replace(reproducer, standing=Standing.GUESSED, doubt=note("the issue gives another command for this input"))
+
+
+def _identity(reproducer: Reproducer) -> Hashable:
+    """Equal for two reproducers that make the same runs."""
+    call = reproducer.call and (reproducer.call.flags, reproducer.call.obstacle)
+    flags = frozenset((*reproducer.flags, *reproducer.refused))
+    return reproducer.tool, reproducer.prelude, flags, reproducer.input.digest, call
+
+
+def _reproducers(materials: Materials, extra_flags: Sequence[str]) -> list[Reproducer]:
+    """By their standing, and within that the likeliest first."""
     report = materials.report
     commands = candidate_commands(report)
     scored = sorted(
@@ -44,7 +68,6 @@ def pair_up(materials: Materials, extra_flags: Sequence[str] = ()) -> list[Repro
     pairs = [with_standing(pair, pairs, materials) for pair in sorted(pairs, key=lambda pair: -pair.score)]
     if not any(command.is_explicit for command in commands):
         pairs += varied_in_prose(sorted(pairs, key=lambda pair: pair.standing), report)
-        pairs += resized_in_prose(pairs, report)
         pairs += list(to_the_end(pairs))
     pairs.sort(key=lambda pair: pair.standing)
     guesses = [pair for pair in pairs if pair.standing is Standing.GUESSED][:MAX_GUESSES]
@@ -52,13 +75,7 @@ def pair_up(materials: Materials, extra_flags: Sequence[str] = ()) -> list[Repro
     chosen = (*[pair for pair in pairs if pair.standing is not Standing.GUESSED][:MAX_REPRODUCERS], *guesses)
     made = with_calls([(pair, _reproducer(pair, materials, extra_flags)) for pair in chosen], materials)
     for pair, reproducer in sorted(islice(made, 2 * MAX_REPRODUCERS), key=lambda entry: entry[1].standing):
-        key = (
-            reproducer.tool,
-            reproducer.prelude,
-            frozenset((*reproducer.flags, *reproducer.refused)),
-            pair.input.file.digest,
-            reproducer.call and (reproducer.call.flags, reproducer.call.obstacle),
-        )
+        key = _identity(reproducer)
         first = found.setdefault(key, reproducer)
         said = () if reproducer.call and reproducer.call.is_said_right else pair.said_to_fail
         found[key] = replace(first, said_to_fail=tuple(dict.fromkeys((*first.said_to_fail, *said))))
@@ -75,6 +92,7 @@ def _reproducer(pair: Pair, materials: Materials, extra_flags: Sequence[str], wi
         changes=(*[note("Put the operations in a function.")] * input.is_wrapped, *pair.changes, *reproducer.changes),
         standing=pair.standing,
         doubt=pair.doubt,
+        has_a_command=bool(pair.command.passage.place),
         is_cut=input.is_cut or input.is_wrapped,
         is_excerpt=pair.is_excerpt,
         is_someone_elses=not input.passage.by_reporter and not pair.command.is_explicit,

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from bot.compiler.files import File
-from bot.compiler.run_flags import file_in, supplied_as
+from bot.compiler.run_flags import file_in, screen_expected, supplied_as
 from bot.diagnosis.tensor import MAX_RESULTS, TYPE, Tensor, read_tensor, read_type
+from bot.note import note
 from bot.report.clauses import MAX_PROSE
 from bot.report.commands import RUNNER
 from bot.report.outputs import Output, printed_by
@@ -25,7 +27,25 @@ def given_by_flags(run: RunCommand, files: Mapping[str, File]) -> Reference | No
     values = [tensor for value in run.values("expected_output") for tensor in tensors_in(value, files)]
     allowed = max((float(found[1]) for flag in run.flags if (found := _THRESHOLD.fullmatch(flag))), default=0)
     is_whole = any(values) and not unsupplied_references(run, files)
-    return Reference("the expected output of the command", tuple(values), allowed=allowed) if is_whole else None
+    reference = Reference("the expected output of the command", tuple(values), allowed=allowed)
+    return _checked_with(reference, run.flags, files) if is_whole else None
+
+
+def _checked_with(reference: Reference, flags: Sequence[str], files: Mapping[str, File]) -> Reference:
+    screened = screen_expected(flags, files)
+    if screened.refused or screened.missing:
+        return reference
+    return replace(reference, flags=tuple(screened.flags), files=tuple(screened.files.values()))
+
+
+def _given_by_the_log(output: Output, run: RunCommand) -> Reference:
+    """The log of a failed --expected_output has its values, even where the file that held them is not attached."""
+    reference = Reference("the expected values in the log", by_result(output.expected))
+    if not (output.is_a_mismatch and all(reference.values)):
+        return reference
+    reference = replace(reference, changes=(note("Gave {} the values that the log shows.", "--expected_output"),))
+    others = (flag for flag in run.flags if not flag.startswith("--expected_output"))
+    return _checked_with(reference, [*others, *(f"--expected_output={value}" for value in reference.values)], {})
 
 
 def unsupplied_references(run: RunCommand, files: Mapping[str, File]) -> list[str]:
@@ -54,7 +74,7 @@ def given_elsewhere(
     outputs = [(output, other) for other in alike for output in outputs_of(other, running)]
     for output, _ in outputs:
         if output.expected and not any(tensor.is_cut for tensor in output.expected.values()):
-            yield Reference("the expected values in the log", by_result(output.expected))
+            yield _given_by_the_log(output, run)
     is_blamed = any(Claim.FAILS in (output.claim, other.claim) for output, other in outputs if other is run)
     for output, other in outputs:
         said = other.claim if output.claim is Claim.NOTHING else output.claim

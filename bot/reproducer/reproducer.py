@@ -30,7 +30,9 @@ class Reproducer:
     guessed_target: bool = False
     foreign_host: bool = False  # relies on a CPU of the reporter's that we could not stand in for
     standing: Standing = Standing.PRESENTED
-    is_someone_elses: bool = False
+    is_someone_elses: bool = False  # the input is not the reporter's
+    is_trusted: bool = True  # no part of it comes from a stranger
+    has_a_command: bool = False  # the issue gives one for it
     said_to_fail: tuple[Note, ...] = ()  # the input, command or setting of it that the report says fails
     is_in_no_input: bool = False  # rebuilt from an operation that none of the issue's inputs has
     prelude: tuple[tuple[str, ...], ...] = ()  # the flags of each iree-opt step that the input goes through first
@@ -39,6 +41,13 @@ class Reproducer:
     @property
     def tools(self) -> set[str]:
         return {self.tool, *["iree-opt"] * bool(self.prelude)}
+
+    @property
+    def file_flags(self) -> tuple[str, ...]:
+        """The flags that name one of the `extras`."""
+        return tuple(
+            flag for flag in self.flags if any(file.safe_name in flag.partition("=")[2] for file in self.extras)
+        )
 
     @property
     def is_trivial(self) -> bool:

@@ -19,8 +19,7 @@ from bot.reproducer.references import outputs_of
 from bot.reproducer.reproducer import Reproducer
 from bot.reproducer.variations import is_spoken_of
 
-MAX_RUNS = 6  # of one module
-MAX_TESTS = 18  # more than a triage runs, so that any left over are a loose end
+MAX_RUNS = 18  # of one module: more than a triage runs, so that any left over are a loose end
 
 _PART = re.compile(r", | and (?=\S{1,40} \S)| while | yet |[();]| - ")
 _NO_MODULE = (
@@ -90,7 +89,7 @@ def _tests(functions: Sequence[str], runs: Sequence[RunCommand], pair: Pair, rep
     failing = {output.function for output in report.running.outputs if output.is_a_mismatch} | {run.function}
     chosen = [name for name in functions if name in failing] or functions
     flags = tuple(flag for flag in run.flags if split_flag(flag)[0] != "function")
-    flagged = [(*flags, f"--function={name}") for name in chosen[:MAX_TESTS]]
+    flagged = [(*flags, f"--function={name}") for name in chosen[:MAX_RUNS]]
     return [replace(run, tool="iree-check-module", flags=flags) for flags in flagged]
 
 

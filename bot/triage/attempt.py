@@ -25,7 +25,8 @@ class Attempt:
     unchecked: Note | None = None  # why the module was not run, or its results not judged
     owes_a_run: bool = False  # the report gives a way to run it on a CPU, and it is the bot that could not
     is_judged: bool = False
-    is_rounding: bool = False
+    rounding: Note | None = None  # the size of the difference from the right answer, where it is within rounding
+    fails_its_own_check: bool = False  # the reporter's --expected_output fails on that difference
     has_changed: bool = False  # with nothing to judge them by, its results are no longer those that the issue shows
     mistake: Note | None = None  # of the reporter's, which explains the failure
 

@@ -12,13 +12,12 @@ from bot.compiler.release import (
     Release,
     known_releases,
     parse_release,
-    release_at,
     releases_with_llvm,
     start_of_development,
 )
 from bot.compiler.translation import since
-from bot.report.failing_builds import failing_builds
 from bot.report.report import Report
+from bot.report.versions import versions_named
 from bot.reproducer.reproducer import Reproducer, reported_release
 from bot.resources import read_table
 from bot.verdict.evidence import Basis
@@ -58,20 +57,14 @@ def choose_controls(
     return Controls(_spread(fitting)[: 1 if reproducer.is_trivial else None])
 
 
-def failing_releases(report: Report, target: Build, catalog: Catalog) -> dict[Build, str]:
-    """For each build that is said to fail, the newest to be had that is no later, and the words that say so."""
-    found: dict[Build, str] = {}
-    for said in failing_builds(report):
-        named = parse_release(said.version) or release_at(said.commit) or start_of_development(said.version)
-        day = said.day and said.day.date()
-        if named and named < target and catalog.has(named):
-            earlier: list[Build] = [named]
-        else:
-            releases: list[Build] = [*_older(target, catalog), target]
-            earlier = [r for r in releases if (r <= named if named else not day or (r.day or date.max) <= day)]
-        if earlier:
-            found.setdefault(earlier[-1], said.words)
-    return dict(sorted(found.items())[-MAX_CONTROLS:])
+def named_releases(report: Report, target: Build, catalog: Catalog) -> list[Release]:
+    """For the newest few versions that the issue names, the last release to be had that is no later."""
+    found, older = set(), _older(target, catalog)
+    for version in versions_named(report.passages):
+        named = parse_release(version) or start_of_development(version)
+        if named and named < target:
+            found.update([named] if catalog.has(named) else [release for release in older if release <= named][-1:])
+    return sorted(found)[-MAX_CONTROLS:]
 
 
 def _older(target: Build, catalog: Catalog) -> list[Release]:

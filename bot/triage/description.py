@@ -10,6 +10,7 @@ from bot.note import note
 from bot.report.report import Report
 from bot.repository_config import RepositoryConfig
 from bot.status import Status
+from bot.triage.duplicates import Results
 from bot.triage.related import find_related
 from bot.triage.result import Triage
 from bot.triage.source import find_source
@@ -35,7 +36,8 @@ def described(triage: Triage, report: Report, bench: Workbench) -> Triage:
     faults = (pasted, then) if triage.status is Status.DIFFERENT_FAILURE and (pasted or then) else (now, then, pasted)
     signature = next(filter(None, (find_signature(fault, config.signatures) for fault in faults if fault)), None)
     of_failure = find_signature(failure, config.signatures) if failure else None
-    component = find_component(failure or Failure(Kind.ERROR, ""), of_failure, flags, triage.issue.title)
+    was_run = bool(now or then)
+    component = find_component(failure or Failure(Kind.ERROR, ""), of_failure, flags, triage.issue.title, was_run)
     tested = triage.target.release if triage.target else None
     tested = case.witness.release if case and case.witness and failure is then else tested
     triage = replace(
@@ -43,14 +45,22 @@ def described(triage: Triage, report: Report, bench: Workbench) -> Triage:
         failure=failure,
         signature=signature,
         source=find_source(failure, (" ".join(flags), triage.issue.title), tested, bench) if failure else None,
-        related=find_related(bench.engine, report, failure, config),
+        related=find_related(bench.engine, report, failure, config, _results(triage)),
     )
     return _labelled(triage, component, config)
 
 
+def _results(triage: Triage) -> Results:
+    case = triage.case
+    attempts = [attempt for attempt in (case.target, *case.controls) if attempt] if case else []
+    settled = (attempt for attempt in attempts if attempt.compiled or attempt.failure)
+    return Results(triage.status, {attempt.release.version: attempt.compiled for attempt in settled})
+
+
 def _labelled(triage: Triage, component: Component | None, config: RepositoryConfig) -> Triage:
     if corrected := correction_of(Aspect.COMPONENT, triage.issue.corrections):
-        component = Component(corrected.value, note("{} says", corrected.by), component.place if component else "")
+        place = component.place if component and not component.is_guess else ""
+        component = Component(corrected.value, note("{} says", corrected.by), place, is_guess=False)
     component_label = config.component_label(component.name) if component else None
     triage = replace(triage, component=component, component_label=component_label)
     older_passes = triage.case is not None and any(control.compiled for control in triage.case.controls)

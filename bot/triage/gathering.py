@@ -46,7 +46,8 @@ class Gathering:
         own = (
             run
             for run in self.evidence.observations
-            if run.of.candidate == ruling.candidate.id and run.of.setup is not Setup.OTHER_BACKEND
+            if run.of.candidate == ruling.candidate.id
+            and run.of.setup not in (Setup.OTHER_BACKEND, Setup.WITHOUT_FILES)
         )
         # A control that only looks like the report is worth showing, but is not "as reported".
         look_alike = ruling.witness if ruling.status is Status.NEEDS_REPRODUCER else None
@@ -70,7 +71,7 @@ class Gathering:
     def _observe(self, need: Need) -> Observation:
         trial, release = self.trials[need.candidate], self.releases[need.build.rank]
         if why := self._out_of_budget(need):
-            return Observation(need, Result.UNTRIED, detail=why)
+            return Observation(need, Result.OVER_THE_LIMIT, detail=why)
         attempt = self._attempt(need, trial, release)
         if attempt is None:
             result = Result.UNINSTALLED if release in trial.uninstalled else Result.UNTRIED
@@ -94,18 +95,23 @@ class Gathering:
             lacks=call.ask if call else None,
             owes_a_run=attempt.owes_a_run,
             is_judged=attempt.is_judged,
-            is_rounding=attempt.is_rounding,
+            rounding=attempt.rounding,
+            fails_its_own_check=attempt.fails_its_own_check,
             mistake=attempt.mistake,
         )
 
     def _out_of_budget(self, need: Need) -> str:
         observed = self.evidence.observations
+        if self.trials[need.candidate].reproducer.is_trusted:  # strangers' inputs use up nothing of theirs
+            observed = tuple(run for run in observed if self.trials[run.of.candidate].reproducer.is_trusted)
         begun = {run.of.candidate for run in observed if run.ran}
         if need.candidate in begun:
             return ""
         if len({run.of.candidate for run in observed if run.result is Result.STOPPED}) >= MAX_STOPPED:
             return "other inputs of the issue have used up its time"
-        return f"at most {MAX_CANDIDATES} inputs and commands are run for one issue" * (len(begun) >= MAX_CANDIDATES)
+        if len(begun) >= MAX_CANDIDATES:
+            return f"the limit is {MAX_CANDIDATES} inputs and commands for one issue"
+        return ""
 
     def _attempt(self, need: Need, trial: Trial, release: Build) -> Attempt | None:
         earlier = {made: attempt for made, attempt in list(self._attempts.items()) if made.candidate == need.candidate}
@@ -127,6 +133,9 @@ class Gathering:
             return _as_on_target(trial, target, earlier[replace(need, setup=Setup.PLAIN)])
         if need.setup is Setup.WRAPPER_ALONE:
             return _wrapper_alone(trial, release)
+        if need.setup is Setup.WITHOUT_FILES:
+            flags = tuple(flag for flag in trial.reproducer.flags if flag not in trial.reproducer.file_flags)
+            return trial.varied(flags=flags, extras=(), call=None).on(release, [target])
         if need.setup is Setup.OTHER_BACKEND:
             return on_other_backend(trial, target)
         return trial.again(target, 1 if need.setup is Setup.AGAIN else 2)

@@ -24,7 +24,6 @@ from bot.triage.reported_commit import reported_commit
 from bot.triage.result import Request, Triage
 from bot.triage.run_claims import symptom_of
 from bot.triage.selection import Selection, select_cases
-from bot.triage.uncorrected import without_the_authors_corrections
 from bot.triage.workbench import Workbench
 
 
@@ -52,9 +51,6 @@ def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None)
     bench.owners.start_reading()
     target = target_named(request.compiler, report, bench)
     selection = select_cases(materials, target.release, bench, request.flags, request.repeat, is_confirmed)
-    is_proven = any(case.proof for case in selection.verdict.cases)
-    if is_proven and (before := without_the_authors_corrections(issue, target.release, bench)):
-        selection = select_cases(materials, target.release, bench, request.flags, request.repeat, is_confirmed, before)
     return described(replace(_concluded(materials, selection, target), material=material), report, bench)
 
 
@@ -110,9 +106,12 @@ def _caveats(cases: Sequence[Case], report: Report, status: Status) -> Iterator[
     if status not in PASSING:
         return
     yield from (case.target.unchecked for case in cases[:1] if case.target and case.target.unchecked)
+    for attempt in (case.target for case in cases if case.target):
+        if attempt.rounding and attempt.fails_its_own_check:
+            yield attempt.rounding
     if cases[0].reproducer.guessed_target:
         yield note("No flag of the reporter's picks a target, so {} is a guess.", backend_in(cases[0].reproducer.flags))
     if status in PROVEN and all(case.reproducer.is_excerpt for case in cases):
         yield note("What was run is a dump or someone else's input, which gives the reporter's error.")
     if (fault := other_fault(report.passages)) and not (cases[0].target and cases[0].target.module):
-        yield note(f"Not tested: the issue also speaks of {fault}, and only the compile was run.")
+        yield note(f"The issue also speaks of {fault}, and only the compile was run.")

@@ -8,10 +8,8 @@ from operator import itemgetter
 from sqlalchemy import Engine
 
 from bot.diagnosis import fingerprint
-from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.failure import Failure
 from bot.diagnosis.log import read_failure
-from bot.diagnosis.phrases import is_error_of_kind
-from bot.diagnosis.signatures import find_signature
 from bot.issue.corrections import Aspect
 from bot.issue.issue import Issue
 from bot.note import Note, listing, note
@@ -20,10 +18,12 @@ from bot.repository_config import RepositoryConfig
 from bot.store.history import Entry, History
 from bot.store.named_values import NamedValues
 from bot.store.verdicts import Verdicts
+from bot.triage.duplicates import Results, is_newer, is_the_same_failure, results_of
 from bot.triage.terms import of_kind, terms_of
 
 MAX_RELATED = 3
 MAX_TITLE = 300
+MAX_LABELS = 20
 _SHORTLIST = 32
 _CLOSE = 5.0
 
@@ -70,6 +70,7 @@ def entry_for(issue: Issue, failure: Failure | None = None) -> Entry:
     failure = failure or (report.failure if report.topic.may_be_compile_failure else None)
     log, backend = (failure.log, failure.backend) if failure else ("", None)
     title, terms = issue.title[:MAX_TITLE], terms_of(issue.title, failure, report.flags)
+    terms |= {f"label:{' '.join(label.split())}" for label in issue.labels[:MAX_LABELS]}
     return Entry(issue.repository, issue.number or 0, title, issue.state, log, backend, fingerprint.VERSION, terms)
 
 
@@ -85,7 +86,7 @@ def refresh_fingerprints(engine: Engine) -> None:
 
 
 def find_related(
-    engine: Engine, report: Report, failure: Failure | None, config: RepositoryConfig
+    engine: Engine, report: Report, failure: Failure | None, config: RepositoryConfig, results: Results | None = None
 ) -> tuple[Related, ...]:
     refresh_fingerprints(engine)
     history, issue = History(engine), report.issue
@@ -112,10 +113,13 @@ def find_related(
         # One word in common is chance, however rare the word.
         is_chance = [_kind(term) for term in shared if term in weights] in (["word"], ["flag"])
         if closeness >= _CLOSE and not is_chance and f"{entry.repository}#{entry.number}" not in ruled_out:
-            is_duplicate = failure is not None and _is_duplicate(failure, own & entry.terms, config)
+            is_alike = failure is not None and is_the_same_failure(failure, own & entry.terms, config)
+            is_duplicate = is_alike and is_newer(issue, entry)
+            if is_duplicate and results:
+                is_duplicate = results.agree_with(results_of(entry, engine, config))
             relation = "duplicate" if is_duplicate else "related"
             related = Related(entry.repository, entry.number, entry.title, entry.state, relation, _reason(shared))
-            ranked.append(((is_duplicate, round(closeness, 6), entry.number), related))
+            ranked.append(((is_duplicate, is_alike, round(closeness, 6), entry.number), related))
     return tuple(related for _, related in sorted(ranked, key=itemgetter(0), reverse=True)[:MAX_RELATED])
 
 
@@ -123,28 +127,14 @@ def _refreshed(entry: Entry) -> Entry:
     failure = read_failure(entry.log, *map(fingerprint.kind_in, of_kind(entry.terms, "fingerprint")))
     flags = [f"--{name}" for name in of_kind(entry.terms, "flag")]
     terms = terms_of(entry.title, failure and replace(failure, backend=entry.backend or ""), flags)
-    return replace(entry, fingerprint_version=fingerprint.VERSION, terms=terms)
+    labels = {term for term in entry.terms if _kind(term) == "label"}
+    return replace(entry, fingerprint_version=fingerprint.VERSION, terms=terms | labels)
 
 
 def _nearness(issue: Issue, entry: Entry) -> float:
     if issue.number is None or entry.repository != issue.repository:
         return 0
     return _NEARNESS / (1 + abs(issue.number - entry.number) / _NEARBY_NUMBERS)
-
-
-def _is_duplicate(failure: Failure, shared: frozenset[str], config: RepositoryConfig) -> bool:
-    kinds = set(map(_kind, shared))
-    signature = find_signature(failure, config.signatures)
-    is_common = (
-        (signature is not None and signature.common)
-        or is_error_of_kind(failure.error, "common_errors")
-        or (failure.operation == "torch.operator" and not failure.operator)
-    )
-    if "fingerprint" not in kinds or is_common:
-        return False
-    if failure.kind is Kind.CRASH and not failure.operation:
-        return "frame" in kinds
-    return {"operation", "type"} <= kinds and bool({"backend", "pass"} & kinds)
 
 
 def _reason(shared: frozenset[str]) -> Note:

@@ -1,19 +1,18 @@
 """What a report says goes wrong in a run, as far as runs of ours can account for it."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import StrEnum
 
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.run_log import ILLEGAL_INSTRUCTION, is_a_mismatched_runtime
 from bot.diagnosis.tensor import Tensor
-from bot.note import note
-from bot.report.clauses import Clause, the_reporters
+from bot.note import Note, note
+from bot.report.clauses import the_reporters
 from bot.report.report import Report
 from bot.report.run_commands import said_of_results
-from bot.report.topic import Topic
-from bot.report.unshown import names_what_is_not_shown
+from bot.report.topic import Topic, other_fault
 from bot.report.wording import Claim, words
 from bot.reproducer.references import by_result
 from bot.reproducer.reproducer import Reproducer
@@ -68,25 +67,19 @@ def symptom_of(report: Report, reported: Sequence[Failure], seen: Failure | None
     return _OF_A_RUN[main.kind] if main.step is Step.RUN else Symptom.COMPILE
 
 
-def describes_the_run(clause: Clause, report: Report, inputs: Collection[bytes]) -> bool:
-    """Whether a clause only puts the reported run into words, and tells of no further input or failure."""
-    is_beside_a_run = any(0 <= run.position[0] - clause.order <= 1 for run in report.running.commands)
-    is_more = (
-        words("further").search(clause.wording) or clause.asserts("retracts") or names_what_is_not_shown(clause, inputs)
-    )
-    is_of_the_compile = clause.asserts("compile_fails") and not words("of_the_compile").search(clause.wording)
-    return not is_more and not is_of_the_compile and (not clause.is_in_a_comment or is_beside_a_run)
-
-
-def beyond_this_machine(report: Report, reproducers: Sequence[Reproducer]) -> Iterator[LooseEnd]:
-    """What is reported of another device or set-up, of which our runs say nothing."""
+def beyond_this_machine(report: Report) -> Iterator[LooseEnd]:
+    """The pasted errors that come of the reporter's set-up, of which our runs say nothing."""
     for fault in report.running.faults:
         if fault.error == ILLEGAL_INSTRUCTION:
             yield LooseEnd(note("An illegal instruction depends on the reporter's CPU, which the bot lacks."))
         elif is_a_mismatched_runtime(fault.error):
             yield LooseEnd(note("The reported error comes of a runtime and a compiler of different versions."))
+
+
+def another_machine(report: Report, reproducers: Sequence[Reproducer]) -> Note | None:
+    """Says so if the fault is described as being on a device that no command of the issue names."""
     if any(one.call and one.call.obstacle and not one.call.is_said_right for one in reproducers):
-        return  # that run is a loose end of its own
+        return None  # that run is a loose end of its own
     for clause in the_reporters(report.clauses):
         for part in re.split(r", | and | while ", clause.wording):
             said = said_of_results(part)
@@ -94,8 +87,8 @@ def beyond_this_machine(report: Report, reproducers: Sequence[Reproducer]) -> It
                 said is Claim.NOTHING and said_of_results(clause.wording) is Claim.FAILS
             )
             if (named := words("another_machine").search(part)) and (is_blamed or clause.order < 0):
-                yield LooseEnd(note("The issue tells of a fault on {}, where the bot runs nothing.", named[0]))
-                return
+                return note("The issue describes a fault on {}, where the bot runs nothing.", named[0])
+    return None
 
 
 def _run_failures(report: Report, reproducers: Sequence[Reproducer]) -> list[Failure]:
@@ -109,9 +102,9 @@ def _run_failures(report: Report, reproducers: Sequence[Reproducer]) -> list[Fai
         if output.got and output.passage.by_reporter and output.claim is not Claim.WORKS
         if output.is_a_mismatch or by_result(output.got) not in right
     )
-    wrong = (
-        (list(dict.fromkeys(shown)) or [Failure(Kind.WRONG, "", step=Step.RUN)]) if running.has_wrong_results else []
-    )
+    is_told = other_fault(report.passages) is not Topic.NUMERICS
+    without_values = [Failure(Kind.WRONG, "", step=Step.RUN, is_told=is_told)]
+    wrong = (list(dict.fromkeys(shown)) or without_values) if running.has_wrong_results else []
     return sorted((*running.faults, *wrong), key=lambda failure: (failure.is_vague, failure.kind is not Kind.WRONG))
 
 

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from bot.compiler.build import Build
 from bot.compiler.compiler import Compiler
 from bot.compiler.module_run import ModuleInvocation, ModuleRun
 from bot.compiler.run import Outcome
-from bot.diagnosis.failure import Kind, Step
+from bot.diagnosis.failure import Failure, Kind, Step
+from bot.diagnosis.run_log import read_mismatch
 from bot.diagnosis.tensor import Tensor
 from bot.note import Note, note
 from bot.reproducer.call import Call, GoodCommand, Reference
@@ -15,7 +17,7 @@ from bot.reproducer.checks import with_checks_returned
 from bot.reproducer.miscalls import miscall, misstated_shape
 from bot.triage.attempt import Attempt
 from bot.triage.modules import NoRuntime
-from bot.verdict.results import Judgement, fitted, judge
+from bot.verdict.results import Judgement, fitted, judge, wrong_result
 
 if TYPE_CHECKING:
     from bot.triage.trial import Trial
@@ -23,7 +25,7 @@ if TYPE_CHECKING:
 
 def with_module_run(trial: "Trial", call: Call, compiled: Attempt, compiler: Compiler, repeat: int) -> Attempt:
     """`compiled` has passed."""
-    compiled = replace(compiled, must_run=any(failure.step is not Step.COMPILE for failure in trial.reported))
+    compiled = replace(compiled, must_run=_is_about_the_run(trial.reported))
     if why := _not_allowed(compiler):
         return _only_compiled(compiled, why)
     if call.obstacle:
@@ -57,11 +59,53 @@ def with_module_run(trial: "Trial", call: Call, compiled: Attempt, compiler: Com
     attempt = replace(compiled, run=run, compile=compiled.run, module=module, for_hang=for_hang)
     if run.outcome is Outcome.OK:
         attempt = _judged(trial, call, attempt, run)
+    if call.reference and call.reference.flags and attempt.is_judged and not attempt.run.failure:
+        attempt = _with_its_own_check(trial, call.reference, attempt, compiler, repeat)
     failure = attempt.run.failure
     if failure and not run.limit and (mistake := miscall(call, compiled.invocation.input, failure, run.log)):
         is_reported = trial.likeness(attempt.run) or not trial.reported
         return replace(attempt, mistake=mistake) if is_reported else _only_compiled(compiled, mistake)
     return attempt
+
+
+def _is_about_the_run(reported: Sequence[Failure]) -> bool:
+    """Beside a failure of the compiler's, one of the module's counts only if its output is shown."""
+    of_runs = [failure for failure in reported if failure.step is not Step.COMPILE]
+    return any(len(of_runs) == len(reported) or not failure.is_told for failure in of_runs)
+
+
+def _with_its_own_check(
+    trial: "Trial", reference: Reference, attempt: Attempt, compiler: Compiler, repeat: int
+) -> Attempt:
+    """The bot finds the results right. Where the reporter's command does not, only rounding can explain that away."""
+    assert attempt.module and isinstance(attempt.run, ModuleRun)
+    results, plain = attempt.run.results, attempt.module
+    if len(results) != len(reference.values):
+        return attempt
+    module = replace(plain, flags=(*plain.flags, *reference.flags), files=(*plain.files, *reference.files), outputs=())
+    run = trial.bench.modules.run(compiler, module, repeat=repeat)
+    if not (mismatch := read_mismatch(run.log)):
+        is_a_fault = run.failure and not run.is_our_fault and (run.exit_code < 0 or trial.likeness(run))
+        return replace(attempt, run=run, module=module, rounding=None) if is_a_fault else attempt
+    rounding = judge(results, reference.values, reference.allowed).rounding
+    if rounding and "metadata" not in mismatch:
+        wording = f"{_within_rounding(f'On {run.release} the results', rounding)} The command's own {{}} still fails."
+        return replace(attempt, rounding=note(wording, "--expected_output"), fails_its_own_check=True)
+    run = replace(run, wrong=wrong_result(mismatch, results))
+    return replace(attempt, run=run, module=module, rounding=None, changes=(*attempt.changes, *reference.changes))
+
+
+def _within_rounding(whose: str, difference: float) -> str:
+    return f"{whose} differ from the expected ones by at most {difference:.2g}, which the bot counts as rounding."
+
+
+def _rounding(ours: Judgement, theirs: Judgement, release: Build) -> Note | None:
+    """How small the difference is that the bot's run shows, or else the reporter's. None if it is more, or nothing."""
+    if ours.wrong or theirs.wrong or not ours.is_whole:
+        return None
+    if ours.rounding:
+        return note(_within_rounding(f"On {release} the results", ours.rounding))
+    return note(_within_rounding("The results in the issue", theirs.rounding)) if theirs.rounding else None
 
 
 def _not_allowed(compiler: Compiler) -> Note | None:
@@ -91,8 +135,7 @@ def _judged(trial: "Trial", call: Call, attempt: Attempt, run: ModuleRun) -> Att
     attempt = replace(attempt, run=replace(run, wrong=judgement.wrong), is_judged=is_judged)
     if is_judged or call.is_said_right or not any(failure.kind is Kind.WRONG for failure in trial.reported):
         theirs = judge(call.shown, expected) if any(call.shown) else judgement
-        is_rounding = is_judged and not theirs.wrong and (theirs.is_whole if any(call.shown) else theirs.is_inexact)
-        return replace(attempt, is_rounding=is_rounding or (judgement.is_inexact and not theirs.wrong))
+        return replace(attempt, rounding=_rounding(judgement, theirs, run.release))
     lack = "only part of its results could be compared" if any(expected) else "the issue gives no right answer for it"
     then = judge(run.results, call.shown)
     if then.wrong:

@@ -2,24 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 
 from bot.compiler.build import Build
 from bot.compiler.release import start_of_development
 from bot.diagnosis.failure import Failure
 from bot.note import Note
+from bot.report.report import Report
 from bot.reproducer.inputs import Materials
 from bot.reproducer.pairing import pair_up
 from bot.reproducer.rebuilding import rebuild
 from bot.reproducer.reproducer import Reproducer, reported_release
 from bot.triage.case import Case
-from bot.triage.claims import candidate_for, claims_in, quoted
-from bot.triage.controls import Controls, choose_controls, failing_releases
+from bot.triage.claims import candidate_for, claims_in
+from bot.triage.controls import Controls, choose_controls, named_releases
 from bot.triage.gathering import Gathering
 from bot.triage.reported_commit import day_of, reported_commit
 from bot.triage.trial import Trial
 from bot.triage.workbench import Workbench
 from bot.verdict import evidence
-from bot.verdict.claims import FailsOn, Uncorrected
 from bot.verdict.decide import Verdict
 from bot.verdict.evidence import Basis, Evidence
 
@@ -41,7 +42,6 @@ def select_cases(
     flags: Sequence[str],
     repeat: int,
     is_confirmed: bool = False,
-    uncorrected: Uncorrected | None = None,
 ) -> Selection:
     report, catalog = materials.report, bench.compilers.catalog
     reproducers = [*pair_up(materials, flags), *rebuild(materials, flags)]
@@ -51,20 +51,17 @@ def select_cases(
         controls = [Controls((theirs,), Basis.REPORTED) if theirs < target else Controls() for _ in reproducers]
     else:
         controls = [choose_controls(report, reproducer, target, catalog, built) for reproducer in reproducers]
-    failing = failing_releases(report, target, catalog) if reproducers else {}
-    releases = sorted({target, *failing, *(release for some in controls for release in some.releases)})
+    named = named_releases(report, target, catalog) if reproducers else []
+    releases = sorted({target, *named, *(release for some in controls for release in some.releases)})
     builds = {release: evidence.Build(rank, str(release)) for rank, release in enumerate(releases)}
     builds[target] = replace(builds[target], checks_assertions=bench.compilers.get(target).has_assertions)
 
-    fails_on = [FailsOn(quoted(words), builds[release]) for release, words in failing.items()]
-    claims = replace(claims_in(materials, reproducers, fails_on, target, bench.hang_seconds), uncorrected=uncorrected)
-    claims = replace(claims, is_confirmed=is_confirmed)
-    if theirs:
-        claims = replace(claims, newer_build=str(theirs) * (theirs > target))
-    elif built and built > (target.day or built):
-        claims = replace(claims, newer_build=f"a commit of {built}")
-    elif (earliest := start_of_development(report.versions.reported)) and earliest > target:
-        claims = replace(claims, newer_build=report.versions.reported.partition("+")[0])
+    claims = replace(
+        claims_in(materials, reproducers, bench.hang_seconds),
+        newer_build=_newer_build(report, theirs, built, target),
+        named_builds=tuple(builds[release] for release in named),
+        is_confirmed=is_confirmed,
+    )
     candidates = (candidate_for(number, one, controls[number], builds) for number, one in enumerate(reproducers))
     trials = [
         Trial(_with_good_builds(reproducer, (*own.releases, target)), claims.failures, bench, repeat)
@@ -75,6 +72,16 @@ def select_cases(
     verdict = gathering.verdict(claims)
     cases, set_aside = ([gathering.case(one, claims) for one in some] for some in (verdict.cases, verdict.set_aside))
     return Selection(cases, set_aside, list(verdict.notes), verdict, gathering.evidence, claims.failures)
+
+
+def _newer_build(report: Report, commit: Build | None, built: date | None, target: Build) -> str:
+    """The reporter's build in words, if it is newer than the target. `built` is the day of their commit."""
+    if theirs := commit or reported_release(report):
+        return str(theirs) if theirs > target else ""
+    if built and built > (target.day or built):
+        return f"a commit of {built}"
+    earliest = start_of_development(report.versions.reported)
+    return report.versions.reported.partition("+")[0] if earliest and earliest > target else ""
 
 
 def _with_good_builds(reproducer: Reproducer, builds: tuple[Build, ...]) -> Reproducer:

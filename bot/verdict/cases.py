@@ -60,7 +60,9 @@ def _is_unexplained(rulings: Sequence[Ruling], claims: Claims) -> bool:
         return False
     if not claims.failures:
         return claims.says_it_fails and not any(ruling.proof or ruling.status in FAILING for ruling in rulings)
-    return bool(unseen_failures([run for ruling in rulings for run in (ruling.target, *ruling.controls)], claims))
+    return bool(
+        unseen_failures([run for ruling in rulings for run in (ruling.target, *ruling.controls)], claims.failures)
+    )
 
 
 def _is_invalid_as_given(ruling: Ruling) -> bool:

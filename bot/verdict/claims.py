@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.diagnosis.failure import Failure
 from bot.note import Note
-from bot.verdict.evidence import Build, Observation
+from bot.verdict.evidence import Build
 
 
 @dataclass(frozen=True)
@@ -24,36 +24,23 @@ class SaidToFail:
 
 
 @dataclass(frozen=True)
-class FailsOn:
-    """The reporter's or a maintainer's word that it fails on some build."""
-
-    words: str
-    build: Build  # the newest to be had that is no later than theirs; the target where theirs is unknown
-
-
-@dataclass(frozen=True)
-class Uncorrected:
-    """The issue as it stood before its author corrected what is run."""
-
-    failures: tuple[Failure, ...]  # those that the reporter showed or told of
-    targets: tuple[Observation, ...]  # of its cases, and of those that it had on the way to today's corrections
-    controls: tuple[Observation, ...]
-    loose_ends: tuple[LooseEnd, ...] = ()  # of a proof that it had already
-
-
-@dataclass(frozen=True)
 class Claims:
     says_it_fails: bool = True  # someone says that the compiler fails
     complains: bool = False  # short of that, someone says that something fails, and names no other program
+    is_about_something_else: bool = False  # nobody does either, and it reads as a request or the like
     subject: frozenset[str] = frozenset()  # the stems of the words in which it is said
     failures: tuple[Failure, ...] = ()  # pasted, quoted or only told
     failures_are_borrowed: bool = False  # the reporter shows none, and these are from other people's comments
-    withholds_the_input: bool = False  # the reporter has an input that they do not share
     newer_build: str = ""  # the reporter's, where the target is older
     said_to_fail: tuple[SaidToFail, ...] = ()
-    fails_on: tuple[FailsOn, ...] = ()
-    out_of_reach: tuple[LooseEnd, ...] = ()  # what no run of ours could account for: dead links, wrong results
-    held_back: tuple[Note, ...] = ()  # links that a limit or a passing fault of ours kept us from reading
+    named_builds: tuple[Build, ...] = ()  # older ones on which a further pasted error may show
+    out_of_reach: tuple[LooseEnd, ...] = ()  # what the issue shows that no run could cover, such as a dead link
+    elsewhere: Note | None = None  # the device on which the fault is said to be, if it is not a CPU like ours
+    held_back: tuple[Note, ...] = ()  # what a limit or a passing fault of ours kept us from reading
     hang_seconds: float = 60  # the limit at which a compile counts as hanging
-    uncorrected: Uncorrected | None = None  # None unless the author has corrected something
     is_confirmed: bool = False  # a person has said that the issue, as it now stands, is fixed
+
+    @property
+    def shown_failures(self) -> tuple[Failure, ...]:
+        """Those whose output the issue has. One that is only told says what to look for, and blocks no proof."""
+        return tuple(failure for failure in self.failures if not failure.is_told)

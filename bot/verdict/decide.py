@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from bot.diagnosis.failure import Step
 from bot.note import Note, note
 from bot.reproducer.standing import Standing
 from bot.status import FAILING, Status
@@ -11,6 +12,7 @@ from bot.verdict.cases import choose_cases, made_up_cases, rule_on_all
 from bot.verdict.claims import Claims, LooseEnd
 from bot.verdict.evidence import Evidence, Lacking, Need, Runs
 from bot.verdict.loose_ends import find_loose_ends
+from bot.verdict.proof import Proof
 from bot.verdict.ruling import Ruling, rule_on
 from bot.verdict.running import is_about_running, unchecked_runs
 from bot.verdict.sameness import is_of_the_input
@@ -22,12 +24,12 @@ _THE_RIGHT_ANSWER = note("The results that the run should give, as {}.", "--expe
 
 
 class Rule(StrEnum):
-    SILENCE = "nobody says that the compiler fails, and no build was seen to"
+    SILENCE = "nobody says that the compiler fails, and the target does not"
     FAILS = "an input of the issue fails on the target"
     PROVEN = "a control fails as reported, the target passes, and there is no loose end"
     CONFIRMED = "there is a proof, and a person has confirmed that it settles the issue"
     LOOSE_END = "there is a proof, but also a loose end"
-    HELD_BACK = "a limit or a fault of the bot's kept back a link that could change the verdict"
+    HELD_BACK = "a limit or a fault of the bot's kept back something that could change the verdict"
     NO_PROOF = "nothing fails on the target, and there is no proof of a fix"
     NOT_RUN = "what was run passes, but the run that is said to go wrong was not made"
     NOTHING_TO_RUN = "the issue has no input that can be run"
@@ -84,9 +86,11 @@ def _verdict(claims: Claims, evidence: Evidence) -> Verdict:
         status, rule = Status.NOT_APPLICABLE, Rule.SILENCE
     elif cases and cases[0].status in FAILING:
         status, rule = cases[0].status, Rule.FAILS
+    elif proof and claims.is_about_something_else:
+        status, rule = Status.NOT_APPLICABLE, Rule.SILENCE
     elif proof:
         considered = [*cases, *(ruling for ruling in set_aside if not ruling.proof)]
-        loose_ends = [*find_loose_ends(considered, claims, runs), *_of_runs(considered, claims)]
+        loose_ends = [*find_loose_ends(considered, claims, runs), *_of_runs(considered, claims, proof)]
         loose_ends = list(dict.fromkeys(loose_ends))
         status, rule = grant(loose_ends, claims.is_confirmed)
     elif claims.held_back and (not cases or cases[0].status in (Status.NOT_REPRODUCED, Status.NEEDS_REPRODUCER)):
@@ -94,19 +98,25 @@ def _verdict(claims: Claims, evidence: Evidence) -> Verdict:
     else:
         status, rule = (cases[0].status, Rule.NO_PROOF) if cases else (Status.NEEDS_REPRODUCER, Rule.NOTHING_TO_RUN)
         is_all_clear = status is Status.NOT_REPRODUCED or (not cases and bool(rulings))
-        if is_all_clear and is_about_running(claims) and (why := _not_cleared(rulings, cases, claims)):
+        if is_all_clear and is_about_running(claims.failures) and (why := _not_cleared(rulings, cases, claims)):
             status, rule, notes = Status.INCONCLUSIVE, Rule.NOT_RUN, [*notes, why]
     return Verdict(status, rule, tuple(cases), set_aside, tuple(loose_ends), tuple(notes))
 
 
-def _of_runs(rulings: Sequence[Ruling], claims: Claims) -> list[LooseEnd]:
-    disagreements = (LooseEnd(one.finding, _THE_RIGHT_ANSWER) for one in rulings if one.proof and one.finding)
-    return [*unchecked_runs([(one.candidate, one.target) for one in rulings], claims), *disagreements]
+def _of_runs(rulings: Sequence[Ruling], claims: Claims, proof: Proof | None = None) -> list[LooseEnd]:
+    """Beside the proof of a compile, a fault at run time that is only told needs no check of the results."""
+    is_of_the_compile = proof is not None and proof.control.step is Step.COMPILE
+    must_be_checked = is_about_running(claims.shown_failures if is_of_the_compile else claims.failures)
+    unchecked = unchecked_runs([(ruling.candidate, ruling.target) for ruling in rulings], claims, must_be_checked)
+    disagreements = (ruling.finding for ruling in rulings if ruling.proof and ruling.finding)
+    return [*unchecked, *(LooseEnd(finding, _THE_RIGHT_ANSWER) for finding in disagreements)]
 
 
 def _not_cleared(rulings: Sequence[Ruling], cases: Sequence[Ruling], claims: Claims) -> Note | None:
     """Why runs that pass do not show that the reported one would."""
     doubts = [loose_end.what for loose_end in (*_of_runs(rulings, claims), *claims.out_of_reach)]
+    if claims.elsewhere:
+        doubts.append(claims.elsewhere)
     return next(iter(doubts), None if cases else note("The issue gives a command only for a run that works."))
 
 

@@ -41,6 +41,8 @@ class Candidate:
     is_cut: bool = False
     is_excerpt: bool = False
     is_someone_elses: bool = False
+    is_trusted: bool = True  # no part of it comes from a stranger
+    file_flags: tuple[str, ...] = ()  # those that name a file of the issue, such as a tuning spec
     is_wrapped: bool = False  # one operation, in a function of ours
     is_in_no_input: bool = False  # and no input of the issue has it as the error quotes it
     for_this_host: bool = False  # compiles for whichever CPU it runs on
@@ -57,6 +59,7 @@ class Setup(StrEnum):
     ONCE_MORE = "a third time"
     WRAPPER_ALONE = "a sound operation in the same wrapper"
     OTHER_BACKEND = "on another CPU back end"
+    WITHOUT_FILES = "without the files that its flags name"
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,7 @@ class Result(StrEnum):
     OUR_FAULT = "failed for want of something here"
     UNINSTALLED = "could not be installed"
     UNTRIED = "not tried"
+    OVER_THE_LIMIT = "not tried, as the issue has too much to run"
 
 
 @dataclass(frozen=True)
@@ -95,7 +99,8 @@ class Observation:
     lacks: Note | None = None  # what the reporter could supply to change that
     owes_a_run: bool = False  # the report gives a way to run it on a CPU, and it is the bot that could not
     is_judged: bool = False  # its results were compared with a right answer
-    is_rounding: bool = False  # and what the reporter saw is within rounding of that
+    rounding: Note | None = None  # the size of the difference from that, where it is within rounding
+    fails_its_own_check: bool = False  # the reporter's --expected_output fails on that difference
     mistake: Note | None = None  # of the reporter's, which explains the failure
 
     @property
@@ -113,7 +118,7 @@ class Observation:
 
     @property
     def ran(self) -> bool:
-        return self.result not in (Result.UNINSTALLED, Result.UNTRIED)
+        return self.result not in (Result.UNINSTALLED, Result.UNTRIED, Result.OVER_THE_LIMIT)
 
 
 @dataclass(frozen=True)

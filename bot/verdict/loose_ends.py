@@ -1,4 +1,4 @@
-"""Whatever was reported that the runs do not account for."""
+"""What the issue shows and no run covered. Each of these blocks a proof; what is only told in words does not."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,17 +7,11 @@ from bot.note import Note, note
 from bot.reproducer.standing import Standing
 from bot.status import Status
 from bot.verdict.claims import Claims, LooseEnd
-from bot.verdict.corrected import swapped_by_the_author
 from bot.verdict.evidence import Need, Observation, Result, Runs
 from bot.verdict.ruling import Ruling
 from bot.verdict.sameness import gives, match, pins_down
 
 _THE_INPUT = note("The input that gives it, with its command.")
-_WHAT_DIFFERS = note("The input or flags with which it still fails, where they differ from those that were run.")
-_UNTOLD = LooseEnd(
-    note("The issue does not say that the compile fails, so it may be about something else."),
-    note("The compiler's error, if that is what the issue is about."),
-)
 
 
 def find_loose_ends(rulings: Sequence[Ruling], claims: Claims, runs: Runs) -> list[LooseEnd]:
@@ -26,33 +20,20 @@ def find_loose_ends(rulings: Sequence[Ruling], claims: Claims, runs: Runs) -> li
     found = [
         *_unfinished(rulings),
         *_unseen(proven, claims, runs),
-        *_never_seen_to_fail(rulings, claims),
-        *_disputed(proven, claims, runs),
+        *_never_run(rulings, claims),
         *_untied(proven, claims),
         *_without_its_flags(proven),
-        *swapped_by_the_author(proven, claims.uncorrected),
         *claims.out_of_reach,
-        *[_UNTOLD] * (not (claims.failures or claims.says_it_fails or claims.complains)),
     ]
-    return list(dict.fromkeys(_with_disputes_once(found)))
+    return list(dict.fromkeys(found))
 
 
-def _with_disputes_once(found: Sequence[LooseEnd]) -> Iterator[LooseEnd]:
-    """The words of a dispute also tell of a failure that is not shown. One input would settle both."""
-    disputes = [one.what.quoted for one in found if one.ask == _WHAT_DIFFERS]
-    for one in found:
-        if not disputes or one.ask in (None, _WHAT_DIFFERS) or (one.ask and one.ask.quoted):
-            yield one
-        elif one.what.quoted not in disputes:
-            yield LooseEnd(one.what, _WHAT_DIFFERS)
-
-
-def unseen_failures(observations: Sequence[Observation], claims: Claims) -> list[Failure]:
-    """The reported failures that no run gave."""
+def unseen_failures(observations: Sequence[Observation], failures: Sequence[Failure]) -> list[Failure]:
+    """Those of the reported failures that no run gave."""
     seen = [run.failure for run in observations if run.failure]
-    unseen = [reported for reported in claims.failures if not any(match(reported, failure) for failure in seen)]
+    unseen = [reported for reported in failures if not any(match(reported, failure) for failure in seen)]
     # One log may list several errors, each a bug of its own.
-    later = (error for one in claims.failures if one not in unseen for error in one.later_errors)
+    later = (error for one in failures if one not in unseen for error in one.later_errors)
     return unseen + [Failure(Kind.ERROR, error) for error in later if not any(gives(one, error) for one in seen)]
 
 
@@ -62,6 +43,9 @@ def _unfinished(rulings: Sequence[Ruling]) -> Iterator[LooseEnd]:
     for ruling in rulings:
         candidate, target = ruling.candidate, ruling.target
         if ruling.proof or ruling.status is Status.NOT_REPRODUCED:
+            continue
+        if target.result is Result.OVER_THE_LIMIT and candidate.is_trusted and candidate.standing <= Standing.ASIDE:
+            yield LooseEnd(note(f"{{}} was not run: {target.detail}.", candidate.name))
             continue
         # Words in passing may make a command that no compiler takes, and that leaves nothing open.
         is_open = candidate.input not in finished or target.result in (Result.STOPPED, Result.UNTRIED, Result.FAILED)
@@ -74,46 +58,33 @@ def _unfinished(rulings: Sequence[Ruling]) -> Iterator[LooseEnd]:
             reason = ruling.reason or note(f"It fails on {target.build}.")
             can_be_mended = ruling.status in (Status.NEEDS_REPRODUCER, Status.OUTDATED_REPRODUCER)
             ask = note("{}, whole and with its command, from a current release.", candidate.name)
-            what = Note(f"{{}} is not settled. {reason.wording}", (candidate.name, *reason.quoted))
+            what = Note(f"{{}}. {reason.wording}", (candidate.name, *reason.quoted))
             yield LooseEnd(what, ask if can_be_mended else None)
 
 
 def _unseen(proven: Sequence[Ruling], claims: Claims, runs: Runs) -> Iterator[LooseEnd]:
+    """The pasted errors that no run gave."""
     observed = [control for ruling in proven for control in ruling.controls]
-    if unseen_failures(observed, claims):
+    if unseen_failures(observed, claims.shown_failures):
         # The report may show what each of several builds did.
-        builds = [said.build for said in claims.fails_on if said.build < runs.target]
-        observed += runs.all(*(Need(ruling.candidate.id, build) for ruling in proven for build in builds))
-    for failure in unseen_failures(observed, claims):
+        observed += runs.all(*(Need(ruling.candidate.id, build) for ruling in proven for build in claims.named_builds))
+    for failure in unseen_failures(observed, claims.shown_failures):
         if failure.is_vague and failure.kind is not Kind.ERROR:
-            what = note(f"The issue also tells of a {failure.kind}, which no run gave.")
+            what = note(f"The issue also shows a {failure.kind}, which no run gave.")
         else:
             what = note("The issue also shows {}, which no run gave.", failure.summary[:200])
         yield LooseEnd(what, _THE_INPUT)
 
 
-def _never_seen_to_fail(rulings: Sequence[Ruling], claims: Claims) -> Iterator[LooseEnd]:
+def _never_run(rulings: Sequence[Ruling], claims: Claims) -> Iterator[LooseEnd]:
+    """The inputs, back ends and flags that the report names as failing, and with which no run could be made."""
     by_id = {ruling.candidate.id: ruling for ruling in rulings}
     for said in claims.said_to_fail:
         own = [by_id[number] for number in said.candidates if number in by_id]
-        mended = any(one.target.passed and (one.witness or any(run.failed for run in one.controls)) for one in own)
-        is_listed = any(one.candidate.standing is Standing.PRESENTED and not one.target.passed for one in own)
-        if not mended and not is_listed:
-            outcome = "no run of it failed" if any(one.target.passed for one in own) else "it could not be run"
-            what = Note(f"The issue says that {said.what.wording} fails, and {outcome}.", said.what.quoted)
+        is_listed = any(ruling.candidate.standing is Standing.PRESENTED for ruling in own)  # by `_unfinished`
+        if not is_listed and not any(ruling.target.passed for ruling in own):
+            what = Note(f"The issue says that {said.what.wording} fails, and it could not be run.", said.what.quoted)
             yield LooseEnd(what, Note(f"The exact input and command for {said.what.wording}.", said.what.quoted))
-
-
-def _disputed(proven: Sequence[Ruling], claims: Claims, runs: Runs) -> Iterator[LooseEnd]:
-    """Word that it fails on a build which passes what we ran means that we ran something else."""
-    failed_on = max(ruling.proof.control.build for ruling in proven if ruling.proof)
-    for said in claims.fails_on:
-        if said.build <= failed_on:
-            continue
-        needs = [Need(ruling.candidate.id, said.build) for ruling in proven if said.build < runs.target]
-        if not any(run.failed or (run.failure and run.result is Result.UNREAD) for run in runs.all(*needs)):
-            what = note(f"It is said to fail still ({{}}), though what was run compiles on {said.build}.", said.words)
-            yield LooseEnd(what, _WHAT_DIFFERS)
 
 
 def _without_its_flags(proven: Sequence[Ruling]) -> Iterator[LooseEnd]:
@@ -122,14 +93,11 @@ def _without_its_flags(proven: Sequence[Ruling]) -> Iterator[LooseEnd]:
 
 
 def _untied(proven: Sequence[Ruling], claims: Claims) -> Iterator[LooseEnd]:
-    """What was run must be the reporter's failing input, or give the very failure that the reporter shows."""
-    vouched = {number for said in claims.said_to_fail for number in said.candidates}
+    """What was run must be the reporter's input, or give the very failure that the reporter shows."""
     for ruling in proven:
-        candidate, seen = ruling.candidate, ruling.proof.control.failure if ruling.proof else None
+        seen = ruling.proof.control.failure if ruling.proof else None
         is_exact = seen is not None and any(pins_down(reported, seen) for reported in claims.failures)
-        is_theirs = not candidate.is_someone_elses and (not claims.withholds_the_input or candidate.id in vouched)
-        if is_theirs or (is_exact and not claims.failures_are_borrowed):
+        if not ruling.candidate.is_someone_elses or (is_exact and not claims.failures_are_borrowed):
             return
-    whose = "someone else's input" if proven[0].candidate.is_someone_elses else "a stand-in for the failing input"
-    what = note(f"Only {whose} was run, and nothing ties it to the reporter's failure.")
+    what = note("Only someone else's input was run, and nothing ties it to the reporter's failure.")
     yield LooseEnd(what, note("The failing input, or the compiler's output for it."))

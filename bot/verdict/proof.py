@@ -12,7 +12,7 @@ from bot.verdict.claims import Claims
 from bot.verdict.evidence import Basis, Candidate, Need, Observation, Runs, Setup
 from bot.verdict.sameness import Match, match
 
-# A slow compile that has become a little faster is no mended hang.
+# A slow compile that has become a little faster is no fixed hang.
 HANG_MARGIN = 5
 
 
@@ -68,6 +68,8 @@ def prove(candidate: Candidate, control: Observation, target: Observation, claim
 
 def _unchecked(control: Observation, target: Observation) -> Flaw | None:
     """The target must have passed the step at which the control failed."""
+    if target.fails_its_own_check and target.rounding:
+        return Flaw(Status.INCONCLUSIVE, target.rounding)
     is_wrong = control.failure is not None and control.failure.kind is Kind.WRONG
     if target.step is Step.RUN and not target.unchecked and (target.is_judged or not is_wrong):
         return None
@@ -102,6 +104,6 @@ def _unsteady(
         return Flaw(Status.INCONCLUSIVE, note(wording))
     seconds = min(run.seconds for run in (target, *repeats))
     if kind is Kind.HANG and seconds * HANG_MARGIN > claims.hang_seconds:
-        wording = f"It takes {seconds:.0f} s, too near the limit of {claims.hang_seconds:g} s to show a mended hang."
+        wording = f"It takes {seconds:.0f} s, too near the limit of {claims.hang_seconds:g} s to show a fixed hang."
         return Flaw(Status.INCONCLUSIVE, note(wording))
     return None

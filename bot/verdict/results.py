@@ -15,24 +15,24 @@ Tensors = Sequence[Tensor | None]
 class Judgement:
     wrong: Failure | None = None
     is_whole: bool = True  # all that was expected could be compared
-    is_inexact: bool = False
+    rounding: float = 0  # the largest difference, where all are within the tolerance
 
 
 def judge(results: Tensors, expected: Tensors, allowed: float = 0, is_rounded: bool = False) -> Judgement:
-    is_whole, is_inexact = any(expected) and len(expected) <= len(results), False
+    is_whole, rounding = any(expected) and len(expected) <= len(results), 0.0
     for index, (got, want) in enumerate(zip(results, expected, strict=False)):
         if want is None:
             continue
         if got and _has_another_shape(got, want):
-            return Judgement(_wrong(f"result {index} is {got.kind}, expected {want.kind}", results))
+            return Judgement(wrong_result(f"result {index} is {got.kind}, expected {want.kind}", results))
         comparison = got and compare(got, want, allowed, is_rounded)
         if comparison and comparison.differing:
             return Judgement(
-                _wrong(_described(comparison, f" of result {index}" * (len(results) > 1)), results, comparison)
+                wrong_result(_described(comparison, f" of result {index}" * (len(results) > 1)), results, comparison)
             )
         is_whole &= bool(comparison and got and not got.is_cut and not want.is_cut)
-        is_inexact |= bool(comparison and comparison.is_inexact)
-    return Judgement(None, is_whole, is_inexact)
+        rounding = max(rounding, comparison.largest if comparison else 0)
+    return Judgement(None, is_whole, rounding)
 
 
 def fitted(stated: Sequence[Stated], results: Tensors, shown: Tensors) -> Tensors:
@@ -106,6 +106,6 @@ def _described(comparison: Comparison, of_result: str) -> str:
     return f"{head}: " + "; ".join(places) + "; ..." * (comparison.differing > len(comparison.first))
 
 
-def _wrong(how: str, results: Tensors, comparison: Comparison | None = None) -> Failure:
+def wrong_result(how: str, results: Tensors, comparison: Comparison | None = None) -> Failure:
     got = tuple(str(abridged(result)) if result else "" for result in results)
     return Failure(Kind.WRONG, how, step=Step.RUN, got=got, wrong_at=comparison.positions if comparison else ())

@@ -8,7 +8,7 @@ from bot.diagnosis.likeness import Likeness, likeness
 from bot.diagnosis.phrases import is_error_of_kind
 from bot.note import Note, listing, note
 from bot.reproducer.standing import Standing
-from bot.status import Status
+from bot.status import FAILING, Status
 from bot.verdict.claims import Claims
 from bot.verdict.evidence import Basis, Candidate, Need, Observation, Result, Runs, Setup
 from bot.verdict.proof import Flaw, Proof, as_reported, prove
@@ -27,7 +27,7 @@ class Ruling:
     status: Status = Status.INCONCLUSIVE
     reason: Note | None = None  # why, where the status alone does not say
     proof: Proof | None = None
-    finding: Note | None = None  # what another back end shows
+    finding: Note | None = None  # what another back end shows, or the compile without its files
 
 
 def rule_on(candidate: Candidate, claims: Claims, runs: Runs, thorough: bool = True) -> Ruling:
@@ -50,7 +50,8 @@ def rule_on(candidate: Candidate, claims: Claims, runs: Runs, thorough: bool = T
     status, reason = _finding(ruling, claims)
     if status in (Status.NOT_REPRODUCED, Status.OUTDATED_REPRODUCER) and (hindrance := _hindrance(asked)):
         status, reason = Status.INCONCLUSIVE, hindrance
-    return replace(ruling, status=status, reason=reason)
+    finding = _without_its_files(candidate, target, runs) if thorough and status in FAILING else None
+    return replace(ruling, status=status, reason=reason, finding=finding)
 
 
 def resemblance(run: Observation, claims: Claims) -> Likeness:
@@ -123,10 +124,29 @@ def _finding(ruling: Ruling, claims: Claims) -> Finding:
     if target.result is Result.PASSED:
         return _passes(ruling, claims)
     if resemblance(target, claims) is Likeness.SAME:
-        return Status.REPRODUCED, other_values(target, claims)
+        return Status.REPRODUCED, _who_accepts_it(ruling) or other_values(target, claims)
     if target.failed and target.failure:
         return _fails(ruling, target.failure, claims)
     return _does_not_run(ruling)
+
+
+def _who_accepts_it(ruling: Ruling) -> Note | None:
+    """For a reported error that comes from parsing or verifying the input, before any pass has run."""
+    if ruling.target.result is not Result.UNREAD:
+        return None
+    if accepting := next((control for control in ruling.controls if control.passed or control.failed), None):
+        return note(f"{ruling.target.build} rejects the input as invalid IR, and {accepting.build} accepts it.")
+    rejecting = sorted(run.build for run in (ruling.target, *ruling.controls) if run.result is Result.UNREAD)
+    return note(f"No release that was tried accepts the input as valid IR ({', '.join(map(str, rejecting))}).")
+
+
+def _without_its_files(candidate: Candidate, target: Observation, runs: Runs) -> Note | None:
+    """A tuning spec or a transform script can ask for what no compiler could do."""
+    if not candidate.file_flags or target.step is not Step.COMPILE or not target.failed:
+        return None
+    if runs.one(candidate, target.build, Setup.WITHOUT_FILES).passed:
+        return listing(f"On {target.build} it compiles without {{}}.", candidate.file_flags)
+    return None
 
 
 def _passes(ruling: Ruling, claims: Claims) -> Finding:
@@ -142,7 +162,7 @@ def _passes(ruling: Ruling, claims: Claims) -> Finding:
         return Status.INCONCLUSIVE, note("It compiles for a generic CPU, but the command relies on the reporter's own.")
     if faulty := next((one for one in ruling.controls if one.failed and one.step is Step.RUN), None):
         return Status.INCONCLUSIVE, note(
-            f"It runs well on {target.build}. On {faulty.build} it goes wrong, but not just as reported, "
+            f"It runs on {target.build}. On {faulty.build} it goes wrong, but not just as reported, "
             "so the reported bug may remain."
         )
     if ruling.witness:

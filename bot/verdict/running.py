@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.diagnosis.failure import Kind, Step
+from bot.diagnosis.failure import Failure, Kind, Step
 from bot.note import Note, note
 from bot.status import Status
 from bot.verdict.claims import Claims, LooseEnd
@@ -10,26 +10,22 @@ from bot.verdict.evidence import Candidate, Observation, Result, Runs, Setup
 from bot.verdict.sameness import match
 
 
-def is_about_running(claims: Claims) -> bool:
-    return any(failure.step is not Step.COMPILE for failure in claims.failures)
+def is_about_running(failures: Sequence[Failure]) -> bool:
+    return any(failure.step is not Step.COMPILE for failure in failures)
 
 
 def run_finding(target: Observation, controls: Sequence[Observation], claims: Claims) -> tuple[Status, Note] | None:
-    """The ruling on a run that shows no fault of IREE's, and no absence of one either."""
+    """The ruling on a run that neither shows the reported fault nor shows that it is gone."""
     if target.mistake and not any(control.passed and control.step is Step.RUN for control in controls):
-        wording = f"The fault is in the command, and not in IREE. {target.mistake.wording}"
+        wording = f"It fails on {target.build}. {target.mistake.wording}"
         return Status.NOT_APPLICABLE, Note(wording, target.mistake.quoted)
-    if target.result is not Result.PASSED or not is_about_running(claims):
+    if target.result is not Result.PASSED or not is_about_running(claims.failures):
         return None
     if target.unchecked:
         return Status.NEEDS_REPRODUCER if target.lacks else Status.INCONCLUSIVE, target.unchecked
     is_all = all(failure.kind is Kind.WRONG for failure in claims.failures)
-    if target.is_rounding and is_all and not any(control.failed for control in controls):
-        return Status.NOT_APPLICABLE, note(
-            f"On {target.build} the results differ from the expected ones only by rounding, which is no fault of "
-            "IREE's. The tolerance of {} is another, and changed at 3.12.0.",
-            "--expected_output",
-        )
+    if target.rounding and is_all and not any(control.failed for control in controls):
+        return Status.NOT_APPLICABLE, target.rounding
     return None
 
 
@@ -47,7 +43,7 @@ def second_opinion(
     """What another back end shows against the target's run, or for want of it. Agreement is no evidence."""
     is_unjudged = target.passed and target.step is Step.RUN and not target.is_judged
     wants_one = is_mended or any(failure.kind is Kind.WRONG for failure in claims.failures)
-    stands_in = target.passed and candidate.needs_another_machine and is_about_running(claims)
+    stands_in = target.passed and candidate.needs_another_machine and is_about_running(claims.failures)
     if candidate.is_said_right or not ((is_unjudged and wants_one) or stands_in):
         return None
     other = runs.one(candidate, target.build, Setup.OTHER_BACKEND)
@@ -63,10 +59,14 @@ def second_opinion(
     )
 
 
-def unchecked_runs(observed: Sequence[tuple[Candidate, Observation]], claims: Claims) -> Iterator[LooseEnd]:
-    """The reporter's runs that were not made or not judged. A mended compile is held only to those that we owe."""
+def unchecked_runs(
+    observed: Sequence[tuple[Candidate, Observation]], claims: Claims, must_be_checked: bool
+) -> Iterator[LooseEnd]:
+    """The reporter's runs that could not be made or, where their results `must_be_checked`, could not be judged."""
     for candidate, target in observed:
-        is_due = is_about_running(claims) or target.owes_a_run or (target.lacks and claims.held_back)
+        is_impossible = candidate.needs_another_machine or target.lacks is not None
+        is_due = must_be_checked or target.owes_a_run or (is_impossible and is_about_running(claims.failures))
+        is_due = is_due or bool(target.lacks and claims.held_back)
         if is_due and target.unchecked and candidate.standing.is_the_reporters and not candidate.is_said_right:
-            what = Note(f"{{}} is not settled. {target.unchecked.wording}", (candidate.name, *target.unchecked.quoted))
+            what = Note(f"{{}}. {target.unchecked.wording}", (candidate.name, *target.unchecked.quoted))
             yield LooseEnd(what, target.lacks)

@@ -49,6 +49,7 @@ class Comparison:
     first: tuple[Difference, ...] = ()
     positions: tuple[int, ...] = ()  # those among the first MAX_KEPT that differ
     is_inexact: bool = False  # some differ, if only within the tolerance
+    largest: float = 0  # of the differences that are within it
 
 
 def compare(got: Tensor, expected: Tensor, allowed: float = 0, is_rounded: bool = False) -> Comparison | None:
@@ -72,7 +73,10 @@ def compare(got: Tensor, expected: Tensor, allowed: float = 0, is_rounded: bool 
             exact = close = _integers_agree(ours, theirs, got)
     wrong = np.flatnonzero(~close)
     first = (Difference(_index(at, got), _word(theirs[at]), _word(ours[at])) for at in map(int, wrong[:MAX_SHOWN]))
-    return Comparison(len(ours), len(wrong), tuple(first), tuple(map(int, wrong[wrong < MAX_KEPT])), not exact.all())
+    rounded = close & ~exact
+    largest = float(np.abs(ours[rounded] - theirs[rounded]).max(initial=0))
+    positions = tuple(map(int, wrong[wrong < MAX_KEPT]))
+    return Comparison(len(ours), len(wrong), tuple(first), positions, not exact.all(), largest)
 
 
 def agree(one: Tensor, other: Tensor, is_rounded: bool = False) -> bool:

@@ -75,7 +75,7 @@ def test_hostile_compiler_output_stays_inside_its_fences(bench):
 def test_the_first_lines_give_the_answer(bench):
     lines = render_comment(triaged(bench, report(SOLVE_IR, error=SOLVE_ERROR))).splitlines()
     assert lines[1:5] == ["### Reproduced on 3.14.0", "```", f"error: {SOLVE_ERROR}", "```"]
-    assert lines[5].startswith("**In** `iree-stablehlo-to-") and "`integrations/stablehlo`" in lines[5]
+    assert lines[5].startswith("**Fails in:** `iree-stablehlo-to-") and "`integrations/stablehlo`" in lines[5]
 
 
 def test_a_cause_is_offered_only_where_the_input_has_it(bench):
@@ -93,7 +93,7 @@ def test_a_cause_is_offered_only_where_the_input_has_it(bench):
 def test_the_reason_for_a_code_generator_names_the_back_end(bench):
     issue = report("", ["--iree-hal-target-backends=rocm"], "it broke", title="Codegen fails to compile my model")
     comment = render_comment(triaged(bench, issue))
-    assert "**In** `codegen/rocm`, as the title says `codegen` and the back end is `rocm`" in comment
+    assert "**Component (a guess):** `codegen/rocm`, as the title says `codegen` and the back end is `rocm`" in comment
 
 
 def test_an_input_that_could_not_be_compiled_is_named(bench):
@@ -109,7 +109,7 @@ def test_the_command_stands_once(bench):
 def test_a_crash_that_became_a_diagnostic_is_worded_so(settings, engine):
     case = case_named("unranked-crash-reproducer-file")
     with case.workbench(settings, engine) as bench:
-        assert "it no longer crashes, and now rejects the input" in render_comment(case.triage(bench))
+        assert "it no longer crashes, and now gives an error" in render_comment(case.triage(bench))
 
 
 def test_only_what_is_missing_is_asked_for(bench):

@@ -10,6 +10,7 @@ from bot.comment.first_screen import MAX_LINES, first_screen
 from bot.comment.render import render_comment
 from bot.followups.bisection import bisect
 from bot.followups.findings import Findings
+from bot.issue.confirmation import Confirmation
 from bot.issue.issue import Issue
 from bot.status import Status
 from bot.triage.backfill import backfill
@@ -49,20 +50,25 @@ def with_a_duplicate(bench):
     return (triaged(bench, Issue(*solve("3.9.0"), repository="acme/widget", number=102)),)
 
 
+def confirmed(bench):
+    return (triaged(bench, Issue(*FIXED, "reporter", confirmation=Confirmation("reporter"))),)
+
+
 COMMENTS = {
     "reproduced": with_a_duplicate,
     "reproduced.regression": bisected(of(CODEGEN[0], CODEGEN[1] + "It worked with 3.0.0.")),
     "reproduced.two-inputs": of_report(
         SOLVE_IR, error=SOLVE_ERROR, more=f"This fails too:\n\n{fenced(SOLVE_IR.replace('@solve', '@other'))}"
     ),
-    "different-failure": of_case("blind-c-trap-18"),
-    "fixed": of(*FIXED),
-    "fixed.in": bisected(of(*FIXED)),
-    "fixed.by": bisected(of(*FIXED), skipped=("3.1.0rc20241201",)),
+    "different-failure": of_case("unfixed-flag-python-call-keeps-f64-without"),
+    "fixed": bisected(confirmed),
+    "reproducer-fixed": of(*FIXED),
+    "reproducer-fixed.in": bisected(of(*FIXED)),
+    "reproducer-fixed.by": bisected(of(*FIXED), skipped=("3.1.0rc20241201",)),
     "needs-reproducer": of(*NO_INPUT),
-    "needs-reproducer.partly-fixed": of(*FIXED, [("reporter", "I upgraded and my full model still hits this")]),
+    "needs-reproducer.partly-tested": of(*FIXED, [("reporter", f"And:\n```\nb.mlir:1:1: error: {SOLVE_ERROR}\n```")]),
     "inconclusive": of_report(GOOD_IR, [*CPU, "--iree-hal-executable-object-search-path=/etc"], SOLVE_ERROR, "3.9.0"),
-    "inconclusive.partly-fixed": of_case("blind-f-trap-03"),
+    "inconclusive.partly-tested": of(*FIXED, [("reporter", "```\n[FAILED] result[0]: element 0 differs\n```")]),
     "inconclusive.not-compiled": of(*FAILING, compile=False),
     "not-reproduced": of_report(GOOD_IR, error=SOLVE_ERROR, version="3.9.0"),
     "outdated-reproducer": of_case("tosa-resize-pre-1-0-syntax"),

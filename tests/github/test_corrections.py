@@ -123,23 +123,6 @@ def told(source, version):
     return "The model does not compile", f"{source}\n\nIt fails to compile with IREE {version}:\n\n`{command}`"
 
 
-@pytest.mark.parametrize(
-    ("report", "correction", "remains"),
-    [
-        (told(fenced(SOLVE_IR), "3.0.0"), f"input\n{fenced(PADDING_IR)}", "Without the author's correction"),
-        (told("", "3.0.0"), f"input\n{fenced(PADDING_IR)}", "nothing ties that failure"),
-        (told(fenced(PADDING_IR), "3.9.0"), "version 3.0.0", "nothing ties that failure"),
-    ],
-    ids=["for one that still fails", "where no error was shown", "by an older version"],
-)
-def test_only_a_maintainer_can_swap_in_another_failure(opened, say, report, correction, remains):
-    issue = opened(*report)
-    say(issue, f"/triage {correction}", "reporter")
-    assert issue.queue == ["inconclusive"] and remains in issue.reports[0]
-    say(issue, f"/triage {correction}")
-    assert issue.queue == ["reproducer-fixed"]
-
-
 def test_an_error_pasted_in_a_correction_is_not_the_reported_one(opened, say):
     issue = opened(NO_INPUT[0], NO_INPUT[1].replace("3.14.0", "3.0.0"))
     say(issue, f"/triage input\n```\n{PADDING_IR}\nmodel.mlir:3:8: error: {PADDING_ERROR}\n```", "reporter")

@@ -37,12 +37,12 @@ def test_what_was_stored_meanwhile_is_kept(direct, bisecting, monkeypatch):
     )
 
 
-def test_a_dispute_that_came_meanwhile_is_not_undone(direct, bisecting):
+def test_a_confirmation_that_came_meanwhile_is_not_undone(direct, bisecting):
     issue, resumed = bisecting
-    issue.comment("It still fails for me.", by="reporter")
+    issue.comment("/triage confirm", by="reporter")
     direct.settle()
     direct.run([resumed])
-    assert issue.queue == ["needs-reproducer"] and "### Only part of this" in issue.reports[0]
+    assert issue.queue == ["fixed"] and "### Confirmed as fixed in 3.1.0" in issue.reports[0]
 
 
 def test_a_search_of_what_has_since_been_replaced_starts_over(direct, bisecting):

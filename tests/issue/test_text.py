@@ -8,15 +8,32 @@ from bot.errors import TriageError
 from bot.issue.issue import issue_from_json
 from bot.issue.text import decode, is_text, tidy
 from tests.support.cases import all_cases
+from tests.support.reports import SOLVE_IR
 
 BODIES = [case.issue.body for case in all_cases()]
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
 
 @given(st.sampled_from(BODIES), st.sampled_from(["", " café", " “fast” "]), st.sampled_from(ENCODINGS))
-def test_text_comes_back_from_any_encoding_that_people_save_it_in(body, ending, encoding):
+def test_the_ascii_of_a_text_comes_back_from_any_encoding_that_people_save_it_in(body, ending, encoding):
     content = (body + ending).encode(encoding, errors="ignore")
-    assert is_text(content) and decode(content) == content.decode(encoding)
+    assert is_text(content) and ascii_of(decode(content)) == ascii_of(content.decode(encoding))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "It fails ❌\n".encode() + SOLVE_IR.encode() + b"// \xff\n",
+        f"// この行列は三角行列です。コンパイルできません。\n{SOLVE_IR}".encode("shift_jis"),
+    ],
+    ids=["UTF-8 with a stray byte", "a Shift-JIS comment"],
+)
+def test_ir_is_kept_whole_whatever_stands_beside_it(content):
+    assert is_text(content) and SOLVE_IR in decode(content)
+
+
+def ascii_of(text):
+    return text.encode("ascii", errors="ignore")
 
 
 def test_weights_are_no_text():
@@ -51,3 +68,19 @@ def test_both_forms_of_an_issue_read_alike():
 def test_a_malformed_issue_names_its_field(record, cause):
     with pytest.raises(TriageError, match=cause):
         issue_from_json(record)
+
+
+@pytest.mark.parametrize(
+    ("record", "by"),
+    [
+        ({"state": "closed", "state_reason": "completed", "closed_by": {"login": "Ann"}}, "ann"),
+        ({"state": "CLOSED", "stateReason": "COMPLETED"}, ""),
+        ({"state": "closed", "state_reason": "not_planned", "closed_by": {"login": "ann"}}, None),
+        ({"state": "closed", "state_reason": "completed", "closed_by": {"login": "stale[bot]"}}, None),
+        ({"state": "closed", "closed_by": None}, None),
+        ({"state": "open", "state_reason": "reopened", "closed_by": {"login": "ann"}}, None),
+    ],
+)
+def test_only_a_persons_close_as_completed_is_a_confirmation(record, by):
+    confirmation = issue_from_json({"title": "T", "body": ""} | record).confirmation
+    assert (confirmation and confirmation.by) == by

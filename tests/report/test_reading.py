@@ -6,7 +6,6 @@ from bot.issue.issue import BOT_MARKER, Comment, Issue
 from bot.issue.passages import read_passages
 from bot.report.report import read_report
 from bot.report.topic import Topic
-from bot.report.unread import functions_in_prose
 from bot.report.wording import Claim
 from tests.support.compiling import GOOD_IR
 
@@ -175,12 +174,6 @@ def test_a_long_block_comes_out_as_a_short_one_does(count):
         (True, "quoted"),
         (False, block.strip()),
     ]
-
-
-def test_a_function_in_a_sentence_that_is_no_input_is_noticed():
-    report = read("So does func.func @other(%x: f16) { and so on")
-    assert list(functions_in_prose(report, [b"func.func @main() {"])) == ["@other"]
-    assert list(functions_in_prose(report, [b"func.func @other(%x: f16) {"])) == []
 
 
 def test_a_long_block_of_flags_is_cut_between_two_of_them():

@@ -5,7 +5,7 @@ import pytest
 from bot.comment.render import render_comment
 from bot.issue.issue import Comment, Issue
 from tests.support.compiling import CPU, GOOD_IR, report, triaged
-from tests.support.reports import PADDING_ERROR, PADDING_IR, SOLVE_ERROR, SOLVE_IR, fenced
+from tests.support.reports import SOLVE_ERROR, SOLVE_IR, fenced
 
 FLAGS = " ".join(CPU)
 LONE_SOLVE = """\
@@ -70,21 +70,3 @@ def test_trouble_in_the_title_of_an_issue_that_only_compiles_gets_an_answer(benc
 def test_the_same_trouble_at_run_time_gets_none(bench):
     told = issue(fenced(GOOD_IR), "That happens in iree-run-module.", title="Errors from the solver")
     assert triaged(bench, told).status == "not-applicable"
-
-
-@pytest.mark.parametrize(
-    "more",
-    [
-        "Let me know if you need more, the results are wrong.",
-        block("big.mlir:5:8: warning: reads uninitialized values\n  %2 = linalg.matmul ins(%a, %b : f32)\n       ^"),
-    ],
-)
-def test_what_no_run_accounts_for_is_a_loose_end(bench, more):
-    triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0", more=more))
-    assert triage.status != "reproducer-fixed" and len(triage.loose_ends) == 1
-
-
-@pytest.mark.parametrize(("more", "is_fixed"), [("Thanks, Живко Димитров", True), ("Ещё один файл падает", False)])
-def test_a_name_in_another_script_is_no_unread_text(bench, more, is_fixed):
-    triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0", more=more))
-    assert (triage.status == "reproducer-fixed") is is_fixed

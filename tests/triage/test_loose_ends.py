@@ -1,30 +1,15 @@
-"""What people add to a mended report, and whether it leaves something open."""
+"""What blocks a proof: what the issue shows and no run covered, and never what is only told in words."""
 
 from dataclasses import replace
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from bot.diagnosis.backends import backend_in
-from bot.issue.issue import Issue
-from bot.report.report import read_report
-from bot.report.unshown import other_sizes
+from bot.issue.issue import Comment, Issue
 from tests.support.compiling import GOOD_IR, report, triaged
-from tests.support.reports import CODEGEN, PADDING_ERROR, PADDING_IR, fenced
-
-
-@pytest.mark.parametrize(
-    ("comment", "status"),
-    [
-        ("```\n>>> np.abs(ours - theirs).max()\n0.3125\n```", "needs-reproducer"),
-        ("Compared:\n```\n>>> np.allclose(ours, theirs)\nFalse\n```", "needs-reproducer"),
-        ("My machine:\n```\nLinux 6.8.0 x86_64\nPython 3.11.9\n```", "reproducer-fixed"),
-        ("The export:\n```python\ndef size(count):\n    return int(count * 0.125 + 1e-6)\n```", "reproducer-fixed"),
-        ("This workaround is fine for us:\n```python\nsize = int(count * 0.125)\n```", "reproducer-fixed"),
-    ],
-)
-def test_a_block_that_the_reporter_adds_is_open_if_it_shows_a_finding(comment, status, bench):
-    issue = report(PADDING_IR, error=PADDING_ERROR, version="3.0.0", comments=[("reporter", comment)])
-    assert triaged(bench, issue).status == status
+from tests.support.reports import FIXED, PADDING_ERROR, PADDING_IR, SOLVE_ERROR, fenced
 
 
 @pytest.mark.parametrize(
@@ -36,23 +21,52 @@ def test_anothers_input_stands_for_the_report_only_if_the_log_shows_the_types(ty
     assert triaged(bench, issue).status == status
 
 
-@pytest.mark.parametrize(
-    ("sentence", "is_open"),
-    [
-        ("The real rows have 150,000 keys.", True),
-        ("I shrank it from 64x90000 to paste it here.", True),
-        ("The real rows have 20000 keys too.", False),
-        ("The original is from IREE 3.14.0, with f32 keys.", False),
-    ],
-)
-def test_a_size_that_was_not_run_is_open_where_the_failure_goes_by_size(sentence, is_open):
-    title, body = CODEGEN
-    limited = read_report(Issue(title, f"{body}\n{sentence}", "reporter"))
-    assert bool(list(other_sizes(limited, [limited.snippets[0].text.encode()]))) == is_open
-    by_type = read_report(report(PADDING_IR, error=PADDING_ERROR, more=sentence))
-    assert not list(other_sizes(by_type, [PADDING_IR.encode()]))
-
-
 def test_a_title_that_is_tagged_gpu_is_not_compiled_for_the_cpu_alone(bench):
     issue = replace(report(GOOD_IR), title="[GPU] Tiling of an add", body=f"It fails to compile:\n{fenced(GOOD_IR)}")
     assert "rocm" in {backend_in(run.argv) for run in triaged(bench, issue).runs}
+
+
+# None names an input, a flag, a back end, a version or a kind of failure.
+OPENINGS = ["", "Sadly ", "But ", "Edit: ", "- [ ] ", "Also, ", "No, ", "Yes, ", "### ", "Übrigens, "]
+SUBJECTS = ["it", "this", "the rest of it", "our real model", "the other thing", "everything", "das Modell", "另一个"]
+PREDICATES = [
+    *("still fails", "is not fixed", "works now", "is confidential", "should stay open", "came back", "fails too"),
+    *("is only an example", "is in the picture ![a](b.png)", "geht immer noch nicht", "还是不行", "has no duplicate"),
+    *("cannot be shared", "is the same on my Mac", "was reverted", "is broken on the latest one", "is a request"),
+]
+SENTENCES = st.builds(
+    "{}{} {}{}".format, *map(st.sampled_from, (OPENINGS, SUBJECTS, PREDICATES, [".", "!", "?", ":", ""]))
+) | st.text(st.characters(categories=["Lo", "Zs"], min_codepoint=0x400), min_size=1, max_size=30)
+PLACES = st.sampled_from(["title", "start", "end", "reporter", "maintainer", "stranger"])
+
+
+@settings(max_examples=200, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.tuples(PLACES, SENTENCES), min_size=1, max_size=5))
+def test_words_alone_neither_block_a_proof_nor_confirm_a_fix(bench, additions):
+    issue = Issue(*FIXED, "reporter")
+    for place, sentence in additions:
+        if place == "title":
+            issue = replace(issue, title=f"{issue.title}. {sentence}")
+        elif place in ("start", "end"):
+            parts = (sentence, issue.body) if place == "start" else (issue.body, sentence)
+            issue = replace(issue, body="\n\n".join(parts))
+        else:
+            issue = replace(
+                issue, comments=(*issue.comments, Comment(place, sentence, from_member=place == "maintainer"))
+            )
+    assert triaged(bench, issue).status == "reproducer-fixed"
+
+
+@pytest.mark.parametrize(
+    ("comment", "status"),
+    [
+        ("My larger model also segfaults, and the results are wrong.", "reproducer-fixed"),
+        ("It still fails on 3.14.0.", "reproducer-fixed"),
+        ("The same for VMVX.", "reproducer-fixed"),
+        (f"And another one:\n```\nb.mlir:1:1: error: {SOLVE_ERROR}\n```", "needs-reproducer"),
+        ("```\n$ iree-compile big.mlir -o big.vmfb\nSegmentation fault (core dumped)\n```", "needs-reproducer"),
+        ("This fails too: [big.mlir](https://example.org/big.mlir)", "needs-reproducer"),
+    ],
+)
+def test_a_failure_blocks_a_proof_if_it_is_shown_and_not_if_it_is_told(comment, status, bench):
+    assert triaged(bench, Issue(*FIXED, "reporter", (Comment("reporter", comment),))).status == status

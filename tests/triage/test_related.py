@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from bot.diagnosis import fingerprint
@@ -7,7 +9,10 @@ from bot.report.report import read_report
 from bot.repository_config import RepositoryConfig, parse_config
 from bot.status import Status
 from bot.store.history import History
+from bot.triage.duplicates import Results
 from bot.triage.related import find_related, index_issue
+from tests.support.compiling import triaged
+from tests.support.reports import FIXED
 
 DEFAULTS = RepositoryConfig()
 WRAPPER = "failed to run translation of source executable to target executable for backend"
@@ -54,6 +59,32 @@ def test_a_duplicate_shares_operation_type_and_back_end(engine):
 )
 def test_a_common_error_is_never_a_duplicate(error, engine):
     assert related(engine, issue(9, error), issue(1, error)) == [(1, "related")]
+
+
+@pytest.mark.parametrize(
+    ("status", "passes", "relation"),
+    [
+        (Status.REPRODUCER_FIXED, {"3.0.0": False, "3.14.0": True}, "duplicate"),
+        (Status.NEEDS_REPRODUCER, {}, "duplicate"),
+        (Status.REPRODUCED, {"3.0.0": False, "3.14.0": False}, "related"),
+        (Status.REPRODUCED, {"3.15.0": False}, "related"),
+        (Status.REPRODUCER_FIXED, {"3.0.0": True, "3.14.0": True}, "related"),
+    ],
+)
+def test_a_duplicate_needs_results_that_agree(direct, widget, bench, status, passes, relation):
+    widget.open(*FIXED)
+    direct.settle()
+    triage = triaged(bench, Issue(*FIXED, repository=widget.name, number=2))
+    [found] = find_related(direct.engine, read_report(triage.issue), triage.failure, DEFAULTS, Results(status, passes))
+    assert found.relation == relation
+
+
+def test_where_no_verdict_is_stored_the_other_issues_label_gives_its_result(engine):
+    error = legalize("math.cbrt")
+    index_issue(engine, replace(issue(1, error), labels=("triage: reproducer-fixed",)))
+    report = read_report(issue(2, error))
+    [found] = find_related(engine, report, report.failure, DEFAULTS, Results(Status.REPRODUCED))
+    assert found.relation == "related"
 
 
 def test_a_wrapper_relates_nothing(engine):

@@ -106,7 +106,7 @@ def test_a_gpus_fault_is_inconclusive_and_spoken_of_only_if_the_cpu_has_it_too(b
 @pytest.mark.parametrize(
     ("name", "says"),
     [
-        ("reporter-passes-wrong-shape", "The fault is in the command"),
+        ("reporter-passes-wrong-shape", "The command does not fit"),
         ("rounding-passes-since-tolerance-changed", "rounding"),
     ],
 )

@@ -37,10 +37,10 @@ def source(github, settings, engine):
 
 def test_the_comment_links_the_file_at_the_tested_commit_and_pings_nobody(bench):
     triage = triaged(bench, report(sample("stack-limit"), error=STACK_LIMIT))
-    [line] = (line for line in render_comment(triage).split("\n") if line.startswith("**In** "))
+    [line] = (line for line in render_comment(triage).split("\n") if line.startswith("**Fails in:** "))
     url = f"https://github.com/iree-org/iree/blob/{Release(NEWEST).ref}/{PATH}"
     assert line.endswith(
-        f", [`{PATH.rpartition('/')[2]}`]({url}), owned by " + ", ".join(f"`{one}`" for one in SHIPPED)
+        f", in [`{PATH.rpartition('/')[2]}`]({url}), owned by " + ", ".join(f"`{one}`" for one in SHIPPED)
     )
     assert SHIPPED and triage.component.name == "codegen-cpu"
 

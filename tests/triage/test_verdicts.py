@@ -147,12 +147,6 @@ def test_the_explicit_form_wins_over_everything_else(bench):
     assert (triage.status, {run.argv[2:-2] for run in triage.runs}) == ("reproducer-fixed", {CPU[:1]})
 
 
-def test_the_explicit_form_does_not_take_back_that_a_newer_release_fails(bench):
-    explicit = f"```\n// iree-triage: iree-compile {CPU[0]}\n// iree-triage-version: 3.0.0\n{PADDING_IR}```"
-    triage = triaged(bench, report(SOLVE_IR, version="3.9.0", comments=[("reporter", explicit)]))
-    assert triage.status == "needs-reproducer" and "3.9.0" in str(triage.loose_ends[0])
-
-
 def test_flags_of_a_retest_replace_the_reporters(bench):
     flags = ("--iree-llvmcpu-stack-allocation-limit=1048576",)
     issue = report(sample("stack-limit"), [*CPU, "--iree-llvmcpu-stack-allocation-limit=1024"], version="3.14.0")

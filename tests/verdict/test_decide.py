@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from bot.diagnosis.failure import Failure, Frame, Kind
 from bot.note import note
 from bot.reproducer.standing import Standing
-from bot.verdict.claims import Claims, FailsOn, LooseEnd, SaidToFail
+from bot.verdict.claims import Claims, LooseEnd, SaidToFail
 from bot.verdict.decide import Verdict, decide
 from bot.verdict.evidence import Basis, Build, Candidate, Evidence, Need, Observation, Result, Setup
 
@@ -21,7 +21,9 @@ TAN, SOLVE = (
 FOLD, TILE = (Failure(Kind.CRASH, "", frames=(Frame(name), Frame(f"{name}Caller"))) for name in ("fold", "tile"))
 HANG = Failure(Kind.HANG, "")
 FAILURES = st.sampled_from([TAN, SOLVE, FOLD, TILE, HANG])
-UNFINISHED = st.sampled_from([Result.UNREAD, Result.STOPPED, Result.UNTRIED, Result.OUR_FAULT, Result.UNINSTALLED])
+UNFINISHED = st.sampled_from(
+    [Result.UNREAD, Result.STOPPED, Result.UNTRIED, Result.OVER_THE_LIMIT, Result.OUR_FAULT, Result.UNINSTALLED]
+)
 OUTCOMES = st.just(Result.PASSED) | FAILURES | UNFINISHED
 
 
@@ -67,7 +69,7 @@ CLAIMS = st.builds(
     Claims,
     says_it_fails=st.booleans(),
     failures=st.lists(FAILURES, max_size=2, unique=True).map(tuple),
-    fails_on=st.sampled_from([(), (FailsOn("still", MIDDLE),)]),
+    named_builds=st.sampled_from([(), (MIDDLE,)]),
 )
 ANY_ISSUE = st.tuples(CLAIMS, st.lists(INPUTS, max_size=4))
 SOUND = st.builds(Input, NAMED, st.just(Result.PASSED))
@@ -155,12 +157,10 @@ MENDED = Input(Standing.PRESENTED, TAN)
     ("more", "expected"),
     [
         ({"failures": (TAN, FOLD)}, "needs-reproducer"),
+        ({"failures": (TAN, replace(HANG, is_told=True))}, "reproducer-fixed"),
         ({"out_of_reach": (LooseEnd(note("a dead link"), note("a copy")),)}, "needs-reproducer"),
         ({"out_of_reach": (LooseEnd(note("a wrong result")),)}, "inconclusive"),
         ({"said_to_fail": (SaidToFail(note("a flag"), ()),)}, "needs-reproducer"),
-        ({"fails_on": (FailsOn("still", TARGET),)}, "needs-reproducer"),
-        ({"fails_on": (FailsOn("still", MIDDLE),)}, "needs-reproducer"),
-        ({"fails_on": (FailsOn("as reported", OLD),)}, "reproducer-fixed"),
     ],
 )
 def test_each_loose_end(more, expected):
@@ -168,11 +168,18 @@ def test_each_loose_end(more, expected):
     assert (verdict.status, len(verdict.loose_ends)) == (expected, expected != "reproducer-fixed")
 
 
-def test_word_of_a_later_build_is_accounted_for_where_that_build_does_fail():
-    assert (
-        status(Claims(failures=(TAN,), fails_on=(FailsOn("still", MIDDLE),)), replace(MENDED, on_middle=TAN))
-        == "reproducer-fixed"
-    )
+def test_a_second_pasted_error_is_accounted_for_by_another_build_that_the_issue_names():
+    claims = Claims(failures=(TAN, SOLVE), named_builds=(MIDDLE,))
+    assert status(claims, replace(MENDED, on_middle=SOLVE)) == "reproducer-fixed"
+    assert status(claims, MENDED) == "needs-reproducer"
+
+
+@given(proven() | ANY_ISSUE)
+def test_nothing_but_a_persons_word_gives_fixed_and_that_only_with_a_proof(issue):
+    claims, inputs = issue
+    unconfirmed, confirmed = status(claims, *inputs), status(replace(claims, is_confirmed=True), *inputs)
+    assert unconfirmed != "fixed"
+    assert confirmed == ("fixed" if unconfirmed == "reproducer-fixed" else unconfirmed)
 
 
 def test_a_crash_must_pass_steadily_and_a_hang_by_a_wide_margin():

@@ -50,6 +50,7 @@ def _details(listings: Listings, issue: Record, details: Details, synopsis: Syno
         "notes": synopsis.notes,
         "asks": synopsis.asks,
         "component_reason": synopsis.component_reason,
+        "component_is_guess": synopsis.component_is_guess,
         "reported_version": result["reported_version"],
         "related": [_related(listings, issue, one, titles.get(n, "")) for n, one in enumerate(result["related"])],
         "comment": result["comment"] if issue["has_comment"] else None,

@@ -12,7 +12,6 @@ from bot.github.state import IssueState
 from bot.github.stored_verdict import index
 from bot.github.visit import Visit
 from bot.issue.corrections import Aspect, Correction, correction_of
-from bot.status import Status
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Triage
 
@@ -32,10 +31,9 @@ def correcting(aspect: Aspect, usage: dict[str, str], read: Reader, vet: Vetting
     def correct(visit: Visit, arguments: str) -> Reply:
         task, state = visit.task, visit.state
         by_maintainer = visit.repository.is_maintainer(task.sender)
-        earlier = () if by_maintainer else _last_reproduced_with(state)
         for value in read(visit, arguments):
             vet(visit, value)
-            new = Correction(aspect, value, task.sender, by_maintainer, int(task.created_at), earlier)
+            new = Correction(aspect, value, task.sender, by_maintainer, int(task.created_at))
             state = state.corrected(new)
         triage = triage_afresh(visit, state)
         refused = triage.case.reproducer.refused if triage.case and aspect is Aspect.COMMAND else ()
@@ -43,13 +41,6 @@ def correcting(aspect: Aspect, usage: dict[str, str], read: Reader, vet: Vetting
         return Reply(render("replies/corrected.md", summary=wording.summary(triage, visit.findings(triage)), **values))
 
     return Command(usage, correct, for_author=aspect.changes_the_run, check=check)
-
-
-def _last_reproduced_with(state: IssueState) -> tuple[Correction, ...]:
-    own = [one for one in state.corrections if not one.by_maintainer]
-    if state.baseline is Status.REPRODUCED:
-        return tuple(replace(one, reproduced_with=()) for one in own)
-    return own[-1].reproduced_with if own else ()
 
 
 def triage_afresh(visit: Visit, state: IssueState) -> Triage:
