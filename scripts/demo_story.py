@@ -11,7 +11,7 @@ from bot.store.verdicts import Verdicts
 from bot.tasks.task import Kind, Task
 from tests.support.direct import Direct
 from tests.support.fake_github import fake_github
-from tests.support.reports import FAILING, NO_INPUT, RIGHT_COMMAND, WRONG_COMMAND
+from tests.support.reports import FAILING, FIXED, NO_INPUT, RIGHT_COMMAND, WRONG_COMMAND
 
 ROOT = Path(__file__).resolve().parents[1]
 REPOSITORY = "demo/examples"
@@ -38,6 +38,7 @@ def tell(engine, bisecting, **settings):
         files |= {name: ROOT / "tests/cases" / name / "issue.md" for name in CASES}
         texts = {name: (issue.title, issue.body) for name, path in files.items() for issue in read_issues(path)}
         texts |= {"solve": FAILING, "no input": ("Cholesky's solver fails too", NO_INPUT[1]), "wrong": WRONG_COMMAND}
+        texts["to confirm"] = FIXED
         issues = {name: repository.open(*text, announce=False) for name, text in texts.items()}
 
         for name, issue in issues.items():
@@ -47,6 +48,7 @@ def tell(engine, bisecting, **settings):
             click.echo(f"#{issue.number} {bot.verdict(issue).status}: {issue.title}")
 
         say(bot, issues["wrong"], f"/triage command `{RIGHT_COMMAND}`")
+        say(bot, issues["to confirm"], "/triage confirm")
         say(bot, issues["solve"], "/try 3.0.0 3.1.0")
         say(bot, issues["version-arrow"], "/test")
         click.echo("Sweeping")

@@ -73,7 +73,7 @@ def _verdict(claims: Claims, evidence: Evidence) -> Verdict:
         standing_in, notes = made_up_cases(made_up, claims, runs)
         cases, rulings = standing_in or cases, rulings + made_up
     elif any(case.proof for case in cases) and all(map(is_of_the_input, claims.failures)):
-        # A smaller stand-in may be mended while the operation that the log quotes is not.
+        # A smaller stand-in may be fixed while the operation that the log quotes is not.
         made_up = [rule_on(one, claims, runs, thorough=False) for one in candidates if one.is_in_no_input]
         cases += made_up_cases([one for one in made_up if one.status is Status.REPRODUCED], claims, runs)[0]
         rulings += made_up
