@@ -5,7 +5,7 @@ on:
   issues:
     types: [opened, edited, closed, reopened]
   issue_comment:
-    types: [created, edited]
+    types: [created, edited, deleted]
   workflow_run: # checks a pull request's fix once its wheels are built; this fires only in IREE's own repository
     workflows: [PkgCI]
     types: [completed]

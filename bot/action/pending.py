@@ -28,7 +28,7 @@ def is_idle(account: Account, tasks: list[Task]) -> bool:
     try:
         with account.repository(tasks[0].repository) as repository:
             thread = Thread.read(repository, tasks[0].number, account.login)
-            return not thread.reports and not missed_tasks(repository, thread, tasks[0].delivery, account.settings)
+            return not thread.own and not missed_tasks(repository, thread, tasks[0].delivery, account.settings)
     except GitHubError:
         return False  # the full run knows which faults to wait out
 

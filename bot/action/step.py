@@ -96,7 +96,7 @@ def _answer(bot: Bot, tasks: list[Task], outcome: Outcome) -> None:
 
 def _carry_quota(bot: Bot, task: Task) -> None:
     """A task may spend quota and leave the comment as it is. That an entry has expired is not worth an edit."""
-    with suppress(NotFound, ReadOnly), bot.repository(task.repository) as repository:
+    with suppress(NotFound, ReadOnly), bot.repository(task.repository, task.issue) as repository:
         visit = Visit.begin(bot, task, repository, Thread.read(repository, task.number, bot.account.login))
         if visit.memory and visit.thread.reports and Counter(visit.spent) - Counter(visit.memory.spent):
             publish_state(visit, visit.memory)

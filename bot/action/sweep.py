@@ -38,7 +38,8 @@ def sweep_repository(bot: Bot, name: str, release: bool, outcome: Outcome) -> No
         if spare_calls(repository) <= 0:
             outcome.lines.append("Too few of the hour's calls are left for a sweep.")
             return
-        refresh_history(bot, name, math.ceil(min(MAX_HISTORY_PAGES, SHARE_FOR_HISTORY * spare_calls(repository))))
+        pages = math.ceil(min(MAX_HISTORY_PAGES, SHARE_FOR_HISTORY * spare_calls(repository)))
+        refresh_history(bot, name, pages, drops_missing=True)
         _Sweep(bot, repository, sweep_target(bot, release=release), release, outcome).run()
 
 

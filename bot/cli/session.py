@@ -66,6 +66,7 @@ def open_session(reference: str, files: Path | None) -> Iterator[Session]:
             trusted=files is None and all(map(is_an_example, issues)),
             progress=progress,
             folders=True,
+            issue=f"{issues[0].repository}#{issues[0].number}" if on_github else "",
         ) as bench,
     ):
         yield Session(issues, bench, reference.lower().endswith(".jsonl"))

@@ -7,11 +7,13 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import Engine
 
+from bot.github.neighbours import tasks_for_neighbours
 from bot.github.visit import Bot
 from bot.github_api.account import EVENTS
-from bot.github_api.errors import GitHubError, NotFound, Unavailable
+from bot.github_api.errors import GitHubError, Unavailable
 from bot.github_api.repository import Json, Repository
 from bot.settings import Settings
+from bot.store.mentions import Mentions
 from bot.store.named_values import NamedValues
 from bot.store.verdicts import Verdicts
 from bot.tasks.events import tasks_for_event
@@ -73,14 +75,13 @@ def known_repositories(bot: Bot) -> list[str]:
     return list(bot.settings.triage_repositories or Verdicts(bot.engine).repositories())
 
 
-def refresh_visibility(bot: Bot, name: str) -> None:
-    """No event says that a repository went private, or that the App was removed from it."""
-    try:
-        with bot.repository(name) as repository:
-            private = repository.api.doubting_404(repository.about).private
-    except NotFound:
-        private = True
-    Verdicts(bot.engine).set_private(name, private)
+def refresh_visibility(bot: Bot, name: str) -> list[Task]:
+    """No event says that a repository went private. Returns tasks for the issues elsewhere that list its issues."""
+    about = bot.look_up(name, must_be_installed=name in Verdicts(bot.engine).repositories())
+    if about and not about.private:
+        return []
+    listing = Mentions(bot.engine).from_outside(about.name if about else name)
+    return tasks_for_neighbours(listing, f"{name} private {datetime.now(UTC):%F}")
 
 
 def _issue_tasks(settings: Settings, name: str, issue: Json, since: datetime) -> list[Task]:

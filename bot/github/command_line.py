@@ -12,7 +12,7 @@ from bot.followups.findings import Findings
 from bot.github.accepted_build import held_builds
 from bot.github.confirming import after_reopening, with_state
 from bot.github.memo import memo_in
-from bot.github.publish import publish
+from bot.github.publish import POSTED_BY_HAND, publish
 from bot.github.state import IssueState
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
@@ -64,8 +64,8 @@ def post(
     if triage.target and triage.target.release in held_builds(engine):
         raise TriageError(f"the sweep of {triage.target.release} is held; release it, or name another with --compiler")
     bot = Bot.create(settings, engine)
-    task = Task(Kind.TRIAGE, repository_name(issue.repository), issue.number, cause="run --post")
-    with bot.repository(task.repository) as repository:
+    task = Task(Kind.TRIAGE, repository_name(issue.repository), issue.number, cause=POSTED_BY_HAND)
+    with bot.repository(task.repository, task.issue) as repository:
         visit = Visit.begin(bot, task, repository, Thread.read(repository, task.number, bot.account.login))
         if not visit.writable:
             raise TriageError(f"{task.issue} is locked, or its repository is archived")

@@ -74,6 +74,8 @@ def _carry_out(visit: Visit) -> list[Task]:
 def _stands(visit: Visit) -> bool:
     """A command may have been withdrawn, or overtaken by a stop, while it waited."""
     task, thread = visit.task, visit.thread
+    if task.reply_key in visit.state.deleted_replies:
+        return False
     return (
         visit.writable and thread.still_says(task.comment_id, task.line) and task.comment_id >= (thread.stopped_by or 0)
     )

@@ -13,6 +13,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class SilentRepository(Repository):
     withheld: Withheld
+    owner: str  # the issue that is being worked on
 
     def create_comment(self, number: int, body: str) -> Json:
         marker = body.partition("-->")[0]
@@ -39,4 +40,4 @@ class SilentRepository(Repository):
 
     def _withhold(self, write: str, text: str) -> None:
         log.info("withheld", extra={"write": self.name + write})
-        self.withheld.record(self.name + write, text)
+        self.withheld.record(self.name + write, text, self.owner)

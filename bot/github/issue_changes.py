@@ -6,9 +6,11 @@ from bot.github.publish import publish
 from bot.github.state import IssueState
 from bot.github.stored_verdict import index, note_state, save_verdict
 from bot.github.visit import Visit
+from bot.github_api.errors import OverQuota
 from bot.report.material import material_in
 from bot.report.report import read_report
 from bot.status import PROVEN, Status
+from bot.store.history import History
 from bot.tasks.task import Kind
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request
@@ -24,13 +26,16 @@ def keep_current(visit: Visit) -> None:
     elif visit.welcome and _is_newly_closed_with_a_proof(visit):
         visit.charge()
         _triage(visit, memory)
-    elif memory and memory.digest == visit.digest:
+    elif memory and memory.digest == visit.digest and not visit.lacks_its_comment:
         log.info("nothing new")
-    elif visit.thread.issue.state != "open" or not visit.welcome or not (edited or memory):
+    elif visit.may_post and (edited or memory):
+        _charge_for_reading(visit)
+        _triage(visit, None if edited or visit.lacks_its_comment else memory)
+    elif edited and not visit.bot.is_action:  # which would have to write in the comment to note the charge
+        _charge_for_reading(visit)
         index(visit)
-    else:
-        visit.charge()
-        _triage(visit, None if edited else memory)
+    elif not visit.task.comment_id or (memory and memory.is_erased):
+        index(visit)
 
 
 def take_in(visit: Visit) -> None:
@@ -44,6 +49,15 @@ def take_in(visit: Visit) -> None:
             publish(visit, triage, Request())
         else:
             save_verdict(visit, triage, visit.findings(triage), IssueState(), posted=False)
+
+
+def _charge_for_reading(visit: Visit) -> None:
+    try:
+        visit.charge()
+    except OverQuota:
+        if not visit.verdict:  # nothing says what its entry was made of, so that cannot wait for the quota
+            History(visit.bot.engine).forget(visit.task.repository, visit.task.number)
+        raise
 
 
 def _is_no_longer_confirmed(visit: Visit) -> bool:

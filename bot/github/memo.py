@@ -28,7 +28,7 @@ def with_memo(comment: str, memory: IssueState, findings: Findings | None) -> st
         return whole
     while len(whole := _append(comment, state)) > MAX_COMMENT and (state.experiments or state.spent):
         state = replace(state, experiments=state.experiments[1:], spent=state.spent[not state.experiments :])
-    return whole
+    return whole if len(whole) <= MAX_COMMENT else _append(comment, replace(state, excerpts=None))
 
 
 def read_memo(comment: str) -> tuple[IssueState | None, Findings | None]:

@@ -6,15 +6,17 @@ from bot.comment.markdown import render
 from bot.comment.render import render_comment
 from bot.followups.findings import Findings, labels_for
 from bot.github.briefing import row_copy
+from bot.github.excerpting import quoted_from
 from bot.github.labels import apply_labels
 from bot.github.state import IssueState
 from bot.github.stored_verdict import save_verdict
-from bot.github.thread import Order, reply_marker
+from bot.github.thread import Order, reply_marker, with_notes
 from bot.github.visit import Visit
 from bot.github_api.repository import CONFIG_PATH
 from bot.tasks.task import StartOver, Task
 from bot.triage.result import Request, Triage
 
+POSTED_BY_HAND = "run --post"  # as a task's cause
 _MAX_FAULT = 300
 
 
@@ -33,6 +35,10 @@ def write_verdict(
     state = state.after_asking(triage, visit.thread.last_comment, visit.thread.closed_at)
     if not (asked or triage.is_worth_saying or visit.thread.reports):
         return state
+    if visit.memory and not (asked or visit.thread.reports or visit.may_post or visit.task.cause == POSTED_BY_HAND):
+        return replace(state, labels=apply_labels(visit, labels_for(triage, findings, visit.config)))
+    quoted = (text for note in (*triage.notes, *triage.loose_ends, *triage.asks) for text in note.quoted)
+    visit.note_taken(quoted_from(visit.thread, *quoted))
     state = replace(state, row=row_copy(visit.memory, triage, findings) if visit.bot.is_action else None)
     wanted, present = labels_for(triage, findings, visit.config), set(map(str.casefold, visit.thread.issue.labels))
     # Noted before they are put on, as one that is on the issue but not in the state would never be taken off.
@@ -76,12 +82,12 @@ def _text(triage: Triage, findings: Findings, config_fault: str | None) -> str:
 
 
 def _write_comment(visit: Visit, text: str, state: IssueState) -> IssueState:
-    state = replace(state, spent=visit.spent or state.spent)
-    body = visit.store.in_comment(text, state)
+    state = replace(state, spent=visit.spent or state.spent, has_comment=not visit.bot.settings.triage_dry_run)
+    body = visit.store.in_comment(text, state, visit.thread)
     if not visit.thread.reports:
         visit.thread = visit.thread.with_comment(visit.repository.create_comment(visit.task.number, body))
     elif _normal((current := visit.thread.reports[0])["body"]) != _normal(body):
-        visit.repository.edit_comment(current["id"], body)
+        visit.repository.edit_comment(current["id"], with_notes(current, body))
         visit.thread = visit.thread.with_comment(current | {"body": body})
     return state
 

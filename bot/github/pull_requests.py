@@ -170,7 +170,7 @@ def _checks_of(
 
 def _subject(bot: Bot, repository: str, number: int) -> str | None:
     """None for an issue that is not worth a job. The Action has no verdicts at hand, and its job reads the comment."""
-    if not bot.settings.serves(repository):
+    if not bot.serves(repository):
         return None
     if verdict := Verdicts(bot.engine).get(repository, number):
         is_failing = verdict.posted and verdict.state == "open" and verdict.status in FAILING

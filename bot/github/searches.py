@@ -68,8 +68,8 @@ def follow_up(visit: Visit) -> None:
             findings = _searched(visit, triage, bench, _UNASKED[kind])
         except GitHubError:
             raise
-        except TriageError as error:
-            log.info("nothing found", extra={"reason": str(error)})
+        except TriageError:
+            log.info("nothing found")  # the reason may quote the issue, and a log cannot be erased
         else:
             publish(visit, triage, memory.standing_request, findings)
 

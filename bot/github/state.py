@@ -16,6 +16,7 @@ from bot.issue.confirmation import Confirmation, Question
 from bot.issue.corrections import Aspect, Correction
 from bot.status import PROVEN, Status
 from bot.store.brief import RowCopy, UnixTime
+from bot.tasks.excerpts import Excerpts
 from bot.tasks.task import Kind, digest
 from bot.triage.result import Request, Triage, compiler_of
 from bot.verdict.decide import RULES
@@ -57,6 +58,9 @@ class IssueState:
     confirmation: Confirmation | None = None
     withdrawn_close: str = ""  # the time of a close that confirms nothing any more, as GitHub writes it
     next_for: Who | None = None  # whom the comment asks to act
+    excerpts: Excerpts | None = None  # in the comment's copy, those that it shows; the database has all
+    deleted_replies: tuple[str, ...] = ()  # the keys of replies that quoted removed text, and are not owed again
+    has_comment: bool = False  # one was posted, and is posted again if it is deleted
 
     @property
     def request(self) -> Request:
@@ -74,6 +78,11 @@ class IssueState:
     @property
     def is_proven_by_older_rules(self) -> bool:
         return self.baseline in PROVEN and self.rules < RULES
+
+    @property
+    def is_erased(self) -> bool:
+        """Whether text was removed from the issue since the verdict was given."""
+        return self.baseline is not None and not self.subject
 
     def is_about(self, triage: Triage) -> bool:
         """Whether the triage has the input, the failure and the result of the standing verdict."""

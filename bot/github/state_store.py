@@ -9,12 +9,15 @@ from bot.comment.render import with_experiments
 from bot.comment.tried_workaround import with_workarounds
 from bot.followups.findings import Findings
 from bot.github.briefing import milestones_in
+from bot.github.excerpting import strings_in
 from bot.github.memo import memo_in, with_memo, without_memo
 from bot.github.state import IssueState
 from bot.github.thread import Thread
 from bot.status import FAILING
+from bot.store.excerpts import StoredExcerpts
 from bot.store.milestones import Milestones
 from bot.store.verdicts import Details, Verdict, Verdicts
+from bot.tasks.excerpts import Excerpts, link_marks, packed, unpacked, word_marks
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,10 @@ class StateStore:
     engine: Engine
     repository: str
     number: int
+
+    @property
+    def excerpts(self) -> StoredExcerpts:
+        return StoredExcerpts(self.engine, self.repository, self.number)
 
     def load(self, thread: Thread) -> tuple[Verdict | None, IssueState | None]:
         """The database is written last, so it never claims what a failed job left undone, and is read first."""
@@ -57,10 +64,20 @@ class StateStore:
     def _note_milestones(self, state: IssueState) -> None:
         Milestones(self.engine).note(self.repository, self.number, milestones_in(state, datetime.now(UTC)))
 
-    @staticmethod
-    def in_comment(comment: str, state: IssueState) -> str:
+    def in_comment(self, comment: str, state: IssueState, thread: Thread) -> str:
         """The comment with this state in the place of any that it had."""
-        return with_memo(_with_what_was_asked(without_memo(comment), state), state, state.findings)
+        text = _with_what_was_asked(without_memo(comment), state)
+        if taken := self.excerpts.get() or state.excerpts:
+            replies = (reply["body"] for reply, _ in thread.marked_replies)
+            shown = word_marks(text, *replies, *strings_in(state)) & word_marks(*thread.texts) & unpacked(taken.words)
+            links = link_marks(*thread.texts) & unpacked(taken.links)
+            state = replace(state, excerpts=Excerpts(packed(shown), packed(links), _holders(thread, taken)))
+        return with_memo(text, state, state.findings)
+
+
+def _holders(thread: Thread, taken: Excerpts) -> tuple[int, ...]:
+    present = {comment["id"] for comment in thread.comments}
+    return tuple(comment for comment in taken.comments if comment in present)
 
 
 def _with_what_was_asked(comment: str, state: IssueState) -> str:

@@ -13,14 +13,13 @@ from bot.diagnosis.log import read_failure
 from bot.followups.findings import Findings
 from bot.github.briefing import brief_of, known_from
 from bot.github.state import IssueState
-from bot.github.visit import Bot, Visit
+from bot.github.visit import Visit
 from bot.repository_config import RepositoryConfig
 from bot.store.brief import Brief
-from bot.store.history import History
+from bot.store.mentions import Mentions
 from bot.store.milestones import Milestone, Milestones
-from bot.store.search import words_of
+from bot.store.search import purge_search_index, words_of
 from bot.store.verdicts import MAX_EXTRA_BYTES, Details, Verdict, Verdicts
-from bot.tasks.task import Kind, Task
 from bot.triage.related import index_issue
 from bot.triage.result import Triage, compiler_of
 from bot.verdict.evidence import Evidence
@@ -72,6 +71,8 @@ def save_verdict(
     )
     visit.memory = replace(memory, findings=findings)
     visit.verdict = visit.store.save(visit.memory, verdict, _details(visit.config, triage, findings, synopsis))
+    listed = ((other.repository, other.number) for other in triage.related)
+    Mentions(visit.bot.engine).record(verdict.repository, verdict.number, listed)
     if brief.is_regression and not (old and Brief.from_json(old.brief).is_regression):
         Milestones(visit.bot.engine).note(verdict.repository, verdict.number, [(Milestone.REGRESSION, str(since), now)])
 
@@ -85,16 +86,16 @@ def note_state(visit: Visit) -> None:
         if (old.state, thread.issue.state) == ("closed", "open"):
             visit.mark_read("")
         Verdicts(visit.bot.engine).update(old.repository, old.number, **now)
+        if old.title != thread.issue.title:
+            with visit.bot.engine.begin() as connection:
+                purge_search_index(connection)
 
 
 def index(visit: Visit, triage: Triage | None = None) -> None:
-    failure = triage.failure if triage else None if visit.task.kind is Kind.TRIAGE else _stored_failure(visit)
-    index_issue(visit.bot.engine, visit.thread.issue, private=visit.about.private, failure=failure)
-
-
-def forget(bot: Bot, task: Task) -> None:
-    History(bot.engine).forget(task.repository, task.number)
-    Verdicts(bot.engine).forget(task.repository, task.number)
+    """With no triage, comments are left out: nothing would note what was taken from them."""
+    issue = visit.thread.issue if triage else replace(visit.thread.issue, comments=(), corrections=())
+    failure = triage.failure if triage else _stored_failure(visit)
+    index_issue(visit.bot.engine, issue, private=visit.about.private, failure=failure)
 
 
 def _details(config: RepositoryConfig, triage: Triage, findings: Findings, synopsis: Synopsis) -> Details:

@@ -82,7 +82,7 @@ def sweep(
         accept(bot.engine, compiler)  # it stays so, should new rules hold its sweep now
     if issues is None:
         issues = Verdicts(bot.engine).worth_sweeping(datetime.now(UTC) - WATCHED_AFTER_CLOSING)
-    issues = [issue for issue in issues if bot.settings.serves(issue[0])]
+    issues = [issue for issue in issues if bot.serves(issue[0])]
     checked = {(check.repository, check.number) for check in sweeps.checks(compiler)}
     pending = set(issues) - (checked - Verdicts(bot.engine).judged_before(RULES))
     run([_task(Kind.RECHECK, *issue, compiler) for issue in issues if issue in pending])

@@ -9,19 +9,24 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
 from bot.errors import TriageError
+from bot.github.admission import admit
 from bot.github.command_runner import give_up, obey
+from bot.github.confirming import with_state
+from bot.github.erasure import erase_removed
 from bot.github.issue_changes import keep_current, take_in
+from bot.github.neighbours import neighbours_of, neighbours_with_an_old_title, unlist_outdated
 from bot.github.pull_requests import check_fix, checks_due
 from bot.github.searches import follow_up, wanted_follow_ups
-from bot.github.stored_verdict import forget
 from bot.github.sweep import announce, recheck
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.errors import NotFound, ReadOnly, Unavailable
 from bot.github_api.repository import About, Repository
 from bot.issue.issue import issue_from_json
-from bot.store.verdicts import Verdicts
-from bot.tasks.task import Kind, StartOver, Task
+from bot.store.erasure import erase, erase_cached
+from bot.store.excerpts import StoredExcerpts
+from bot.store.repositories import Repositories
+from bot.tasks.task import Kind, StartOver, Task, digest
 
 _HANDLERS: dict[Kind, Callable[[Visit], list[Task] | None]] = {
     Kind.TRIAGE: keep_current,
@@ -36,6 +41,7 @@ _HANDLERS: dict[Kind, Callable[[Visit], list[Task] | None]] = {
     Kind.ANNOUNCE: announce,
     Kind.SURVEY: take_in,
     Kind.ADOPT: take_in,
+    Kind.UNLIST: lambda _: None,  # any task begins with that
 }
 _MAY_WANT_FOLLOW_UPS = (Kind.TRIAGE, Kind.REFRESH, Kind.COMMAND, Kind.ANNOUNCE, Kind.BISECT)
 MAX_MISSES = 7  # with the default waits, a 404 has then lasted four minutes
@@ -58,12 +64,12 @@ def perform(bot: Bot, task: Task) -> list[Task]:
     """Do one task, and return those that follow from it. After any exception it is safe to call again."""
     if task.kind is Kind.PULL_REQUEST:
         return checks_due(bot, task)
-    if not bot.settings.serves(task.repository):
+    if not bot.serves(task.repository):
         return []
     reached = False
     try:
-        with bot.repository(task.repository) as repository:
-            about, reached = repository.about(), True
+        with bot.repository(task.repository, task.issue) as repository:
+            about, reached = bot.identify(repository), True
             return [replace(following, misses=0) for following in _perform(bot, task, repository, about)]
     except (NotFound, ReadOnly) as error:
         # A repository that is gone would cost each sweep many calls an issue, and the next sweep makes up for a miss.
@@ -122,31 +128,64 @@ def _patiently(bot: Bot, task: Task) -> list[Task]:
 
 
 def _perform(bot: Bot, task: Task, repository: Repository, about: About) -> list[Task]:
-    login = bot.account.login
+    if about.name != task.repository:
+        return [replace(task, repository=about.name)]
+    stored = StoredExcerpts(bot.engine, task.repository, task.number)
+    erased_at = stored.erased_at()
     try:
-        thread = Thread.read(repository, task.number, login)
+        record = repository.issue(task.number)
+        found = issue_from_json(record)
+        if (found.repository, found.number) != (task.repository, task.number):
+            # What was last heard of the repository may be from before a renaming.
+            if (now := bot.identify(repository, afresh=True)).name != task.repository:
+                return _perform(bot, task, repository, now)
+            return _forget(bot, task)  # the transfer is followed by an `opened` event of its own
+        if record.get("pull_request") or not admit(bot, task, repository, record):
+            return []
+        thread = Thread.read(repository, task.number, bot.account.login, record)
     except NotFound as error:
         if not _is_final(error, task):
             raise
-        log.info("the issue is gone")
-        forget(bot, task)
-        return []
-    found = issue_from_json(thread.record)
-    if (found.repository, found.number) != (task.repository, task.number):
-        log.info("the issue has moved")
-        forget(bot, task)
-        # A transfer is followed by an `opened` event of its own; a renaming is not.
-        return [replace(task, repository=about.name)] if about.name != task.repository else []
-    if thread.record.get("pull_request"):
-        return []
+        return _forget(bot, task)
 
     visit = Visit.begin(bot, task, repository, thread)
     if visit.verdict and visit.verdict.private != about.private:
-        Verdicts(bot.engine).set_private(task.repository, about.private)
-    for copy in thread.surplus if visit.writable else ():
-        repository.delete_comment(copy["id"])
+        Repositories(bot.engine).set_private(task.repository, about.private)
+    if not task.is_aside:
+        return _work(visit)
     try:
-        following = _HANDLERS[task.kind](visit) or []
+        return _handle(visit)
+    finally:
+        if stored.erased_at() != erased_at:  # while it ran, on the text as it was before
+            erase_cached(bot.engine, task.issue)
+
+
+def _work(visit: Visit) -> list[Task]:
+    """Do a task that has the issue's turn. What must be taken back comes first, as it waits for nothing."""
+    task = visit.task
+    for copy in visit.thread.surplus if visit.writable else ():
+        visit.repository.delete_comment(copy["id"])
+        visit.thread = visit.thread.without_comment(copy["id"])
+    erase_removed(visit)
+    visit.thread = with_state(visit.thread, visit.state)
+    unlist_outdated(visit)
+    if neighbours := neighbours_with_an_old_title(visit):
+        return [*neighbours, replace(task, cause=digest(task.cause, "retitled"), delay=0)]  # they wait for no quota
+    following = _handle(visit)
+    if visit.lacks_its_comment and task.kind not in (Kind.TRIAGE, Kind.REFRESH, Kind.RECHECK):
+        following.append(Task(Kind.REFRESH, task.repository, task.number, task.key, sender=task.sender))
+    return following
+
+
+def _handle(visit: Visit) -> list[Task]:
+    try:
+        following = _HANDLERS[visit.task.kind](visit) or []
     except StartOver as again:
         return [again.task]
-    return following + (wanted_follow_ups(visit) if task.kind in _MAY_WANT_FOLLOW_UPS else [])
+    return following + (wanted_follow_ups(visit) if visit.task.kind in _MAY_WANT_FOLLOW_UPS else [])
+
+
+def _forget(bot: Bot, task: Task) -> list[Task]:
+    log.info("the issue is gone")
+    erase(bot.engine, task.repository, task.number, is_gone=True)
+    return neighbours_of(bot, task)

@@ -14,12 +14,16 @@ from bot.issue.corrections import Correction
 from bot.issue.issue import BOT_MARKER, Issue, issue_from_json
 from bot.secrets import without_secrets
 from bot.tasks.events import is_bot
-from bot.tasks.slash import find_commands, without_commands
-from bot.tasks.task import digest
+from bot.tasks.slash import MAX_COMMENT, find_commands, without_commands
+from bot.tasks.task import command_key, digest
 
 Order = Literal["stop", "resume"]
 
 _REPLY = re.compile(re.escape(BOT_MARKER) + r":reply (?P<key>[\w.-]+)(?: (?P<order>stop|resume) (?P<by>\d{1,20}))? -->")
+
+_START = re.compile(rf"^{re.escape(BOT_MARKER)}(?: -->|:reply |:ledger )", re.MULTILINE)
+_MEMO = re.compile(rf"^{re.escape(BOT_MARKER)}:memo [A-Za-z0-9+/=]+ -->", re.MULTILINE)
+_FOOTER = "<sub>`/retest"
 
 log = logging.getLogger(__name__)
 
@@ -41,8 +45,8 @@ class Thread:
     question: Question | None = None
 
     @classmethod
-    def read(cls, repository: Repository, number: int, login: str) -> Self:
-        thread = cls(repository.issue(number), repository.comments(number), login)
+    def read(cls, repository: Repository, number: int, login: str, record: Json | None = None) -> Self:
+        thread = cls(record or repository.issue(number), repository.comments(number), login)
         # The reporter steers whatever their role, and a command asks about its own sender.
         others = {login_of(one.get("user")) for one in thread._said} - {login_of(thread.record.get("user"))}
         return replace(thread, maintainers=_maintainers_among(others, repository))
@@ -56,6 +60,11 @@ class Thread:
             return issue
         comments = (replace(one, from_member=one.author.lower() in self.maintainers) for one in issue.comments)
         return replace(issue, comments=tuple(comments))
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """All that people have written, commands included."""
+        return [without_secrets(self.record.get("title") or ""), text_of(self.record), *map(text_of, self.by_people)]
 
     @property
     def digest(self) -> str:
@@ -87,55 +96,89 @@ class Thread:
     @property
     def reports(self) -> list[Json]:
         """The bot's main comment, oldest first should there be several."""
-        return [comment for comment in self._own if not _REPLY.match(comment["body"])]
+        return [comment for comment in self.own if not _REPLY.match(comment["body"])]
 
     def replies(self, key: str) -> list[Json]:
-        return [comment for comment, marker in self._replies if marker["key"] == key]
+        return [comment for comment, marker in self.marked_replies if marker["key"] == key]
 
     def reply_starting(self, line: str) -> Json | None:
-        return next((one for one, _ in self._replies if one["body"].splitlines()[1:2] == [line]), None)
+        return next((one for one, _ in self.marked_replies if one["body"].splitlines()[1:2] == [line]), None)
 
     @property
     def surplus(self) -> list[Json]:
         """Second copies, from a create that took effect long after it timed out."""
-        keys = dict.fromkeys(marker["key"] for _, marker in self._replies)
+        keys = dict.fromkeys(marker["key"] for _, marker in self.marked_replies)
         return self.reports[1:] + [copy for key in keys for copy in self.replies(key)[1:]]
 
     @property
     def stopped_by(self) -> int | None:
         """The id of the comment that told the bot to stop, unless a later one woke it."""
-        orders = [(int(marker["by"]), marker["order"]) for _, marker in self._replies if marker["order"]]
+        orders = [(int(marker["by"]), marker["order"]) for _, marker in self.marked_replies if marker["order"]]
         comment_id, order = max(orders, default=(0, "resume"))
         return comment_id if order == "stop" else None
 
     def still_says(self, comment_id: int, line: str) -> bool:
         return line in self.commands_of(comment_id)
 
+    def has_command(self, key: str) -> bool:
+        """Whether the command that a reply's key names is still there."""
+        comment_id = int(key.partition("-")[0])
+        return any(command_key(comment_id, line) == key for line in self.commands_of(comment_id))
+
     def commands_of(self, comment_id: int) -> list[str]:
-        return next((find_commands(text_of(one)) for one in self._by_people if one["id"] == comment_id), [])
+        return next((find_commands(text_of(one)) for one in self.by_people if one["id"] == comment_id), [])
 
     def with_comment(self, comment: Json) -> Self:
         others = [one for one in self.comments if one["id"] != comment["id"]]
         return replace(self, comments=sorted([*others, comment], key=lambda one: one["id"]))
 
+    def without_comment(self, comment_id: int) -> Self:
+        return replace(self, comments=[comment for comment in self.comments if comment["id"] != comment_id])
+
     @cached_property
-    def _own(self) -> list[Json]:
+    def own(self) -> list[Json]:
+        """The bot's comments. What a person has added to one is under `above` and `below`, and not in its `body`."""
+        return [_apart_from_notes(comment) for comment in self.comments if self._is_own(comment)]
+
+    def _is_own(self, comment: Json) -> bool:
         # Anyone can paste the marker, and a token may be a person's, so it takes both.
-        return [one for one in self.comments if _is_marked(one) and login_of(one.get("user")) == self.login]
+        if login_of(comment.get("user")) != self.login:
+            return False
+        # Another workflow's comment may quote a stranger's marker, but the bot's own has text above only after an edit.
+        was_edited = comment.get("updated_at") != comment.get("created_at")
+        return _is_marked(comment) or (was_edited and _START.search(comment.get("body") or "") is not None)
 
     @property
-    def _replies(self) -> list[tuple[Json, re.Match[str]]]:
-        return [(comment, marker) for comment in self._own if (marker := _REPLY.match(comment["body"]))]
+    def marked_replies(self) -> list[tuple[Json, re.Match[str]]]:
+        return [(comment, marker) for comment in self.own if (marker := _REPLY.match(comment["body"]))]
 
-    @property
+    @cached_property
     def _said(self) -> list[Json]:
         return [
-            one | {"body": text} for one in self._by_people if (text := without_commands(one.get("body") or "")).strip()
+            one | {"body": text} for one in self.by_people if (text := without_commands(one.get("body") or "")).strip()
         ]
 
-    @property
-    def _by_people(self) -> list[Json]:
-        return [one for one in self.comments if not is_bot(one.get("user")) and not _is_marked(one)]
+    @cached_property
+    def by_people(self) -> list[Json]:
+        others = (comment for comment in self.comments if not is_bot(comment.get("user")))
+        return [comment for comment in others if not _is_marked(comment) and not self._is_own(comment)]
+
+
+def with_notes(comment: Json, body: str) -> str:
+    """A new body for one of the bot's comments, between the notes that people have added, while those fit."""
+    whole = comment.get("above", "") + body + comment.get("below", "")
+    return whole if len(whole) <= MAX_COMMENT else body
+
+
+def _apart_from_notes(comment: Json) -> Json:
+    text = comment["body"]
+    start = _START.search(text)
+    above, body = (text[: start.start()], text[start.start() :]) if start else ("", text)
+    # Quoted text could hold a memo, but never below the footer. GitHub's editor changes the line ends.
+    body, below = body.replace("\r\n", "\n"), ""
+    if not _REPLY.match(body) and (memo := _MEMO.search(body, max(0, body.rfind(_FOOTER)))):
+        body, below = body[: memo.end()], body[memo.end() :].rstrip()
+    return {"above": above, "below": below} | comment | {"body": body}
 
 
 def text_of(post: Json) -> str:

@@ -24,9 +24,7 @@ class TriedIssue:
 def issues_to_try(bot: Bot, repository: str | None) -> list[tuple[str, int]]:
     """Every open issue of a repository or, with none named, those that the bot has a reproducer of."""
     if repository is None:
-        return [
-            issue for issue in Verdicts(bot.engine).worth_sweeping(datetime.now(UTC)) if bot.settings.serves(issue[0])
-        ]
+        return [issue for issue in Verdicts(bot.engine).worth_sweeping(datetime.now(UTC)) if bot.serves(issue[0])]
     with bot.repository(repository) as source:
         return [(repository, issue["number"]) for page in source.issue_pages(state="open") for issue in page.body]
 

@@ -32,6 +32,7 @@ class About:
     name: str  # differs from the name asked for after a renaming
     private: bool
     archived: bool
+    id: int
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,15 @@ class Repository:
     name: str
     cache: Cache
 
-    def about(self) -> About:
+    def about(self, afresh: bool = False) -> About:
         def fetch() -> About:
             found = self._call("GET", "")
-            return About(found["full_name"].lower(), bool(found.get("private")), bool(found.get("archived")))
+            return About(
+                found["full_name"].lower(), bool(found.get("private")), bool(found.get("archived")), found["id"]
+            )
 
+        if afresh:
+            self.cache.forget(("about", self.name))
         return self.cache.get(("about", self.name), FRESH_SECONDS, fetch)
 
     def config(self) -> tuple[RepositoryConfig, str | None]:

@@ -1,7 +1,7 @@
 """What a person has told the bot that it got wrong. It is stored as given, and never recomputed."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -24,6 +24,7 @@ class Correction:
     by: str  # a login
     by_maintainer: bool = False
     at: int = 0  # Unix time
+    source: str = field(default="", compare=False)  # the key of the command that made it, with which it goes
 
     def replaces(self, other: "Correction") -> bool:
         """An issue has one of each aspect, but any number of unrelated issues."""

@@ -45,6 +45,7 @@ def attempt(bot: Bot, queue: Queue, job: Job, interrupted: bool = False) -> str 
             return _after_failure(bot, queue, job, error)
         log.info("job done", extra={"seconds": round(time.monotonic() - started, 3)})
         with suppress(SQLAlchemyError):
+            queue.drop_text(job)
             metrics.count_success(bot.engine, task)
         return None
 
@@ -72,4 +73,6 @@ def _after_failure(bot: Bot, queue: Queue, job: Job, error: Exception) -> str | 
         job, delay = replace(job, task=error.again), error.seconds
     log.warning("job postponed", extra={"reason": reason, "seconds": round(delay, 1)}, exc_info=not expected)
     queue.enqueue(replace(job, serial=job.serial + 1, strikes=strikes), delay)
+    with suppress(SQLAlchemyError):
+        queue.drop_text(job)
     return None

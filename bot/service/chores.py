@@ -20,6 +20,7 @@ from bot.service.queue import Queue
 from bot.settings import MB
 from bot.status import FAILING
 from bot.store.downloads import Downloads
+from bot.store.repositories import Repositories
 from bot.store.results import Results
 from bot.store.spending import Spending
 from bot.store.sweeps import Sweeps, SweepState
@@ -83,14 +84,20 @@ def _poll_pull_requests(bot: Bot, queue: Queue) -> None:
 
 
 def _catch_up(bot: Bot, queue: Queue) -> None:
+    def check_visibility(name: str) -> None:
+        for task in catch_up.refresh_visibility(bot, name):
+            queue.submit(task)
+
     def one_repository(name: str) -> None:
-        catch_up.refresh_visibility(bot, name)
         if not bot.account.is_app:
             now = datetime.now(UTC)
             for task in catch_up.missed_tasks(bot, name, now):
                 queue.submit(task)
             catch_up.caught_up(bot, name, now)
 
+    # Those that are no longer served too, and upstreams: their issues are still shown.
+    for name in dict.fromkeys((*bot.settings.triage_repositories, *Repositories(bot.engine).stored())):
+        _carefully("catch-up", partial(check_visibility, name))
     for name in catch_up.known_repositories(bot):
         _carefully("catch-up", partial(one_repository, name))
     if bot.account.is_app and (count := catch_up.redeliver_failed(bot)):

@@ -48,10 +48,14 @@ class ServiceCollector(Collector):
 
     def collect(self) -> Iterator[Metric]:
         engine = self.workers.engine
-        marks, counts, sweep = NamedValues(engine).numbers(), Verdicts(engine).counts(), Sweeps(engine).latest()
+        marks, counts, sweep = (
+            NamedValues(engine).numbers(),
+            Verdicts(engine).counts(with_private=False),
+            Sweeps(engine).latest(),
+        )
         yield _by_label("triage_queue_depth", "Jobs in the queue.", "state", self.queue.depth())
         verdicts = {status.value: counts.get(status, 0) for status in Status}
-        yield _by_label("triage_verdicts", "Issues by their latest verdict.", "status", verdicts)
+        yield _by_label("triage_verdicts", "Public issues by their latest verdict.", "status", verdicts)
         yield GaugeMetricFamily("triage_live_workers", "Workers whose lease holds.", len(self.workers.live()))
         unable = len(self.workers.sandbox_faults())
         yield GaugeMetricFamily("triage_workers_without_sandbox", "Live workers that can compile nothing.", unable)

@@ -17,6 +17,7 @@ from sqlalchemy import ColumnElement, Engine, Text, column, false, func, select,
 
 from bot.settings import Settings
 from bot.store.database import explained, open_database
+from bot.store.job_rows import ACTIVE, TURN_SUFFIX, replace_argument
 from bot.tasks.task import Priority, Task
 
 APPLICATION = "iree-triage"
@@ -27,7 +28,6 @@ JOB, TURN, CHORE = "job", "turn", "chore"
 
 # Deleting a job lets its delivery be queued again, and GitHub can resend one for three days.
 KEPT_DONE, KEPT_PARKED = timedelta(days=4), timedelta(days=30)
-_ACTIVE = ["ENQUEUED", "DELAYED", "PENDING"]
 _PARKED = ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 _BATCH = 500
 
@@ -71,7 +71,7 @@ class Job:
     def on_background(self) -> EnqueueOptions:
         return {
             "workflow_name": TURN,
-            "workflow_id": f"{self.id}/turn",
+            "workflow_id": self.id + TURN_SUFFIX,
             "queue_name": BACKGROUND,
             "priority": self.task.priority.value,
             "app_version": VERSION,
@@ -89,7 +89,7 @@ class Queue:
     """Make one after forking. A `patient` one waits for a lost database, where another raises."""
 
     def __init__(self, settings: Settings, engine: Engine, patient: bool = False) -> None:
-        self._engine, self._patient = engine, patient
+        self.engine, self._patient = engine, patient
         # Writers that meet in SQLite sleep for longer than a write takes, so a process's threads take turns here.
         self._turn = threading.Lock() if engine.name == "sqlite" else nullcontext()
         self._client = DBOSClient(
@@ -120,12 +120,18 @@ class Queue:
             if self._patient:
                 self._client.enqueue(options, job.to_json())
             else:
-                with self._engine.begin() as connection:  # on its own, DBOS would wait out a lock for ever
+                with self.engine.begin() as connection:  # on its own, DBOS would wait out a lock for ever
                     self._client.enqueue_in_transaction(connection, options, job.to_json())
+
+    def drop_text(self, job: Job) -> None:
+        """Take what came from its issue out of the stored arguments of a job that has no more need of it."""
+        if job.task.line or job.task.found or job.task.removed:
+            with self._turn, self.engine.begin() as connection:
+                replace_argument(connection, job.id, replace(job, task=job.task.without_text()).to_json())
 
     def check_writable(self) -> None:
         """Takes the locks that storing a job takes, and changes nothing."""
-        with self._turn, self._engine.begin() as connection:
+        with self._turn, self.engine.begin() as connection:
             connection.execute(update(self._jobs).where(false()).values(name=JOB))
 
     def submit_chore(self, name: str, *arguments: str) -> None:
@@ -145,7 +151,7 @@ class Queue:
             self.submit(task)
         jobs = self._jobs.c
         for kind in {task.kind for task in tasks}:
-            theirs = jobs.status.in_(_ACTIVE), jobs.name == TURN, jobs.workflow_uuid.startswith(f"{kind}/")
+            theirs = jobs.status.in_(ACTIVE), jobs.name == TURN, jobs.workflow_uuid.startswith(f"{kind}/")
             while left := self._count(*theirs):
                 if on_left:
                     on_left(left)
@@ -168,7 +174,7 @@ class Queue:
 
     def busy_workers(self) -> set[str]:
         query = select(self._jobs.c.executor_id).where(self._jobs.c.status == "PENDING").distinct()
-        with self._engine.connect() as connection:
+        with self.engine.connect() as connection:
             return set(connection.scalars(query))
 
     def parked(self, limit: int | None = 1000) -> list[Parked]:
@@ -185,6 +191,7 @@ class Queue:
 
     def retry(self, job: Job) -> None:
         self.enqueue(replace(job, serial=job.serial + 1, strikes=0), delay=0)
+        self.drop_text(job)
         self._client.delete_workflow(job.id)
 
     def prune(self, now: datetime) -> None:
@@ -196,5 +203,5 @@ class Queue:
                 self._client.delete_workflows([one.workflow_id for one in old])
 
     def _count(self, *conditions: ColumnElement[bool]) -> int:
-        with self._engine.connect() as connection:
+        with self.engine.connect() as connection:
             return connection.scalar(select(func.count()).select_from(self._jobs).where(*conditions)) or 0

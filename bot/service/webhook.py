@@ -14,7 +14,8 @@ from bot.errors import TriageError
 from bot.service.deadline import Deadline
 from bot.service.queue import Queue
 from bot.settings import Settings
-from bot.tasks.events import tasks_for_event
+from bot.store.repositories import Repositories
+from bot.tasks.events import repository_in, tasks_for_event
 from bot.tasks.task import Task
 
 log = logging.getLogger(__name__)
@@ -35,7 +36,20 @@ def is_signed(secret: bytes, body: bytes, signature: str) -> bool:
 def webhook_routes(settings: Settings, queue: Queue, deadline: Deadline | None = None) -> Blueprint:
     routes, secret = Blueprint("webhook", __name__), webhook_secret(settings)
 
-    @(deadline or Deadline())
+    deadline = deadline or Deadline()
+
+    @deadline
+    def settings_for(payload: object) -> Settings:
+        """A listed repository that has been renamed is known by its id."""
+        repository = repository_in(payload)
+        if repository is None or settings.serves(repository[1]):
+            return settings
+        known = Repositories(queue.engine)
+        known.note_alias(*repository)
+        is_listed = any(map(settings.serves, known.names_of(repository[1])))
+        return settings.model_copy(update={"triage_repositories": (repository[1],)}) if is_listed else settings
+
+    @deadline
     def submit(tasks: list[Task]) -> None:
         for task in tasks:
             queue.submit(task)
@@ -49,7 +63,8 @@ def webhook_routes(settings: Settings, queue: Queue, deadline: Deadline | None =
             return {"error": "the signature is missing or wrong"}, 401
         delivery = delivery or hashlib.sha256(body).hexdigest()[:32]
         try:
-            tasks = tasks_for_event(event, _payload(body), delivery, settings)
+            payload = _payload(body)
+            tasks = tasks_for_event(event, payload, delivery, settings_for(payload))
         except TriageError as error:
             log.warning("bad delivery", extra={"delivery": delivery, "reason": str(error)})
             return {"error": str(error)}, 400

@@ -103,9 +103,11 @@ def _connect(address: str, connections: int, setup: Mapping[str, str]) -> Engine
         writing = {"timeout": 30, "isolation_level": "IMMEDIATE"}
         engine = create_engine(url, pool_size=connections, max_overflow=-1, connect_args=writing)
         sqlite_file.follow(engine, Path(str(url.database)))
-        statements = ["PRAGMA foreign_keys=ON"]
+        statements = ["PRAGMA foreign_keys=ON", "PRAGMA secure_delete=ON"]
     else:
         raise ValueError(url.get_backend_name())
+
+    engine.hide_parameters = True  # or a logged error would quote issues
 
     @event.listens_for(engine, "connect")
     def configure(connection: DBAPIConnection, _: object) -> None:

@@ -3,7 +3,7 @@
 import hashlib
 import zlib
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -58,6 +58,32 @@ class History:
                 delete(history_terms).where(history_terms.c.history_id.in_(select(history.c.id).where(this)))
             )
             connection.execute(delete(history).where(this))
+
+    def rename(self, old: str, new: str) -> None:
+        """Terms are hashed with their repository's name, so each entry is recorded anew."""
+        with self.engine.connect() as connection:
+            private = connection.scalar(select(repositories.c.private).filter_by(repository=old))
+            entries = [_entry(row) for row in connection.execute(select(history).filter_by(repository=old))]
+        moved = self.numbers(new)
+        self.record((replace(entry, repository=new) for entry in entries if entry.number not in moved), private)
+        self.forget_repository(old)
+
+    def forget_repository(self, repository: str) -> None:
+        its_entries = select(history.c.id).filter_by(repository=repository)
+        with self.engine.begin() as connection:
+            connection.execute(delete(history_terms).where(history_terms.c.history_id.in_(its_entries)))
+            for table in (history, repositories):
+                connection.execute(delete(table).filter_by(repository=repository))
+
+    def numbers(self, repository: str) -> set[int]:
+        with self.engine.connect() as connection:
+            return set(connection.scalars(select(history.c.number).filter_by(repository=repository)))
+
+    def title(self, repository: str, number: int) -> str | None:
+        query = select(history.c.title).filter_by(repository=repository, number=number)
+        with self.engine.connect() as connection:
+            title: str | None = connection.scalar(query)
+        return title
 
     def public_repositories(self) -> list[str]:
         with self.engine.connect() as connection:

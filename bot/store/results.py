@@ -5,7 +5,7 @@ import zlib
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import Engine, select
+from sqlalchemy import Engine, select, update
 
 from bot.store.database import prune_oldest, upsert
 from bot.store.named_values import NamedValues
@@ -22,17 +22,21 @@ class StoredResult:
 @dataclass(frozen=True)
 class Results:
     engine: Engine
+    issue: str = ""  # that on whose behalf it is used, with which its rows are erased
 
     def get(self, key: str) -> StoredResult | None:
         with self.engine.connect() as connection:
             row = connection.execute(select(results).where(results.c.key == key)).first()
+        if row and self.issue and not row.issue:
+            with self.engine.begin() as connection:
+                connection.execute(update(results).filter_by(key=key).values(issue=self.issue))
         return StoredResult(row.exit_code, row.seconds, zlib.decompress(row.log).decode()) if row else None
 
     def put(self, key: str, result: StoredResult) -> None:
         log = zlib.compress(result.log.encode())
         row = {"exit_code": result.exit_code, "seconds": result.seconds, "log": log, "size": len(log) + len(key)}
         with self.engine.begin() as connection:
-            upsert(connection, results, row | {"key": key, "stored_at": datetime.now(UTC)})
+            upsert(connection, results, row | {"key": key, "issue": self.issue, "stored_at": datetime.now(UTC)})
 
     def edition(self, build: str) -> tuple[str, ...]:
         """What the keys of a build's results must be made with. Nothing, until they have been dropped."""

@@ -8,7 +8,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Integer, Select, Text, and_, column, false, func, literal_column, or_, table
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Integer,
+    Select,
+    Text,
+    and_,
+    column,
+    false,
+    func,
+    literal_column,
+    or_,
+    table,
+)
 
 from bot.diagnosis.failure import Failure
 from bot.diagnosis.fingerprint import fingerprint
@@ -66,6 +79,12 @@ def on_sqlite(query: Select[Any], search: Search, wanted: Mapping[str, str], bef
     query = query.select_from(_fts.join(verdicts, same_issue)).add_columns(_fts.c.rowid.label("place"))
     query = query.where(literal_column("verdict_search", Text).match(match)).order_by(_fts.c.rowid.desc())
     return query.where(_fts.c.rowid < before) if before else query
+
+
+def purge_search_index(connection: Connection) -> None:
+    """SQLite's full-text index keeps the words of a deleted row until its segments are merged."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("INSERT INTO verdict_search(verdict_search) VALUES ('optimize')")
 
 
 def _key(name: str, value: str) -> str:

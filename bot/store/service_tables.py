@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from sqlalchemy import JSON, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text, text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text, text
 
 from bot.store.tables import Moment, metadata
 
@@ -104,6 +104,34 @@ withheld = Table(
     Column("size", Integer, nullable=False),
     Column("stored_at", Moment, nullable=False, index=True),
     Column("text", Text, nullable=False),
+    Column("issue", Text, index=True),
+)
+
+excerpts = Table(
+    "excerpts",
+    metadata,
+    Column("repository", Text, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("marks", JSON),
+    Column("erased_at", Double),
+)
+
+mentions = Table(
+    "mentions",
+    metadata,
+    Column("repository", Text, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("listed_repository", Text, primary_key=True),
+    Column("listed_number", Integer, primary_key=True, autoincrement=False),
+    Index("mentions_by_listed", "listed_repository", "listed_number"),
+)
+
+repository_names = Table(
+    "repository_names",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("id", BigInteger, nullable=False, index=True),  # GitHub's
+    Column("is_current", Boolean, nullable=False),  # whether the repository's rows carry this name
 )
 
 workers = Table(

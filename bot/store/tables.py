@@ -77,6 +77,7 @@ results = Table(
     Column("size", Integer, nullable=False),
     Column("stored_at", Moment, nullable=False, index=True),
     Column("log", LargeBinary, nullable=False),
+    Column("issue", Text, index=True),  # its owner, as owner/name#12; empty for a local file, null if not known
 )
 
 downloads = Table(
@@ -86,4 +87,5 @@ downloads = Table(
     Column("size", Integer, nullable=False),
     Column("stored_at", Moment, nullable=False, index=True),
     Column("content", LargeBinary, nullable=False),
+    Column("issue", Text, index=True),  # as in `results`
 )

@@ -9,11 +9,12 @@ from pathlib import Path
 from sqlalchemy import Engine, select
 
 from bot.store.database import upsert
-from bot.store.service_tables import marks, spending
+from bot.store.search import purge_search_index
+from bot.store.service_tables import marks, repository_names, spending
 from bot.store.spending import WINDOW
 from bot.store.tables import history, history_terms, metadata, repositories
 
-_KEPT = (history, history_terms, repositories, marks)
+_KEPT = (history, history_terms, repositories, repository_names, marks)
 
 
 def restore_spending(engine: Engine, repository: str, entries: Iterable[tuple[str, int]]) -> None:
@@ -44,6 +45,7 @@ def keep_history(engine: Engine, path: Path) -> None:
         for table in metadata.sorted_tables:
             if table not in _KEPT:
                 connection.execute(table.delete())
+        purge_search_index(connection)
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{path.name}.partial")
     partial.unlink(missing_ok=True)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Engine, delete, func, select, update
+from sqlalchemy import ColumnElement, Engine, func, select, update
 
 from bot.store.database import prune_oldest, upsert
-from bot.store.service_tables import details, milestones, verdicts
+from bot.store.service_tables import details, verdicts
 
 MAX_LOG_CHARACTERS = 64_000
 MAX_INPUT_BYTES = 8 * 1024 * 1024
@@ -102,17 +102,6 @@ class Verdicts:
         with self.engine.begin() as connection:
             connection.execute(update(verdicts).where(_this(repository, number)).values(columns))
 
-    def forget(self, repository: str, number: int) -> None:
-        with self.engine.begin() as connection:
-            connection.execute(delete(verdicts).where(_this(repository, number)))
-            connection.execute(delete(details).where(details.c.key == f"{repository}#{number}"))
-            connection.execute(delete(milestones).filter_by(repository=repository, number=number))
-
-    def set_private(self, repository: str, private: bool) -> None:
-        stale = (verdicts.c.repository == repository) & (verdicts.c.private != private)
-        with self.engine.begin() as connection:
-            connection.execute(update(verdicts).where(stale).values(private=private))
-
     def repositories(self) -> list[str]:
         with self.engine.connect() as connection:
             return list(connection.scalars(select(verdicts.c.repository).distinct()))
@@ -142,8 +131,10 @@ class Verdicts:
             with self.engine.begin() as connection:
                 connection.execute(update(verdicts).where(unchanged).values(fingerprint=new))
 
-    def counts(self) -> dict[str, int]:
+    def counts(self, with_private: bool = True) -> dict[str, int]:
         query = select(verdicts.c.status, func.count()).group_by(verdicts.c.status)
+        if not with_private:
+            query = query.where(~verdicts.c.private)
         with self.engine.connect() as connection:
             return {row[0]: row[1] for row in connection.execute(query)}
 

@@ -9,7 +9,8 @@ from bot.errors import TriageError
 from bot.issue.issue import BOT_MARKER
 from bot.secrets import without_secrets
 from bot.settings import Settings
-from bot.tasks.slash import find_commands
+from bot.tasks.excerpts import MAX_REMOVED, link_marks, packed, word_marks
+from bot.tasks.slash import MAX_COMMENT, find_commands
 from bot.tasks.task import Kind, Task
 
 _REPOSITORY = re.compile(r"[A-Za-z0-9][\w.-]{0,99}/(?!\.\.?$)[\w.-]{1,100}", re.ASCII)
@@ -37,6 +38,7 @@ class _Person(_Part):
 
 class _Issue(_Part):
     number: int = 0
+    body: str = ""
     pull_request: object = None
 
 
@@ -85,6 +87,14 @@ def tasks_for_event(event: str, payload: object, delivery: str, settings: Settin
     return _for_issue(found, task, settings) if event == "issues" else _for_comment(found, task, settings)
 
 
+def repository_in(payload: object) -> tuple[int, str] | None:
+    """The id and the name of an event's repository, if it states them."""
+    found = payload.get("repository") if isinstance(payload, dict) else None
+    if not isinstance(found, dict) or type(found.get("id")) is not int or not 0 < found["id"] < 2**63:
+        return None
+    return found["id"], repository_name(str(found.get("full_name")))
+
+
 def repository_name(text: str) -> str:
     if not _REPOSITORY.fullmatch(text):
         raise TriageError(f"{text[:60]!r} is not a repository's OWNER/NAME")
@@ -109,7 +119,7 @@ def _for_issue(event: _Event, task: Task, settings: Settings) -> list[Task]:
     action = event.action
     if action not in ("opened", "edited", "reopened", "closed", "transferred", "deleted"):
         return []
-    task = replace(task, cause=f"{task.cause} {action}")
+    task = replace(task, cause=f"{task.cause} {action}", removed=_removed(event.earlier_body, event.issue.body))
     # What a bot does still has to reach the index.
     if action in ("closed", "transferred", "deleted") or event.sender.is_bot:
         return [task]
@@ -119,15 +129,32 @@ def _for_issue(event: _Event, task: Task, settings: Settings) -> list[Task]:
 
 def _for_comment(event: _Event, task: Task, settings: Settings) -> list[Task]:
     action, body = event.action, without_secrets(event.comment.body)
-    by_a_bot = event.sender.is_bot or event.comment.user.is_bot or body.startswith(BOT_MARKER)
-    if action not in ("created", "edited", "deleted") or by_a_bot:
+    if action == "deleted" and not event.sender.is_bot and f"{BOT_MARKER} -->" in body and event.comment.user.is_bot:
+        return [replace(task, kind=Kind.TRIAGE)]  # it may have been the Action's only record of the issue
+    by_a_bot = event.comment.user.is_bot or (body.startswith(BOT_MARKER) and action == "created")
+    # A bot may edit or delete what a person wrote, as one that moderates does.
+    if action not in ("created", "edited", "deleted") or by_a_bot or (event.sender.is_bot and action == "created"):
         return []
-    lines = find_commands(body) if action != "deleted" else []
+    is_marked = body.startswith(BOT_MARKER)
+    if is_marked and action == "edited" and (event.earlier_body or body).startswith(BOT_MARKER):
+        return []
+    lines = find_commands(body) if action != "deleted" and not (event.sender.is_bot or is_marked) else []
     if action == "edited":
         before = lines if event.earlier_body is None else find_commands(without_secrets(event.earlier_body))
         lines = [line for line in lines if line not in before]
     task = replace(task, comment_id=event.comment.id)
     commands = [replace(task, kind=Kind.COMMAND, line=line) for line in lines]
-    if commands and len(body.split()) == sum(len(line.split()) for line in lines):
+    if action == "created" and commands and len(body.split()) == sum(len(line.split()) for line in lines):
         return commands
-    return [*commands, replace(task, delay=0 if action == "created" else settings.triage_edit_seconds)]
+    if action == "created":
+        return [*commands, replace(task, adds_a_comment=True)]
+    removed = _removed(body, "") if action == "deleted" else _removed(event.earlier_body, body)
+    return [*commands, replace(task, delay=settings.triage_edit_seconds, removed=removed)]
+
+
+def _removed(before: str | None, after: str) -> str:
+    if not before:
+        return ""
+    before, after = before[:MAX_COMMENT], after[:MAX_COMMENT]
+    marks = (word_marks(before) | link_marks(before)) - word_marks(after) - link_marks(after)
+    return packed(sorted(marks)[:MAX_REMOVED])

@@ -1,4 +1,4 @@
-"""One piece of work on one issue. It names the issue but carries none of its text, which is read afresh."""
+"""One piece of work on one issue. It names the issue, whose text is read afresh."""
 
 import hashlib
 import time
@@ -21,6 +21,7 @@ class Kind(StrEnum):
     PULL_REQUEST = "pull-request"  # of IREE's: the one of that number, or with 0 that of the branch in `line`
     CHECK_FIX = "check-fix"  # run the issue on the pull request in `compiler`
     GIVE_UP = "give-up"  # the word that a command's job was parked
+    UNLIST = "unlist"  # an issue that it lists as related has gone, or has another title
 
 
 class Priority(IntEnum):
@@ -49,6 +50,8 @@ class Task:
     misses: int = field(default=0, compare=False)  # attempts that ended in a 404
     is_resumed: bool = False  # it has done its long part aside, and is back to write
     found: str = field(default="", compare=False, repr=False)  # by that part, as Findings.to_json gives it
+    adds_a_comment: bool = False  # and so has removed nothing
+    removed: str = field(default="", compare=False, repr=False)  # the marks of the words that the event took out
 
     @property
     def issue(self) -> str:
@@ -63,7 +66,7 @@ class Task:
     @property
     def reply_key(self) -> str:
         """Marks the reply to a command."""
-        return f"{self.comment_id}-{digest(self.line)}"
+        return command_key(self.comment_id, self.line)
 
     @property
     def is_aside(self) -> bool:
@@ -78,6 +81,9 @@ class Task:
     def resumed(self, found: str = "") -> Self:
         """This task in the issue's own lane, where it may write."""
         return replace(self, priority=Priority.NOW, is_resumed=True, found=found)
+
+    def without_text(self) -> Self:
+        return replace(self, line="", found="", removed="")
 
     def aside_again(self, cause: str) -> Self:
         return replace(self, cause=digest(self.cause, cause), priority=Priority.ASKED, is_resumed=False, found="")
@@ -102,6 +108,10 @@ class StartOver(Exception):
 
     def __init__(self, task: Task) -> None:
         self.task = task
+
+
+def command_key(comment_id: int, line: str) -> str:
+    return f"{comment_id}-{digest(line)}"
 
 
 def digest(*parts: str) -> str:

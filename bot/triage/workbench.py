@@ -47,16 +47,18 @@ class Workbench:
         folders: bool = False,
         forks: bool = True,
         nightly: NightlyChoice | None = None,
+        issue: str = "",
     ) -> None:
+        """`issue`, as owner/name#12, owns what is cached, so that it can be erased with it."""
         self.settings = settings
         self.engine = engine
         self.config = config or RepositoryConfig()
-        self.links = links or Web(settings, Downloads(engine), prefer_stored)
+        self.links = links or Web(settings, Downloads(engine, issue), prefer_stored)
         self.compilers = Compilers(settings, trusted, progress, self._drop_results, folders, forks, nightly)
         self.progress = progress
         self.hang_seconds = min(settings.triage_hang_seconds, settings.triage_compile_seconds)
         self.owners = Owners(settings, engine)
-        self._results = Results(engine)
+        self._results = Results(engine, issue)
         self._editions: dict[Build, tuple[str, ...]] = {}
 
     def __enter__(self) -> Self:

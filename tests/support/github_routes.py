@@ -199,6 +199,8 @@ def change_comment():
     if request.method == "DELETE":
         g.issue.delete_comment(g.comment, by=g.github.login)
         return "", 204
+    if g.issue.locked:
+        refuse(403, "Unable to update comment because issue is locked.")
     g.issue.edit_comment(g.comment, comment_body(), by=g.github.login)
     return shapes.comment(g.comment)
 

@@ -2,7 +2,7 @@
 
 import itertools
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
 from bot.issue.issue import BOT_MARKER
@@ -123,6 +123,10 @@ class Issue:
         before, self.body = self.body, body
         return self.emit("issues", "edited", by, changes={"body": {"from": before}})
 
+    def retitle(self, title, by="reporter"):
+        before, self.title = self.title, title
+        return self.emit("issues", "edited", by, changes={"title": {"from": before}})
+
     def close(self, reason="completed", at=None, by="maintainer"):
         self.state, self.state_reason, self.closed_at, self.closed_by = "closed", reason, stamp(at), by
         self.emit("issues", "closed", by)
@@ -136,11 +140,12 @@ class Issue:
         self.deleted = True
         self.emit("issues", "deleted", "maintainer")
 
-    def transfer(self, target):
+    def transfer(self, target, announce=True):
         moved = target.open(self.title, self.body, self.author, announce=False, comments=self.comments)
         self.moved_to, self.comments = moved, []
         self.emit("issues", "transferred", "maintainer", changes={"new_issue": moved.json()})
-        moved.emit("issues", "opened", "maintainer", changes={"old_issue": self.json()})
+        if announce:
+            moved.emit("issues", "opened", "maintainer", changes={"old_issue": self.json()})
         return moved
 
     def comment(self, body, by="maintainer"):
@@ -153,6 +158,8 @@ class Issue:
 
     def edit_comment(self, comment, body, by="maintainer"):
         before, comment["body"] = comment["body"], body
+        if comment["user"]["login"] == self.repository.github.login != by:
+            comment["updated_at"] = stamp(datetime.now(UTC) + timedelta(seconds=1))  # a person takes that long
         self.emit("issue_comment", "edited", by, comment=dict(comment), changes={"body": {"from": before}})
 
     def delete_comment(self, comment, by="maintainer"):

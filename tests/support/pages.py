@@ -59,7 +59,10 @@ class Pages:
     def store(self, triage, findings=None, state=None, number=1):
         """Stores it as a worker does, and returns its page."""
         record = {"number": number, "title": triage.issue.title, "body": "", "repository_url": f"/{REPOSITORY}"}
-        task, about = Task(Kind.TRIAGE, REPOSITORY, number, "test"), About(REPOSITORY, private=False, archived=False)
+        task, about = (
+            Task(Kind.TRIAGE, REPOSITORY, number, "test"),
+            About(REPOSITORY, private=False, archived=False, id=1),
+        )
         old = Verdicts(self.bot.engine).get(REPOSITORY, number)
         visit = Visit(self.bot, task, None, about, Thread(record, [], ""), RepositoryConfig(), None, old, None)
         save_verdict(visit, triage, findings or Findings(), state or IssueState(baseline=triage.status))

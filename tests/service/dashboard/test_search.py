@@ -7,6 +7,8 @@ from hypothesis import settings as hypothesis_settings
 from bot.diagnosis.fingerprint import fingerprint
 from bot.diagnosis.log import read_failure
 from bot.service.dashboard.search import MAX_QUERY
+from bot.store.erasure import erase
+from bot.store.repositories import Repositories
 from bot.store.search import words_of
 from bot.store.service_tables import verdicts
 from bot.store.verdicts import Verdicts
@@ -105,9 +107,9 @@ def test_a_pasted_error_finds_its_fingerprint_whatever_became_of_its_lines(find,
 def test_the_index_follows_edits_privacy_and_removal(find, engine):
     store = Verdicts(engine)
     store.update("acme/widget", 2, title="Ranking", state="closed")
-    store.forget("acme/widget", 5)
+    erase(store.engine, "acme/widget", 5, is_gone=True)
     assert (find("sorting"), find("ranking", state="closed"), find("sitofp")) == ([], [2], [1])
-    store.set_private("acme/widget", True)
+    Repositories(store.engine).set_private("acme/widget", True)
     assert find("ranking") == find("#2") == find(PAD) == []
 
 

@@ -10,7 +10,9 @@ from alembic.config import Config
 from sqlalchemy import create_engine, select
 
 from bot.store.database import MIGRATIONS, open_database, upsert
+from bot.store.erasure import erase
 from bot.store.listings import FACETS, Filter, Listings
+from bot.store.repositories import Repositories
 from bot.store.search import Search
 from bot.store.service_tables import verdicts
 from bot.store.verdicts import Verdicts
@@ -55,13 +57,13 @@ def test_counts_follow_every_kind_of_write_from_several_threads(engine):
             issue = row["repository"], chance.randint(1, row["number"])
             match chance.randrange(8):
                 case 0:
-                    store.forget(*issue)
+                    erase(store.engine, *issue, is_gone=True)
                 case 1:
                     store.update(*issue, state=chance.choice(["open", "closed"]))
                 case 2:
                     store.update(*issue, fingerprint=None, component=None)
                 case 3:
-                    store.set_private("acme/other", chance.random() < 0.7)
+                    Repositories(store.engine).set_private("acme/other", chance.random() < 0.7)
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(write, range(4)))

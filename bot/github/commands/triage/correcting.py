@@ -33,7 +33,7 @@ def correcting(aspect: Aspect, usage: dict[str, str], read: Reader, vet: Vetting
         by_maintainer = visit.repository.is_maintainer(task.sender)
         for value in read(visit, arguments):
             vet(visit, value)
-            new = Correction(aspect, value, task.sender, by_maintainer, int(task.created_at))
+            new = Correction(aspect, value, task.sender, by_maintainer, int(task.created_at), task.reply_key)
             state = state.corrected(new)
         triage = triage_afresh(visit, state)
         refused = triage.case.reproducer.refused if triage.case and aspect is Aspect.COMMAND else ()
