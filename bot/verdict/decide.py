@@ -97,7 +97,9 @@ def _verdict(claims: Claims, evidence: Evidence) -> Verdict:
         status, rule, notes = Status.INCONCLUSIVE, Rule.HELD_BACK, [*notes, *claims.held_back]
     else:
         status, rule = (cases[0].status, Rule.NO_PROOF) if cases else (Status.NEEDS_REPRODUCER, Rule.NOTHING_TO_RUN)
-        is_all_clear = status is Status.NOT_REPRODUCED or (not cases and bool(rulings))
+        # With a compiler's error and no case, it is the input that is missing, whatever is said of running it.
+        has_only_working_runs = not cases and bool(rulings) and not _shows_a_compile_failure(claims)
+        is_all_clear = status is Status.NOT_REPRODUCED or has_only_working_runs
         if is_all_clear and is_about_running(claims.failures) and (why := _not_cleared(rulings, cases, claims)):
             status, rule, notes = Status.INCONCLUSIVE, Rule.NOT_RUN, [*notes, why]
     return Verdict(status, rule, tuple(cases), set_aside, tuple(loose_ends), tuple(notes))
@@ -123,3 +125,7 @@ def _not_cleared(rulings: Sequence[Ruling], cases: Sequence[Ruling], claims: Cla
 def _was_seen_to_fail(case: Ruling, claims: Claims) -> bool:
     on_a_guess = claims.complains and any(control.failed for control in case.controls)
     return case.status in FAILING or case.witness is not None or on_a_guess
+
+
+def _shows_a_compile_failure(claims: Claims) -> bool:
+    return any(failure.step is Step.COMPILE for failure in claims.shown_failures)

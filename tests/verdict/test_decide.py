@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
-from bot.diagnosis.failure import Failure, Frame, Kind
+from bot.diagnosis.failure import Failure, Frame, Kind, Step
 from bot.note import note
 from bot.reproducer.standing import Standing
 from bot.verdict.claims import Claims, LooseEnd, SaidToFail
@@ -199,3 +199,8 @@ def test_the_bot_speaks_when_someone_says_that_it_fails_or_a_build_was_seen_to()
     assert status(silent, sound) == "not-applicable"
     assert status(silent, Input(Standing.PRESENTED, TAN, TAN)) == "reproduced"
     assert status(Claims(), sound) == "not-reproduced"
+
+
+def test_a_compile_error_with_no_input_needs_one_whatever_is_told_of_a_run():
+    claims = Claims(failures=(TAN, Failure(Kind.ERROR, "", step=Step.RUN, is_told=True)))
+    assert status(claims, Input(Standing.GUESSED, Result.UNREAD, Result.UNREAD)) == "needs-reproducer"
