@@ -1,13 +1,24 @@
 import io
 import json
 import zipfile
+import zlib
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sqlalchemy import text as sql
+from sqlalchemy import update
 
 from bot.secrets import file_without_secrets, without_secrets
-from tests.support.reports import SOLVE_ERROR, SOLVE_IR, body, fenced
+from bot.settings import Settings
+from bot.store.database import open_database
+from bot.store.downloads import Downloads
+from bot.store.results import Results, StoredResult
+from bot.store.service_tables import verdicts
+from bot.store.tables import history
+from tests.support.direct import Direct
+from tests.support.postgres import DATABASES, empty_database
+from tests.support.reports import FAILING, SOLVE_ERROR, SOLVE_IR, body, fenced
 from tests.support.traces import tables_with
 
 CORE = "Planted0123456789Planted0123456789abc"[:36]
@@ -88,3 +99,23 @@ def test_the_command_line_prints_none(command, tmp_path):
     (tmp_path / "issue.md").write_text(f"# It fails\n\n{body(fenced(with_tokens()), SOLVE_ERROR, '3.14.0')}")
     printed = command("run", tmp_path / "issue.md", "--compiler", "3.14.0", "--json").stdout
     assert json.loads(printed)["status"] == "reproduced" and "ghp_xxxx" in printed and CORE not in printed
+
+
+@pytest.mark.parametrize("kind", DATABASES)
+def test_an_upgrade_blanks_what_was_stored_before(github, widget, kind):
+    with empty_database(kind) as selecting:
+        settings = Settings(database_url=selecting.get("DATABASE_URL"))
+        engine = open_database(settings)
+        direct, issue = Direct(github, engine), widget.open(*FAILING)
+        direct.settle()
+        for number in range(30):
+            Results(engine).put(str(number), StoredResult(1, 0, f"error: {TOKEN}"))
+        Downloads(engine).put("https://example.invalid/log.txt", TOKEN.encode())
+        with engine.begin() as connection:
+            connection.execute(update(verdicts).values(title=f"It fails with {TOKEN}"))
+            connection.execute(update(history).values(log=zlib.compress(TOKEN.encode())))
+            connection.execute(sql("UPDATE alembic_version SET version_num = '0005'"))
+        assert len(tables_with(engine, CORE)) >= 4
+        open_database(settings).dispose()
+        assert tables_with(engine, CORE) == [] and direct.verdict(issue).title.startswith("It fails with ghp_xxxx")
+        engine.dispose()

@@ -16,7 +16,8 @@ from tests.support.reports import FAILING, FIXED, NO_INPUT, SOLVE_ERROR, SOLVE_I
 from tests.support.traces import holds, tables_with
 
 MARKER = "Zqxplanted"
-MARKED_IR = SOLVE_IR.replace("@solve", f"@{MARKER}")
+# The compiler repeats the failing line, so cached results have the marker too.
+MARKED_IR = SOLVE_IR.replace("@solve", f"@{MARKER}").replace("%twice", f"%{MARKER}")
 
 
 def report_of(issue):
@@ -130,7 +131,7 @@ def test_what_was_stored_with_no_record_and_no_owner_goes_too(direct, github, wi
 
 
 def test_a_search_that_was_under_way_leaves_nothing(direct, github, widget, engine):
-    issue = widget.open(*solve(name=MARKER))
+    issue = widget.open(FAILING[0], body(fenced(MARKED_IR), SOLVE_ERROR, "3.14.0"))
     direct.settle()
     issue.comment("/reduce")
     [search] = perform(direct.bot, *direct.take_tasks())
