@@ -25,7 +25,7 @@ _CI_PREFIX = re.compile(r"^(?:[^\t\n]{0,100}\t[^\t\n]{0,100}\t)?20\d\d-\d\d-\d\d
 
 def decode(content: bytes) -> str:
     """Empty where the bytes are no text."""
-    return str(from_bytes(content).best() or "")
+    return str(from_bytes(content, threshold=1).best() or "")  # to the default threshold, IR can look like noise
 
 
 def is_text(content: bytes) -> bool:
