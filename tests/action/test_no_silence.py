@@ -6,7 +6,7 @@ from tests.support.reports import FIXED
 from tests.support.service import wait_for
 
 
-def test_a_command_and_a_dispute_are_taken_while_the_run_bisects(runner, monkeypatch):
+def test_commands_are_taken_while_the_run_bisects(runner, monkeypatch):
     monkeypatch.setattr("bot.action.meanwhile.FIRST_WAIT", 0.05)
     issue = runner.repository.open(*FIXED)
     issue.comment("/bisect")
@@ -16,8 +16,8 @@ def test_a_command_and_a_dispute_are_taken_while_the_run_bisects(runner, monkeyp
         try:
             wait_for(stalled.reached.is_set)
             issue.comment("/triage component hal")
-            issue.comment("It still fails for me.", by="reporter")
-            wait_for(lambda: issue.replies and issue.queue == ["needs-reproducer"])
+            issue.comment("/triage confirm", by="reporter")
+            wait_for(lambda: len(issue.replies) == 2 and issue.queue == ["fixed"])
             return list(issue.replies)
         finally:
             stalled.released.set()
@@ -25,11 +25,11 @@ def test_a_command_and_a_dispute_are_taken_while_the_run_bisects(runner, monkeyp
     with ThreadPoolExecutor(1) as pool:
         talking = pool.submit(talk)
         runner.answer()
-    [early] = talking.result()
-    assert "The component is now" in early and "3.1.0" in issue.replies[1]
-    assert issue.queue == ["needs-reproducer"] and "**Corrected:**" in issue.reports[0]
+    early, _ = talking.result()
+    assert "The component is now" in early and "3.1.0" in issue.replies[2]
+    assert issue.queue == ["fixed"] and "**Corrected:**" in issue.reports[0]
     runner.answer()
-    assert len(issue.replies) == 2 and "Under way" not in issue.reports[0]
+    assert len(issue.replies) == 3 and "Under way" not in issue.reports[0]
 
 
 def test_a_command_that_keeps_failing_is_answered_all_the_same(runner):

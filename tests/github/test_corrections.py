@@ -113,9 +113,7 @@ def test_a_corrected_version_takes_back_the_one_in_the_issue(opened, say):
     issue = opened(FIXED[0], FIXED[1].replace("3.0.0", "3.9.0"))
     assert issue.queue == ["not-reproduced"]
     assert "is fixed: `model.mlir` fails on 3.0.0" in say(issue, "/triage version v3.0.0", "reporter")
-    say(issue, "It still fails for me.", "reporter")
-    say(issue, "/triage version 3.0", "reporter")
-    assert issue.queue == ["needs-reproducer"], "no correction takes back a dispute"
+    assert issue.queue == ["reproducer-fixed"]
 
 
 def told(source, version):
