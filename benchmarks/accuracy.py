@@ -6,7 +6,7 @@ python -m benchmarks.accuracy
 import tempfile
 from collections import defaultdict
 
-from bot.comment.json_form import as_json
+from bot.comment.render import as_json
 from bot.followups.bisection import bisect
 from bot.settings import Settings
 from bot.store.database import open_database

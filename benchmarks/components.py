@@ -10,7 +10,7 @@ from pathlib import Path
 from bot.diagnosis.component import Sign, signs_in
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.signatures import built_in_signatures, find_signature
-from bot.issue.issue import Issue
+from bot.report.issue import Issue
 from bot.report.report import read_report
 
 FOLDS = 10

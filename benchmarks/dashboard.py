@@ -18,8 +18,8 @@ from urllib.parse import urlencode
 import requests
 
 from bot.store.database import open_database
-from bot.store.service_tables import sweep_checks, verdicts
 from bot.store.sweeps import Sweeps
+from bot.store.tables import sweep_checks, verdicts
 from tests.support.direct import Direct, settings_for
 from tests.support.fake_github import fake_github
 from tests.support.postgres import DATABASES, empty_database

@@ -7,9 +7,9 @@ import itertools
 from collections import defaultdict
 from dataclasses import replace
 
-from bot.compiler.release import Release
 from bot.diagnosis.fingerprint import fingerprint
-from bot.diagnosis.likeness import Likeness, likeness
+from bot.diagnosis.sameness import Likeness, likeness
+from bot.model.build import Release
 from bot.settings import Settings
 from bot.store.database import open_database
 from bot.triage.trial import Trial

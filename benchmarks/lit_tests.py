@@ -13,13 +13,13 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.compiler.files import File
-from bot.compiler.run import Invocation, run_compiler
+from bot.builds.compiling import Invocation, run_compiler
 from bot.diagnosis.fingerprint import fingerprint
 from bot.errors import TriageError
-from bot.followups.lit import bisection_for_test, write_test
+from bot.followups.regression_test import bisection_for_test, write_test
+from bot.model.files import File
+from bot.model.status import Status
 from bot.settings import Settings
-from bot.status import Status
 from bot.store.database import open_database
 from tests.support.cases import CASES, Case
 from tests.support.lit import run_lit

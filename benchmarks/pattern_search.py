@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import bot
-import bot.verdict.values  # before the reducer's editor, which blocks NumPy
-from bot.report.wording import words
+import bot.diagnosis.comparison  # before the reducer's editor, which blocks NumPy
+from bot.report.prose import words
 from bot.resources import read_toml
 
 ANYHOW = "finditer"  # tries every position, as sub, split and findall do, and so costs the most

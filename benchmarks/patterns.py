@@ -16,7 +16,7 @@ from operator import itemgetter
 
 from benchmarks.pattern_search import ANYHOW, find_patterns
 from benchmarks.pattern_texts import CLASSES, runs_for, text_of
-from bot.issue.issue import Issue
+from bot.report.issue import Issue
 from tests.support.fuzzing import read_whole
 from tests.support.mutation import TOKENS
 

@@ -6,7 +6,7 @@ python -m benchmarks.reading [SHAPE...]
 import sys
 import time
 
-from bot.issue.issue import Issue
+from bot.report.issue import Issue
 from bot.report.report import read_report
 
 MB = 1_000_000

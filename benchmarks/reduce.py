@@ -14,9 +14,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
 
-from bot.compiler.files import File
-from bot.reduction import editing, reduce
-from bot.reduction.oracle import Oracle
+from bot.followups.reduction import editing
+from bot.followups.reduction.reducer import Oracle, reduce
+from bot.model.files import File
 from bot.settings import Settings
 from bot.store.database import open_database
 from bot.triage.pipeline import triage_issue

@@ -10,13 +10,12 @@ import time
 
 from sqlalchemy import text
 
-from bot.issue.issue import Issue
+from bot.report.issue import Issue
 from bot.report.report import read_report
 from bot.repository_config import RepositoryConfig
 from bot.settings import Settings
 from bot.store.database import open_database
-from bot.triage.backfill import backfill
-from bot.triage.related import find_related
+from bot.triage.related import backfill, find_related
 from tests.support.postgres import DATABASES, empty_database
 
 SIZES = (2_500, 25_000)

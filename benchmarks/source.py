@@ -14,10 +14,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from bot.diagnosis.codeowners import owners_of, read_rules
-from bot.diagnosis.source import Clue, locate
+from bot.diagnosis.source_files import Clue, locate, owners_of, read_rules
 from bot.followups.suspects import SHOWN, clues_of, suspects
-from bot.issue.issue import Issue
+from bot.report.issue import Issue
 from bot.report.report import read_report
 from bot.resources import read_table
 from scripts.source_table import git

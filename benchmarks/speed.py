@@ -16,8 +16,8 @@ import zipfile
 from functools import partial
 from pathlib import Path
 
-from bot.compiler.compilers import Compilers
-from bot.compiler.release import Release
+from bot.builds.compilers import Compilers
+from bot.model.build import Release
 from bot.settings import MB, Settings
 from bot.store.database import open_database
 from bot.triage.workbench import Workbench
@@ -108,7 +108,7 @@ def reading(folder):
     subprocess.run(["tar", "-x", "-C", folder], input=packed, check=True)
 
     # That release had no such package, and its report module has the same `Issue`.
-    script = (ROOT / "benchmarks" / "reading.py").read_text().replace("bot.issue.issue", "bot.report.report")
+    script = (ROOT / "benchmarks" / "reading.py").read_text().replace("bot.report.issue", "bot.report.report")
     (folder / "reading.py").write_text(script)
 
     def seconds(tree, shape):

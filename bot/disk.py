@@ -2,6 +2,7 @@
 
 import errno
 import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -54,3 +55,17 @@ def writing_to(setting: str) -> Iterator[None]:
         if is_lack_of_room(error):
             raise DiskFull(setting) from None
         raise TriageError(f"cannot write to {setting}: {error.strerror}") from None
+
+
+def write_atomically(path: Path, content: str | bytes, mode: int = 0o644) -> None:
+    """Write a file of the cache, so that no reader finds a part of it."""
+    with writing_to("TRIAGE_CACHE_DIR"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=".")
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                os.fchmod(descriptor, mode)
+            Path(temporary).replace(path)
+        finally:
+            Path(temporary).unlink(missing_ok=True)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from bot.diagnosis.component import component_labels
 from bot.diagnosis.signatures import Signature, built_in_signatures
 from bot.errors import TriageError
-from bot.status import Status
+from bot.model.status import Status
 
 MAX_CONFIG_BYTES = 64 * 1024
 REGRESSION = "regression"

@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from bot.github.sweep import sweep, sweep_target
-from bot.issue.issue_files import read_issues
+from bot.github.task import Kind, Task
+from bot.report.issue_files import read_issues
 from bot.store.verdicts import Verdicts
-from bot.tasks.task import Kind, Task
 from tests.support.direct import Direct
 from tests.support.fake_github import fake_github
 from tests.support.reports import FAILING, FIXED, NO_INPUT, RIGHT_COMMAND, WRONG_COMMAND

@@ -13,10 +13,10 @@ from datetime import date
 from itertools import pairwise
 from pathlib import Path
 
-from bot.compiler.catalog import Catalog
-from bot.compiler.compilers import Compilers
-from bot.compiler.release import Release
-from bot.compiler.translation import spellings
+from bot.builds.catalog import Catalog
+from bot.builds.compilers import Compilers
+from bot.builds.flag_translation import spellings
+from bot.model.build import Release
 from bot.resources import DATA
 from bot.settings import load_settings
 

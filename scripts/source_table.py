@@ -11,8 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from bot.diagnosis.codeowners import read_rules
-from bot.diagnosis.source_table import MAX_PHRASE_WORDS, digest, words_in
+from bot.diagnosis.source_files import MAX_PHRASE_WORDS, digest, read_rules, words_in
 from bot.resources import DATA, read_table
 
 MIN_PHRASE = 20  # characters; shorter literals occur in messages that have nothing to do with them

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.comment.json_form import as_json
+from bot.comment.render import as_json
 from tests.support.cases import all_cases
 from tests.support.pages import Pages, assert_they_agree
 

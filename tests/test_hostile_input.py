@@ -8,12 +8,12 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from bot.compiler.files import File
-from bot.compiler.screening import screen
+from bot.builds.flags import screen
 from bot.github.thread import Thread, reply_marker
-from bot.issue.issue import Issue
-from bot.report import shell
-from bot.reproducer.archives import Unpacker
+from bot.model.files import File
+from bot.report import shell_words as shell
+from bot.report.issue import Issue
+from bot.triage.archives import Unpacker
 from tests.support.fuzzing import PARSERS, mutant, read_whole
 
 

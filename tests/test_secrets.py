@@ -11,11 +11,9 @@ from sqlalchemy import update
 
 from bot.secrets import file_without_secrets, without_secrets
 from bot.settings import Settings
+from bot.store.caches import Downloads, Results, StoredResult
 from bot.store.database import open_database
-from bot.store.downloads import Downloads
-from bot.store.results import Results, StoredResult
-from bot.store.service_tables import verdicts
-from bot.store.tables import history
+from bot.store.tables import history, verdicts
 from tests.support.direct import Direct
 from tests.support.postgres import DATABASES, empty_database
 from tests.support.reports import FAILING, SOLVE_ERROR, SOLVE_IR, body, fenced

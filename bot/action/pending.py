@@ -1,24 +1,36 @@
-"""Finding the work that a queue or a table of verdicts would have remembered."""
+"""Finding the work that a queue would have remembered, also while a search runs."""
 
 import itertools
-from collections.abc import Iterable
-from dataclasses import replace
+import logging
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 
+from bot.errors import TriageError
+from bot.github.events import tasks_for_event
 from bot.github.sweep import WATCHED_AFTER_CLOSING
+from bot.github.task import Kind, Task
+from bot.github.task_runner import perform
 from bot.github.thread import Thread
+from bot.github.visit import Bot
 from bot.github_api.account import Account
-from bot.github_api.errors import GitHubError
+from bot.github_api.client import GitHubError
 from bot.github_api.repository import Json, Repository
+from bot.model.status import Status
 from bot.settings import Settings
-from bot.status import Status
-from bot.tasks.events import tasks_for_event
-from bot.tasks.task import Kind, Task
 
 REACH = timedelta(hours=6)  # the longest that the run ahead can have taken
 MAX_MISSED = 10
 MAX_LISTED_PAGES = 50  # in one listing
 LATELY, MAX_LATELY_CHANGED = timedelta(days=2), 50
+
+# Between looks at the comments, each of which costs one of the 1,000 calls an hour that the token may make.
+FIRST_WAIT, LONGEST_WAIT = 2.0, 30.0
+MAX_TAKEN = 30  # tasks in one run, as each costs several calls more
+
+log = logging.getLogger(__name__)
 
 
 def is_idle(account: Account, tasks: list[Task]) -> bool:
@@ -108,3 +120,44 @@ def _may_command(repository: Repository, task: Task, author: str) -> bool:
 
 def _is_recent(record: Json) -> bool:
     return datetime.now(UTC) - datetime.fromisoformat(record["created_at"]) < REACH
+
+
+@dataclass
+class Listener:
+    """Each comment's own run still follows. It does whatever is slow or has failed here, and finds the rest done."""
+
+    bot: Bot
+    seen: set[int] = field(default_factory=set)  # comments, by id
+    taken: int = 0
+
+    @contextmanager
+    def during(self, task: Task) -> Iterator[None]:
+        if not task.is_aside:
+            yield
+            return
+        done = threading.Event()
+        listening = threading.Thread(target=self._listen, args=(task, done), daemon=True)
+        listening.start()
+        try:
+            yield
+        finally:
+            done.set()
+            listening.join()  # the search's result is written next, and nothing else may be writing then
+
+    def _listen(self, search: Task, done: threading.Event) -> None:
+        seconds = FIRST_WAIT
+        while self.taken < MAX_TAKEN and not done.wait(seconds):
+            seconds = min(1.5 * seconds, LONGEST_WAIT)
+            try:
+                for task in self._new_tasks(search)[: MAX_TAKEN - self.taken]:
+                    self.taken += 1
+                    perform(self.bot, task)
+            except TriageError as error:
+                log.warning("left to its own run", extra={"reason": str(error)})
+
+    def _new_tasks(self, search: Task) -> list[Task]:
+        with self.bot.repository(search.repository) as repository:
+            new = [comment for comment in repository.comments(search.number) if comment["id"] not in self.seen]
+        self.seen.update(comment["id"] for comment in new)
+        issue, settings = (search.repository, search.number), self.bot.settings
+        return [task for comment in new for task in tasks_of_comment(*issue, comment, search.delivery, settings)]

@@ -5,28 +5,25 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from bot.action.history import refresh_history, throw_away_database
-from bot.action.meanwhile import Listener
-from bot.action.outcome import Outcome
-from bot.action.overlap import SweepAccount
-from bot.action.pending import is_idle, missed_tasks
-from bot.action.related import search_for_related
-from bot.action.sweep import sweep_repository
+from bot.action.cached_history import refresh_history, search_for_related, throw_away_database
+from bot.action.outcome import Outcome, SweepAccount
+from bot.action.pending import Listener, is_idle, missed_tasks
+from bot.action.scheduled import sweep_repository
 from bot.action.workflow import Workflow
 from bot.errors import TriageError
+from bot.github.events import tasks_for_event
 from bot.github.publish import publish_state
 from bot.github.state_store import StateStore
+from bot.github.task import Kind, Priority, Task
 from bot.github.task_runner import perform_all
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.account import EVENTS, Account
-from bot.github_api.errors import NotFound, ReadOnly
+from bot.github_api.client import NotFound, ReadOnly
 from bot.settings import Settings
+from bot.store.ledgers import Withheld
 from bot.store.throw_away import restore_spending, spent
 from bot.store.verdicts import Verdicts
-from bot.store.withheld import Withheld
-from bot.tasks.events import tasks_for_event
-from bot.tasks.task import Kind, Priority, Task
 
 SWEEP_EVENTS = ("schedule", "workflow_dispatch")
 HISTORY_PAGES_FOR_EVENT = 5  # of 100 issues; a reporter is waiting

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from bot.errors import TriageError
+from bot.github.events import repository_name
 from bot.settings import MB
-from bot.tasks.events import repository_name
 
 MAX_EVENT_BYTES = 25 * MB
 MAX_SUMMARY = 250_000  # characters; GitHub refuses a summary over 1 MiB

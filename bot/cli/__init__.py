@@ -6,7 +6,9 @@ import sys
 
 import click
 
-from bot.cli import adoption, issues, report, service
+from bot.cli import adoption, issues
+from bot.cli import operating as report
+from bot.cli import operating as service
 from bot.errors import TriageError
 
 

@@ -27,8 +27,8 @@ def action(
     history: Path | None, release: bool, keep_gb: float | None, report: bool = False, look: bool = False
 ) -> None:
     """Answer a GitHub workflow's event, with no server."""
-    from bot.action.report import summarise_the_week
-    from bot.action.shelf import restock, stock
+    from bot.action.cached_compilers import restock, stock
+    from bot.action.scheduled import summarise_the_week
     from bot.action.step import NOTHING_TO_DO, SWEEP_EVENTS, calls_for_work, run_step
     from bot.action.workflow import Workflow
     from bot.comment.markdown import render
@@ -78,13 +78,12 @@ def setup(
     """Create the bot's GitHub App, and write its settings to a file."""
     from pydantic import SecretStr
 
+    from bot.github.events import repository_name
     from bot.github_api.account import Account
     from bot.settings import load_settings
     from bot.setup.browser import create_app_in_browser
-    from bot.setup.labels import create_labels, wait_for_installation
-    from bot.setup.manifest import MAX_NAME, Plan, owning_organization
-    from bot.setup.settings_file import reserved, write_settings
-    from bot.tasks.events import repository_name
+    from bot.setup.label_setup import create_labels, wait_for_installation
+    from bot.setup.manifest import MAX_NAME, Plan, owning_organization, reserved, write_settings
 
     def show(page: str) -> None:
         click.echo(f"Open {page}")
@@ -113,10 +112,10 @@ def setup(
 @click.argument("repository", metavar="OWNER/REPO")
 def labels(repository: str) -> None:
     """Create the bot's labels, with colours and descriptions."""
+    from bot.github.events import repository_name
     from bot.github_api.account import Account
     from bot.settings import load_settings
-    from bot.setup.labels import create_labels
-    from bot.tasks.events import repository_name
+    from bot.setup.label_setup import create_labels
 
     name, account = repository_name(repository), Account(load_settings())
     account.require_credentials()
@@ -132,10 +131,9 @@ def doctor(repositories: tuple[str, ...]) -> None:
 
     Without a repository, those in TRIAGE_REPOSITORIES are checked. Nothing is written to GitHub.
     """
-    from bot.service.doctor import examine
-    from bot.service.doctor.check import Health
+    from bot.github.events import repository_name
+    from bot.service.doctor import Health, examine
     from bot.settings import load_settings
-    from bot.tasks.events import repository_name
 
     settings, faults = load_settings(), 0
     colours = {Health.OK: "green", Health.WARNING: "yellow", Health.FAULT: "red"}

@@ -1,25 +1,115 @@
 """The commands that work on issues: run, bisect, reduce, test and backfill."""
 
+import hashlib
 import json
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
+from sqlalchemy import Engine
 
+from bot import disk
 from bot.cli import terminal
 from bot.errors import TriageError
+from bot.report.issue import Issue
+from bot.report.issue_files import read_issues
+from bot.repository_config import RepositoryConfig
+from bot.settings import MB, Settings, load_settings
+from bot.store.caches import Downloads, Results
+from bot.store.database import open_database
+from bot.store.named_values import NamedValues
+from bot.triage.fetching import Folder
+from bot.triage.workbench import Workbench
 
 if TYPE_CHECKING:
-    from bot.cli.session import Session
     from bot.followups.findings import Findings
     from bot.triage.result import Triage
+
+
+# By content, since anyone can give a file the name or the path of an example.
+DIGESTS = {
+    "04417b8d35ee309b4c3532669c1e8efc6e5e3dcf8a91e18e5dd666f727d96f4d",  # convolution.md
+    "60bc351ddfd7fe75293adb2a20d69d0a7102b81a21af55d7d9670ee5c617b7d7",  # scatter.md
+    "5072a6d2a4c030d5e31e925b8344ba3be30b3bd68a1cbeb5094e32fd447496ae",  # sitofp.md
+    "8dcb799dd08aafa39954cd4f70641e573dbd76ab0b993732243669c7431394c6",  # stream-cmd-dispatch.md
+}
+
+_ON_GITHUB = re.compile(r"(?:https?://[^/]+/)?([\w.-]+/[\w.-]+)(?:#|/issues/)(\d{1,9})/?(?:[#?].*)?")
 
 F = TypeVar("F", bound=Callable[..., None])
 
 _as_json = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each issue.")
+
+
+def digest_of(issue: Issue) -> str:
+    return hashlib.sha256(json.dumps([issue.title, issue.body]).encode()).hexdigest()
+
+
+def is_an_example(issue: Issue) -> bool:
+    has_nothing_else = issue == Issue(issue.title, issue.body)
+    return has_nothing_else and digest_of(issue) in DIGESTS
+
+
+@dataclass(frozen=True)
+class Session:
+    issues: list[Issue]
+    bench: Workbench
+    is_a_list: bool
+
+    @property
+    def only_issue(self) -> Issue:
+        if len(self.issues) != 1:
+            raise TriageError(f"this command takes one issue, and the file has {len(self.issues)}")
+        return self.issues[0]
+
+
+@contextmanager
+def open_session(reference: str, files: Path | None) -> Iterator[Session]:
+    settings, config = load_settings(), RepositoryConfig()
+    if files and not files.is_dir():
+        raise TriageError(f"--files: {files} is not a folder")
+    on_github = None if Path(reference[:255]).is_file() else _ON_GITHUB.fullmatch(reference)
+    if on_github:
+        from bot.github.command_line import fetch_issue
+
+        issue, config = fetch_issue(settings, on_github[1], int(on_github[2]))
+        issues = [issue]
+    else:
+        issues = read_issues(Path(reference))
+    # Opening a database on a full disk would give SQLite's "disk I/O error", which hides the cause.
+    disk.require_room(settings.triage_data_dir, "TRIAGE_DATA_DIR")
+    links = Folder(files, settings) if files else None
+    with (
+        terminal.progress() as progress,
+        Workbench(
+            settings,
+            open_database(settings),
+            config=config,
+            links=links,
+            trusted=files is None and all(map(is_an_example, issues)),
+            progress=progress,
+            folders=True,
+            issue=f"{issues[0].repository}#{issues[0].number}" if on_github else "",
+        ) as bench,
+    ):
+        yield Session(issues, bench, reference.lower().endswith(".jsonl"))
+    _prune_daily(settings, bench.engine)
+
+
+def _prune_daily(settings: Settings, engine: Engine) -> None:
+    """Keep cached results and downloads within their limits where no service does. It is too slow for every command."""
+    values, name, today = NamedValues(engine), "last pruned by a command", datetime.now(UTC).date().isoformat()
+    if values.text(name) == today:
+        return
+    Results(engine).prune(int(settings.triage_results_mb * MB))
+    Downloads(engine).prune(int(settings.triage_inputs_mb * MB))
+    values.set(name, text=today)
 
 
 def _takes_an_issue(command: F) -> F:
@@ -55,11 +145,10 @@ def run(
     """
     from concurrent.futures import ThreadPoolExecutor
 
-    from bot.cli.session import open_session
     from bot.comment.markdown import render
     from bot.followups.findings import Findings
     from bot.followups.investigation import investigate
-    from bot.issue.issue import Issue
+    from bot.report.issue import Issue
     from bot.triage.pipeline import triage_issue
     from bot.triage.result import Request, compiler_of
 
@@ -96,7 +185,6 @@ def run(
 @_as_json
 def bisect(issue: str, compiler: str, files: Path | None, older: str | None, newer: str | None, as_json: bool) -> None:
     """Find the release, and then the commit, that fixed an issue or broke it."""
-    from bot.cli.session import open_session
     from bot.followups import bisection
     from bot.followups.findings import Findings
     from bot.triage.pipeline import triage_issue
@@ -123,9 +211,8 @@ def reduce(issue: str, compiler: str, files: Path | None, output: Path) -> None:
     """Shrink an issue's input for as long as it gives the same error."""
     from dataclasses import replace
 
-    from bot import reduction
-    from bot.cli.session import open_session
     from bot.comment.wording import commands_for, reduction_summary
+    from bot.followups.reduction import reducer as reduction
     from bot.triage.pipeline import triage_issue
     from bot.triage.result import Request
 
@@ -143,9 +230,8 @@ def reduce(issue: str, compiler: str, files: Path | None, output: Path) -> None:
 @click.option("-o", "output", metavar="FILE", type=Path, required=True, help="Where to write the test.")
 def regression_test(issue: str, compiler: str, files: Path | None, no_bisect: bool, output: Path) -> None:
     """Write a lit test that fails until the issue is fixed."""
-    from bot.cli.session import open_session
-    from bot.comment.regression_test import in_words_for_a_terminal
-    from bot.followups.lit import bisection_for_test, write_test
+    from bot.comment.wording import in_words_for_a_terminal
+    from bot.followups.regression_test import bisection_for_test, write_test
     from bot.triage.pipeline import triage_issue
     from bot.triage.result import Request
 
@@ -164,10 +250,10 @@ def backfill(source: str) -> None:
 
     Writes nothing to GitHub. An interrupted backfill of a repository goes on where it stopped.
     """
-    from bot.issue.issue_files import read_issues
+    from bot.report.issue_files import read_issues
     from bot.settings import load_settings
     from bot.store.database import open_database
-    from bot.triage.backfill import backfill
+    from bot.triage.related import backfill
 
     settings = load_settings()
     if source.lower().endswith((".jsonl", ".json")):
@@ -194,7 +280,8 @@ def _check_output(output: Path, issue: str) -> None:
 
 
 def _show(triage: "Triage", findings: "Findings", session: "Session", as_json: bool) -> None:
-    from bot.comment import json_form, render
+    from bot.comment import render
+    from bot.comment import render as json_form
 
     if as_json:
         terminal.show(json.dumps(json_form.as_json(triage, findings, session.bench.config)))

@@ -12,19 +12,17 @@ from rich.text import Text
 
 from bot.cli import terminal
 from bot.errors import TriageError
-from bot.followups.effect import Effect
-from bot.github.backlog import take_in_backlog
-from bot.github.sweep import backlog_target, sweep, sweep_target
+from bot.followups.experiments import Effect
+from bot.github.events import repository_name
+from bot.github.sweep import backlog_target, issues_to_try, sweep, sweep_target, take_in_backlog, try_issues
+from bot.github.task import Task
 from bot.github.task_runner import perform_all
-from bot.github.trial_sweep import issues_to_try, try_issues
 from bot.github.visit import Bot
+from bot.model.status import PROVEN
 from bot.note import CONTROL
 from bot.settings import Settings
-from bot.status import PROVEN
 from bot.store.database import open_database
 from bot.store.workers import Workers
-from bot.tasks.events import repository_name
-from bot.tasks.task import Task
 
 
 def sweep_known(settings: Settings, spec: str, release: bool) -> None:

@@ -6,8 +6,8 @@ from enum import StrEnum
 
 from bot.comment.markdown import sentence
 from bot.followups.findings import Findings
-from bot.issue.confirmation import waits_for_the_reporter
-from bot.status import Status
+from bot.model.status import Status
+from bot.report.issue import waits_for_the_reporter
 from bot.triage.result import Triage
 
 MAX_ASKS = 8

@@ -1,26 +1,33 @@
-"""The comment."""
+"""A triage as the comment, and as JSON."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
 
-from bot.comment import history, proof, regression_test, runs, wording
-from bot.comment.first_screen import fitted
-from bot.comment.markdown import render
+from bot.comment import runs, wording
+from bot.comment.markdown import fitted, render, with_fact
 from bot.comment.next_step import MAX_ASKS, next_step, request_for_asks
-from bot.comment.pull_requests import pull_request_line
-from bot.comment.run_it_yourself import run_it_yourself
-from bot.comment.wording import headline
+from bot.comment.script import run_it_yourself
+from bot.comment.wording import headline, pull_request_line
 from bot.diagnosis.failure import Kind
-from bot.followups.experiment import Experiment
-from bot.followups.findings import Findings
-from bot.followups.pull_request_finding import PullRequestCheck
-from bot.issue.issue import BOT_MARKER
+from bot.followups.experiments import Experiment
+from bot.followups.findings import Findings, PullRequestCheck, labels_for
+from bot.report.issue import BOT_MARKER
+from bot.repository_config import RepositoryConfig
 from bot.triage.case import describe_run
-from bot.triage.result import Triage
+from bot.triage.result import Triage, compiler_of
 
 MAX_COMMENT = 48_000  # GitHub's limit, less room for the experiments and the hidden memo, with its corrections
 
 _FOOTER = "\n<sub>`/retest"
 _EXPERIMENTS, _END = f"{BOT_MARKER}:experiments -->", f"{BOT_MARKER}:end -->"
+
+
+def with_workarounds(comment: str, experiments: Sequence[Experiment], failure: str) -> str:
+    """`failure` is the subject of the standing verdict while that is a failing one."""
+    helped = [one for one in experiments if failure and one.works_around == failure]
+    line = render("comment/tried_workaround.md.j2", experiments=helped).strip() if helped else ""
+    return with_fact(comment, "**Workaround", line)
 
 
 def render_comment(triage: Triage, findings: Findings | None = None) -> str:
@@ -34,10 +41,7 @@ def render_comment(triage: Triage, findings: Findings | None = None) -> str:
         "findings": (findings or Findings()).as_shown_for(triage),
         "shown": wording.failure_shown(triage),
         "say": wording,
-        "history": history,
         "runs": runs,
-        "lit": regression_test,
-        "proof": proof,
         "next_step": next_step,
         "request_for_asks": request_for_asks,
         "MAX_ASKS": MAX_ASKS,
@@ -71,3 +75,52 @@ def with_experiments(
         )
         text += f"\n{_EXPERIMENTS}\n{fold}{_END}\n"
     return text + found + footer
+
+
+def as_json(triage: Triage, findings: Findings | None = None, config: RepositoryConfig | None = None) -> dict[str, Any]:
+    findings = findings or Findings()
+    bisection, step = findings.bisection, next_step(triage, findings)
+    return {
+        "status": triage.status.value,
+        "confirmed_by": triage.confirmed_by,
+        "next_step": {"who": step.who and step.who.value, "text": step.text},
+        "symptom": triage.symptom.value if triage.symptom else None,
+        "compiler": compiler_of(triage),
+        "reported_version": triage.reported_release.version if triage.reported_release else None,
+        "error": triage.error,
+        "fingerprint": triage.fingerprint,
+        "signature": triage.signature.id if triage.signature else None,
+        "component": triage.component.name if triage.component else None,
+        "source": asdict(triage.source) | {"owners": list(triage.source.owners)} if triage.source else None,
+        "related": [
+            {
+                "number": r.number,
+                "relation": r.relation,
+                "repository": r.repository or None,
+                "state": r.state,
+                "reason": str(r.reason),
+            }
+            for r in triage.related
+        ],
+        "labels": list(labels_for(triage, findings, config or RepositoryConfig())),
+        "comment": render_comment(triage, findings),
+        "runs": [
+            {
+                "compiler": run.release.version,
+                "step": run.step.value,
+                "argv": list(run.argv),
+                "outcome": run.outcome.value,
+                "seconds": round(run.seconds, 3),
+            }
+            for run in triage.runs
+        ],
+        "number": triage.issue.number,
+        "cases": [{"input": case.reproducer.input.safe_name, "status": case.status.value} for case in triage.cases],
+        "loose_ends": list(map(str, triage.loose_ends)),
+        "first_good": bisection.first_good if bisection else None,
+        "first_bad": bisection.first_bad if bisection else None,
+        "commit": bisection.commit.sha if bisection and bisection.commit else None,
+        "bisection": asdict(bisection) if bisection else None,
+        "investigation": asdict(findings.investigation) if findings.investigation else None,
+        "regression_test": asdict(findings.regression_test) if findings.regression_test else None,
+    }

@@ -5,9 +5,9 @@ import shlex
 from collections.abc import Sequence
 
 from bot.comment.markdown import code
-from bot.diagnosis.backends import backend_in
-from bot.reproducer.standing import Standing
-from bot.status import Status
+from bot.diagnosis.phrases import backend_in
+from bot.model.reproducer import Standing
+from bot.model.status import Status
 from bot.triage.case import Case, describe_run
 from bot.triage.result import Triage
 

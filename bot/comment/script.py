@@ -1,4 +1,4 @@
-"""A script that repeats runs in an empty folder: it installs each build, makes each file, and runs the commands.
+"""A script that repeats a triage's runs in an empty folder.
 
 A file is written out if it fits. Otherwise it is fetched, and made again by the steps that the bot took.
 """
@@ -8,20 +8,26 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bot.comment import shell
+from bot.builds.build_names import in_words
+from bot.builds.compiling import Outcome
+from bot.builds.runtime import runtime_release
+from bot.comment import script_steps as shell
+from bot.comment.markdown import code
 from bot.comment.script_steps import edited, quoted, unpacked
 from bot.comment.wording import NIGHTLY_PAGE
-from bot.compiler.files import File
-from bot.compiler.origin import Download, Edit, Output
-from bot.compiler.release import Release, parse_release
-from bot.compiler.runtime import runtime_release
-from bot.issue.issue import Issue
+from bot.model.build import Release, parse_release
+from bot.model.files import Download, Edit, File, Output
+from bot.report.issue import Issue
+from bot.triage.attempt import Attempt
+from bot.triage.result import Triage
 
 HANG_SECONDS = 60
 SHORT = 2000  # characters of base64 that are less trouble than a download
 ANY_PYTHON_SINCE = Release("3.11.0")  # older releases have no wheel for the newest Pythons
 
 _IMPORTABLE = re.compile(r"\.(?:py|pyc|pyw|pyd|so)$", re.IGNORECASE)
+
+_ARTIFACT = "install the wheels in its CI artifact `linux_x86_64_release_packages`"
 
 
 @dataclass(frozen=True)
@@ -175,3 +181,35 @@ def _renamed(argv: Sequence[str], files: Sequence[File]) -> Sequence[str]:
     for name, safer in {file.safe_name: _name_of(file) for file in files}.items():
         argv = [re.sub(rf"(?<![\w.-]){re.escape(name)}(?![\w.-])", safer, one) for one in argv]
     return argv
+
+
+@dataclass(frozen=True)
+class Instructions:
+    lead: str  # Markdown
+    script: str
+
+
+def run_it_yourself(triage: Triage, room: int) -> Instructions:
+    """Where the target no longer shows the failure, the build that does goes first."""
+    case = triage.case
+    assert case and case.target
+    attempts = [*([case.witness] if case.witness and not triage.is_failing else []), case.target]
+    is_silent = any(attempt.run.outcome is not Outcome.ERROR for attempt in attempts)
+    script = script_for([_stage(attempt) for attempt in attempts], room, triage.issue, says_status=is_silent)
+    builds = ", then ".join(str(attempt.release) for attempt in attempts)
+    lead = [f"Paste this into a shell in an empty folder. It runs {builds}, without a sandbox."]
+    lead += map(_how_to_get, script.uninstalled)
+    if script.missing:
+        lead.append(f"First save {', '.join(map(code, script.missing))} there: it is too large to write out.")
+    return Instructions(" ".join(lead), script.text)
+
+
+def _stage(attempt: Attempt) -> Stage:
+    files = (attempt.invocation.input, *attempt.other_files)
+    return Stage(attempt.release.version, attempt.commands, files, hangs=attempt.run.timed_out)
+
+
+def _how_to_get(build: str) -> str:
+    if build.startswith("/"):
+        return "First put the local build's programs on `PATH`."
+    return f"First put the programs of {in_words(build)} on `PATH`: build it, or {_ARTIFACT}."

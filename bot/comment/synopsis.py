@@ -2,24 +2,97 @@
 
 import hashlib
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
-from bot.comment import proof, runs, wording
-from bot.comment.builds import BuildOutcome, outcomes_of
-from bot.compiler.run import Run
+from bot.builds.compiling import Run
+from bot.comment import runs, wording
 from bot.diagnosis.failure import Failure
-from bot.followups.findings import Findings
+from bot.diagnosis.sameness import likeness
+from bot.followups.findings import Bisection, Findings, Result, Step
+from bot.model.build import Release, parse_release
+from bot.model.status import PROVEN, Status
 from bot.note import Note
-from bot.status import PROVEN, Status
 from bot.triage.attempt import Attempt
-from bot.triage.case import Case, describe_run
+from bot.triage.case import Case, describe_run, is_as_reported
 from bot.triage.result import Triage
 
+MAX_BUILDS = 80
+
+_AFTER_ALL = Release("99.999.999")
+
 _CODE = re.compile(r"(?<!`)(`+)(?!`) ?(.{1,2100}?) ?(?<!`)\1(?!`)")
+
+
+@dataclass(frozen=True)
+class BuildOutcome:
+    version: str
+    result: Result  # FAILS is the issue's own failure
+    says: str  # in the comment's words
+
+    @property
+    def passes(self) -> bool:
+        return self.result is Result.COMPILES
+
+
+def outcomes_of(triage: Triage, findings: Findings, known: Sequence[BuildOutcome]) -> tuple[BuildOutcome, ...]:
+    """Oldest first."""
+    if not (case := triage.case):
+        return ()
+    attempts = sorted(filter(None, (*case.controls, case.target)), key=lambda attempt: attempt.release)
+    run = [BuildOutcome(one.release.version, _result(one, case), describe_run(one.run, case)) for one in attempts]
+    bisected = (
+        [_of_step(step, bisection, case) for step in bisection.steps] if (bisection := findings.bisection) else []
+    )
+    latest = {one.version: one for one in (*known, *bisected, *run)}
+    places = dict(place for some in (run, known, bisected) for place in _places(some))
+    ordered = [latest[version] for version in sorted(latest, key=places.__getitem__)]
+    # Each sweep adds a nightly. Of a row that did the same, the ends say it all.
+    needless = {
+        one.version
+        for before, one, after in zip(ordered, ordered[1:], ordered[2:], strict=False)
+        if before.result == one.result == after.result and "rc" in one.version and one not in (*run, *bisected)
+    }
+    return tuple(one for one in ordered if one.version not in needless)[-MAX_BUILDS:]
+
+
+def _result(attempt: Attempt, case: Case) -> Result:
+    if attempt.compiled:
+        return Result.COMPILES
+    now = case.target.failure if case.target else None
+    if attempt is case.target and case.status in (Status.REPRODUCED, Status.DIFFERENT_FAILURE):
+        return Result.FAILS if case.status is Status.REPRODUCED else Result.FAILS_OTHERWISE
+    if is_as_reported(attempt.run, case):
+        return Result.FAILS
+    if attempt.failure is None:
+        return Result.SKIPPED
+    is_like_now = now is not None and bool(likeness(now, attempt.failure))
+    if case.status is Status.REPRODUCED:
+        return Result.FAILS if is_like_now else Result.FAILS_OTHERWISE
+    return Result.FAILS_OTHERWISE if case.has_a_report or is_like_now else Result.FAILS
+
+
+def _of_step(step: Step, bisection: Bisection, case: Case) -> BuildOutcome:
+    """A bisection follows today's failure, which for a different failure is not the reported one."""
+    then = case.witness.run.failure if case.witness else None
+    if case.status is Status.DIFFERENT_FAILURE and step.result is Result.FAILS:
+        return BuildOutcome(step.version, Result.FAILS_OTHERWISE, "fails as it does now")
+    if case.status is Status.DIFFERENT_FAILURE and then and step.detail and then.summary.startswith(step.detail):
+        return BuildOutcome(step.version, Result.FAILS, "fails as reported")
+    return BuildOutcome(step.version, step.result, bisection.says(step.result))
+
+
+def _places(builds: Sequence[BuildOutcome]) -> Iterator[tuple[str, tuple[Release, int]]]:
+    """A commit's name does not say when it was built. It stands just before the release that follows it here."""
+    following, distance = _AFTER_ALL, 0
+    for build in reversed(builds):
+        release = parse_release(build.version)
+        following, distance = (release, 0) if release else (following, distance - 1)
+        yield build.version, (following, distance)
 
 
 @dataclass(frozen=True)
@@ -78,7 +151,7 @@ def synopsis_of(triage: Triage, findings: Findings, earlier: Synopsis | None = N
     summaries = tuple(_summary(run, one, triage) for one in (*triage.cases, *triage.set_aside) for run in one.runs)
     if triage.status is Status.NOT_APPLICABLE:
         return Synopsis(heading, runs=summaries)
-    reproducer, measured = _digest(case), proof.measurement(triage)
+    reproducer, measured = _digest(case), wording.measurement(triage)
     is_same_failure = earlier is not None and earlier.subject == triage.subject
     known = earlier.builds if earlier and (is_same_failure or earlier.reproducer == reproducer) else ()
     own_notes = (case.reason, *case.reproducer.source * case.reproducer.is_rebuilt) if case else ()
@@ -102,7 +175,7 @@ def synopsis_of(triage: Triage, findings: Findings, earlier: Synopsis | None = N
         subject=triage.subject,
         reproducer=reproducer,
         measurement=as_note(measured) if measured else None,
-        tested=as_note(proof.tested(triage)) if measured else None,
+        tested=as_note(wording.tested(triage)) if measured else None,
     )
 
 

@@ -1,27 +1,165 @@
 """The sentences that sum up a triage and its findings."""
 
+import platform
 import shlex
+from collections.abc import Callable
 
-from bot.comment.history import is_regression, skipped_builds, the_commit
-from bot.comment.markdown import code
-from bot.comment.proof import measurement
-from bot.compiler.build import Build
-from bot.compiler.build_names import in_words
-from bot.compiler.release import parse_release
-from bot.compiler.run import Run
-from bot.diagnosis.diagnostics import read_diagnostics
+from bot.builds.build_names import in_words
+from bot.builds.compiling import Outcome, Run
+from bot.comment.markdown import code, listed
+from bot.comment.runs import target_of
+from bot.diagnosis.compiler_log import read_diagnostics
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.signatures import built_in_signatures
-from bot.followups.experiment import Experiment
-from bot.followups.findings import Bisection, Findings, Result
-from bot.reduction.result import Reduction
-from bot.status import Status
+from bot.followups.experiments import Experiment
+from bot.followups.findings import Bisection, Finding, Findings, PullRequestCheck, Reduction, RegressionTest, Result
+from bot.model.build import Build, parse_release
+from bot.model.status import Status
+from bot.triage.attempt import Attempt
+from bot.triage.case import Case, is_as_reported
+from bot.triage.description import could_be_regression
 from bot.triage.result import Triage
+
+MAX_NAMED = 4
+
+MAX_INPUTS_NAMED = 6
 
 NIGHTLY_PAGE = "https://iree.dev/pip-release-links.html"
 MAX_ERROR = 600
 
 _FAILURE_MARKS = ("error: ", "LLVM ERROR", "ElementsAttr does not", "Assertion ", "Stack dump", "EXEC @")
+
+_VERBS = {
+    Result.FAILS: "fails on",
+    Result.FAILS_OTHERWISE: "fails in another way on",
+    Result.COMPILES: "passes on",
+    Result.SKIPPED: "cannot be run on",
+}
+
+Quote = Callable[[str], str]
+
+
+def is_regression(triage: Triage, findings: Findings) -> bool:
+    older_compiles = triage.case is not None and any(control.compiled for control in triage.case.controls)
+    return could_be_regression(triage) and (older_compiles or bool(findings.bisection and findings.bisection.first_bad))
+
+
+def by_the_controls(triage: Triage) -> str:
+    """Completes "Fails since", as far as the triage's own runs tell."""
+    case = triage.case
+    if not (case and case.target):
+        return ""
+    older = sorted((one for one in case.controls if one.release < case.target.release), key=lambda one: one.release)
+
+    def named(release: Build) -> str:
+        return f"{release}, the reporter's release" if release == triage.reported_release else str(release)
+
+    if good := [one for one in older if one.compiled]:
+        passes = "runs this well" if good[-1].module else "compiles this"
+        return f"some build after {named(good[-1].release)}, which {passes}"
+    alike = next((one for one in older if is_as_reported(one.run, case) and one.run.step is case.target.run.step), None)
+    if alike and is_as_reported(case.target.run, case):
+        return f"at least {named(alike.release)}, which fails in the same way"
+    return ""
+
+
+def broken_since(bisection: Bisection) -> str:
+    """Completes "Fails since"."""
+    boundary, before = bisection.first_bad or bisection.fails_since, bisection.before
+    assert boundary
+    if not before:
+        return f"{in_words(boundary)}, the oldest release"
+    is_another = bisection.first_bad and bisection.fails_since not in (None, bisection.first_bad)
+    otherwise = f", with this error since {in_words(bisection.fails_since or '')}" if is_another else ""
+    if bisection.commit:
+        return f"{the_commit(bisection)}{otherwise}"
+    result = next(step.result for step in bisection.steps if step.version == before)
+    earlier = f"{in_words(before)} {bisection.says(result, 'this')}"
+    facts = "; ".join(filter(None, (earlier, _blur(bisection), _changes(bisection))))
+    return f"{in_words(boundary)}{' or earlier' * bool(bisection.skipped)} ({facts}){otherwise}"
+
+
+def fixed_by(bisection: Bisection, case: Case) -> str:
+    """Completes "Fixed by". The heading has named the first good build."""
+    if bisection.commit:
+        return the_commit(bisection)
+    before = bisection.before or ""
+    is_news = case.witness is None or before != case.witness.release.version
+    among = f"one of [these changes]({bisection.compare_url})" if bisection.compare_url else "a change in that build"
+    return "; ".join(filter(None, (among, f"{in_words(before)} still fails" * is_news, _blur(bisection))))
+
+
+def home_of(bisection: Bisection) -> str:
+    """Links go by way of redirect.github.com, which leaves no trace on a commit or its pull request."""
+    home = bisection.home or "https://github.com/iree-org/iree"
+    return home.replace("//github.com", "//redirect.github.com")
+
+
+def the_commit(bisection: Bisection) -> str:
+    commit, home = bisection.commit, home_of(bisection)
+    assert commit
+    pull = f", [pull request {commit.pull_request}]({home}/pull/{commit.pull_request})" * bool(commit.pull_request)
+    parent = "its parent " + ("still fails" if bisection.first_good else bisection.says(Result.COMPILES, "this"))
+    llvm = "only moves LLVM, so the change itself lies there" if commit.only_moves_llvm else "also moves LLVM"
+    facts = "; ".join(filter(None, ("measured", parent, f"it {llvm}" * commit.moves_llvm)))
+    return f"[`{commit.sha[:7]}`]({home}/commit/{commit.sha}) {code(commit.title, 160)}{pull} ({facts})"
+
+
+def skipped_builds(bisection: Bisection) -> str:
+    names = list(map(in_words, bisection.skipped))
+    return ", ".join(names) if len(names) <= MAX_NAMED else f"{len(names)} builds between"
+
+
+def _blur(bisection: Bisection) -> str:
+    narrowed = "after {} and by {}".format(*map(in_words, bisection.narrowed_to)) if bisection.narrowed_to else ""
+    return narrowed or (f"{skipped_builds(bisection)} cannot run it" if bisection.skipped else "")
+
+
+def _changes(bisection: Bisection) -> str:
+    return f"[changes]({bisection.compare_url})" if bisection.compare_url else ""
+
+
+def measurement(triage: Triage) -> str:
+    """Names the input and both builds. Empty without a proof."""
+    case = triage.case
+    if not (case and case.witness and case.target and (triage.is_proven or triage.loose_ends)):
+        return ""
+    passes = "runs" if case.target.module else "compiles"
+    name = code(case.reproducer.input.safe_name)
+    return f"{name} fails on {case.witness.release} and {passes} on {case.target.release}."
+
+
+def tested(triage: Triage) -> str:
+    """Which inputs passed, for which back ends, and how far they were taken."""
+    tried = (*triage.cases, *triage.set_aside)
+    passed = [case for case in tried if case.target and case.target.run.outcome is Outcome.OK]
+    inputs = {case.reproducer.input.digest: code(case.reproducer.input.safe_name) for case in passed}
+    names = list(dict.fromkeys(inputs.values()))
+    if len(inputs) == 1:
+        what = "this input only"
+    elif len(names) == len(inputs) <= MAX_INPUTS_NAMED:
+        what = f"{listed(names)} only"
+    else:
+        what = f"{len(inputs)} inputs only (see Runs)"
+    targets = listed([code(target) for target in dict.fromkeys(map(target_of, passed))])
+    host = f"{platform.system()} {platform.machine().replace('_', '-')}"
+    attempts = [case.target for case in passed if case.target]
+    return f"{what}, for {targets}, on {host}. {_how_far(attempts, len(inputs))}"
+
+
+def _how_far(attempts: list[Attempt], inputs: int) -> str:
+    it_was = "It was" if inputs == 1 else "They were"
+    run = [attempt for attempt in attempts if attempt.module]
+    if not run:
+        return f"{it_was} compiled and not run."
+    extent = "compiled and run"
+    if len(run) < len(attempts):
+        extent = f"compiled, and run for {len(run)} of {len(attempts)} commands"
+    if all(attempt.is_judged for attempt in run):
+        return f"{it_was} {extent}, with the expected results."
+    if any(attempt.is_judged for attempt in run):
+        return f"{it_was} {extent}. Not all results could be checked."
+    return f"{it_was} {extent}. The results were not checked."
 
 
 def headline(triage: Triage, findings: Findings | None = None) -> str:
@@ -173,3 +311,61 @@ def excerpt(log: str) -> str:
     start = next((n for n, line in enumerate(lines) if any(mark in line[:600] for mark in _FAILURE_MARKS)), 0)
     wrapper = next((d.index for d in read_diagnostics(lines) if d.is_wrapper and d.index > start), len(lines))
     return "\n".join(line[:300] + "..." * (len(line) > 300) for line in lines[start : wrapper + 1][:60])
+
+
+def seen_on(test: RegressionTest) -> str:
+    """As the predicate of a sentence."""
+    builds = {verb: [in_words(version) for version in test.seen(result)] for result, verb in _VERBS.items()}
+    said = [f"{verb} {listed(names)}" for verb, names in builds.items() if names]
+    return "; ".join(said) + ("" if test.seen(Result.COMPILES) else "; no build was seen to pass it")
+
+
+def how_to_add(test: RegressionTest, quote: Quote = code) -> str:
+    if test.why_whole:
+        what = f"It runs {quote(test.argv[0])}, since {test.why_whole}."
+    else:
+        what = f"It runs only {quote(test.failing_pass)}." if test.failing_pass else ""
+    where = f"in {quote(test.folder + '/')}" if test.folder else "beside the pass, which is not one of IREE's own,"
+    can_be_appended = "--split-input-file" in test.argv
+    appending = f", or append what follows the RUN line to a test with that command, after {quote('// -----')}"
+    sentences = (
+        what,
+        f"Save it {where} as {quote(test.name)} and list it in {quote('BUILD.bazel')}{appending * can_be_appended}.",
+        f"It needs {listed([quote(name) for name in test.needs])} beside it." if test.needs else "",
+        "" if test.is_complete else "The time limit ended its reduction.",
+    )
+    return " ".join(filter(None, sentences))
+
+
+def summary_of_test(test: RegressionTest) -> str:
+    return f"The test has {len(test.text.splitlines())} lines, and {seen_on(test)}."
+
+
+def in_words_for_a_terminal(test: RegressionTest) -> str:
+    return f"{summary_of_test(test)}\n{how_to_add(test, str)}"
+
+
+def pull_request_line(check: PullRequestCheck) -> str:
+    """The link goes by way of redirect.github.com, which leaves no trace on the pull request."""
+    link = f"[{check.number}](https://redirect.github.com/{check.repository}/pull/{check.number})"
+    return f"**Pull request** {link} {pull_request_finding(check)}"
+
+
+def pull_request_finding(check: PullRequestCheck) -> str:
+    base, detail = in_words(check.base) if check.base else "", code(check.detail, 200) if check.detail else ""
+    ask = f"a maintainer's `/retest #{check.number}`"
+    said = {
+        Finding.FIXES: f"passes there and fails on its base, {base}",
+        Finding.BASE_PASSES: f"passes there, but so does its base, {base}",
+        Finding.BASE_UNCLEAR: f"passes there, but its base did not show the failure: {detail}",
+        Finding.STILL_FAILS: "still fails",
+        Finding.FAILS_DIFFERENTLY: f"fails differently: {detail}",
+        Finding.NO_ANSWER: f"gives no answer: {detail}",
+        Finding.NOT_RUN: f"is a fork's build, and waits for {ask}",
+    }[check.finding]
+    finding = f"at {code(check.head[:7])} {said}"
+    if not check.is_overtaken:
+        return finding
+    if check.needs_maintainer:
+        return f"{finding}; a later push waits for {ask}"
+    return f"{finding}; a later push has not been run"

@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
 
-from bot.diagnosis.backends import backend_in, backend_in_log
 from bot.diagnosis.failure import Failure, Frame, Pass
 from bot.diagnosis.fingerprint import canonical_operation
-from bot.diagnosis.phrases import look_up
+from bot.diagnosis.phrases import backend_in, backend_in_log, look_up
 from bot.diagnosis.signatures import Signature
 from bot.note import Note, note
 from bot.resources import read_table, read_toml

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
+from bot.diagnosis.compiler_log import read_failure
 from bot.diagnosis.failure import Failure, Kind
-from bot.diagnosis.log import read_failure
 from bot.diagnosis.phrases import contains_any
 from bot.resources import read_toml
 

@@ -1,4 +1,4 @@
-"""The one kind of pattern that data files use: a case-insensitive phrase in which `*` is any run of characters.
+"""Matching text against the phrases in the data files: kinds of error, and the many names of back ends.
 
 Repositories supply these too, so matching is linear in the text, which a regular expression need not be.
 """
@@ -7,6 +7,11 @@ import re
 from collections.abc import Iterable, Mapping
 
 from bot.resources import read_toml
+
+GPUS = ("rocm", "cuda", "vulkan-spirv")  # by how many reports each has
+
+_TARGET_FLAG = re.compile(r"--?iree-hal-(?:target-backends|target-device|local-target-device-backends)=(.*)")
+_OPTION_FLAG = re.compile(r"--?iree-(?:hal-)?(\w+)-(?:llvm-)?target")
 
 
 def contains(text: str, phrase: str) -> bool:
@@ -46,3 +51,24 @@ def stems(text: str) -> set[str]:
     """The starts of the words that could tell one failure from another."""
     empty = read_toml("errors.toml")["empty_words"].split()
     return {word[:6] for word in re.findall(r"[a-z][a-z0-9]{2,}", text[:20_000].lower()) if word not in empty}
+
+
+def backend_named(name: str) -> str:
+    """The current name of a back end, or of the one that a device uses; empty when unknown."""
+    backends = read_toml("flags.toml")["backends"]
+    name = name.lower().rpartition("=")[2].partition("[")[0]
+    return next((backend for backend, entry in backends.items() if name in (backend, *entry["names"])), "")
+
+
+def backend_in(flags: Iterable[str]) -> str:
+    """The back end that flags select or, failing that, the one that they set options for."""
+    flags = list(flags)
+    selected = (name for flag in flags if (found := _TARGET_FLAG.match(flag)) for name in found[1].split(","))
+    configured = (found[1] for flag in flags if (found := _OPTION_FLAG.match(flag)))
+    return next(filter(None, map(backend_named, (*selected, *configured))), "")
+
+
+def backend_in_log(text: str) -> str:
+    """The back end whose own passes, operations or chips the text names."""
+    backends = read_toml("flags.toml")["backends"]
+    return next((name for name, entry in backends.items() if contains_any(text, entry.get("signs", ()))), "")

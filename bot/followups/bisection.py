@@ -3,18 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from bot.compiler.build import Build
-from bot.compiler.ci_builds import CommitBuild
-from bot.compiler.release import Release
+from bot.builds.ci_builds import CommitBuild
 from bot.errors import TriageError
 from bot.followups.commit_search import commits_between, ref_of, search_commits
 from bot.followups.findings import Bisection, Result
-from bot.followups.guesses import guesses
-from bot.followups.probes import Probes
-from bot.followups.search import narrow
-from bot.github_api.errors import Unavailable
-from bot.github_api.history import Span
-from bot.issue.issue import Issue
+from bot.followups.probes import Probes, narrow
+from bot.followups.suspects import guesses
+from bot.github_api.client import Unavailable
+from bot.github_api.upstream import Span
+from bot.model.build import Build, Release
+from bot.report.issue import Issue
 from bot.report.report import read_report
 from bot.triage.pipeline import target_named
 from bot.triage.result import Triage

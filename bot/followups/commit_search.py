@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 
-from bot.compiler.build import Build
-from bot.compiler.ci_builds import CommitBuild, PullRequestBuild
-from bot.compiler.compilers import Compilers
-from bot.compiler.release import Release
+from bot.builds.ci_builds import CommitBuild, PullRequestBuild
+from bot.builds.compilers import Compilers
 from bot.errors import TriageError
 from bot.followups.findings import Commit, Result
-from bot.followups.probes import Probes
-from bot.followups.search import narrow
-from bot.github_api.history import Span, UpstreamCommit, commit_named, span_between
+from bot.followups.probes import Probes, narrow
+from bot.github_api.upstream import Span, UpstreamCommit, commit_named, span_between
+from bot.model.build import Build, Release
 
 MAX_TITLE = 160
 MAX_PATHS = 30

@@ -1,4 +1,4 @@
-"""What is learned after the verdict, by bisecting, reducing and investigating. Small enough to store as JSON."""
+"""What is learned after the verdict, by bisecting, reducing, investigating and checking pull requests."""
 
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
@@ -6,10 +6,54 @@ from functools import cache
 
 from pydantic import TypeAdapter
 
-from bot.reduction.result import Reduction
 from bot.repository_config import RepositoryConfig
 from bot.triage.description import could_be_regression
 from bot.triage.result import Triage
+
+
+@dataclass(frozen=True)
+class Reduction:
+    compiler: str
+    name: str  # of the reduced input, as `argv` has it
+    text: str
+    argv: tuple[str, ...]
+    operations_before: int
+    operations_after: int
+    compiler_runs: int
+    is_complete: bool  # False when the time limit ended it
+
+
+class Finding(StrEnum):
+    FIXES = "fixes it"  # passes there, and fails on its base
+    BASE_PASSES = "passes, as does its base"
+    BASE_UNCLEAR = "passes, with no control"
+    STILL_FAILS = "still fails"
+    FAILS_DIFFERENTLY = "fails differently"
+    NO_ANSWER = "no answer"
+    NOT_RUN = "not run"  # a fork's build, for which no maintainer has asked
+
+
+@dataclass(frozen=True)
+class PullRequestCheck:
+    """It is stored: give a new field a default, and never rename one."""
+
+    repository: str
+    number: int
+    head: str  # the commit that was tested
+    artifact: int
+    subject: str  # that of the triage it was made for
+    finding: Finding
+    base: str = ""  # the control's `version`
+    detail: str = ""  # the other error, or why there is no answer
+    is_overtaken: bool = False  # a later push has not been run
+    needs_maintainer: bool = True  # to run that push; otherwise there is just no build of it, or none was asked for
+    says_it_fixes: bool = False  # false where it has a line only because a maintainer had it tried
+    is_merged: bool = False
+
+    @property
+    def is_settled(self) -> bool:
+        """The base's own artifact may yet come."""
+        return self.finding not in (Finding.BASE_UNCLEAR, Finding.NOT_RUN)
 
 
 class Result(StrEnum):

@@ -1,4 +1,4 @@
-"""Guesses which commits of a range brought or mended a failure, where none could be measured.
+"""Guesses which commits of a range brought or fixed a failure, where none could be measured.
 
 A word that the failure shares with a commit's message counts by how rare it is in the range, and so does a change
 to the file in which the failure arises. The weights were set once, and not fitted to any set of issues.
@@ -12,8 +12,13 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from bot.diagnosis.failure import Failure
-from bot.diagnosis.source import Clue, Location
-from bot.issue.issue import Issue
+from bot.diagnosis.source_files import Clue, Location
+from bot.errors import TriageError
+from bot.followups.commit_search import MAX_TITLE
+from bot.followups.findings import Commit
+from bot.github_api.upstream import Span, Upstream, commit_named, commits_changing
+from bot.report.issue import Issue
+from bot.triage.result import Triage
 
 SHOWN = 3
 MAX_LOOKED_AT = 30  # commits whose files are asked for, at a request each
@@ -126,3 +131,39 @@ def _names(clues: Clues, message: str) -> int:
     """2 for a commit that says it closes the issue, 1 for one that only mentions it."""
     patterns = (clues.reference, _CLOSING + clues.reference) if clues.reference else ()
     return sum(re.search(pattern, message, re.IGNORECASE) is not None for pattern in patterns)
+
+
+def guesses(span: Span, triage: Triage, upstream: Upstream) -> tuple[Commit, ...]:
+    if not span.commits:
+        return ()
+    input = triage.case.reproducer.input if triage.case else None
+    text = input.content[:MAX_INPUT].decode(errors="replace") if input and not input.is_bytecode else ""
+    location = triage.source.location if triage.source else None
+    clues = clues_of(triage.failure, location, triage.issue, text, upstream.name)
+    by_hash = {commit.sha: commit for commit in span.commits}
+    looks = MAX_LOOKED_AT_ANONYMOUSLY if upstream.is_anonymous else MAX_LOOKED_AT
+    likeliest = (by_hash[sha] for sha in suspects(clues, span.commits, _UpstreamChanges(upstream, span), looks=looks))
+    return tuple(Commit(one.sha, one.title[:MAX_TITLE], (), one.pull_request) for one in likeliest)
+
+
+@dataclass
+class _UpstreamChanges:
+    """After one request fails no more are made: the words alone give most of the ranking."""
+
+    upstream: Upstream
+    span: Span
+    answers: bool = True
+
+    def commits_changing(self, path: str) -> Collection[str]:
+        try:
+            return commits_changing(self.upstream, path, self.span)
+        except TriageError:
+            self.answers = False
+            return ()
+
+    def paths_changed_by(self, sha: str) -> Sequence[str]:
+        try:
+            return commit_named(self.upstream, sha).paths if self.answers else ()
+        except TriageError:
+            self.answers = False
+            return ()

@@ -4,11 +4,11 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import Engine
 
-from bot.compiler.nightly_choice import NightlyChoice
-from bot.compiler.release import Release, parse_release
+from bot.builds.catalog import NightlyChoice
 from bot.github.state import IssueState
+from bot.model.build import Release, parse_release
+from bot.model.status import FAILING, PASSING
 from bot.settings import Settings
-from bot.status import FAILING, PASSING
 from bot.store.sweeps import Sweeps, SweepState
 
 # A workflow may have lost its schedule, and must not stay on the build of its last sweep for ever.

@@ -2,15 +2,15 @@
 
 from contextlib import suppress
 
+from bot.github.task import Kind, Task
 from bot.github.thread import login_of
 from bot.github.visit import Bot
-from bot.github_api.errors import OverQuota
+from bot.github_api.client import OverQuota
 from bot.github_api.repository import Json, Repository
-from bot.status import Status
-from bot.store.excerpts import StoredExcerpts
+from bot.model.status import Status
+from bot.report.excerpts import MAX_REMOVED, unpacked
+from bot.store.issue_erasure import StoredExcerpts
 from bot.store.verdicts import Verdict, Verdicts
-from bot.tasks.excerpts import MAX_REMOVED, unpacked
-from bot.tasks.task import Kind, Task
 
 
 def admit(bot: Bot, task: Task, repository: Repository, issue: Json) -> bool:

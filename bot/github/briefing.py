@@ -4,17 +4,15 @@ import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from bot.comment.builds import BuildOutcome
-from bot.comment.history import is_regression
-from bot.comment.synopsis import Synopsis, synopsis_of
-from bot.followups.findings import Bisection, Findings, Result
-from bot.followups.pull_request_finding import Finding
+from bot.comment.synopsis import BuildOutcome, Synopsis, synopsis_of
+from bot.comment.wording import is_regression
+from bot.followups.findings import Bisection, Finding, Findings, Result
 from bot.github.state import IssueState
+from bot.github.task import digest
+from bot.model.status import FAILING, PROVEN, Status
 from bot.repository_config import REGRESSION
-from bot.status import FAILING, PROVEN, Status
-from bot.store.brief import Brief, RowCopy
-from bot.store.milestones import Milestone
-from bot.tasks.task import digest
+from bot.store.ledgers import Milestone
+from bot.store.verdicts import Brief, RowCopy
 from bot.triage.description import could_be_regression
 from bot.triage.result import Triage, compiler_of
 

@@ -7,17 +7,17 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import Engine
 
+from bot.github.events import tasks_for_event
 from bot.github.neighbours import tasks_for_neighbours
+from bot.github.task import Kind, Task
 from bot.github.visit import Bot
 from bot.github_api.account import EVENTS
-from bot.github_api.errors import GitHubError, Unavailable
+from bot.github_api.client import GitHubError, Unavailable
 from bot.github_api.repository import Json, Repository
 from bot.settings import Settings
-from bot.store.mentions import Mentions
+from bot.store.issue_index import Mentions
 from bot.store.named_values import NamedValues
 from bot.store.verdicts import Verdicts
-from bot.tasks.events import tasks_for_event
-from bot.tasks.task import Kind, Task
 
 REACH = timedelta(days=3)  # as far back as GitHub will redeliver
 OVERLAP = timedelta(minutes=15)  # deliveries can be minutes late

@@ -6,27 +6,27 @@ from collections.abc import Callable
 
 from sqlalchemy import Engine
 
-from bot.compiler.release import Release
 from bot.errors import TriageError
 from bot.followups.findings import Findings
 from bot.github.accepted_build import held_builds
 from bot.github.confirming import after_reopening, with_state
+from bot.github.events import repository_name
 from bot.github.memo import memo_in
 from bot.github.publish import POSTED_BY_HAND, publish
+from bot.github.slash import without_commands
 from bot.github.state import IssueState
+from bot.github.task import Kind, Task
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.account import Account
-from bot.github_api.errors import NotFound, RateLimited
+from bot.github_api.client import NotFound, RateLimited
 from bot.github_api.repository import Repository
-from bot.issue.issue import Issue, issue_from_json
+from bot.model.build import Release
+from bot.report.issue import Issue, issue_from_json
 from bot.repository_config import RepositoryConfig
 from bot.settings import Settings
 from bot.store.named_values import NamedValues
-from bot.tasks.events import repository_name
-from bot.tasks.slash import without_commands
-from bot.tasks.task import Kind, Task
-from bot.triage.backfill import backfill
+from bot.triage.related import backfill
 from bot.triage.result import Request, Triage
 
 log = logging.getLogger(__name__)

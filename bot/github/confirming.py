@@ -7,7 +7,7 @@ from datetime import datetime
 from bot.github.state import IssueState
 from bot.github.thread import Thread
 from bot.github_api.repository import Repository
-from bot.issue.issue import issue_from_json
+from bot.report.issue import issue_from_json
 
 
 def with_state(thread: Thread, state: IssueState) -> Thread:

@@ -3,9 +3,9 @@
 import logging
 from dataclasses import dataclass
 
+from bot.github.task import digest
 from bot.github_api.repository import Json, Repository
-from bot.store.withheld import Withheld
-from bot.tasks.task import digest
+from bot.store.ledgers import Withheld
 
 log = logging.getLogger(__name__)
 

@@ -9,14 +9,13 @@ from bot.followups.findings import Findings
 from bot.github.excerpting import strings_in
 from bot.github.memo import without_memo
 from bot.github.retracting import retract_reply, retract_report
+from bot.github.slash import find_commands
 from bot.github.thread import Thread, text_of
 from bot.github.visit import Visit
-from bot.issue.corrections import Correction
-from bot.issue.issue import BOT_MARKER
-from bot.store.erasure import erase
+from bot.report.excerpts import Excerpts, link_marks, links_in, packed, unpacked, word_marks
+from bot.report.issue import BOT_MARKER, Correction
+from bot.store.issue_erasure import erase
 from bot.store.verdicts import Verdicts
-from bot.tasks.excerpts import Excerpts, link_marks, links_in, packed, unpacked, word_marks
-from bot.tasks.slash import find_commands
 
 _CODE = re.compile(r"(?<!`)(`++)(.*?)\1", re.DOTALL)
 _COMMAND_KEY = re.compile(r"\d+-[0-9a-f]+")

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from enum import Enum
 
+from bot.github.slash import find_commands
 from bot.github.thread import Thread, text_of
-from bot.issue.passages import Passage
+from bot.report.excerpts import Excerpts, link_marks, packed, word_marks
+from bot.report.passages import Passage
 from bot.report.report import read_report
-from bot.tasks.excerpts import Excerpts, link_marks, packed, word_marks
-from bot.tasks.slash import find_commands
 
 # The other arguments of commands are names of builds and components, which the bot's own wording has too.
 _FREE_ARGUMENTS = re.compile(r"\s(?:input\b|command\b|[-\u2013\u2014])(.*)", re.DOTALL | re.IGNORECASE)

@@ -5,13 +5,12 @@ import logging
 from bot.github.publish import publish
 from bot.github.state import IssueState
 from bot.github.stored_verdict import index, note_state, save_verdict
+from bot.github.task import Kind
 from bot.github.visit import Visit
-from bot.github_api.errors import OverQuota
-from bot.report.material import material_in
-from bot.report.report import read_report
-from bot.status import PROVEN, Status
-from bot.store.history import History
-from bot.tasks.task import Kind
+from bot.github_api.client import OverQuota
+from bot.model.status import PROVEN, Status
+from bot.report.report import material_in, read_report
+from bot.store.issue_index import History
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request
 

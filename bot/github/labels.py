@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.github.thread import login_of
 from bot.github.visit import Visit
-from bot.status import Status
+from bot.model.status import Status
 
 
 @dataclass(frozen=True)

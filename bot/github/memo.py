@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import Any
 
 from bot.followups.findings import Findings
+from bot.github.slash import MAX_COMMENT
 from bot.github.state import IssueState
 from bot.github.thread import Thread
-from bot.issue.issue import BOT_MARKER
-from bot.tasks.slash import MAX_COMMENT
+from bot.report.issue import BOT_MARKER
 
 _MAX_MEMO_BYTES = 2 * 1024 * 1024
 _MEMO = re.compile(re.escape(BOT_MARKER) + r":memo ([A-Za-z0-9+/=]+) -->\s*\Z")

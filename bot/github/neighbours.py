@@ -9,15 +9,14 @@ from bot.comment.markdown import plain
 from bot.github.memo import without_memo
 from bot.github.retracting import retract_report
 from bot.github.stored_verdict import index, note_state
+from bot.github.task import Kind, Task
 from bot.github.visit import Bot, Visit
-from bot.github_api.errors import NotFound
-from bot.issue.issue import issue_from_json
-from bot.store.history import History
-from bot.store.mentions import Mentions
+from bot.github_api.client import NotFound
+from bot.report.issue import issue_from_json
+from bot.store.issue_index import History, Mentions
+from bot.store.ledgers import Withheld
 from bot.store.repositories import Repositories
 from bot.store.verdicts import Verdicts
-from bot.store.withheld import Withheld
-from bot.tasks.task import Kind, Task
 from bot.triage.related import MAX_RELATED, MAX_TITLE
 
 _LINE = re.compile(r"^(\*\*(?:Related:|Like)\*\* )(\[.*)\r?\n", re.MULTILINE)

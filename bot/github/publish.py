@@ -10,10 +10,10 @@ from bot.github.excerpting import quoted_from
 from bot.github.labels import apply_labels
 from bot.github.state import IssueState
 from bot.github.stored_verdict import save_verdict
+from bot.github.task import StartOver, Task
 from bot.github.thread import Order, reply_marker, with_notes
 from bot.github.visit import Visit
 from bot.github_api.repository import CONFIG_PATH
-from bot.tasks.task import StartOver, Task
 from bot.triage.result import Request, Triage
 
 POSTED_BY_HAND = "run --post"  # as a task's cause

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.comment.markdown import render
 from bot.github.thread import with_notes
 from bot.github.visit import Visit
-from bot.github_api.errors import ReadOnly
+from bot.github_api.client import ReadOnly
 from bot.github_api.repository import Json
 
 MAX_DELETED_REPLIES = 50

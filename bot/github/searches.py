@@ -8,11 +8,11 @@ from bot.errors import TriageError
 from bot.followups.bisection import bisect
 from bot.followups.findings import Findings
 from bot.followups.investigation import investigate
-from bot.followups.lit import write_test
+from bot.followups.regression_test import write_test
 from bot.github.publish import publish
+from bot.github.task import Kind, Priority, StartOver, Task
 from bot.github.visit import Visit
-from bot.github_api.errors import GitHubError
-from bot.tasks.task import Kind, Priority, StartOver, Task
+from bot.github_api.client import GitHubError
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Triage
 from bot.triage.workbench import Workbench

@@ -8,16 +8,14 @@ from pydantic import TypeAdapter
 
 from bot.comment.next_step import Who, next_step
 from bot.errors import TriageError
-from bot.followups.experiment import Experiment
-from bot.followups.findings import Findings
-from bot.followups.lit.wanted import wants_test
-from bot.followups.pull_request_finding import Finding, PullRequestCheck
-from bot.issue.confirmation import Confirmation, Question
-from bot.issue.corrections import Aspect, Correction
-from bot.status import PROVEN, Status
-from bot.store.brief import RowCopy, UnixTime
-from bot.tasks.excerpts import Excerpts
-from bot.tasks.task import Kind, digest
+from bot.followups.experiments import Experiment
+from bot.followups.findings import Finding, Findings, PullRequestCheck
+from bot.followups.regression_test import wants_test
+from bot.github.task import Kind, digest
+from bot.model.status import PROVEN, Status
+from bot.report.excerpts import Excerpts
+from bot.report.issue import Aspect, Confirmation, Correction, Question
+from bot.store.verdicts import RowCopy, UnixTime
 from bot.triage.result import Request, Triage, compiler_of
 from bot.verdict.decide import RULES
 

@@ -5,19 +5,18 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Engine
 
-from bot.comment.render import with_experiments
-from bot.comment.tried_workaround import with_workarounds
+from bot.comment.render import with_experiments, with_workarounds
 from bot.followups.findings import Findings
 from bot.github.briefing import milestones_in
 from bot.github.excerpting import strings_in
 from bot.github.memo import memo_in, with_memo, without_memo
 from bot.github.state import IssueState
 from bot.github.thread import Thread
-from bot.status import FAILING
-from bot.store.excerpts import StoredExcerpts
-from bot.store.milestones import Milestones
+from bot.model.status import FAILING
+from bot.report.excerpts import Excerpts, link_marks, packed, unpacked, word_marks
+from bot.store.issue_erasure import StoredExcerpts
+from bot.store.ledgers import Milestones
 from bot.store.verdicts import Details, Verdict, Verdicts
-from bot.tasks.excerpts import Excerpts, link_marks, packed, unpacked, word_marks
 
 
 @dataclass(frozen=True)

@@ -6,20 +6,19 @@ from datetime import UTC, datetime
 
 from pydantic import TypeAdapter
 
-from bot.comment.json_form import as_json
+from bot.comment.render import as_json
 from bot.comment.synopsis import Synopsis, leading_attempt, synopsis_of
+from bot.diagnosis.compiler_log import read_failure
 from bot.diagnosis.failure import Failure
-from bot.diagnosis.log import read_failure
 from bot.followups.findings import Findings
 from bot.github.briefing import brief_of, known_from
 from bot.github.state import IssueState
 from bot.github.visit import Visit
 from bot.repository_config import RepositoryConfig
-from bot.store.brief import Brief
-from bot.store.mentions import Mentions
-from bot.store.milestones import Milestone, Milestones
-from bot.store.search import purge_search_index, words_of
-from bot.store.verdicts import MAX_EXTRA_BYTES, Details, Verdict, Verdicts
+from bot.store.full_text import purge_search_index, words_of
+from bot.store.issue_index import Mentions
+from bot.store.ledgers import Milestone, Milestones
+from bot.store.verdicts import MAX_EXTRA_BYTES, Brief, Details, Verdict, Verdicts
 from bot.triage.related import index_issue
 from bot.triage.result import Triage, compiler_of
 from bot.verdict.evidence import Evidence

@@ -1,26 +1,29 @@
-"""Retesting known issues on a new compiler. All are checked in silence before a word is written."""
+"""Retesting many issues on one build: a new nightly, the backlog, or a developer's own."""
 
 import logging
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
+from bot.builds.compilers import Compilers
 from bot.comment import wording
 from bot.comment.markdown import render
 from bot.comment.next_step import ASK_THE_REPORTER, next_step
-from bot.compiler.release import Release
 from bot.errors import TriageError
+from bot.followups.experiments import Effect, Tried, try_on
 from bot.followups.findings import Findings
 from bot.github.accepted_build import accept, held_builds, hold, nightly_choice
 from bot.github.publish import reply, report_link, write_verdict
 from bot.github.state import IssueState
 from bot.github.stored_verdict import index, note_state, save_verdict
+from bot.github.task import Kind, Priority, Task
+from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
-from bot.status import PASSING, PROVEN, Status
+from bot.model.build import Release
+from bot.model.status import PASSING, PROVEN, Status
 from bot.store.sweeps import AWAITS_RELEASE, Check, Sweeps, SweepState
-from bot.store.verdicts import Verdicts
-from bot.tasks.task import Kind, Priority, Task
+from bot.store.verdicts import Verdict, Verdicts
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request, Triage
 from bot.triage.workbench import Workbench
@@ -185,3 +188,57 @@ def _watched(visit: Visit) -> bool:
 def _task(kind: Kind, repository: str, number: int, compiler: str, stage: str = "") -> Task:
     cause = f"{compiler} {RULES} {stage}".rstrip()
     return Task(kind, repository, number, cause=cause, priority=Priority.SWEEP, compiler=compiler)
+
+
+def take_in_backlog(bot: Bot, name: str, compiler: str, run: Runner, post: bool) -> list[Verdict]:
+    """Triage every open issue that the bot has not answered. Returns the verdicts of all that are open."""
+    with bot.repository(name) as repository:
+        numbers = [issue["number"] for page in repository.issue_pages(state="open") for issue in page.body]
+    verdicts, kind = Verdicts(bot.engine), Kind.ADOPT if post else Kind.SURVEY
+
+    def settled(number: int) -> bool:
+        verdict = verdicts.get(name, number)
+        return bool(verdict and (verdict.posted or (not post and verdict.compiler == compiler)))
+
+    fresh = [number for number in numbers if not settled(number)]
+    run([Task(kind, name, number, compiler, Priority.SWEEP, compiler=compiler) for number in fresh])
+    return [verdict for number in numbers if (verdict := verdicts.get(name, number))]
+
+
+@dataclass(frozen=True)
+class TriedIssue:
+    name: str
+    title: str
+    tried: Tried
+
+
+def issues_to_try(bot: Bot, repository: str | None) -> list[tuple[str, int]]:
+    """Every open issue of a repository or, with none named, those that the bot has a reproducer of."""
+    if repository is None:
+        return [issue for issue in Verdicts(bot.engine).worth_sweeping(datetime.now(UTC)) if bot.serves(issue[0])]
+    with bot.repository(repository) as source:
+        return [(repository, issue["number"]) for page in source.issue_pages(state="open") for issue in page.body]
+
+
+def try_issues(
+    bot: Bot, spec: str, issues: list[tuple[str, int]], progress: Callable[[str], None]
+) -> Iterator[TriedIssue]:
+    """Each is run on its standing target too, so that the build is compared with today's and not with a stored word."""
+    with Compilers(bot.settings, progress=progress, folders=True) as compilers:
+        build = compilers.target(spec).release
+        for done, (name, number) in enumerate(issues):
+            progress(f"Trying {name}#{number}, {done + 1} of {len(issues)}")
+            title = ""
+            try:
+                with bot.repository(name) as repository:
+                    thread = Thread.read(repository, number, bot.account.login)
+                    visit = Visit.begin(bot, Task(Kind.SURVEY, name, number, spec), repository, thread)
+                    title, request = thread.issue.title, visit.state.standing_request
+                    with visit.workbench(prefer_stored=True) as bench:
+                        triage = triage_issue(thread.issue, bench, request)
+                        if thread.issue.state != "open" or not triage.cases:
+                            continue
+                        tried = try_on(build, triage, bench)
+            except TriageError as error:
+                tried = Tried(Effect.NO_ANSWER, str(error))
+            yield TriedIssue(f"{name}#{number}", title, tried)

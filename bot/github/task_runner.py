@@ -13,20 +13,19 @@ from bot.github.admission import admit
 from bot.github.command_runner import give_up, obey
 from bot.github.confirming import with_state
 from bot.github.erasure import erase_removed
+from bot.github.fix_checks import check_fix, checks_due
 from bot.github.issue_changes import keep_current, take_in
 from bot.github.neighbours import neighbours_of, neighbours_with_an_old_title, unlist_outdated
-from bot.github.pull_requests import check_fix, checks_due
 from bot.github.searches import follow_up, wanted_follow_ups
 from bot.github.sweep import announce, recheck
+from bot.github.task import Kind, StartOver, Task, digest
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
-from bot.github_api.errors import NotFound, ReadOnly, Unavailable
+from bot.github_api.client import NotFound, ReadOnly, Unavailable
 from bot.github_api.repository import About, Repository
-from bot.issue.issue import issue_from_json
-from bot.store.erasure import erase, erase_cached
-from bot.store.excerpts import StoredExcerpts
+from bot.report.issue import issue_from_json
+from bot.store.issue_erasure import StoredExcerpts, erase, erase_cached
 from bot.store.repositories import Repositories
-from bot.tasks.task import Kind, StartOver, Task, digest
 
 _HANDLERS: dict[Kind, Callable[[Visit], list[Task] | None]] = {
     Kind.TRIAGE: keep_current,

@@ -7,15 +7,13 @@ from datetime import datetime
 from functools import cached_property
 from typing import Literal, Self
 
-from bot.github_api.errors import GitHubError, Unavailable
+from bot.github.events import is_bot
+from bot.github.slash import MAX_COMMENT, find_commands, without_commands
+from bot.github.task import command_key, digest
+from bot.github_api.client import GitHubError, Unavailable
 from bot.github_api.repository import Json, Repository
-from bot.issue.confirmation import Confirmation, Question
-from bot.issue.corrections import Correction
-from bot.issue.issue import BOT_MARKER, Issue, issue_from_json
+from bot.report.issue import BOT_MARKER, Confirmation, Correction, Issue, Question, issue_from_json
 from bot.secrets import without_secrets
-from bot.tasks.events import is_bot
-from bot.tasks.slash import MAX_COMMENT, find_commands, without_commands
-from bot.tasks.task import command_key, digest
 
 Order = Literal["stop", "resume"]
 

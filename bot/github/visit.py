@@ -14,19 +14,18 @@ from bot.github.dry_run import SilentRepository
 from bot.github.excerpting import excerpts_of
 from bot.github.state import IssueState, Spent
 from bot.github.state_store import StateStore
+from bot.github.task import Priority, Task
 from bot.github.thread import Thread
 from bot.github_api.account import Account
-from bot.github_api.errors import NotFound, OverQuota
+from bot.github_api.client import NotFound, OverQuota
 from bot.github_api.repository import About, Repository
+from bot.report.excerpts import Excerpts
 from bot.repository_config import RepositoryConfig
 from bot.settings import Settings
+from bot.store.ledgers import Spending, Withheld
 from bot.store.repositories import Repositories
-from bot.store.spending import Spending
 from bot.store.throw_away import spent
 from bot.store.verdicts import Verdict, Verdicts
-from bot.store.withheld import Withheld
-from bot.tasks.excerpts import Excerpts
-from bot.tasks.task import Priority, Task
 from bot.triage.result import Triage
 from bot.triage.workbench import Workbench
 

@@ -3,19 +3,19 @@
 import re
 from datetime import UTC, datetime, timedelta
 
+from bot.builds.build_names import in_words
 from bot.comment.markdown import render
 from bot.comment.next_step import towards_confirming
-from bot.comment.pull_requests import pull_request_finding
 from bot.comment.synopsis import as_note
-from bot.compiler.build_names import in_words
+from bot.comment.wording import pull_request_finding
 from bot.diagnosis.signatures import built_in_signatures
 from bot.errors import TriageError
 from bot.github.state import IssueState
 from bot.github_api.account import web_url
+from bot.model.status import Status
 from bot.settings import Settings
-from bot.status import Status
+from bot.store.ledgers import Milestone
 from bot.store.listings import Listings, Record
-from bot.store.milestones import Milestone
 from bot.store.weekly import Weekly
 
 PERIOD = "7d"

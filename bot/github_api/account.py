@@ -11,9 +11,7 @@ from github import Auth
 from jwt import PyJWTError
 
 from bot.errors import TriageError
-from bot.github_api.cache import Cache
-from bot.github_api.client import Api, Pace
-from bot.github_api.errors import GitHubError, NotFound
+from bot.github_api.client import Api, Cache, GitHubError, NotFound, Pace
 from bot.github_api.repository import Json, Repository
 from bot.settings import Settings
 

@@ -13,10 +13,9 @@ import requests
 import urllib3
 
 from bot.errors import TriageError
-from bot.github_api.errors import GitHubError, NotFound, Unavailable
-from bot.github_api.pull_requests import PullRequest
+from bot.github_api.client import GitHubError, NotFound, Unavailable
 from bot.github_api.repository import Json
-from bot.github_api.upstream import Upstream
+from bot.github_api.upstream import PullRequest, Upstream
 from bot.settings import MB, Settings
 
 WORKFLOW, NAME = "pkgci.yml", "linux_x86_64_release_packages"

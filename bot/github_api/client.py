@@ -1,29 +1,91 @@
-"""Calls to GitHub's REST API: retries, redirects, paging and rate limits.
+"""Calls to GitHub's REST API: retries, redirects, paging, rate limits and errors.
 
 PyGithub's own retries are off, since they repeat a POST and sleep through a rate limit.
 """
 
 import json
+import math
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import urljoin
 
 import requests
+from cachetools import TLRUCache, cached
 from github import Github
 
-from bot.github_api.errors import GitHubError, NotFound, RateLimited, ReadOnly, Unavailable
+from bot.errors import TriageError
 from bot.settings import Settings
+
+T = TypeVar("T")
 
 PAUSES = (0.1, 0.4, 1.5)  # between the tries of one call
 _MAX_REDIRECTS = 3
 _SECONDARY_LIMIT_SECONDS = 60
 _LONGEST_LIMIT_SECONDS = 3600
 
-T = TypeVar("T")
+
+class GitHubError(TriageError):
+    """GitHub refused a call. `status` is 0 where no answer came."""
+
+    def __init__(self, message: str, status: int = 0) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class NotFound(GitHubError):
+    """Deleted, never there, or hidden from the bot."""
+
+
+class ReadOnly(GitHubError):
+    """The issue is locked or the repository archived."""
+
+
+class Unavailable(GitHubError):
+    """A fault that should pass. A write that met it may have taken effect."""
+
+    def __init__(self, message: str, status: int = 0, seconds: float = 0) -> None:
+        super().__init__(message, status)
+        self.seconds = seconds  # the least time to wait before trying again
+
+
+class RateLimited(Unavailable):
+    """Nothing is wrong but the hour."""
+
+
+class OverQuota(TriageError):
+    """A stranger has made the bot spend enough for now."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__("over the hourly quota")
+        self.seconds = seconds
+
+
+class Cache:
+    """Answers from GitHub, each good for as many seconds as it was asked with.
+
+    An answer whose key is a tuple that starts with one of `lasting` never expires.
+    """
+
+    def __init__(self, size: int = 2000, lasting: Collection[str] = ()) -> None:
+        self._lasting = lasting
+        self._answers = TLRUCache[Hashable, tuple[float, Any]](size, ttu=lambda _, answer, now: now + answer[0])
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable, seconds: float, fetch: Callable[[], T]) -> T:
+        if isinstance(key, tuple) and key[0] in self._lasting:
+            seconds = math.inf
+        if not seconds:
+            self.forget(key)
+        remembered = cached(self._answers, key=lambda: key, lock=self._lock)
+        return remembered(lambda: (seconds, fetch()))()[1]
+
+    def forget(self, key: Hashable) -> None:
+        with self._lock:
+            self._answers.pop(key, None)
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,7 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from bot.errors import TriageError
-from bot.github_api.cache import Cache
-from bot.github_api.client import Api, Page
-from bot.github_api.errors import GitHubError, NotFound, Unavailable
+from bot.github_api.client import Api, Cache, GitHubError, NotFound, Page, Unavailable
 from bot.repository_config import MAX_CONFIG_BYTES, RepositoryConfig, parse_config
 
 Json = dict[str, Any]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import unquote, urlsplit
 
-from bot.issue.passages import Passage
-from bot.report.wording import Claim, claim_about, claim_in, clauses, words
+from bot.report.passages import Passage
+from bot.report.prose import Claim, claim_about, claim_in, clauses, words
 
 _URL = re.compile(r"""https?://[^\s<>"'`|\\)\]]{4,2000}""")
 _LABEL = re.compile(r"\[([^\[\]\n]{0,200})\]\($")

@@ -1,5 +1,7 @@
 """Everything that an issue says, each thing with the place where it says it."""
 
+import hashlib
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,36 +9,64 @@ from itertools import chain, islice
 from operator import attrgetter
 from typing import TypeVar
 
-from bot.diagnosis.backends import backend_in
+from bot.diagnosis.compiler_log import named_operation
 from bot.diagnosis.failure import Failure, Kind
-from bot.diagnosis.log import named_operation
-from bot.issue.corrections import Aspect, correction_of
-from bot.issue.issue import BOT_MARKER, Comment, Issue
-from bot.issue.passages import Passage, read_passages
-from bot.issue.text import tidy
+from bot.diagnosis.phrases import backend_in
 from bot.note import Note, note
-from bot.report.clauses import Clause, read_clauses
-from bot.report.command import Command
-from bot.report.commands import Session, find_commands, find_loose_flags
-from bot.report.corrected import PLACE, commands_in, links_in, snippets_in, version_in
-from bot.report.host import Host, read_host
+from bot.report.compile_commands import Command, Session, find_commands, find_loose_flags, find_python_calls
+from bot.report.issue import BOT_MARKER, Aspect, Comment, Issue, Material, correction_of
 from bot.report.limits import MAX_OF_A_KIND, Limited, first, limited
 from bot.report.links import Link, find_links
-from bot.report.pasted import PastedFailure, find_failures, quoted_in
-from bot.report.python_calls import find_python_calls
-from bot.report.running import Running
-from bot.report.shell import MAX_LINE, MAX_WORDS
+from bot.report.passages import Passage, read_passages
+from bot.report.pasted_errors import PastedFailure, find_failures, quoted_in
+from bot.report.prose import Claim, Clause, read_clauses
+from bot.report.run_report import Running
+from bot.report.shell_words import MAX_LINE, MAX_WORDS
 from bot.report.snippets import Snippet, commented_out, find_snippets, patched, with_aliases
-from bot.report.told import crashes_told, told_failures
-from bot.report.topic import Topic, read_topic
+from bot.report.text import tidy
+from bot.report.topic import Topic, crashes_told, read_topic, told_failures
 from bot.report.variations import MAX_LOOSE_FLAGS, Variation, settings_in_scripts, variations_in
-from bot.report.versions import Versions, read_versions
-from bot.report.wording import Claim
+from bot.report.versions import COMMIT, Host, Versions, read_host, read_versions
+
+PLACE = "the correction"
+MAX_IN_A_CORRECTION = 4
+_ORDER = -1  # before every passage of the issue
 
 MAX_TEXT = 16 * 1024 * 1024  # characters in an issue with its comments
 MAX_CLAUSES = 3000
 
 T = TypeVar("T", Snippet, Command, Link, PastedFailure)
+
+
+def as_passage(value: str) -> Passage:
+    return Passage(tidy(value), True, PLACE)
+
+
+def commands_in(value: str) -> list[Command]:
+    """Flags alone are those of iree-compile."""
+    passage = as_passage(value)
+    if passage.text.lstrip().startswith("-"):
+        passage = replace(passage, text=f"iree-compile {passage.text.lstrip()}")
+    found = islice(find_commands(passage, _ORDER, Session()), MAX_IN_A_CORRECTION)
+    return [replace(one, claim=Claim.NOTHING, is_in_ir=False, is_explicit=False) for one in found]
+
+
+def links_in(value: str) -> list[Link]:
+    return [
+        replace(link, claim=Claim.NOTHING)
+        for link in islice(find_links(as_passage(value), _ORDER), MAX_IN_A_CORRECTION)
+    ]
+
+
+def snippets_in(value: str) -> list[Snippet]:
+    return list(islice(find_snippets(as_passage(value), _ORDER), MAX_IN_A_CORRECTION))
+
+
+def version_in(value: str) -> Versions:
+    """A number or a hash, alone or in what `--version` prints."""
+    found = read_versions([Passage(tidy(value), False, PLACE, heading="version")])
+    commit = found.commit or (value if re.fullmatch(COMMIT, value) else "")
+    return Versions(found.reported, commit)
 
 
 @dataclass(frozen=True)
@@ -263,3 +293,18 @@ def _room_for_strangers(issue: Issue) -> int:
 
 def _is_trusted(comment: Comment, issue: Issue) -> bool:
     return comment.author == issue.author or comment.from_member
+
+
+def material_in(report: Report) -> Material:
+    """It is read from the text alone, so that a download which fails is not taken for a change."""
+    snippets = [snippet.text for snippet in report.snippets if snippet.passage.is_trusted]
+    links = [link.url for link in report.links if link.passage.is_trusted]
+    compiles = [(command.tool, *command.flags) for command in report.commands if command.passage.is_trusted]
+    runs = [(command.tool, *command.flags) for command in report.running.commands]
+    return Material(_digests([*snippets, *links]), _digests(" ".join(words) for words in (*compiles, *runs)))
+
+
+def _digests(texts: Iterable[str]) -> tuple[str, ...]:
+    """Spacing is ignored, since a reply that quotes an input may change it."""
+    squeezed = ("".join(text.split()).encode(errors="replace") for text in texts)
+    return tuple(sorted({hashlib.blake2b(text, digest_size=6).hexdigest() for text in squeezed}))

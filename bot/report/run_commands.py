@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bot.issue.passages import Passage
-from bot.report import shell
-from bot.report.commands import RUNNER, Session, logical_lines, remember, variants
-from bot.report.wording import Claim, base_name, clauses, words
+from bot.report import shell_words as shell
+from bot.report.compile_commands import RUNNER, Session, logical_lines, remember, variants
+from bot.report.passages import Passage
+from bot.report.prose import Claim, base_name, clauses, words
 
 _RENAMED = {
     "function_input": "input",

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from bot.diagnosis.diagnostics import is_diagnostic
-from bot.issue.passages import Passage
-from bot.report.wording import Claim, base_name, claim_about, file_named
+from bot.diagnosis.compiler_log import is_diagnostic
+from bot.report.passages import Passage
+from bot.report.prose import Claim, base_name, claim_about, file_named
 
 MAX_DIFF = 20_000
 MAX_ALIAS_DEPTH = 3

@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from textwrap import shorten
 
-from bot.diagnosis.backends import backend_named
-from bot.issue.passages import Passage
-from bot.report.clauses import MAX_CLAUSE, MAX_PROSE, Clause
-from bot.report.command import read_arguments
-from bot.report.commands import LOOSE_FLAG
-from bot.report.wording import Claim, claim_about, words
+from bot.diagnosis.phrases import backend_named
+from bot.report.compile_commands import LOOSE_FLAG, read_arguments
+from bot.report.passages import Passage
+from bot.report.prose import MAX_CLAUSE, MAX_PROSE, Claim, Clause, claim_about, words
 
 MAX_SCRIPT_LINES = 40
 MAX_LOOSE_FLAGS = 2 * MAX_CLAUSE  # characters, in one block

@@ -1,4 +1,4 @@
-"""Which IREE the reporter used, among the versions of everything else."""
+"""Which IREE the reporter used, among the versions of everything else, and on which CPU."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from bot.issue.passages import Passage
-from bot.report.wording import Claim, claim_in, clauses, words
+from bot.report.passages import Passage
+from bot.report.prose import Claim, claim_in, clauses, words
 from bot.resources import read_table
 
 MAX_MENTIONS = 200
@@ -46,6 +46,9 @@ _A_NAME = re.compile(
 # pip names the package that needs another, and then that other one's version.
 _A_DEPENDENCY = re.compile(r"(?:already satisfied:|Collecting) (?!iree)|\(from (?!-r)[^()]{1,200}\) \($")
 _A_MEASURE = re.compile(r" ?(?:[mun]?s|[KMG]i?B|%|x|sec\w*|min\w*|GHz|times)\b")
+
+_RISCV = re.compile(r"riscv_?64")
+_TARGET = re.compile(r'#hal\.executable\.target<"llvm-cpu", "[\w-]*?(x86_64|arm_64|riscv_64)"(.{0,6000})')
 
 
 @dataclass(frozen=True)
@@ -186,3 +189,23 @@ def _numbers(version: str) -> tuple[int, ...]:
 @cache
 def _releases() -> list[str]:
     return [row[0] for row in read_table("releases.tsv")]
+
+
+@dataclass(frozen=True)
+class Host:
+    architecture: str = ""  # as a target triple spells it
+    cpu: str = ""
+    features: str = ""
+
+
+def read_host(passages: Sequence[Passage]) -> Host:
+    own = [passage for passage in passages if passage.by_reporter]
+    if target := next(filter(None, (_TARGET.search(passage.text) for passage in own)), None):
+        cpu, features = (re.search(rf'\b{key} = "([\w+,.-]+)"', target[2]) for key in ("cpu", "cpu_features"))
+        architecture = {"arm_64": "aarch64", "riscv_64": "riscv64"}.get(target[1], target[1])
+        return Host(architecture, cpu[1] if cpu else "", features[1] if features else "")
+    # A triple in a command says what they compile for, not what they compile on.
+    texts = [re.sub(r"-target-triple[= ]\S+", "", passage.ends) for passage in own]
+    if any(map(words("arm_host").search, texts)):
+        return Host("aarch64")
+    return Host("riscv64" if any(map(_RISCV.search, texts)) else "")

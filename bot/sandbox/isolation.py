@@ -1,16 +1,48 @@
-"""The two ways to cut a process off from this machine's files and network: Landlock and bubblewrap."""
+"""The two ways to cut a process off from this machine's files and network: Landlock with seccomp, and bubblewrap."""
 
 import ctypes
 import errno
+import fcntl
 import os
 import shutil
 import subprocess
+import termios
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from bot.sandbox.allowed_calls import ALLOWED_CALLS, ALLOWED_WITH
+ALLOWED_CALLS = (
+    *("read", "write", "readv", "writev", "pread64", "pwrite64", "lseek", "sendfile", "copy_file_range"),
+    *("open", "openat", "creat", "close", "close_range", "dup", "dup2", "dup3", "pipe", "pipe2", "flock"),
+    *("stat", "fstat", "lstat", "newfstatat", "statx", "statfs", "fstatfs", "access", "faccessat", "faccessat2"),
+    *("readlink", "readlinkat", "getdents", "getdents64", "getcwd", "chdir", "fchdir", "umask"),
+    *("mkdir", "mkdirat", "rmdir", "unlink", "unlinkat", "rename", "renameat", "renameat2"),
+    *("ftruncate", "fsync", "fdatasync", "fadvise64"),
+    *("brk", "mmap", "mprotect", "mremap", "munmap", "madvise", "msync", "membarrier"),
+    *("execve", "fork", "vfork", "wait4", "waitid", "exit", "exit_group", "arch_prctl"),
+    *("futex", "set_robust_list", "set_tid_address", "rseq", "sched_yield", "sched_getaffinity", "getcpu"),
+    *("rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "rt_sigsuspend", "sigaltstack", "tgkill", "alarm"),
+    *("poll", "ppoll", "select", "pselect6", "eventfd2", "epoll_create1", "epoll_ctl", "epoll_wait", "epoll_pwait"),
+    *("timerfd_create", "timerfd_settime", "nanosleep", "clock_nanosleep", "restart_syscall"),
+    *("clock_gettime", "clock_getres", "gettimeofday", "time", "times", "getrusage", "getrlimit", "getrandom"),
+    *("getpid", "getppid", "gettid", "getpgrp", "getuid", "geteuid", "getgid", "getegid", "getgroups"),
+    *("uname", "sysinfo"),
+)
+
+_INT, _NEW_NAMESPACES, _PARENT = 0xFFFFFFFF, 0x7E020000, 0x8000
+_DESCRIPTORS = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL)
+_SET_THREAD_NAME = 15
+
+# Each is a call, the place of an argument, a mask for it, and the value that it must then have.
+ALLOWED_WITH = (
+    ("clone", 0, _NEW_NAMESPACES | _PARENT, 0),
+    ("prlimit64", 0, _INT, 0),  # its own limits, and no other process's
+    ("sched_setaffinity", 0, _INT, 0),
+    ("prctl", 0, _INT, _SET_THREAD_NAME),
+    *(("fcntl", 1, _INT, command) for command in _DESCRIPTORS),  # not F_SETOWN, which signals any process
+    *(("ioctl", 1, _INT, request) for request in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX)),
+)
 
 # Programs and libraries only. The rest of /usr and /etc can hold an application's secrets.
 SYSTEM = (

@@ -1,6 +1,7 @@
-"""Runs one untrusted process with no network, no secrets, no files but its own, and limits on all it can use."""
+"""Runs one untrusted process with no network, no secrets, no files but its own, and limits on what it may use."""
 
 import logging
+import mmap
 import os
 import shutil
 import signal
@@ -13,12 +14,16 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import BinaryIO
 
 from bot import disk
 from bot.errors import TriageError
-from bot.sandbox import isolation, memory, process_group
-from bot.sandbox.scratch import Scratch
+from bot.sandbox import isolation
+from bot.sandbox import processes as memory
+from bot.sandbox import processes as process_group
 from bot.settings import MB, Settings
+
+_BLOCK = 4096
 
 WATCH_SECONDS = 0.2
 STACK_SECONDS = 5
@@ -26,6 +31,43 @@ ABANDONED_SECONDS = 24 * 3600
 RESERVED_OUTPUT_BYTES = 1 * MB
 
 _CONFINE = Path(__file__).with_name("confine.py")
+
+
+@dataclass(frozen=True)
+class Scratch:
+    work: Path  # all that the process may write to
+    output: Path  # what it printed, kept out of its reach
+
+    def put(self, name: str, content: bytes) -> None:
+        with disk.writing_to("TRIAGE_DATA_DIR"):
+            (self.work / name).write_bytes(content)
+
+    @contextmanager
+    def recording(self, reserved_bytes: int) -> Iterator[BinaryIO]:
+        """Opens `output` with room set aside, so that a process which finds the disk full can still say so."""
+        with disk.writing_to("TRIAGE_DATA_DIR"):
+            output = self.output.open("wb", buffering=0)
+        with output:
+            with disk.writing_to("TRIAGE_DATA_DIR"):
+                os.posix_fallocate(output.fileno(), 0, reserved_bytes)
+            yield output
+            # The process shared this file's position, which therefore marks the end of what it printed.
+            if self.output.stat().st_size == reserved_bytes and output.tell() < reserved_bytes:
+                output.truncate()
+
+    def used_bytes(self) -> int:
+        used = 0
+        for folder, folders, files in os.walk(self.work):
+            for name in (*folders, *files):
+                with suppress(OSError):
+                    used += max(os.lstat(f"{folder}/{name}").st_size, _BLOCK)
+        return used
+
+    def tells_of_a_full_disk(self) -> bool:
+        if not self.output.stat().st_size:
+            return False
+        with self.output.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as printed:
+            return any(printed.find(message.encode()) >= 0 for message in disk.NO_ROOM_MESSAGES)
 
 
 @dataclass(frozen=True)

@@ -9,23 +9,21 @@ from threading import Event
 
 from structlog.contextvars import bound_contextvars
 
-from bot.compiler.release import Release
 from bot.errors import TriageError
 from bot.github import catch_up
-from bot.github.pull_requests import checks_due, poll_task
+from bot.github.fix_checks import checks_due, poll_task
 from bot.github.sweep import sweep, sweep_target
 from bot.github.visit import Bot
+from bot.model.build import Release
+from bot.model.status import FAILING
 from bot.service import metrics
 from bot.service.queue import Queue
 from bot.settings import MB
-from bot.status import FAILING
-from bot.store.downloads import Downloads
+from bot.store.caches import Downloads, Results
+from bot.store.ledgers import Spending, Withheld
 from bot.store.repositories import Repositories
-from bot.store.results import Results
-from bot.store.spending import Spending
 from bot.store.sweeps import Sweeps, SweepState
 from bot.store.verdicts import Verdicts
-from bot.store.withheld import Withheld
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import disk
-from bot.compiler.cache import CompilerCache
+from bot.builds.install_cache import CompilerCache
 from bot.settings import Settings
 from bot.store.named_values import NamedValues
 from bot.store.workers import Worker

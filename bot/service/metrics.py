@@ -9,14 +9,14 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 from sqlalchemy import Engine
 
-from bot.compiler.release import Release
+from bot.github.task import Priority, Task
+from bot.model.build import Release
+from bot.model.status import Status
 from bot.service.queue import Queue
-from bot.status import Status
 from bot.store.named_values import NamedValues
 from bot.store.sweeps import Sweeps, SweepState
 from bot.store.verdicts import Verdicts
 from bot.store.workers import Workers
-from bot.tasks.task import Priority, Task
 
 LATENCY_BUCKETS = (0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800, float("inf"))
 

@@ -15,10 +15,10 @@ from typing import Any, Self
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions
 from sqlalchemy import ColumnElement, Engine, Text, column, false, func, select, table, update
 
+from bot.github.task import Priority, Task
 from bot.settings import Settings
 from bot.store.database import explained, open_database
-from bot.store.job_rows import ACTIVE, TURN_SUFFIX, replace_argument
-from bot.tasks.task import Priority, Task
+from bot.store.issue_erasure import ACTIVE, TURN_SUFFIX, replace_argument
 
 APPLICATION = "iree-triage"
 # Never change these names: queued jobs carry them across a deploy. Left to DBOS, the version would follow the source.

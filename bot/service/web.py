@@ -1,11 +1,20 @@
-"""The web process: the Flask application, and gunicorn around it."""
+"""The web process: the webhook, the health check, and gunicorn around them."""
 
+import hashlib
+import hmac
+import json
 import logging
+import re
 import socket
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
+from functools import partial, wraps
+from typing import Any, ParamSpec, TypeVar
+from urllib.parse import parse_qs
 
-from flask import Flask
+from flask import Blueprint, Flask, request
 from flask.typing import ResponseReturnValue
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
@@ -14,24 +23,118 @@ from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.errors import TriageError
+from bot.github.events import repository_in, tasks_for_event
+from bot.github.task import Task
 from bot.github_api.account import web_url
-from bot.service.dashboard.guesses import Guesses
+from bot.service.dashboard.access import Guesses
 from bot.service.dashboard.routes import dashboard_routes
-from bot.service.deadline import Deadline
 from bot.service.disks import own_disk_fault, workers_disk_faults
 from bot.service.logs import configure_logging
 from bot.service.metrics import ServiceCollector
 from bot.service.queue import Queue, open_service_database
-from bot.service.webhook import webhook_routes, webhook_secret
 from bot.settings import MB, Settings
-from bot.store.connections import WEB_THREADS, Shares
-from bot.store.database import service_engine
+from bot.store.database import WEB_THREADS, Shares, service_engine
 from bot.store.named_values import NamedValues
+from bot.store.repositories import Repositories
 from bot.store.workers import Workers
+
+# GitHub waits 10 s, and a delivery may first have waited this long for a thread that a page held.
+SECONDS = 4
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
 
 MAX_DELIVERY_BYTES = 25 * MB  # GitHub sends none larger
 
-log = logging.getLogger(__name__)
+
+class Overdue(SQLAlchemyError):
+    """The work goes on, and may yet take effect."""
+
+
+class Deadline:
+    """While earlier work is overdue, more is refused at once: requests in line would each add their own wait."""
+
+    def __init__(self) -> None:
+        self._threads = ThreadPoolExecutor(WEB_THREADS)
+        self._overdue: set[Future[Any]] = set()
+
+    def __call__(self, work: Callable[P, T]) -> Callable[P, T]:
+        @wraps(work)
+        def in_time(*args: P.args, **kwargs: P.kwargs) -> T:
+            if not self._overdue:
+                future = self._threads.submit(copy_context().run, partial(work, *args, **kwargs))
+                if wait([future], SECONDS).done:
+                    return future.result()
+                self._overdue.add(future)
+                future.add_done_callback(self._overdue.discard)
+            raise Overdue(f"no answer in {SECONDS} s")
+
+        return in_time
+
+
+def webhook_secret(settings: Settings) -> bytes:
+    if settings.github_webhook_secret is None:
+        raise TriageError("set GITHUB_WEBHOOK_SECRET to the secret of the App's or the repository's webhook")
+    return settings.github_webhook_secret.get_secret_value().encode()
+
+
+def is_signed(secret: bytes, body: bytes, signature: str) -> bool:
+    expected = "sha256=" + hmac.new(secret, body, hashlib.sha256).hexdigest()
+    # As bytes, since comparing text that is not ASCII raises.
+    return hmac.compare_digest(expected.encode(), signature.encode(errors="replace"))
+
+
+def webhook_routes(settings: Settings, queue: Queue, deadline: Deadline | None = None) -> Blueprint:
+    routes, secret = Blueprint("webhook", __name__), webhook_secret(settings)
+
+    deadline = deadline or Deadline()
+
+    @deadline
+    def settings_for(payload: object) -> Settings:
+        """A listed repository that has been renamed is known by its id."""
+        repository = repository_in(payload)
+        if repository is None or settings.serves(repository[1]):
+            return settings
+        known = Repositories(queue.engine)
+        known.note_alias(*repository)
+        is_listed = any(map(settings.serves, known.names_of(repository[1])))
+        return settings.model_copy(update={"triage_repositories": (repository[1],)}) if is_listed else settings
+
+    @deadline
+    def submit(tasks: list[Task]) -> None:
+        for task in tasks:
+            queue.submit(task)
+
+    @routes.post("/webhook")
+    def receive() -> ResponseReturnValue:
+        body, event = request.get_data(), request.headers.get("X-GitHub-Event", "")[:40]
+        delivery = re.sub(r"[^A-Za-z0-9-]", "", request.headers.get("X-GitHub-Delivery", ""))[:64]
+        if not is_signed(secret, body, request.headers.get("X-Hub-Signature-256", "")):
+            log.warning("bad signature", extra={"delivery": delivery})
+            return {"error": "the signature is missing or wrong"}, 401
+        delivery = delivery or hashlib.sha256(body).hexdigest()[:32]
+        try:
+            payload = _payload(body)
+            tasks = tasks_for_event(event, payload, delivery, settings_for(payload))
+        except TriageError as error:
+            log.warning("bad delivery", extra={"delivery": delivery, "reason": str(error)})
+            return {"error": str(error)}, 400
+        if tasks:
+            submit(tasks)
+        log.info("delivery", extra={"delivery": delivery, "type": event, "jobs": [task.key for task in tasks]})
+        return {"queued": len(tasks)}, 200 if event == "ping" else 202
+
+    return routes
+
+
+def _payload(body: bytes) -> object:
+    """A hook made through the API sends a form by default."""
+    try:
+        return json.loads(parse_qs(body.decode())["payload"][0] if body.startswith(b"payload=") else body)
+    except (ValueError, KeyError, RecursionError):
+        raise TriageError("the body is not JSON") from None
 
 
 def create_app(settings: Settings, engine: Engine, guesses: Guesses | None = None) -> Flask:

@@ -1,8 +1,9 @@
-"""The worker process."""
+"""The worker process, and its hold on its jobs."""
 
 import logging
 import os
 import signal
+import socket
 import time
 import uuid
 from collections.abc import Callable
@@ -10,26 +11,65 @@ from threading import Event, Thread
 from typing import NoReturn
 
 from dbos import DBOS, DBOSPortableJSONSerializer
+from sqlalchemy.exc import SQLAlchemyError
 
 from bot.github.visit import Bot
 from bot.github_api.account import Account
 from bot.sandbox.sandbox import Sandbox
 from bot.service.chores import keep_house
 from bot.service.disks import report_own_disk
-from bot.service.lease import Lease
 from bot.service.logs import configure_logging
 from bot.service.queue import APPLICATION, VERSION, Queue, open_service_database
 from bot.service.workflows import register_queues, register_workflows
 from bot.settings import Settings
-from bot.store.connections import Shares
-from bot.store.database import service_engine
+from bot.store.database import Shares, service_engine
 from bot.store.workers import Workers
+
+_BEATS_PER_LEASE = 10
+# The rest of the lease is the margin in which a worker ends itself, before another starts its jobs.
+_TRUSTED_SHARE = 0.8
+
+log = logging.getLogger(__name__)
 
 STOP_SIGNALS = signal.SIGTERM, signal.SIGINT
 # Hosts allow 30 s between SIGTERM and SIGKILL.
 _FINISH_SECONDS, _DESTROY_SECONDS, _LEAVE_SECONDS = 15, 18, 3
 
-log = logging.getLogger(__name__)
+
+class Lease:
+    def __init__(self, workers: Workers, worker_id: str, sandbox_fault: str | None = None) -> None:
+        """Take it before taking a job, or the job would look abandoned."""
+        self._workers, self._id = workers, worker_id
+        self._renewed_at = time.monotonic()
+        workers.join(worker_id, socket.gethostname(), sandbox_fault)
+
+    @property
+    def lost(self) -> bool:
+        return time.monotonic() - self._renewed_at > self._workers.lease_seconds * _TRUSTED_SHARE
+
+    def keep(self) -> None:
+        """Beat for as long as the process lives."""
+        while not self.lost:
+            time.sleep(self._workers.lease_seconds / _BEATS_PER_LEASE)
+            asked_at = time.monotonic()
+            try:
+                self._renewed_at = asked_at if self._workers.beat(self._id) else float("-inf")
+            except SQLAlchemyError as error:
+                log.warning("no heartbeat", extra={"reason": str(error).partition("\n")[0]})
+
+    def adopt_orphans(self, queue: Queue, stopping: Event) -> None:
+        while not stopping.wait(self._workers.lease_seconds / _BEATS_PER_LEASE):
+            try:
+                # In this order: a worker joins before it is busy, so one that has just started is never taken for dead.
+                busy = queue.busy_workers()
+                if dead := sorted(busy - self._workers.bury_the_silent()):
+                    log.warning("taking over", extra={"workers": dead, "jobs": len(DBOS.recover_workflows(dead))})
+            except Exception as error:
+                log.warning("cannot look for dead workers", extra={"reason": str(error).partition("\n")[0]})
+
+    def give_up(self) -> None:
+        """Lets another worker take the unfinished jobs at once."""
+        self._workers.leave(self._id)
 
 
 def run_worker(settings: Settings, worker_id: str | None = None) -> NoReturn:

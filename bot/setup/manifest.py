@@ -1,13 +1,17 @@
-"""The App that set-up asks GitHub for, and what GitHub gives back."""
+"""The App that set-up asks GitHub for, and the file of settings that comes of it."""
 
+import os
 import re
-from contextlib import closing, suppress
+import shlex
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TextIO
 
 from bot.errors import TriageError
 from bot.github_api.account import EVENTS, PERMISSIONS
-from bot.github_api.client import Api, Pace
-from bot.github_api.errors import GitHubError
+from bot.github_api.client import Api, GitHubError, Pace
 from bot.github_api.repository import Json
 from bot.settings import Settings
 
@@ -75,3 +79,32 @@ def claim_app(settings: Settings, code: str) -> App:
         return App(int(found["id"]), install_url, str(found["pem"]), str(found["webhook_secret"] or ""))
     except (KeyError, TypeError, ValueError):
         raise GitHubError("GitHub's answer holds no App") from None
+
+
+@contextmanager
+def reserved(path: Path) -> Iterator[TextIO]:
+    """A new file that only its owner can read. It is made before the App is, whose key cannot be asked for twice."""
+    try:
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+    except FileExistsError:
+        raise TriageError(f"{path} exists, and may hold an App's only key; move it or give another --output") from None
+    except OSError as error:
+        raise TriageError(f"cannot write {path}: {error.strerror}") from None
+    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+        try:
+            yield file
+        finally:
+            if not file.tell():
+                path.unlink()
+
+
+def write_settings(file: TextIO, app: App, settings: Settings) -> None:
+    values = {
+        "GITHUB_APP_ID": str(app.id),
+        "GITHUB_PRIVATE_KEY": app.private_key.replace("\n", "\\n"),
+        "GITHUB_WEBHOOK_SECRET": app.webhook_secret,
+        "GITHUB_API_URL": settings.github_api_url,
+    }
+    file.writelines(f"{name}={shlex.quote(value)}\n" for name, value in values.items())
+    file.flush()
+    os.fsync(file.fileno())

@@ -1,9 +1,12 @@
 """Opening the database, and bringing its schema up to date."""
 
+import fcntl
+import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from sqlalchemy import (
     BigInteger,
@@ -21,15 +24,76 @@ from sqlalchemy import (
     text,
 )
 from sqlalchemy.engine.interfaces import DBAPIConnection
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, DisconnectionError
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from bot.errors import TriageError
 from bot.settings import Settings
-from bot.store import sqlite_file
-from bot.store.connections import COMMAND_CONNECTIONS
+
+COMMAND_CONNECTIONS = 3
+WEB_THREADS = 4
+_BESIDE_THE_WORKERS_POOL = 2  # one for its heartbeat, and one on which DBOS listens
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _MIGRATION_LOCK = 0x1EE7  # any number that no other program on the server locks
+
+
+@dataclass(frozen=True)
+class Shares:
+    web_processes: int
+    web_pool: int  # of each of those
+    worker_pool: int
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        if settings.database.startswith("sqlite"):
+            return cls(settings.web_concurrency, WEB_THREADS, 2 * settings.triage_jobs + 8)
+        room = settings.triage_db_connections - COMMAND_CONNECTIONS
+        # A host may set WEB_CONCURRENCY by the machine's size, whatever the database allows.
+        processes = min(settings.web_concurrency, room // 2)
+        each = min(WEB_THREADS, room // 2 // processes)
+        return cls(processes, each, room - processes * each - _BESIDE_THE_WORKERS_POOL)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keeps out any other process that is creating or migrating the database."""
+    with Path(f"{path}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def create(path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with locked(path):
+        if not path.exists():
+            # Those of a deleted database may still be in use, and would spoil the new one.
+            for suffix in ("-wal", "-shm"):
+                Path(f"{path}{suffix}").unlink(missing_ok=True)
+            path.touch(0o644)
+
+
+def follow(engine: Engine, path: Path) -> None:
+    """Have the engine use only the file that is now at `path`, and fail while there is none."""
+
+    @event.listens_for(engine, "do_connect")
+    def refuse_to_create(_: object, entry: ConnectionPoolEntry, *__: object) -> None:
+        entry.info["file"] = _identity(path)
+        if entry.info["file"] is None:
+            raise sqlite3.OperationalError("the database's file is gone")
+
+    @event.listens_for(engine, "checkout")
+    def leave_a_lost_file(_: object, entry: ConnectionPoolEntry, *__: object) -> None:
+        if entry.info["file"] != _identity(path):
+            raise DisconnectionError
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_dev, found.st_ino
 
 
 def open_database(settings: Settings) -> Engine:
@@ -37,7 +101,7 @@ def open_database(settings: Settings) -> Engine:
     with explained():
         engine = _connect(settings.database, COMMAND_CONNECTIONS, {"sqlite": "PRAGMA synchronous=NORMAL"})
         if engine.name == "sqlite":
-            sqlite_file.create(Path(str(engine.url.database)))
+            create(Path(str(engine.url.database)))
         _migrate(engine)
     return engine
 
@@ -102,7 +166,7 @@ def _connect(address: str, connections: int, setup: Mapping[str, str]) -> Engine
         # DBOS shares the engine, and counts on both IMMEDIATE and foreign keys.
         writing = {"timeout": 30, "isolation_level": "IMMEDIATE"}
         engine = create_engine(url, pool_size=connections, max_overflow=-1, connect_args=writing)
-        sqlite_file.follow(engine, Path(str(url.database)))
+        follow(engine, Path(str(url.database)))
         statements = ["PRAGMA foreign_keys=ON", "PRAGMA secure_delete=ON"]
     else:
         raise ValueError(url.get_backend_name())
@@ -147,7 +211,7 @@ def _sole_transaction(engine: Engine) -> Iterator[Connection]:
             connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             yield connection
         return
-    with sqlite_file.locked(Path(str(engine.url.database))), engine.begin() as connection:
+    with locked(Path(str(engine.url.database))), engine.begin() as connection:
         connection.exec_driver_sql("PRAGMA journal_mode=WAL")
         # The driver opens no transaction for DDL, and a killed migration would leave half a schema.
         connection.exec_driver_sql("BEGIN IMMEDIATE")

@@ -9,12 +9,11 @@ from typing import Any
 
 from sqlalchemy import Engine, Row, Select, case, func, literal, select, tuple_, union_all
 
-from bot.status import FAILING, PASSING
-from bot.store.brief import Brief
-from bot.store.dashboard_tables import fingerprint_tallies, queue_tallies
-from bot.store.search import Search, on_postgresql, on_sqlite
-from bot.store.service_tables import sweep_checks, sweeps, verdicts
+from bot.model.status import FAILING, PASSING
+from bot.store.full_text import Search, on_postgresql, on_sqlite
 from bot.store.sweeps import SweepState
+from bot.store.tables import fingerprint_tallies, queue_tallies, sweep_checks, sweeps, verdicts
+from bot.store.verdicts import Brief
 
 FACETS = ("status", "component", "signature")
 STATES = ("open", "closed")

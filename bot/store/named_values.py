@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import Engine, select
 
 from bot.store.database import dialect_insert, upsert
-from bot.store.service_tables import marks
+from bot.store.tables import marks
 
 
 @dataclass(frozen=True)

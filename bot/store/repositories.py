@@ -6,19 +6,21 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, Engine, Table, delete, func, select, union, update
 
 from bot.store.database import dialect_insert, upsert
-from bot.store.history import History
-from bot.store.service_tables import (
+from bot.store.issue_index import History
+from bot.store.tables import (
     details,
+    downloads,
     excerpts,
     mentions,
     milestones,
+    repositories,
     repository_names,
+    results,
     spending,
     sweep_checks,
     verdicts,
     withheld,
 )
-from bot.store.tables import downloads, repositories, results
 
 _DISPLACED = "~"  # no name on GitHub has it
 

@@ -8,7 +8,7 @@ from sqlalchemy import Engine, delete, select, update
 
 from bot.store.database import dialect_insert, upsert
 from bot.store.named_values import NamedValues
-from bot.store.service_tables import sweep_checks, sweeps
+from bot.store.tables import sweep_checks, sweeps
 
 KEPT_SWEEPS = 30
 # In the place of `compared_with`: the status is unchanged, but something else waits for the sweep's release.

@@ -1,13 +1,19 @@
-"""The tables that a triage needs. A change here needs a migration."""
+"""The tables. A change here needs a migration.
+
+`audience` is "all", or "public" for the count without private repositories.
+"""
 
 from datetime import UTC, datetime
+from itertools import combinations
 
 from sqlalchemy import (
+    JSON,
     BigInteger,
     Boolean,
     Column,
     DateTime,
     Dialect,
+    Double,
     Float,
     Index,
     Integer,
@@ -17,22 +23,10 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    text,
 )
 
 metadata = MetaData()
-
-
-class Moment(TypeDecorator[datetime]):
-    """A time in UTC. SQLite forgets time zones, so this puts it back."""
-
-    impl = DateTime(timezone=True)
-    cache_ok = True
-
-    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.astimezone(UTC)
-
-    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
 
 
 history = Table(
@@ -68,6 +62,101 @@ repositories = Table(
     Column("private", Boolean, nullable=False),
 )
 
+# Each way in which the dashboard lists issues has an index.
+_FACETS = ("status", "component", "signature")
+_FILTERS = [("fingerprint",), *(columns for count in range(4) for columns in combinations(_FACETS, count))]
+_CHANGED = text('"before" != "after"')
+
+sweep_checks = Table(
+    "sweep_checks",
+    metadata,
+    Column("compiler", Text, primary_key=True),
+    Column("repository", Text, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("before", Text, nullable=False),
+    Column("after", Text, nullable=False),
+    Column("compared_with", Text),
+    Index("sweep_changes", "compiler", "repository", "number", sqlite_where=_CHANGED, postgresql_where=_CHANGED),
+)
+
+excerpts = Table(
+    "excerpts",
+    metadata,
+    Column("repository", Text, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("marks", JSON),
+    Column("erased_at", Double),
+)
+
+mentions = Table(
+    "mentions",
+    metadata,
+    Column("repository", Text, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("listed_repository", Text, primary_key=True),
+    Column("listed_number", Integer, primary_key=True, autoincrement=False),
+    Index("mentions_by_listed", "listed_repository", "listed_number"),
+)
+
+repository_names = Table(
+    "repository_names",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("id", BigInteger, nullable=False, index=True),  # GitHub's
+    Column("is_current", Boolean, nullable=False),  # whether the repository's rows carry this name
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("host", Text, nullable=False),
+    Column("started_at", Double, nullable=False),  # both by the database's clock, in seconds
+    Column("seen_at", Double, nullable=False),
+)
+
+marks = Table(
+    "marks",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("number", Double),
+    Column("text", Text),
+)
+
+# An empty status, component or signature stands for any.
+queue_tallies = Table(
+    "queue_tallies",
+    metadata,
+    Column("audience", Text, primary_key=True),
+    Column("status", Text, primary_key=True),
+    Column("component", Text, primary_key=True),
+    Column("signature", Text, primary_key=True),
+    Column("issues", Integer, nullable=False),
+)
+
+fingerprint_tallies = Table(
+    "fingerprint_tallies",
+    metadata,
+    Column("audience", Text, primary_key=True),
+    Column("fingerprint", Text, primary_key=True),
+    Column("issues", Integer, nullable=False),
+    Index("fingerprint_tallies_by_size", "audience", "issues", "fingerprint"),
+)
+
+
+class Moment(TypeDecorator[datetime]):
+    """A time in UTC. SQLite forgets time zones, so this puts it back."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+
+
 results = Table(
     "results",
     metadata,
@@ -88,4 +177,88 @@ downloads = Table(
     Column("stored_at", Moment, nullable=False, index=True),
     Column("content", LargeBinary, nullable=False),
     Column("issue", Text, index=True),  # as in `results`
+)
+
+verdicts = Table(
+    "verdicts",
+    metadata,
+    Column("repository", Text, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("title", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("closed_as_fixed_at", Moment),
+    Column("private", Boolean, nullable=False),
+    Column("posted", Boolean, nullable=False),  # false where a backlog was only surveyed
+    Column("status", Text, nullable=False),
+    Column("component", Text),
+    Column("signature", Text),
+    Column("fingerprint", Text),
+    Column("compiler", Text),
+    Column("has_reproducer", Boolean, nullable=False),
+    Column("opened_at", Moment),
+    Column("triaged_at", Moment, nullable=False),  # a sweep that changes nothing leaves this alone
+    Column("checked_at", Moment, nullable=False),
+    Column("previous_status", Text),
+    Column("changed_by", Text),  # the nightly that turned previous_status into status
+    Column("memory", JSON, nullable=False),
+    Column("words", Text, nullable=False, server_default=""),  # for the full-text index, which `search` describes
+    Column("brief", JSON),
+    Column("status_since", Moment),
+    Index("verdicts_by_number", "number"),
+    Index("verdicts_by_repository", "repository", "state", "status", "private"),
+    Index("verdicts_by_time", "triaged_at"),
+    Index("verdicts_by_status", "status", "triaged_at"),
+    Index("verdicts_by_visibility", "private", "triaged_at"),
+    *(Index("_".join(("verdicts_by_state", *by)), "private", "state", *by, "triaged_at") for by in _FILTERS),
+    Index("verdicts_by_nightly", "changed_by"),
+)
+
+# The bulky part of a verdict, apart so that lists stay quick and that it can be pruned.
+details = Table(
+    "verdict_details",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("size", Integer, nullable=False),
+    Column("stored_at", Moment, nullable=False, index=True),
+    Column("content", LargeBinary, nullable=False),
+    Column("input", LargeBinary),
+)
+
+milestones = Table(
+    "milestones",
+    metadata,
+    Column("repository", Text, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("kind", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("reached_at", Moment, nullable=False, index=True),
+)
+
+sweeps = Table(
+    "sweeps",
+    metadata,
+    Column("compiler", Text, primary_key=True),
+    Column("state", Text, nullable=False),
+    Column("started_at", Moment, nullable=False),
+)
+
+spending = Table(
+    "spending",
+    metadata,
+    Column("task", Text, primary_key=True),
+    Column("login", Text, nullable=False),
+    Column("repository", Text, nullable=False),
+    Column("spent_at", Moment, nullable=False),
+    Index("spending_by_login", "login", "spent_at"),
+    Index("spending_by_repository", "repository", "spent_at"),
+)
+
+withheld = Table(
+    "withheld_writes",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("size", Integer, nullable=False),
+    Column("stored_at", Moment, nullable=False, index=True),
+    Column("text", Text, nullable=False),
+    Column("issue", Text, index=True),
 )

@@ -9,10 +9,9 @@ from pathlib import Path
 from sqlalchemy import Engine, select
 
 from bot.store.database import upsert
-from bot.store.search import purge_search_index
-from bot.store.service_tables import marks, repository_names, spending
-from bot.store.spending import WINDOW
-from bot.store.tables import history, history_terms, metadata, repositories
+from bot.store.full_text import purge_search_index
+from bot.store.ledgers import WINDOW
+from bot.store.tables import history, history_terms, marks, metadata, repositories, repository_names, spending
 
 _KEPT = (history, history_terms, repositories, repository_names, marks)
 

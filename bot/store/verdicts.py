@@ -5,17 +5,60 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import Field, TypeAdapter
 from sqlalchemy import ColumnElement, Engine, func, select, update
 
 from bot.store.database import prune_oldest, upsert
-from bot.store.service_tables import details, verdicts
+from bot.store.tables import details, verdicts
+
+UnixTime = Annotated[int, Field(ge=0, lt=2**33)]
 
 MAX_LOG_CHARACTERS = 64_000
 MAX_INPUT_BYTES = 8 * 1024 * 1024
 MAX_EXTRA_BYTES = 1024 * 1024
 MAX_FINGERPRINT = 500  # PostgreSQL refuses a long value in an index
+
+
+@dataclass(frozen=True)
+class Brief:
+    """It outlives a deploy: give a new field a default, and never rename one."""
+
+    has_comment: bool = True  # false where the bot kept silent
+    is_partly_fixed: bool = False
+    is_regression: bool = False
+    # Each of these names a build, and is empty where it is not known.
+    failed_on: str = ""  # the newest seen to fail, of an issue that is fixed
+    fixed_in: str = ""  # by bisection
+    compiled_on: str = ""  # the newest seen to compile, of an issue that fails
+    broken_in: str = ""  # by bisection
+    is_blurred: bool = False  # builds just before the one that the bisection names could not be run
+    commit: str = ""  # the one that was measured to make the change
+    owners: tuple[str, ...] = ()
+    confirmed_by: str | None = None
+    asked_at: UnixTime = 0  # when the reporter was asked to confirm the fix
+    is_answered: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(_ADAPTER.dump_python(self, mode="json"))
+
+    @staticmethod
+    def from_json(record: dict[str, Any] | None) -> "Brief":
+        return _ADAPTER.validate_python(record or {})
+
+
+@dataclass(frozen=True)
+class RowCopy:
+    """What the weekly report needs of a verdict's row. The Action keeps no rows, so this goes into the comment."""
+
+    brief: Brief
+    fingerprint: str | None
+    signature: str | None
+    since: UnixTime  # from when the status has stood
+
+
+_ADAPTER = TypeAdapter(Brief)
 
 
 @dataclass(frozen=True)
@@ -154,3 +197,19 @@ def _capped(log: str) -> str:
     """The error is at the start of a log and a crash's stack at its end."""
     half = MAX_LOG_CHARACTERS // 2
     return log if len(log) <= 2 * half else f"{log[:half]}\n[{len(log) - 2 * half} characters left out]\n{log[-half:]}"
+
+
+def lines_by_pull_request(engine: Engine, to_watch: bool) -> dict[int, list[tuple[str, int]]]:
+    """Each issue's repository and number. `to_watch` leaves out closed issues and merged pull requests."""
+    memory = verdicts.c.memory
+    has_a_line = memory["pull_requests", 0, "number"].as_integer().is_not(None)
+    query = select(verdicts.c.repository, verdicts.c.number, memory["pull_requests"]).where(has_a_line)
+    if to_watch:
+        query = query.where(verdicts.c.state == "open")
+    found: dict[int, list[tuple[str, int]]] = {}
+    with engine.connect() as connection:
+        for repository, number, checks in connection.execute(query):
+            for check in checks:
+                if not (to_watch and check.get("is_merged")):
+                    found.setdefault(check["number"], []).append((repository, number))
+    return found

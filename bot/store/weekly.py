@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, func, or_, select, tuple_
 
-from bot.status import FAILING, PROVEN, Status
+from bot.model.status import FAILING, PROVEN, Status
+from bot.store.ledgers import Milestone
 from bot.store.listings import Filter, Listings, Record
-from bot.store.milestones import Milestone
-from bot.store.service_tables import milestones, sweep_checks, verdicts
+from bot.store.tables import milestones, sweep_checks, verdicts
 
 WAITING = (Status.NEEDS_REPRODUCER, Status.OUTDATED_REPRODUCER)
 GROUP_SAMPLES = 10

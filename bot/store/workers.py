@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Double, Engine, delete, insert, literal, literal_column, select, update
 
 from bot.store.database import upsert
-from bot.store.service_tables import marks, workers
+from bot.store.tables import marks, workers
 
 _CLOCKS = {
     "sqlite": "((julianday('now') - 2440587.5) * 86400)",

@@ -3,17 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bot.diagnosis.backends import backend_in
+from bot.diagnosis.phrases import backend_in
+from bot.model.reproducer import Standing, reported_release
+from bot.model.status import Status
 from bot.note import Note, note
-from bot.report.command import PIPE
+from bot.report.compile_commands import PIPE
+from bot.report.prose import Claim
 from bot.report.report import Report
 from bot.report.variations import ANY_GPU
-from bot.report.wording import Claim
-from bot.reproducer.inputs import Materials
-from bot.reproducer.reproducer import reported_release
-from bot.reproducer.standing import Standing
-from bot.status import Status
 from bot.triage.case import Case
+from bot.triage.inputs import Materials
 from bot.verdict.decide import Verdict
 from bot.verdict.evidence import Result
 from bot.verdict.ruling import Ruling

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from bot.compiler.build import Build
-from bot.compiler.files import File
-from bot.compiler.module_run import ModuleInvocation
-from bot.compiler.run import Invocation, Outcome, Run
-from bot.compiler.translation import is_essential
+from bot.builds.compiling import Invocation, Outcome, Run
+from bot.builds.flag_translation import is_essential
 from bot.diagnosis.failure import Failure
+from bot.execution.run_module import ModuleInvocation
+from bot.model.build import Build
+from bot.model.files import File
 from bot.note import Note
 
 

@@ -1,11 +1,11 @@
 from dataclasses import dataclass
 
-from bot.compiler.run import Outcome, Run
+from bot.builds.compiling import Outcome, Run
 from bot.diagnosis.failure import Kind, Step
-from bot.diagnosis.likeness import Likeness, likeness
+from bot.diagnosis.sameness import Likeness, likeness
+from bot.model.reproducer import Reproducer
+from bot.model.status import Status
 from bot.note import Note
-from bot.reproducer.reproducer import Reproducer
-from bot.status import Status
 from bot.triage.attempt import Attempt
 
 _VERBS = {Kind.ERROR: "fails", Kind.CRASH: "crashes", Kind.HANG: "hangs", Kind.WRONG: "gives a wrong result"}

@@ -5,13 +5,12 @@ from dataclasses import replace
 from bot.diagnosis.component import FRONT_ENDS, Component, find_component
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.signatures import find_signature
-from bot.issue.corrections import Aspect, correction_of
+from bot.model.status import Status
 from bot.note import note
+from bot.report.issue import Aspect, correction_of
 from bot.report.report import Report
 from bot.repository_config import RepositoryConfig
-from bot.status import Status
-from bot.triage.duplicates import Results
-from bot.triage.related import find_related
+from bot.triage.related import Results, find_related
 from bot.triage.result import Triage
 from bot.triage.source import find_source
 from bot.triage.workbench import Workbench

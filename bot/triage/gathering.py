@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
-from bot.compiler.build import Build
-from bot.compiler.run import Outcome
-from bot.diagnosis.log import named_operation
+from bot.builds.compiling import Outcome
+from bot.diagnosis.compiler_log import named_operation
 from bot.diagnosis.phrases import is_error_of_kind
+from bot.model.build import Build
+from bot.model.status import Status
 from bot.note import note
-from bot.reproducer.rebuilding import wrapper_checks
-from bot.status import Status
 from bot.triage.attempt import Attempt
 from bot.triage.case import Case
 from bot.triage.other_backend import on_other_backend
+from bot.triage.planning import wrapper_checks
 from bot.triage.trial import Trial
 from bot.verdict.claims import Claims
 from bot.verdict.decide import Verdict, decide

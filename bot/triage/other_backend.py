@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.compiler.flags import join_flag
-from bot.compiler.module_run import ModuleRun
-from bot.diagnosis.backends import backend_in
-from bot.reproducer.call import Reference
-from bot.reproducer.completion import CPU, holds_its_target, retargeted
+from bot.builds.flags import join_flag
+from bot.diagnosis.phrases import backend_in
+from bot.execution.run_module import ModuleRun
+from bot.model.reproducer import Reference
 from bot.triage.attempt import Attempt
+from bot.triage.completion import CPU, holds_its_target, retargeted
 from bot.triage.trial import Trial
 
 

@@ -5,7 +5,7 @@ import time
 
 from sqlalchemy import Engine
 
-from bot.diagnosis.codeowners import owners_of, read_rules, shipped_rules
+from bot.diagnosis.source_files import owners_of, read_rules, shipped_rules
 from bot.settings import Settings
 from bot.store.named_values import NamedValues
 
@@ -27,7 +27,7 @@ class Owners:
         with self._lock:
             if self._request or self._is_fresh():
                 return
-            from bot.github_api.codeowners import read_codeowners  # slow to import, and needed once an hour
+            from bot.github_api.upstream import read_codeowners  # slow to import, and needed once an hour
 
             self._request = threading.Thread(target=lambda: self._answers.append(read_codeowners(self._settings)))
             self._request.daemon, self._deadline = True, time.monotonic() + PATIENCE_SECONDS

@@ -3,26 +3,24 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.compiler.build_names import BuildKind, parse_build
-from bot.compiler.compilers import Target
-from bot.compiler.release import parse_release
-from bot.diagnosis.backends import backend_in
+from bot.builds.build_names import BuildKind, parse_build
+from bot.builds.compilers import Target
+from bot.diagnosis.phrases import backend_in
 from bot.errors import TriageError
-from bot.issue.issue import Issue
+from bot.model.build import parse_release
+from bot.model.reproducer import reported_release
+from bot.model.status import PASSING, PROVEN, Status
 from bot.note import Note, note
-from bot.report.material import material_in
-from bot.report.report import MAX_TEXT, Report, is_too_long, read_report
+from bot.report.issue import Issue
+from bot.report.report import MAX_TEXT, Report, is_too_long, material_in, read_report
 from bot.report.topic import Topic, other_fault
-from bot.reproducer.corrected import with_the_corrected_input
-from bot.reproducer.inputs import Materials, gather
-from bot.reproducer.reproducer import reported_release
-from bot.status import PASSING, PROVEN, Status
 from bot.triage.asks import asks_for
 from bot.triage.case import Case
+from bot.triage.claims import symptom_of
+from bot.triage.controls import reported_commit
 from bot.triage.description import described
-from bot.triage.reported_commit import reported_commit
+from bot.triage.inputs import Materials, gather, with_the_corrected_input
 from bot.triage.result import Request, Triage
-from bot.triage.run_claims import symptom_of
 from bot.triage.selection import Selection, select_cases
 from bot.triage.workbench import Workbench
 

@@ -1,25 +1,49 @@
-"""Related issues: indexing an issue, and finding those like it."""
+"""Related issues: indexing an issue, finding those like it, and telling which may be duplicates."""
 
 import math
+import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from operator import itemgetter
 
 from sqlalchemy import Engine
 
-from bot.diagnosis import fingerprint
-from bot.diagnosis.failure import Failure
-from bot.diagnosis.log import read_failure
-from bot.issue.corrections import Aspect
-from bot.issue.issue import Issue
+from bot.builds.flags import is_a, split_flag
+from bot.diagnosis.compiler_log import operation_in, read_failure
+from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.fingerprint import (
+    ELEMENT_TYPE,
+    VERSION,
+    canonical_operation,
+    complaint,
+    element_types,
+    fingerprint,
+    kind_in,
+    migrated,
+)
+from bot.diagnosis.phrases import is_error_of_kind
+from bot.diagnosis.signatures import built_in_signatures, find_signature
+from bot.model.status import FAILING, PASSING, Status
 from bot.note import Note, listing, note
+from bot.report.issue import Aspect, Issue
 from bot.report.report import Report, read_report
 from bot.repository_config import RepositoryConfig
-from bot.store.history import Entry, History
+from bot.resources import read_toml
+from bot.store.issue_index import Entry, History
 from bot.store.named_values import NamedValues
 from bot.store.verdicts import Verdicts
-from bot.triage.duplicates import Results, is_newer, is_the_same_failure, results_of
-from bot.triage.terms import of_kind, terms_of
+
+MAX_WORDS = 14
+MAX_FLAGS = 6
+
+_WORD = re.compile(r"[a-z][a-z0-9_]{2,30}")
+_EMPTY_WORDS = frozenset(read_toml("errors.toml")["empty_words"].split())
+_CONTAINERS = ("func.func", "builtin.module", "torch.operator", "")
+
+# Of a stored build's results, those that say whether it passed.
+_PASSES = {"compiles": True, "fails": False, "fails in another way": False}
 
 MAX_RELATED = 3
 MAX_TITLE = 300
@@ -49,6 +73,89 @@ _SHARED = {
     "signature": "same signature, {}",
 }
 
+BATCH = 200
+
+
+def terms_of(title: str, failure: Failure | None, flags: Sequence[str] = ()) -> frozenset[str]:
+    found: dict[str, Iterable[str]] = {"word": _words(title)[:MAX_WORDS]}
+    if failure:
+        signature = find_signature(failure, built_in_signatures())
+        operations = {failure.operator, canonical_operation(failure.operation)}
+        names = (
+            name for name, _ in map(split_flag, flags) if name.startswith("iree-") and not is_a("incidental", name)
+        )
+        found |= {
+            # Wrappers never relate two issues.
+            "fingerprint": [] if failure.is_vague else [fingerprint(failure)],
+            "error": [complaint(failure.error).lower() + failure.operator] if failure.error else [],
+            # Any number of operations lack a lowering, each for its own reason.
+            "signature": [signature.id] if signature and not failure.error.startswith("failed to legalize op") else [],
+            "pass": [failed.name.removesuffix("Pass") for failed in failure.passes[:1]],
+            "operation": operations.difference(_CONTAINERS),
+            "source": {canonical_operation(operation_in(failure.source_line))}.difference(_CONTAINERS),
+            "frame": [frame.short_name for frame in (failure.assertion, *failure.frames[:2]) if frame],
+            "flag": [name for name in names if "target" not in name and name != "iree-input-type"][:MAX_FLAGS],
+            "type": sorted(element_types(failure) or set(ELEMENT_TYPE.findall(title[:300])))[:4],
+            "backend": [failure.backend],
+        }
+    return frozenset(f"{kind}:{value}" for kind, values in found.items() for value in values if value)
+
+
+def _words(title: str) -> list[str]:
+    words = (word for word in _WORD.findall(title[:300].lower()) if word not in _EMPTY_WORDS)
+    return list(dict.fromkeys(words))
+
+
+def of_kind(terms: frozenset[str], kind: str) -> list[str]:
+    return sorted(term.partition(":")[2] for term in terms if term.startswith(f"{kind}:"))
+
+
+@dataclass(frozen=True)
+class Results:
+    """What the bot's runs showed of an issue. It is empty for one that was never run."""
+
+    status: Status | None = None
+    passes: Mapping[str, bool] = field(default_factory=dict)  # by the build's version
+
+    def agree_with(self, other: "Results") -> bool:
+        statuses = {self.status, other.status}
+        if statuses & set(FAILING) and statuses & set(PASSING):
+            return False
+        return all(other.passes.get(version, passes) == passes for version, passes in self.passes.items())
+
+
+def results_of(entry: Entry, engine: Engine, config: RepositoryConfig) -> Results:
+    """The Action stores no verdicts, so there the other issue's label must do."""
+    verdicts = Verdicts(engine)
+    if not (verdict := verdicts.get(entry.repository, entry.number)):
+        labels = of_kind(entry.terms, "label")
+        return Results(next((status for status in Status if config.queue_label(status) in labels), None))
+    details = verdicts.details(entry.repository, entry.number, with_input=False)
+    builds = details.synopsis["builds"] if details and details.synopsis else []
+    passes = {build["version"]: _PASSES[build["result"]] for build in builds if build["result"] in _PASSES}
+    return Results(Status(verdict.status), passes)
+
+
+def is_newer(issue: Issue, entry: Entry) -> bool:
+    """An issue in another repository, or in none yet, counts as the newer."""
+    return issue.number is None or entry.repository != issue.repository or issue.number > entry.number
+
+
+def is_the_same_failure(failure: Failure, shared: frozenset[str], config: RepositoryConfig) -> bool:
+    """Whether the terms that two issues share are too particular for two bugs to be likely."""
+    kinds = {term.partition(":")[0] for term in shared}
+    signature = find_signature(failure, config.signatures)
+    is_common = (
+        (signature is not None and signature.common)
+        or is_error_of_kind(failure.error, "common_errors")
+        or (failure.operation == "torch.operator" and not failure.operator)
+    )
+    if "fingerprint" not in kinds or is_common:
+        return False
+    if failure.kind is Kind.CRASH and not failure.operation:
+        return "frame" in kinds
+    return {"operation", "type"} <= kinds and bool({"backend", "pass"} & kinds)
+
 
 @dataclass(frozen=True)
 class Related:
@@ -71,17 +178,17 @@ def entry_for(issue: Issue, failure: Failure | None = None) -> Entry:
     log, backend = (failure.log, failure.backend) if failure else ("", None)
     title, terms = issue.title[:MAX_TITLE], terms_of(issue.title, failure, report.flags)
     terms |= {f"label:{' '.join(label.split())}" for label in issue.labels[:MAX_LABELS]}
-    return Entry(issue.repository, issue.number or 0, title, issue.state, log, backend, fingerprint.VERSION, terms)
+    return Entry(issue.repository, issue.number or 0, title, issue.state, log, backend, VERSION, terms)
 
 
 def refresh_fingerprints(engine: Engine) -> None:
     """Make older fingerprints again from their raw errors, so that old and new issues still group."""
     history = History(engine)
-    while entries := history.older_than(fingerprint.VERSION, limit=500):
+    while entries := history.older_than(VERSION, limit=500):
         history.record(map(_refreshed, entries))
-    values, current = NamedValues(engine), f"v{fingerprint.VERSION} "
+    values, current = NamedValues(engine), f"v{VERSION} "
     if values.text("fingerprints of verdicts") != current:
-        Verdicts(engine).migrate_fingerprints(current, fingerprint.migrated)
+        Verdicts(engine).migrate_fingerprints(current, migrated)
         values.set("fingerprints of verdicts", text=current)
 
 
@@ -124,11 +231,11 @@ def find_related(
 
 
 def _refreshed(entry: Entry) -> Entry:
-    failure = read_failure(entry.log, *map(fingerprint.kind_in, of_kind(entry.terms, "fingerprint")))
+    failure = read_failure(entry.log, *map(kind_in, of_kind(entry.terms, "fingerprint")))
     flags = [f"--{name}" for name in of_kind(entry.terms, "flag")]
     terms = terms_of(entry.title, failure and replace(failure, backend=entry.backend or ""), flags)
     labels = {term for term in entry.terms if _kind(term) == "label"}
-    return replace(entry, fingerprint_version=fingerprint.VERSION, terms=terms | labels)
+    return replace(entry, fingerprint_version=VERSION, terms=terms | labels)
 
 
 def _nearness(issue: Issue, entry: Entry) -> float:
@@ -151,3 +258,12 @@ def _reason(shared: frozenset[str]) -> Note:
 
 def _kind(term: str) -> str:
     return term.partition(":")[0]
+
+
+def backfill(engine: Engine, issues: Iterable[Issue], private: bool = False) -> int:
+    """Index the issues, a batch to a transaction, and return how many there were."""
+    issues, count = iter(issues), 0
+    while batch := [entry_for(issue) for issue in islice(issues, BATCH)]:
+        History(engine).record(batch, private)
+        count += len(batch)
+    return count

@@ -3,21 +3,20 @@
 import hashlib
 from dataclasses import dataclass, field
 
-from bot.compiler.compilers import Target
-from bot.compiler.release import Release
-from bot.compiler.run import Run
+from bot.builds.compilers import Target
+from bot.builds.compiling import Run
 from bot.diagnosis.component import Component
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.fingerprint import fingerprint
 from bot.diagnosis.signatures import Signature
-from bot.issue.confirmation import Material, Question
-from bot.issue.issue import Issue
+from bot.model.build import Release
+from bot.model.status import FAILING, PROVEN, Status
 from bot.note import Note
+from bot.report.issue import Issue, Material, Question
 from bot.report.topic import Topic
-from bot.status import FAILING, PROVEN, Status
 from bot.triage.case import Case
+from bot.triage.claims import Symptom
 from bot.triage.related import Related
-from bot.triage.run_claims import Symptom
 from bot.triage.source import Source
 from bot.verdict.decide import Rule
 from bot.verdict.evidence import Evidence

@@ -4,20 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from bot.compiler.build import Build
-from bot.compiler.release import start_of_development
 from bot.diagnosis.failure import Failure
+from bot.model.build import Build, start_of_development
+from bot.model.reproducer import Reproducer, reported_release
 from bot.note import Note
 from bot.report.report import Report
-from bot.reproducer.inputs import Materials
-from bot.reproducer.pairing import pair_up
-from bot.reproducer.rebuilding import rebuild
-from bot.reproducer.reproducer import Reproducer, reported_release
 from bot.triage.case import Case
 from bot.triage.claims import candidate_for, claims_in
-from bot.triage.controls import Controls, choose_controls, named_releases
+from bot.triage.controls import Controls, choose_controls, day_of, named_releases, reported_commit
 from bot.triage.gathering import Gathering
-from bot.triage.reported_commit import day_of, reported_commit
+from bot.triage.inputs import Materials
+from bot.triage.planning import pair_up, rebuild
 from bot.triage.trial import Trial
 from bot.triage.workbench import Workbench
 from bot.verdict import evidence

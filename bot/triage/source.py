@@ -3,12 +3,11 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from bot.compiler.build import Build
-from bot.compiler.compilers import Compilers
+from bot.builds.compilers import Compilers
 from bot.diagnosis.failure import Failure, Step
-from bot.diagnosis.source import Clue, Location, locate
-from bot.diagnosis.source_table import source_table
+from bot.diagnosis.source_files import Clue, Location, locate, source_table
 from bot.errors import TriageError
+from bot.model.build import Build
 from bot.triage.workbench import Workbench
 
 

@@ -4,23 +4,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 
-from bot.compiler.build import Build
-from bot.compiler.compiler import Compiler
-from bot.compiler.files import File
-from bot.compiler.origin import Output
-from bot.compiler.run import Invocation, Run
-from bot.compiler.runtime import RuntimeUninstalled
-from bot.compiler.targets import unbuilt_backends
-from bot.compiler.translation import respell_passes, translate
+from bot.builds.compiler import Compiler
+from bot.builds.compiling import Invocation, Run
+from bot.builds.flag_translation import respell_passes, translate, unbuilt_backends
+from bot.builds.runtime import RuntimeUninstalled
 from bot.diagnosis.failure import Failure, Kind, Step
-from bot.diagnosis.likeness import Likeness, likeness
 from bot.diagnosis.phrases import is_error_of_kind
+from bot.diagnosis.sameness import Likeness, likeness
 from bot.errors import TriageError
+from bot.model.build import Build
+from bot.model.files import File, Output
+from bot.model.reproducer import Reproducer
 from bot.note import Note, listing, note
-from bot.reproducer import porting
-from bot.reproducer.completion import ZERO_FILL
-from bot.reproducer.reproducer import Reproducer
+from bot.triage import porting
 from bot.triage.attempt import Attempt as Attempt
+from bot.triage.completion import ZERO_FILL
 from bot.triage.workbench import Workbench
 
 
@@ -124,7 +122,7 @@ class Trial:
     def _run_too(self, attempt: Attempt, compiler: Compiler, repeat: int) -> Attempt:
         if self.reproducer.call is None or not attempt.compiled:
             return attempt
-        from bot.triage.running import with_module_run  # slow to import, and most issues need none
+        from bot.triage.judging import with_module_run  # slow to import, and most issues need none
 
         return with_module_run(self, self.reproducer.call, attempt, compiler, repeat)
 

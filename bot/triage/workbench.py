@@ -7,23 +7,22 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from sqlalchemy import Engine
 
-from bot.compiler.build import Build
-from bot.compiler.compiler import Compiler
-from bot.compiler.compilers import Compilers, Progress
-from bot.compiler.files import File
-from bot.compiler.integrity import Damaged
-from bot.compiler.nightly_choice import NightlyChoice
-from bot.compiler.run import Invocation, Run, run_compiler
+from bot.builds.catalog import NightlyChoice
+from bot.builds.compiler import Compiler
+from bot.builds.compilers import Compilers, Progress
+from bot.builds.compiling import Invocation, Run, run_compiler
+from bot.builds.install_cache import Damaged
+from bot.model.build import Build
+from bot.model.files import File
 from bot.repository_config import RepositoryConfig
-from bot.reproducer.links import LinkSource, Web
 from bot.secrets import without_secrets
 from bot.settings import MB, Settings
-from bot.store.downloads import Downloads
-from bot.store.results import Results, StoredResult
+from bot.store.caches import Downloads, Results, StoredResult
+from bot.triage.fetching import LinkSource, Web
 from bot.triage.owners import Owners
 
 if TYPE_CHECKING:
-    from bot.triage.modules import Modules
+    from bot.execution.run_module import Modules
 
 # Raise this when the same compile would give another stored log, or when stored results can no longer be believed.
 LOG_FORMAT = 2
@@ -70,7 +69,7 @@ class Workbench:
 
     @cached_property
     def modules(self) -> "Modules":
-        from bot.triage.modules import Modules  # most issues need none
+        from bot.execution.run_module import Modules  # most issues need none
 
         return Modules(self.compilers.runtimes, self._results, self._key, self.progress)
 

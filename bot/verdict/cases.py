@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from bot.diagnosis.sameness import Match, in_same_stage, is_of_the_input, match
+from bot.model.reproducer import Standing
+from bot.model.status import FAILING, Status
 from bot.note import Note, note
-from bot.reproducer.standing import Standing
-from bot.status import FAILING, Status
 from bot.verdict.claims import Claims
 from bot.verdict.evidence import Candidate, Result, Runs, Setup
 from bot.verdict.loose_ends import unseen_failures
 from bot.verdict.ruling import Ruling, first_needs, rule_on
-from bot.verdict.sameness import Match, in_same_stage, is_of_the_input, match
 
 
 def rule_on_all(candidates: Sequence[Candidate], claims: Claims, runs: Runs) -> list[Ruling]:

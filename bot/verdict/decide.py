@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.diagnosis.failure import Step
+from bot.diagnosis.sameness import is_of_the_input
+from bot.model.reproducer import Standing
+from bot.model.status import FAILING, Status
 from bot.note import Note, note
-from bot.reproducer.standing import Standing
-from bot.status import FAILING, Status
 from bot.verdict.cases import choose_cases, made_up_cases, rule_on_all
 from bot.verdict.claims import Claims, LooseEnd
 from bot.verdict.evidence import Evidence, Lacking, Need, Runs
@@ -15,7 +16,6 @@ from bot.verdict.loose_ends import find_loose_ends
 from bot.verdict.proof import Proof
 from bot.verdict.ruling import Ruling, rule_on
 from bot.verdict.running import is_about_running, unchecked_runs
-from bot.verdict.sameness import is_of_the_input
 
 # Raise this when the same runs may give another verdict than before: the next sweep then judges each issue again.
 RULES = 4

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bot.diagnosis.failure import Failure, Step
+from bot.model.reproducer import Standing
 from bot.note import Note
-from bot.reproducer.standing import Standing
 
 
 @dataclass(frozen=True, order=True)

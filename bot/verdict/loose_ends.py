@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.sameness import gives, match, pins_down
+from bot.model.reproducer import Standing
+from bot.model.status import Status
 from bot.note import Note, note
-from bot.reproducer.standing import Standing
-from bot.status import Status
 from bot.verdict.claims import Claims, LooseEnd
 from bot.verdict.evidence import Need, Observation, Result, Runs
 from bot.verdict.ruling import Ruling
-from bot.verdict.sameness import gives, match, pins_down
 
 _THE_INPUT = note("The input that gives it, with its command.")
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.phrases import stems
+from bot.diagnosis.sameness import Match, match
+from bot.model.reproducer import Standing
+from bot.model.status import Status
 from bot.note import Note, listing, note
-from bot.reproducer.standing import Standing
-from bot.status import Status
 from bot.verdict.claims import Claims
 from bot.verdict.evidence import Basis, Candidate, Need, Observation, Runs, Setup
-from bot.verdict.sameness import Match, match
 
 # A slow compile that has become a little faster is no fixed hang.
 HANG_MARGIN = 5

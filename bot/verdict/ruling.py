@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.diagnosis.failure import Failure, Step
-from bot.diagnosis.likeness import Likeness, likeness
 from bot.diagnosis.phrases import is_error_of_kind
+from bot.diagnosis.sameness import Likeness, likeness
+from bot.model.reproducer import Standing
+from bot.model.status import FAILING, Status
 from bot.note import Note, listing, note
-from bot.reproducer.standing import Standing
-from bot.status import FAILING, Status
 from bot.verdict.claims import Claims
 from bot.verdict.evidence import Basis, Candidate, Need, Observation, Result, Runs, Setup
 from bot.verdict.proof import Flaw, Proof, as_reported, prove

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from bot.diagnosis.failure import Failure, Kind, Step
+from bot.diagnosis.sameness import match
+from bot.model.status import Status
 from bot.note import Note, note
-from bot.status import Status
 from bot.verdict.claims import Claims, LooseEnd
 from bot.verdict.evidence import Candidate, Observation, Result, Runs, Setup
-from bot.verdict.sameness import match
 
 
 def is_about_running(failures: Sequence[Failure]) -> bool:

@@ -7,7 +7,7 @@ from tests.support.service import wait_for
 
 
 def test_commands_are_taken_while_the_run_bisects(runner, monkeypatch):
-    monkeypatch.setattr("bot.action.meanwhile.FIRST_WAIT", 0.05)
+    monkeypatch.setattr("bot.action.pending.FIRST_WAIT", 0.05)
     issue = runner.repository.open(*FIXED)
     issue.comment("/bisect")
     stalled = runner.github.stall("/compare/")

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.action.related import queries_for
-from bot.issue.issue import Issue
+from bot.action.cached_history import queries_for
+from bot.report.issue import Issue
 from tests.support.reports import FAILING, FEATURE
 
 CONFIG = ".github/iree-triage.toml"

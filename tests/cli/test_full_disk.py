@@ -6,11 +6,11 @@ import subprocess
 
 import pytest
 
-from bot.compiler.files import File
-from bot.compiler.release import Release
-from bot.compiler.run import Invocation, Outcome
+from bot.builds.compiling import Invocation, Outcome
+from bot.model.build import Release
+from bot.model.files import File
 from bot.settings import MB
-from bot.store.results import Results, StoredResult
+from bot.store.caches import Results, StoredResult
 from tests.support.compiling import CPU, GOOD_IR, NEWEST, ROOT, compiled, report
 from tests.support.small_disk import small_disk
 

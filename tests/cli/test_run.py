@@ -7,7 +7,7 @@ import sysconfig
 
 import pytest
 
-from bot.store.results import Results, StoredResult
+from bot.store.caches import Results, StoredResult
 from tests.support.compiling import ROOT
 
 EXAMPLE = ROOT / "examples" / "convolution.md"

@@ -1,8 +1,8 @@
 """Each sentence is a measurement, a guess that is marked as one, or a question."""
 
 from bot.comment.render import render_comment
-from bot.issue.issue import Issue
-from bot.reproducer.links import Folder
+from bot.report.issue import Issue
+from bot.triage.fetching import Folder
 from bot.triage.workbench import Workbench
 from tests.support.compiling import CPU, GOOD_IR, report, triaged
 from tests.support.reports import FAILING, NO_INPUT, SOLVE_IR

@@ -7,9 +7,8 @@ from markdown_it import MarkdownIt
 
 from bot.comment.markdown import code, fence, plain
 from bot.comment.render import MAX_COMMENT, render_comment
-from bot.compiler.files import File
-from bot.followups.findings import Dispatch, Findings, Investigation
-from bot.reduction.result import Reduction
+from bot.followups.findings import Dispatch, Findings, Investigation, Reduction
+from bot.model.files import File
 from tests.support.cases import case_named
 from tests.support.compiling import CPU, report, sample, triaged
 from tests.support.reports import PADDING_ERROR, PADDING_IR, SOLVE_ERROR, SOLVE_IR, fenced

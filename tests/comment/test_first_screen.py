@@ -1,8 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.comment.first_screen import MAX_LINES, first_screen, fitted
-from bot.comment.markdown import fence
+from bot.comment.markdown import MAX_LINES, fence, first_screen, fitted
 
 
 def comment(facts, error="error: no", asks=0):

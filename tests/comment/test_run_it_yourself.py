@@ -10,10 +10,9 @@ from dataclasses import replace
 import pytest
 
 from bot.comment.render import render_comment
-from bot.comment.run_it_yourself import run_it_yourself
-from bot.comment.script import installing
-from bot.compiler.release import Release
-from bot.issue.issue import Issue
+from bot.comment.script import installing, run_it_yourself
+from bot.model.build import Release
+from bot.report.issue import Issue
 from tests.support.cases import case_named
 from tests.support.compiling import CPU, NEWEST, report, triaged
 from tests.support.pasting import Shell, block_in

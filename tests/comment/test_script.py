@@ -5,12 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.comment import shell as quoting
+from bot.comment import script_steps as quoting
 from bot.comment.markdown import fence
 from bot.comment.script import Stage, script_for
-from bot.compiler.files import File
-from bot.compiler.origin import Edit
-from bot.issue.issue import Comment, Issue
+from bot.model.files import Edit, File
+from bot.report.issue import Comment, Issue
 from tests.support.pasting import Shell
 
 COMMIT = "1a2b3c4" + "0" * 33

@@ -6,14 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from bot.comment.first_screen import MAX_LINES, first_screen
+from bot.comment.markdown import MAX_LINES, first_screen
 from bot.comment.render import render_comment
 from bot.followups.bisection import bisect
 from bot.followups.findings import Findings
-from bot.issue.confirmation import Confirmation
-from bot.issue.issue import Issue
-from bot.status import Status
-from bot.triage.backfill import backfill
+from bot.model.status import Status
+from bot.report.issue import Confirmation, Issue
+from bot.triage.related import backfill
 from tests.support.cases import case_named
 from tests.support.compiling import CPU, GOOD_IR, report, triaged
 from tests.support.reports import CODEGEN, FAILING, FEATURE, FIXED, NO_INPUT, SOLVE_ERROR, SOLVE_IR, fenced, solve

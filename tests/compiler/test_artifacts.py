@@ -4,10 +4,10 @@ import zipfile
 
 import pytest
 
-from bot.compiler.compilers import Compilers
-from bot.compiler.release import Release
-from bot.compiler.symbols import index_of
+from bot.builds.compilers import Compilers
+from bot.builds.symbols import index_of
 from bot.errors import TriageError
+from bot.model.build import Release
 from bot.sandbox import isolation
 from bot.triage.workbench import Workbench
 from tests.support.builds import PROGRAMS, made_up_wheel
@@ -154,7 +154,7 @@ def test_a_strangers_library_is_read_for_names_in_the_sandbox_alone(github, hist
         addresses = memoryview(index_of(own.layout.library)).cast("Q")[::4]
         log = f" #0 0x00007f0000000000 (libIREECompiler.so+{addresses[len(addresses) // 2] + 1:#x})\n"
         expected = own.with_frames_named(log)
-        monkeypatch.setattr("bot.compiler.symbols.index_of", lambda _: pytest.fail("parsed in the bot's process"))
+        monkeypatch.setattr("bot.builds.symbols.index_of", lambda _: pytest.fail("parsed in the bot's process"))
         assert theirs.with_frames_named(log) == expected and "::" in expected
         assert theirs.commit == "" and theirs.contents and theirs.notes != own.notes
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.compiler.build_names import BuildKind, in_words, parse_build
+from bot.builds.build_names import BuildKind, in_words, parse_build
 from bot.errors import TriageError
 
 

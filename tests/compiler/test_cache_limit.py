@@ -4,11 +4,11 @@ import shutil
 
 import pytest
 
-from bot.compiler import package_index
-from bot.compiler.release import Release
-from bot.compiler.run import Outcome
+from bot.builds import package_index
+from bot.builds.compiling import Outcome
 from bot.errors import TriageError
 from bot.followups.bisection import bisect
+from bot.model.build import Release
 from bot.settings import Settings
 from bot.triage.workbench import Workbench
 from tests.support.compiling import GOOD_IR, compiled, report, triaged

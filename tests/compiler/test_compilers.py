@@ -4,15 +4,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bot.compiler import package_index
-from bot.compiler.cache import CompilerCache
-from bot.compiler.catalog import Catalog
-from bot.compiler.compilers import Compilers
-from bot.compiler.nightly_page import read_nightlies
-from bot.compiler.pip_settings import read_pip_settings
-from bot.compiler.release import Release
+from bot.builds import package_index
+from bot.builds.catalog import Catalog, read_nightlies
+from bot.builds.compilers import Compilers
+from bot.builds.install_cache import CompilerCache
+from bot.builds.package_index import read_pip_settings
 from bot.disk import DiskFull
 from bot.errors import TriageError
+from bot.model.build import Release
 from tests.support.nightly_page import nightly_page
 
 NIGHTLY = "3.15.0rc20261224"

@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bot.compiler import package_index
-from bot.compiler.compilers import Compilers
-from bot.compiler.release import Release
-from bot.compiler.run import Outcome
+from bot.builds import package_index
+from bot.builds.compilers import Compilers
+from bot.builds.compiling import Outcome
 from bot.errors import TriageError
+from bot.model.build import Release
 from bot.settings import Settings
 from bot.triage.workbench import Workbench
 from tests.support.compiling import GOOD_IR, NEWEST, compiled, report, triaged

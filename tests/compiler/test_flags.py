@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.compiler.files import File
-from bot.compiler.release import Release, known_releases, parse_release, release_at
-from bot.compiler.screening import screen
-from bot.compiler.translation import respell_passes, spellings, translate
-from bot.reproducer.reproducer import Reproducer
+from bot.builds.flag_translation import respell_passes, spellings, translate
+from bot.builds.flags import screen
+from bot.model.build import Release, known_releases, parse_release, release_at
+from bot.model.files import File
+from bot.model.reproducer import Reproducer
 from bot.resources import read_table
 from bot.triage.trial import Trial
 from tests.support.compiling import GOOD_IR

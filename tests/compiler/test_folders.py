@@ -3,10 +3,10 @@ import sys
 
 import pytest
 
-from bot.compiler.compilers import Compilers
-from bot.compiler.release import Release
+from bot.builds.compilers import Compilers
 from bot.errors import TriageError
 from bot.followups.bisection import bisect
+from bot.model.build import Release
 from bot.triage.workbench import Workbench
 from tests.support.builds import fill, programs_of, wrapping
 from tests.support.compiling import GOOD_IR, ROOT, report, triaged

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.compiler.run import Outcome
+from bot.builds.compiling import Outcome
 from bot.triage.workbench import Workbench
 from tests.support.builds import wrapping
 from tests.support.compiling import CPU, GOOD_IR, compiled, report, triaged

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.diagnosis.codeowners import Rule, owners_of, read_rules, shipped_rules
+from bot.diagnosis.source_files import Rule, owners_of, read_rules, shipped_rules
 
 RULES = """\
 # The whole compiler, then its parts.

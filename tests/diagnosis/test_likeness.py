@@ -1,7 +1,7 @@
 import pytest
 
-from bot.diagnosis.likeness import Likeness, likeness
-from bot.diagnosis.log import read_failure
+from bot.diagnosis.compiler_log import read_failure
+from bot.diagnosis.sameness import Likeness, likeness
 
 
 def error(*messages):

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.diagnosis.compiler_log import read_failure
 from bot.diagnosis.component import find_component
 from bot.diagnosis.fingerprint import fingerprint, migrated
-from bot.diagnosis.log import read_failure
 from bot.diagnosis.signatures import built_in_signatures, find_signature
 
 LOGS = sorted((Path(__file__).parent / "logs").glob("*.log"))

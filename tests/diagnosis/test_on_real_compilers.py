@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from bot.compiler.run import Outcome
+from bot.builds.compiling import Outcome
 from bot.diagnosis.component import component_labels
 from bot.diagnosis.fingerprint import fingerprint
 from bot.diagnosis.signatures import built_in_signatures, find_signature

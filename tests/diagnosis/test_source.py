@@ -2,10 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.diagnosis.compiler_log import read_failure
 from bot.diagnosis.failure import Failure, Frame, Kind, Pass
-from bot.diagnosis.log import read_failure
-from bot.diagnosis.source import Clue, Location, file_of_pass, lit_folder_beside, locate
-from bot.diagnosis.source_table import source_table
+from bot.diagnosis.source_files import Clue, Location, file_of_pass, lit_folder_beside, locate, source_table
 from bot.resources import read_table
 from tests.support.compiling import CPU, compiled, sample
 

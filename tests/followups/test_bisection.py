@@ -9,7 +9,7 @@ from bot.comment.render import render_comment
 from bot.errors import TriageError
 from bot.followups.bisection import bisect
 from bot.followups.findings import Findings, Result, labels_for
-from bot.followups.search import narrow
+from bot.followups.probes import narrow
 from bot.triage.workbench import Workbench
 from tests.support.cases import case_named
 from tests.support.compiling import GOOD_IR, report, triaged

@@ -3,7 +3,7 @@ import json
 from bot.comment.wording import bisection_summary
 from bot.followups.bisection import bisect
 from bot.followups.findings import Commit
-from bot.github_api import history as upstream_history
+from bot.github_api import upstream as upstream_history
 from bot.triage.workbench import Workbench
 from tests.support.builds import PASSING, failing
 from tests.support.compiling import ROOT, report, triaged

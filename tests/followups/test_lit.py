@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from bot.compiler.release import Release
 from bot.errors import TriageError
 from bot.followups.findings import Result
-from bot.followups.lit import bisection_for_test, write_test
+from bot.followups.regression_test import bisection_for_test, write_test
+from bot.model.build import Release
 from tests.support.cases import case_named
 from tests.support.compiling import GOOD_IR, NEWEST, report, triaged
 from tests.support.lit import run_lit

@@ -7,17 +7,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.comment.render import render_comment
-from bot.compiler.release import Release
-from bot.diagnosis.trace import TRACE, read_trace
+from bot.diagnosis.runtime_log import TRACE, read_trace
 from bot.errors import TriageError
-from bot.followups import divergence
+from bot.followups import investigation as divergence
 from bot.followups.bisection import bisect
-from bot.followups.effect import Effect, try_on
+from bot.followups.experiments import Effect, try_on
 from bot.followups.findings import Findings
 from bot.followups.investigation import investigate
-from bot.followups.lit import write_test
-from bot.followups.lit.wanted import wants_test
-from bot.reduction import reduce
+from bot.followups.reduction.reducer import reduce
+from bot.followups.regression_test import wants_test, write_test
+from bot.model.build import Release
 from bot.triage.workbench import Workbench
 from tests.support.builds import fill
 from tests.support.cases import case_named

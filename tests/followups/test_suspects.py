@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 import pytest
 
 from bot.diagnosis.failure import Failure, Frame, Kind, Pass
-from bot.diagnosis.source import Clue, Location
+from bot.diagnosis.source_files import Clue, Location
 from bot.followups.suspects import MAX_LOOKED_AT, clues_of, suspects
-from bot.issue.issue import Issue
+from bot.report.issue import Issue
 
 Commit = namedtuple("Commit", "sha message paths", defaults=[("compiler/Other.cpp",)])
 UPSTREAM, FILE = "iree-org/iree", "compiler/Tile.cpp"

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.github.task_runner import perform
-from bot.github_api.errors import OverQuota
+from bot.github_api.client import OverQuota
 from tests.support.reports import FAILING, FEATURE
 
 

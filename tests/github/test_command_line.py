@@ -5,7 +5,7 @@ from bot.followups.findings import Bisection, Findings, Result, Step
 from bot.github.command_line import backfill_repository, fetch_issue, post
 from bot.github.memo import read_memo
 from bot.github_api.repository import CONFIG_PATH
-from bot.store.history import History
+from bot.store.issue_index import History
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request
 from tests.support.direct import settings_for

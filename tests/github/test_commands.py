@@ -2,13 +2,13 @@ import pytest
 from sqlalchemy import func, select
 
 from bot.github.commands import all_commands
+from bot.github.slash import MAX_COMMANDS
+from bot.github.task import Kind, Priority
 from bot.github.task_runner import perform
-from bot.github_api.errors import Unavailable
+from bot.github_api.client import Unavailable
 from bot.store.database import open_database
 from bot.store.tables import results
 from bot.store.verdicts import Verdicts
-from bot.tasks.slash import MAX_COMMANDS
-from bot.tasks.task import Kind, Priority
 from tests.support.direct import Direct, settings_for
 from tests.support.reports import CODEGEN, FAILING, FEATURE, FIXED, NO_INPUT, PADDING_ERROR
 

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from bot.github.sweep import sweep, sweep_target
-from bot.issue.confirmation import REPLY_SECONDS
+from bot.report.issue import REPLY_SECONDS
 from tests.support.direct import Direct
 from tests.support.nightly_page import nightly_page
 from tests.support.pages import Pages

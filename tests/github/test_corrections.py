@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.comment.first_screen import MAX_LINES, first_screen
+from bot.comment.markdown import MAX_LINES, first_screen
 from bot.diagnosis.component import component_labels
 from bot.errors import TriageError
 from bot.github.command_line import fetch_issue
@@ -18,8 +18,8 @@ from bot.github.commands.triage.unrelated import parse_issues
 from bot.github.commands.triage.version import parse_version
 from bot.github.state import IssueState
 from bot.github.sweep import sweep
-from bot.issue.corrections import Aspect, Correction
-from bot.report.corrected import commands_in, links_in, snippets_in
+from bot.report.issue import Aspect, Correction
+from bot.report.report import commands_in, links_in, snippets_in
 from bot.repository_config import RepositoryConfig
 from bot.store.database import open_database
 from tests.support.compiling import GOOD_IR, NEWEST

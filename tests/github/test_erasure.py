@@ -8,10 +8,9 @@ from sqlalchemy import delete, func, select, update
 from bot.github.memo import read_memo, with_memo, without_memo
 from bot.github.state import IssueState
 from bot.github.task_runner import perform
-from bot.store.service_tables import excerpts
-from bot.store.tables import downloads, results
+from bot.report.excerpts import packed, unpacked, word_marks
+from bot.store.tables import downloads, excerpts, results
 from bot.store.verdicts import Verdicts
-from bot.tasks.excerpts import packed, unpacked, word_marks
 from tests.support.reports import FAILING, FIXED, NO_INPUT, SOLVE_ERROR, SOLVE_IR, body, fenced, solve
 from tests.support.traces import holds, tables_with
 

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from bot.github.commands import all_commands
 from bot.github.task_runner import perform
-from bot.github_api.errors import Unavailable
+from bot.github_api.client import Unavailable
 from tests.support.reports import CODEGEN, FAILING, FIXED, SOLVE_IR, fenced
 
 

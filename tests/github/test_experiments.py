@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from bot.comment.first_screen import MAX_LINES, first_screen
+from bot.comment.markdown import MAX_LINES, first_screen
 from bot.github.commands import UsageError
-from bot.github.experiments import MAX_FLAGS, parse_wish
+from bot.github.experimenting import MAX_FLAGS, parse_wish
 from tests.support.builds import PASSING, failing
 from tests.support.reports import (
     CODEGEN,

@@ -2,12 +2,12 @@ import pytest
 from sqlalchemy import select
 
 from bot.github.task_runner import perform
-from bot.github_api.errors import OverQuota, Unavailable
-from bot.issue.issue import BOT_MARKER
+from bot.github_api.client import OverQuota, Unavailable
+from bot.report.issue import BOT_MARKER
 from bot.store.database import open_database
+from bot.store.ledgers import Withheld
 from bot.store.tables import history
 from bot.store.verdicts import Verdicts
-from bot.store.withheld import Withheld
 from tests.support.direct import Direct, settings_for
 from tests.support.reports import FAILING, FEATURE, FIXED, NO_INPUT, SOLVE_ERROR, SOLVE_IR, fenced, solve
 

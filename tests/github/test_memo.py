@@ -8,10 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.followups.findings import Findings, Investigation
-from bot.github.memo import MAX_COMMENT, read_memo, with_memo
+from bot.github.memo import read_memo, with_memo
+from bot.github.slash import MAX_COMMENT
 from bot.github.state import IssueState
-from bot.status import Status
-from bot.tasks.task import Kind
+from bot.github.task import Kind
+from bot.model.status import Status
 
 STATE = IssueState("subject", "3.1.0", ("--flag=-->",), Status.FIXED, "3.14.0", (Kind.BISECT,))
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.github.pull_requests import poll_task
+from bot.github.events import tasks_for_event
+from bot.github.fix_checks import poll_task
 from bot.github.task_runner import perform
-from bot.github_api.pull_requests import MAX_FIXED, fixed_issues
-from bot.tasks.events import tasks_for_event
+from bot.github_api.upstream import MAX_FIXED, fixed_issues
 from tests.support.builds import PASSING, failing
 from tests.support.direct import Direct
 from tests.support.reports import FAILING, FIXED, SOLVE_ERROR

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.github.command_line import fetch_issue
-from bot.github_api.errors import Unavailable
+from bot.github_api.client import Unavailable
 from bot.store.verdicts import Verdicts
 from tests.support.direct import settings_for
 from tests.support.reports import FAILING, PADDING_IR, fenced

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from bot.github.task import Kind, Priority
 from bot.github.task_runner import perform
-from bot.tasks.task import Kind, Priority
 from tests.support.reports import FAILING, FIXED
 
 

@@ -4,12 +4,11 @@ import pytest
 from click.testing import CliRunner
 from sqlalchemy import select
 
-from bot.cli import service as cli
+from bot.cli import operating as cli
 from bot.errors import TriageError
 from bot.github.sweep import sweep, sweep_target
+from bot.store.caches import Downloads, Results, StoredResult
 from bot.store.database import open_database
-from bot.store.downloads import Downloads
-from bot.store.results import Results, StoredResult
 from bot.store.tables import results
 from tests.support.direct import Direct, settings_for
 from tests.support.nightly_page import nightly_page

@@ -11,12 +11,11 @@ from bot.errors import TriageError
 from bot.github.weekly_report import MAX_LISTED, start_of, weekly_report
 from bot.service.queue import open_service_database
 from bot.settings import Settings
-from bot.store.brief import Brief
+from bot.store.ledgers import Milestone, Milestones
 from bot.store.listings import Listings
-from bot.store.milestones import Milestone, Milestones
-from bot.store.service_tables import verdicts
 from bot.store.sweeps import Check, Sweeps, SweepState
-from bot.store.verdicts import Verdicts
+from bot.store.tables import verdicts
+from bot.store.verdicts import Brief, Verdicts
 from tests.support.pages import Pages
 from tests.support.postgres import DATABASES, empty_database
 from tests.support.reports import FAILING, FEATURE, FIXED, NO_INPUT, RIGHT_COMMAND, WRONG_COMMAND

@@ -5,7 +5,7 @@ import pytest
 
 from bot.errors import TriageError
 from bot.github_api.account import Account
-from bot.github_api.errors import GitHubError, RateLimited, Unavailable
+from bot.github_api.client import GitHubError, RateLimited, Unavailable
 from tests.support.direct import settings_for
 from tests.support.fake_github import fake_github
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.compiler.compilers import Compilers
+from bot.builds.compilers import Compilers
 from bot.followups.bisection import bisect
-from bot.github_api.errors import Unavailable
+from bot.github_api.client import Unavailable
 from bot.triage.workbench import Workbench
 from tests.support.builds import PASSING, failing
 from tests.support.compiling import report, triaged

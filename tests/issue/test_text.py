@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.errors import TriageError
-from bot.issue.issue import issue_from_json
-from bot.issue.text import decode, is_text, tidy
+from bot.report.issue import issue_from_json
+from bot.report.text import decode, is_text, tidy
 from tests.support.cases import all_cases
 from tests.support.reports import SOLVE_IR
 

@@ -3,7 +3,7 @@
 import random
 from itertools import count
 
-from bot.issue.issue import Issue
+from bot.report.issue import Issue
 
 CPU = "--iree-hal-target-backends=llvm-cpu"
 MATRIX = "tensor<4x4xf32>"

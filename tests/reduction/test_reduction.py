@@ -9,15 +9,15 @@ from types import SimpleNamespace
 import pytest
 from click.testing import CliRunner
 
+from bot.builds.compiling import Invocation, run_compiler
 from bot.cli.issues import reduce as reduce_command
-from bot.compiler.files import File
-from bot.compiler.run import Invocation, run_compiler
 from bot.diagnosis.fingerprint import fingerprint
 from bot.errors import TriageError
 from bot.followups.investigation import investigate
-from bot.reduction import reduce
-from bot.reduction.editing import NAME
-from bot.reproducer.links import Folder
+from bot.followups.reduction.editing import NAME
+from bot.followups.reduction.reducer import reduce
+from bot.model.files import File
+from bot.triage.fetching import Folder
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request
 from bot.triage.workbench import Workbench
@@ -136,7 +136,7 @@ def test_at_the_time_limit_the_best_so_far_is_given(settings, engine, monkeypatc
         is_late = sum(NAME in message for message in compiles) >= 2
         return time.monotonic() + settings.triage_reduce_seconds * is_late
 
-    monkeypatch.setattr("bot.reduction.reducer.time", SimpleNamespace(monotonic=clock))
+    monkeypatch.setattr("bot.followups.reduction.reducer.time", SimpleNamespace(monotonic=clock))
     with Workbench(settings, engine, progress=compiles.append) as bench:
         reduction = reduced(issue_with(inputs.illegal_operation(10), *flags), bench)
     assert not reduction.is_complete

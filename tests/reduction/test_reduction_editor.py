@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.compiler.files import File
-from bot.compiler.release import Release
-from bot.reduction import editing
-from bot.reduction.reducer import Reducer, if_failing
+from bot.followups.reduction import editing
+from bot.followups.reduction.reducer import Reducer, if_failing
+from bot.model.build import Release
+from bot.model.files import File
 
 
 @dataclass

@@ -1,8 +1,8 @@
 import pytest
 
-from bot.compiler.release import Release
-from bot.compiler.run import Run
-from bot.reduction.oracle import fails_alike
+from bot.builds.compiling import Run
+from bot.followups.reduction.reducer import fails_alike
+from bot.model.build import Release
 
 
 def error(message, failing_pass="Convert"):

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.issue.issue import Issue
+from bot.report.issue import Issue
 from bot.report.report import read_report
-from bot.reproducer.commands import candidate_commands
+from bot.triage.command_choices import candidate_commands
 
 TARGET, PIPELINE = "--iree-hal-target-backends=cuda", "--iree-preprocessing-pass-pipeline=builtin.module(a{b=1}, c)"
 NAME, PASSES = PIPELINE.split("=", 1)

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.issue.issue import BOT_MARKER, Comment, Issue
-from bot.issue.passages import read_passages
+from bot.report.issue import BOT_MARKER, Comment, Issue
+from bot.report.passages import read_passages
+from bot.report.prose import Claim
 from bot.report.report import read_report
 from bot.report.topic import Topic
-from bot.report.wording import Claim
 from tests.support.compiling import GOOD_IR
 
 ERROR = "m.mlir:2:8: error: failed to legalize operation 'arith.addf'"

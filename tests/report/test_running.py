@@ -1,8 +1,8 @@
 import pytest
 
-from bot.issue.issue import Issue
+from bot.report.issue import Issue
+from bot.report.prose import Claim
 from bot.report.report import read_report
-from bot.report.wording import Claim
 
 RUN = '```\niree-run-module --module=m.vmfb --input="2xf32=1 2"\n```\n'
 

@@ -10,9 +10,10 @@ import pytest
 from requests.adapters import HTTPAdapter
 
 from bot.report.links import Link
-from bot.reproducer.links import NoFile, Web, Why
 from bot.settings import Settings
-from bot.store.downloads import Downloads
+from bot.store.caches import Downloads
+from bot.triage.archives import NoFile, Why
+from bot.triage.fetching import Web
 from bot.triage.workbench import Workbench
 from tests.support.compiling import GOOD_IR, report, triaged
 from tests.support.reports import SOLVE_ERROR, SOLVE_IR

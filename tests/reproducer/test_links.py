@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from pydantic import SecretStr
 
 from bot.comment.render import render_comment
-from bot.compiler.files import File
+from bot.model.files import File
 from bot.report.links import Link
-from bot.reproducer.archives import Unpacker
-from bot.reproducer.links import NoFile, Web, Why, _raw
-from bot.store.downloads import Downloads
+from bot.store.caches import Downloads
+from bot.triage.archives import NoFile, Unpacker, Why
+from bot.triage.fetching import Web, _raw
 from bot.triage.workbench import Workbench
 from tests.support.compiling import report, triaged
 from tests.support.reports import SOLVE_ERROR, SOLVE_IR

@@ -1,12 +1,11 @@
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bot.issue.issue import Comment, Issue
+from bot.report.issue import Comment, Issue
 from bot.report.report import read_report
-from bot.reproducer.inputs import gather
-from bot.reproducer.links import NoFile, Why
-from bot.reproducer.pairing import MAX_REPRODUCERS, pair_up
-from bot.reproducer.rebuilding import rebuild
+from bot.triage.archives import NoFile, Why
+from bot.triage.inputs import gather
+from bot.triage.planning import MAX_REPRODUCERS, pair_up, rebuild
 from tests.support.cases import all_cases
 from tests.support.compiling import GOOD_IR
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.reproducer.rebuilding import wrap
+from bot.triage.planning import wrap
 from tests.support.compiling import CPU, compiled
 
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from bot.comment.render import render_comment
-from bot.reproducer.links import Folder
+from bot.model.status import Status
 from bot.sandbox import isolation
-from bot.status import Status
+from bot.triage.fetching import Folder
 from bot.triage.workbench import Workbench
 from tests.support.compiling import GOOD_IR, triaged
 from tests.support.runs import run_report

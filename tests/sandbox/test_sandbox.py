@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.compiler.run import Outcome
+from bot.builds.compiling import Outcome
 from bot.errors import TriageError
 from bot.sandbox import isolation
 from bot.sandbox.sandbox import Sandbox

@@ -9,17 +9,16 @@ from alembic.migration import MigrationContext
 from click.testing import CliRunner
 from sqlalchemy import text
 
-from bot.cli import service as cli
+from bot.cli import operating as cli
 from bot.errors import TriageError
-from bot.service.attempts import attempt
+from bot.github.task import Kind, Priority, Task
 from bot.service.chores import prune
 from bot.service.queue import Job, Queue, open_service_database
-from bot.service.web import MAX_DELIVERY_BYTES, create_app
-from bot.service.webhook import is_signed
-from bot.store.service_tables import metadata
+from bot.service.web import MAX_DELIVERY_BYTES, create_app, is_signed
+from bot.service.workflows import attempt
 from bot.store.sweeps import KEPT_SWEEPS, Sweeps
+from bot.store.tables import metadata
 from bot.store.verdicts import Verdicts
-from bot.tasks.task import Kind, Priority, Task
 from tests.support.direct import Direct, settings_for
 from tests.support.reports import FAILING, NO_INPUT
 from tests.support.service import free_port

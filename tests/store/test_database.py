@@ -10,8 +10,8 @@ from sqlalchemy import text
 import bot.store
 from bot.errors import TriageError
 from bot.settings import Settings
+from bot.store.caches import Results, StoredResult
 from bot.store.database import open_database
-from bot.store.results import Results, StoredResult
 from bot.store.tables import metadata
 from tests.support.postgres import DATABASES, empty_database
 

@@ -2,8 +2,8 @@ import pytest
 
 from bot.settings import Settings
 from bot.store.database import open_database
-from bot.store.pull_request_lines import lines_by_pull_request
-from bot.store.service_tables import verdicts
+from bot.store.tables import verdicts
+from bot.store.verdicts import lines_by_pull_request
 from tests.support.postgres import DATABASES, empty_database
 from tests.support.verdicts import made_up_verdicts
 

@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 
-from bot.compiler.cache import CompilerCache
-from bot.compiler.ci_builds import CiBuilds
-from bot.compiler.compilers import Compilers
-from bot.compiler.release import Release
+from bot.builds.ci_builds import CiBuilds
+from bot.builds.compilers import Compilers
+from bot.builds.install_cache import CompilerCache
+from bot.model.build import Release
 from bot.settings import Settings
 from tests.support.reports import PADDING_ERROR
 from tests.support.upstream_state import zipped

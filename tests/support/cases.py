@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from bot.issue.issue import Comment, Issue
-from bot.reproducer.links import Folder
+from bot.report.issue import Comment, Issue
+from bot.triage.fetching import Folder
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request
 from bot.triage.workbench import Workbench

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from bot.compiler.files import File
-from bot.compiler.release import Release
-from bot.compiler.run import Invocation
-from bot.issue.issue import Comment, Issue
+from bot.builds.compiling import Invocation
+from bot.model.build import Release
+from bot.model.files import File
+from bot.report.issue import Comment, Issue
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request
 

@@ -3,9 +3,9 @@
 import shutil
 from contextlib import contextmanager
 
-from bot.compiler import package_index
-from bot.compiler.compilers import Compilers
-from bot.compiler.release import Release
+from bot.builds import package_index
+from bot.builds.compilers import Compilers
+from bot.model.build import Release
 from bot.settings import Settings
 
 

@@ -14,30 +14,28 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from bot.compiler.files import File
-from bot.compiler.release import Release
-from bot.compiler.screening import screen
-from bot.compiler.translation import respell_passes, translate
+from bot.builds.flag_translation import respell_passes, translate
+from bot.builds.flags import screen
+from bot.diagnosis.compiler_log import read_failure
 from bot.diagnosis.fingerprint import element_types, fingerprint
-from bot.diagnosis.log import read_failure
 from bot.diagnosis.signatures import built_in_signatures, find_signature
 from bot.followups.findings import Bisection, Findings, Result, Step
 from bot.github.commands import UsageError
 from bot.github.commands.retest import parse_request
 from bot.github.memo import read_memo, with_memo, without_memo
+from bot.github.slash import MAX_LINE, find_commands, split_command
 from bot.github.state import IssueState
 from bot.github.thread import Thread, reply_marker
-from bot.issue.issue import BOT_MARKER, Comment, Issue
-from bot.issue.passages import Passage
-from bot.issue.text import decode
-from bot.report import commands
-from bot.report.command import read_arguments
-from bot.report.python_calls import find_python_calls
+from bot.model.build import Release
+from bot.model.files import File
+from bot.model.status import Status
+from bot.report import compile_commands as commands
+from bot.report.compile_commands import find_python_calls, read_arguments
+from bot.report.issue import BOT_MARKER, Comment, Issue
+from bot.report.passages import Passage
 from bot.report.report import Report, read_report
-from bot.reproducer.archives import Unpacker
-from bot.reproducer.no_file import NoFile
-from bot.status import Status
-from bot.tasks.slash import MAX_LINE, find_commands, split_command
+from bot.report.text import decode
+from bot.triage.archives import NoFile, Unpacker
 from tests.support.cases import CASES
 from tests.support.mutation import mutate
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
-from bot.issue.issue import BOT_MARKER
+from bot.report.issue import BOT_MARKER
 from tests.support import github_shapes as shapes
 from tests.support.github_shapes import person
 from tests.support.upstream_state import History

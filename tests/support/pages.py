@@ -9,6 +9,7 @@ from flask import Flask
 from bot.followups.findings import Findings
 from bot.github.state import IssueState
 from bot.github.stored_verdict import save_verdict
+from bot.github.task import Kind, Task
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.repository import About
@@ -16,7 +17,6 @@ from bot.repository_config import RepositoryConfig
 from bot.service.dashboard.routes import dashboard_routes
 from bot.service.queue import Queue
 from bot.store.verdicts import Verdicts
-from bot.tasks.task import Kind, Task
 
 REPOSITORY = "acme/cases"
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from bot.compiler.release import Release
+from bot.model.build import Release
 
 
 def block_in(comment):

@@ -2,7 +2,7 @@
 
 import shlex
 
-from bot.issue.issue import Issue
+from bot.report.issue import Issue
 from tests.support.compiling import CPU
 
 # From 3.3.0 on, llvm-cpu gives NaN for a negative base. The products around it are dispatches of their own.

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from bot.diagnosis.component import component_labels
 from bot.diagnosis.signatures import built_in_signatures
-from bot.status import Status
+from bot.model.status import Status
 
 START = datetime(2024, 1, 1, tzinfo=UTC)
 

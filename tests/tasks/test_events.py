@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.errors import TriageError
-from bot.issue.issue import BOT_MARKER
+from bot.github.events import tasks_for_event
+from bot.github.task import Kind, Task
+from bot.report.issue import BOT_MARKER
 from bot.settings import Settings
-from bot.tasks.events import tasks_for_event
-from bot.tasks.task import Kind, Task
 
 PERSON, BOT = {"login": "Reporter", "type": "User"}, {"login": "helper[bot]", "type": "Bot"}
 SETTINGS = Settings()

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from bot.github.commands import UsageError
 from bot.github.commands.retest import parse_request
-from bot.tasks.slash import MAX_COMMANDS, MAX_LINE, find_commands, split_command, unmarked, without_commands
+from bot.github.slash import MAX_COMMANDS, MAX_LINE, find_commands, split_command, unmarked, without_commands
 from bot.triage.result import Request
 
 PIECES = ["/retest", "/bisect", "/triage stop", "`", "```", "~~~", "> ", "- ", "<!--", "-->", "<pre>", " ", "\t", "a"]

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.compiler.release import Release, known_releases
+from bot.model.build import Release, known_releases
 from bot.triage.workbench import Workbench
 from tests.support.compiling import report, triaged
 from tests.support.direct import settings_for

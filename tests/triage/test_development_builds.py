@@ -2,8 +2,7 @@
 
 import pytest
 
-from bot.report.corrected import version_in
-from bot.report.report import read_report
+from bot.report.report import read_report, version_in
 from bot.triage.workbench import Workbench
 from tests.support.builds import failing
 from tests.support.compiling import report, triaged

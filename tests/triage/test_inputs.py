@@ -3,7 +3,7 @@
 import pytest
 
 from bot.comment.render import render_comment
-from bot.issue.issue import Comment, Issue
+from bot.report.issue import Comment, Issue
 from tests.support.compiling import CPU, GOOD_IR, report, triaged
 from tests.support.reports import SOLVE_ERROR, SOLVE_IR, fenced
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from bot.diagnosis.backends import backend_in
-from bot.issue.issue import Comment, Issue
+from bot.diagnosis.phrases import backend_in
+from bot.report.issue import Comment, Issue
 from tests.support.compiling import GOOD_IR, report, triaged
 from tests.support.reports import FIXED, PADDING_ERROR, PADDING_IR, SOLVE_ERROR, fenced
 

@@ -4,13 +4,12 @@ import pytest
 
 from bot.diagnosis import fingerprint
 from bot.errors import TriageError
-from bot.issue.issue import Issue
+from bot.model.status import Status
+from bot.report.issue import Issue
 from bot.report.report import read_report
 from bot.repository_config import RepositoryConfig, parse_config
-from bot.status import Status
-from bot.store.history import History
-from bot.triage.duplicates import Results
-from bot.triage.related import find_related, index_issue
+from bot.store.issue_index import History
+from bot.triage.related import Results, find_related, index_issue
 from tests.support.compiling import triaged
 from tests.support.reports import FIXED
 

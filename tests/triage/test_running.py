@@ -5,12 +5,11 @@ import sys
 
 import pytest
 
-from bot.comment.json_form import as_json
-from bot.comment.render import render_comment
-from bot.compiler.runtime import Runtimes
+from bot.builds.runtime import Runtimes
+from bot.comment.render import as_json, render_comment
 from bot.errors import TriageError
-from bot.issue.issue import Issue
-from bot.status import Status
+from bot.model.status import Status
+from bot.report.issue import Issue
 from bot.triage.workbench import Workbench
 from tests.support import reports
 from tests.support.cases import case_named
@@ -136,10 +135,10 @@ def test_a_compile_only_issue_installs_no_runtime_and_loads_nothing_for_one():
     script = """
 import sys
 from bot.cli import cli
-from bot.compiler.runtime import Runtimes
+from bot.builds.runtime import Runtimes
 Runtimes.of = lambda *_: sys.exit("a runtime was asked for")
 cli(["run", "examples/sitofp.md", "--compiler", "3.14.0"], standalone_mode=False)
-assert not {"numpy", "bot.triage.modules"} & set(sys.modules)
+assert not {"numpy", "bot.execution.run_module"} & set(sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
 

@@ -4,10 +4,9 @@ import time
 import pytest
 
 from bot.comment.render import render_comment
-from bot.compiler.release import Release
-from bot.diagnosis.codeowners import owners_of, shipped_rules
 from bot.diagnosis.failure import Failure, Kind, Pass
-from bot.diagnosis.source_table import source_table
+from bot.diagnosis.source_files import owners_of, shipped_rules, source_table
+from bot.model.build import Release
 from bot.triage import owners
 from bot.triage.source import find_source
 from bot.triage.workbench import Workbench

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.issue.issue import Comment, Issue
+from bot.report.issue import Comment, Issue
 from bot.report.limits import MAX_OF_A_KIND
 from bot.report.report import MAX_TEXT, read_report
-from bot.reproducer.inputs import gather
-from bot.reproducer.links import Folder
-from bot.reproducer.pairing import pair_up
 from bot.settings import Settings
+from bot.triage.fetching import Folder
+from bot.triage.inputs import gather
+from bot.triage.planning import pair_up
 from bot.triage.workbench import Workbench
 from tests.support.compiling import GOOD_IR, triaged
 from tests.support.reports import FIXED, PADDING_IR, SOLVE_ERROR, SOLVE_IR, fenced

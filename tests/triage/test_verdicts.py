@@ -5,15 +5,15 @@ from datetime import UTC, datetime
 
 import pytest
 
+from bot.builds import package_index
 from bot.comment.render import render_comment
-from bot.compiler import package_index
-from bot.compiler.files import File
-from bot.compiler.release import Release
 from bot.errors import TriageError
-from bot.issue.issue import Issue
+from bot.model.build import Release
+from bot.model.files import File
+from bot.report.issue import Issue
 from bot.report.report import MAX_TEXT
-from bot.reproducer.porting import in_generic_form
 from bot.triage import workbench
+from bot.triage.porting import in_generic_form
 from bot.triage.workbench import Workbench
 from tests.support.cases import case_named
 from tests.support.compiling import CPU, GOOD_IR, report, sample, triaged

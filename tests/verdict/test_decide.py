@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from bot.diagnosis.failure import Failure, Frame, Kind, Step
+from bot.model.reproducer import Standing
 from bot.note import note
-from bot.reproducer.standing import Standing
 from bot.verdict.claims import Claims, LooseEnd, SaidToFail
 from bot.verdict.decide import Verdict, decide
 from bot.verdict.evidence import Basis, Build, Candidate, Evidence, Need, Observation, Result, Setup

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.diagnosis.log import read_failure
-from bot.verdict.sameness import Match, match
+from bot.diagnosis.compiler_log import read_failure
+from bot.diagnosis.sameness import Match, match
 
 ILLEGAL = "m.mlir:2:8: error: failed to legalize operation 'arith.sitofp' that was explicitly marked illegal"
 STACK = "m.mlir:2:8: error: 'func.func' op exceeded stack allocation limit of 32768 bytes for function"

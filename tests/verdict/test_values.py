@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from bot.diagnosis.tensor import Tensor, printed_results, read_tensor
-from bot.reproducer.npy import read_npy
-from bot.verdict.values import TOLERANCE, abridged, agree, compare
+from bot.diagnosis.comparison import TOLERANCE, abridged, agree, compare
+from bot.diagnosis.runtime_log import Tensor, printed_results, read_tensor
+from bot.execution.references import read_npy
 
 FLOATS = {"f16": np.float16, "bf16": ml_dtypes.bfloat16, "f32": np.float32, "f64": np.float64}
 TYPES = FLOATS | {"i8": np.int8, "ui8": np.uint8, "i16": np.int16, "i32": np.int32, "i64": np.int64, "ui64": np.uint64}

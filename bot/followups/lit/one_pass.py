@@ -1,23 +1,29 @@
-"""From a failing compile to the IR just before the failing pass, and the iree-opt command that fails on it."""
+"""From a failing compile to the IR just before the failing pass, and the iree-opt command that runs it."""
 
 import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from bot.compiler.compiler import Compiler
-from bot.compiler.files import File
-from bot.compiler.flags import split_flag
-from bot.compiler.run import Invocation, Run
-from bot.compiler.screening import screen
+from bot.builds.compiler import Compiler
+from bot.builds.compiling import Invocation, Run
+from bot.builds.flags import join_flag, screen, split_flag, value_of
 from bot.diagnosis.component import argument_of
 from bot.diagnosis.failure import Kind
 from bot.diagnosis.fingerprint import fingerprint
-from bot.followups.lit import pipelines
 from bot.followups.lit.ir_text import without_locations
+from bot.model.files import File
 from bot.settings import MB
 from bot.triage.attempt import Attempt
 from bot.triage.workbench import Workbench
+
+FLAG = "pass-pipeline"
+
+_RESOURCE = re.compile(r'mlir_reproducer: *\{(?:"(?:[^"\\]|\\.)*+"|[^"{}\\])*+\}')
+_PIPELINE = re.compile(r'pipeline: *"((?:[^"\\]|\\.)*+)"')
+_EMPTIED = (re.compile(r"(?:,\s*+)?\bexternal_resources: *\{\s*+\}"), re.compile(r"\{-#\s*+#-\}\n?"))
+_ONE_PASS = re.compile(r"((?:[\w.]++\()++)([\w-]++)(?:\{(.*)\})?(\)++)")
+_OPTION = re.compile(r'(?<![\w-])[\w-]++=(?:\{[^{}]*+\}|"[^"]*+"|[^ {}"]*+)(?= |$)')
 
 NAME = "before.mlir"
 MAX_PRINTED = 64 * MB
@@ -29,6 +35,48 @@ _DUMP_HEADING = re.compile(r"(?>\S+: [\w-]+(\{.*\})? )?.*?\('([\w.]++)' operatio
 _PASS_IN_HEADING = re.compile(r"\S{1,200}(?:: | \()([\w-]+)")
 _ERROR = re.compile(r"^(?:\S{1,300}: )?error: ", re.MULTILINE)
 _NOT_FOR_ONE_PASS = ("pass-pipeline", "run-reproducer", "split-input-file", "verify-diagnostics", "o")
+
+
+def split_reproducer(text: str) -> tuple[str, str]:
+    """The IR, with any resources of its own, and the pipeline; that is empty if there is none."""
+    start = text.rfind("{-#")
+    found = _RESOURCE.search(text, start) if start >= 0 else None
+    if not (found and (pipeline := _PIPELINE.search(found[0]))):
+        return text, ""
+    trailer = text[start : found.start()] + text[found.end() :]
+    for emptied in _EMPTIED:
+        trailer = emptied.sub("", trailer)
+    return (text[:start] + trailer).rstrip() + "\n", pipeline[1].replace("\\22", '"').replace('\\"', '"')
+
+
+def as_reproducer(text: str, pipeline: str) -> str:
+    resource = 'mlir_reproducer: {{ pipeline: "{}" }}'.format(pipeline.replace('"', "\\22"))
+    return f"{text}\n{{-#\n  external_resources: {{\n    {resource}\n  }}\n#-}}\n"
+
+
+def pipeline_in(flags: tuple[str, ...]) -> str:
+    return value_of(flags, FLAG) or ""
+
+
+def as_flag(pipeline: str) -> str:
+    return join_flag(FLAG, pipeline)
+
+
+def only_pass(pipeline: str) -> str:
+    """Its name, if the pipeline has just one."""
+    found = _ONE_PASS.fullmatch(pipeline)
+    return found[2] if found and "}," not in (found[3] or "").replace("} ,", "},") else ""
+
+
+def without_options(pipeline: str, printed: str | None = None) -> str:
+    """Without those of its one pass's options that also stand in `printed`, or without any."""
+    found = _ONE_PASS.fullmatch(pipeline)
+    options = _OPTION.findall(found[3] or "") if found else []
+    if not found or " ".join(options) != (found[3] or "").strip():
+        return pipeline
+    defaults = options if printed is None else _OPTION.findall(printed.partition("{")[2].rpartition("}")[0])
+    kept = " ".join(option for option in options if option not in defaults)
+    return f"{found[1]}{found[2]}{f'{{{kept}}}' * bool(kept)}{found[4]}"
 
 
 @dataclass(frozen=True)
@@ -46,7 +94,7 @@ class Isolator:
         if not self.compiler.has_tool("iree-opt"):
             return None
         for text, pipeline in self._cuts():
-            flags = (pipelines.as_flag(self._without_defaults(pipeline)),)
+            flags = (as_flag(self._without_defaults(pipeline)),)
             # The pipeline may be the reporter's, from a crash reproducer, and so has not been screened.
             if pipeline and screen(flags).flags == flags:
                 for form in dict.fromkeys((without_locations(text), text)):
@@ -68,7 +116,7 @@ class Isolator:
         if not self.original.run.timed_out:
             with self.compiler.execute(invocation.tool, [*arguments, *_WRITE_A_REPRODUCER], files, self._left) as done:
                 written = done.written(f"r.{NAME}")
-            yield from (pipelines.split_reproducer(file.content.decode(errors="replace")) for file in written)
+            yield from (split_reproducer(file.content.decode(errors="replace")) for file in written)
         if failure and failure.passes and (name := argument_of(failure.passes[0])):
             yield last_dump(dumps(f"--mlir-print-ir-before={name}"), name)
         if failure and failure.kind is Kind.ERROR:
@@ -83,16 +131,14 @@ class Isolator:
 
     def _without_defaults(self, pipeline: str) -> str:
         """Options at their defaults say nothing, and other builds may not know them. The rest may decide the result."""
-        bare = pipelines.without_options(pipeline)
+        bare = without_options(pipeline)
         if bare == pipeline:
             return pipeline
         empty = File(NAME, b"")
-        with self.compiler.execute(
-            "iree-opt", [NAME, pipelines.as_flag(bare), "--dump-pass-pipeline"], [empty]
-        ) as done:
+        with self.compiler.execute("iree-opt", [NAME, as_flag(bare), "--dump-pass-pipeline"], [empty]) as done:
             printed = done.printed(MB).decode(errors="replace")
-        line = next((line for line in printed.splitlines() if f"{pipelines.only_pass(bare)}{{" in line), "")
-        return pipelines.without_options(pipeline, line)
+        line = next((line for line in printed.splitlines() if f"{only_pass(bare)}{{" in line), "")
+        return without_options(pipeline, line)
 
     def _with_settings(self, alone: Invocation) -> Attempt | None:
         """Some passes read flags of the whole program's, and not only their own options."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from bot.comment.markdown import render
+from bot.github.slash import NAMES
 from bot.github.visit import Visit
-from bot.tasks.slash import NAMES
 
 MAX_SHOWN = 4000  # characters of IR in a reply; the comment has room for more
 

@@ -1,13 +1,13 @@
 from dataclasses import replace
 
+from bot.builds.build_names import BuildKind, parse_build
 from bot.comment.markdown import render
 from bot.comment.wording import bisection_summary
-from bot.compiler.build_names import BuildKind, parse_build
 from bot.errors import TriageError
 from bot.followups import bisection
 from bot.followups.findings import Findings
 from bot.github.commands import Command, Reply, UsageError
-from bot.github.experiments import require_the_right
+from bot.github.experimenting import require_the_right
 from bot.github.publish import report_link
 from bot.github.searches import dig
 from bot.github.visit import Visit

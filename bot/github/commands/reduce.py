@@ -3,11 +3,11 @@ from dataclasses import replace
 
 from bot.comment.markdown import render
 from bot.comment.wording import reduction_summary
+from bot.followups.reduction.reducer import reduce
 from bot.github.commands import MAX_SHOWN, Command, Reply, no_arguments
 from bot.github.publish import report_link
 from bot.github.searches import dig
 from bot.github.visit import Visit
-from bot.reduction import reduce
 
 
 def shrink(visit: Visit, _: str) -> Reply:

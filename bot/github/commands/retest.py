@@ -1,14 +1,14 @@
 from dataclasses import replace
 
+from bot.builds.build_names import BuildKind, parse_build
+from bot.builds.compilers import Compilers
 from bot.comment import wording
 from bot.comment.markdown import render
-from bot.compiler.build_names import BuildKind, parse_build
-from bot.compiler.compilers import Compilers
-from bot.followups.experiment import as_experiment
+from bot.followups.experiments import as_experiment
 from bot.github.commands import Command, Reply, UsageError
-from bot.github.experiments import as_asked, keep, parse_wish, require_the_right
+from bot.github.experimenting import as_asked, keep, parse_wish, require_the_right
+from bot.github.fix_checks import check_as_asked
 from bot.github.publish import publish, report_link
-from bot.github.pull_requests import check_as_asked
 from bot.github.stored_verdict import index
 from bot.github.visit import Visit
 from bot.triage.pipeline import triage_issue

@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 from bot.comment.markdown import render
-from bot.comment.regression_test import how_to_add, summary
+from bot.comment.wording import how_to_add, summary_of_test
 from bot.followups.findings import Findings
-from bot.followups.lit import bisection_for_test, write_test
+from bot.followups.regression_test import bisection_for_test, write_test
 from bot.github.commands import MAX_SHOWN, Command, Reply, no_arguments
 from bot.github.publish import report_link
 from bot.github.searches import dig
@@ -21,8 +21,8 @@ def _with_test(_: Visit, triage: Triage, bench: Workbench, findings: Findings) -
 def write(visit: Visit, _: str) -> Reply:
     test = dig(visit, _with_test).regression_test
     assert test
-    values = {"summary": summary(test), "how_to_add": how_to_add(test), "link": report_link(visit), "room": MAX_SHOWN}
-    return Reply(render("replies/test.md", test=test, **values))
+    values = {"summary": summary_of_test(test), "how_to_add": how_to_add(test), "link": report_link(visit)}
+    return Reply(render("replies/test.md", test=test, room=MAX_SHOWN, **values))
 
 
 COMMAND = Command({"/test": "write a lit test that fails until this is fixed"}, write, slow=True, check=no_arguments)

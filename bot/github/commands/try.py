@@ -1,10 +1,10 @@
 from bot.comment.markdown import render
 from bot.errors import TriageError
-from bot.followups.experiment import Experiment, run_experiment
+from bot.followups.experiments import Experiment, run_experiment
 from bot.github.commands import Command, Reply
-from bot.github.experiments import as_asked, keep, parse_wish, require_the_right
+from bot.github.experimenting import as_asked, keep, parse_wish, require_the_right
 from bot.github.visit import Visit
-from bot.github_api.errors import Unavailable
+from bot.github_api.client import Unavailable
 from bot.triage.result import Request
 
 MAX_BUILDS = 4

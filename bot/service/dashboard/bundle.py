@@ -6,9 +6,9 @@ import tarfile
 import textwrap
 
 from bot.comment.script import Stage, installing, running
-from bot.compiler.files import safe_name
-from bot.compiler.release import parse_release
 from bot.followups.findings import Findings
+from bot.model.build import parse_release
+from bot.model.files import safe_name
 from bot.resources import TEMPLATES
 from bot.service.dashboard.first_release import stored_synopsis
 from bot.store.verdicts import Details

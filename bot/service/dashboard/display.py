@@ -12,14 +12,14 @@ import jinja2
 from flask import Response, url_for
 from markupsafe import Markup, escape
 
+from bot.builds.build_names import in_words
 from bot.comment.synopsis import json_value
-from bot.compiler.build_names import in_words
 from bot.diagnosis.component import component_labels
+from bot.model.status import PROVEN
 from bot.note import CONTROL, Note
 from bot.resources import TEMPLATES
+from bot.service.dashboard.query import MAX_QUERY
 from bot.service.dashboard.queues import QUEUES
-from bot.service.dashboard.search import MAX_QUERY
-from bot.status import PROVEN
 
 _UNITS = (("d", 86400), ("h", 3600), ("min", 60))
 

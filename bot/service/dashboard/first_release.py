@@ -2,11 +2,10 @@
 
 import re
 
-from bot.comment.builds import BuildOutcome
-from bot.comment.synopsis import RunSummary, ShownError, Synopsis, as_note
-from bot.compiler.release import Release, parse_release
+from bot.comment.synopsis import BuildOutcome, RunSummary, ShownError, Synopsis, as_note
 from bot.diagnosis.signatures import built_in_signatures
 from bot.followups.findings import Findings, Result
+from bot.model.build import Release, parse_release
 from bot.note import note
 from bot.store.verdicts import Details, Verdict
 

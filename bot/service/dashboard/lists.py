@@ -5,13 +5,12 @@ from functools import partial
 
 from bot.errors import TriageError
 from bot.github.weekly_report import PERIOD, weekly_report
+from bot.model.status import Status
 from bot.service.dashboard import query
 from bot.service.dashboard.display import address
-from bot.service.dashboard.mistakes import Mistake, parameters
+from bot.service.dashboard.query import Mistake, parameters, search
 from bot.service.dashboard.queues import QUEUES
-from bot.service.dashboard.search import search
 from bot.service.queue import Queue
-from bot.status import Status
 from bot.store.listings import FACETS, Filter, Listings, Record
 from bot.store.named_values import NamedValues
 from bot.store.sweeps import Sweeps

@@ -1,21 +1,31 @@
-"""Reading a page's address: its filters, and the place in a list where it starts."""
+"""Reading a page's address: its filters, its search, and the place in a list where it starts."""
 
 import base64
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import fields
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, fields
 from datetime import UTC, datetime
+from difflib import get_close_matches
+from functools import partial
 from typing import Annotated, Any, Generic, TypeVar
 from urllib.parse import urlencode
 
 from flask import abort, request
 from pydantic import AwareDatetime, Field, StringConstraints, TypeAdapter
+from werkzeug.exceptions import HTTPException
 
+from bot.diagnosis.compiler_log import read_failure
 from bot.diagnosis.component import component_labels
+from bot.diagnosis.failure import Failure
+from bot.diagnosis.fingerprint import VERSION, fingerprint
 from bot.diagnosis.signatures import built_in_signatures
-from bot.service.dashboard.mistakes import Mistake, nearest, plain, quoted
-from bot.status import Status
+from bot.model.status import Status
+from bot.note import CONTROL
+from bot.store.full_text import Search, phrases_in
 from bot.store.listings import STATES, Filter, Listings, Record
 from bot.store.verdicts import MAX_FINGERPRINT
+
+_MAX_ECHO = 60
 
 PAGE_SIZE = 25
 MAX_NUMBER = 2**31 - 1
@@ -25,6 +35,59 @@ ANY_STATE = "all"
 T = TypeVar("T")
 _Number = Annotated[int, Field(ge=0, le=MAX_NUMBER)]
 _Text = Annotated[str, StringConstraints(max_length=MAX_FINGERPRINT, pattern=r"^[^\x00]*$")]
+
+
+_Moment = Annotated[AwareDatetime, Field(gt=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))]
+
+MAX_QUERY = 4000  # characters; written into an address, more would not fit the 8 kB of a request's first line
+MAX_WORDS = 40
+_MAX_READINGS = 12
+
+_NUMBER = re.compile(
+    r"(?:(?:https?://[^/\s]{1,200}/)?(?P<repository>[\w.-]{1,100}/[\w.-]{1,100})(?:#|/issues/)"
+    r"|(?P<mark>#|(?i:issue #?)))?(?P<number>[0-9]{1,10})(?:[/#?]\S{0,200})?"
+)
+# A search box turns a paste's line breaks into spaces. These are where the compiler would have begun a line.
+_LINE_START = re.compile(
+    r" (?=\S{1,300}:\d+(?::\d+)?: (?:error|note|warning|remark): |#\d+ +0x|\d+ +\S{1,200} +0x[0-9a-f]{8}|\^(?: |$)"
+    r"|// -----//|Stack dump|Please report issues|PLEASE submit|LLVM ERROR|Segmentation fault|Aborted|Traceback \()"
+)
+_MAYBE_SOURCE = re.compile(r"(?<=\S)(?:  +| (?=%|\"?[a-z_]+\.[a-z_]|module |return |hal\.|failed to ))")
+_FIRST_ERROR = re.compile(r"(?:error|ERROR): ")
+
+
+class Mistake(HTTPException):
+    def __init__(self, code: int, description: str, choices: Mapping[str, str]) -> None:
+        """`choices` has the address to which each leads, or "" where it leads to none."""
+        super().__init__(description)
+        self.code, self.choices = code, choices
+
+
+def parameters(*known: str) -> dict[str, str]:
+    """The request's, under their right names. An empty one counts as not given."""
+    found: dict[str, str] = {}
+    for name, value in request.args.items(multi=True):
+        key = name.strip().lower()
+        if key not in known:
+            others = f"{nearest(key, known)}" if known else " This page takes none."
+            raise Mistake(400, f"There is no parameter {quoted(name)}.{others}", dict.fromkeys(known, ""))
+        if value.strip() and found.setdefault(key, value.strip()) != value.strip():
+            raise Mistake(400, f"{quoted(key)} is given twice, with different values. Give one.", {})
+    return found
+
+
+def plain(spelling: str) -> str:
+    """Equal for spellings that differ only in letter case, or in what stands between the words."""
+    return re.sub(r"[\s_-]+", "-", spelling.strip().casefold())
+
+
+def nearest(wrong: str, choices: Iterable[str]) -> str:
+    close = get_close_matches(wrong[:_MAX_ECHO], list(choices), n=1)
+    return f" Did you mean {quoted(close[0])}?" if close else ""
+
+
+def quoted(text: str) -> str:
+    return f"“{text[:_MAX_ECHO]}{'…' * (len(text) > _MAX_ECHO)}”"
 
 
 class Paging(Generic[T]):
@@ -47,8 +110,6 @@ class Paging(Generic[T]):
         except ValueError:
             abort(400, "“after” must be the “next” of an earlier page.")
 
-
-_Moment = Annotated[AwareDatetime, Field(gt=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))]
 
 ISSUES = Paging(TypeAdapter(tuple[_Moment, _Text, _Number]), "triaged_at", "repository", "number")
 FOUND = Paging(TypeAdapter(tuple[_Moment, _Text, _Number, _Number]), "triaged_at", "repository", "number", "place")
@@ -95,3 +156,65 @@ def _choice(name: str, given: Mapping[str, str], valid: Iterable[str], labels: M
     if meant:
         raise Mistake(400, f"The label {quoted(typed)} stands for several {name}s.", choices)
     raise Mistake(400, f"There is no {name} {quoted(typed)}.{nearest(plain(typed), valid)}", choices)
+
+
+@dataclass(frozen=True)
+class Found:
+    issues: list[Record]
+    following: str | None
+    read_as: str  # "words", "number", "error", or "similar" where no issue has that very error
+    fingerprint: str | None = None
+
+
+def search(listings: Listings, query: str, chosen: Filter, cursor: str) -> Found:
+    if len(query) > MAX_QUERY:
+        abort(
+            400, f"A search has at most {MAX_QUERY:,} characters, and this has {len(query):,}. Paste the first error."
+        )
+    query = CONTROL.sub(" ", query.replace("\r\n", "\n")).strip()
+    if (named := _NUMBER.fullmatch(query)) and int(named["number"]) <= MAX_NUMBER:
+        return _by_number(listings, named, chosen, cursor)
+    phrases, readings = phrases_in(query), list(_readings(query))
+    if len(phrases) > MAX_WORDS and not readings:
+        abort(400, f"A search has at most {MAX_WORDS} words, unless it is an error that the compiler printed.")
+    # Rows that the first release wrote keep its fingerprint until a worker has been through them.
+    names = (fingerprint(one, version)[:MAX_FINGERPRINT] for one in readings for version in range(VERSION, 0, -1))
+    wanted = Search(phrases if len(phrases) <= MAX_WORDS else (), tuple(dict.fromkeys(names)))
+    if not readings:
+        return Found(*_page(listings, wanted, chosen, cursor), "words")
+    if same := listings.found(Search((), wanted.fingerprints), chosen, 1):
+        return Found(*_page(listings, wanted, chosen, cursor), "error", same[0]["fingerprint"])
+    # The paste may lack the note that names the operation, or the issue may fail in another way by now.
+    complaints = (fingerprint(one).partition(": ")[2] for one in readings)
+    for alike in (wanted, *(Search(phrases_in(words)[:MAX_WORDS]) for words in dict.fromkeys(complaints))):
+        if listings.found(alike, chosen, 1):
+            return Found(*_page(listings, alike, chosen, cursor), "similar", wanted.fingerprints[0])
+    return Found([], None, "error", wanted.fingerprints[0])
+
+
+def _by_number(listings: Listings, named: re.Match[str], chosen: Filter, cursor: str) -> Found:
+    """A bare number may also be a word of an error, so those issues follow."""
+    number, repository = int(named["number"]), (named["repository"] or "").lower()
+    exact = [one for one in listings.numbered(number, chosen) if repository in ("", one["repository"])][:PAGE_SIZE]
+    if named["mark"] or repository:
+        return Found(exact, None, "number")
+    issues, following = _page(listings, Search(phrases_in(named[0])), chosen, cursor)
+    return Found(exact * (not cursor) + [one for one in issues if one not in exact], following, "number")
+
+
+def _page(listings: Listings, wanted: Search, chosen: Filter, cursor: str) -> tuple[list[Record], str | None]:
+    rows, following = FOUND.page(partial(listings.found, wanted, chosen), cursor)
+    return [{key: value for key, value in row.items() if key != "place"} for row in rows], following
+
+
+def _readings(query: str) -> Iterator[Failure]:
+    """In one line, nothing marks where a message ends and the source line under it begins. Each place is tried."""
+    texts = [query]
+    if "\n" not in query:
+        text = _LINE_START.sub("\n", query)
+        start = first.end() if (first := _FIRST_ERROR.search(text)) else 0
+        end = start + len(text[start:].partition("\n")[0])
+        cuts = [found.start() for found in _MAYBE_SOURCE.finditer(text, start, end)][:_MAX_READINGS]
+        texts = [text, *(f"{text[:cut]}\n{text[cut:]}" for cut in reversed(cuts))]
+    failures = map(read_failure, texts)
+    return (failure for failure in failures if failure and not failure.is_vague)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.comment.next_step import CLOSE, Who, towards_confirming
-from bot.followups.pull_request_finding import Finding
-from bot.status import FAILING, Status
+from bot.followups.findings import Finding
+from bot.model.status import FAILING, Status
 from bot.store.listings import Record
 
 MAINTAINER, REPORTER, NOBODY = "A maintainer", "The reporter", "Nobody"

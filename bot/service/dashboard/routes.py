@@ -8,16 +8,15 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Engine
 from werkzeug.exceptions import HTTPException, NotFound
 
-from bot.compiler.files import safe_name
 from bot.followups.findings import Findings
+from bot.model.files import safe_name
 from bot.resources import TEMPLATES
 from bot.service.dashboard import access, lists
+from bot.service.dashboard.access import Guesses
 from bot.service.dashboard.bundle import bundle, has_bundle
 from bot.service.dashboard.display import address, as_json, html_environment, issue_address
-from bot.service.dashboard.guesses import Guesses
-from bot.service.dashboard.issue import issue_page
-from bot.service.dashboard.mistakes import Mistake, nearest, parameters, quoted
-from bot.service.dashboard.query import MAX_NUMBER
+from bot.service.dashboard.issue_page import issue_page
+from bot.service.dashboard.query import MAX_NUMBER, Mistake, nearest, parameters, quoted
 from bot.service.queue import Queue
 from bot.settings import Settings
 from bot.store.listings import Filter, Listings, Record

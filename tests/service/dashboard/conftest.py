@@ -6,8 +6,8 @@ import requests
 
 from bot.settings import Settings
 from bot.store.database import open_database
-from bot.store.service_tables import verdicts
 from bot.store.sweeps import Check, Sweeps, SweepState
+from bot.store.tables import verdicts
 from bot.store.workers import Workers
 from tests.support.cases import case_named
 from tests.support.direct import Direct, settings_for

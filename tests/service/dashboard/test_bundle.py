@@ -7,7 +7,7 @@ import tarfile
 import pytest
 
 from bot.followups.findings import Findings
-from bot.followups.lit import write_test
+from bot.followups.regression_test import write_test
 from bot.service.dashboard.bundle import bundle
 from bot.store.verdicts import Verdicts
 from tests.support.compiling import report, triaged

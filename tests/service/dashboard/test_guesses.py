@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import requests
 
-from bot.service.dashboard.guesses import MAX_FROM_ALL, MAX_FROM_ONE_CLIENT, WINDOW_SECONDS, Guesses, client_of
+from bot.service.dashboard.access import MAX_FROM_ALL, MAX_FROM_ONE_CLIENT, WINDOW_SECONDS, Guesses, client_of
 from tests.support.service import service_for
 
 PASSWORD = "a password of some length"

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot.comment.json_form import as_json
+from bot.comment.render import as_json
 from bot.followups.findings import Bisection, Findings, Result, Step
-from bot.issue.issue import Issue
+from bot.report.issue import Issue
 from bot.triage.workbench import Workbench
 from tests.support.compiling import triaged
 from tests.support.pages import assert_they_agree

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.status import Status
+from bot.model.status import Status
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from bot.store.service_tables import verdicts
+from bot.store.tables import verdicts
 from tests.support.reports import SOLVE_ERROR
 from tests.support.verdicts import made_up_verdicts
 

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import HealthCheck, given, strategies
 from hypothesis import settings as hypothesis_settings
 
+from bot.diagnosis.compiler_log import read_failure
 from bot.diagnosis.fingerprint import fingerprint
-from bot.diagnosis.log import read_failure
-from bot.service.dashboard.search import MAX_QUERY
-from bot.store.erasure import erase
+from bot.service.dashboard.query import MAX_QUERY
+from bot.store.full_text import words_of
+from bot.store.issue_erasure import erase
 from bot.store.repositories import Repositories
-from bot.store.search import words_of
-from bot.store.service_tables import verdicts
+from bot.store.tables import verdicts
 from bot.store.verdicts import Verdicts
 from tests.support.verdicts import START, made_up_verdicts
 

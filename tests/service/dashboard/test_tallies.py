@@ -10,11 +10,11 @@ from alembic.config import Config
 from sqlalchemy import create_engine, select
 
 from bot.store.database import MIGRATIONS, open_database, upsert
-from bot.store.erasure import erase
+from bot.store.full_text import Search
+from bot.store.issue_erasure import erase
 from bot.store.listings import FACETS, Filter, Listings
 from bot.store.repositories import Repositories
-from bot.store.search import Search
-from bot.store.service_tables import verdicts
+from bot.store.tables import verdicts
 from bot.store.verdicts import Verdicts
 from tests.support.verdicts import made_up_verdicts
 

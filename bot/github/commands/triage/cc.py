@@ -4,7 +4,7 @@ from bot.comment.markdown import render
 from bot.errors import TriageError
 from bot.github.commands import Command, Reply, no_arguments
 from bot.github.visit import Visit
-from bot.issue.issue import BOT_MARKER
+from bot.report.issue import BOT_MARKER
 from bot.triage.pipeline import triage_issue
 
 MAX_PINGED = 10

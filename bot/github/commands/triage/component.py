@@ -3,9 +3,9 @@ import difflib
 from bot.diagnosis.component import component_labels
 from bot.github.commands import UsageError
 from bot.github.commands.triage.correcting import correcting
-from bot.issue.corrections import Aspect
+from bot.github.slash import unmarked
+from bot.report.issue import Aspect
 from bot.repository_config import RepositoryConfig
-from bot.tasks.slash import unmarked
 
 
 def parse_component(arguments: str, config: RepositoryConfig) -> str:

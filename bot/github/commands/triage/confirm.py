@@ -6,10 +6,9 @@ from bot.github.commands.triage.correcting import triage_afresh
 from bot.github.confirming import reopenings
 from bot.github.publish import report_link
 from bot.github.visit import Visit
-from bot.issue.confirmation import Confirmation
-from bot.report.material import material_in
-from bot.report.report import read_report
-from bot.status import PROVEN, Status
+from bot.model.status import PROVEN, Status
+from bot.report.issue import Confirmation
+from bot.report.report import material_in, read_report
 
 
 def confirm(visit: Visit, _: str) -> Reply:

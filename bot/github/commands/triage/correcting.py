@@ -11,7 +11,7 @@ from bot.github.publish import publish, report_link
 from bot.github.state import IssueState
 from bot.github.stored_verdict import index
 from bot.github.visit import Visit
-from bot.issue.corrections import Aspect, Correction, correction_of
+from bot.report.issue import Aspect, Correction, correction_of
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Triage
 

@@ -1,13 +1,11 @@
 from bot.errors import TriageError
 from bot.github.commands import UsageError
 from bot.github.commands.triage.correcting import correcting
+from bot.github.slash import unmarked
 from bot.github.visit import Visit
-from bot.issue.corrections import Aspect, Correction
-from bot.issue.issue import Issue
-from bot.report.corrected import links_in, snippets_in
-from bot.report.report import read_report
-from bot.reproducer.inputs import gather
-from bot.tasks.slash import unmarked
+from bot.report.issue import Aspect, Correction, Issue
+from bot.report.report import links_in, read_report, snippets_in
+from bot.triage.inputs import gather
 
 
 def parse_input(arguments: str) -> str:

@@ -2,8 +2,8 @@ import re
 
 from bot.github.commands import UsageError
 from bot.github.commands.triage.correcting import correcting
-from bot.issue.corrections import Aspect
-from bot.tasks.slash import unmarked
+from bot.github.slash import unmarked
+from bot.report.issue import Aspect
 
 MAX_AT_ONCE = 5
 

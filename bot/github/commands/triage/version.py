@@ -1,8 +1,8 @@
 from bot.github.commands import UsageError
 from bot.github.commands.triage.correcting import correcting
-from bot.issue.corrections import Aspect
-from bot.report.corrected import version_in
-from bot.tasks.slash import unmarked
+from bot.github.slash import unmarked
+from bot.report.issue import Aspect
+from bot.report.report import version_in
 
 
 def parse_version(arguments: str) -> str:

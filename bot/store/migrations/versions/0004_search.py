@@ -7,8 +7,8 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from bot.diagnosis.log import read_failure
-from bot.store.search import words_of
+from bot.diagnosis.compiler_log import read_failure
+from bot.store.full_text import words_of
 
 revision = "0004"
 down_revision = "0003"

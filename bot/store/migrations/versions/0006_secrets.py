@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from bot.secrets import file_without_secrets, without_secrets
-from bot.store.search import purge_search_index
+from bot.store.full_text import purge_search_index
 
 revision = "0006"
 down_revision = "0005"

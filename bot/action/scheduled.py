@@ -1,0 +1,218 @@
+"""The Action's scheduled runs: the sweep, and the weekly report from the bot's comments."""
+
+import json
+import math
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from bot.action.cached_compilers import count_needs
+from bot.action.cached_history import refresh_history, search_for_related, throw_away_database
+from bot.action.outcome import CALLS_FOR_OTHER_TASKS, Budget, Outcome, spare_calls
+from bot.action.pending import issues_in_queues, issues_to_sweep, lately_changed
+from bot.action.workflow import Workflow
+from bot.github.briefing import milestones_in, row_copy_in
+from bot.github.fix_checks import poll_task
+from bot.github.memo import memo_in
+from bot.github.sweep import sweep, sweep_target
+from bot.github.task import Kind, Priority, Task
+from bot.github.task_runner import perform_all
+from bot.github.thread import Thread
+from bot.github.visit import Bot
+from bot.github.weekly_report import PERIOD, as_markdown, start_of, weekly_report
+from bot.github_api.account import Account
+from bot.github_api.client import NotFound
+from bot.github_api.repository import Json, Repository
+from bot.model.status import Status
+from bot.settings import Settings
+from bot.store.ledgers import Milestone, Milestones
+from bot.store.listings import Listings, Record
+from bot.store.named_values import NamedValues
+from bot.store.sweeps import Sweeps
+from bot.store.verdicts import Verdict, Verdicts
+
+MAX_READ = 700  # issues, at a call each
+WORKFLOW_LOGIN = "github-actions[bot]"
+
+MAX_SWEPT = 250  # in one run, whose time is limited too
+MAX_OWED = 50
+MAX_HISTORY_PAGES, SHARE_FOR_HISTORY = 150, 0.25  # of the spare calls
+_FOLLOW_UPS = (Kind.INVESTIGATE, Kind.BISECT, Kind.WRITE_TEST)
+_NEXT, _OWED = "sweep starts at", "sweep owes"
+
+
+def summarise_the_week(settings: Settings, workflow: Workflow) -> None:
+    workflow.summarise(as_markdown(report_from_comments(settings, workflow.repository, PERIOD), settings))
+
+
+def report_from_comments(settings: Settings, name: str, period: str) -> Record:
+    account, since = Account(settings), start_of(period, datetime.now(UTC))
+    account.require_credentials()
+    with throw_away_database(settings, None) as (_, engine), account.repository(name) as repository:
+        issues = _answered(repository, since)
+        unread = len(issues)
+        for issue in issues[:MAX_READ]:
+            if spare_calls(repository) <= 0:
+                break
+            unread -= 1
+            if found := _stored_in(repository, issue, (account.login, WORKFLOW_LOGIN)):
+                verdict, reached = found
+                Verdicts(engine).put(verdict)
+                Milestones(engine).note(name, verdict.number, reached)
+        return weekly_report(Listings(engine, with_private=True), name, period) | {"unread": unread}
+
+
+def _answered(repository: Repository, since: datetime) -> list[Json]:
+    """Those in a queue: the open ones, and then the ones that were closed in the period."""
+    config, _ = repository.config()
+    statuses = [status for status in Status if status is not Status.NOT_APPLICABLE]
+    closed = issues_in_queues(repository, statuses, state="closed", since=f"{since:%Y-%m-%dT%H:%M:%SZ}")
+    issues = [issue for issue in issues_in_queues(repository, statuses) + closed if issue.get("comments")]
+    queues = {(config.queue_label(status) or "").casefold() for status in statuses}
+    # One with no queue's label is there only in case it is in a queue that has none, and so comes last.
+    return sorted(issues, key=lambda issue: queues.isdisjoint(label["name"].casefold() for label in issue["labels"]))
+
+
+def _stored_in(
+    repository: Repository, record: Json, logins: tuple[str, ...]
+) -> tuple[Verdict, list[tuple[Milestone, str, datetime]]] | None:
+    try:
+        comments = repository.comments(record["number"])
+    except NotFound:
+        return None
+    thread = next(filter(lambda one: one.reports, (Thread(record, comments, login) for login in logins)), None)
+    state, findings = memo_in(thread) if thread else (None, None)
+    if not (thread and state and state.baseline):
+        return None
+    comment, row = thread.reports[0], row_copy_in(state, findings, thread.issue.labels)
+    edited = datetime.fromisoformat(comment.get("updated_at") or comment["created_at"])
+    since = datetime.fromtimestamp(row.since, UTC) if row.since else edited
+    verdict = Verdict(
+        repository.name,
+        record["number"],
+        thread.issue.title,
+        thread.issue.state,
+        thread.closed_as_fixed_at,
+        private=False,
+        posted=True,
+        status=state.baseline.value,
+        component=None,
+        signature=row.signature,
+        fingerprint=row.fingerprint,
+        compiler=state.baseline_compiler,
+        has_reproducer=False,
+        opened_at=thread.issue.created_at,
+        triaged_at=max(since, edited),
+        checked_at=edited,
+        previous_status=None,
+        changed_by=None,
+        memory=state.to_json(),
+        brief=row.brief.to_json(),
+        status_since=since,
+    )
+    return verdict, [*milestones_in(state, edited), *[(Milestone.REGRESSION, "", since)] * row.brief.is_regression]
+
+
+def sweep_repository(bot: Bot, name: str, release: bool, outcome: Outcome) -> None:
+    with bot.repository(name) as repository:
+        repository.about()  # its answer says how many calls are left
+        if spare_calls(repository) <= 0:
+            outcome.lines.append("Too few of the hour's calls are left for a sweep.")
+            return
+        pages = math.ceil(min(MAX_HISTORY_PAGES, SHARE_FOR_HISTORY * spare_calls(repository)))
+        refresh_history(bot, name, pages, drops_missing=True)
+        _Sweep(bot, repository, sweep_target(bot, release=release), release, outcome).run()
+
+
+@dataclass
+class _Sweep:
+    bot: Bot
+    repository: Repository
+    compiler: str
+    release: bool
+    outcome: Outcome
+    numbers: list[int] = field(default_factory=list)  # the issues of this run
+    searched: set[int] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.marks = NamedValues(self.bot.engine)
+        self.budget = Budget(self.repository, self._changes_to_post)
+
+    def run(self) -> None:
+        name, waiting = self.repository.name, self._in_turn(issues_to_sweep(self.repository))
+        self.numbers = waiting[:MAX_SWEPT]
+        issues = [(name, number) for number in self.numbers]
+        owed = json.loads(self.marks.text(_OWED) or "[]")
+        self._perform([Task(Kind(kind), name, number, "owed", Priority.UNASKED) for kind, number in owed])
+        swept = sweep(self.bot, self.compiler, self._perform, self.release, issues, self._share_checked)
+        self._perform([poll_task(self.bot)])
+        if not swept.held:
+            self._perform([Task(Kind.REFRESH, name, number, "sweep") for number in self._unread()])
+        unfinished = self._put_off(Kind.RECHECK, Kind.ANNOUNCE)
+        left = [number for number in self.numbers if number in unfinished] + waiting[MAX_SWEPT:]
+        self._remember(waiting if swept.held else left)
+
+        lines = self.outcome.lines
+        self.outcome.needed = count_needs(self.bot.engine, issues)
+        lines.append(f"{self.compiler}: {self._checked()} swept, {len(swept.changes)} changed.")
+        lines += [f"Issue {change.number}: was {change.before}, is {change.after}." for change in swept.changes]
+        if left:
+            lines.append(f"{len(left)} issues are left for the next run.")
+        if swept.held:
+            self.outcome.faults.append(
+                f"{len(swept.changes)} verdicts changed at once, so none was posted; "
+                "if they are right, run the workflow by hand with `release` ticked"
+            )
+
+    def _in_turn(self, numbers: list[int]) -> list[int]:
+        """Where the cache has lost the place, each compiler starts at another, so that no issue is always last."""
+        if not numbers:
+            return []
+        start = int(self.marks.text(_NEXT) or random.Random(self.compiler).choice(numbers))
+        return sorted(numbers, key=lambda number: (number < start, number))
+
+    def _unread(self) -> Iterator[int]:
+        """Issues that have changed since their comment was written. An edit's run may be cancelled, or over quota."""
+        if spare_calls(self.repository) < CALLS_FOR_OTHER_TASKS:
+            return
+        for number in lately_changed(self.repository):
+            if spare_calls(self.repository) < 2 * CALLS_FOR_OTHER_TASKS:
+                return
+            with suppress(NotFound):
+                thread = Thread.read(self.repository, number, self.bot.account.login)
+                state, _ = memo_in(thread)
+                if state and state.digest != thread.digest:
+                    yield number
+
+    def _remember(self, left: list[int]) -> None:
+        if left:
+            self.marks.set(_NEXT, text=str(left[0]))
+        owed = [(task.kind.value, task.number) for task in self.budget.put_off if task.kind in _FOLLOW_UPS]
+        self.marks.set(_OWED, text=json.dumps(owed[:MAX_OWED]))
+
+    def _perform(self, tasks: Sequence[Task]) -> None:
+        self.outcome.note_failures(perform_all(self.bot, tasks, during=self._during))
+
+    @contextmanager
+    def _during(self, task: Task) -> Iterator[None]:
+        with self.budget.during(task):
+            # These write the comment anew, with its related issues.
+            if task.kind in (Kind.ANNOUNCE, Kind.REFRESH, *_FOLLOW_UPS) and task.number not in self.searched:
+                self.searched.add(task.number)
+                search_for_related(self.bot, task.repository, task.number)
+            yield
+
+    def _share_checked(self) -> float:
+        return self._checked() / len(self.numbers) if self.numbers else 1
+
+    def _changes_to_post(self) -> int:
+        changes = sum(check.before != check.after for check in Sweeps(self.bot.engine).checks(self.compiler))
+        return changes if self.release else min(changes, self.bot.settings.triage_sweep_flips)
+
+    def _checked(self) -> int:
+        return len(self.numbers) - len(self._put_off(Kind.RECHECK))
+
+    def _put_off(self, *kinds: Kind) -> set[int]:
+        return {task.number for task in self.budget.put_off if task.kind in kinds}

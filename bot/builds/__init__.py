@@ -1,0 +1,1 @@
+"""Builds of every kind: finding and installing them, their flags, and one compile."""

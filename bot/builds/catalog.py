@@ -1,0 +1,188 @@
+"""Which compilers can be installed: releases from the package index, nightlies from IREE's page."""
+
+import hashlib
+import json
+import re
+import sys
+import time
+from dataclasses import dataclass
+from functools import cached_property
+from html.parser import HTMLParser
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urljoin, urlsplit
+
+from packaging import tags
+from packaging.utils import InvalidWheelFilename, parse_wheel_filename
+
+from bot.builds import package_index
+from bot.disk import write_atomically
+from bot.errors import TriageError
+from bot.model.build import Release, known_releases, learn_nightly, parse_release
+from bot.model.files import safe_name
+from bot.settings import Settings
+
+MAX_PAGE_BYTES = 64 * 1024 * 1024
+
+RELEASE_LIST_SECONDS = 3600
+PAGE_TIMEOUT_SECONDS = 30
+
+
+def read_nightlies(page: str, page_url: str, package: str = "compiler") -> dict[str, str]:
+    """The address of the best wheel for this machine, by nightly version."""
+    links = _Links(f"iree_base_{package}-")
+    links.feed(page)
+    usable = [*tags.sys_tags(), *(tags.cpython_tags((3, 11)) if sys.version_info[:2] != (3, 11) else ())]
+    rank = {tag: index for index, tag in reversed(list(enumerate(usable)))}
+    wheels = []
+    for link in links.found:
+        try:
+            _, version, _, offered = parse_wheel_filename(unquote(link.partition("#")[0].rpartition("/")[2]))
+        except InvalidWheelFilename:
+            continue
+        if re.fullmatch(r"\d+\.\d+\.\d+rc20\d{6}", str(version)) and offered & rank.keys():
+            wheels.append((min(rank[tag] for tag in offered if tag in rank), str(version), urljoin(page_url, link)))
+    return {version: url for _, version, url in sorted(wheels, reverse=True)}
+
+
+class _Links(HTMLParser):
+    def __init__(self, prefix: str) -> None:
+        super().__init__()
+        self._prefix = prefix
+        self.found: list[str] = []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        link = dict(attrs).get("href") or ""
+        if tag == "a" and link.rpartition("/")[2].startswith(self._prefix):
+            self.found.append(link)
+
+
+@dataclass(frozen=True)
+class NightlyChoice:
+    """By default nothing is ruled out, and `nightly` is the newest one that works."""
+
+    preferred: tuple[Release, ...] = ()  # tried first, in this order; the rest applies only to what stands in
+    nightlies_before: Release | None = None
+    not_before: Release | None = None
+    ruled_out: frozenset[Release] = frozenset()
+
+    def allows(self, release: Release) -> bool:
+        """Whether it may stand in where no preferred build works."""
+        if release in self.ruled_out or (self.not_before and release < self.not_before):
+            return False
+        return not (release.is_nightly and self.nightlies_before and release >= self.nightlies_before)
+
+
+class Catalog:
+    """Asks each source at most once, so that one triage sees one state of the world."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._page_url = settings.triage_nightly_index
+        self._folder = settings.triage_cache_dir / "lists"
+        self.no_nightly_reason = "the nightly page lists no wheel for this platform"
+        for version, printed in _read(self._folder / "nightly-names.json").items():
+            learn_nightly(Release(version), printed)
+
+    def note_banner(self, release: Release, banner: str) -> None:
+        """Which nightly a new release was cut from is known only once it is installed."""
+        printed, path = re.search(r"compiler version (\S+)", banner), self._folder / "nightly-names.json"
+        if printed and learn_nightly(release, printed[1]):
+            write_atomically(path, json.dumps(_read(path) | {release.version: printed[1]}))
+
+    def releases(self) -> list[Release]:
+        """Oldest first."""
+        return self._releases
+
+    def nightlies(self) -> list[Release]:
+        """Oldest first; empty when the page is off or unreachable, and `no_nightly_reason` then says which."""
+        return sorted(map(Release, self._nightly_wheels))
+
+    def has(self, release: Release) -> bool:
+        if release.is_nightly:
+            return release.version in self._nightly_wheels
+        return release in known_releases() or (release > known_releases()[-1] and release in self._releases)
+
+    def folder_name(self, release: Release) -> str:
+        """A nightly's says whose it is, so that a mirror's or a test's is never taken for IREE's own."""
+        return (
+            f"{release.version}-{safe_name(urlsplit(self._page_url).hostname or 'unlisted')}"
+            if release.is_nightly
+            else release.version
+        )
+
+    def requirement(self, release: Release) -> str:
+        """What to ask pip for."""
+        if not release.is_nightly:
+            return f"{release.package}=={release.version}"
+        if not self.has(release):
+            raise TriageError(f"{release} is not on the nightly page")
+        return self._nightly_wheels[release.version]
+
+    def runtime_requirement(self, release: Release) -> str:
+        if not release.is_nightly:
+            return f"{release.runtime_package}=={release.version}"
+        if release.version not in self._nightly_runtimes:
+            raise TriageError(f"the runtime of {release} is not on the nightly page")
+        return self._nightly_runtimes[release.version]
+
+    @cached_property
+    def _releases(self) -> list[Release]:
+        path = self._folder / "releases.json"
+        listing = _read(path)
+        if time.time() - listing.get("listed_at", 0) > RELEASE_LIST_SECONDS:
+            try:
+                listing = {"listed_at": time.time(), "versions": package_index.versions_of("iree-base-compiler")}
+                write_atomically(path, json.dumps(listing))
+            except TriageError:
+                pass  # an old list serves, and installing from a dead index gives its own error
+        listed = filter(None, map(parse_release, listing.get("versions", ())))
+        return sorted({*known_releases(), *(release for release in listed if not release.is_nightly)})
+
+    @cached_property
+    def _nightly_wheels(self) -> dict[str, str]:
+        return self._listed("compiler")
+
+    @cached_property
+    def _nightly_runtimes(self) -> dict[str, str]:
+        return self._listed("runtime")
+
+    def _listed(self, package: str) -> dict[str, str]:
+        if self._page_url == "off":
+            self.no_nightly_reason = "nightlies are switched off"
+            return {}
+        import requests  # slow to import, and most local runs need none
+
+        try:
+            return self._read_page(package)
+        except (requests.RequestException, TriageError):
+            self.no_nightly_reason = "the nightly page could not be read"
+            return {}
+
+    def _read_page(self, package: str) -> dict[str, str]:
+        import requests
+
+        # The page has several MB and changes once a day, so it is fetched only when its ETag differs.
+        name = "nightlies" if package == "compiler" else f"nightly-{package}s"
+        path = self._folder / f"{name}-{hashlib.sha256(self._page_url.encode()).hexdigest()[:16]}.json"
+        listing = _read(path)
+        headers = {"If-None-Match": listing["etag"]} if "etag" in listing else {}
+        with requests.get(self._page_url, headers=headers, timeout=PAGE_TIMEOUT_SECONDS, stream=True) as response:
+            response.raise_for_status()
+            if response.status_code == 304:
+                return dict(listing["wheels"])
+            page = bytearray()
+            for chunk in response.iter_content(1 << 20):
+                page += chunk
+                if len(page) > MAX_PAGE_BYTES:
+                    raise TriageError("the nightly page is too large")
+        wheels = read_nightlies(page.decode(errors="replace"), response.url, package)
+        if etag := response.headers.get("ETag"):
+            write_atomically(path, json.dumps({"etag": etag, "wheels": wheels}))
+        return wheels
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_text()))
+    except (OSError, ValueError):
+        return {}

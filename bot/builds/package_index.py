@@ -1,0 +1,97 @@
+"""Listing and installing wheels, with the indexes, proxies and certificates that the user's pip has."""
+
+import ast
+import json
+import os
+import re
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import uv
+
+from bot import disk
+from bot.errors import TriageError
+
+_NO_ROOM = (*disk.NO_ROOM_MESSAGES, "No usable temporary directory")
+
+_SECTIONS = ("global", "install", ":env:")  # later ones override earlier ones
+_SECONDS = 60
+
+LIST_SECONDS = 60
+DOWNLOAD_SECONDS = 900
+
+# Every release has a wheel for this Python, and the compiler inside is a native program that needs none.
+_ANY_RELEASE = ("--python-version", "3.11", "--only-binary=:all:")
+_UV_NAMES = {"index-url": "UV_DEFAULT_INDEX", "cert": "SSL_CERT_FILE"}
+_ONLY_FOR_PIP = {"no-index", "proxy", "client-cert"}
+
+
+def run_pip(*arguments: str, seconds: int, cache_folder: Path | None = None) -> str:
+    """With a `cache_folder`, pip keeps its temporary files there, and so needs room on no other disk."""
+    environment = os.environ | {"TMPDIR": str(cache_folder)} if cache_folder else None
+    command = [sys.executable, "-I", "-m", "pip", "--disable-pip-version-check", "--no-input", *arguments]
+    try:
+        done = subprocess.run(
+            command, env=environment, capture_output=True, text=True, timeout=seconds, stdin=subprocess.DEVNULL
+        )
+    except subprocess.TimeoutExpired:
+        raise TriageError(f"pip did not finish in {seconds} s") from None
+    if done.returncode and any(message in done.stderr for message in _NO_ROOM):
+        raise disk.DiskFull("TRIAGE_CACHE_DIR" if cache_folder else "TMPDIR")
+    if done.returncode:
+        last = (done.stderr.strip().splitlines() or ["no message"])[-1].removeprefix("ERROR: ")
+        # The line may reach a public comment, and an index's address can hold a password.
+        raise TriageError("pip: " + " ".join("(address)" if "://" in word else word for word in last.split())[:200])
+    return done.stdout
+
+
+def read_pip_settings() -> dict[str, str]:
+    """The options that `pip install` would have, by their long names."""
+    listing = run_pip("config", "list", seconds=_SECONDS)
+    return {
+        name: ast.literal_eval(value)
+        for section in _SECTIONS
+        for name, value in re.findall(rf"(?m)^{section}\.([^=\n]+)=(.+)$", listing)
+    }
+
+
+def versions_of(package: str) -> list[str]:
+    options = ("--json", "--retries", "1", "--no-cache-dir", *_ANY_RELEASE)
+    listing = run_pip("index", "versions", package, *options, seconds=LIST_SECONDS)
+    return list(json.loads(listing)["versions"])
+
+
+def install_wheel(requirement: str, folder: Path) -> None:
+    """Unpack one wheel into the folder: for this Python if there is one, since only then do its bindings work."""
+    install = ("install", requirement, "--no-deps", "--quiet", "--target", str(folder))
+    pythons = [("--only-binary=:all:",), *([_ANY_RELEASE] if sys.version_info[:2] != (3, 11) else [])]
+    if any(_uv_installs((*install, *python), folder) for python in pythons):
+        return
+    for python in pythons:
+        try:
+            options = (*python, "--no-cache-dir", "--no-compile", "--upgrade")
+            run_pip(*install, *options, seconds=DOWNLOAD_SECONDS, cache_folder=folder)
+            return
+        except TriageError:
+            if python is pythons[-1]:
+                raise
+
+
+def _uv_installs(arguments: tuple[str, ...], folder: Path) -> bool:
+    """uv unpacks while it downloads, and takes a third of pip's time. Whatever it cannot do is left to pip."""
+    settings = read_pip_settings()
+    if settings.keys() & _ONLY_FOR_PIP:
+        return False
+    # With its temporary files on the same disk, uv links them into place and copies nothing.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("UV_")}
+    environment |= {"TMPDIR": str(folder), "UV_HTTP_RETRIES": "0"}
+    environment |= {ours: settings[theirs] for theirs, ours in _UV_NAMES.items() if theirs in settings}
+    with suppress(FileNotFoundError, subprocess.TimeoutExpired):
+        command = [uv.find_uv_bin(), "pip", *arguments, "--no-cache", "--no-config", "--python", sys.executable]
+        done = subprocess.run(
+            command, env=environment, capture_output=True, timeout=DOWNLOAD_SECONDS, stdin=subprocess.DEVNULL
+        )
+        return done.returncode == 0
+    return False

@@ -1,1 +1,0 @@
-"""Releases, installing them, translating flags, and one run."""

@@ -1,0 +1,1 @@
+"""Running a compiled module, and judging its results."""

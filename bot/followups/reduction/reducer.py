@@ -1,0 +1,231 @@
+"""Shrinks a failing input, and its command, for as long as the compiler fails on it in the same way."""
+
+import time
+from dataclasses import dataclass, field, replace
+
+from bot.builds.compiler import Compiler
+from bot.builds.compiling import Run
+from bot.builds.flag_translation import is_essential
+from bot.builds.flags import split_flag
+from bot.diagnosis.failure import Failure, Kind
+from bot.diagnosis.fingerprint import fingerprint
+from bot.errors import TriageError
+from bot.followups.findings import Reduction
+from bot.followups.reduction import editing
+from bot.followups.reduction.editing import CUSTOM, START, Candidate
+from bot.model.files import File
+from bot.settings import MB
+from bot.triage.attempt import Attempt
+from bot.triage.result import Triage
+from bot.triage.workbench import Workbench
+
+# A candidate gets the short limit meant for hangs if that is at least this many times what the original took.
+SLACK = 10
+
+MAX_FALLBACKS = 3
+
+NO_REFERENCE = "it fails when it is run, and the reporter's inputs and right answer would not hold for a smaller one."
+
+
+@dataclass
+class Oracle:
+    original: Attempt
+    bench: Workbench
+    runs: int = 0
+
+    def failing_run(self, input: File, flags: tuple[str, ...], repeat: int = 0) -> Run | None:
+        """The compile of this input with these flags, if it fails alike."""
+        run = self._run(input, flags, repeat)
+        return run if fails_alike(self.original.run, run) else None
+
+    def fares_no_worse(self, before: File, after: File, flags: tuple[str, ...]) -> bool:
+        """Whether the second input compiles, or fails as the first does."""
+        if after == before or (failure := self._run(after, flags).failure) is None:
+            return True
+        earlier = self._run(before, flags).failure
+        return earlier is not None and fingerprint(earlier) == fingerprint(failure)
+
+    def _run(self, input: File, flags: tuple[str, ...], repeat: int = 0) -> Run:
+        original = self.original
+        is_quick = original.run.seconds * SLACK < self.bench.settings.triage_hang_seconds
+        invocation = replace(original.invocation, input=input, flags=flags)
+        compiler = self.bench.compilers.get(original.release)
+        self.runs += 1
+        return self.bench.run(compiler, invocation, for_hang=original.run.timed_out or is_quick, repeat=repeat)
+
+
+def fails_alike(original: Run, run: Run) -> bool:
+    one, other = original.failure, run.failure
+    if one is None or other is None or one.kind is not other.kind:
+        return False
+    if run.is_our_fault or run.rejected_input != original.rejected_input:
+        return False
+    if one.kind is Kind.HANG:
+        # The innermost frames are wherever the abort happened to find it.
+        return not (one.passes and other.passes) or _failing_pass(one) == _failing_pass(other)
+    return fingerprint(one) == fingerprint(other) and _failing_pass(one) == _failing_pass(other)
+
+
+def _failing_pass(failure: Failure) -> str:
+    return failure.passes[0].name if failure.passes else ""
+
+
+class OutOfTime(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Failing:
+    """An input and flags that were seen to fail alike."""
+
+    candidate: Candidate
+    flags: tuple[str, ...]
+    line: int  # that the error points at; 0 if at none
+
+
+def if_failing(oracle: Oracle, candidate: Candidate, flags: tuple[str, ...]) -> Failing | None:
+    run = oracle.failing_run(candidate.input, flags)
+    if run is None or run.failure is None:
+        return None
+    return Failing(candidate, flags, run.failure.line if run.failure.file == candidate.input.name else 0)
+
+
+@dataclass
+class Reducer:
+    oracle: Oracle
+    bindings: Compiler
+    deadline: float
+    best: Failing
+    earlier: list[Failing] = field(default_factory=list)  # the last few that were best, newest first
+    seen: set[str] = field(default_factory=set)  # digests of the inputs that were tried
+    fault: str = ""  # what stopped the editor, other than the deadline
+    is_wary: bool = False  # every edit gets a control, as one pass accepts far less than the whole compiler
+
+    def reduce(self) -> bool:
+        """Whether it came to an end in time."""
+        try:
+            self._shrink_input()
+            self._drop_flags()
+            self._make_readable()
+        except OutOfTime:
+            return False
+        return True
+
+    def _shrink_input(self) -> None:
+        position = START
+        while True:
+            best = self.best
+            batch = editing.propose(
+                self.bindings, best.candidate, position, best.line, self.seen, self._time_left(), self.is_wary
+            )
+            for candidate in batch.candidates:
+                self.seen.add(candidate.input.digest)
+                if self._is_fair(candidate) and self._take(candidate, best.flags):
+                    position = candidate.if_kept
+                    break
+                position = candidate.if_refused
+            if batch.is_last and self.best is best:
+                if batch.fault:
+                    self._time_left()
+                    self.fault = batch.fault
+                return
+
+    def _is_fair(self, candidate: Candidate) -> bool:
+        """An edit must bring no fault of its own, which a general error would hide and which would outlive a fix."""
+        self._time_left()
+        controls = candidate.controls
+        return not controls or self.oracle.fares_no_worse(controls[0], controls[-1], self.best.flags)
+
+    def _drop_flags(self) -> None:
+        tool = self.oracle.original.invocation.tool
+        self._drop([flag for flag in dict.fromkeys(self.best.flags) if not is_essential(flag, tool)])
+
+    def _drop(self, flags: list[str]) -> None:
+        rest = tuple(flag for flag in self.best.flags if flag not in flags)
+        if flags and not self._take(self.best.candidate, rest) and len(flags) > 1:
+            self._drop(flags[: len(flags) // 2])
+            self._drop(flags[len(flags) // 2 :])
+
+    def _make_readable(self) -> None:
+        """What kept the input from failing in custom form may be gone by now."""
+        if self.best.candidate.form != CUSTOM:
+            for candidate in editing.reprint(self.bindings, self.best.candidate.input, CUSTOM).candidates:
+                self._take(candidate, self.best.flags)
+
+    def _take(self, candidate: Candidate, flags: tuple[str, ...]) -> bool:
+        self._time_left()
+        if failing := if_failing(self.oracle, candidate, flags):
+            self.best, self.earlier = failing, [self.best, *self.earlier][:MAX_FALLBACKS]
+        return failing is not None
+
+    def _time_left(self) -> float:
+        if (left := self.deadline - time.monotonic()) <= 0:
+            raise OutOfTime
+        return left
+
+
+def reduce(triage: Triage, bench: Workbench) -> Reduction:
+    """Raises TriageError, with a sentence fit for a reply, when there is no result."""
+    deadline = time.monotonic() + bench.settings.triage_reduce_seconds
+    return shrink(Oracle(_failing_attempt(triage), bench), deadline)
+
+
+def shrink(oracle: Oracle, deadline: float, is_wary: bool = False) -> Reduction:
+    """`deadline` is on the monotonic clock."""
+    original, bench = oracle.original, oracle.bench
+    bindings = bench.compilers.with_bindings(original.release)
+    start, operations = _as_text(oracle, bindings, deadline)
+    reducer = Reducer(oracle, bindings, deadline, start, is_wary=is_wary)
+    is_complete = reducer.reduce()
+    if reducer.fault and reducer.best.candidate is start.candidate:
+        raise TriageError(f"The input could not be edited: the bindings of {bindings.release} met {reducer.fault}.")
+    result, run = _confirmed(reducer)
+    input, limit = result.candidate.input, bench.settings.triage_download_mb
+    if len(input.content) > limit * MB:
+        raise TriageError(f"The input could not be reduced to less than {limit:g} MB.")
+    return Reduction(
+        compiler=original.release.version,
+        name=input.name,
+        text=input.content.decode(),
+        argv=run.argv,
+        operations_before=operations,
+        operations_after=result.candidate.operations,
+        compiler_runs=oracle.runs,
+        is_complete=is_complete,
+    )
+
+
+def _failing_attempt(triage: Triage) -> Attempt:
+    target = triage.case.target if triage.case else None
+    if target is None or not triage.is_failing or target.run.failure is None:
+        raise TriageError(f"There is nothing to reduce: the verdict is {triage.status.value}, with no failing compile.")
+    if target.module:
+        raise TriageError(f"The input is not reduced, as {NO_REFERENCE}")
+    return target
+
+
+def _as_text(oracle: Oracle, bindings: Compiler, deadline: float) -> tuple[Failing, int]:
+    """The most readable form of the input that fails alike, and how many operations the input has."""
+    invocation, run = oracle.original.invocation, oracle.original.run
+    splits = any(split_flag(flag)[0] == "split-input-file" for flag in invocation.flags)
+    is_split, line = splits and not invocation.input.is_bytecode, run.failure.line if run.failure else 0
+    for form in editing.FORMS:
+        batch = editing.reprint(bindings, invocation.input, form, is_split=is_split, line=line)
+        if not batch.candidates and run.rejected_input:
+            raise TriageError("There is nothing to reduce: the compiler rejects the input while reading it.")
+        if not batch.candidates:
+            raise TriageError(f"The input cannot be reduced, as the bindings of {bindings.release} cannot read it.")
+        for candidate in batch.candidates:
+            if failing := if_failing(oracle, candidate, invocation.flags):
+                return failing, sum(chunk.operations for chunk in batch.candidates)
+            if time.monotonic() > deadline:
+                raise TriageError("The time limit was reached before any form of the input failed in the same way.")
+    raise TriageError("The input cannot be reduced: once parsed and printed again, it no longer fails in the same way.")
+
+
+def _confirmed(reducer: Reducer) -> tuple[Failing, Run]:
+    """A failure that depends on threads may have shown by luck, so the result has to fail a second time."""
+    for failing in (reducer.best, *reducer.earlier):
+        if run := reducer.oracle.failing_run(failing.candidate.input, failing.flags, repeat=1):
+            return failing, run
+    raise TriageError("The failure is too unsteady to reduce: the same compile does not fail alike twice.")

@@ -1,0 +1,118 @@
+"""Writes the lit test that the fix of an issue would add."""
+
+import time
+from contextlib import suppress
+
+from bot.builds.compiling import Invocation
+from bot.diagnosis.component import argument_of
+from bot.diagnosis.failure import Failure, Pass
+from bot.diagnosis.source_files import file_of_pass, lit_folder_beside
+from bot.errors import TriageError
+from bot.followups.bisection import bisect
+from bot.followups.findings import Bisection, Findings, RegressionTest, Result, Step
+from bot.followups.lit import lit_file as names
+from bot.followups.lit import one_pass as pipelines
+from bot.followups.lit.drafts import Boundary, Drafting, boundary_of, ends_of
+from bot.followups.lit.lit_file import finished, lit_file
+from bot.followups.reduction.reducer import NO_REFERENCE
+from bot.model.status import Status
+from bot.settings import MB
+from bot.triage.attempt import Attempt
+from bot.triage.case import Case
+from bot.triage.result import Triage
+from bot.triage.workbench import Workbench
+
+_TOOLS = ("iree-compile", "iree-opt")
+
+MAX_CONTROLS = 3
+MAX_SIZE = 1 * MB
+FEWEST_COMPILES = 5  # that it takes to write a test, with nothing reduced
+WHOLE_COMPILES = "tests/compiler_driver"
+
+
+def failing_compile(triage: Triage) -> Attempt | None:
+    """The target's, or for a fixed issue the control's."""
+    if not (case := triage.case) or triage.fails_when_run:
+        return None
+    attempt = case.target if triage.is_failing else case.witness if triage.is_proven else None
+    return attempt if attempt and attempt.run.failure and attempt.invocation.tool in _TOOLS else None
+
+
+def why_not_testable(triage: Triage) -> str:
+    if triage.fails_when_run and (triage.is_failing or triage.is_proven):
+        return f"No test was written, as {NO_REFERENCE}"
+    return f"There is nothing to test: the verdict is {triage.status}, with no failing compile."
+
+
+def wants_test(triage: Triage, findings: Findings) -> bool:
+    """A test is written again once a bisection has found builds that can prove it right."""
+    test, attempt = findings.regression_test, failing_compile(triage)
+    if not attempt or attempt.run.timed_out:
+        return False
+    if test is None:
+        return triage.status is Status.REPRODUCED
+    ends = findings.bisection.ends if findings.bisection and findings.bisects(triage) else ()
+    return not {step.version for step in test.steps}.issuperset(ends)
+
+
+def bisection_for_test(triage: Triage, bench: Workbench) -> Bisection | None:
+    """Only a build that compiles the input can show that a test passes once the fault is gone."""
+    if triage.is_failing and failing_compile(triage):
+        with suppress(TriageError):
+            return bisect(triage, bench)
+    return None
+
+
+def write_test(
+    triage: Triage, bench: Workbench, bisection: Bisection | None = None, seconds: float | None = None
+) -> RegressionTest:
+    """Raises TriageError, with a sentence fit for a reply, when there is no result."""
+    seconds = seconds or bench.settings.triage_reduce_seconds
+    deadline, case, original = time.monotonic() + seconds, triage.case, failing_compile(triage)
+    if not (case and original and (failure := original.run.failure)):
+        raise TriageError(why_not_testable(triage))
+    if original.run.seconds * FEWEST_COMPILES > seconds:
+        raise TriageError(f"No test was written, as {FEWEST_COMPILES} compiles would take over {seconds:g} seconds.")
+    boundary = boundary_of(original, case, bisection, bench)
+    draft = Drafting(case, boundary, deadline).best()
+    if len(draft.invocation.input.content) > MAX_SIZE:
+        raise TriageError(f"No test was written, as the input could not be reduced to {MAX_SIZE // MB} MB.")
+    if not triage.is_failing and not boundary.agreeing(draft.invocation):
+        raise TriageError(f"No test was written, as what fails on {original.release} cannot run on {boundary.good}.")
+    failing_pass = pipelines.only_pass(pipelines.pipeline_in(draft.invocation.flags)) or _pass_of(failure)
+    test, label = finished(draft.invocation, names.file_name(failing_pass, failure), boundary)
+    run = boundary.run(original.release, test)
+    assert run
+    is_whole = test.tool == "iree-compile"
+    return RegressionTest(
+        compiler=original.release.version,
+        name=test.input.name,
+        text=lit_file(test, label, exits_with_success=run.exit_code == 0),
+        argv=test.argv,
+        failing_pass=failing_pass,
+        folder=WHOLE_COMPILES if is_whole else _folder_beside(failing_pass, failure),
+        why_whole=draft.why_whole * is_whole,
+        needs=tuple(file.safe_name for file in test.extras if any(file.safe_name in flag for flag in test.flags)),
+        steps=_steps(test, case, boundary, bisection, deadline),
+        is_complete=draft.is_complete,
+    )
+
+
+def _pass_of(failure: Failure) -> str:
+    return argument_of(failure.passes[0]) if failure.passes else ""
+
+
+def _folder_beside(failing_pass: str, failure: Failure) -> str:
+    """A pass of MLIR's or of a front end's has no folder in IREE. The pass of IREE's that runs it may."""
+    paths = (file_of_pass(failed) for failed in (Pass("", failing_pass), *failure.passes))
+    return next((folder for path in paths if path and (folder := lit_folder_beside(path))), "")
+
+
+def _steps(
+    test: Invocation, case: Case, boundary: Boundary, bisection: Bisection | None, deadline: float
+) -> tuple[Step, ...]:
+    bounds = {boundary.original.release, *boundary.builds, *ends_of(bisection, boundary.bench.compilers)}
+    controls = [control.release for control in case.controls[:MAX_CONTROLS] if time.monotonic() < deadline]
+    results = {build: boundary.result(build, test) for build in sorted({*bounds, *controls})}
+    told = (build for build in results if build in bounds or results[build] is not Result.SKIPPED)
+    return tuple(Step(build.version, results[build]) for build in told)

@@ -1,0 +1,79 @@
+"""Files that go into a compile and come out of it, and how each came to be."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from bot.report.prose import base_name
+
+if TYPE_CHECKING:
+    pass
+
+
+BYTECODE_MAGIC = b"ML\xefR"
+
+
+@dataclass(frozen=True)
+class Download:
+    url: str
+    is_packed: bool = False  # the address gives an archive, which has the file somewhere inside
+
+
+@dataclass(frozen=True)
+class Output:
+    """What a tool of some build wrote for another file."""
+
+    source: "File"
+    build: str  # its version
+    tool: str
+    flags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Another file, as UTF-8, with a pattern replaced throughout. Single lines may differ besides."""
+
+    source: "File"
+    pattern: str = ""
+    replacement: str = ""
+
+
+Origin = Download | Output | Edit
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes = field(repr=False)
+    origin: Origin | None = field(default=None, compare=False, repr=False)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+    @property
+    def is_bytecode(self) -> bool:
+        return self.content.startswith(BYTECODE_MAGIC)
+
+    @property
+    def safe_name(self) -> str:
+        return safe_name(self.name)
+
+
+def safe_name(path: str) -> str:
+    """A file's name with nothing in it that a shell, a flag parser or a file system would act on."""
+    name = re.sub(r"[^A-Za-z0-9_.-]", "_", base_name(path))[-100:].lstrip(".-")
+    return name or "input.mlir"
+
+
+# It compiles on every build.
+KNOWN_GOOD = File(
+    "known_good.mlir",
+    b"""func.func @double(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %sum = arith.addf %x, %x : tensor<4xf32>
+  return %sum : tensor<4xf32>
+}
+""",
+)

@@ -1,0 +1,386 @@
+"""Finds compiler commands in scripts, terminal sessions, logs, sentences and Python."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import compress, count, islice, product, repeat
+
+from bot.diagnosis.compiler_log import is_diagnostic
+from bot.diagnosis.phrases import backend_named
+from bot.report import shell_words as shell
+from bot.report.limits import MAX_OF_A_KIND
+from bot.report.passages import Passage
+from bot.report.prose import Claim, base_name, claim_about, claim_in
+from bot.report.shell_words import UNKNOWN
+from bot.resources import read_table
+
+PIPE = "|"  # as the name of an input or output
+
+_INPUT = re.compile(r"\.(?:mlir|mlirbc|txt|onnx|ir|bc|tosa|linalg|mhlo|stablehlo|tempfile)$")
+_FLAG = re.compile(r"--?[A-Za-z][\w.-]*(?:=|$)")
+
+EXPLICIT_PREFIX = "// iree-triage:"
+MAX_VARIANTS = MAX_OF_A_KIND + 1  # of one line: one more than are kept, so that the report knows of any left out
+
+TOOL = re.compile(
+    r"(?:(?<![\w-])(?P<name>iree-compile|iree-opt|iree-import-onnx|iree-translate|iree-run-mlir|ireec)(?:\.exe)?"
+    r"|\$\{?(?P<variable>[A-Za-z_]\w{0,60})\??\}?)(?P<quote>['\"]?)(?=[\s,]|$)"
+)
+RUNNER = re.compile(r"(?<![\w-])(iree-(?:(?:run|check|benchmark)-module|run-mlir))(?:\.exe)?['\"]?(?=[\s,]|$)")
+_RUN = re.compile(r"(?<!\s)\s*+(?://|#|;) ?RUN: ?")
+_CONTINUED = re.compile(r"(?:\\|(?<=\s)[\^`])$")
+_SECOND_PROMPT = re.compile(r"^\s*(?:More\? ?|>>? |\.\.\. )")
+_RUNS_ON = re.compile(r"""['"]?--?[A-Za-z]|\| ?\S{0,200}iree-|\S+\.mlir(?:bc)?(?: +-\S.*| *\\?)$""")
+_ASSIGNMENT = re.compile(r"^(?:\$ )?(?:(?:export|declare(?: -\w)?|local|readonly) )?[A-Za-z_]\w*\+?=")
+_WINDOWS_ASSIGNMENT = re.compile(r"(?:set \"?|\$(?:env:)?)([A-Za-z_]\w*) ?= ?@?(.*)", re.IGNORECASE)
+_LOOP = re.compile(r"for (\w+) in ([^;]+)")
+_SETS_A_VARIABLE = re.compile(f"{_ASSIGNMENT.pattern}|(?i:{_WINDOWS_ASSIGNMENT.pattern})|{_LOOP.pattern}")
+_PIPED_FROM = re.compile(r"(?<![^\s/\\])[^\s/\\]+\.mlir(?:bc)?\b")
+LOOSE_FLAG = re.compile(r"""(?<![\w-])--?(?:iree|compile)-[\w-]+(?:=(?:'[^'\n]*'|"[^"\n]*"|[^\s`"']+))?""")
+_ALTERNATIVES = re.compile(r"=[{<\[]([\w-]{1,40}(?:[,|][\w-]{1,40}){1,9})[}>\]](?= |$)")
+_ENDS_IN_A_PIPE = re.compile(r"(?<!\|)\| *+\S{0,300}+$")
+_SENTENCE_END = re.compile(r"\. +[A-Z(]")
+_TOOL_NAMES = ("iree-compile", "iree-opt", "iree-import-onnx")
+
+MAX_CALL = 4000
+MAX_ADDITIONS = 8
+MAX_LOOKUPS = 60  # of names, in one passage: lists of names of lists would multiply them
+
+_CALL = re.compile(r"compile_(?<!\wcompile_)(?:str|file)(?=\()")  # a leading literal is found quickly
+_FLAG_OF_KEYWORD = {"target_backends": "--iree-hal-target-backends", "input_type": "--iree-input-type"}
+
+
+@dataclass(frozen=True)
+class Command:
+    tool: str  # iree-compile, iree-opt or iree-import-onnx
+    flags: tuple[str, ...]  # each one word, as --name or --name=value
+    passage: Passage
+    position: tuple[int, int]  # passage, line
+    input_name: str = ""
+    output_name: str = ""
+    response_files: tuple[str, ...] = ()
+    unreadable: tuple[str, ...] = ()  # flags whose value the issue does not give
+    claim: Claim = Claim.NOTHING
+    is_guess: bool = False  # put together from flags that the issue names here and there
+    prelude: tuple[tuple[str, ...], ...] = ()  # the flags of each iree-opt step that feeds it
+    is_in_ir: bool = False  # written as a comment in a piece of IR, and so meant for that alone
+    is_explicit: bool = False  # given in the form that wins over guessing
+    is_cut: bool = False  # it was longer than a command may be
+
+
+@dataclass
+class Arguments:
+    flags: list[str]
+    unreadable: list[str]
+    response_files: list[str]
+    input_name: str = ""
+    output_name: str = ""
+
+
+def read_arguments(words: Sequence[str], in_prose: bool = False) -> Arguments:
+    """In prose, a command ends in punctuation and has ordinary words between its flags."""
+    words = [_without_punctuation(word) if in_prose else word.strip() for word in words]
+    read, index = Arguments([], [], []), 0
+    while index < len(words):
+        word, index = re.sub(r"^--Xcompiler,-*", "--", words[index]), index + 1
+        if _FLAG.match(word):
+            name, equals, value = word.lstrip("-").partition("=")
+            following = words[index] if index < len(words) else "-"
+            if not value and not following.startswith("-") and (equals or _takes_value(name, following)):
+                equals, value, index = "=", following, index + 1
+            _add_flag(read, name, equals + value)
+        elif word.startswith("@") and len(word) > 1:
+            read.response_files.append(base_name(word[1:]))
+        elif _INPUT.search(word) and not read.input_name and UNKNOWN not in base_name(word):
+            read.input_name = base_name(word)
+    return read
+
+
+def is_known_flag(word: str) -> bool:
+    return word.lstrip("-").partition("=")[0] in _kinds()
+
+
+def _add_flag(read: Arguments, name: str, value: str) -> None:
+    if name == "o":
+        read.output_name = base_name(value[1:])
+    elif UNKNOWN in base_name(value) or value == "=...":
+        read.unreadable.append(f"--{name}{value}".replace(UNKNOWN, "..."))
+    else:
+        read.flags.append(f"--{name}{value}".replace(UNKNOWN, "."))
+
+
+def _takes_value(name: str, following: str) -> bool:
+    if name in _kinds():
+        return _kinds()[name] == "value"
+    return name in ("o", "pass-pipeline", "opset-version", "debug-only") or following.isdigit()
+
+
+def _without_punctuation(word: str) -> str:
+    word = word.strip("`*'\"").lstrip("(").rstrip(",;:!?`*'\"")
+    word = word if word.endswith("...") else word.rstrip(".`")
+    return word[:-1].rstrip("`") if word.endswith(")") and "(" not in word else word
+
+
+@cache
+def _kinds() -> dict[str, str]:
+    return {name: kind for name, kind, *_ in read_table("flag_history.tsv")}
+
+
+@dataclass
+class Session:
+    """What a shell would remember from one passage of an issue to the next."""
+
+    variables: dict[str, list[str]] = field(default_factory=dict)
+    loops: dict[str, list[str]] = field(default_factory=dict)
+
+
+def find_commands(passage: Passage, order: int, session: Session) -> Iterator[Command]:
+    lines = passage.text.split("\n")
+    holds_ir = "func" in passage.text
+    for number, line in logical_lines(lines):
+        remember(line, session)
+        if "iree" not in line and "$" not in line:
+            continue
+        for variant, variables in variants(line, session):
+            for tool, words, piped, output in _invocations(variant, variables, passage.is_code):
+                read = read_arguments(words, in_prose=not passage.is_code)
+                is_explicit = line.startswith(EXPLICIT_PREFIX) and passage.is_trusted
+                if read.flags or read.input_name or read.response_files or read.unreadable or is_explicit:
+                    yield Command(
+                        tool,
+                        tuple(read.flags),
+                        passage,
+                        (order, number),
+                        read.input_name or piped,
+                        PIPE if output == PIPE else read.output_name or output,
+                        tuple(read.response_files),
+                        tuple(read.unreadable),
+                        _claim(passage, lines, number, line),
+                        is_in_ir=is_explicit or (holds_ir and lines[number].lstrip().startswith("//")),
+                        is_explicit=is_explicit,
+                        is_cut=len(words) >= shell.MAX_WORDS - 1 or len(line) >= shell.MAX_LINE,
+                    )
+
+
+def variants(line: str, session: Session) -> list[tuple[str, shell.Variables]]:
+    """A line stands for several commands when it uses a loop's variable, or lists values as in {a,b}."""
+    loops = {name: values for name, values in session.loops.items() if f"${name}" in line or f"${{{name}}}" in line}
+    if loops:
+        rounds = (zip(loops, values, strict=True) for values in islice(product(*loops.values()), MAX_VARIANTS))
+        return [(line, session.variables | {name: [value] for name, value in bound}) for bound in rounds]
+    if listed := _ALTERNATIVES.search(line):
+        values = re.split("[,|]", listed[1])[:MAX_VARIANTS]
+        return [(line.replace(listed[0], f"={value}", 1), session.variables) for value in values]
+    return [(line, session.variables)]
+
+
+def find_loose_flags(passage: Passage, commands: Sequence[Command]) -> tuple[str, ...]:
+    """Flags that a passage names outside any of its commands."""
+    if "-iree-" not in passage.text and "-compile-" not in passage.text:
+        return ()
+    taken = {flag.partition("=")[0] for c in commands if c.passage is passage for flag in (*c.flags, *c.unreadable)}
+    lines = (
+        line for line in passage.text.split("\n") if ("-iree-" in line or "-compile-" in line) and not _is_output(line)
+    )
+    found = (flag for line in lines for flag in LOOSE_FLAG.findall(line[: shell.MAX_LINE]))
+    words = [re.sub("['\"]", "", flag) for flag in islice(found, shell.MAX_WORDS)]
+    flags = read_arguments(words, in_prose=True).flags
+    return tuple(dict.fromkeys(flag for flag in flags if flag.partition("=")[0] not in taken and "$" not in flag))
+
+
+def _is_output(line: str) -> bool:
+    # A sentence may end in "this error:".
+    return (is_diagnostic(line) and not line.rstrip().endswith("error:")) or "cpu=..." in line or "features=..." in line
+
+
+def logical_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Those that may be a command or set a variable, each with its continuations and the number of its first line."""
+    index = 0
+    for start in compress(count(), map(_may_matter, lines)):
+        if start < index:
+            continue
+        index, parts = start, [_RUN.sub("", lines[start], count=1).strip()]
+        is_command = _names_a_tool(parts[0])
+        opener = _unclosed(parts[0])
+        index += 1
+        while index < len(lines) and len(parts) < shell.MAX_WORDS:
+            following = _SECOND_PROMPT.sub("", _RUN.sub("", lines[index], count=1)).strip()
+            if _CONTINUED.search(parts[-1][-2:]):
+                if following:
+                    parts[-1] = parts[-1][:-1]
+            elif opener and (len(parts) == 1 or opener not in parts[-1]):
+                following = following.partition(" #")[0] if not following.startswith("#") else ""
+            elif is_command and _is_broken_in_a_flag(parts[-1], following):
+                parts[-1], following = parts[-1] + following, ""
+            elif not (is_command and (_RUNS_ON.match(following[:2000]) or parts[-1].endswith((" -o", " |")))):
+                break
+            parts += [following] * bool(following)
+            is_command = is_command or _names_a_tool(following)
+            index += 1
+        # A backslash before a space is a continuation whose line break was lost in pasting.
+        yield start, " ".join(parts)[: shell.MAX_LINE].replace(" \\ ", " ")
+
+
+def _may_matter(line: str) -> bool:
+    """Most lines of IR and of logs do not, and need no closer look."""
+    if "iree" in line or "$" in line or "RUN:" in line:
+        return True
+    line = line.strip()
+    if line.endswith(("\\", "^", "`")):
+        return line != "^"
+    return ("=" in line or "for " in line) and _SETS_A_VARIABLE.match(line) is not None
+
+
+def _names_a_tool(line: str) -> bool:
+    return "iree" in line and (TOOL.search(line, 0, 2000) or RUNNER.search(line, 0, 2000)) is not None
+
+
+def _is_broken_in_a_flag(line: str, following: str) -> bool:
+    last, first = line[-200:].rpartition(" ")[2], following[:200].partition(" ")[0]
+    if not last.startswith("-") or not first or is_diagnostic(following):
+        return False
+    return last.endswith("=") or (not is_known_flag(last) and is_known_flag(last + first))
+
+
+def _unclosed(line: str) -> str:
+    """The mark that will close an array, list or quotation which the line opens and which can hold flags."""
+    if _ASSIGNMENT.match(line) or "iree" in line[:2000]:
+        for opening, closing in ("()", "[]"):
+            if line.count(opening) > line.count(closing) and re.search(r"=\(|pipeline=|\[.{0,80}iree-", line[:2000]):
+                return closing
+        if line.count('"') == 1 and '="' in line:
+            return '"'
+    return ""
+
+
+def remember(line: str, session: Session) -> None:
+    if len(session.variables) > 200:
+        return
+    if _ASSIGNMENT.match(line):
+        session.variables |= shell.read_assignments(line.removeprefix("$ "), session.variables)
+    elif assignment := _WINDOWS_ASSIGNMENT.match(line):
+        session.variables[assignment[1]] = re.findall(r"[^\s\"',()]+", assignment[2])
+    elif len(session.loops) < 20 and (loop := _LOOP.match(line)):
+        session.loops[loop[1]] = [value.strip("'\"") for value in loop[2].split()[:MAX_VARIANTS]] or [""]
+
+
+def _invocations(line: str, variables: shell.Variables, is_code: bool) -> Iterator[tuple[str, list[str], str, str]]:
+    """For each tool on the line: its name, its words, and the files on its standard input and output."""
+    tools = [(found, tool) for found in TOOL.finditer(line) if (tool := _tool(found, variables))][:MAX_VARIANTS]
+    if tools and is_diagnostic(line[: tools[0][0].start()] + " "):
+        return
+    is_fed = False
+    for index, (found, tool) in enumerate(tools):
+        rest = line[found.end() : tools[index + 1][0].start() if index + 1 < len(tools) else None]
+        if not is_code:
+            rest = RUNNER.split(_SENTENCE_END.split(rest, maxsplit=1)[0], maxsplit=1)[0]
+        if rest.startswith(",") and found["quote"]:  # a Python list
+            yield tool, [one or other for one, other in re.findall(r"'([^']*)'|\"([^\"]*)\"", _list_body(rest))], "", ""
+            continue
+        command = shell.read_command(f"tool {rest}", variables)
+        piped = _PIPED_FROM.search(line[: found.start()][-1000:].rpartition("|")[0].rpartition("|")[2])
+        words = command.words[1:]
+        if found["name"] == "iree-run-mlir":
+            words = _for_the_compiler(words)
+        stdin = PIPE if is_fed else base_name(command.stdin) or (piped[0] if piped else "")
+        is_fed = tool == "iree-opt" and index + 1 < len(tools) and _ENDS_IN_A_PIPE.search(rest[-300:]) is not None
+        yield tool, words, stdin, PIPE if is_fed else base_name(command.stdout)
+
+
+def _for_the_compiler(words: Sequence[str]) -> list[str]:
+    """Those of iree-run-mlir's words. Where none picks a target, its device does."""
+    given = (word.removeprefix("--Xcompiler=") for word in words)
+    ours = [word for word in given if "iree-" in word or word.endswith(".mlir")]
+    devices = (word.partition("=")[2].partition(":")[0] for word in words if word.startswith("--device="))
+    backend = next((backend_named(device) or "llvm-cpu" for device in devices), "")
+    has_a_target = any("iree-hal-target-" in word for word in ours)
+    return ours + [f"--iree-hal-target-backends={backend}"] * (bool(backend and ours) and not has_a_target)
+
+
+def _list_body(text: str) -> str:
+    closing = re.search(r"""['"\s\w],?\](?!['"]\s*,)""", text)
+    return text[: closing.end()] if closing else text
+
+
+def _tool(found: re.Match[str], variables: shell.Variables) -> str:
+    if found["name"]:
+        return found["name"] if found["name"] in _TOOL_NAMES else "iree-compile"
+    named = " ".join(variables.get(found["variable"], [found["variable"].lower().replace("_", "-")]))
+    return next((tool for tool in _TOOL_NAMES if named.removesuffix(".exe").endswith(tool)), "")
+
+
+def _claim(passage: Passage, lines: Sequence[str], number: int, line: str) -> Claim:
+    if not passage.is_code:
+        return claim_about("\n".join(lines[max(0, number - 2) : number]))
+    above = lines[number - 1].strip() if number else ""
+    remark = line.partition(" # ")[2] or (above if above.startswith(("#", "//", "REM ")) else "")
+    if (claim := claim_in(remark[:400])) is not Claim.NOTHING:
+        return claim
+    return claim_about(passage.before, passage.after if len(lines) < 12 else "") if number < 2 else Claim.NOTHING
+
+
+def find_python_calls(passage: Passage, order: int) -> Iterator[Command]:
+    script = repeat(passage.text, MAX_LOOKUPS)
+    for found in islice(_CALL.finditer(passage.text), MAX_OF_A_KIND + 1):
+        call = _expression(passage.text, found.start())
+        if not isinstance(call, ast.Call):
+            continue
+        words = []
+        for keyword in call.keywords:
+            values = _strings(keyword.value, script) if keyword.arg in ("extra_args", *_FLAG_OF_KEYWORD) else []
+            if keyword.arg == "extra_args":
+                words += values
+            elif keyword.arg in _FLAG_OF_KEYWORD and values:
+                words.append(f"{_FLAG_OF_KEYWORD[keyword.arg]}={','.join(values).lower()}")
+        files = _strings(call.args[0], script) if call.args and found[0] == "compile_file" else []
+        if flags := read_arguments(words).flags:
+            position = (order, passage.text.count("\n", 0, found.start()))
+            yield Command("iree-compile", tuple(flags), passage, position, base_name(files[0]) if files else "")
+
+
+def _expression(text: str, start: int) -> ast.expr | None:
+    """The Python expression that starts there. It is parsed, never evaluated."""
+    source, depth = re.sub(r"(?m)^(?:\.\.\.|>>>) ", "", text[start : start + MAX_CALL]), 0
+    for end, character in enumerate(source, 1):
+        depth += (character in "([") - (character in ")]")
+        if depth <= 0 and character in ")]\n":
+            with warnings.catch_warnings(action="ignore"):
+                try:
+                    return ast.parse(source[:end].strip(), mode="eval").body
+                except (SyntaxError, ValueError, RecursionError, MemoryError):
+                    return None
+    return None
+
+
+def _strings(node: ast.expr | None, script: Iterator[str], depth: int = 0) -> list[str]:
+    """`script` gives its text once for each name that may still be looked up."""
+    match node:
+        case _ if depth > 3:
+            return []
+        case ast.Constant(value=str(value)):
+            return [value]
+        case ast.List(elts=items) | ast.Tuple(elts=items):
+            return [value for item in items[:50] for value in _strings(item, script, depth + 1)]
+        case ast.BinOp(left=ast.List() | ast.Name() as left, right=right):
+            return _strings(left, script, depth + 1) + _strings(right, script, depth + 1)
+        case ast.Attribute(attr="DEFAULT_TESTING_BACKENDS"):
+            return ["llvm-cpu"]
+        case ast.Attribute(attr=member) if member.isupper():  # InputType.STABLEHLO
+            return [member]
+        case ast.Starred(value=inner) | ast.Call(func=ast.Name(id="list"), args=[inner]):
+            return _strings(inner, script, depth + 1)
+        case ast.Name(id=name):
+            return [value for part in _put_into(name, next(script, "")) for value in _strings(part, script, depth + 1)]
+    return []
+
+
+def _put_into(name: str, text: str) -> Iterator[ast.expr | None]:
+    """What a script first assigns to a name, and all that it adds to it."""
+    text = text[:100_000]
+    if assigned := re.search(rf"(?m)^ {{0,16}}{name}(?:: [\w\[\]]{{1,20}})? ?= ?", text):
+        yield _expression(text, assigned.end())
+    additions = re.finditer(rf"(?m)^ {{0,16}}{name}(?: ?\+= ?|\.(?:append|extend|insert)(?=\())", text)
+    yield from (_expression(text, added.end()) for added in islice(additions, MAX_ADDITIONS))

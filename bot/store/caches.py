@@ -1,0 +1,82 @@
+"""What need not be done twice: finished runs, and copies of what issues link to."""
+
+import hashlib
+import uuid
+import zlib
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlalchemy import Engine, select, update
+
+from bot.store.database import prune_oldest, upsert
+from bot.store.named_values import NamedValues
+from bot.store.tables import downloads, results
+
+
+@dataclass(frozen=True)
+class StoredResult:
+    exit_code: int
+    seconds: float
+    log: str
+
+
+@dataclass(frozen=True)
+class Results:
+    engine: Engine
+    issue: str = ""  # that on whose behalf it is used, with which its rows are erased
+
+    def get(self, key: str) -> StoredResult | None:
+        with self.engine.connect() as connection:
+            row = connection.execute(select(results).where(results.c.key == key)).first()
+        if row and self.issue and not row.issue:
+            with self.engine.begin() as connection:
+                connection.execute(update(results).filter_by(key=key).values(issue=self.issue))
+        return StoredResult(row.exit_code, row.seconds, zlib.decompress(row.log).decode()) if row else None
+
+    def put(self, key: str, result: StoredResult) -> None:
+        log = zlib.compress(result.log.encode())
+        row = {"exit_code": result.exit_code, "seconds": result.seconds, "log": log, "size": len(log) + len(key)}
+        with self.engine.begin() as connection:
+            upsert(connection, results, row | {"key": key, "issue": self.issue, "stored_at": datetime.now(UTC)})
+
+    def edition(self, build: str) -> tuple[str, ...]:
+        """What the keys of a build's results must be made with. Nothing, until they have been dropped."""
+        return tuple(filter(None, [NamedValues(self.engine).text(f"results of {build}")]))
+
+    def drop(self, build: str) -> tuple[str, ...]:
+        """Begin a new edition, since a key does not tell whose it is. The old rows are pruned in their turn."""
+        NamedValues(self.engine).set(f"results of {build}", text=uuid.uuid4().hex)
+        return self.edition(build)
+
+    def prune(self, max_bytes: int) -> None:
+        prune_oldest(self.engine, results, max_bytes)
+
+
+@dataclass(frozen=True)
+class Downloads:
+    engine: Engine
+    issue: str = ""  # that on whose behalf it is used, with which its rows are erased
+
+    def get(self, url: str) -> bytes | None:
+        this = downloads.c.key == key_of(url)
+        with self.engine.begin() as connection:
+            # What a sweep still reads is the last to be pruned.
+            connection.execute(update(downloads).where(this).values(stored_at=datetime.now(UTC)))
+            if self.issue:
+                is_unowned = downloads.c.issue.is_(None) | (downloads.c.issue == "")
+                connection.execute(update(downloads).where(this, is_unowned).values(issue=self.issue))
+            content = connection.scalar(select(downloads.c.content).where(this))
+        return None if content is None else zlib.decompress(content)
+
+    def put(self, url: str, content: bytes) -> None:
+        packed = zlib.compress(content, level=1)
+        row = {"key": key_of(url), "size": len(packed), "stored_at": datetime.now(UTC), "content": packed}
+        with self.engine.begin() as connection:
+            upsert(connection, downloads, row | {"issue": self.issue})
+
+    def prune(self, max_bytes: int) -> None:
+        prune_oldest(self.engine, downloads, max_bytes)
+
+
+def key_of(url: str) -> str:
+    return hashlib.sha256(url.encode()).hexdigest()

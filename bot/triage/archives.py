@@ -1,0 +1,140 @@
+"""Unpacks archives in memory. A member's path is only ever a name, and nothing is written to disk."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from enum import Enum
+from typing import IO, Any
+
+from bot.model.files import File
+from bot.report.prose import base_name
+from bot.settings import MB
+
+MAX_MEMBERS = 2000
+MAX_DEPTH = 3
+
+_COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+# Weights and build products can be most of an archive, and are never compiled.
+_CLUTTER = re.compile(
+    r"(?:^|/)(?:__MACOSX|\.git|__pycache__|\.?venv)/|(?:^|/)\._|\.DS_Store$"
+    r"|\.(?:vmfb|npz|so|o|png|jpe?g|pt|pth|pb|tflite|safetensors|gguf|pyc|tracy)$"
+)
+_DAMAGED = (
+    OSError,
+    EOFError,
+    ValueError,
+    RuntimeError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+)
+
+
+class Why(Enum):
+    DEAD = "the link is dead"
+    EMPTY = "it is empty, or only a pointer to Git LFS"
+    UNLISTED = "files are not fetched from that host"
+    TOO_LARGE = "it passes a limit"
+    UNREADABLE = "it is damaged or encrypted"
+    FOR_NOW = "it could not be fetched just now"
+    UNCLEAR = "it fits several of the gist's files"
+
+
+class NoFile(Exception):
+    def __init__(self, why: Why, limit: str = "") -> None:
+        self.why = why
+        super().__init__(f"it passes {limit}" if limit else why.value)
+
+
+class Unpacker:
+    """Holds one issue's allowance, so that many archives, or nested ones, cannot multiply it."""
+
+    def __init__(self, megabytes: float, with_arrays: bool = False) -> None:
+        self._with_arrays = with_arrays
+        self._megabytes = megabytes
+        self._room = int(megabytes * MB)
+        self._members = 0
+
+    def unpack(self, file: File, depth: int = 0) -> list[File]:
+        """An archive's files, or the file itself if it is none. The content decides, since names mislead."""
+        try:
+            members = self._members_of(file) if depth < MAX_DEPTH else None
+            return [file] if members is None else [one for member in members for one in self.unpack(member, depth + 1)]
+        except _DAMAGED:
+            raise NoFile(Why.UNREADABLE) from None
+
+    def members(self, archive: File) -> list[File]:
+        """Its files as they are, though they be archives too."""
+        return self.unpack(archive, MAX_DEPTH - 1)
+
+    def _members_of(self, file: File) -> Iterator[File] | None:
+        if file.content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            return self._zip(file)
+        if file.content[257:262] == b"ustar":
+            return self._tar(io.BytesIO(file.content))
+        opener = next((opener for magic, opener in _COMPRESSED.items() if file.content.startswith(magic)), None)
+        if opener is None:
+            return None
+        stream = opener(io.BytesIO(file.content))
+        is_tar = stream.read(262)[257:] == b"ustar"
+        stream.seek(0)
+        return self._tar(stream) if is_tar else iter([self._read(re.sub(r"\.(?:gz|bz2|xz)$", "", file.name), stream)])
+
+    def _zip(self, file: File) -> Iterator[File]:
+        with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+            for member in archive.infolist():
+                # Python 3.11's is_dir() fails on an empty name.
+                if self._wanted(member.filename) and not member.filename.endswith("/"):
+                    # zipfile inflates these two without bound, whatever size is asked for.
+                    if member.compress_type in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA):
+                        raise NoFile(Why.UNREADABLE)
+                    yield self._read(member.filename, archive.open(member))
+
+    def _tar(self, stream: IO[bytes]) -> Iterator[File]:
+        with tarfile.open(fileobj=_Metered(stream, self), mode="r|", bufsize=MB) as archive:
+            for member in archive:
+                is_plain = self._wanted(member.name) and member.isfile() and not member.issparse()
+                if is_plain and (content := archive.extractfile(member)):
+                    yield self._read(member.name, content, metered=True)
+
+    def _wanted(self, path: str) -> bool:
+        self._members += 1
+        if self._members > MAX_MEMBERS:
+            raise NoFile(Why.TOO_LARGE, f"the limit of {MAX_MEMBERS} files in archives")
+        return not _CLUTTER.search(path.replace("\\", "/")) and (self._with_arrays or not path.endswith(".npy"))
+
+    def _read(self, path: str, stream: IO[bytes], metered: bool = False) -> File:
+        content = io.BytesIO()
+        while chunk := stream.read(MB):
+            self.spend(0 if metered else len(chunk))
+            content.write(chunk)
+        return File(base_name(path), content.getvalue())
+
+    def spend(self, size: int) -> None:
+        self._room -= size
+        if self._room < 0:
+            raise NoFile(Why.TOO_LARGE, f"the limit of {self._megabytes:g} MB unpacked")
+
+
+class _Metered(io.RawIOBase):
+    """Counts all that tarfile reads: skipped members and headers can be bombs as well."""
+
+    def __init__(self, stream: IO[bytes], unpacker: Unpacker) -> None:
+        self._stream = stream
+        self._unpacker = unpacker
+
+    def read(self, size: int = -1) -> bytes:
+        chunk = self._stream.read(min(size, MB) if size >= 0 else MB)
+        self._unpacker.spend(len(chunk))
+        return chunk

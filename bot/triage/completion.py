@@ -1,0 +1,144 @@
+"""Makes a reporter's flags runnable here: a target if they name none, their CPU for `host`, their weights."""
+
+import platform
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from bot.builds.flag_translation import BACKENDS, DEVICE, LOCAL_BACKENDS, spellings
+from bot.builds.flags import join_flag, split_flag, value_of
+from bot.diagnosis.phrases import GPUS, backend_in, backend_in_log, is_error_of_kind
+from bot.model.files import File
+from bot.note import Note, listing, note
+from bot.report.prose import Claim
+from bot.report.report import Report
+from bot.report.variations import ANY_GPU
+from bot.resources import read_toml
+
+ZERO_FILL = "--iree-util-zero-fill-elided-attrs"
+RUN_REPRODUCER = "--run-reproducer"
+CPU, FEATURES, TRIPLE = (f"iree-llvmcpu-target-{part}" for part in ("cpu", "cpu-features", "triple"))
+
+_CHIPS = {"rocm": re.compile(r"\bgfx\d{2,3}[\da]\b"), "cuda": re.compile(r"\bsm_\d{2,3}\b")}
+_ARM_ONLY = re.compile(r"\+(?:sve|sme|neon|dotprod|i8mm|fullfp16)|^(?:apple|cortex|neoverse)-")
+
+
+@dataclass
+class Completion:
+    flags: list[str]
+    changes: list[Note] = field(default_factory=list)
+    foreign_host: bool = False
+    is_guess: bool = False  # no flag of the reporter's picks the target
+
+    def add(self, why: str, *flags: str) -> None:
+        self.flags += flags
+        self.changes.append(listing(why, flags))
+
+    def given(self, name: str) -> str | None:
+        return next(
+            (v for spelling in spellings(name) if (v := value_of(tuple(self.flags), spelling)) is not None), None
+        )
+
+    def remove(self, name: str) -> None:
+        self.flags = [flag for flag in self.flags if split_flag(flag)[0] not in spellings(name)]
+
+
+def complete(tool: str, flags: Sequence[str], input: File, report: Report) -> Completion:
+    completion = Completion(list(flags))
+    if tool == "iree-opt":
+        if is_crash_reproducer(input) and not any(_may_run_passes(flag) for flag in flags):
+            completion.add("Added {}, as the file holds its own pipeline.", RUN_REPRODUCER)
+        return completion
+    if not holds_its_target(input):
+        _add_target(completion, report)
+        _stand_in_for_host(completion, report)
+    about_weights = any(is_error_of_kind(failure.error, "missing_weights") for failure in report.failures)
+    if b"__elided__" in input.content and ZERO_FILL not in flags and not about_weights:
+        completion.add("Added {}, as the input's weights were left out.", ZERO_FILL)
+    return completion
+
+
+def is_crash_reproducer(input: File) -> bool:
+    return b"mlir_reproducer" in input.content
+
+
+def is_executable(input: File) -> bool:
+    """Whether the input is one dispatch on its own, as --iree-hal-dump-executable-sources-to writes it."""
+    return re.match(rb"(?:\s*(?://|#|!)[^\n]*\n)*+\s*hal\.executable ", input.content[:100_000]) is not None
+
+
+def names_a_target(flags: Sequence[str]) -> bool:
+    return any(split_flag(flag)[0] in (BACKENDS, DEVICE, "compile-mode") for flag in flags)
+
+
+def _may_run_passes(flag: str) -> bool:
+    return not flag.startswith(("--mlir-", "--split-input", "--verify", "--allow-"))
+
+
+def holds_its_target(input: File) -> bool:
+    return b"#hal.device.target<" in input.content or b"#hal.device.alias<" in input.content
+
+
+def retargeted(flags: Sequence[str], backend: str) -> tuple[str, ...]:
+    """The flags with another back end in place of the target that they pick."""
+    return *(flag for flag in flags if "-target" not in split_flag(flag)[0]), join_flag(BACKENDS, backend)
+
+
+def _add_target(completion: Completion, report: Report) -> None:
+    if not names_a_target(completion.flags):
+        backend, why = _likely_backend(completion.flags, report)
+        completion.add(f"No flag picks a target, so {{}} was used, {why}.", join_flag(BACKENDS, backend))
+        completion.is_guess = True
+    elif (completion.given(DEVICE) or "").startswith("local") and completion.given(LOCAL_BACKENDS) is None:
+        completion.add("Added {}, as the local device needs a back end.", join_flag(LOCAL_BACKENDS, "llvm-cpu"))
+    backend = backend_in(completion.flags)
+    # CUDA has a default GPU, which a command that names none was content with. ROCm has none.
+    if (backend == "rocm" or (backend == "cuda" and completion.is_guess)) and not completion.given(
+        f"iree-{backend}-target"
+    ):
+        texts = (report.issue.title, *(passage.text for passage in report.passages))
+        if chip := next(filter(None, map(_CHIPS[backend].search, texts)), None):
+            completion.add("Added {}, as the issue names that GPU.", join_flag(f"iree-{backend}-target", chip[0]))
+        elif backend == "rocm":
+            default = read_toml("flags.toml")["default_rocm_target"]
+            completion.add("The issue names no AMD GPU, so {} was used.", join_flag("iree-rocm-target", default))
+
+
+def _likely_backend(flags: Sequence[str], report: Report) -> tuple[str, str]:
+    if backend := next((failure.backend for failure in report.failures if failure.backend), ""):
+        return backend, "as the error names that back end"
+    if backend := backend_in(flags):
+        return backend, "as other flags are for that back end"
+    logs = " ".join(failure.log for failure in report.failures)
+    if backend := backend_in_log(logs):
+        return backend, "as the log comes from that back end"
+    named = [one for one in report.variations if one.backend and one.clause.passage.by_reporter]
+    # "CPU and Vulkan" names both, and the CPU is nearly always the one that works.
+    named.sort(key=lambda one: (one.claim is Claim.WORKS, one.backend in ("llvm-cpu", ANY_GPU), one.backend != ANY_GPU))
+    if named and named[0].claim is not Claim.WORKS:
+        if named[0].backend == ANY_GPU:
+            return GPUS[0], "as the issue speaks of a GPU"
+        return named[0].backend, "as the issue speaks of that back end"
+    if backend := backend_in_log(report.issue.title):
+        return backend, "as the title speaks of that back end"
+    return "llvm-cpu", "as the most common one"
+
+
+def _stand_in_for_host(completion: Completion, report: Report) -> None:
+    if backend_in(completion.flags) != "llvm-cpu" or completion.given(TRIPLE):
+        return
+    host, asked = report.host, {name: completion.given(name) or "" for name in (CPU, FEATURES)}
+    architecture = "aarch64" if any(map(_ARM_ONLY.search, asked.values())) else host.architecture
+    is_foreign = architecture not in ("", platform.machine())
+    if is_foreign:
+        why = "Added {}, as the command compiles for the reporter's own machine."
+        completion.add(why, join_flag(TRIPLE, f"{architecture}-unknown-linux-gnu"))
+    for name, theirs in ((CPU, host.cpu), (FEATURES, host.features)):
+        if asked[name] != "host" or not (theirs or is_foreign):
+            continue
+        completion.remove(name)
+        if theirs:
+            completion.add("Used {} from the log, as the reporter's host is not ours.", join_flag(name, theirs))
+        else:
+            completion.changes.append(note("Left out {}, as the log does not say which CPU that is.", f"--{name}=host"))
+            completion.foreign_host = True
