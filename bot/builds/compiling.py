@@ -11,10 +11,11 @@ from functools import cached_property
 from pathlib import Path
 
 from bot.builds.compiler import Compiler, Execution
-from bot.builds.flags import is_a, split_flag
+from bot.builds.flags import is_a
 from bot.diagnosis.compiler_log import read_failure
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.phrases import backend_in, is_error_of_kind
+from bot.flag import Flags
 from bot.model.build import Build
 from bot.model.files import File
 
@@ -167,7 +168,7 @@ def _run(
 
 def _lacks_output(invocation: Invocation, done: Execution) -> bool:
     """Whether the command asked for an output, a module or text, and got none."""
-    if any(is_a("listings", split_flag(flag)[0]) for flag in invocation.flags):
+    if any(is_a("listings", name) for name in Flags(invocation.flags).names):
         return False
     size = done.size_of(invocation.argv[-1])
     # iree-opt leaves its output empty where --verify-diagnostics finds just the errors that the input expects.
