@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from bot.github.sweep import sweep, sweep_target
-from bot.github.task import Kind, Task
+from bot.github.task import Task, TaskKind
 from bot.report.issue_files import read_issues
 from bot.store.verdicts import Verdicts
 from tests.support.direct import Direct
@@ -44,7 +44,7 @@ def tell(engine, bisecting, **settings):
         for name, issue in issues.items():
             # One was last seen when 3.0.0 was the newest build, so that the sweep has something to find.
             compiler = "3.0.0" if name == "sitofp" else "nightly"
-            bot.run([Task(Kind.ADOPT, REPOSITORY, issue.number, "demo", compiler=compiler)])
+            bot.run([Task(TaskKind.ADOPT, REPOSITORY, issue.number, "demo", compiler=compiler)])
             click.echo(f"#{issue.number} {bot.verdict(issue).status}: {issue.title}")
 
         say(bot, issues["wrong"], f"/triage command `{RIGHT_COMMAND}`")

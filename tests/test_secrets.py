@@ -11,7 +11,7 @@ from sqlalchemy import update
 
 from bot.secrets import file_without_secrets, without_secrets
 from bot.settings import Settings
-from bot.store.caches import Downloads, Results, StoredResult
+from bot.store.caches import Downloads, ResultCache, StoredResult
 from bot.store.database import open_database
 from bot.store.tables import history, verdicts
 from tests.support.direct import Direct
@@ -107,7 +107,7 @@ def test_an_upgrade_blanks_what_was_stored_before(github, widget, kind):
         direct, issue = Direct(github, engine), widget.open(*FAILING)
         direct.settle()
         for number in range(30):
-            Results(engine).put(str(number), StoredResult(1, 0, f"error: {TOKEN}"))
+            ResultCache(engine).put(str(number), StoredResult(1, 0, f"error: {TOKEN}"))
         Downloads(engine).put("https://example.invalid/log.txt", TOKEN.encode())
         with engine.begin() as connection:
             connection.execute(update(verdicts).values(title=f"It fails with {TOKEN}"))

@@ -1,7 +1,6 @@
 """The index of past issues as a cache. What it lacks is read from GitHub again, or found by GitHub's search."""
 
 import itertools
-import json
 import logging
 import re
 import shutil
@@ -14,7 +13,7 @@ from pathlib import Path
 from sqlalchemy import Engine
 
 from bot.errors import TriageError
-from bot.github.catch_up import OVERLAP
+from bot.github.catch_up import OVERLAP, github_time, index_pages
 from bot.github.visit import Bot
 from bot.github_api.client import GitHubError, NotFound, Unavailable
 from bot.github_api.repository import Repository
@@ -23,7 +22,7 @@ from bot.report.report import read_report
 from bot.settings import Settings
 from bot.store.database import open_database
 from bot.store.issue_index import History
-from bot.store.named_values import NamedValues
+from bot.store.marks import Marks
 from bot.store.throw_away import is_sound, keep_history
 from bot.triage.related import backfill, of_kind, terms_of
 
@@ -51,46 +50,50 @@ def throw_away_database(settings: Settings, history: Path | None) -> Iterator[tu
 
 
 def refresh_history(bot: Bot, name: str, pages: int, drops_missing: bool = False) -> None:
-    """Read up to `pages` pages of the repository's issues and its upstreams'. A triage can do without."""
+    """Read up to `pages` pages of the repository's issues and its upstreams'. A failure is only logged."""
     with bot.repository(name) as repository:
-        upstreams = repository.config()[0].upstreams
-    for one in dict.fromkeys((name, *upstreams)):
+        config, _ = repository.config()
+    for source in dict.fromkeys((name, *config.upstreams)):
         try:
-            about = bot.look_up(one, afresh=False)
-            if about is None or (about.private and one != name):
-                _forget_repository(bot.engine, one)
+            about = bot.look_up(source, afresh=False)
+            if about is None or (about.private and source != name):
+                _forget_repository(bot.engine, source)
                 continue
             with bot.account.reading(about.name) as repository:
                 was_indexed = is_indexed(bot.engine, about.name)
-                pages -= _read_changes(NamedValues(bot.engine), repository, pages)
+                pages -= _read_changes(bot.engine, repository, pages)
                 if drops_missing and was_indexed:
                     pages -= _drop_missing(bot.engine, repository, pages)
         except GitHubError as error:
-            log.warning(f"the history of {one} is not up to date: {error}")
+            log.warning(f"the history of {source} is not up to date: {error}")
             if not isinstance(error, Unavailable):
-                NamedValues(bot.engine).set(f"history next {one}")  # its cursor may have expired
+                Marks(bot.engine).history_cursor(source).set(None)  # it may have expired
 
 
 def is_indexed(engine: Engine, name: str) -> bool:
     """Whether the history has been read to its end, and so lacks none of the repository's issues."""
-    marks = NamedValues(engine)
-    return bool(marks.text(f"history since {name}")) and not marks.text(f"history next {name}")
+    marks = Marks(engine)
+    return bool(marks.history_complete_until(name).get()) and not marks.history_cursor(name).get()
 
 
-def _read_changes(marks: NamedValues, repository: Repository, pages: int) -> int:
-    """Newest first, so that a cold cache soon holds the likeliest duplicates. Returns the pages read."""
-    following, began, since = (f"history {mark} {repository.name}" for mark in ("next", "began", "since"))
-    if not (resume := marks.text(following)):
-        marks.set(began, text=f"{datetime.now(UTC) - OVERLAP:%Y-%m-%dT%H:%M:%SZ}")
-    changed = {"since": moment} if (moment := marks.text(since)) else {}
-    count = 0
-    for page in itertools.islice(repository.issue_pages(resume, state="all", direction="desc", **changed), pages):
-        backfill(marks.engine, map(issue_from_json, page.body), repository.about().private)
-        marks.set(following, text=page.next)
-        if not page.next:
-            marks.set(since, text=marks.text(began))
-        count += 1
-    return count
+def _read_changes(engine: Engine, repository: Repository, pages: int) -> int:
+    """Index the issues that changed since the last whole listing. Returns the number of pages read.
+
+    The newest come first, so that a cold cache soon holds the likeliest duplicates.
+    """
+    marks = Marks(engine)
+    cursor = marks.history_cursor(repository.name)
+    began = marks.history_listing_began(repository.name)
+    complete_until = marks.history_complete_until(repository.name)
+    if not cursor.get():
+        began.set(github_time(datetime.now(UTC) - OVERLAP))
+    filters = {"direction": "desc"}
+    if since := complete_until.get():
+        filters["since"] = since
+    pages_read = len(list(itertools.islice(index_pages(engine, repository, cursor, **filters), pages)))
+    if pages_read and not cursor.get():
+        complete_until.set(began.get())
+    return pages_read
 
 
 def _drop_missing(engine: Engine, repository: Repository, pages: int) -> int:
@@ -98,11 +101,12 @@ def _drop_missing(engine: Engine, repository: Repository, pages: int) -> int:
 
     A listing that is cut short goes on in the next run, as the marks keep its place and what it has yet to find.
     """
-    marks, history = NamedValues(engine), History(engine)
-    following, unseen = (f"history check {mark} {repository.name}" for mark in ("next", "unseen"))
-    resume = marks.text(following)
-    missing = set(json.loads(marks.text(unseen) or "[]")) if resume else history.numbers(repository.name)
-    marks.set(following)  # a cursor that has expired is not tried again
+    history = History(engine)
+    cursor = Marks(engine).deletion_check_cursor(repository.name)
+    unseen = Marks(engine).deletion_check_unseen(repository.name)
+    resume = cursor.get()
+    missing = set(unseen.get() or []) if resume else history.numbers(repository.name)
+    cursor.set(None)  # a cursor that has expired is not tried again
     count = 0
     for page in itertools.islice(repository.issue_pages(resume, state="all", direction="desc"), pages):
         missing -= {issue["number"] for issue in page.body}
@@ -110,15 +114,17 @@ def _drop_missing(engine: Engine, repository: Repository, pages: int) -> int:
     if count and not resume:
         for number in missing:
             history.forget(repository.name, number)
-    marks.set(unseen, text=json.dumps(sorted(missing)))
-    marks.set(following, text=resume)
+    unseen.set(sorted(missing))
+    cursor.set(resume)
     return count
 
 
 def _forget_repository(engine: Engine, name: str) -> None:
     History(engine).forget_repository(name)
-    for mark in ("next", "since", "check next"):
-        NamedValues(engine).set(f"history {mark} {name}")
+    marks = Marks(engine)
+    marks.history_cursor(name).set(None)
+    marks.history_complete_until(name).set(None)
+    marks.deletion_check_cursor(name).set(None)
 
 
 def _open(settings: Settings, history: Path | None) -> Engine:

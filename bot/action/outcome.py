@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from bot.errors import TriageError
-from bot.github.task import Kind, Task
+from bot.github.task import Task, TaskKind
 from bot.github_api.account import Account
 from bot.github_api.client import OverQuota
 from bot.github_api.repository import Json, Repository
@@ -48,9 +48,11 @@ class Budget:
     def _affords(self, task: Task) -> bool:
         if task.is_resumed:
             return True  # it only writes what it has found
-        if task.kind is Kind.RECHECK:
+        if task.kind is TaskKind.RECHECK:
             return spare_calls(self.repository) >= CALLS_AFTER_CHECKS + CALLS_TO_ANNOUNCE * self.changes_to_post()
-        needed = {Kind.ANNOUNCE: CALLS_TO_ANNOUNCE, Kind.BISECT: CALLS_TO_BISECT}.get(task.kind, CALLS_FOR_OTHER_TASKS)
+        needed = {TaskKind.ANNOUNCE: CALLS_TO_ANNOUNCE, TaskKind.BISECT: CALLS_TO_BISECT}.get(
+            task.kind, CALLS_FOR_OTHER_TASKS
+        )
         if spare_calls(self.repository) < needed:
             return False
         # The task before may have read IREE's repository, on a connection whose answers are not seen here.
@@ -103,7 +105,7 @@ def _words(text: str) -> int:
 
 
 @dataclass
-class Outcome:
+class ActionReport:
     lines: list[str] = field(default_factory=list)  # never issue text
     faults: list[str] = field(default_factory=list)
     status: str = ""  # the verdict, if this run reached one for its issue

@@ -5,13 +5,13 @@ import logging
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 from bot.errors import TriageError
-from bot.github.events import tasks_for_event
+from bot.github.catch_up import github_time, is_created_since, tasks_for_comment, tasks_for_opening
 from bot.github.sweep import WATCHED_AFTER_CLOSING
-from bot.github.task import Kind, Task
+from bot.github.task import Task, TaskKind
 from bot.github.task_runner import perform
 from bot.github.thread import Thread
 from bot.github.visit import Bot
@@ -35,40 +35,35 @@ log = logging.getLogger(__name__)
 
 def is_idle(account: Account, tasks: list[Task]) -> bool:
     """Whether the event is a mere remark on an issue where the bot has said nothing and owes nothing."""
-    if any(task.kind is not Kind.REFRESH or not task.comment_id for task in tasks):
+    if any(task.kind is not TaskKind.REFRESH or not task.comment_id for task in tasks):
         return False
     try:
         with account.repository(tasks[0].repository) as repository:
             thread = Thread.read(repository, tasks[0].number, account.login)
-            return not thread.own and not missed_tasks(repository, thread, tasks[0].delivery, account.settings)
+            return not thread.own and not cancelled_tasks(repository, thread, tasks[0].delivery, account.settings)
     except GitHubError:
         return False  # the full run knows which faults to wait out
 
 
-def missed_tasks(repository: Repository, thread: Thread, delivery: str, settings: Settings) -> list[Task]:
-    """GitHub lets one run wait for each issue and cancels the others, so a run also does what those would have."""
-    about: Json = {"repository": {"full_name": repository.name}, "issue": thread.record}
+def cancelled_tasks(repository: Repository, thread: Thread, delivery: str, settings: Settings) -> list[Task]:
+    """The tasks of this issue's recent events that are still undone.
+
+    GitHub lets one run wait for each issue and cancels the others, so a run also does what those would have.
+    """
+    since = datetime.now(UTC) - REACH
     tasks = []
-    if _is_recent(thread.record) and not thread.reports:
-        opened = about | {"action": "opened", "sender": thread.record.get("user")}
-        tasks += tasks_for_event("issues", opened, delivery, settings)
-    commands = []
-    for comment in filter(_is_recent, thread.comments):
-        own = tasks_of_comment(repository.name, thread.record["number"], comment, delivery, settings)
-        commands += [task for task in own if task.line]
-    unanswered = [task for task in commands if not thread.replies(task.reply_key)]
+    if is_created_since(thread.record, since) and not thread.reports:
+        tasks += tasks_for_opening(repository.name, thread.record, delivery, settings)
+    unanswered = []
+    for comment in thread.comments:
+        if is_created_since(comment, since):
+            for task in tasks_for_comment(repository.name, thread.record, comment, delivery, settings):
+                if task.kind is TaskKind.COMMAND and not thread.replies(task.reply_key):
+                    unanswered.append(task)
     author = thread.issue.author.lower()
     # A stranger's commands are never answered, and must not crowd out the others.
-    allowed = (task for task in unanswered[-5 * MAX_MISSED :] if _may_command(repository, task, author))
-    return tasks + list(allowed)[-MAX_MISSED:]
-
-
-def tasks_of_comment(repository: str, number: int, comment: Json, delivery: str, settings: Settings) -> list[Task]:
-    """Dated when it was written, so that a correction which is taken up late undoes no later word."""
-    about = {"repository": {"full_name": repository}, "issue": {"number": number}}
-    created = about | {"action": "created", "comment": comment, "sender": comment.get("user")}
-    at = datetime.fromisoformat(comment.get("updated_at") or comment["created_at"]).timestamp()
-    return [replace(task, created_at=at) for task in tasks_for_event("issue_comment", created, delivery, settings)]
+    allowed = [task for task in unanswered[-5 * MAX_MISSED :] if _may_command(repository, task, author)]
+    return tasks + allowed[-MAX_MISSED:]
 
 
 def issues_to_sweep(repository: Repository) -> list[int]:
@@ -111,15 +106,11 @@ def _is_queued(issue: Json, labels: set[str]) -> bool:
 
 
 def _ago(span: timedelta) -> str:
-    return f"{datetime.now(UTC) - span:%Y-%m-%dT%H:%M:%SZ}"
+    return github_time(datetime.now(UTC) - span)
 
 
 def _may_command(repository: Repository, task: Task, author: str) -> bool:
     return task.sender == author or repository.is_maintainer(task.sender)
-
-
-def _is_recent(record: Json) -> bool:
-    return datetime.now(UTC) - datetime.fromisoformat(record["created_at"]) < REACH
 
 
 @dataclass
@@ -159,5 +150,8 @@ class Listener:
         with self.bot.repository(search.repository) as repository:
             new = [comment for comment in repository.comments(search.number) if comment["id"] not in self.seen]
         self.seen.update(comment["id"] for comment in new)
-        issue, settings = (search.repository, search.number), self.bot.settings
-        return [task for comment in new for task in tasks_of_comment(*issue, comment, search.delivery, settings)]
+        issue = {"number": search.number}
+        tasks = []
+        for comment in new:
+            tasks += tasks_for_comment(search.repository, issue, comment, search.delivery, self.bot.settings)
+        return tasks

@@ -1,6 +1,5 @@
 """The Action's scheduled runs: the sweep, and the weekly report from the bot's comments."""
 
-import json
 import math
 import random
 from collections.abc import Iterator, Sequence
@@ -10,14 +9,15 @@ from datetime import UTC, datetime
 
 from bot.action.cached_compilers import count_needs
 from bot.action.cached_history import refresh_history, search_for_related, throw_away_database
-from bot.action.outcome import CALLS_FOR_OTHER_TASKS, Budget, Outcome, spare_calls
+from bot.action.outcome import CALLS_FOR_OTHER_TASKS, ActionReport, Budget, spare_calls
 from bot.action.pending import issues_in_queues, issues_to_sweep, lately_changed
 from bot.action.workflow import Workflow
 from bot.github.briefing import milestones_in, row_copy_in
+from bot.github.catch_up import github_time
 from bot.github.fix_checks import poll_task
 from bot.github.memo import memo_in
 from bot.github.sweep import sweep, sweep_target
-from bot.github.task import Kind, Priority, Task
+from bot.github.task import Priority, Task, TaskKind
 from bot.github.task_runner import perform_all
 from bot.github.thread import Thread
 from bot.github.visit import Bot
@@ -28,10 +28,10 @@ from bot.github_api.repository import Json, Repository
 from bot.model.status import Status
 from bot.settings import Settings
 from bot.store.ledgers import Milestone, Milestones
-from bot.store.listings import Listings, Record
-from bot.store.named_values import NamedValues
+from bot.store.listings import Fields, Listings
+from bot.store.marks import Marks
 from bot.store.sweeps import Sweeps
-from bot.store.verdicts import Verdict, Verdicts
+from bot.store.verdicts import VerdictRow, Verdicts
 
 MAX_READ = 700  # issues, at a call each
 WORKFLOW_LOGIN = "github-actions[bot]"
@@ -39,15 +39,14 @@ WORKFLOW_LOGIN = "github-actions[bot]"
 MAX_SWEPT = 250  # in one run, whose time is limited too
 MAX_OWED = 50
 MAX_HISTORY_PAGES, SHARE_FOR_HISTORY = 150, 0.25  # of the spare calls
-_FOLLOW_UPS = (Kind.INVESTIGATE, Kind.BISECT, Kind.WRITE_TEST)
-_NEXT, _OWED = "sweep starts at", "sweep owes"
+_FOLLOW_UPS = (TaskKind.INVESTIGATE, TaskKind.BISECT, TaskKind.WRITE_TEST)
 
 
 def summarise_the_week(settings: Settings, workflow: Workflow) -> None:
     workflow.summarise(as_markdown(report_from_comments(settings, workflow.repository, PERIOD), settings))
 
 
-def report_from_comments(settings: Settings, name: str, period: str) -> Record:
+def report_from_comments(settings: Settings, name: str, period: str) -> Fields:
     account, since = Account(settings), start_of(period, datetime.now(UTC))
     account.require_credentials()
     with throw_away_database(settings, None) as (_, engine), account.repository(name) as repository:
@@ -68,7 +67,7 @@ def _answered(repository: Repository, since: datetime) -> list[Json]:
     """Those in a queue: the open ones, and then the ones that were closed in the period."""
     config, _ = repository.config()
     statuses = [status for status in Status if status is not Status.NOT_APPLICABLE]
-    closed = issues_in_queues(repository, statuses, state="closed", since=f"{since:%Y-%m-%dT%H:%M:%SZ}")
+    closed = issues_in_queues(repository, statuses, state="closed", since=github_time(since))
     issues = [issue for issue in issues_in_queues(repository, statuses) + closed if issue.get("comments")]
     queues = {(config.queue_label(status) or "").casefold() for status in statuses}
     # One with no queue's label is there only in case it is in a queue that has none, and so comes last.
@@ -77,7 +76,7 @@ def _answered(repository: Repository, since: datetime) -> list[Json]:
 
 def _stored_in(
     repository: Repository, record: Json, logins: tuple[str, ...]
-) -> tuple[Verdict, list[tuple[Milestone, str, datetime]]] | None:
+) -> tuple[VerdictRow, list[tuple[Milestone, str, datetime]]] | None:
     try:
         comments = repository.comments(record["number"])
     except NotFound:
@@ -89,7 +88,7 @@ def _stored_in(
     comment, row = thread.reports[0], row_copy_in(state, findings, thread.issue.labels)
     edited = datetime.fromisoformat(comment.get("updated_at") or comment["created_at"])
     since = datetime.fromtimestamp(row.since, UTC) if row.since else edited
-    verdict = Verdict(
+    verdict = VerdictRow(
         repository.name,
         record["number"],
         thread.issue.title,
@@ -115,7 +114,7 @@ def _stored_in(
     return verdict, [*milestones_in(state, edited), *[(Milestone.REGRESSION, "", since)] * row.brief.is_regression]
 
 
-def sweep_repository(bot: Bot, name: str, release: bool, outcome: Outcome) -> None:
+def sweep_repository(bot: Bot, name: str, release: bool, outcome: ActionReport) -> None:
     with bot.repository(name) as repository:
         repository.about()  # its answer says how many calls are left
         if spare_calls(repository) <= 0:
@@ -132,25 +131,25 @@ class _Sweep:
     repository: Repository
     compiler: str
     release: bool
-    outcome: Outcome
+    outcome: ActionReport
     numbers: list[int] = field(default_factory=list)  # the issues of this run
     searched: set[int] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        self.marks = NamedValues(self.bot.engine)
+        self.marks = Marks(self.bot.engine)
         self.budget = Budget(self.repository, self._changes_to_post)
 
     def run(self) -> None:
         name, waiting = self.repository.name, self._in_turn(issues_to_sweep(self.repository))
         self.numbers = waiting[:MAX_SWEPT]
         issues = [(name, number) for number in self.numbers]
-        owed = json.loads(self.marks.text(_OWED) or "[]")
-        self._perform([Task(Kind(kind), name, number, "owed", Priority.UNASKED) for kind, number in owed])
+        owed = self.marks.deferred_follow_ups().get() or []
+        self._perform([Task(TaskKind(kind), name, number, "owed", Priority.UNASKED) for kind, number in owed])
         swept = sweep(self.bot, self.compiler, self._perform, self.release, issues, self._share_checked)
         self._perform([poll_task(self.bot)])
         if not swept.held:
-            self._perform([Task(Kind.REFRESH, name, number, "sweep") for number in self._unread()])
-        unfinished = self._put_off(Kind.RECHECK, Kind.ANNOUNCE)
+            self._perform([Task(TaskKind.REFRESH, name, number, "sweep") for number in self._unread()])
+        unfinished = self._put_off(TaskKind.RECHECK, TaskKind.ANNOUNCE)
         left = [number for number in self.numbers if number in unfinished] + waiting[MAX_SWEPT:]
         self._remember(waiting if swept.held else left)
 
@@ -170,7 +169,7 @@ class _Sweep:
         """Where the cache has lost the place, each compiler starts at another, so that no issue is always last."""
         if not numbers:
             return []
-        start = int(self.marks.text(_NEXT) or random.Random(self.compiler).choice(numbers))
+        start = self.marks.next_issue_to_sweep().get() or random.Random(self.compiler).choice(numbers)
         return sorted(numbers, key=lambda number: (number < start, number))
 
     def _unread(self) -> Iterator[int]:
@@ -188,9 +187,9 @@ class _Sweep:
 
     def _remember(self, left: list[int]) -> None:
         if left:
-            self.marks.set(_NEXT, text=str(left[0]))
+            self.marks.next_issue_to_sweep().set(left[0])
         owed = [(task.kind.value, task.number) for task in self.budget.put_off if task.kind in _FOLLOW_UPS]
-        self.marks.set(_OWED, text=json.dumps(owed[:MAX_OWED]))
+        self.marks.deferred_follow_ups().set(owed[:MAX_OWED])
 
     def _perform(self, tasks: Sequence[Task]) -> None:
         self.outcome.note_failures(perform_all(self.bot, tasks, during=self._during))
@@ -199,7 +198,7 @@ class _Sweep:
     def _during(self, task: Task) -> Iterator[None]:
         with self.budget.during(task):
             # These write the comment anew, with its related issues.
-            if task.kind in (Kind.ANNOUNCE, Kind.REFRESH, *_FOLLOW_UPS) and task.number not in self.searched:
+            if task.kind in (TaskKind.ANNOUNCE, TaskKind.REFRESH, *_FOLLOW_UPS) and task.number not in self.searched:
                 self.searched.add(task.number)
                 search_for_related(self.bot, task.repository, task.number)
             yield
@@ -212,7 +211,7 @@ class _Sweep:
         return changes if self.release else min(changes, self.bot.settings.triage_sweep_flips)
 
     def _checked(self) -> int:
-        return len(self.numbers) - len(self._put_off(Kind.RECHECK))
+        return len(self.numbers) - len(self._put_off(TaskKind.RECHECK))
 
-    def _put_off(self, *kinds: Kind) -> set[int]:
+    def _put_off(self, *kinds: TaskKind) -> set[int]:
         return {task.number for task in self.budget.put_off if task.kind in kinds}

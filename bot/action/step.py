@@ -6,15 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from bot.action.cached_history import refresh_history, search_for_related, throw_away_database
-from bot.action.outcome import Outcome, SweepAccount
-from bot.action.pending import Listener, is_idle, missed_tasks
+from bot.action.outcome import ActionReport, SweepAccount
+from bot.action.pending import Listener, cancelled_tasks, is_idle
 from bot.action.scheduled import sweep_repository
 from bot.action.workflow import Workflow
 from bot.errors import TriageError
 from bot.github.events import tasks_for_event
 from bot.github.publish import publish_state
 from bot.github.state_store import StateStore
-from bot.github.task import Kind, Priority, Task
+from bot.github.task import Priority, Task, TaskKind
 from bot.github.task_runner import perform_all
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
@@ -44,15 +44,15 @@ def calls_for_work(settings: Settings, workflow: Workflow) -> bool:
     return workflow.event in SWEEP_EVENTS or (bool(tasks) and not is_idle(account, tasks))
 
 
-def run_step(settings: Settings, workflow: Workflow, history: Path | None, release: bool) -> Outcome:
+def run_step(settings: Settings, workflow: Workflow, history: Path | None, release: bool) -> ActionReport:
     if not calls_for_work(settings, workflow):
-        return Outcome([NOTHING_TO_DO])
+        return ActionReport([NOTHING_TO_DO])
     settings = _serving_only(workflow.repository, settings)
-    outcome = Outcome()
+    outcome = ActionReport()
     tasks = tasks_for_event(workflow.event, workflow.payload, workflow.run, settings)
     with throw_away_database(settings, history) as (own, engine):
         bot = Bot(own, engine, Account(settings) if tasks else SweepAccount(settings), is_action=True)
-        if tasks and tasks[0].kind is Kind.PULL_REQUEST:
+        if tasks and tasks[0].kind is TaskKind.PULL_REQUEST:
             outcome.note_failures(perform_all(bot, tasks))
             outcome.lines.append("The issues that the pull request says it fixes were looked at.")
         elif tasks:
@@ -68,22 +68,22 @@ def _serving_only(repository: str, settings: Settings) -> Settings:
     return settings.model_copy(update={"triage_repositories": (repository,)})
 
 
-def _answer(bot: Bot, tasks: list[Task], outcome: Outcome) -> None:
+def _answer(bot: Bot, tasks: list[Task], outcome: ActionReport) -> None:
     first, listener = tasks[0], Listener(bot)
     refresh_history(bot, first.repository, HISTORY_PAGES_FOR_EVENT)
     with suppress(NotFound), bot.repository(first.repository) as repository:
         thread = repository.api.doubting_404(lambda: Thread.read(repository, first.number, bot.account.login))
         _, state = StateStore(bot.engine, first.repository, first.number).load(thread)
         restore_spending(bot.engine, first.repository, state.spent if state else ())
-        missed = missed_tasks(repository, thread, first.delivery, bot.settings)
+        missed = cancelled_tasks(repository, thread, first.delivery, bot.settings)
         listener.seen.update(comment["id"] for comment in thread.comments)
-        triaged = any(task.kind is Kind.TRIAGE for task in tasks)
-        tasks = [task for task in missed if not (triaged and task.kind is Kind.TRIAGE)] + tasks
+        triaged = any(task.kind is TaskKind.TRIAGE for task in tasks)
+        tasks = [task for task in missed if not (triaged and task.kind is TaskKind.TRIAGE)] + tasks
         search_for_related(bot, first.repository, first.number)
     failed = perform_all(bot, tasks, during=listener.during)
     outcome.note_failures(failed)
-    unanswered = (task for task in failed if task.kind is Kind.COMMAND)
-    perform_all(bot, [replace(task, kind=Kind.GIVE_UP, priority=Priority.NOW, found="") for task in unanswered])
+    unanswered = (task for task in failed if task.kind is TaskKind.COMMAND)
+    perform_all(bot, [replace(task, kind=TaskKind.GIVE_UP, priority=Priority.NOW, found="") for task in unanswered])
     if spent(bot.engine) and not bot.settings.triage_dry_run:
         _carry_quota(bot, first)
     verdict = Verdicts(bot.engine).get(first.repository, first.number)

@@ -21,9 +21,9 @@ from bot.report.issue import Issue
 from bot.report.issue_files import read_issues
 from bot.repository_config import RepositoryConfig
 from bot.settings import MB, Settings, load_settings
-from bot.store.caches import Downloads, Results
+from bot.store.caches import Downloads, ResultCache
 from bot.store.database import open_database
-from bot.store.named_values import NamedValues
+from bot.store.marks import Marks
 from bot.triage.fetching import Folder
 from bot.triage.workbench import Workbench
 
@@ -104,12 +104,12 @@ def open_session(reference: str, files: Path | None) -> Iterator[Session]:
 
 def _prune_daily(settings: Settings, engine: Engine) -> None:
     """Keep cached results and downloads within their limits where no service does. It is too slow for every command."""
-    values, name, today = NamedValues(engine), "last pruned by a command", datetime.now(UTC).date().isoformat()
-    if values.text(name) == today:
+    last_pruned, today = Marks(engine).last_pruned_by_a_command(), datetime.now(UTC).date()
+    if last_pruned.get() == today:
         return
-    Results(engine).prune(int(settings.triage_results_mb * MB))
+    ResultCache(engine).prune(int(settings.triage_results_mb * MB))
     Downloads(engine).prune(int(settings.triage_inputs_mb * MB))
-    values.set(name, text=today)
+    last_pruned.set(today)
 
 
 def _takes_an_issue(command: F) -> F:

@@ -19,7 +19,7 @@ from bot.errors import TriageError
 from bot.model.build import Build
 from bot.model.files import File
 from bot.settings import MB
-from bot.store.caches import Results, StoredResult
+from bot.store.caches import ResultCache, StoredResult
 
 TOOL = "iree-run-module"
 MAX_LOG = 200_000
@@ -137,7 +137,7 @@ class NoRuntime(TriageError):
 
 class Modules:
     def __init__(
-        self, runtimes: Runtimes, results: Results, key: Callable[..., str], progress: Callable[[str], None]
+        self, runtimes: Runtimes, results: ResultCache, key: Callable[..., str], progress: Callable[[str], None]
     ) -> None:
         self._runtimes, self._results, self._key, self._progress = runtimes, results, key, progress
         self._kept: LRUCache[tuple[Build, Invocation], File] = LRUCache(MAX_KEPT_BYTES, lambda file: len(file.content))

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from bot.github.task import Kind, Task
+from bot.github.task import Task, TaskKind
 from bot.github.thread import login_of
 from bot.github.visit import Bot
 from bot.github_api.client import OverQuota
@@ -10,7 +10,7 @@ from bot.github_api.repository import Json, Repository
 from bot.model.status import Status
 from bot.report.excerpts import MAX_REMOVED, unpacked
 from bot.store.issue_erasure import StoredExcerpts
-from bot.store.verdicts import Verdict, Verdicts
+from bot.store.verdicts import VerdictRow, Verdicts
 
 
 def admit(bot: Bot, task: Task, repository: Repository, issue: Json) -> bool:
@@ -19,9 +19,9 @@ def admit(bot: Bot, task: Task, repository: Repository, issue: Json) -> bool:
     def is_trusted() -> bool:
         return task.sender == login_of(issue.get("user")) or repository.is_maintainer(task.sender)
 
-    if task.kind is Kind.COMMAND:
+    if task.kind is TaskKind.COMMAND:
         return task.is_aside or task.is_resumed or is_trusted()
-    if task.kind is not Kind.REFRESH or not task.comment_id:
+    if task.kind is not TaskKind.REFRESH or not task.comment_id:
         return True
     is_open = issue.get("state") == "open" and not issue.get("locked")
     if bot.is_action:  # it learns its verdict, and what was spent, only from the thread
@@ -40,7 +40,7 @@ def admit(bot: Bot, task: Task, repository: Repository, issue: Json) -> bool:
     return is_urgent or is_open
 
 
-def _may_remove_an_excerpt(bot: Bot, task: Task, verdict: Verdict | None) -> bool:
+def _may_remove_an_excerpt(bot: Bot, task: Task, verdict: VerdictRow | None) -> bool:
     taken, removed = StoredExcerpts(bot.engine, task.repository, task.number).get(), unpacked(task.removed)
     if taken is None:
         return verdict is not None

@@ -2,31 +2,31 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from sqlalchemy import Engine
 
 from bot.errors import TriageError
 from bot.followups.findings import Findings
 from bot.github.accepted_build import held_builds
+from bot.github.catch_up import index_pages
 from bot.github.confirming import after_reopening, with_state
 from bot.github.events import repository_name
 from bot.github.memo import memo_in
 from bot.github.publish import POSTED_BY_HAND, publish
 from bot.github.slash import without_commands
 from bot.github.state import IssueState
-from bot.github.task import Kind, Task
+from bot.github.task import Task, TaskKind
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.account import Account
 from bot.github_api.client import NotFound, RateLimited
 from bot.github_api.repository import Repository
 from bot.model.build import Release
-from bot.report.issue import Issue, issue_from_json
+from bot.report.issue import Issue
 from bot.repository_config import RepositoryConfig
 from bot.settings import Settings
-from bot.store.named_values import NamedValues
-from bot.triage.related import backfill
+from bot.store.marks import Marks
 from bot.triage.result import Request, Triage
 
 log = logging.getLogger(__name__)
@@ -64,7 +64,7 @@ def post(
     if triage.target and triage.target.release in held_builds(engine):
         raise TriageError(f"the sweep of {triage.target.release} is held; release it, or name another with --compiler")
     bot = Bot.create(settings, engine)
-    task = Task(Kind.TRIAGE, repository_name(issue.repository), issue.number, cause=POSTED_BY_HAND)
+    task = Task(TaskKind.TRIAGE, repository_name(issue.repository), issue.number, cause=POSTED_BY_HAND)
     with bot.repository(task.repository, task.issue) as repository:
         visit = Visit.begin(bot, task, repository, Thread.read(repository, task.number, bot.account.login))
         if not visit.writable:
@@ -94,30 +94,23 @@ def _request_for(triage: Triage) -> Request:
 
 def backfill_repository(settings: Settings, engine: Engine, repository: str, on_progress: Callable[[int], None]) -> int:
     """Index every issue, going on from the page where an earlier run stopped. Returns how many this run read."""
-    name, count = repository_name(repository), 0
-
-    def indexed(more: int) -> None:
-        nonlocal count
-        count += more
-        on_progress(count)
-
+    name = repository_name(repository)
+    count = 0
     try:
         with Account(settings).reading(name) as source:
-            while True:
-                try:
-                    _index_pages(engine, source, indexed)
-                    return count
-                except RateLimited as limit:
-                    log.warning(f"waiting {limit.seconds:.0f} s for GitHub's rate limit; it is safe to stop and resume")
-                    time.sleep(limit.seconds)
+            for indexed in _index_despite_rate_limits(engine, source):
+                count += indexed
+                on_progress(count)
     except NotFound:
         raise TriageError(f"{name} does not exist, or these credentials cannot see it") from None
+    return count
 
 
-def _index_pages(engine: Engine, source: Repository, indexed: Callable[[int], None]) -> None:
-    marks, cursor = NamedValues(engine), f"backfill {source.name}"
-    private = source.about().private
-    for page in source.issue_pages(resume=marks.text(cursor), state="all"):
-        backfill(engine, map(issue_from_json, page.body), private=private)
-        marks.set(cursor, text=page.next)
-        indexed(len(page.body))
+def _index_despite_rate_limits(engine: Engine, source: Repository) -> Iterator[int]:
+    while True:
+        try:
+            yield from index_pages(engine, source, Marks(engine).backfill_cursor(source.name))
+            return
+        except RateLimited as limit:
+            log.warning(f"waiting {limit.seconds:.0f} s for GitHub's rate limit; it is safe to stop and resume")
+            time.sleep(limit.seconds)

@@ -7,7 +7,7 @@ from pydantic import AliasPath, BaseModel, Field, ValidationError, model_validat
 
 from bot.errors import TriageError
 from bot.github.slash import MAX_COMMENT, find_commands
-from bot.github.task import Kind, Task
+from bot.github.task import Task, TaskKind
 from bot.report.excerpts import MAX_REMOVED, link_marks, packed, word_marks
 from bot.report.issue import BOT_MARKER
 from bot.secrets import without_secrets
@@ -83,7 +83,7 @@ def tasks_for_event(event: str, payload: object, delivery: str, settings: Settin
         return []
     if not _LOGIN.fullmatch(sender):
         raise TriageError("the event's sender is no GitHub login")
-    task = Task(Kind.REFRESH, repository, found.issue.number, cause=delivery, sender=sender, delivery=delivery)
+    task = Task(TaskKind.REFRESH, repository, found.issue.number, cause=delivery, sender=sender, delivery=delivery)
     return _for_issue(found, task, settings) if event == "issues" else _for_comment(found, task, settings)
 
 
@@ -107,7 +107,7 @@ def is_bot(person: object) -> bool:
 
 def _for_pull_request(event: _Event, repository: str, delivery: str) -> list[Task]:
     """A push needs no task, as nothing can be run until its build has ended."""
-    task, run = Task(Kind.PULL_REQUEST, repository, 0, cause=delivery, delivery=delivery), event.workflow_run
+    task, run = Task(TaskKind.PULL_REQUEST, repository, 0, cause=delivery, delivery=delivery), event.workflow_run
     if event.action == "completed" and run.event == "pull_request" and "pkgci.yml" in run.path:
         # A fork's run does not say which pull request it is for.
         return [replace(task, line=f"{run.head_repository.partition('/')[0]}:{run.head_branch}"[:_MAX_BRANCH])]
@@ -124,13 +124,13 @@ def _for_issue(event: _Event, task: Task, settings: Settings) -> list[Task]:
     if action in ("closed", "transferred", "deleted") or event.sender.is_bot:
         return [task]
     # The wait lets a burst of edits end. The first task then reads them all, and the others find nothing new.
-    return [replace(task, kind=Kind.TRIAGE, delay=settings.triage_edit_seconds if action == "edited" else 0)]
+    return [replace(task, kind=TaskKind.TRIAGE, delay=settings.triage_edit_seconds if action == "edited" else 0)]
 
 
 def _for_comment(event: _Event, task: Task, settings: Settings) -> list[Task]:
     action, body = event.action, without_secrets(event.comment.body)
     if action == "deleted" and not event.sender.is_bot and f"{BOT_MARKER} -->" in body and event.comment.user.is_bot:
-        return [replace(task, kind=Kind.TRIAGE)]  # it may have been the Action's only record of the issue
+        return [replace(task, kind=TaskKind.TRIAGE)]  # it may have been the Action's only record of the issue
     by_a_bot = event.comment.user.is_bot or (body.startswith(BOT_MARKER) and action == "created")
     # A bot may edit or delete what a person wrote, as one that moderates does.
     if action not in ("created", "edited", "deleted") or by_a_bot or (event.sender.is_bot and action == "created"):
@@ -143,7 +143,7 @@ def _for_comment(event: _Event, task: Task, settings: Settings) -> list[Task]:
         before = lines if event.earlier_body is None else find_commands(without_secrets(event.earlier_body))
         lines = [line for line in lines if line not in before]
     task = replace(task, comment_id=event.comment.id)
-    commands = [replace(task, kind=Kind.COMMAND, line=line) for line in lines]
+    commands = [replace(task, kind=TaskKind.COMMAND, line=line) for line in lines]
     if action == "created" and commands and len(body.split()) == sum(len(line.split()) for line in lines):
         return commands
     if action == "created":

@@ -13,7 +13,7 @@ from bot.errors import TriageError
 from bot.followups.experiments import check_pull_request, not_run
 from bot.followups.findings import Finding, PullRequestCheck
 from bot.github.publish import publish_state, reply
-from bot.github.task import Kind, Priority, Task
+from bot.github.task import Priority, Task, TaskKind
 from bot.github.visit import Bot, Visit
 from bot.github_api.artifacts import NoArtifact, artifact_of_pull_request
 from bot.github_api.client import GitHubError, NotFound, Unavailable
@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 def poll_task(bot: Bot) -> Task:
     """IREE's events reach only a bot that is installed there, and none comes when an issue begins to fail."""
-    return Task(Kind.PULL_REQUEST, bot.settings.triage_upstream.lower(), 0, cause="poll")
+    return Task(TaskKind.PULL_REQUEST, bot.settings.triage_upstream.lower(), 0, cause="poll")
 
 
 def checks_due(bot: Bot, task: Task) -> list[Task]:
@@ -162,7 +162,7 @@ def _checks_of(
     moment = f"{event.cause} {pull.updated_at} {time.time() // LOOK_AGAIN_SECONDS}"
     for (repository, number), subject in issues.items():
         cause = f"{pull.number} {pull.head} {built} {subject} {moment}"
-        task = Task(Kind.CHECK_FIX, repository, number, cause, Priority.UNASKED, compiler=f"pr:{pull.number}")
+        task = Task(TaskKind.CHECK_FIX, repository, number, cause, Priority.UNASKED, compiler=f"pr:{pull.number}")
         yield replace(task, delivery=event.delivery)
 
 

@@ -5,7 +5,7 @@ import logging
 from bot.github.publish import publish
 from bot.github.state import IssueState
 from bot.github.stored_verdict import index, note_state, save_verdict
-from bot.github.task import Kind
+from bot.github.task import TaskKind
 from bot.github.visit import Visit
 from bot.github_api.client import OverQuota
 from bot.model.status import PROVEN, Status
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 def keep_current(visit: Visit) -> None:
     note_state(visit)
-    memory, edited = visit.memory, visit.task.kind is Kind.TRIAGE
+    memory, edited = visit.memory, visit.task.kind is TaskKind.TRIAGE
     if visit.welcome and _is_no_longer_confirmed(visit):
         _triage(visit, memory)  # a `fixed` that nobody stands behind waits for no quota, even on a closed issue
     elif visit.welcome and _is_newly_closed_with_a_proof(visit):
@@ -44,7 +44,7 @@ def take_in(visit: Visit) -> None:
     with visit.workbench(prefer_stored=True) as bench:
         triage = triage_issue(visit.thread.issue, bench, Request(compiler=visit.task.compiler))
         index(visit, triage)
-        if visit.task.kind is Kind.ADOPT and visit.welcome:
+        if visit.task.kind is TaskKind.ADOPT and visit.welcome:
             publish(visit, triage, Request())
         else:
             save_verdict(visit, triage, visit.findings(triage), IssueState(), posted=False)

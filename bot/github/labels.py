@@ -9,7 +9,7 @@ from bot.model.status import Status
 
 
 @dataclass(frozen=True)
-class Plan:
+class LabelChanges:
     add: list[str]
     remove: list[str]
     owned: tuple[str, ...]  # the bot's afterwards, counting those that a person took off
@@ -50,13 +50,13 @@ def apply_labels(visit: Visit, wanted: Sequence[str]) -> tuple[str, ...]:
 
 def plan_labels(
     wanted: Sequence[str], present: Sequence[str], by_bot: Mapping[str, bool], queues: Collection[str]
-) -> Plan:
+) -> LabelChanges:
     """`by_bot` says, for each label that was ever put on or taken off, whether the bot did so last."""
     theirs = _folded(present) - {name for name, mine in by_bot.items() if mine}
     if theirs & _folded(queues):
         # An issue is in one queue at a time, and a person has chosen it.
         wanted = [name for name in wanted if name not in queues]
-    return Plan(
+    return LabelChanges(
         add=[name for name in wanted if name.casefold() not in _folded(present) and by_bot.get(name.casefold(), True)],
         remove=[name for name in present if name.casefold() not in theirs | _folded(wanted)],
         owned=tuple(name for name in wanted if name.casefold() not in theirs),

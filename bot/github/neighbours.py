@@ -9,7 +9,7 @@ from bot.comment.markdown import plain
 from bot.github.memo import without_memo
 from bot.github.retracting import retract_report
 from bot.github.stored_verdict import index, note_state
-from bot.github.task import Kind, Task
+from bot.github.task import Task, TaskKind
 from bot.github.visit import Bot, Visit
 from bot.github_api.client import NotFound
 from bot.report.issue import issue_from_json
@@ -34,7 +34,7 @@ class _Change(Enum):
 
 
 def tasks_for_neighbours(issues: Iterable[Listed], cause: str) -> list[Task]:
-    return [Task(Kind.UNLIST, repository, number, cause) for repository, number in issues]
+    return [Task(TaskKind.UNLIST, repository, number, cause) for repository, number in issues]
 
 
 def neighbours_of(bot: Bot, task: Task) -> list[Task]:
@@ -57,7 +57,7 @@ def unlist_outdated(visit: Visit) -> None:
     """Take out of the comment and the stored verdict each related issue that is gone, or has lost the title shown."""
     task, verdicts = visit.task, Verdicts(visit.bot.engine)
     comment = without_memo(visit.thread.reports[0]["body"]) if visit.thread.reports else ""
-    details = verdicts.details(task.repository, task.number) if task.kind is Kind.UNLIST else None
+    details = verdicts.details(task.repository, task.number) if task.kind is TaskKind.UNLIST else None
     shown = set(_titles_in(comment))
     if details:
         titles = (details.synopsis or {}).get("related_titles", ())

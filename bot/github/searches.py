@@ -10,7 +10,7 @@ from bot.followups.findings import Findings
 from bot.followups.investigation import investigate
 from bot.followups.regression_test import write_test
 from bot.github.publish import publish
-from bot.github.task import Kind, Priority, StartOver, Task
+from bot.github.task import Priority, StartOver, Task, TaskKind
 from bot.github.visit import Visit
 from bot.github_api.client import GitHubError
 from bot.triage.pipeline import triage_issue
@@ -39,10 +39,10 @@ def with_quick_test(visit: Visit, triage: Triage, bench: Workbench, findings: Fi
     return replace(findings, regression_test=test)
 
 
-_UNASKED: dict[Kind, Search] = {
-    Kind.INVESTIGATE: with_investigation,
-    Kind.BISECT: with_bisection,
-    Kind.WRITE_TEST: with_quick_test,
+_UNASKED: dict[TaskKind, Search] = {
+    TaskKind.INVESTIGATE: with_investigation,
+    TaskKind.BISECT: with_bisection,
+    TaskKind.WRITE_TEST: with_quick_test,
 }
 
 
@@ -95,7 +95,7 @@ def wanted_follow_ups(visit: Visit) -> list[Task]:
         return []
     cause = f"{memory.subject} {memory.baseline_compiler}"
     ends = memory.findings.bisection.ends if memory.findings and memory.findings.bisection else ()
-    causes = {Kind.WRITE_TEST: " ".join((cause, *ends))}  # a test after a bisection is no repeat of the one before
+    causes = {TaskKind.WRITE_TEST: " ".join((cause, *ends))}  # a test after a bisection is no repeat of the one before
     return [
         Task(kind, task.repository, task.number, causes.get(kind, cause), Priority.UNASKED, delivery=task.delivery)
         for kind in memory.wanted

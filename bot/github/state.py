@@ -11,7 +11,7 @@ from bot.errors import TriageError
 from bot.followups.experiments import Experiment
 from bot.followups.findings import Finding, Findings, PullRequestCheck
 from bot.followups.regression_test import wants_test
-from bot.github.task import Kind, digest
+from bot.github.task import TaskKind, digest
 from bot.model.status import PROVEN, Status
 from bot.report.excerpts import Excerpts
 from bot.report.issue import Aspect, Confirmation, Correction, Question
@@ -36,7 +36,7 @@ class IssueState:
     flags: tuple[str, ...] = ()  # before there were experiments, those of the last /retest
     baseline: Status | None = None  # the standing verdict, with which a sweep compares
     baseline_compiler: str | None = None
-    wanted: tuple[Kind, ...] = ()  # follow-ups not yet done
+    wanted: tuple[TaskKind, ...] = ()  # follow-ups not yet done
     labels: tuple[str, ...] = ()  # the bot's now, counting those that a person took off
     digest: str = ""  # of the text that was read
     rules: int = 0  # the version of those that gave the verdict
@@ -127,9 +127,9 @@ class IssueState:
 
     def with_verdict(self, triage: Triage, request: Request, findings: Findings) -> "IssueState":
         undone = {
-            Kind.INVESTIGATE: triage.wants_investigation and not findings.investigation,
-            Kind.BISECT: triage.wants_bisect and not findings.bisects(triage),
-            Kind.WRITE_TEST: wants_test(triage, findings),
+            TaskKind.INVESTIGATE: triage.wants_investigation and not findings.investigation,
+            TaskKind.BISECT: triage.wants_bisect and not findings.bisects(triage),
+            TaskKind.WRITE_TEST: wants_test(triage, findings),
         }
         inputs = {case.reproducer.input.digest for case in (*triage.cases, *triage.set_aside)}
         return replace(

@@ -16,7 +16,7 @@ from bot.model.status import FAILING
 from bot.report.excerpts import Excerpts, link_marks, packed, unpacked, word_marks
 from bot.store.issue_erasure import StoredExcerpts
 from bot.store.ledgers import Milestones
-from bot.store.verdicts import Details, Verdict, Verdicts
+from bot.store.verdicts import Details, VerdictRow, Verdicts
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class StateStore:
     def excerpts(self) -> StoredExcerpts:
         return StoredExcerpts(self.engine, self.repository, self.number)
 
-    def load(self, thread: Thread) -> tuple[Verdict | None, IssueState | None]:
+    def load(self, thread: Thread) -> tuple[VerdictRow | None, IssueState | None]:
         """The database is written last, so it never claims what a failed job left undone, and is read first."""
         verdicts = Verdicts(self.engine)
         verdict = verdicts.get(self.repository, self.number)
@@ -40,7 +40,7 @@ class StateStore:
                 findings = Findings.from_json(details.findings)
         return verdict, state and replace(state, findings=findings)
 
-    def save(self, state: IssueState, verdict: Verdict, details: Details) -> Verdict:
+    def save(self, state: IssueState, verdict: VerdictRow, details: Details) -> VerdictRow:
         verdict = replace(verdict, memory=state.to_json())
         comment = _with_what_was_asked(details.result["comment"], state)
         findings = (state.findings or Findings()).to_json()

@@ -18,7 +18,7 @@ from bot.repository_config import RepositoryConfig
 from bot.store.full_text import purge_search_index, words_of
 from bot.store.issue_index import Mentions
 from bot.store.ledgers import Milestone, Milestones
-from bot.store.verdicts import MAX_EXTRA_BYTES, Brief, Details, Verdict, Verdicts
+from bot.store.verdicts import MAX_EXTRA_BYTES, Brief, Details, VerdictRow, Verdicts
 from bot.triage.related import index_issue
 from bot.triage.result import Triage, compiler_of
 from bot.verdict.evidence import Evidence
@@ -44,7 +44,7 @@ def save_verdict(
     synopsis = synopsis_of(triage, findings, _stored_synopsis(visit) or known_from(visit.memory, triage))
     brief = brief_of(triage, findings, synopsis, has_comment=bool(visit.thread.reports))
     since = (old.status_since or old.triaged_at) if old and (old.status, old.posted) == (triage.status, posted) else now
-    verdict = Verdict(
+    verdict = VerdictRow(
         repository=visit.task.repository,
         number=visit.task.number,
         title=issue.title,

@@ -17,13 +17,13 @@ from bot.github.accepted_build import accept, held_builds, hold, nightly_choice
 from bot.github.publish import reply, report_link, write_verdict
 from bot.github.state import IssueState
 from bot.github.stored_verdict import index, note_state, save_verdict
-from bot.github.task import Kind, Priority, Task
+from bot.github.task import Priority, Task, TaskKind
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.model.build import Release
 from bot.model.status import PASSING, PROVEN, Status
-from bot.store.sweeps import AWAITS_RELEASE, Check, Sweeps, SweepState
-from bot.store.verdicts import Verdict, Verdicts
+from bot.store.sweeps import AWAITS_RELEASE, SweepCheck, Sweeps, SweepState
+from bot.store.verdicts import VerdictRow, Verdicts
 from bot.triage.pipeline import triage_issue
 from bot.triage.result import Request, Triage
 from bot.triage.workbench import Workbench
@@ -34,7 +34,7 @@ WATCHED_AFTER_CLOSING = timedelta(days=90)
 _NO_NEWS = (Status.INCONCLUSIVE, Status.NEEDS_REPRODUCER, Status.NOT_APPLICABLE)
 
 # Has the tasks done, here or by the workers, and returns when they are.
-Runner = Callable[[Sequence[Task]], object]
+TaskExecutor = Callable[[Sequence[Task]], object]
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ log = logging.getLogger(__name__)
 class Swept:
     compiler: str
     issues: int
-    changes: list[Check]
+    changes: list[SweepCheck]
     held: bool
 
 
@@ -70,7 +70,7 @@ def backlog_target(bot: Bot, spec: str) -> str:
 def sweep(
     bot: Bot,
     compiler: str,
-    run: Runner,
+    run: TaskExecutor,
     release: bool = False,
     issues: Iterable[tuple[str, int]] | None = None,
     share_checked: Callable[[], float] = lambda: 1,
@@ -88,7 +88,7 @@ def sweep(
     issues = [issue for issue in issues if bot.serves(issue[0])]
     checked = {(check.repository, check.number) for check in sweeps.checks(compiler)}
     pending = set(issues) - (checked - Verdicts(bot.engine).judged_before(RULES))
-    run([_task(Kind.RECHECK, *issue, compiler) for issue in issues if issue in pending])
+    run([_task(TaskKind.RECHECK, *issue, compiler) for issue in issues if issue in pending])
 
     changes = [check for check in sweeps.checks(compiler) if check.before != check.after]
     # A finished sweep has posted its changes, but new rules may bring more.
@@ -104,9 +104,9 @@ def sweep(
     if sweeps.checks(compiler) or not issues or release:  # one that reached no issue says nothing for its build
         accept(bot.engine, compiler)
     sweeps.set_state(compiler, SweepState.RELEASED)
-    run([_task(Kind.ANNOUNCE, change.repository, change.number, compiler) for change in unposted])
+    run([_task(TaskKind.ANNOUNCE, change.repository, change.number, compiler) for change in unposted])
     waiting = [check for check in sweeps.checks(compiler) if check.compared_with == AWAITS_RELEASE]
-    run([_task(Kind.RECHECK, check.repository, check.number, compiler, "released") for check in waiting])
+    run([_task(TaskKind.RECHECK, check.repository, check.number, compiler, "released") for check in waiting])
     sweeps.set_state(compiler, SweepState.DONE)
     return Swept(compiler, len(issues), changes, held=False)
 
@@ -136,7 +136,7 @@ def recheck(visit: Visit) -> None:
         elif _is_news(triage, memory):
             second = triage_issue(visit.thread.issue, bench, replace(request, repeat=1))
             after = triage.status if second.status == triage.status else before
-    check = Check(task.compiler, task.repository, task.number, before.value, after.value, compared_with)
+    check = SweepCheck(task.compiler, task.repository, task.number, before.value, after.value, compared_with)
     Sweeps(visit.bot.engine).record(check)
 
 
@@ -185,16 +185,16 @@ def _watched(visit: Visit) -> bool:
     return bool(alive and visit.welcome and not (last and Release(visit.task.compiler) < Release(last)))
 
 
-def _task(kind: Kind, repository: str, number: int, compiler: str, stage: str = "") -> Task:
+def _task(kind: TaskKind, repository: str, number: int, compiler: str, stage: str = "") -> Task:
     cause = f"{compiler} {RULES} {stage}".rstrip()
     return Task(kind, repository, number, cause=cause, priority=Priority.SWEEP, compiler=compiler)
 
 
-def take_in_backlog(bot: Bot, name: str, compiler: str, run: Runner, post: bool) -> list[Verdict]:
+def take_in_backlog(bot: Bot, name: str, compiler: str, run: TaskExecutor, post: bool) -> list[VerdictRow]:
     """Triage every open issue that the bot has not answered. Returns the verdicts of all that are open."""
     with bot.repository(name) as repository:
         numbers = [issue["number"] for page in repository.issue_pages(state="open") for issue in page.body]
-    verdicts, kind = Verdicts(bot.engine), Kind.ADOPT if post else Kind.SURVEY
+    verdicts, kind = Verdicts(bot.engine), TaskKind.ADOPT if post else TaskKind.SURVEY
 
     def settled(number: int) -> bool:
         verdict = verdicts.get(name, number)
@@ -232,7 +232,7 @@ def try_issues(
             try:
                 with bot.repository(name) as repository:
                     thread = Thread.read(repository, number, bot.account.login)
-                    visit = Visit.begin(bot, Task(Kind.SURVEY, name, number, spec), repository, thread)
+                    visit = Visit.begin(bot, Task(TaskKind.SURVEY, name, number, spec), repository, thread)
                     title, request = thread.issue.title, visit.state.standing_request
                     with visit.workbench(prefer_stored=True) as bench:
                         triage = triage_issue(thread.issue, bench, request)

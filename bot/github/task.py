@@ -7,7 +7,7 @@ from enum import IntEnum, StrEnum
 from typing import Any, Self
 
 
-class Kind(StrEnum):
+class TaskKind(StrEnum):
     TRIAGE = "triage"  # opened, edited or reopened
     REFRESH = "refresh"  # commented on, closed, moved or deleted: matters only to an issue already known
     COMMAND = "command"
@@ -35,7 +35,7 @@ class Priority(IntEnum):
 class Task:
     """Queued tasks outlive a deploy: give a new field a default, and never rename a kind."""
 
-    kind: Kind
+    kind: TaskKind
     repository: str
     number: int
     cause: str  # a delivery's id, or whatever else tells this task from a repeat of it
@@ -99,7 +99,7 @@ class Task:
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> Self:
         known = {item.name: record[item.name] for item in fields(cls) if item.name in record}
-        known.update(kind=Kind(record["kind"]), priority=Priority(record["priority"]))
+        known.update(kind=TaskKind(record["kind"]), priority=Priority(record["priority"]))
         return cls(**known)
 
 

@@ -18,7 +18,7 @@ from bot.github.issue_changes import keep_current, take_in
 from bot.github.neighbours import neighbours_of, neighbours_with_an_old_title, unlist_outdated
 from bot.github.searches import follow_up, wanted_follow_ups
 from bot.github.sweep import announce, recheck
-from bot.github.task import Kind, StartOver, Task, digest
+from bot.github.task import StartOver, Task, TaskKind, digest
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.client import NotFound, ReadOnly, Unavailable
@@ -27,22 +27,22 @@ from bot.report.issue import issue_from_json
 from bot.store.issue_erasure import StoredExcerpts, erase, erase_cached
 from bot.store.repositories import Repositories
 
-_HANDLERS: dict[Kind, Callable[[Visit], list[Task] | None]] = {
-    Kind.TRIAGE: keep_current,
-    Kind.REFRESH: keep_current,
-    Kind.COMMAND: obey,
-    Kind.GIVE_UP: give_up,
-    Kind.INVESTIGATE: follow_up,
-    Kind.BISECT: follow_up,
-    Kind.WRITE_TEST: follow_up,
-    Kind.CHECK_FIX: check_fix,
-    Kind.RECHECK: recheck,
-    Kind.ANNOUNCE: announce,
-    Kind.SURVEY: take_in,
-    Kind.ADOPT: take_in,
-    Kind.UNLIST: lambda _: None,  # any task begins with that
+_HANDLERS: dict[TaskKind, Callable[[Visit], list[Task] | None]] = {
+    TaskKind.TRIAGE: keep_current,
+    TaskKind.REFRESH: keep_current,
+    TaskKind.COMMAND: obey,
+    TaskKind.GIVE_UP: give_up,
+    TaskKind.INVESTIGATE: follow_up,
+    TaskKind.BISECT: follow_up,
+    TaskKind.WRITE_TEST: follow_up,
+    TaskKind.CHECK_FIX: check_fix,
+    TaskKind.RECHECK: recheck,
+    TaskKind.ANNOUNCE: announce,
+    TaskKind.SURVEY: take_in,
+    TaskKind.ADOPT: take_in,
+    TaskKind.UNLIST: lambda _: None,  # any task begins with that
 }
-_MAY_WANT_FOLLOW_UPS = (Kind.TRIAGE, Kind.REFRESH, Kind.COMMAND, Kind.ANNOUNCE, Kind.BISECT)
+_MAY_WANT_FOLLOW_UPS = (TaskKind.TRIAGE, TaskKind.REFRESH, TaskKind.COMMAND, TaskKind.ANNOUNCE, TaskKind.BISECT)
 MAX_MISSES = 7  # with the default waits, a 404 has then lasted four minutes
 _TRIES = 4
 _LONGEST_WAIT = 120
@@ -61,7 +61,7 @@ class Missed(TriageError):
 
 def perform(bot: Bot, task: Task) -> list[Task]:
     """Do one task, and return those that follow from it. After any exception it is safe to call again."""
-    if task.kind is Kind.PULL_REQUEST:
+    if task.kind is TaskKind.PULL_REQUEST:
         return checks_due(bot, task)
     if not bot.serves(task.repository):
         return []
@@ -72,7 +72,11 @@ def perform(bot: Bot, task: Task) -> list[Task]:
             return [replace(following, misses=0) for following in _perform(bot, task, repository, about)]
     except (NotFound, ReadOnly) as error:
         # A repository that is gone would cost each sweep many calls an issue, and the next sweep makes up for a miss.
-        if isinstance(error, NotFound) and not _is_final(error, task) and (reached or task.kind is not Kind.RECHECK):
+        if (
+            isinstance(error, NotFound)
+            and not _is_final(error, task)
+            and (reached or task.kind is not TaskKind.RECHECK)
+        ):
             raise Missed(error, task, bot.settings.triage_retry_seconds) from None
         log.warning("out of reach", extra={"reason": str(error)})
         return []
@@ -171,8 +175,8 @@ def _work(visit: Visit) -> list[Task]:
     if neighbours := neighbours_with_an_old_title(visit):
         return [*neighbours, replace(task, cause=digest(task.cause, "retitled"), delay=0)]  # they wait for no quota
     following = _handle(visit)
-    if visit.lacks_its_comment and task.kind not in (Kind.TRIAGE, Kind.REFRESH, Kind.RECHECK):
-        following.append(Task(Kind.REFRESH, task.repository, task.number, task.key, sender=task.sender))
+    if visit.lacks_its_comment and task.kind not in (TaskKind.TRIAGE, TaskKind.REFRESH, TaskKind.RECHECK):
+        following.append(Task(TaskKind.REFRESH, task.repository, task.number, task.key, sender=task.sender))
     return following
 
 

@@ -25,7 +25,7 @@ from bot.settings import Settings
 from bot.store.ledgers import Spending, Withheld
 from bot.store.repositories import Repositories
 from bot.store.throw_away import spent
-from bot.store.verdicts import Verdict, Verdicts
+from bot.store.verdicts import VerdictRow, Verdicts
 from bot.triage.result import Triage
 from bot.triage.workbench import Workbench
 
@@ -97,7 +97,7 @@ class Visit:
     thread: Thread
     config: RepositoryConfig
     config_fault: str | None
-    verdict: Verdict | None
+    verdict: VerdictRow | None
     memory: IssueState | None  # None until the bot has a verdict
 
     @classmethod

@@ -15,7 +15,7 @@ from bot.github_api.account import web_url
 from bot.model.status import Status
 from bot.settings import Settings
 from bot.store.ledgers import Milestone
-from bot.store.listings import Listings, Record
+from bot.store.listings import Fields, Listings
 from bot.store.weekly import Weekly
 
 PERIOD = "7d"
@@ -44,7 +44,7 @@ def start_of(period: str, now: datetime) -> datetime:
     return start
 
 
-def weekly_report(listings: Listings, repository: str, period: str = PERIOD, limit: int = MAX_LISTED) -> Record:
+def weekly_report(listings: Listings, repository: str, period: str = PERIOD, limit: int = MAX_LISTED) -> Fields:
     """Of all repositories, where none is named. Each list has at most `limit` entries; `counts` has them all."""
     now = datetime.now(UTC)
     since, stored = start_of(period, now), Weekly(listings, repository, limit)
@@ -77,13 +77,13 @@ def weekly_report(listings: Listings, repository: str, period: str = PERIOD, lim
     }
 
 
-def as_markdown(report: Record, settings: Settings) -> str:
+def as_markdown(report: Fields, settings: Settings) -> str:
     # By way of redirect.github.com, a report that is pasted into an issue leaves no trace on those that it lists.
     site = web_url(settings).replace("//github.com", "//redirect.github.com")
     return render("weekly_report.md.j2", **report, site=site, upstream=settings.triage_upstream, in_words=in_words)
 
 
-def _with_state(issue: Record, since: datetime) -> Record:
+def _with_state(issue: Fields, since: datetime) -> Fields:
     if "memory" not in issue:
         return issue
     state = IssueState.from_json(issue["memory"])
@@ -95,11 +95,11 @@ def _with_state(issue: Record, since: datetime) -> Record:
     }
 
 
-def _with_whose_turn(issue: Record) -> Record:
+def _with_whose_turn(issue: Fields) -> Fields:
     return issue | {"next_step": vars(towards_confirming(issue["asked_at"], issue["is_answered"]))}
 
 
-def _with_caution(group: Record) -> Record:
+def _with_caution(group: Fields) -> Fields:
     """Some errors are given for many causes, so their group need not be one bug."""
     common = {signature.id for signature in built_in_signatures() if signature.common}
     is_vague = group["fingerprint"].endswith("with no root error")

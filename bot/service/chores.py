@@ -19,7 +19,7 @@ from bot.model.status import FAILING
 from bot.service import metrics
 from bot.service.queue import Queue
 from bot.settings import MB
-from bot.store.caches import Downloads, Results
+from bot.store.caches import Downloads, ResultCache
 from bot.store.ledgers import Spending, Withheld
 from bot.store.repositories import Repositories
 from bot.store.sweeps import Sweeps, SweepState
@@ -49,7 +49,7 @@ def do_chore(bot: Bot, queue: Queue, name: str, *arguments: str) -> None:
 
 def prune(bot: Bot, queue: Queue) -> None:
     settings, engine = bot.settings, bot.engine
-    Results(engine).prune(int(settings.triage_results_mb * MB))
+    ResultCache(engine).prune(int(settings.triage_results_mb * MB))
     Downloads(engine).prune(int(settings.triage_inputs_mb * MB))
     Verdicts(engine).prune(int(settings.triage_details_mb * MB))
     Sweeps(engine).prune()

@@ -11,7 +11,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot import disk
 from bot.builds.install_cache import CompilerCache
 from bot.settings import Settings
-from bot.store.named_values import NamedValues
+from bot.store.marks import Marks
 from bot.store.workers import Worker
 
 _CHECKS_PER_LEASE = 10
@@ -29,18 +29,14 @@ def own_disk_fault(settings: Settings) -> str | None:
 
 def report_own_disk(settings: Settings, engine: Engine, stopping: Event) -> None:
     """Keep the database's note on this machine's disks up to date, until the worker stops."""
-    values, name = NamedValues(engine), _name_for(socket.gethostname())
+    reported = Marks(engine).disk_fault(socket.gethostname())
     while not stopping.wait(settings.triage_lease_seconds / _CHECKS_PER_LEASE):
         with suppress(SQLAlchemyError):  # the heartbeat logs that
-            if (fault := own_disk_fault(settings)) != values.text(name):
-                values.set(name, text=fault)
+            if (fault := own_disk_fault(settings)) != reported.get():
+                reported.set(fault)
 
 
 def workers_disk_faults(engine: Engine, workers: Sequence[Worker]) -> list[str]:
     """One for each of these workers whose machine has reported a full disk."""
-    faults = (NamedValues(engine).text(_name_for(worker.host)) for worker in workers)
+    faults = (Marks(engine).disk_fault(worker.host).get() for worker in workers)
     return [fault for fault in faults if fault]
-
-
-def _name_for(host: str) -> str:
-    return f"full disk on {host}"

@@ -4,7 +4,6 @@ import importlib.metadata
 import os
 import shutil
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -28,7 +27,7 @@ from bot.github_api.upstream import Upstream
 from bot.model.files import KNOWN_GOOD
 from bot.settings import MB, Settings
 from bot.store.database import open_database
-from bot.store.named_values import NamedValues
+from bot.store.marks import Marks
 
 _MEND = (
     "Give the bot Actions: read and Pull requests: read there, or set TRIAGE_UPSTREAM_TOKEN to a token that has them."
@@ -49,20 +48,20 @@ class Health(StrEnum):
 
 
 @dataclass(frozen=True)
-class Check:
+class HealthCheck:
     subject: str
     health: Health
     found: str
     mend: str = ""
 
 
-def check_upstream(settings: Settings) -> Check:
+def check_upstream(settings: Settings) -> HealthCheck:
     """It asks for a download's address, and fetches nothing."""
     with closing(Upstream(settings)) as upstream:
         faults = list(filter(None, (_artifacts_fault(upstream), _pull_requests_fault(upstream))))
         if faults:
-            return Check("builds", Health.WARNING, f"only wheels are tested: {'; '.join(faults)}", _MEND)
-        return Check("builds", Health.OK, f"the artifacts and pull requests of {upstream.name} can be read")
+            return HealthCheck("builds", Health.WARNING, f"only wheels are tested: {'; '.join(faults)}", _MEND)
+        return HealthCheck("builds", Health.OK, f"the artifacts and pull requests of {upstream.name} can be read")
 
 
 def _artifacts_fault(upstream: Upstream) -> str:
@@ -84,31 +83,35 @@ def _pull_requests_fault(upstream: Upstream) -> str:
     return ""
 
 
-def check_github(settings: Settings, repositories: Sequence[str]) -> Iterator[Check]:
+def check_github(settings: Settings, repositories: Sequence[str]) -> Iterator[HealthCheck]:
     try:
         account = Account(settings)
         account.require_credentials()
         login = account.login
         app = _app(account)
     except Unavailable as error:
-        yield Check("credentials", Health.FAULT, str(error), "Check GITHUB_API_URL and the network, then try again.")
+        yield HealthCheck(
+            "credentials", Health.FAULT, str(error), "Check GITHUB_API_URL and the network, then try again."
+        )
     except TriageError as error:
         mend = "Load the file that `iree-triage setup` writes. If the key or token was revoked, make a new one."
-        yield Check("credentials", Health.FAULT, str(error), mend)
+        yield HealthCheck("credentials", Health.FAULT, str(error), mend)
     else:
-        yield Check("credentials", Health.OK, f"GitHub knows the bot as {login}")
+        yield HealthCheck("credentials", Health.OK, f"GitHub knows the bot as {login}")
         if app is not None:
             yield from _granted("the App", app, f"Add it {_APP_PAGE}.")
         for name in repositories:
             yield from _repository(account, name)
         yield check_upstream(settings)
         if not repositories:
-            yield Check("permissions", Health.WARNING, "no repository was checked", "Name one: doctor OWNER/REPO.")
+            yield HealthCheck(
+                "permissions", Health.WARNING, "no repository was checked", "Name one: doctor OWNER/REPO."
+            )
     if settings.github_webhook_secret:
-        yield Check("webhook", Health.OK, "a secret is set")
+        yield HealthCheck("webhook", Health.OK, "a secret is set")
     else:
         mend = "Set GITHUB_WEBHOOK_SECRET to the webhook's secret. The Action and the command line need none."
-        yield Check("webhook", Health.WARNING, "there is no secret, so `serve` will not start", mend)
+        yield HealthCheck("webhook", Health.WARNING, "there is no secret, so `serve` will not start", mend)
 
 
 def _app(account: Account) -> Json | None:
@@ -118,7 +121,7 @@ def _app(account: Account) -> Json | None:
         return dict(api.call("GET", "/app"))
 
 
-def _granted(holder: str, record: Json, mend: str) -> Iterator[Check]:
+def _granted(holder: str, record: Json, mend: str) -> Iterator[HealthCheck]:
     """`record` is an App or one of its installations."""
     granted = record.get("permissions") or {}
     lacking = [f"{name}: {level}" for name, level in PERMISSIONS.items() if _rank(granted.get(name)) < _rank(level)]
@@ -129,15 +132,15 @@ def _granted(holder: str, record: Json, mend: str) -> Iterator[Check]:
         optional = {f"{name}: read" for name in ("contents", *FOR_BUILDS)}
         optional |= {f"the event {event}" for event in EVENTS_FOR_BUILDS}
         health = Health.WARNING if set(lacking) <= optional else Health.FAULT
-        yield Check("permissions", health, f"{holder} lacks {', '.join(lacking)}", mend)
+        yield HealthCheck("permissions", health, f"{holder} lacks {', '.join(lacking)}", mend)
     if spare:
         found = f"{holder} has more than it needs: {', '.join(spare)}"
-        yield Check("permissions", Health.WARNING, found, f"Take it away {_APP_PAGE}.")
+        yield HealthCheck("permissions", Health.WARNING, found, f"Take it away {_APP_PAGE}.")
     if not (lacking or spare):
-        yield Check("permissions", Health.OK, f"{holder} has what it needs and no more")
+        yield HealthCheck("permissions", Health.OK, f"{holder} has what it needs and no more")
 
 
-def _repository(account: Account, name: str) -> Iterator[Check]:
+def _repository(account: Account, name: str) -> Iterator[HealthCheck]:
     try:
         if account.is_app:
             with account.app_api() as api:
@@ -150,32 +153,32 @@ def _repository(account: Account, name: str) -> Iterator[Check]:
             yield from _usable(account.settings, repository)
     except NotFound:
         mend = "Check the name, and install the App on it." if account.is_app else "Give the token access to it."
-        yield Check("permissions", Health.FAULT, f"the bot cannot see {name}", mend)
+        yield HealthCheck("permissions", Health.FAULT, f"the bot cannot see {name}", mend)
     except TriageError as error:
         mend = "Give the bot Issues: write, Contents: read and Metadata: read there, and see that it is not suspended."
-        yield Check("permissions", Health.FAULT, str(error), mend)
+        yield HealthCheck("permissions", Health.FAULT, str(error), mend)
 
 
-def _token_rights(repository: Repository) -> Check:
+def _token_rights(repository: Repository) -> HealthCheck:
     """GitHub tells the rights of a token's account. Those of the token itself show only when it writes."""
     name = repository.name
     rights = repository.api.call("GET", f"/repos/{name}").get("permissions") or {}
     repository.api.call("GET", f"/repos/{name}/issues?per_page=1")
     if rights.get("push"):
-        return Check("permissions", Health.OK, f"the token's account may write to {name}; no write was tried")
+        return HealthCheck("permissions", Health.OK, f"the token's account may write to {name}; no write was tried")
     health = Health.WARNING if rights.get("triage") or not rights else Health.FAULT
     mend = "Give it the write role, which creating labels and looking up a commenter's role both need."
-    return Check("permissions", health, f"the token's account is not seen to have write access to {name}", mend)
+    return HealthCheck("permissions", health, f"the token's account is not seen to have write access to {name}", mend)
 
 
-def _usable(settings: Settings, repository: Repository) -> Iterator[Check]:
+def _usable(settings: Settings, repository: Repository) -> Iterator[HealthCheck]:
     name = repository.name
     if not settings.serves(name):
-        yield Check("repository", Health.FAULT, f"{name} is not served", "Add it to TRIAGE_REPOSITORIES.")
+        yield HealthCheck("repository", Health.FAULT, f"{name} is not served", "Add it to TRIAGE_REPOSITORIES.")
     if repository.about().archived:
-        yield Check("repository", Health.FAULT, f"{name} is archived", "Unarchive it, or nothing can be posted.")
+        yield HealthCheck("repository", Health.FAULT, f"{name} is archived", "Unarchive it, or nothing can be posted.")
     if fault := repository.config()[1]:
-        yield Check(
+        yield HealthCheck(
             "repository", Health.WARNING, f"{name} has settings that are ignored: {fault}", f"Edit {CONFIG_PATH}."
         )
 
@@ -184,71 +187,75 @@ def _rank(level: object) -> int:
     return _LEVELS.index(level) if level in _LEVELS else 0
 
 
-def check_database(settings: Settings) -> Check:
+def check_database(settings: Settings) -> HealthCheck:
     try:
         engine = open_database(settings)
-        NamedValues(engine).set("doctor", time.time())
+        Marks(engine).last_health_check().set()
         engine.dispose()
     except (TriageError, SQLAlchemyError) as error:
         mend = "Check DATABASE_URL, that its server is up, and that its user may create tables and write."
         own = "Make TRIAGE_DATA_DIR a folder that this user may write to; move a damaged triage.sqlite away."
-        return Check("database", Health.FAULT, str(error).partition("\n")[0], mend if settings.database_url else own)
+        return HealthCheck(
+            "database", Health.FAULT, str(error).partition("\n")[0], mend if settings.database_url else own
+        )
     if engine.name != "sqlite":
-        return Check("database", Health.OK, "PostgreSQL is up to date and takes writes")
+        return HealthCheck("database", Health.OK, "PostgreSQL is up to date and takes writes")
     if "DYNO" in os.environ:
-        return Check(
+        return HealthCheck(
             "database", Health.FAULT, "SQLite is lost whenever a dyno restarts", "Set DATABASE_URL to PostgreSQL."
         )
-    return Check("database", Health.OK, f"SQLite at {engine.url.database} is up to date and takes writes")
+    return HealthCheck("database", Health.OK, f"SQLite at {engine.url.database} is up to date and takes writes")
 
 
-def check_sandbox(settings: Settings) -> Check:
+def check_sandbox(settings: Settings) -> HealthCheck:
     """Compiles with the compiler that came with the package, so nothing is downloaded."""
     with Compilers(settings) as compilers:
         try:
             kind = compilers.sandbox.kind
         except TriageError as error:
             mend = "Install libseccomp2 on Linux 5.13 or later, or bubblewrap, and leave TRIAGE_SANDBOX at auto."
-            return Check("sandbox", Health.FAULT, str(error), mend)
+            return HealthCheck("sandbox", Health.FAULT, str(error), mend)
         mend = "See that TRIAGE_DATA_DIR and TRIAGE_CACHE_DIR can be written to, and TRIAGE_MEMORY_MB is not too low."
         try:
             compiler = compilers.get(compilers.target(importlib.metadata.version("iree-base-compiler")).release)
             run = run_compiler(compiler, Invocation("iree-compile", LOCAL_CPU, KNOWN_GOOD))
         except (TriageError, DiskFull, OSError) as error:
-            return Check("sandbox", Health.FAULT, str(error), mend)
+            return HealthCheck("sandbox", Health.FAULT, str(error), mend)
     if run.outcome is not Outcome.OK:
         why = run.limit or (run.failure.summary[:200] if run.failure else "")
-        return Check("sandbox", Health.FAULT, f"{run.release} does not compile a known-good input: {why}", mend)
+        return HealthCheck("sandbox", Health.FAULT, f"{run.release} does not compile a known-good input: {why}", mend)
     if kind == "off":
-        return Check("sandbox", Health.WARNING, "strangers' input is compiled without one", "Unset TRIAGE_SANDBOX.")
-    return Check("sandbox", Health.OK, f"{run.release} compiles a known-good input under {kind}")
+        return HealthCheck(
+            "sandbox", Health.WARNING, "strangers' input is compiled without one", "Unset TRIAGE_SANDBOX."
+        )
+    return HealthCheck("sandbox", Health.OK, f"{run.release} compiles a known-good input under {kind}")
 
 
-def check_nightly_page(settings: Settings) -> Check:
+def check_nightly_page(settings: Settings) -> HealthCheck:
     catalog = Catalog(settings)
     mend = "Check TRIAGE_NIGHTLY_INDEX and the network. Meanwhile, issues are tested on the newest release."
     if settings.triage_nightly_index.lower() == "off":
         found = "switched off, so issues are tested on the newest release"
-        return Check("nightly page", Health.WARNING, found, "Unset TRIAGE_NIGHTLY_INDEX.")
+        return HealthCheck("nightly page", Health.WARNING, found, "Unset TRIAGE_NIGHTLY_INDEX.")
     try:
         nightlies = catalog.nightlies()
     except DiskFull as error:
-        return Check("nightly page", Health.FAULT, f"its copy cannot be kept: {error}", "Free some space.")
+        return HealthCheck("nightly page", Health.FAULT, f"its copy cannot be kept: {error}", "Free some space.")
     if not nightlies:
-        return Check("nightly page", Health.FAULT, catalog.no_nightly_reason, mend)
+        return HealthCheck("nightly page", Health.FAULT, catalog.no_nightly_reason, mend)
     newest = nightlies[-1]
     if newest.day and (days := (datetime.now(UTC).date() - newest.day).days) > STALE_DAYS:
         mend = "See whether IREE's nightly build is failing, or TRIAGE_NIGHTLY_INDEX names an old copy."
-        return Check("nightly page", Health.WARNING, f"the newest is {newest.version}, {days} days old", mend)
-    return Check("nightly page", Health.OK, f"the newest is {newest.version}")
+        return HealthCheck("nightly page", Health.WARNING, f"the newest is {newest.version}, {days} days old", mend)
+    return HealthCheck("nightly page", Health.OK, f"the newest is {newest.version}")
 
 
-def check_disk(settings: Settings) -> Iterator[Check]:
+def check_disk(settings: Settings) -> Iterator[HealthCheck]:
     yield _room("TRIAGE_CACHE_DIR", settings.triage_cache_dir, settings.cache_bytes, "TRIAGE_CACHE_GB")
     yield _room("TRIAGE_DATA_DIR", settings.triage_data_dir, settings.triage_disk_mb * MB, "TRIAGE_DISK_MB")
 
 
-def _room(setting: str, folder: Path, allowed: float, limit: str) -> Check:
+def _room(setting: str, folder: Path, allowed: float, limit: str) -> HealthCheck:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
@@ -256,17 +263,17 @@ def _room(setting: str, folder: Path, allowed: float, limit: str) -> Check:
         held = sum(path.stat().st_size for path in folder.glob("compilers/**/*") if path.is_file())
     except OSError as error:
         mend = f"Set {setting} to a folder that this user may write to."
-        return Check("disk", Health.FAULT, f"cannot write to {folder}: {error.strerror}", mend)
+        return HealthCheck("disk", Health.FAULT, f"cannot write to {folder}: {error.strerror}", mend)
     found = f"{free / GB:.1f} GB free at {folder}"
     if free < LEAST_FREE:
-        return Check("disk", Health.FAULT, found, f"Free some space, or move {setting}.")
+        return HealthCheck("disk", Health.FAULT, found, f"Free some space, or move {setting}.")
     if free + held < allowed:
         mend = f"Free some space, move {setting} or lower {limit}."
-        return Check("disk", Health.WARNING, f"{found}, where {allowed / GB:.1f} GB may be used", mend)
-    return Check("disk", Health.OK, found)
+        return HealthCheck("disk", Health.WARNING, f"{found}, where {allowed / GB:.1f} GB may be used", mend)
+    return HealthCheck("disk", Health.OK, found)
 
 
-def examine(settings: Settings, repositories: Sequence[str]) -> Iterator[Check]:
+def examine(settings: Settings, repositories: Sequence[str]) -> Iterator[HealthCheck]:
     """Writes nothing to GitHub."""
     yield from check_github(settings, repositories)
     yield check_database(settings)

@@ -13,7 +13,7 @@ from bot.github.task import Priority, Task
 from bot.model.build import Release
 from bot.model.status import Status
 from bot.service.queue import Queue
-from bot.store.named_values import NamedValues
+from bot.store.marks import Marks
 from bot.store.sweeps import Sweeps, SweepState
 from bot.store.verdicts import Verdicts
 from bot.store.workers import Workers
@@ -26,19 +26,17 @@ def count_success(engine: Engine, task: Task) -> None:
     if task.priority is Priority.NOW:
         seconds = max(0.0, time.time() - task.created_at - task.delay)
         amounts |= {"latency sum": seconds, f"latency {next(top for top in LATENCY_BUCKETS if seconds <= top)}": 1}
-    NamedValues(engine).add(amounts)
-    NamedValues(engine).set("last success", time.time())
+    Marks(engine).add_to_counters(amounts)
+    Marks(engine).last_successful_job().set()
 
 
 def count_failure(engine: Engine, parked: bool) -> None:
-    NamedValues(engine).add({"jobs parked" if parked else "jobs postponed": 1})
+    Marks(engine).add_to_counters({"jobs parked" if parked else "jobs postponed": 1})
 
 
 def note_nightly(engine: Engine, release: Release) -> None:
     if day := release.day:
-        NamedValues(engine).set(
-            "nightly", datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp(), release.version
-        )
+        Marks(engine).newest_nightly().set(release.version, at=datetime(day.year, day.month, day.day, tzinfo=UTC))
 
 
 @dataclass(frozen=True)
@@ -48,11 +46,9 @@ class ServiceCollector(Collector):
 
     def collect(self) -> Iterator[Metric]:
         engine = self.workers.engine
-        marks, counts, sweep = (
-            NamedValues(engine).numbers(),
-            Verdicts(engine).counts(with_private=False),
-            Sweeps(engine).latest(),
-        )
+        marks = Marks(engine)
+        counts = Verdicts(engine).counts(with_private=False)
+        sweep = Sweeps(engine).latest()
         yield _by_label("triage_queue_depth", "Jobs in the queue.", "state", self.queue.depth())
         verdicts = {status.value: counts.get(status, 0) for status in Status}
         yield _by_label("triage_verdicts", "Public issues by their latest verdict.", "status", verdicts)
@@ -61,12 +57,15 @@ class ServiceCollector(Collector):
         yield GaugeMetricFamily("triage_workers_without_sandbox", "Live workers that can compile nothing.", unable)
         held = sweep is not None and sweep.state is SweepState.HELD
         yield GaugeMetricFamily("triage_sweep_held", "1 while the last sweep's notices are held.", int(held))
-        last = marks.get("last success", 0)
+        last_success = marks.last_successful_job().time()
+        last = last_success.timestamp() if last_success else 0
         yield GaugeMetricFamily("triage_last_success_timestamp_seconds", "When a job last ended well.", last)
-        age = time.time() - marks["nightly"] if "nightly" in marks else float("inf")
+        built_at = marks.newest_nightly().time()
+        age = time.time() - built_at.timestamp() if built_at else float("inf")
         yield GaugeMetricFamily("triage_nightly_age_seconds", "Age of the newest compiler seen to work.", age)
-        yield _outcomes(marks)
-        yield _latency(marks)
+        counters = marks.counters()
+        yield _outcomes(counters)
+        yield _latency(counters)
 
 
 def _by_label(name: str, meaning: str, label: str, values: dict[str, int]) -> Metric:
@@ -76,17 +75,17 @@ def _by_label(name: str, meaning: str, label: str, values: dict[str, int]) -> Me
     return family
 
 
-def _outcomes(marks: dict[str, float]) -> Metric:
+def _outcomes(counters: dict[str, float]) -> Metric:
     family = CounterMetricFamily("triage_jobs", "Attempts by how they ended.", labels=["outcome"])
     for outcome in ("done", "postponed", "parked"):
-        family.add_metric([outcome], marks.get(f"jobs {outcome}", 0))
+        family.add_metric([outcome], counters.get(f"jobs {outcome}", 0))
     return family
 
 
-def _latency(marks: dict[str, float]) -> Metric:
+def _latency(counters: dict[str, float]) -> Metric:
     buckets, total = [], 0.0
     for top in LATENCY_BUCKETS:
-        total += marks.get(f"latency {top}", 0)
+        total += counters.get(f"latency {top}", 0)
         buckets.append((str(top).replace("inf", "+Inf"), total))
     meaning = "From a delivery to the end of its job, without the wait after an edit."
-    return HistogramMetricFamily("triage_latency_seconds", meaning, buckets, marks.get("latency sum", 0))
+    return HistogramMetricFamily("triage_latency_seconds", meaning, buckets, counters.get("latency sum", 0))

@@ -6,7 +6,6 @@ import json
 import logging
 import re
 import socket
-import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
@@ -34,7 +33,7 @@ from bot.service.metrics import ServiceCollector
 from bot.service.queue import Queue, open_service_database
 from bot.settings import MB, Settings
 from bot.store.database import WEB_THREADS, Shares, service_engine
-from bot.store.named_values import NamedValues
+from bot.store.marks import Marks
 from bot.store.repositories import Repositories
 from bot.store.workers import Workers
 
@@ -158,7 +157,7 @@ def create_app(settings: Settings, engine: Engine, guesses: Guesses | None = Non
     @writing
     def health() -> ResponseReturnValue:
         queue.check_writable()
-        NamedValues(engine).set("health check", time.time())  # only a real write finds the database's disk full
+        Marks(engine).last_health_check().set()  # only a real write finds the database's disk full
         # Deliveries are safe while the database is up, so the lack of a worker is shown but is no failure.
         live = workers.live()
         faults = {"sandbox": workers.sandbox_faults(), "disk": workers_disk_faults(engine, live)}

@@ -16,7 +16,7 @@ from structlog.contextvars import bound_contextvars
 
 from bot.disk import DiskFull
 from bot.errors import TriageError
-from bot.github.task import Kind, Priority
+from bot.github.task import Priority, TaskKind
 from bot.github.task_runner import Missed, perform
 from bot.github.visit import Bot
 from bot.github_api.client import OverQuota, RateLimited, Unavailable
@@ -72,8 +72,8 @@ def _after_failure(bot: Bot, queue: Queue, job: Job, error: Exception) -> str | 
         metrics.count_failure(bot.engine, parked)
     if parked:
         log.error("job parked", extra={"reason": reason}, exc_info=not expected)
-        if job.task.kind is Kind.COMMAND:
-            queue.submit(replace(job.task, kind=Kind.GIVE_UP, priority=Priority.NOW, found=""))
+        if job.task.kind is TaskKind.COMMAND:
+            queue.submit(replace(job.task, kind=TaskKind.GIVE_UP, priority=Priority.NOW, found=""))
         return reason
 
     # The jitter parts jobs that failed together.

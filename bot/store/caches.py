@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Engine, select, update
 
 from bot.store.database import prune_oldest, upsert
-from bot.store.named_values import NamedValues
+from bot.store.marks import Marks
 from bot.store.tables import downloads, results
 
 
@@ -21,7 +21,7 @@ class StoredResult:
 
 
 @dataclass(frozen=True)
-class Results:
+class ResultCache:
     engine: Engine
     issue: str = ""  # that on whose behalf it is used, with which its rows are erased
 
@@ -41,11 +41,12 @@ class Results:
 
     def edition(self, build: str) -> tuple[str, ...]:
         """What the keys of a build's results must be made with. Nothing, until they have been dropped."""
-        return tuple(filter(None, [NamedValues(self.engine).text(f"results of {build}")]))
+        edition = Marks(self.engine).results_edition(build).get()
+        return (edition,) if edition else ()
 
     def drop(self, build: str) -> tuple[str, ...]:
         """Begin a new edition, since a key does not tell whose it is. The old rows are pruned in their turn."""
-        NamedValues(self.engine).set(f"results of {build}", text=uuid.uuid4().hex)
+        Marks(self.engine).results_edition(build).set(uuid.uuid4().hex)
         return self.edition(build)
 
     def prune(self, max_bytes: int) -> None:

@@ -24,13 +24,13 @@ _SHOWN = ("repository", "number", "title", "state", "private", *FACETS, "fingerp
 COLUMNS = [verdicts.c[name] for name in (*_SHOWN, "has_reproducer", "brief")]
 _NEWEST = verdicts.c.triaged_at, verdicts.c.repository, verdicts.c.number
 
-Record = dict[str, Any]
+Fields = dict[str, Any]
 Place = tuple[datetime, str, int]
 FoundPlace = tuple[datetime, str, int, int]  # ends with a row's `place` in the full-text index
 
 
 @dataclass(frozen=True)
-class Filter:
+class IssueFilter:
     """An empty value lets every issue through."""
 
     state: str = ""
@@ -51,7 +51,7 @@ class Listings:
     engine: Engine
     with_private: bool
 
-    def issues(self, chosen: Filter, limit: int, after: Place | None = None, repository: str = "") -> list[Record]:
+    def issues(self, chosen: IssueFilter, limit: int, after: Place | None = None, repository: str = "") -> list[Fields]:
         """The most recently triaged first."""
         query = _newest_first(select(*COLUMNS).filter_by(**chosen.given), after).limit(limit)
         if repository:
@@ -64,7 +64,7 @@ class Listings:
         both = union_all(*(select(one.subquery()) for one in ranges)).subquery()
         return self.records(select(both).order_by(*(both.c[column.name].desc() for column in _NEWEST)).limit(limit))
 
-    def found(self, search: Search, chosen: Filter, limit: int, after: FoundPlace | None = None) -> list[Record]:
+    def found(self, search: Search, chosen: IssueFilter, limit: int, after: FoundPlace | None = None) -> list[Fields]:
         """The most recently changed first."""
         if not (search.phrases or search.fingerprints):
             return []
@@ -75,19 +75,19 @@ class Listings:
         query = query.add_columns(literal(0).label("place")).where(on_postgresql(search))
         return self.records(_newest_first(query, after[:3] if after else None), replanned=True)
 
-    def numbered(self, number: int, chosen: Filter) -> list[Record]:
+    def numbered(self, number: int, chosen: IssueFilter) -> list[Fields]:
         """The issue with that number in each repository."""
         rows = self.records(select(*COLUMNS).filter_by(number=number).order_by(verdicts.c.repository))
         # Given any other condition, SQLite may choose an index that is far longer to read.
         shown = (row for row in rows if self.with_private or not row["private"])
         return [row for row in shown if chosen.given.items() <= row.items()]
 
-    def issue(self, repository: str, number: int) -> Record | None:
+    def issue(self, repository: str, number: int) -> Fields | None:
         more = (verdicts.c[name] for name in ("checked_at", "previous_status", "posted", "status_since"))
         rows = self.records(self.visible().add_columns(*more).filter_by(repository=repository, number=number))
         return rows[0] | {"posted": rows[0]["posted"] and rows[0]["has_comment"]} if rows else None
 
-    def counts(self, facet: str, chosen: Filter) -> dict[str, int]:
+    def counts(self, facet: str, chosen: IssueFilter) -> dict[str, int]:
         """How many open issues each value of one facet has, given the other two. The total is under ""."""
         tally = queue_tallies.c
         others = {name: getattr(chosen, name) for name in FACETS if name != facet}
@@ -95,7 +95,7 @@ class Listings:
         rows = self.rows(query.order_by(tally.issues.desc(), tally[facet]).limit(MAX_FACET_VALUES + 1))
         return {row[0]: row[1] for row in rows}
 
-    def groups(self, limit: int, after: tuple[int, str] | None = None) -> list[Record]:
+    def groups(self, limit: int, after: tuple[int, str] | None = None) -> list[Fields]:
         """The fingerprints that several open issues have, largest group first."""
         order = fingerprint_tallies.c.issues, fingerprint_tallies.c.fingerprint
         query = select(*order).filter_by(audience=self._audience).order_by(*(column.desc() for column in order))
@@ -115,7 +115,7 @@ class Listings:
         query = select(fingerprint_tallies.c.issues).filter_by(audience=self._audience, fingerprint=fingerprint)
         return sum(row.issues for row in self.rows(query))
 
-    def changes(self, compiler: str, limit: int, after: tuple[int, str, int] | None = None) -> list[Record]:
+    def changes(self, compiler: str, limit: int, after: tuple[int, str, int] | None = None) -> list[Fields]:
         """The verdicts that a sweep changed, or would if it were not held. What it broke comes first."""
         check = sweep_checks.c
         urgency = case(
@@ -146,7 +146,7 @@ class Listings:
         query = select(*COLUMNS)
         return query if self.with_private else query.where(~verdicts.c.private)
 
-    def records(self, query: Select[*tuple[Any, ...]], replanned: bool = False) -> list[Record]:
+    def records(self, query: Select[*tuple[Any, ...]], replanned: bool = False) -> list[Fields]:
         """Issues, each with the keys of its brief, and with what a sweep has found and not yet posted."""
         rows = [row._asdict() for row in self.rows(query, replanned)]
         briefs, pending = [Brief.from_json(row.pop("brief")) for row in rows], self._pending(rows)
@@ -161,7 +161,7 @@ class Listings:
                 connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
             return list(connection.execute(query))
 
-    def _pending(self, issues: Sequence[Record]) -> dict[tuple[Any, ...], Record | None]:
+    def _pending(self, issues: Sequence[Fields]) -> dict[tuple[Any, ...], Fields | None]:
         found, check = {}, sweep_checks.c
         for sweep in reversed(self.unposted_sweeps if issues else ()):
             query = select(check.repository, check.number, check.before, check.after).filter_by(compiler=sweep.compiler)

@@ -7,14 +7,12 @@ from enum import StrEnum
 from sqlalchemy import Engine, delete, select, update
 
 from bot.store.database import dialect_insert, upsert
-from bot.store.named_values import NamedValues
+from bot.store.marks import Marks
 from bot.store.tables import sweep_checks, sweeps
 
 KEPT_SWEEPS = 30
 # In the place of `compared_with`: the status is unchanged, but something else waits for the sweep's release.
 AWAITS_RELEASE = "awaits release"
-# These are named values too, since sweeps are pruned, and the Action keeps none between its runs.
-_ACCEPTED, _HELD = "accepted build", "held builds"
 
 
 class SweepState(StrEnum):
@@ -32,7 +30,7 @@ class Sweep:
 
 
 @dataclass(frozen=True)
-class Check:
+class SweepCheck:
     compiler: str
     repository: str
     number: int
@@ -69,32 +67,31 @@ class Sweeps:
 
     def accepted(self) -> set[str]:
         """The last accepted compiler. Where an earlier release did the sweeps and noted none, all that it finished."""
-        noted = NamedValues(self.engine).text(_ACCEPTED)
+        noted = Marks(self.engine).accepted_build().build()
         return {noted} if noted else self.in_state(SweepState.RELEASED, SweepState.DONE)
 
     def accepted_at(self) -> datetime | None:
-        moment = NamedValues(self.engine).numbers().get(_ACCEPTED)
-        return datetime.fromtimestamp(moment, UTC) if moment else None
+        return Marks(self.engine).accepted_build().time()
 
     def note_accepted(self, compiler: str) -> None:
-        NamedValues(self.engine).set(_ACCEPTED, datetime.now(UTC).timestamp(), compiler)
+        Marks(self.engine).accepted_build().set(compiler)
 
     def held(self) -> set[str]:
         """The compilers whose sweep was held. One may have been accepted or overtaken since."""
-        noted = NamedValues(self.engine).text(_HELD) or ""
-        return self.in_state(SweepState.HELD) | set(noted.split())
+        noted = Marks(self.engine).held_builds().get() or []
+        return self.in_state(SweepState.HELD) | set(noted)
 
     def note_held(self, compilers: list[str]) -> None:
-        NamedValues(self.engine).set(_HELD, text=" ".join(compilers[-KEPT_SWEEPS:]))
+        Marks(self.engine).held_builds().set(compilers[-KEPT_SWEEPS:])
 
-    def record(self, check: Check) -> None:
+    def record(self, check: SweepCheck) -> None:
         with self.engine.begin() as connection:
             upsert(connection, sweep_checks, vars(check))
 
-    def checks(self, compiler: str) -> list[Check]:
+    def checks(self, compiler: str) -> list[SweepCheck]:
         query = select(sweep_checks).where(sweep_checks.c.compiler == compiler).order_by(*sweep_checks.primary_key)
         with self.engine.connect() as connection:
-            return [Check(**row._asdict()) for row in connection.execute(query)]
+            return [SweepCheck(**row._asdict()) for row in connection.execute(query)]
 
     def prune(self) -> None:
         kept = select(sweeps.c.compiler).order_by(sweeps.c.started_at.desc()).limit(KEPT_SWEEPS)

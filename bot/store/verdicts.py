@@ -62,7 +62,7 @@ _ADAPTER = TypeAdapter(Brief)
 
 
 @dataclass(frozen=True)
-class Verdict:
+class VerdictRow:
     """A row of `verdicts`, which explains the columns."""
 
     repository: str
@@ -110,10 +110,10 @@ class Details:
 class Verdicts:
     engine: Engine
 
-    def get(self, repository: str, number: int) -> Verdict | None:
+    def get(self, repository: str, number: int) -> VerdictRow | None:
         with self.engine.connect() as connection:
             row = connection.execute(select(verdicts).where(_this(repository, number))).first()
-        return Verdict(**row._asdict()) if row else None
+        return VerdictRow(**row._asdict()) if row else None
 
     def details(self, repository: str, number: int, with_input: bool = True) -> Details | None:
         """None once they have been pruned."""
@@ -125,7 +125,7 @@ class Verdicts:
         content = zlib.decompress(row.input) if with_input and row.input else None
         return Details(**json.loads(zlib.decompress(row.content)), input=content)
 
-    def save(self, verdict: Verdict, bulk: Details) -> None:
+    def save(self, verdict: VerdictRow, bulk: Details) -> None:
         fields = vars(bulk) | {"logs": [_capped(log) for log in bulk.logs]}
         del fields["input"]
         content = zlib.compress(json.dumps(fields).encode())
@@ -136,7 +136,7 @@ class Verdicts:
             key = f"{verdict.repository}#{verdict.number}"
             upsert(connection, details, row | {"key": key, "stored_at": datetime.now(UTC)})
 
-    def put(self, verdict: Verdict) -> None:
+    def put(self, verdict: VerdictRow) -> None:
         """Without details."""
         with self.engine.begin() as connection:
             upsert(connection, verdicts, _row(verdict))
@@ -189,7 +189,7 @@ def _this(repository: str, number: int) -> ColumnElement[bool]:
     return (verdicts.c.repository == repository) & (verdicts.c.number == number)
 
 
-def _row(verdict: Verdict) -> dict[str, Any]:
+def _row(verdict: VerdictRow) -> dict[str, Any]:
     return vars(verdict) | {"fingerprint": verdict.fingerprint and verdict.fingerprint[:MAX_FINGERPRINT]}
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Select, func, or_, select, tuple_
 
 from bot.model.status import FAILING, PROVEN, Status
 from bot.store.ledgers import Milestone
-from bot.store.listings import Filter, Listings, Record
+from bot.store.listings import Fields, IssueFilter, Listings
 from bot.store.tables import milestones, sweep_checks, verdicts
 
 WAITING = (Status.NEEDS_REPRODUCER, Status.OUTDATED_REPRODUCER)
@@ -21,7 +21,7 @@ _IS_OPEN = verdicts.c.state == "open"
 @dataclass(frozen=True)
 class Listed:
     count: int
-    first: list[Record]
+    first: list[Fields]
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Weekly:
 
     def queues(self) -> dict[str, int]:
         if not self.repository:
-            return self.listings.counts("status", Filter())
+            return self.listings.counts("status", IssueFilter())
         query = select(verdicts.c.status, func.count()).where(self._scope, _IS_OPEN).group_by(verdicts.c.status)
         return {row[0]: row[1] for row in self.listings.rows(query)}
 
@@ -81,8 +81,10 @@ class Weekly:
             count, first = self.listings.group_count(), self.listings.groups(self.limit)
         return Listed(count, [group | {"latest": self._members(group["fingerprint"])} for group in first])
 
-    def _members(self, fingerprint: str) -> list[Record]:
-        return self.listings.issues(Filter("open", fingerprint=fingerprint), GROUP_SAMPLES, repository=self.repository)
+    def _members(self, fingerprint: str) -> list[Fields]:
+        return self.listings.issues(
+            IssueFilter("open", fingerprint=fingerprint), GROUP_SAMPLES, repository=self.repository
+        )
 
     def _listed(self, *conditions: ColumnElement[bool], more: tuple[ColumnElement[Any], ...] = ()) -> Listed:
         """Those that have waited longest come first."""

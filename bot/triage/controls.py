@@ -15,7 +15,7 @@ from bot.model.reproducer import Reproducer, reported_release
 from bot.report.report import Report
 from bot.report.versions import versions_named
 from bot.resources import read_table
-from bot.store.named_values import NamedValues
+from bot.store.marks import Marks
 from bot.triage.workbench import Workbench
 from bot.verdict.evidence import Basis
 
@@ -31,11 +31,11 @@ def day_of(commit: str, bench: Workbench) -> date | None:
     """When a commit of IREE's was made. Each is asked for once."""
     from bot.github_api.upstream import commit_day  # slow to import, and few issues need it
 
-    values, name = NamedValues(bench.engine), f"day of {bench.settings.triage_upstream}@{commit}"
-    if known := values.text(name):
-        return date.fromisoformat(known)
+    stored_day = Marks(bench.engine).commit_day(bench.settings.triage_upstream, commit)
+    if known := stored_day.get():
+        return known
     if day := commit_day(bench.settings, commit):
-        values.set(name, text=day.isoformat())
+        stored_day.set(day)
     return day
 
 
@@ -47,8 +47,8 @@ def reported_commit(report: Report, bench: Workbench) -> Build | None:
     from bot.github_api.artifacts import NoArtifact  # slow to import, and few issues need it
     from bot.github_api.client import Unavailable
 
-    values, name = NamedValues(bench.engine), f"artifact of {bench.settings.triage_upstream}@{commit}"
-    if (known := values.text(name)) == _GONE:
+    artifact = Marks(bench.engine).commit_artifact(bench.settings.triage_upstream, commit)
+    if (known := artifact.get()) == _GONE:
         return None
     try:
         build = bench.compilers.get(bench.compilers.named(commit)).release
@@ -56,10 +56,10 @@ def reported_commit(report: Report, bench: Workbench) -> Build | None:
         if isinstance(error, Unavailable) and known == _SEEN:
             raise  # an outage must not change a verdict that rests on this control
         if isinstance(error, NoArtifact) and datetime.now(UTC).date() - day > BUILT_WITHIN:
-            values.set(name, text=_GONE)
+            artifact.set(_GONE)
         log.info("the reporter's commit is no control", extra={"reason": str(error)})
         return None
-    values.set(name, text=_SEEN)
+    artifact.set(_SEEN)
     return build
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import Engine
 
 from bot.diagnosis.source_files import owners_of, read_rules, shipped_rules
 from bot.settings import Settings
-from bot.store.named_values import NamedValues
+from bot.store.marks import Marks
 
 FRESH_SECONDS = 3600  # between two requests, whether or not the first was answered
 PATIENCE_SECONDS = 1.5  # from the request's start, which is before the compiles
@@ -15,8 +15,9 @@ PATIENCE_SECONDS = 1.5  # from the request's start, which is before the compiles
 
 class Owners:
     def __init__(self, settings: Settings, engine: Engine) -> None:
-        self._settings, self._values = settings, NamedValues(engine)
-        self._name = f"owners of {settings.triage_upstream} at {settings.github_api_url}"
+        self._settings = settings
+        self._codeowners = Marks(engine).codeowners(settings.triage_upstream, settings.github_api_url)
+        self._requested_at = Marks(engine).codeowners_requested_at(settings.triage_upstream, settings.github_api_url)
         self._request: threading.Thread | None = None
         self._deadline = 0.0
         self._answers: list[str | None] = []
@@ -36,7 +37,7 @@ class Owners:
     def of(self, path: str) -> tuple[str, ...]:
         self.start_reading()
         self.keep_answer(wait=True)
-        return owners_of(path, read_rules(self._values.text(self._name) or "") or shipped_rules())
+        return owners_of(path, read_rules(self._codeowners.get() or "") or shipped_rules())
 
     def keep_answer(self, wait: bool) -> None:
         with self._lock:
@@ -45,8 +46,8 @@ class Owners:
             self._request.join(max(0, self._deadline - time.monotonic()))
             answers, self._answers, self._request = self._answers, [], None
             if text := next(iter(answers), None):
-                self._values.set(self._name, text=text)
-            self._values.set(f"{self._name}, asked", text=str(int(time.time())))
+                self._codeowners.set(text)
+            self._requested_at.set(int(time.time()))
 
     def _is_fresh(self) -> bool:
-        return 0 <= time.time() - int(self._values.text(f"{self._name}, asked") or 0) < FRESH_SECONDS
+        return 0 <= time.time() - (self._requested_at.get() or 0) < FRESH_SECONDS

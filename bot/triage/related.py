@@ -32,7 +32,7 @@ from bot.report.report import Report, read_report
 from bot.repository_config import RepositoryConfig
 from bot.resources import read_toml
 from bot.store.issue_index import Entry, History
-from bot.store.named_values import NamedValues
+from bot.store.marks import Marks
 from bot.store.verdicts import Verdicts
 
 MAX_WORDS = 14
@@ -186,10 +186,10 @@ def refresh_fingerprints(engine: Engine) -> None:
     history = History(engine)
     while entries := history.older_than(VERSION, limit=500):
         history.record(map(_refreshed, entries))
-    values, current = NamedValues(engine), f"v{VERSION} "
-    if values.text("fingerprints of verdicts") != current:
+    migrated_to, current = Marks(engine).fingerprint_prefix(), f"v{VERSION} "
+    if migrated_to.get() != current:
         Verdicts(engine).migrate_fingerprints(current, migrated)
-        values.set("fingerprints of verdicts", text=current)
+        migrated_to.set(current)
 
 
 def find_related(

@@ -17,7 +17,7 @@ from bot.model.files import File
 from bot.repository_config import RepositoryConfig
 from bot.secrets import without_secrets
 from bot.settings import MB, Settings
-from bot.store.caches import Downloads, Results, StoredResult
+from bot.store.caches import Downloads, ResultCache, StoredResult
 from bot.triage.fetching import LinkSource, Web
 from bot.triage.owners import Owners
 
@@ -57,7 +57,7 @@ class Workbench:
         self.progress = progress
         self.hang_seconds = min(settings.triage_hang_seconds, settings.triage_compile_seconds)
         self.owners = Owners(settings, engine)
-        self._results = Results(engine, issue)
+        self._results = ResultCache(engine, issue)
         self._editions: dict[Build, tuple[str, ...]] = {}
 
     def __enter__(self) -> Self:

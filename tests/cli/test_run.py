@@ -7,7 +7,7 @@ import sysconfig
 
 import pytest
 
-from bot.store.caches import Results, StoredResult
+from bot.store.caches import ResultCache, StoredResult
 from tests.support.compiling import ROOT
 
 EXAMPLE = ROOT / "examples" / "convolution.md"
@@ -130,9 +130,9 @@ def test_an_install_outside_the_checkout_gives_the_same_comment(source, tmp_path
 
 def test_a_command_keeps_the_result_cache_within_its_limit(engine):
     for key in ("old", "new"):
-        Results(engine).put(key, StoredResult(1, 0, os.urandom(700_000).hex()))
+        ResultCache(engine).put(key, StoredResult(1, 0, os.urandom(700_000).hex()))
     assert cli("run", EXAMPLE, "--no-compile", TRIAGE_RESULTS_MB="1").returncode == 0
-    assert [key for key in ("old", "new") if Results(engine).get(key)] == ["new"]
+    assert [key for key in ("old", "new") if ResultCache(engine).get(key)] == ["new"]
 
 
 def test_reduce_does_not_overwrite_its_issue(tmp_path):

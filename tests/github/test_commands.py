@@ -3,7 +3,7 @@ from sqlalchemy import func, select
 
 from bot.github.commands import all_commands
 from bot.github.slash import MAX_COMMANDS
-from bot.github.task import Kind, Priority
+from bot.github.task import Priority, TaskKind
 from bot.github.task_runner import perform
 from bot.github_api.client import Unavailable
 from bot.store.database import open_database
@@ -209,7 +209,7 @@ def test_a_fix_is_bisected_unasked_after_the_first_comment_and_when_asked(direct
     issue = widget.open(*FIXED)
     [opened] = direct.take_tasks()
     following = perform(direct.bot, opened)
-    assert [(task.kind, task.priority) for task in following] == [(Kind.BISECT, Priority.UNASKED)]
+    assert [(task.kind, task.priority) for task in following] == [(TaskKind.BISECT, Priority.UNASKED)]
     assert perform(direct.bot, opened) == following, "a job cut off after its comment must not lose its follow-ups"
     assert "3.1.0" not in issue.reports[0]
 
@@ -225,7 +225,7 @@ def test_a_codegen_failure_is_investigated_unasked_and_in_silence(direct, widget
     direct.restart(triage_follow_ups=True)
     issue = widget.open(*CODEGEN)
     following = perform(direct.bot, *direct.take_tasks())
-    assert [task.kind for task in following] == [Kind.INVESTIGATE, Kind.WRITE_TEST]
+    assert [task.kind for task in following] == [TaskKind.INVESTIGATE, TaskKind.WRITE_TEST]
     assert "hal.executable " not in issue.reports[0]
     direct.run(following)
     assert "--compile-mode=hal-executable" in issue.reports[0] and len(issue.from_bot) == 1

@@ -11,10 +11,10 @@ from bot.followups.findings import Findings, Investigation
 from bot.github.memo import read_memo, with_memo
 from bot.github.slash import MAX_COMMENT
 from bot.github.state import IssueState
-from bot.github.task import Kind
+from bot.github.task import TaskKind
 from bot.model.status import Status
 
-STATE = IssueState("subject", "3.1.0", ("--flag=-->",), Status.FIXED, "3.14.0", (Kind.BISECT,))
+STATE = IssueState("subject", "3.1.0", ("--flag=-->",), Status.FIXED, "3.14.0", (TaskKind.BISECT,))
 
 
 @given(st.text(), st.text())

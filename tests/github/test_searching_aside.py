@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.github.task import Kind, Priority
+from bot.github.task import Priority, TaskKind
 from bot.github.task_runner import perform
 from tests.support.reports import FAILING, FIXED
 
@@ -55,7 +55,7 @@ def test_a_search_of_what_has_since_been_replaced_starts_over(direct, bisecting)
 
 def test_a_command_whose_job_is_parked_says_so_and_can_still_be_answered(direct, bisecting):
     issue, resumed = bisecting
-    direct.run([replace(resumed, kind=Kind.GIVE_UP, priority=Priority.NOW)])
+    direct.run([replace(resumed, kind=TaskKind.GIVE_UP, priority=Priority.NOW)])
     assert "was given up" in issue.replies[0] and "Under way" not in issue.reports[0]
     direct.run([resumed])
     assert "3.1.0" in issue.replies[1]

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from bot.cli import operating as cli
 from bot.errors import TriageError
 from bot.github.sweep import sweep, sweep_target
-from bot.store.caches import Downloads, Results, StoredResult
+from bot.store.caches import Downloads, ResultCache, StoredResult
 from bot.store.database import open_database
 from bot.store.tables import results
 from tests.support.direct import Direct, settings_for
@@ -114,7 +114,7 @@ def test_a_change_that_a_second_run_does_not_confirm_is_no_change(direct, widget
     # As if the compiler had passed by luck in its first run on the new nightly.
     with engine.connect() as connection:
         for key in set(connection.scalars(select(results.c.key))) - earlier:
-            Results(engine).put(key, StoredResult(0, 0.1, ""))
+            ResultCache(engine).put(key, StoredResult(0, 0.1, ""))
     result, writes = swept(direct)
     assert (result.changes, writes) == ([], [])
     with engine.connect() as connection:

@@ -13,7 +13,7 @@ from bot.service.queue import open_service_database
 from bot.settings import Settings
 from bot.store.ledgers import Milestone, Milestones
 from bot.store.listings import Listings
-from bot.store.sweeps import Check, Sweeps, SweepState
+from bot.store.sweeps import SweepCheck, Sweeps, SweepState
 from bot.store.tables import verdicts
 from bot.store.verdicts import Brief, Verdicts
 from tests.support.pages import Pages
@@ -99,7 +99,7 @@ def test_a_fix_that_a_held_sweep_doubts_is_not_offered_for_closing(engine):
         )
     sweeps = Sweeps(engine)
     sweeps.set_state(sweeps.begin("3.15.0").compiler, SweepState.HELD)
-    sweeps.record(Check("3.15.0", "acme/many", 2, "fixed", "reproduced"))
+    sweeps.record(SweepCheck("3.15.0", "acme/many", 2, "fixed", "reproduced"))
     report = weekly_report(Listings(engine, with_private=False), "acme/many", limit=2)
     assert ([one["number"] for one in report["closable"]], report["counts"]["closable"]) == ([1, 3], 3)
     assert [(one["number"], one["pending"]["status"]) for one in report["in_doubt"]] == [(2, "reproduced")]

@@ -11,7 +11,7 @@ from sqlalchemy import text
 
 from bot.cli import operating as cli
 from bot.errors import TriageError
-from bot.github.task import Kind, Priority, Task
+from bot.github.task import Priority, Task, TaskKind
 from bot.service.chores import prune
 from bot.service.queue import Job, Queue, open_service_database
 from bot.service.web import MAX_DELIVERY_BYTES, create_app, is_signed
@@ -23,7 +23,7 @@ from tests.support.direct import Direct, settings_for
 from tests.support.reports import FAILING, NO_INPUT
 from tests.support.service import free_port
 
-TASK = Task(Kind.TRIAGE, "acme/widget", 1, "guid", sender="reporter")
+TASK = Task(TaskKind.TRIAGE, "acme/widget", 1, "guid", sender="reporter")
 
 
 @pytest.fixture
@@ -87,7 +87,7 @@ def test_work_over_the_quota_waits_for_its_hour(github, engine, queue):
 def test_finished_jobs_are_kept_past_githubs_three_days_and_waiting_ones_for_ever(queue, engine):
     queue.submit(TASK)
     in_jobs(engine, "UPDATE {}workflow_status SET status = 'SUCCESS'")
-    queue.submit(Task(Kind.RECHECK, "acme/widget", 1, "nightly", Priority.SWEEP))
+    queue.submit(Task(TaskKind.RECHECK, "acme/widget", 1, "nightly", Priority.SWEEP))
     for days, left in (3, 2), (400, 1):
         queue.prune(datetime.now(UTC) + timedelta(days=days))
         assert len(in_jobs(engine, "SELECT 1 FROM {}workflow_status")) == left

@@ -10,7 +10,7 @@ from sqlalchemy import text
 import bot.store
 from bot.errors import TriageError
 from bot.settings import Settings
-from bot.store.caches import Results, StoredResult
+from bot.store.caches import ResultCache, StoredResult
 from bot.store.database import open_database
 from bot.store.tables import metadata
 from tests.support.postgres import DATABASES, empty_database
@@ -28,7 +28,7 @@ def test_the_migrations_give_the_schema_that_the_code_expects(engine):
 def test_processes_that_start_together_migrate_once(settings):
     with ThreadPoolExecutor(4) as pool:
         engines = list(pool.map(open_database, [settings] * 4))
-    assert [Results(engine).get("none") for engine in engines] == [None] * 4
+    assert [ResultCache(engine).get("none") for engine in engines] == [None] * 4
 
 
 def test_a_newer_schema_is_refused_and_left_alone(engine, settings):
@@ -42,7 +42,7 @@ def test_a_newer_schema_is_refused_and_left_alone(engine, settings):
 def test_pruning_keeps_the_newest_that_fit(kind):
     with empty_database(kind) as selecting:
         engine = open_database(Settings(database_url=selecting.get("DATABASE_URL")))
-        results, result = Results(engine), StoredResult(1, 0.5, "log")
+        results, result = ResultCache(engine), StoredResult(1, 0.5, "log")
         for key in "abc":
             results.put(key, result)
         results.prune(2**40)

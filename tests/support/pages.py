@@ -9,7 +9,7 @@ from flask import Flask
 from bot.followups.findings import Findings
 from bot.github.state import IssueState
 from bot.github.stored_verdict import save_verdict
-from bot.github.task import Kind, Task
+from bot.github.task import Task, TaskKind
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.repository import About
@@ -60,7 +60,7 @@ class Pages:
         """Stores it as a worker does, and returns its page."""
         record = {"number": number, "title": triage.issue.title, "body": "", "repository_url": f"/{REPOSITORY}"}
         task, about = (
-            Task(Kind.TRIAGE, REPOSITORY, number, "test"),
+            Task(TaskKind.TRIAGE, REPOSITORY, number, "test"),
             About(REPOSITORY, private=False, archived=False, id=1),
         )
         old = Verdicts(self.bot.engine).get(REPOSITORY, number)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bot.errors import TriageError
 from bot.github.events import tasks_for_event
-from bot.github.task import Kind, Task
+from bot.github.task import Task, TaskKind
 from bot.report.issue import BOT_MARKER
 from bot.settings import Settings
 
@@ -27,8 +27,8 @@ def said(body, action="created", user=PERSON, **fields):
 @pytest.mark.parametrize(
     ("action", "kinds"),
     {
-        **dict.fromkeys(["opened", "edited", "reopened"], (Kind.TRIAGE,)),
-        **dict.fromkeys(["closed", "deleted", "transferred"], (Kind.REFRESH,)),
+        **dict.fromkeys(["opened", "edited", "reopened"], (TaskKind.TRIAGE,)),
+        **dict.fromkeys(["closed", "deleted", "transferred"], (TaskKind.REFRESH,)),
         **dict.fromkeys(["labeled", "pinned", "not-yet-invented"], ()),
     }.items(),
 )
@@ -47,7 +47,7 @@ def test_other_events_and_pull_requests_are_ignored():
 
 
 def test_bots_get_no_answer():
-    assert [task.kind for task in tasks("issues", "opened", sender=BOT)] == [Kind.REFRESH]
+    assert [task.kind for task in tasks("issues", "opened", sender=BOT)] == [TaskKind.REFRESH]
     assert said("/retest", sender=BOT) == said("/retest", "edited", user=BOT) == []
     assert said(f"{BOT_MARKER}:reply 1 -->\n\n/retest") == []
 
@@ -59,13 +59,13 @@ def test_only_listed_repositories_are_served():
 
 def test_a_comment_may_bring_commands_and_news():
     assert said("/retest\n/bisect") == ["/retest", "/bisect"]
-    assert said("Here is the input.") == [Kind.REFRESH]
-    assert said("Here is the input.\n/retest") == ["/retest", Kind.REFRESH]
+    assert said("Here is the input.") == [TaskKind.REFRESH]
+    assert said("Here is the input.\n/retest") == ["/retest", TaskKind.REFRESH]
 
 
 def test_an_edit_runs_only_the_commands_that_it_adds():
-    assert said("/retest\n/bisect", "edited", changes={"body": {"from": "/retest"}}) == ["/bisect", Kind.REFRESH]
-    assert said("/retest", "edited", changes={}) == said("/retest", "deleted") == [Kind.REFRESH]
+    assert said("/retest\n/bisect", "edited", changes={"body": {"from": "/retest"}}) == ["/bisect", TaskKind.REFRESH]
+    assert said("/retest", "edited", changes={}) == said("/retest", "deleted") == [TaskKind.REFRESH]
 
 
 def test_a_repeated_delivery_gives_the_same_key_and_a_shared_id_does_not():

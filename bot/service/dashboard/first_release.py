@@ -7,7 +7,7 @@ from bot.diagnosis.signatures import built_in_signatures
 from bot.followups.findings import Findings, Result
 from bot.model.build import Release, parse_release
 from bot.note import note
-from bot.store.verdicts import Details, Verdict
+from bot.store.verdicts import Details, VerdictRow
 
 _ERROR = re.compile(r"^(?:On (.{1,60}) it was\n|(The report has)\n)?(`{3,})\n((?s:.){0,900}?)\n\3$", re.MULTILINE)
 _BUILDS = re.compile(r"^<details><summary>Runs \((.*)\)</summary>$", re.MULTILINE)
@@ -40,7 +40,7 @@ def stored_synopsis(details: Details) -> Synopsis:
     )
 
 
-def stored_hint(verdict: Verdict | None, details: Details | None) -> str:
+def stored_hint(verdict: VerdictRow | None, details: Details | None) -> str:
     """The first release stored no hint, and gave that of the verdict's signature, even once the details were pruned."""
     if details and details.synopsis:
         return Synopsis.from_json(details.synopsis).hint

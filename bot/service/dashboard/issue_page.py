@@ -13,7 +13,7 @@ from bot.model.status import FAILING
 from bot.service.dashboard.bundle import has_bundle
 from bot.service.dashboard.first_release import stored_hint, stored_synopsis
 from bot.service.dashboard.queues import advice_for, next_step_of
-from bot.store.listings import Listings, Record
+from bot.store.listings import Fields, Listings
 from bot.store.verdicts import Details, Verdicts
 
 PREVIEW = 6000  # characters of a log or of IR
@@ -21,7 +21,7 @@ PREVIEW = 6000  # characters of a log or of IR
 NOT_TRIED = "not tried"
 
 
-def found(findings: Findings, is_failing: bool) -> Record:
+def found(findings: Findings, is_failing: bool) -> Fields:
     """A way around a failure is no use once it is gone."""
     bisection, reduction = findings.bisection, findings.reduction
     investigation = findings.investigation if is_failing else None
@@ -38,7 +38,7 @@ def found(findings: Findings, is_failing: bool) -> Record:
     }
 
 
-def asked_for(state: IssueState) -> Record:
+def asked_for(state: IssueState) -> Fields:
     """These are kept with the verdict, so they outlast the pruning of its details."""
     return {
         "corrections": [vars(one) | {"value": one.value[:PREVIEW]} for one in state.corrections],
@@ -53,12 +53,12 @@ def _without_links(bisection: Bisection) -> Bisection:
     )
 
 
-def _the_commit(bisection: Bisection, commit: Commit) -> Record:
+def _the_commit(bisection: Bisection, commit: Commit) -> Fields:
     effect = "fixed" if bisection.first_good else "broke"
     return _commit(bisection, commit) | {"effect": effect, "only_moves_llvm": commit.only_moves_llvm}
 
 
-def _commit(bisection: Bisection, commit: Commit) -> Record:
+def _commit(bisection: Bisection, commit: Commit) -> Fields:
     home = bisection.home
     return {
         "sha": commit.sha,
@@ -69,7 +69,7 @@ def _commit(bisection: Bisection, commit: Commit) -> Record:
     }
 
 
-def _test(test: RegressionTest) -> Record:
+def _test(test: RegressionTest) -> Fields:
     return {
         "name": test.name,
         "folder": test.folder,
@@ -80,21 +80,21 @@ def _test(test: RegressionTest) -> Record:
     }
 
 
-def release_strip(builds: Sequence[BuildOutcome]) -> list[Record]:
+def release_strip(builds: Sequence[BuildOutcome]) -> list[Fields]:
     """Oldest first, with the releases that lie between those tried. Nothing is guessed about these."""
     tried = [(release, build) for build in builds if (release := parse_release(build.version))]
     gaps = {
         build.version: [release.version for release in known_releases() if low < release < high]
         for (low, build), (high, _) in pairwise(tried)
     }
-    strip: list[Record] = []
+    strip: list[Fields] = []
     for build in builds:
         strip.append({"version": build.version, "result": build.result.value, "says": build.says})
         strip += [{"version": one, "result": NOT_TRIED, "says": NOT_TRIED} for one in gaps.get(build.version, ())]
     return strip
 
 
-def issue_page(listings: Listings, issue: Record, details: Details | None) -> Record:
+def issue_page(listings: Listings, issue: Fields, details: Details | None) -> Fields:
     """`details` is None once they have been pruned."""
     synopsis = stored_synopsis(details) if details else None
     verdict = Verdicts(listings.engine).get(issue["repository"], issue["number"])
@@ -116,7 +116,7 @@ def issue_page(listings: Listings, issue: Record, details: Details | None) -> Re
     }
 
 
-def _details(listings: Listings, issue: Record, details: Details, synopsis: Synopsis) -> Record:
+def _details(listings: Listings, issue: Fields, details: Details, synopsis: Synopsis) -> Fields:
     findings, result = Findings.from_json(details.findings), details.result
     titles = dict(enumerate(synopsis.related_titles))
     return {
@@ -147,7 +147,7 @@ def _details(listings: Listings, issue: Record, details: Details, synopsis: Syno
     }
 
 
-def _related(listings: Listings, issue: Record, related: Record, title: str) -> Record:
+def _related(listings: Listings, issue: Fields, related: Fields, title: str) -> Fields:
     repository = related["repository"] or issue["repository"]
     if here := listings.issue(repository, related["number"]):
         return related | {"repository": repository, "title": here["title"], "state": here["state"], "has_page": True}

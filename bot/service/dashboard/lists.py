@@ -11,8 +11,8 @@ from bot.service.dashboard.display import address
 from bot.service.dashboard.query import Mistake, parameters, search
 from bot.service.dashboard.queues import QUEUES
 from bot.service.queue import Queue
-from bot.store.listings import FACETS, Filter, Listings, Record
-from bot.store.named_values import NamedValues
+from bot.store.listings import FACETS, Fields, IssueFilter, Listings
+from bot.store.marks import Marks
 from bot.store.sweeps import Sweeps
 from bot.store.weekly import Weekly
 from bot.store.workers import Workers
@@ -20,16 +20,16 @@ from bot.store.workers import Workers
 LATEST, LARGEST, CHANGES_SHOWN, SAMPLES, CLOSABLE = 10, 5, 5, 3, 5
 
 
-def overview(listings: Listings, workers: Workers, queue: Queue) -> Record:
+def overview(listings: Listings, workers: Workers, queue: Queue) -> Fields:
     parameters()
-    counts, sweep = listings.counts("status", Filter()), _last_sweep(listings)
+    counts, sweep = listings.counts("status", IssueFilter()), _last_sweep(listings)
     changes = listings.changes(sweep["compiler"], CHANGES_SHOWN + 1) if sweep else []
     return {
         "total": counts.get("", 0),
         "queues": {status.value: counts.get(status, 0) for status in QUEUES},
-        "fixed": listings.issues(Filter("open", Status.FIXED), CLOSABLE),
-        "unconfirmed": listings.issues(Filter("open", Status.REPRODUCER_FIXED), CLOSABLE),
-        "latest": listings.issues(Filter(), LATEST),
+        "fixed": listings.issues(IssueFilter("open", Status.FIXED), CLOSABLE),
+        "unconfirmed": listings.issues(IssueFilter("open", Status.REPRODUCER_FIXED), CLOSABLE),
+        "latest": listings.issues(IssueFilter(), LATEST),
         "groups": listings.groups(LARGEST),
         "sweep": sweep,
         "changes": changes[:CHANGES_SHOWN],
@@ -38,7 +38,7 @@ def overview(listings: Listings, workers: Workers, queue: Queue) -> Record:
     }
 
 
-def issues(listings: Listings) -> Record:
+def issues(listings: Listings) -> Fields:
     given = parameters("q", *query.FILTERS, "after")
     chosen, cursor = query.chosen_filter(listings, given), given.get("after", "")
     asked = {"state": query.ANY_STATE} | chosen.given
@@ -57,26 +57,26 @@ def issues(listings: Listings) -> Record:
     counted = chosen.state == "open" and not chosen.fingerprint
     counts = {facet: listings.counts(facet, chosen) for facet in FACETS} if counted else {}
     total = counts["status"].get(chosen.status, 0) if counted else None
-    if chosen == Filter("open", fingerprint=chosen.fingerprint) and chosen.fingerprint:
+    if chosen == IssueFilter("open", fingerprint=chosen.fingerprint) and chosen.fingerprint:
         total = listings.group_size(chosen.fingerprint)
     facets = {facet: {value: count for value, count in found.items() if value} for facet, found in counts.items()}
     return {"filter": asked, "search": None, "total": total, "facets": facets, "issues": rows, "next": following}
 
 
-def groups(listings: Listings) -> Record:
+def groups(listings: Listings) -> Fields:
     rows, following = query.GROUPS.page(listings.groups, parameters("after").get("after", ""))
     for group in rows:
-        group["latest"] = listings.issues(Filter("open", fingerprint=group["fingerprint"]), SAMPLES)
+        group["latest"] = listings.issues(IssueFilter("open", fingerprint=group["fingerprint"]), SAMPLES)
     return {"groups": rows, "next": following}
 
 
-def nightly(listings: Listings) -> Record:
+def nightly(listings: Listings) -> Fields:
     sweep, cursor = _last_sweep(listings), parameters("after").get("after", "")
     rows, following = query.CHANGES.page(partial(listings.changes, sweep["compiler"]), cursor) if sweep else ([], None)
     return {"sweep": sweep, "changes": rows, "next": following}
 
 
-def report(listings: Listings) -> Record:
+def report(listings: Listings) -> Fields:
     given = parameters("repository", "since")
     repository = given.get("repository", "").lower()
     if repository and not (repository.isprintable() and Weekly(listings, repository, 1).is_known()):
@@ -88,20 +88,20 @@ def report(listings: Listings) -> Record:
         raise Mistake(400, f"{error}.", {}) from None
 
 
-def _last_sweep(listings: Listings) -> Record | None:
+def _last_sweep(listings: Listings) -> Fields | None:
     sweep = Sweeps(listings.engine).latest()
     return vars(sweep) | {"compared_with": listings.compared_with(sweep.compiler)} if sweep else None
 
 
-def _health(workers: Workers, queue: Queue) -> Record:
+def _health(workers: Workers, queue: Queue) -> Fields:
     """Names no host and no issue, since anyone may read it."""
-    marks, live = NamedValues(workers.engine), workers.live()
+    marks, live = Marks(workers.engine), workers.live()
     return {
         "workers": [{"started_at": _moment(one.started_at), "seen_at": _moment(one.seen_at)} for one in live],
         "sandbox_faults": workers.sandbox_faults(),
         "jobs": queue.depth(),
-        "last_success_at": _moment(marks.numbers().get("last success")),
-        "nightly": marks.text("nightly"),
+        "last_success_at": marks.last_successful_job().time(),
+        "nightly": marks.newest_nightly().build(),
     }
 
 

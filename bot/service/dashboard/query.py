@@ -22,14 +22,14 @@ from bot.diagnosis.signatures import built_in_signatures
 from bot.model.status import Status
 from bot.note import CONTROL
 from bot.store.full_text import Search, phrases_in
-from bot.store.listings import STATES, Filter, Listings, Record
+from bot.store.listings import STATES, Fields, IssueFilter, Listings
 from bot.store.verdicts import MAX_FINGERPRINT
 
 _MAX_ECHO = 60
 
 PAGE_SIZE = 25
 MAX_NUMBER = 2**31 - 1
-FILTERS = tuple(field.name for field in fields(Filter))
+FILTERS = tuple(field.name for field in fields(IssueFilter))
 ANY_STATE = "all"
 
 T = TypeVar("T")
@@ -96,7 +96,7 @@ class Paging(Generic[T]):
     def __init__(self, key: TypeAdapter[T], *columns: str) -> None:
         self._key, self._columns = key, columns
 
-    def page(self, fetch: Callable[[int, T | None], list[Record]], cursor: str = "") -> tuple[list[Record], str | None]:
+    def page(self, fetch: Callable[[int, T | None], list[Fields]], cursor: str = "") -> tuple[list[Fields], str | None]:
         """The rows after the cursor, and the cursor to those that follow."""
         rows = fetch(PAGE_SIZE + 1, self._after(cursor) if cursor else None)
         if len(rows) <= PAGE_SIZE:
@@ -117,13 +117,13 @@ GROUPS = Paging(TypeAdapter(tuple[_Number, _Text]), "issues", "fingerprint")
 CHANGES = Paging(TypeAdapter(tuple[_Number, _Text, _Number]), "urgency", "repository", "number")
 
 
-def chosen_filter(listings: Listings, given: Mapping[str, str]) -> Filter:
+def chosen_filter(listings: Listings, given: Mapping[str, str]) -> IssueFilter:
     """A search takes in closed issues, as one of them may have the answer."""
     values = {name: given.get(name, "") for name in FILTERS}
     if any(len(value) > MAX_FINGERPRINT or "\0" in value for value in values.values()):
         abort(400, f"A filter is text of at most {MAX_FINGERPRINT} characters.")
     state = _choice("state", given, (*STATES, ANY_STATE)) or (ANY_STATE if "q" in given else "open")
-    return Filter(
+    return IssueFilter(
         state=state if state in STATES else "",
         status=_choice("status", given, Status, {status.value: f"triage: {status}" for status in Status}),
         component=_choice("component", given, component_labels(), component_labels()),
@@ -135,10 +135,10 @@ def chosen_filter(listings: Listings, given: Mapping[str, str]) -> Filter:
 def _signature(listings: Listings, given: Mapping[str, str]) -> str:
     """A repository may have signatures of its own, which only its issues tell of."""
     typed = given.get("signature", "")
-    if not typed or listings.issues(Filter(signature=typed), 1):
+    if not typed or listings.issues(IssueFilter(signature=typed), 1):
         return typed
     titles = {one.id: one.title for one in built_in_signatures()}
-    return _choice("signature", given, filter(None, {**titles, **listings.counts("signature", Filter())}), titles)
+    return _choice("signature", given, filter(None, {**titles, **listings.counts("signature", IssueFilter())}), titles)
 
 
 def _choice(name: str, given: Mapping[str, str], valid: Iterable[str], labels: Mapping[str, str] | None = None) -> str:
@@ -160,13 +160,13 @@ def _choice(name: str, given: Mapping[str, str], valid: Iterable[str], labels: M
 
 @dataclass(frozen=True)
 class Found:
-    issues: list[Record]
+    issues: list[Fields]
     following: str | None
     read_as: str  # "words", "number", "error", or "similar" where no issue has that very error
     fingerprint: str | None = None
 
 
-def search(listings: Listings, query: str, chosen: Filter, cursor: str) -> Found:
+def search(listings: Listings, query: str, chosen: IssueFilter, cursor: str) -> Found:
     if len(query) > MAX_QUERY:
         abort(
             400, f"A search has at most {MAX_QUERY:,} characters, and this has {len(query):,}. Paste the first error."
@@ -192,7 +192,7 @@ def search(listings: Listings, query: str, chosen: Filter, cursor: str) -> Found
     return Found([], None, "error", wanted.fingerprints[0])
 
 
-def _by_number(listings: Listings, named: re.Match[str], chosen: Filter, cursor: str) -> Found:
+def _by_number(listings: Listings, named: re.Match[str], chosen: IssueFilter, cursor: str) -> Found:
     """A bare number may also be a word of an error, so those issues follow."""
     number, repository = int(named["number"]), (named["repository"] or "").lower()
     exact = [one for one in listings.numbered(number, chosen) if repository in ("", one["repository"])][:PAGE_SIZE]
@@ -202,7 +202,7 @@ def _by_number(listings: Listings, named: re.Match[str], chosen: Filter, cursor:
     return Found(exact * (not cursor) + [one for one in issues if one not in exact], following, "number")
 
 
-def _page(listings: Listings, wanted: Search, chosen: Filter, cursor: str) -> tuple[list[Record], str | None]:
+def _page(listings: Listings, wanted: Search, chosen: IssueFilter, cursor: str) -> tuple[list[Fields], str | None]:
     rows, following = FOUND.page(partial(listings.found, wanted, chosen), cursor)
     return [{key: value for key, value in row.items() if key != "place"} for row in rows], following
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.comment.next_step import CLOSE, Who, towards_confirming
 from bot.followups.findings import Finding
 from bot.model.status import FAILING, Status
-from bot.store.listings import Record
+from bot.store.listings import Fields
 
 MAINTAINER, REPORTER, NOBODY = "A maintainer", "The reporter", "Nobody"
 
@@ -78,7 +78,7 @@ QUEUES = {
 }
 
 
-def advice_for(issue: Record, pull_requests: Sequence[Record]) -> Advice:
+def advice_for(issue: Fields, pull_requests: Sequence[Fields]) -> Advice:
     usual, pending = QUEUES[Status(issue["status"])], issue["pending"]
     means = usual.means
     if issue["is_partly_fixed"]:
@@ -107,13 +107,13 @@ def advice_for(issue: Record, pull_requests: Sequence[Record]) -> Advice:
     return Advice(means, usual.who, usual.how)
 
 
-def next_step_of(advice: Advice, stored: Record | None) -> Record:
+def next_step_of(advice: Advice, stored: Fields | None) -> Fields:
     """The step that the comment gives, until a sweep, a close or two weeks pass it to someone else."""
     who = {REPORTER: Who.REPORTER, MAINTAINER: Who.MAINTAINER}.get(advice.who)
     return stored if stored and stored["who"] == who else {"who": who, "text": advice.how}
 
 
-def _towards_a_fix(issue: Record, pull_requests: Sequence[Record]) -> str:
+def _towards_a_fix(issue: Fields, pull_requests: Sequence[Fields]) -> str:
     """Where more is known than that it fails."""
     if fixes := [one for one in pull_requests if one["finding"] is Finding.FIXES and not one["is_overtaken"]]:
         return f"Review pull request {fixes[0]['number']}, with which it passes."

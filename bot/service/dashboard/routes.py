@@ -19,7 +19,7 @@ from bot.service.dashboard.issue_page import issue_page
 from bot.service.dashboard.query import MAX_NUMBER, Mistake, nearest, parameters, quoted
 from bot.service.queue import Queue
 from bot.settings import Settings
-from bot.store.listings import Filter, Listings, Record
+from bot.store.listings import Fields, IssueFilter, Listings
 from bot.store.verdicts import Details, Verdicts
 from bot.store.workers import Workers
 
@@ -34,7 +34,7 @@ def dashboard_routes(
     """`github_url` is the site that issues link to; None where they are on none. Processes share `guesses`."""
     routes = Blueprint("dashboard", __name__, static_folder=TEMPLATES / "dashboard/static", static_url_path="/static")
     site = _Site(settings, engine, queue, github_url, guesses or Guesses())
-    pages: dict[str, tuple[str, Callable[..., Record]]] = {
+    pages: dict[str, tuple[str, Callable[..., Fields]]] = {
         "overview": ("/", site.overview),
         "issues": ("/issues", lambda: lists.issues(site.listings)),
         "groups": ("/groups", lambda: lists.groups(site.listings)),
@@ -76,23 +76,23 @@ class _Site:
     def authenticate(self) -> None:
         g.signed_in = access.is_signed_in(self.settings, self.guesses)
 
-    def add_page(self, routes: Blueprint, page: str, path: str, values: Callable[..., Record]) -> None:
-        def shown(**parts: object) -> Record:
+    def add_page(self, routes: Blueprint, page: str, path: str, values: Callable[..., Fields]) -> None:
+        def shown(**parts: object) -> Fields:
             return values(**parts) | {"held": self.listings.held()}
 
         as_page, as_data = lambda **parts: self._render(page, shown(**parts)), lambda **parts: as_json(shown(**parts))
         routes.add_url_rule(path, page, as_page, strict_slashes=False)
         routes.add_url_rule(f"/api{path}".rstrip("/"), f"{page}_json", as_data, strict_slashes=False)
 
-    def overview(self) -> Record:
+    def overview(self) -> Fields:
         return lists.overview(self.listings, Workers(self.engine, self.settings.triage_lease_seconds), self.queue)
 
-    def issue(self, owner: str, name: str, number: int) -> Record:
+    def issue(self, owner: str, name: str, number: int) -> Fields:
         parameters()
         return issue_page(self.listings, *self._find(owner, name, number))
 
     def numbered(self, number: int) -> ResponseReturnValue:
-        issues = self.listings.numbered(number, Filter()) if number <= MAX_NUMBER else []
+        issues = self.listings.numbered(number, IssueFilter()) if number <= MAX_NUMBER else []
         endpoint = "issue_json" if _wants_json() else "issue"
         choices = {f"{one['repository']}#{number}": issue_address(one, endpoint) for one in issues}
         if not choices:
@@ -148,7 +148,7 @@ class _Site:
         answer.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
         return access.with_headers(answer)
 
-    def _find(self, owner: str, name: str, number: int, with_input: bool = True) -> tuple[Record, Details | None]:
+    def _find(self, owner: str, name: str, number: int, with_input: bool = True) -> tuple[Fields, Details | None]:
         """A private issue gets the same answer as one that does not exist."""
         repository = f"{owner}/{name}".lower()
         issue = self.listings.issue(repository, number) if number <= MAX_NUMBER and repository.isprintable() else None
@@ -156,7 +156,7 @@ class _Site:
             raise Mistake(404, _NO_SUCH_ISSUE, _pages())
         return issue, Verdicts(self.engine).details(repository, number, with_input)
 
-    def _render(self, page: str, values: Record) -> str:
+    def _render(self, page: str, values: Fields) -> str:
         template = html_environment().get_template(f"{page}.html")
         return template.render(
             values,

@@ -6,7 +6,7 @@ import requests
 
 from bot.settings import Settings
 from bot.store.database import open_database
-from bot.store.sweeps import Check, Sweeps, SweepState
+from bot.store.sweeps import SweepCheck, Sweeps, SweepState
 from bot.store.tables import verdicts
 from bot.store.workers import Workers
 from tests.support.cases import case_named
@@ -93,8 +93,8 @@ def _add_made_up(engine):
     sweeps, nightly = Sweeps(engine), "3.15.0rc20261224"
     sweeps.begin(nightly)
     sweeps.set_state(nightly, SweepState.HELD)
-    sweeps.record(Check(nightly, "acme/secret", 1, "fixed", "reproduced"))
+    sweeps.record(SweepCheck(nightly, "acme/secret", 1, "fixed", "reproduced"))
     for number in range(1, 60):
         before, after = [("fixed", "reproduced"), ("reproduced", "fixed"), ("fixed", "fixed")][number % 3]
-        sweeps.record(Check(nightly, "acme/many", number, before, after))
+        sweeps.record(SweepCheck(nightly, "acme/many", number, before, after))
     Workers(engine, 3600).join("worker", "a-secret-host")

@@ -12,7 +12,7 @@ from sqlalchemy import create_engine, select
 from bot.store.database import MIGRATIONS, open_database, upsert
 from bot.store.full_text import Search
 from bot.store.issue_erasure import erase
-from bot.store.listings import FACETS, Filter, Listings
+from bot.store.listings import FACETS, IssueFilter, Listings
 from bot.store.repositories import Repositories
 from bot.store.tables import verdicts
 from bot.store.verdicts import Verdicts
@@ -31,16 +31,16 @@ def assert_counts_are_true(engine):
         listings, rows = Listings(engine, with_private), [row for row in every if with_private or not row["private"]]
         assert rows
         for facet in FACETS:
-            assert listings.counts(facet, Filter()) == Counter(row[facet] for row in rows if row[facet]) | Counter(
+            assert listings.counts(facet, IssueFilter()) == Counter(row[facet] for row in rows if row[facet]) | Counter(
                 {"": len(rows)}
             )
         reproduced = Counter(row["component"] for row in rows if row["status"] == "reproduced" and row["component"])
-        assert reproduced.items() <= listings.counts("component", Filter(status="reproduced")).items()
+        assert reproduced.items() <= listings.counts("component", IssueFilter(status="reproduced")).items()
         groups = {group["fingerprint"]: group["issues"] for group in listings.groups(1000)}
         sizes = Counter(row["fingerprint"] for row in rows if row["fingerprint"])
         assert groups == {fingerprint: size for fingerprint, size in sizes.items() if size > 1}
         assert all(listings.group_size(fingerprint) == size for fingerprint, size in sizes.items())
-        found = listings.found(Search(("model",)), Filter("open"), 1000)
+        found = listings.found(Search(("model",)), IssueFilter("open"), 1000)
         assert sorted((row["repository"], row["number"]) for row in found) == sorted(
             (row["repository"], row["number"]) for row in rows
         )
