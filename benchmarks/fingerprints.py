@@ -7,12 +7,13 @@ import itertools
 from collections import defaultdict
 from dataclasses import replace
 
+from bot.triage.trial import Trial
+
 from bot.diagnosis.fingerprint import fingerprint
 from bot.diagnosis.sameness import Likeness, likeness
 from bot.model.build import Release
 from bot.settings import Settings
 from bot.store.database import open_database
-from bot.triage.trial import Trial
 from tests.support.cases import all_cases
 
 RELEASES = [Release(version) for version in ("20240410.859", "3.0.0", "3.4.0", "3.8.0", "3.10.0", "3.11.0", "3.14.0")]

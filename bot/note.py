@@ -17,6 +17,14 @@ class Note:
         first, *rest = self.wording.split("{}")
         return first + "".join(quote(text) + after for text, after in zip(self.quoted, rest, strict=True))
 
+    def then(self, other: "Note") -> "Note":
+        """This sentence, followed by another."""
+        return Note(f"{self.wording} {other.wording}", (*self.quoted, *other.quoted))
+
+    def within(self, wording: str) -> "Note":
+        """This phrase, put in place of the one `{}` of a longer sentence."""
+        return Note(wording.replace("{}", self.wording), self.quoted)
+
     def __str__(self) -> str:
         return self.written(str)
 

@@ -29,7 +29,7 @@ from bot.triage.workbench import Workbench
 
 if TYPE_CHECKING:
     from bot.followups.findings import Findings
-    from bot.triage.result import Triage
+    from bot.model.triage import Triage
 
 
 # By content, since anyone can give a file the name or the path of an example.
@@ -147,14 +147,17 @@ def run(
 
     from bot.comment.markdown import render
     from bot.followups.findings import Findings
-    from bot.followups.investigation import investigate
+    from bot.model.triage import Request
     from bot.report.issue import Issue
     from bot.triage.pipeline import triage_issue
-    from bot.triage.result import Request, compiler_of
 
     def triaged(one: Issue) -> tuple["Triage", Findings]:
         triage = triage_issue(one, session.bench, Request(compiler, compile=not no_compile))
-        return triage, Findings(triage.subject, investigation=investigate(triage, session.bench) if deep else None)
+        if not deep:
+            return triage, Findings(triage.subject)
+        from bot.followups.investigation import investigate  # slow to import
+
+        return triage, Findings(triage.subject, investigation=investigate(triage, session.bench))
 
     if post and no_compile:
         raise TriageError("--post needs a verdict, so it cannot go with --no-compile")
@@ -172,7 +175,7 @@ def run(
                 if post:
                     from bot.github import command_line
 
-                    bench, named = session.bench, Request(compiler) if compiler == compiler_of(triage) else None
+                    bench, named = session.bench, Request(compiler) if compiler == triage.compiler else None
                     command_line.post(bench.settings, bench.engine, triage, findings, bench.config, named)
         finally:
             pool.shutdown(cancel_futures=True)
@@ -187,8 +190,8 @@ def bisect(issue: str, compiler: str, files: Path | None, older: str | None, new
     """Find the release, and then the commit, that fixed an issue or broke it."""
     from bot.followups import bisection
     from bot.followups.findings import Findings
+    from bot.model.triage import Request
     from bot.triage.pipeline import triage_issue
-    from bot.triage.result import Request
 
     with open_session(issue, files) as session:
         for one in session.issues:
@@ -213,8 +216,8 @@ def reduce(issue: str, compiler: str, files: Path | None, output: Path) -> None:
 
     from bot.comment.wording import commands_for, reduction_summary
     from bot.followups.reduction import reducer as reduction
+    from bot.model.triage import Request
     from bot.triage.pipeline import triage_issue
-    from bot.triage.result import Request
 
     _check_output(output, issue)
     with open_session(issue, files) as session:
@@ -232,8 +235,8 @@ def regression_test(issue: str, compiler: str, files: Path | None, no_bisect: bo
     """Write a lit test that fails until the issue is fixed."""
     from bot.comment.wording import in_words_for_a_terminal
     from bot.followups.regression_test import bisection_for_test, write_test
+    from bot.model.triage import Request
     from bot.triage.pipeline import triage_issue
-    from bot.triage.result import Request
 
     _check_output(output, issue)
     with open_session(issue, files) as session:

@@ -7,8 +7,8 @@ from enum import StrEnum
 from bot.comment.markdown import sentence
 from bot.followups.findings import Findings
 from bot.model.status import Status
+from bot.model.triage import Triage
 from bot.report.issue import waits_for_the_reporter
-from bot.triage.result import Triage
 
 MAX_ASKS = 8
 
@@ -41,7 +41,7 @@ def next_step(triage: Triage, findings: Findings) -> NextStep:
         return NextStep(Who.MAINTAINER, "Check by hand what was not tested.")
     if triage.is_proven:
         return _after_a_proof(triage)
-    if triage.is_failing and triage.case and triage.case.target and triage.case.target.run.rejected_input:
+    if triage.is_failing and triage.case and triage.case.current and triage.case.current.run.rejected_input:
         return NextStep(Who.MAINTAINER, "Decide whether the IR is invalid, or the compiler is wrong to reject it.")
     if triage.is_failing:
         return NextStep(Who.MAINTAINER, f"{_after_a_failure(triage)} {_commands_on_offer(triage, findings)}".strip())

@@ -12,10 +12,9 @@ from bot.comment.wording import headline, pull_request_line
 from bot.diagnosis.failure import Kind
 from bot.followups.experiments import Experiment
 from bot.followups.findings import Findings, PullRequestCheck, labels_for
+from bot.model.triage import Triage
 from bot.report.issue import BOT_MARKER
 from bot.repository_config import RepositoryConfig
-from bot.triage.case import describe_run
-from bot.triage.result import Triage, compiler_of
 
 MAX_COMMENT = 48_000  # GitHub's limit, less room for the experiments and the hidden memo, with its corrections
 
@@ -33,7 +32,7 @@ def with_workarounds(comment: str, experiments: Sequence[Experiment], failure: s
 def render_comment(triage: Triage, findings: Findings | None = None) -> str:
     """The same for the same results, so that a retest which changes nothing writes nothing."""
     case = triage.case
-    then = case.witness.run.failure if case and case.witness else next(iter(triage.reported), None)
+    then = case.failing_control.run.failure if case and case.failing_control else next(iter(triage.reported), None)
     values = {
         "triage": triage,
         "case": case,
@@ -47,7 +46,6 @@ def render_comment(triage: Triage, findings: Findings | None = None) -> str:
         "MAX_ASKS": MAX_ASKS,
         "run_it_yourself": run_it_yourself,
         "Kind": Kind,
-        "describe_run": describe_run,
     }
     # Blocks of IR and output shrink until it fits; with no room at all, the folded parts go.
     for room in (16_000, 6_000, 1_000, 0):
@@ -85,7 +83,7 @@ def as_json(triage: Triage, findings: Findings | None = None, config: Repository
         "confirmed_by": triage.confirmed_by,
         "next_step": {"who": step.who and step.who.value, "text": step.text},
         "symptom": triage.symptom.value if triage.symptom else None,
-        "compiler": compiler_of(triage),
+        "compiler": triage.compiler,
         "reported_version": triage.reported_release.version if triage.reported_release else None,
         "error": triage.error,
         "fingerprint": triage.fingerprint,
@@ -106,10 +104,10 @@ def as_json(triage: Triage, findings: Findings | None = None, config: Repository
         "comment": render_comment(triage, findings),
         "runs": [
             {
-                "compiler": run.release.version,
+                "compiler": run.build.version,
                 "step": run.step.value,
                 "argv": list(run.argv),
-                "outcome": run.outcome.value,
+                "outcome": run.ending,
                 "seconds": round(run.seconds, 3),
             }
             for run in triage.runs

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from bot.comment.markdown import code
 from bot.diagnosis.phrases import backend_in
-from bot.model.reproducer import Standing
+from bot.model.case import Case
+from bot.model.reproducer import Role
 from bot.model.status import Status
-from bot.triage.case import Case, describe_run
-from bot.triage.result import Triage
+from bot.model.triage import Triage
 
 MAX_FLAGS = 2000
 
@@ -19,7 +19,7 @@ _HEAD = 64 * 1024
 
 def name_of(case: Case, triage: Triage) -> str:
     """The input's name, and whatever else tells this case from the issue's others."""
-    every, own = (*triage.cases, *triage.set_aside), case.reproducer
+    every, own = triage.all_cases, case.reproducer
     name = code(own.input.safe_name)
     namesakes = {
         one.reproducer.input.digest: one for one in every if one.reproducer.input.safe_name == own.input.safe_name
@@ -40,12 +40,12 @@ def name_of(case: Case, triage: Triage) -> str:
 
 
 def argv_of(case: Case) -> tuple[str, ...]:
-    return case.target.invocation.argv if case.target else case.runs[0].argv
+    return case.current.invocation.argv if case.current else case.runs[0].argv
 
 
 def command_beside(argv: Sequence[str], case: Case | None) -> str:
     """Another command, given that the case's own has been shown."""
-    own = case.target.invocation.argv if case and case.target else None
+    own = case.current.invocation.argv if case and case.current else None
     if own is None or own[0] != argv[0] or (_flags(own) and not set(_flags(own)) & set(_flags(argv))):
         return code(shlex.join(argv), MAX_FLAGS)
     return "the same command" + flags_beside(argv, own)
@@ -61,24 +61,24 @@ def flags_beside(argv: Sequence[str], other: Sequence[str]) -> str:
 
 def untested(triage: Triage) -> list[str]:
     """The reporter's inputs of which the verdict says nothing, each with the reason. Loose ends name their own."""
-    every = (*triage.cases, *triage.set_aside)
+    every = triage.all_cases
     judged = {one.reproducer.input.digest for one in every if one in triage.cases or _was_compiled(one)}
     left = {
         one.reproducer.input.digest: f"{name_of(one, triage)}: {_obstacle(one)}"
-        for one in reversed(triage.set_aside)
-        if one.reproducer.standing <= Standing.SHOWN and one.reproducer.input.digest not in judged
+        for one in reversed(triage.other_cases)
+        if one.reproducer.role <= Role.SHOWN and one.reproducer.input.digest not in judged
     }
     return [] if triage.loose_ends else [*reversed(left.values())]
 
 
 def _was_compiled(case: Case) -> bool:
-    return case.target is not None and (case.target.compiled or case.target.failure is not None)
+    return case.current is not None and (case.current.passed_in_full or case.current.failure is not None)
 
 
 def _obstacle(case: Case) -> str:
-    if case.status is Status.NEEDS_REPRODUCER and case.reproducer.is_cut:
+    if case.status is Status.NEEDS_REPRODUCER and not case.reproducer.provenance.input.is_whole:
         return "it is incomplete"
-    return f"{case.target.release} {describe_run(case.target.run, case)}" if case.target else "it could not be run"
+    return f"{case.current.build} {case.describe(case.current.run)}" if case.current else "it could not be run"
 
 
 def _differences(flags: Sequence[str], others: Sequence[str]) -> str:

@@ -9,17 +9,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bot.builds.build_names import in_words
-from bot.builds.compiling import Outcome
 from bot.builds.runtime import runtime_release
 from bot.comment import script_steps as shell
 from bot.comment.markdown import code
 from bot.comment.script_steps import edited, quoted, unpacked
 from bot.comment.wording import NIGHTLY_PAGE
+from bot.model.attempt import Attempt
 from bot.model.build import Release, parse_release
 from bot.model.files import Download, Edit, File, Output
+from bot.model.triage import Triage
 from bot.report.issue import Issue
-from bot.triage.attempt import Attempt
-from bot.triage.result import Triage
 
 HANG_SECONDS = 60
 SHORT = 2000  # characters of base64 that are less trouble than a download
@@ -192,11 +191,11 @@ class Instructions:
 def run_it_yourself(triage: Triage, room: int) -> Instructions:
     """Where the target no longer shows the failure, the build that does goes first."""
     case = triage.case
-    assert case and case.target
-    attempts = [*([case.witness] if case.witness and not triage.is_failing else []), case.target]
-    is_silent = any(attempt.run.outcome is not Outcome.ERROR for attempt in attempts)
+    assert case and case.current
+    attempts = [*([case.failing_control] if case.failing_control and not triage.is_failing else []), case.current]
+    is_silent = any(attempt.run.ending != "error" for attempt in attempts)
     script = script_for([_stage(attempt) for attempt in attempts], room, triage.issue, says_status=is_silent)
-    builds = ", then ".join(str(attempt.release) for attempt in attempts)
+    builds = ", then ".join(str(attempt.build) for attempt in attempts)
     lead = [f"Paste this into a shell in an empty folder. It runs {builds}, without a sandbox."]
     lead += map(_how_to_get, script.uninstalled)
     if script.missing:
@@ -206,7 +205,7 @@ def run_it_yourself(triage: Triage, room: int) -> Instructions:
 
 def _stage(attempt: Attempt) -> Stage:
     files = (attempt.invocation.input, *attempt.other_files)
-    return Stage(attempt.release.version, attempt.commands, files, hangs=attempt.run.timed_out)
+    return Stage(attempt.build.version, attempt.commands, files, hangs=attempt.run.timed_out)
 
 
 def _how_to_get(build: str) -> str:

@@ -9,17 +9,17 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
-from bot.builds.compiling import Run
 from bot.comment import runs, wording
 from bot.diagnosis.failure import Failure
 from bot.diagnosis.sameness import likeness
-from bot.followups.findings import Bisection, Findings, Result, Step
+from bot.followups.findings import Bisection, Findings, Measurement
+from bot.model.attempt import Attempt, Outcome
 from bot.model.build import Release, parse_release
+from bot.model.case import Case
+from bot.model.run import Run
 from bot.model.status import PROVEN, Status
+from bot.model.triage import Triage
 from bot.note import Note
-from bot.triage.attempt import Attempt
-from bot.triage.case import Case, describe_run, is_as_reported
-from bot.triage.result import Triage
 
 MAX_BUILDS = 80
 
@@ -31,20 +31,20 @@ _CODE = re.compile(r"(?<!`)(`+)(?!`) ?(.{1,2100}?) ?(?<!`)\1(?!`)")
 @dataclass(frozen=True)
 class BuildOutcome:
     version: str
-    result: Result  # FAILS is the issue's own failure
+    result: Outcome  # FAILS is the issue's own failure
     says: str  # in the comment's words
 
     @property
     def passes(self) -> bool:
-        return self.result is Result.COMPILES
+        return self.result is Outcome.PASSES
 
 
 def outcomes_of(triage: Triage, findings: Findings, known: Sequence[BuildOutcome]) -> tuple[BuildOutcome, ...]:
     """Oldest first."""
     if not (case := triage.case):
         return ()
-    attempts = sorted(filter(None, (*case.controls, case.target)), key=lambda attempt: attempt.release)
-    run = [BuildOutcome(one.release.version, _result(one, case), describe_run(one.run, case)) for one in attempts]
+    attempts = sorted(filter(None, (*case.controls, case.current)), key=lambda attempt: attempt.build)
+    run = [BuildOutcome(one.build.version, _result(one, case), case.describe(one.run)) for one in attempts]
     bisected = (
         [_of_step(step, bisection, case) for step in bisection.steps] if (bisection := findings.bisection) else []
     )
@@ -60,29 +60,29 @@ def outcomes_of(triage: Triage, findings: Findings, known: Sequence[BuildOutcome
     return tuple(one for one in ordered if one.version not in needless)[-MAX_BUILDS:]
 
 
-def _result(attempt: Attempt, case: Case) -> Result:
-    if attempt.compiled:
-        return Result.COMPILES
-    now = case.target.failure if case.target else None
-    if attempt is case.target and case.status in (Status.REPRODUCED, Status.DIFFERENT_FAILURE):
-        return Result.FAILS if case.status is Status.REPRODUCED else Result.FAILS_OTHERWISE
-    if is_as_reported(attempt.run, case):
-        return Result.FAILS
+def _result(attempt: Attempt, case: Case) -> Outcome:
+    if attempt.passed_in_full:
+        return Outcome.PASSES
+    now = case.current.failure if case.current else None
+    if attempt is case.current and case.status in (Status.REPRODUCED, Status.DIFFERENT_FAILURE):
+        return Outcome.FAILS if case.status is Status.REPRODUCED else Outcome.FAILS_DIFFERENTLY
+    if case.is_as_reported(attempt.run):
+        return Outcome.FAILS
     if attempt.failure is None:
-        return Result.SKIPPED
+        return Outcome.NO_ANSWER
     is_like_now = now is not None and bool(likeness(now, attempt.failure))
     if case.status is Status.REPRODUCED:
-        return Result.FAILS if is_like_now else Result.FAILS_OTHERWISE
-    return Result.FAILS_OTHERWISE if case.has_a_report or is_like_now else Result.FAILS
+        return Outcome.FAILS if is_like_now else Outcome.FAILS_DIFFERENTLY
+    return Outcome.FAILS_DIFFERENTLY if case.reported or is_like_now else Outcome.FAILS
 
 
-def _of_step(step: Step, bisection: Bisection, case: Case) -> BuildOutcome:
+def _of_step(step: Measurement, bisection: Bisection, case: Case) -> BuildOutcome:
     """A bisection follows today's failure, which for a different failure is not the reported one."""
-    then = case.witness.run.failure if case.witness else None
-    if case.status is Status.DIFFERENT_FAILURE and step.result is Result.FAILS:
-        return BuildOutcome(step.version, Result.FAILS_OTHERWISE, "fails as it does now")
+    then = case.failing_control.run.failure if case.failing_control else None
+    if case.status is Status.DIFFERENT_FAILURE and step.result is Outcome.FAILS:
+        return BuildOutcome(step.version, Outcome.FAILS_DIFFERENTLY, "fails as it does now")
     if case.status is Status.DIFFERENT_FAILURE and then and step.detail and then.summary.startswith(step.detail):
-        return BuildOutcome(step.version, Result.FAILS, "fails as reported")
+        return BuildOutcome(step.version, Outcome.FAILS, "fails as reported")
     return BuildOutcome(step.version, step.result, bisection.says(step.result))
 
 
@@ -148,7 +148,7 @@ _ADAPTER = TypeAdapter(Synopsis)
 def synopsis_of(triage: Triage, findings: Findings, earlier: Synopsis | None = None) -> Synopsis:
     """What `earlier` knew of other builds is kept, as far as it still applies."""
     heading, case, leading = wording.headline(triage, findings), triage.case, leading_attempt(triage)
-    summaries = tuple(_summary(run, one, triage) for one in (*triage.cases, *triage.set_aside) for run in one.runs)
+    summaries = tuple(_summary(run, one, triage) for one in triage.all_cases for run in one.runs)
     if triage.status is Status.NOT_APPLICABLE:
         return Synopsis(heading, runs=summaries)
     reproducer, measured = _digest(case), wording.measurement(triage)
@@ -183,7 +183,9 @@ def leading_attempt(triage: Triage) -> Attempt | None:
     """The one that shows the failure: the target's, or where that is gone, the control's."""
     if not (case := triage.case):
         return None
-    return case.witness if case.witness and case.target and not case.target.run.failure else case.target
+    return (
+        case.failing_control if case.failing_control and case.current and not case.current.run.failure else case.current
+    )
 
 
 def as_note(markdown: str) -> Note:
@@ -199,22 +201,22 @@ def json_value(value: object) -> object:
 
 def _errors(triage: Triage) -> tuple[ShownError, ...]:
     case, shown, earlier = triage.case, wording.failure_shown(triage), _earlier_failure(triage)
-    target, witness = (case.target, case.witness) if case else (None, None)
+    target, witness = (case.current, case.failing_control) if case else (None, None)
     found = []
     if target and target.run.limit and not shown:
-        found.append(ShownError(f"stopped at {target.run.limit}", "limit", str(target.release)))
+        found.append(ShownError(f"stopped at {target.run.limit}", "limit", str(target.build)))
     for failure in filter(None, (shown, earlier)):
         text = wording.error_line(failure)[: wording.MAX_ERROR + 200]
         if target and failure is target.run.failure:
-            found.append(ShownError(text, "target", str(target.release)))
+            found.append(ShownError(text, "target", str(target.build)))
         else:
-            found.append(ShownError(text, "control", str(witness.release)) if witness else ShownError(text, "report"))
+            found.append(ShownError(text, "control", str(witness.build)) if witness else ShownError(text, "report"))
     return tuple(found)
 
 
 def _earlier_failure(triage: Triage) -> Failure | None:
     case, shown = triage.case, wording.failure_shown(triage)
-    then = case.witness.run.failure if case and case.witness else next(iter(triage.reported), None)
+    then = case.failing_control.run.failure if case and case.failing_control else next(iter(triage.reported), None)
     is_news = then and then is not shown and triage.status is not Status.REPRODUCED and (shown or not then.is_vague)
     return then if is_news else None
 
@@ -226,9 +228,9 @@ def _digest(case: Case | None) -> str:
 
 def _summary(run: Run, case: Case, triage: Triage) -> RunSummary:
     is_set_aside = not any(case is one for one in triage.cases)
-    return RunSummary(describe_run(run, case), as_note(runs.name_of(case, triage)), is_set_aside, run.limit)
+    return RunSummary(case.describe(run), as_note(runs.name_of(case, triage)), is_set_aside, run.limit)
 
 
 def _case_line(case: Case, triage: Triage) -> Note:
-    outcome = describe_run(case.target.run, case) if case.target else "was not run"
+    outcome = case.describe(case.current.run) if case.current else "was not run"
     return as_note(f"{runs.name_of(case, triage)} {outcome}")

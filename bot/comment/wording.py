@@ -5,20 +5,19 @@ import shlex
 from collections.abc import Callable
 
 from bot.builds.build_names import in_words
-from bot.builds.compiling import Outcome, Run
 from bot.comment.markdown import code, listed
 from bot.comment.runs import target_of
 from bot.diagnosis.compiler_log import read_diagnostics
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.signatures import built_in_signatures
 from bot.followups.experiments import Experiment
-from bot.followups.findings import Bisection, Finding, Findings, PullRequestCheck, Reduction, RegressionTest, Result
+from bot.followups.findings import Bisection, Finding, Findings, PullRequestCheck, Reduction, RegressionTest
+from bot.model.attempt import Attempt, Outcome
 from bot.model.build import Build, parse_release
+from bot.model.case import Case
+from bot.model.run import Run
 from bot.model.status import Status
-from bot.triage.attempt import Attempt
-from bot.triage.case import Case, is_as_reported
-from bot.triage.description import could_be_regression
-from bot.triage.result import Triage
+from bot.model.triage import Triage
 
 MAX_NAMED = 4
 
@@ -30,36 +29,38 @@ MAX_ERROR = 600
 _FAILURE_MARKS = ("error: ", "LLVM ERROR", "ElementsAttr does not", "Assertion ", "Stack dump", "EXEC @")
 
 _VERBS = {
-    Result.FAILS: "fails on",
-    Result.FAILS_OTHERWISE: "fails in another way on",
-    Result.COMPILES: "passes on",
-    Result.SKIPPED: "cannot be run on",
+    Outcome.FAILS: "fails on",
+    Outcome.FAILS_DIFFERENTLY: "fails in another way on",
+    Outcome.PASSES: "passes on",
+    Outcome.NO_ANSWER: "cannot be run on",
 }
 
 Quote = Callable[[str], str]
 
 
 def is_regression(triage: Triage, findings: Findings) -> bool:
-    older_compiles = triage.case is not None and any(control.compiled for control in triage.case.controls)
-    return could_be_regression(triage) and (older_compiles or bool(findings.bisection and findings.bisection.first_bad))
+    older_compiles = triage.case is not None and any(control.passed_in_full for control in triage.case.controls)
+    return triage.could_be_a_regression and (
+        older_compiles or bool(findings.bisection and findings.bisection.first_bad)
+    )
 
 
 def by_the_controls(triage: Triage) -> str:
     """Completes "Fails since", as far as the triage's own runs tell."""
     case = triage.case
-    if not (case and case.target):
+    if not (case and case.current):
         return ""
-    older = sorted((one for one in case.controls if one.release < case.target.release), key=lambda one: one.release)
+    older = sorted((one for one in case.controls if one.build < case.current.build), key=lambda one: one.build)
 
     def named(release: Build) -> str:
         return f"{release}, the reporter's release" if release == triage.reported_release else str(release)
 
-    if good := [one for one in older if one.compiled]:
+    if good := [one for one in older if one.passed_in_full]:
         passes = "runs this well" if good[-1].module else "compiles this"
-        return f"some build after {named(good[-1].release)}, which {passes}"
-    alike = next((one for one in older if is_as_reported(one.run, case) and one.run.step is case.target.run.step), None)
-    if alike and is_as_reported(case.target.run, case):
-        return f"at least {named(alike.release)}, which fails in the same way"
+        return f"some build after {named(good[-1].build)}, which {passes}"
+    alike = next((one for one in older if case.is_as_reported(one.run) and one.run.step is case.current.run.step), None)
+    if alike and case.is_as_reported(case.current.run):
+        return f"at least {named(alike.build)}, which fails in the same way"
     return ""
 
 
@@ -84,7 +85,7 @@ def fixed_by(bisection: Bisection, case: Case) -> str:
     if bisection.commit:
         return the_commit(bisection)
     before = bisection.before or ""
-    is_news = case.witness is None or before != case.witness.release.version
+    is_news = case.failing_control is None or before != case.failing_control.build.version
     among = f"one of [these changes]({bisection.compare_url})" if bisection.compare_url else "a change in that build"
     return "; ".join(filter(None, (among, f"{in_words(before)} still fails" * is_news, _blur(bisection))))
 
@@ -99,7 +100,7 @@ def the_commit(bisection: Bisection) -> str:
     commit, home = bisection.commit, home_of(bisection)
     assert commit
     pull = f", [pull request {commit.pull_request}]({home}/pull/{commit.pull_request})" * bool(commit.pull_request)
-    parent = "its parent " + ("still fails" if bisection.first_good else bisection.says(Result.COMPILES, "this"))
+    parent = "its parent " + ("still fails" if bisection.first_good else bisection.says(Outcome.PASSES, "this"))
     llvm = "only moves LLVM, so the change itself lies there" if commit.only_moves_llvm else "also moves LLVM"
     facts = "; ".join(filter(None, ("measured", parent, f"it {llvm}" * commit.moves_llvm)))
     return f"[`{commit.sha[:7]}`]({home}/commit/{commit.sha}) {code(commit.title, 160)}{pull} ({facts})"
@@ -122,17 +123,17 @@ def _changes(bisection: Bisection) -> str:
 def measurement(triage: Triage) -> str:
     """Names the input and both builds. Empty without a proof."""
     case = triage.case
-    if not (case and case.witness and case.target and (triage.is_proven or triage.loose_ends)):
+    if not (case and case.failing_control and case.current and (triage.is_proven or triage.loose_ends)):
         return ""
-    passes = "runs" if case.target.module else "compiles"
+    passes = "runs" if case.current.module else "compiles"
     name = code(case.reproducer.input.safe_name)
-    return f"{name} fails on {case.witness.release} and {passes} on {case.target.release}."
+    return f"{name} fails on {case.failing_control.build} and {passes} on {case.current.build}."
 
 
 def tested(triage: Triage) -> str:
     """Which inputs passed, for which back ends, and how far they were taken."""
-    tried = (*triage.cases, *triage.set_aside)
-    passed = [case for case in tried if case.target and case.target.run.outcome is Outcome.OK]
+    tried = triage.all_cases
+    passed = [case for case in tried if case.current and case.current.run.is_ok]
     inputs = {case.reproducer.input.digest: code(case.reproducer.input.safe_name) for case in passed}
     names = list(dict.fromkeys(inputs.values()))
     if len(inputs) == 1:
@@ -143,7 +144,7 @@ def tested(triage: Triage) -> str:
         what = f"{len(inputs)} inputs only (see Runs)"
     targets = listed([code(target) for target in dict.fromkeys(map(target_of, passed))])
     host = f"{platform.system()} {platform.machine().replace('_', '-')}"
-    attempts = [case.target for case in passed if case.target]
+    attempts = [case.current for case in passed if case.current]
     return f"{what}, for {targets}, on {host}. {_how_far(attempts, len(inputs))}"
 
 
@@ -163,14 +164,14 @@ def _how_far(attempts: list[Attempt], inputs: int) -> str:
 
 
 def headline(triage: Triage, findings: Findings | None = None) -> str:
-    if triage.target is None and triage.status is Status.NOT_APPLICABLE and triage.notes:
-        is_miscalled = any(case.target and case.target.mistake for case in triage.set_aside[:1])
+    if triage.build is None and triage.status is Status.NOT_APPLICABLE and triage.notes:
+        is_miscalled = any(case.current and case.current.mistake for case in triage.other_cases[:1])
         return "The command does not fit the function" if is_miscalled else "The difference is within rounding"
-    if triage.target is None:
+    if triage.build is None:
         return "No failure was found to test" if triage.status is Status.NOT_APPLICABLE else "Not compiled"
-    on, case, findings = triage.target.release, triage.case, findings or Findings()
+    on, case, findings = triage.build, triage.case, findings or Findings()
     regression = ": a regression" if is_regression(triage, findings) else ""
-    passes = "runs" if case and case.target and case.target.module else "compiles"
+    passes = "runs" if case and case.current and case.current.module else "compiles"
     match triage.status:
         case _ if triage.loose_ends:
             return "Only part of this could be tested"
@@ -226,10 +227,10 @@ def _run_line(failure: Failure) -> str:
 def failure_shown(triage: Triage) -> Failure | None:
     """The one that the heading speaks of."""
     case = triage.case
-    if case and case.target and (triage.is_failing or triage.status is Status.OUTDATED_REPRODUCER):
-        return case.target.run.failure
+    if case and case.current and (triage.is_failing or triage.status is Status.OUTDATED_REPRODUCER):
+        return case.current.run.failure
     has_proof = triage.is_proven or bool(triage.loose_ends)
-    return case.witness.run.failure if case and case.witness and has_proof else None
+    return case.failing_control.run.failure if case and case.failing_control and has_proof else None
 
 
 def is_the_error_shown(run: Run, *shown: Failure | None) -> bool:
@@ -269,7 +270,7 @@ def bisection_summary(bisection: Bisection) -> str:
     since = f"This error goes back to {in_words(bisection.fails_since)}" if bisection.fails_since else ""
     if not before:
         return f"{since}, the oldest release."
-    earlier = f"{in_words(before)} {'still ' * (results[before] is Result.FAILS)}{bisection.says(results[before])}"
+    earlier = f"{in_words(before)} {'still ' * (results[before] is Outcome.FAILS)}{bisection.says(results[before])}"
     if not boundary:
         return f"{since}; {earlier}{link}."
     otherwise = f" The error was another one at first. {since}." if since and bisection.fails_since != boundary else ""
@@ -317,7 +318,7 @@ def seen_on(test: RegressionTest) -> str:
     """As the predicate of a sentence."""
     builds = {verb: [in_words(version) for version in test.seen(result)] for result, verb in _VERBS.items()}
     said = [f"{verb} {listed(names)}" for verb, names in builds.items() if names]
-    return "; ".join(said) + ("" if test.seen(Result.COMPILES) else "; no build was seen to pass it")
+    return "; ".join(said) + ("" if test.seen(Outcome.PASSES) else "; no build was seen to pass it")
 
 
 def how_to_add(test: RegressionTest, quote: Quote = code) -> str:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from bot.builds.ci_builds import CommitBuild, PullRequestBuild
 from bot.builds.compilers import Compilers
 from bot.errors import TriageError
-from bot.followups.findings import Commit, Result
-from bot.followups.probes import Probes, narrow
+from bot.followups.findings import Commit
+from bot.followups.search import Search, narrow
 from bot.github_api.upstream import Span, UpstreamCommit, commit_named, span_between
+from bot.model.attempt import Outcome
 from bot.model.build import Build, Release
 
 MAX_TITLE = 160
@@ -34,25 +35,27 @@ def commits_between(low: Build, high: Build, compilers: Compilers) -> Span:
     return span_between(compilers.ci.upstream, ref_of(low, compilers), ref_of(high, compilers))
 
 
-def search_commits(probes: Probes, low: Build, high: Build, span: Span) -> Narrowed:
+def search_commits(search: Search, low: Build, high: Build, span: Span) -> Narrowed:
     """Both ends have been measured, and differ."""
-    compilers, commits = probes.trial.bench.compilers, span.commits
+    compilers, commits = search.compilers, span.commits
     ends_in_high = bool(commits) and _is_of_a_commit(high) and not span.cut
     builds = [low, *compilers.ci.following(low, commits[:-1] if ends_in_high else commits), high]
-    answers = {probes.result(low): False, probes.result(high): True}
+    answers = {search.outcome(low): False, search.outcome(high): True}
 
     def is_late(build: Build) -> bool | None:
         if compilers.ci.refusal:
             return None
         # A commit that does neither as the ends do is broken for a reason of its own.
-        return answers.get(probes.result(build))
+        return answers.get(search.outcome(build))
 
     low, high = narrow(builds, is_late)
     start, end = builds.index(low), builds.index(high)
     left = Span(commits[start:end], span.cut * (end == len(builds) - 1))
     if between := builds[start + 1 : end]:
-        tried = [probes.steps[build] for build in between if build in probes.steps]
-        skipped = (step.detail if step.result is Result.SKIPPED else f"a commit {step.result}" for step in tried[::-1])
+        tried = [search.measurements[build] for build in between if build in search.measurements]
+        skipped = (
+            step.detail if step.result is Outcome.NO_ANSWER else f"a commit {step.result}" for step in tried[::-1]
+        )
         why = str(compilers.ci.refusal or next(skipped, "the search reached its limit"))
         return Narrowed(low, high, left, blurred_by=why)
     if left.cut:

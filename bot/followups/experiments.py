@@ -11,16 +11,16 @@ from bot.builds.flag_translation import translate
 from bot.builds.flags import screen, split_flag
 from bot.diagnosis.failure import Kind
 from bot.errors import TriageError
-from bot.followups.findings import Finding, PullRequestCheck, Result
-from bot.followups.probes import Probes
+from bot.followups.findings import Finding, PullRequestCheck
+from bot.followups.search import Search
 from bot.github_api.client import Unavailable
+from bot.model.attempt import Attempt, Outcome
 from bot.model.build import Build
+from bot.model.case import Case
 from bot.model.status import FAILING
+from bot.model.triage import Request, Triage
 from bot.report.issue import Issue
-from bot.triage.attempt import Attempt
-from bot.triage.case import Case, describe_run, is_as_reported
 from bot.triage.pipeline import triage_issue
-from bot.triage.result import Request, Triage
 from bot.triage.workbench import Workbench
 
 MAX_ERROR = 200
@@ -58,27 +58,27 @@ def run_experiment(issue: Issue, bench: Workbench, request: Request, by: str) ->
 
 
 def as_experiment(triage: Triage, bench: Workbench, request: Request, by: str) -> Experiment:
-    cases, flags = (*triage.cases, *triage.set_aside), request.flags
-    case = next((case for case in cases if case.target), None)
-    if case is None or case.target is None:
+    cases, flags = triage.all_cases, request.flags
+    case = next((case for case in cases if case.current), None)
+    if case is None or case.current is None:
         reason = next((str(case.reason) for case in cases if case.reason), None)
         raise TriageError(reason or "The issue has no input that can be run there.")
-    run, screened_out = case.target.run, {*screen(flags).ignored, *case.reproducer.refused}
-    unknown = dict(_unknown([flag for flag in flags if flag not in screened_out], case.target, bench.compilers))
+    run, screened_out = case.current.run, {*screen(flags).ignored, *case.reproducer.refused}
+    unknown = dict(_unknown([flag for flag in flags if flag not in screened_out], case.current, bench.compilers))
     failure = None if run.limit else run.failure
     found = Experiment(
         by,
-        str(run.release),
+        str(run.build),
         flags,
-        describe_run(run, case),
+        case.describe(run),
         failure.headline[:MAX_ERROR] if failure else "",
         (*unknown, *(flag for flag in flags if flag in screened_out)),
         case.reproducer.input.digest,
         tuple(unknown.items()),
-        is_as_reported(run, case) if run.failure and case.has_a_report else None,
+        case.is_as_reported(run) if run.failure and case.reported else None,
     )
     stops_early = any(split_flag(flag)[0] in _STOP_EARLY for flag in flags)
-    if not found.used or stops_early or triage.is_failing or not case.target.compiled:
+    if not found.used or stops_early or triage.is_failing or not case.current.passed_in_full:
         return found
     plain = triage_issue(triage.issue, bench, replace(request, flags=()))
     is_mended = plain.is_failing and plain.case is not None and plain.case.reproducer.input.digest == found.input
@@ -87,8 +87,8 @@ def as_experiment(triage: Triage, bench: Workbench, request: Request, by: str) -
 
 def _unknown(added: list[str], attempt: Attempt, compilers: Compilers) -> Iterator[tuple[str, str]]:
     """The added flags that the build lacks, and then the reporter's."""
-    offered = compilers.get(attempt.release).flags(attempt.invocation.tool)
-    lacking = [flag for flag in added if not translate([flag], attempt.release, offered).flags]
+    offered = compilers.get(attempt.build).flags(attempt.invocation.tool)
+    lacking = [flag for flag in added if not translate([flag], attempt.build, offered).flags]
     names = {split_flag(flag)[0] for flag in lacking}
     lacking += [flag[:MAX_ERROR] for flag in attempt.dropped if split_flag(flag)[0] not in names]
     for flag in lacking[:MAX_LEFT_OUT]:
@@ -114,23 +114,23 @@ class Tried:
 
 
 def try_on(build: Build, triage: Triage, bench: Workbench) -> Tried:
-    cases = [case for case in triage.cases if case.target and (case.status in FAILING or case.target.compiled)]
+    cases = [case for case in triage.cases if case.current and (case.status in FAILING or case.current.passed_in_full)]
     tried = [_try_case(build, case, bench) for case in cases]
     nothing = Tried(Effect.NO_ANSWER, "the issue has no input that can be run")
     return min(tried, key=lambda one: list(Effect).index(one.effect), default=nothing)
 
 
 def _try_case(build: Build, case: Case, bench: Workbench) -> Tried:
-    standing = case.target
+    standing = case.current
     assert standing
     failure, is_failing = standing.run.failure, case.status in FAILING
-    probes = Probes.of(case, failure, bench, is_failing)
-    result, attempt = probes.result(build), probes.attempts[build]
-    if result is Result.SKIPPED or attempt is None:
-        return Tried(Effect.NO_ANSWER, probes.steps[build].detail)
-    if result is Result.FAILS and is_failing:
+    search = Search.of(case, failure, bench, is_failing)
+    result, attempt = search.outcome(build), search.attempts[build]
+    if result is Outcome.NO_ANSWER:
+        return Tried(Effect.NO_ANSWER, search.measurements[build].detail)
+    if result is Outcome.FAILS and is_failing:
         return Tried(Effect.STILL_FAILS)
-    if result is not Result.COMPILES:
+    if result is not Outcome.PASSES:
         error = attempt.run.failure.summary[:160] if attempt.run.failure else ""
         return Tried(Effect.FAILS_DIFFERENTLY if is_failing else Effect.BREAKS, error)
     if not is_failing:
@@ -139,7 +139,7 @@ def _try_case(build: Build, case: Case, bench: Workbench) -> Tried:
         return Tried(Effect.NO_ANSWER, f"it passes, but lacks {lacking[0]}")
     # A crash or a hang may depend on how threads interleave.
     repeats = (1, 2) if failure and failure.kind is not Kind.ERROR else ()
-    if not all(probes.trial.again(attempt, repeat).compiled for repeat in repeats):
+    if not all(search.runner.again(attempt, repeat).passed_in_full for repeat in repeats):
         return Tried(Effect.NO_ANSWER, "it passed once, and then failed")
     return Tried(Effect.PASSES)
 

@@ -6,9 +6,9 @@ from functools import cache
 
 from pydantic import TypeAdapter
 
+from bot.model.attempt import Outcome
+from bot.model.triage import Triage
 from bot.repository_config import RepositoryConfig
-from bot.triage.description import could_be_regression
-from bot.triage.result import Triage
 
 
 @dataclass(frozen=True)
@@ -56,17 +56,12 @@ class PullRequestCheck:
         return self.finding not in (Finding.BASE_UNCLEAR, Finding.NOT_RUN)
 
 
-class Result(StrEnum):
-    COMPILES = "compiles"
-    FAILS = "fails"
-    FAILS_OTHERWISE = "fails in another way"
-    SKIPPED = "cannot run it"
-
-
 @dataclass(frozen=True)
-class Step:
+class Measurement:
+    """What one build did with an input, as it is stored."""
+
     version: str
-    result: Result
+    result: Outcome
     detail: str = ""  # the other error, or why it was skipped
 
 
@@ -89,7 +84,7 @@ class Commit:
 
 @dataclass(frozen=True)
 class Bisection:
-    steps: tuple[Step, ...]  # oldest first
+    steps: tuple[Measurement, ...]  # oldest first
     first_good: str | None = None
     first_bad: str | None = None
     fails_since: str | None = None  # the first with today's error, where the one before does not compile either
@@ -103,9 +98,9 @@ class Bisection:
     unlisted: int = 0  # the newest commits of a range too long to list, among which no suspect was sought
     is_of_runs: bool = False  # a build passes if its module runs well
 
-    def says(self, result: Result, what: str = "") -> str:
+    def says(self, result: Outcome, what: str = "") -> str:
         """As the predicate of a sentence about a build. `what` is the object, where the verb takes one."""
-        if result is not Result.COMPILES:
+        if result is not Outcome.PASSES:
             return result.value
         return " ".join(filter(None, ("runs", what, "well") if self.is_of_runs else ("compiles", what)))
 
@@ -165,10 +160,10 @@ class RegressionTest:
     folder: str = ""  # in IREE's tree, where it belongs
     why_whole: str = ""  # why it runs iree-compile and not one pass, as a clause in our own words
     needs: tuple[str, ...] = ()  # the issue's files that its flags name, which must lie beside it
-    steps: tuple[Step, ...] = ()  # the builds that it was run on, oldest first; `COMPILES` means that it passes
+    steps: tuple[Measurement, ...] = ()  # the builds that it was run on, oldest first; `PASSES` means that it passes
     is_complete: bool = True  # False when the time limit ended its reduction
 
-    def seen(self, result: Result) -> tuple[str, ...]:
+    def seen(self, result: Outcome) -> tuple[str, ...]:
         return tuple(step.version for step in self.steps if step.result is result)
 
 
@@ -211,7 +206,7 @@ _KINDS = [field.name for field in fields(Findings) if field.name != "subject"]
 
 def labels_for(triage: Triage, findings: Findings | None, config: RepositoryConfig) -> tuple[str, ...]:
     bisected = findings and findings.bisection and findings.bisection.first_bad
-    regression = config.regression_label if bisected and could_be_regression(triage) else None
+    regression = config.regression_label if bisected and triage.could_be_a_regression else None
     return tuple(dict.fromkeys(filter(None, (*triage.labels, regression))))
 
 

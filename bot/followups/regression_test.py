@@ -3,23 +3,23 @@
 import time
 from contextlib import suppress
 
-from bot.builds.compiling import Invocation
 from bot.diagnosis.component import argument_of
 from bot.diagnosis.failure import Failure, Pass
 from bot.diagnosis.source_files import file_of_pass, lit_folder_beside
 from bot.errors import TriageError
 from bot.followups.bisection import bisect
-from bot.followups.findings import Bisection, Findings, RegressionTest, Result, Step
+from bot.followups.findings import Bisection, Findings, Measurement, RegressionTest
 from bot.followups.lit import lit_file as names
 from bot.followups.lit import one_pass as pipelines
 from bot.followups.lit.drafts import Boundary, Drafting, boundary_of, ends_of
 from bot.followups.lit.lit_file import finished, lit_file
 from bot.followups.reduction.reducer import NO_REFERENCE
+from bot.model.attempt import Attempt, Outcome
+from bot.model.case import Case
+from bot.model.run import Invocation
 from bot.model.status import Status
+from bot.model.triage import Triage
 from bot.settings import MB
-from bot.triage.attempt import Attempt
-from bot.triage.case import Case
-from bot.triage.result import Triage
 from bot.triage.workbench import Workbench
 
 _TOOLS = ("iree-compile", "iree-opt")
@@ -34,7 +34,7 @@ def failing_compile(triage: Triage) -> Attempt | None:
     """The target's, or for a fixed issue the control's."""
     if not (case := triage.case) or triage.fails_when_run:
         return None
-    attempt = case.target if triage.is_failing else case.witness if triage.is_proven else None
+    attempt = case.current if triage.is_failing else case.failing_control if triage.is_proven else None
     return attempt if attempt and attempt.run.failure and attempt.invocation.tool in _TOOLS else None
 
 
@@ -78,14 +78,14 @@ def write_test(
     if len(draft.invocation.input.content) > MAX_SIZE:
         raise TriageError(f"No test was written, as the input could not be reduced to {MAX_SIZE // MB} MB.")
     if not triage.is_failing and not boundary.agreeing(draft.invocation):
-        raise TriageError(f"No test was written, as what fails on {original.release} cannot run on {boundary.good}.")
+        raise TriageError(f"No test was written, as what fails on {original.build} cannot run on {boundary.good}.")
     failing_pass = pipelines.only_pass(pipelines.pipeline_in(draft.invocation.flags)) or _pass_of(failure)
     test, label = finished(draft.invocation, names.file_name(failing_pass, failure), boundary)
-    run = boundary.run(original.release, test)
+    run = boundary.run(original.build, test)
     assert run
     is_whole = test.tool == "iree-compile"
     return RegressionTest(
-        compiler=original.release.version,
+        compiler=original.build.version,
         name=test.input.name,
         text=lit_file(test, label, exits_with_success=run.exit_code == 0),
         argv=test.argv,
@@ -110,9 +110,9 @@ def _folder_beside(failing_pass: str, failure: Failure) -> str:
 
 def _steps(
     test: Invocation, case: Case, boundary: Boundary, bisection: Bisection | None, deadline: float
-) -> tuple[Step, ...]:
-    bounds = {boundary.original.release, *boundary.builds, *ends_of(bisection, boundary.bench.compilers)}
-    controls = [control.release for control in case.controls[:MAX_CONTROLS] if time.monotonic() < deadline]
+) -> tuple[Measurement, ...]:
+    bounds = {boundary.original.build, *boundary.builds, *ends_of(bisection, boundary.bench.compilers)}
+    controls = [control.build for control in case.controls[:MAX_CONTROLS] if time.monotonic() < deadline]
     results = {build: boundary.result(build, test) for build in sorted({*bounds, *controls})}
-    told = (build for build in results if build in bounds or results[build] is not Result.SKIPPED)
-    return tuple(Step(build.version, results[build]) for build in told)
+    told = (build for build in results if build in bounds or results[build] is not Outcome.NO_ANSWER)
+    return tuple(Measurement(build.version, results[build]) for build in told)

@@ -17,8 +17,8 @@ from bot.errors import TriageError
 from bot.followups.commit_search import MAX_TITLE
 from bot.followups.findings import Commit
 from bot.github_api.upstream import Span, Upstream, commit_named, commits_changing
+from bot.model.triage import Triage
 from bot.report.issue import Issue
-from bot.triage.result import Triage
 
 SHOWN = 3
 MAX_LOOKED_AT = 30  # commits whose files are asked for, at a request each

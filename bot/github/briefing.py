@@ -6,30 +6,30 @@ from datetime import UTC, datetime
 
 from bot.comment.synopsis import BuildOutcome, Synopsis, synopsis_of
 from bot.comment.wording import is_regression
-from bot.followups.findings import Bisection, Finding, Findings, Result
+from bot.followups.findings import Bisection, Finding, Findings
 from bot.github.state import IssueState
 from bot.github.task import digest
+from bot.model.attempt import Outcome
 from bot.model.status import FAILING, PROVEN, Status
+from bot.model.triage import Triage
 from bot.repository_config import REGRESSION
 from bot.store.ledgers import Milestone
 from bot.store.verdicts import Brief, RowCopy
-from bot.triage.description import could_be_regression
-from bot.triage.result import Triage, compiler_of
 
 
 def brief_of(triage: Triage, findings: Findings, synopsis: Synopsis, has_comment: bool) -> Brief:
     bisection = findings.bisection if findings.bisects(triage) else None
     versions = [build.version for build in synopsis.builds]
-    target = compiler_of(triage) or ""
+    target = triage.compiler or ""
     older = synopsis.builds[: versions.index(target)] if target in versions else ()
     newest = {build.result: build.version for build in older}
-    compiled_on = newest.get(Result.COMPILES, "") if triage.is_failing else ""
+    compiled_on = newest.get(Outcome.PASSES, "") if triage.is_failing else ""
     question = triage.question
     return Brief(
         has_comment=has_comment or triage.status is not Status.NOT_APPLICABLE,
         is_partly_fixed=bool(triage.loose_ends),
-        is_regression=is_regression(triage, findings) or (bool(compiled_on) and could_be_regression(triage)),
-        failed_on=newest.get(Result.FAILS, "") if triage.is_proven else "",
+        is_regression=is_regression(triage, findings) or (bool(compiled_on) and triage.could_be_a_regression),
+        failed_on=newest.get(Outcome.FAILS, "") if triage.is_proven else "",
         fixed_in=(bisection.first_good or "") if bisection and triage.is_proven else "",
         compiled_on=compiled_on,
         broken_in=(bisection.first_bad or "") if bisection and triage.is_failing else "",
@@ -53,7 +53,7 @@ def known_from(state: IssueState | None, triage: Triage) -> Synopsis | None:
     if not (state and triage.has_subject(state.subject)):
         return None
     passed = state.baseline_compiler if state.baseline in PROVEN else state.row and state.row.brief.compiled_on
-    builds = (BuildOutcome(passed, Result.COMPILES, Result.COMPILES.value),) if passed else ()
+    builds = (BuildOutcome(passed, Outcome.PASSES, Outcome.PASSES.value),) if passed else ()
     return Synopsis("", builds=builds, subject=triage.subject)
 
 

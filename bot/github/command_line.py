@@ -23,11 +23,11 @@ from bot.github_api.account import Account
 from bot.github_api.client import NotFound, RateLimited
 from bot.github_api.repository import Repository
 from bot.model.build import Release
+from bot.model.triage import Request, Triage
 from bot.report.issue import Issue
 from bot.repository_config import RepositoryConfig
 from bot.settings import Settings
 from bot.store.marks import Marks
-from bot.triage.result import Request, Triage
 
 log = logging.getLogger(__name__)
 
@@ -59,10 +59,10 @@ def post(
     issue = triage.issue
     if not (issue.repository and issue.number):
         raise TriageError("--post needs an issue on GitHub, such as OWNER/REPO#12")
-    if triage.target and not isinstance(triage.target.release, Release):
-        raise TriageError(f"--post gives the issue its verdict, and a run on {triage.target.release} is an experiment")
-    if triage.target and triage.target.release in held_builds(engine):
-        raise TriageError(f"the sweep of {triage.target.release} is held; release it, or name another with --compiler")
+    if triage.build and not isinstance(triage.build, Release):
+        raise TriageError(f"--post gives the issue its verdict, and a run on {triage.build} is an experiment")
+    if triage.build and triage.build in held_builds(engine):
+        raise TriageError(f"the sweep of {triage.build} is held; release it, or name another with --compiler")
     bot = Bot.create(settings, engine)
     task = Task(TaskKind.TRIAGE, repository_name(issue.repository), issue.number, cause=POSTED_BY_HAND)
     with bot.repository(task.repository, task.issue) as repository:
@@ -87,9 +87,8 @@ def _texts_of(issue: Issue) -> set[str]:
 
 
 def _request_for(triage: Triage) -> Request:
-    target = triage.target
-    is_chosen = target and not (target.release.is_nightly or target.fallback)
-    return Request(target.release.version) if target and is_chosen else Request()
+    is_chosen = triage.build and not (triage.build.is_nightly or triage.fallback)
+    return Request(triage.build.version) if triage.build and is_chosen else Request()
 
 
 def backfill_repository(settings: Settings, engine: Engine, repository: str, on_progress: Callable[[int], None]) -> int:

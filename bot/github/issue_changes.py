@@ -9,10 +9,10 @@ from bot.github.task import TaskKind
 from bot.github.visit import Visit
 from bot.github_api.client import OverQuota
 from bot.model.status import PROVEN, Status
+from bot.model.triage import Request
 from bot.report.report import material_in, read_report
 from bot.store.issue_index import History
 from bot.triage.pipeline import triage_issue
-from bot.triage.result import Request
 
 log = logging.getLogger(__name__)
 

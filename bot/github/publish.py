@@ -14,7 +14,7 @@ from bot.github.task import StartOver, Task
 from bot.github.thread import Order, reply_marker, with_notes
 from bot.github.visit import Visit
 from bot.github_api.repository import CONFIG_PATH
-from bot.triage.result import Request, Triage
+from bot.model.triage import Request, Triage
 
 POSTED_BY_HAND = "run --post"  # as a task's cause
 _MAX_FAULT = 300

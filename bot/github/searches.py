@@ -13,8 +13,8 @@ from bot.github.publish import publish
 from bot.github.task import Priority, StartOver, Task, TaskKind
 from bot.github.visit import Visit
 from bot.github_api.client import GitHubError
+from bot.model.triage import Triage
 from bot.triage.pipeline import triage_issue
-from bot.triage.result import Triage
 from bot.triage.workbench import Workbench
 
 # Adds one finding to those that there are.

@@ -13,10 +13,10 @@ from bot.followups.findings import Finding, Findings, PullRequestCheck
 from bot.followups.regression_test import wants_test
 from bot.github.task import TaskKind, digest
 from bot.model.status import PROVEN, Status
+from bot.model.triage import Request, Triage
 from bot.report.excerpts import Excerpts
 from bot.report.issue import Aspect, Confirmation, Correction, Question
 from bot.store.verdicts import RowCopy, UnixTime
-from bot.triage.result import Request, Triage, compiler_of
 from bot.verdict.decide import RULES
 
 MAX_EXPERIMENTS = 8
@@ -131,14 +131,14 @@ class IssueState:
             TaskKind.BISECT: triage.wants_bisect and not findings.bisects(triage),
             TaskKind.WRITE_TEST: wants_test(triage, findings),
         }
-        inputs = {case.reproducer.input.digest for case in (*triage.cases, *triage.set_aside)}
+        inputs = {case.reproducer.input.digest for case in triage.all_cases}
         return replace(
             self,
             subject=triage.subject,
             spec=request.compiler,
             flags=tuple(request.flags),
             baseline=triage.status,
-            baseline_compiler=compiler_of(triage),
+            baseline_compiler=triage.compiler,
             wanted=tuple(kind for kind in undone if undone[kind]),
             rules=RULES,
             remains=_remains(triage),

@@ -4,8 +4,6 @@ import base64
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from pydantic import TypeAdapter
-
 from bot.comment.render import as_json
 from bot.comment.synopsis import Synopsis, leading_attempt, synopsis_of
 from bot.diagnosis.compiler_log import read_failure
@@ -14,16 +12,13 @@ from bot.followups.findings import Findings
 from bot.github.briefing import brief_of, known_from
 from bot.github.state import IssueState
 from bot.github.visit import Visit
+from bot.model.triage import Triage
 from bot.repository_config import RepositoryConfig
 from bot.store.full_text import purge_search_index, words_of
 from bot.store.issue_index import Mentions
 from bot.store.ledgers import Milestone, Milestones
 from bot.store.verdicts import MAX_EXTRA_BYTES, Brief, Details, VerdictRow, Verdicts
 from bot.triage.related import index_issue
-from bot.triage.result import Triage, compiler_of
-from bot.verdict.evidence import Evidence
-
-_EVIDENCE: TypeAdapter[Evidence | None] = TypeAdapter(Evidence | None)
 
 
 def save_verdict(
@@ -56,7 +51,7 @@ def save_verdict(
         component=triage.component.name if triage.component else None,
         signature=triage.signature.id if triage.signature else None,
         fingerprint=triage.fingerprint,
-        compiler=compiler_of(triage),
+        compiler=triage.compiler,
         has_reproducer=triage.case is not None,
         opened_at=issue.created_at,
         triaged_at=old.triaged_at if old and quietly else now,
@@ -110,16 +105,15 @@ def _details(config: RepositoryConfig, triage: Triage, findings: Findings, synop
         command=list(attempt.invocation.argv) if attempt else [],
         input_name=attempt.invocation.input.safe_name if attempt else None,
         input=attempt.invocation.input.content if attempt and fits else None,
-        compiler=attempt.release.version if attempt else "",
+        compiler=attempt.build.version if attempt else "",
         extras={file.safe_name: base64.b64encode(file.content).decode() for file in extras if fits},
-        evidence=_EVIDENCE.dump_python(triage.evidence, mode="json"),
         synopsis=synopsis.to_json(),
         run_command=list(attempt.module.argv) if attempt and attempt.module else [],
     )
 
 
 def _failures_seen(triage: Triage) -> list[Failure | None]:
-    return [attempt.failure for case in triage.cases for attempt in (case.target, case.witness) if attempt]
+    return [attempt.failure for case in triage.cases for attempt in (case.current, case.failing_control) if attempt]
 
 
 def _stored_synopsis(visit: Visit) -> Synopsis | None:

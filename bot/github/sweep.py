@@ -22,10 +22,10 @@ from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.model.build import Release
 from bot.model.status import PASSING, PROVEN, Status
+from bot.model.triage import Request, Triage
 from bot.store.sweeps import AWAITS_RELEASE, SweepCheck, Sweeps, SweepState
 from bot.store.verdicts import VerdictRow, Verdicts
 from bot.triage.pipeline import triage_issue
-from bot.triage.result import Request, Triage
 from bot.triage.workbench import Workbench
 from bot.verdict.decide import RULES
 

@@ -19,6 +19,7 @@ from bot.github.thread import Thread
 from bot.github_api.account import Account
 from bot.github_api.client import NotFound, OverQuota
 from bot.github_api.repository import About, Repository
+from bot.model.triage import Triage
 from bot.report.excerpts import Excerpts
 from bot.repository_config import RepositoryConfig
 from bot.settings import Settings
@@ -26,7 +27,6 @@ from bot.store.ledgers import Spending, Withheld
 from bot.store.repositories import Repositories
 from bot.store.throw_away import spent
 from bot.store.verdicts import VerdictRow, Verdicts
-from bot.triage.result import Triage
 from bot.triage.workbench import Workbench
 
 

@@ -1,33 +1,104 @@
 """An input, the steps to run on it, and where they came from."""
 
-from dataclasses import dataclass
-from enum import IntEnum
+from dataclasses import dataclass, field, replace
+from enum import IntEnum, StrEnum
 
+from bot.diagnosis.phrases import backend_in
 from bot.diagnosis.runtime_log import Stated, Tensor
 from bot.model.build import Build, Release, parse_release, release_at
 from bot.model.files import KNOWN_GOOD, File
-from bot.note import Note
+from bot.note import Note, note
+from bot.report.compile_commands import Command
+from bot.report.passages import Passage
+from bot.report.prose import Claim
 from bot.report.report import Report
 
+HEAD = 256 * 1024  # how much of a large input is searched
 
-class Standing(IntEnum):
-    """What a report makes of an input and command, and so what their runs can prove. The strongest comes first."""
+NOWHERE = Passage("", False, "")
+NO_COMMAND = Command("iree-compile", (), NOWHERE, (0, 0))
 
-    PRESENTED = 1  # given as the one that fails, so even a clean compile says something
+
+class Role(IntEnum):
+    """What the issue says of an input and command, and so what their runs can prove. The strongest comes first."""
+
+    SAID_TO_FAIL = 1  # given as the one that fails, so even a clean compile says something
     SHOWN = 2  # the reporter's, with no word on it: it must be run to an end, and any failure counts
-    WORKING = 3  # the reporter's, given as one that works: any failure counts
-    ASIDE = 4  # someone else's, or named in passing: it counts only if it gives a reported failure
+    SAID_TO_WORK = 3  # the reporter's, given as one that works: any failure counts
+    MENTIONED = 4  # someone else's, or named in passing: it counts only if it gives a reported failure
     GUESSED = 5  # the same, and tried only while a reported failure has not been seen
-    MADE_UP = 6  # the same, and tried only when the report has nothing to run
+    MADE_UP = 6  # the same, and tried only when the issue has nothing to run
 
     @property
     def is_the_reporters(self) -> bool:
-        return self <= Standing.WORKING
+        return self <= Role.SAID_TO_WORK
+
+    @property
+    def is_in_the_issue(self) -> bool:
+        """Whether the issue names this input and command, so that the bot neither guessed nor built them."""
+        return self <= Role.MENTIONED
+
+
+@dataclass(frozen=True, eq=False)
+class Input:
+    """Something in an issue that may be the compiler's input: inline, attached or linked."""
+
+    file: File
+    passage: Passage = NOWHERE  # where the issue shows it or links to it
+    position: tuple[int, int] = (0, 0)  # passage, line
+    names: frozenset[str] = frozenset()  # what the reporter calls it
+    claim: Claim = Claim.NOTHING
+    is_linked: bool = False
+    is_dump: bool = False  # printed from the middle of a compile
+    is_cut: bool = False
+    is_wrapped: bool = False  # pasted without its function, which the bot added
+
+    @property
+    def head(self) -> bytes:
+        return self.file.content[:HEAD]
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.is_cut and not self.is_wrapped
+
+    @property
+    def is_dispatch_body(self) -> bool:
+        """Whether it is a dispatch's function without the executable around it."""
+        head = self.head
+        return b"hal.interface." in head and b"hal.executable " not in head and b'"hal.executable"' not in head
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """Where a reproducer comes from: an input and a command as the issue has them, and what it says of them."""
+
+    input: Input
+    command: Command = NO_COMMAND  # its flags are untrusted, and never run as they stand
+    score: float = 0  # how likely it is that these two give the reported failure
+    reasons: tuple[str, ...] = ()  # for that score, in words
+    role: Role = Role.SAID_TO_FAIL
+    input_role: Role = Role.SAID_TO_FAIL  # what `role` would be with the right command
+    doubt: Note | None = None  # why it is not taken as the one that fails
+    said_to_fail: tuple[Note, ...] = ()  # the input, command or setting of it that the issue says fails
+    changes: tuple[Note, ...] = ()  # how `command` differs from the one that is written out
+    is_excerpt: bool = False  # from the middle of a compile, or someone else's: it may fail for that alone
+    is_trusted: bool = True  # no part of it comes from a stranger
+    is_in_no_input: bool = False  # rebuilt from an operation that none of the issue's inputs has
+
+    @property
+    def has_a_command(self) -> bool:
+        """Whether the issue gives the command, so that it is not the bot's default."""
+        return bool(self.command.passage.place)
+
+    @property
+    def is_someone_elses(self) -> bool:
+        """Whether the input is not the reporter's, and nobody has corrected the issue to use it."""
+        return not self.input.passage.by_reporter and not self.command.is_explicit
 
 
 @dataclass(frozen=True)
 class GoodCommand:
-    """One that the reporter says gives the right results, without showing them."""
+    """A compile and run that the reporter says gives the right results, without showing them."""
 
     flags: tuple[str, ...]
     input: File
@@ -37,7 +108,7 @@ class GoodCommand:
 
 @dataclass(frozen=True)
 class Reference:
-    """The right answer, in one of four forms."""
+    """The right answer for a run of a module: its `values`, what is `stated`, a `good` command, or its checks."""
 
     source: str  # in our own words, to follow "as given by"
     values: tuple[Tensor | None, ...] = ()  # by result
@@ -52,6 +123,8 @@ class Reference:
 
 @dataclass(frozen=True)
 class Call:
+    """How the compiled module is run, and what it should give."""
+
     flags: tuple[str, ...] = ()  # screened, without the module
     files: tuple[File, ...] = ()
     outputs: tuple[str, ...] = ()  # the reporter's own --output flags
@@ -62,70 +135,148 @@ class Call:
     mistake: Note | None = None  # of the reporter's, which the runtime does not notice
     needs_another_machine: bool = False  # and nothing else is in the way
     is_refused: bool = False  # the obstacle is a flag that the bot does not pass
-    is_said_right: bool = False
+    is_said_right: bool = False  # the issue gives this run as one that works
 
     def values(self, name: str) -> list[str]:
+        """The value of each flag of that name."""
         return [flag.partition("=")[2] for flag in self.flags if flag.startswith(f"--{name}=")]
 
     @property
     def function(self) -> str:
-        return "".join(self.values("function")[-1:])
+        """The function that is called. Empty if the flags name none."""
+        named = self.values("function")
+        return named[-1] if named else ""
 
     @property
-    def on_the_cpu(self) -> tuple[str, ...]:
-        """Its flags, with the CPU for a device that is not."""
+    def flags_for_the_cpu(self) -> tuple[str, ...]:
+        """Its flags without any --device that is not a CPU."""
         return tuple(flag for flag in self.flags if not flag.startswith("--device=") or "=local" in flag)
 
 
+class Basis(StrEnum):
+    """How near the controls are to the reporter's build."""
+
+    REPORTED = "the reporter's own"
+    DATED = "around the date of the reporter's"
+    GUESSED = "guessed"
+
+
 @dataclass(frozen=True)
+class Controls:
+    """The older builds on which the reported failure should show, in the order to try them."""
+
+    builds: tuple[Build, ...] = ()
+    basis: Basis = Basis.GUESSED
+
+
+@dataclass(frozen=True, eq=False)
 class Reproducer:
-    """An input and a command that may show the reported failure. Its flags are screened, but not yet translated."""
+    """An input and the steps that may show the reported failure. Its flags are screened, but in no build's spelling."""
 
     tool: str
     flags: tuple[str, ...]
     input: File
+    provenance: Provenance
     written_for: Release | None = None
     extras: tuple[File, ...] = ()  # files that the flags name
     import_flags: tuple[str, ...] = ()  # for iree-import-onnx, when the input is an ONNX model
-    source: tuple[Note, ...] = ()  # where the input came from, where the command did, and why they were paired
-    changes: tuple[Note, ...] = ()  # how it differs from what the reporter gave
-    added: tuple[str, ...] = ()  # flags that a retest asked for
-    refused: tuple[str, ...] = ()  # flags left out that may matter
-    doubt: Note | None = None  # why it is not taken as the one that fails
-    is_cut: bool = False
-    is_excerpt: bool = False  # from the middle of a compile, or someone else's: it may fail for that alone
-    is_rebuilt: bool = False
-    guessed_target: bool = False
-    foreign_host: bool = False  # relies on a CPU of the reporter's that we could not stand in for
-    standing: Standing = Standing.PRESENTED
-    is_someone_elses: bool = False  # the input is not the reporter's
-    is_trusted: bool = True  # no part of it comes from a stranger
-    has_a_command: bool = False  # the issue gives one for it
-    said_to_fail: tuple[Note, ...] = ()  # the input, command or setting of it that the report says fails
-    is_in_no_input: bool = False  # rebuilt from an operation that none of the issue's inputs has
     prelude: tuple[tuple[str, ...], ...] = ()  # the flags of each iree-opt step that the input goes through first
     call: Call | None = None  # how its module is run, where the issue gives a way
+    controls: Controls = field(default_factory=Controls)
+    changes: tuple[Note, ...] = ()  # how it differs from what the reporter gave
+    added: tuple[str, ...] = ()  # flags that a retest asked for, which make it an experiment
+    refused: tuple[str, ...] = ()  # flags left out that may matter
+    guessed_target: bool = False  # no flag of the reporter's picks the back end
+    foreign_host: bool = False  # relies on a CPU of the reporter's that we could not stand in for
+
+    @property
+    def name(self) -> str:
+        """The input's name and the back end, such as "model.mlir for llvm-cpu"."""
+        backend = backend_in(self.flags)
+        return f"{self.input.safe_name} for {backend}" if backend else self.input.safe_name
+
+    @property
+    def role(self) -> Role:
+        return self.provenance.role
+
+    def with_role(self, role: Role, doubt: Note | None) -> "Reproducer":
+        return replace(self, provenance=replace(self.provenance, role=role, doubt=doubt))
 
     @property
     def tools(self) -> set[str]:
-        return {self.tool, *["iree-opt"] * bool(self.prelude)}
+        """The programs that a build must have to run it."""
+        return {self.tool, "iree-opt"} if self.prelude else {self.tool}
 
     @property
     def file_flags(self) -> tuple[str, ...]:
-        """The flags that name one of the `extras`."""
-        return tuple(
-            flag for flag in self.flags if any(file.safe_name in flag.partition("=")[2] for file in self.extras)
-        )
+        """The flags that name one of the `extras`, such as a tuning spec."""
+        names = [file.safe_name for file in self.extras]
+        return tuple(flag for flag in self.flags if any(name in flag.partition("=")[2] for name in names))
+
+    @property
+    def is_rebuilt(self) -> bool:
+        """Whether the bot made the input: around the operation in the error, or a trivial one."""
+        return self.role is Role.MADE_UP
 
     @property
     def is_trivial(self) -> bool:
+        """Whether the input is one that every build compiles, so that only the flags can be at fault."""
         return self.input.content == KNOWN_GOOD.content
+
+    @property
+    def is_one_operation(self) -> bool:
+        """Whether the input is the operation in the error, in a function of ours."""
+        return self.is_rebuilt and not self.is_trivial
 
     @property
     def is_onnx(self) -> bool:
         return self.input.name.endswith(".onnx")
 
+    @property
+    def is_said_right(self) -> bool:
+        """Whether the issue gives the run of its module as one that works."""
+        return self.call is not None and self.call.is_said_right
+
+    @property
+    def needs_another_machine(self) -> bool:
+        """Whether only the lack of a device, such as a GPU, keeps its module from being run."""
+        return self.call is not None and self.call.needs_another_machine
+
+    @property
+    def missing_for_the_run(self) -> Note | None:
+        """What the reporter could supply so that its module can be run."""
+        return self.call.ask if self.call else None
+
+    @property
+    def source(self) -> tuple[Note, ...]:
+        """Sentences that say where the input came from, where the command did, and why they were paired."""
+        if self.is_one_operation:
+            wording = "No input of the issue shows the failure, so one was rebuilt from the operation in the error."
+            return (note(wording),)
+        if self.is_rebuilt:
+            return (note("The error does not depend on the model: a trivial input gives it with these flags."),)
+        sentences = [_source_of_input(self.provenance.input), _source_of_command(self.provenance.command)]
+        if reasons := self.provenance.reasons[:2]:
+            sentences.append(note(f"The input was chosen because {' and '.join(reasons)}."))
+        return tuple(sentences)
+
 
 def reported_release(report: Report) -> Release | None:
     """The reporter's version, whether or not it can still be installed."""
     return parse_release(report.versions.reported) or release_at(report.versions.commit)
+
+
+def _source_of_input(input: Input) -> Note:
+    if input.is_linked:
+        return note(f"The input is {{}}, linked from {input.passage.place}.", input.file.name)
+    if input.passage.file:
+        return note("The input is the IR in {}.", input.passage.file)
+    return note(f"The input is the IR in {input.passage.place}.")
+
+
+def _source_of_command(command: Command) -> Note:
+    if not command.passage.place:
+        return note("The issue gives no command for it.")
+    if command.passage.file:
+        return note("The command is from {}.", command.passage.file)
+    return note(f"The command is from {command.passage.place}.")

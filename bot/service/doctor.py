@@ -16,7 +16,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.builds.catalog import Catalog
 from bot.builds.compiler import LOCAL_CPU
 from bot.builds.compilers import Compilers
-from bot.builds.compiling import Invocation, Outcome, run_compiler
+from bot.builds.compiling import run_compiler
 from bot.disk import DiskFull
 from bot.errors import TriageError
 from bot.github_api.account import EVENTS, EVENTS_FOR_BUILDS, FOR_BUILDS, PERMISSIONS, Account
@@ -25,6 +25,7 @@ from bot.github_api.client import GitHubError, NotFound, Unavailable
 from bot.github_api.repository import CONFIG_PATH, Json, Repository
 from bot.github_api.upstream import Upstream
 from bot.model.files import KNOWN_GOOD
+from bot.model.run import Invocation
 from bot.settings import MB, Settings
 from bot.store.database import open_database
 from bot.store.marks import Marks
@@ -221,14 +222,14 @@ def check_sandbox(settings: Settings) -> HealthCheck:
             run = run_compiler(compiler, Invocation("iree-compile", LOCAL_CPU, KNOWN_GOOD))
         except (TriageError, DiskFull, OSError) as error:
             return HealthCheck("sandbox", Health.FAULT, str(error), mend)
-    if run.outcome is not Outcome.OK:
+    if not run.is_ok:
         why = run.limit or (run.failure.summary[:200] if run.failure else "")
-        return HealthCheck("sandbox", Health.FAULT, f"{run.release} does not compile a known-good input: {why}", mend)
+        return HealthCheck("sandbox", Health.FAULT, f"{run.build} does not compile a known-good input: {why}", mend)
     if kind == "off":
         return HealthCheck(
             "sandbox", Health.WARNING, "strangers' input is compiled without one", "Unset TRIAGE_SANDBOX."
         )
-    return HealthCheck("sandbox", Health.OK, f"{run.release} compiles a known-good input under {kind}")
+    return HealthCheck("sandbox", Health.OK, f"{run.build} compiles a known-good input under {kind}")
 
 
 def check_nightly_page(settings: Settings) -> HealthCheck:

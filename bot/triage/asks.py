@@ -1,23 +1,23 @@
 """What to ask of the reporter: just what is missing, and how to get it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from bot.diagnosis.phrases import backend_in
-from bot.model.reproducer import Standing, reported_release
+from bot.model.attempt import Obstacle
+from bot.model.reproducer import reported_release
 from bot.model.status import Status
+from bot.model.triage import Triage
 from bot.note import Note, note
 from bot.report.compile_commands import PIPE
 from bot.report.prose import Claim
 from bot.report.report import Report
 from bot.report.variations import ANY_GPU
-from bot.triage.case import Case
 from bot.triage.inputs import Materials
-from bot.verdict.decide import Verdict
-from bot.verdict.evidence import Result
-from bot.verdict.ruling import Ruling
 
-ASK_FOR_COMMAND = note("The flags that the compiler was given, or at least the back end.")
+MAX_LINKS_NAMED = 3
+
+_ASK_FOR_THE_COMMAND = note("The flags that the compiler was given, or at least the back end.")
 
 # The sign that a script builds the model, and how such a script can save its IR.
 _BUILDS_A_MODEL = {
@@ -33,81 +33,92 @@ _IMPORTS_A_MODEL = {
     r"iree-import-tf\b|saved_model": "iree-import-tf saved_model/ -o input.mlir",
 }
 _DUMP_DISPATCHES = "--iree-hal-dump-executable-sources-to=dispatches"
+_ARCHIVES = (".zip", ".gz", ".tgz")
 
 
-def asks_for(verdict: Verdict, materials: Materials, cases: Sequence[Case]) -> Iterator[Note]:
-    if verdict.loose_ends:
-        yield from (loose_end.ask for loose_end in verdict.loose_ends if loose_end.ask)
-    elif verdict.status is Status.NEEDS_REPRODUCER and (lacks := verdict.cases and verdict.cases[0].target.lacks):
-        yield lacks
-    elif verdict.status is Status.NEEDS_REPRODUCER and cases and cases[0].witness:
-        yield note("The input that gives the reported error, or a small one that gives that very error.")
-    elif verdict.status is Status.NEEDS_REPRODUCER:
-        shows_ir = any(_is_unread(ruling) for ruling in verdict.set_aside)
-        yield from asks_for_reproducer(materials, cases, shows_ir)
-    elif verdict.status is Status.NOT_REPRODUCED:
-        yield from [ASK_FOR_COMMAND] * (cases[0].reproducer.guessed_target and not _names_a_target(materials.report))
-        yield from asks_for_comparison(materials.report)
-    elif verdict.status is Status.OUTDATED_REPRODUCER:
+def asks_for(triage: Triage, materials: Materials) -> Iterator[Note]:
+    """What the reporter could supply to get a better verdict than this one, which has no proof."""
+    case, report = triage.case, materials.report
+    if triage.status is Status.OUTDATED_REPRODUCER:
         yield note("A reproducer made with a current release, if the problem is still there.")
+    elif triage.status is Status.NOT_REPRODUCED:
+        if case and case.reproducer.guessed_target and not _names_a_target(report):
+            yield _ASK_FOR_THE_COMMAND
+        yield from _error_and_version(report)
+    elif triage.status is Status.NEEDS_REPRODUCER:
+        if case and case.reproducer.missing_for_the_run:
+            yield case.reproducer.missing_for_the_run
+        elif case and case.failing_control:
+            yield note("The input that gives the reported error, or a small one that gives that very error.")
+        else:
+            yield from _a_whole_reproducer(triage, materials)
 
 
-def asks_for_reproducer(materials: Materials, cases: Sequence[Case], shows_ir: bool = False) -> Iterator[Note]:
+def _a_whole_reproducer(triage: Triage, materials: Materials) -> Iterator[Note]:
     report = materials.report
-    unfetched = [one for one in materials.unfetched if one.link.passage.by_reporter and one.link.may_be_an_input]
-    names = (c.input_name for c in report.commands if c.input_name not in ("", PIPE) and c.passage.by_reporter)
-    name = next(names, None)
-    wanted = note("{}", name) if name else note("the MLIR that the compiler was given")
-    if any(case.status is Status.NEEDS_REPRODUCER for case in cases):
-        yield Note(f"The whole of {wanted.wording}, attached as a zip.", wanted.quoted)
-    elif unfetched:
-        for entry in unfetched[:3]:
+    unread = [entry for entry in materials.unfetched if entry.link.passage.by_reporter and entry.link.may_be_an_input]
+    if any(case.status is Status.NEEDS_REPRODUCER for case in triage.cases):
+        yield _name_of_the_input(report).within("The whole of {}, attached as a zip.")
+    elif unread:
+        for entry in unread[:MAX_LINKS_NAMED]:
             yield note(f"The input: {{}} could not be read, as {entry.reason}. Please attach it as a zip.", entry.name)
     elif recipe := _first_mentioned(report, _BUILDS_A_MODEL):
         yield note("The IR that your script makes, as scripts from issues are not run. {} gives it.", recipe)
     else:
-        how = _how_to_get_it(report)
-        lead = "The original input, as the compiler cannot read the IR in the issue" if shows_ir else "The input"
-        wording = f"{lead}: {wanted.wording}, pasted in a code block or attached as a zip.{how.wording}"
-        yield Note(wording, (*wanted.quoted, *how.quoted))
-    if not _names_a_target(report) and not any(_unread_archive(entry.link.name) for entry in unfetched):
-        yield ASK_FOR_COMMAND
-    yield from asks_for_comparison(report)
+        yield _the_input(triage, report)
+
+    # An archive that could not be read may hold the command too.
+    if not _names_a_target(report) and not any(entry.link.name.endswith(_ARCHIVES) for entry in unread):
+        yield _ASK_FOR_THE_COMMAND
+    yield from _error_and_version(report)
 
 
-def _is_unread(ruling: Ruling) -> bool:
-    return ruling.target.result is Result.UNREAD and ruling.candidate.standing is not Standing.MADE_UP
+def _name_of_the_input(report: Report) -> Note:
+    for command in report.commands:
+        if command.passage.by_reporter and command.input_name not in ("", PIPE):
+            return note("{}", command.input_name)
+    return note("the MLIR that the compiler was given")
 
 
-def _how_to_get_it(report: Report) -> Note:
-    in_a_dispatch = any("executable" in wrapper for failure in report.failures for wrapper in failure.wrappers)
-    if in_a_dispatch:
-        return note(" If it is large or private, the failing file of those that {} writes will do.", _DUMP_DISPATCHES)
-    recipe = _first_mentioned(report, _IMPORTS_A_MODEL)
-    return note(" {} writes it.", recipe) if recipe else note("")
-
-
-def _names_a_target(report: Report) -> bool:
-    named = (one.backend or backend_in(one.flags) for one in report.variations if one.claim is not Claim.WORKS)
-    return bool(
-        any(command.tool != "iree-import-onnx" and command.flags for command in report.commands)
-        or report.loose_flags
-        or any(failure.backend for failure in report.failures)
-        or set(named) - {"", ANY_GPU}
+def _the_input(triage: Triage, report: Report) -> Note:
+    """The request for an input where the issue has none that can be used, with a way to get one."""
+    shows_invalid_ir = any(
+        case.attempt.obstacle is Obstacle.REJECTED_INPUT and not case.reproducer.is_rebuilt
+        for case in triage.other_cases
     )
+    lead = "The original input, as the compiler cannot read the IR in the issue" if shows_invalid_ir else "The input"
+    ask = _name_of_the_input(report).within(f"{lead}: {{}}, pasted in a code block or attached as a zip.")
+
+    if any("executable" in wrapper for failure in report.failures for wrapper in failure.wrappers):
+        wording = "If it is large or private, the failing file of those that {} writes will do."
+        return ask.then(note(wording, _DUMP_DISPATCHES))
+    if recipe := _first_mentioned(report, _IMPORTS_A_MODEL):
+        return ask.then(note("{} writes it.", recipe))
+    return ask
 
 
-def asks_for_comparison(report: Report) -> Iterator[Note]:
-    if not report.failures and not (report.running.faults or report.running.has_wrong_results):
+def _error_and_version(report: Report) -> Iterator[Note]:
+    """The requests for what a comparison with an older build needs."""
+    if not (report.failures or report.running.faults or report.running.has_wrong_results):
         yield note("The compiler's error, as text.")
     if not reported_release(report) and not report.versions.commit:
         yield note("The output of {}.", "iree-compile --version")
 
 
-def _unread_archive(name: str) -> bool:
-    return name.endswith((".zip", ".gz", ".tgz"))
+def _names_a_target(report: Report) -> bool:
+    """Whether the issue gives flags, or says in any other way which back end fails."""
+    if report.loose_flags or any(failure.backend for failure in report.failures):
+        return True
+    if any(command.tool != "iree-import-onnx" and command.flags for command in report.commands):
+        return True
+    not_working = [variation for variation in report.variations if variation.claim is not Claim.WORKS]
+    return any((variation.backend or backend_in(variation.flags)) not in ("", ANY_GPU) for variation in not_working)
 
 
 def _first_mentioned(report: Report, recipes: dict[str, str]) -> str | None:
+    """The recipe for the first of these signs that the reporter's text has."""
     texts = [passage.text for passage in report.passages if passage.by_reporter]
-    return next((how for sign, how in recipes.items() if any(re.search(sign, text) for text in texts)), None)
+    for sign, recipe in recipes.items():
+        if any(re.search(sign, text) for text in texts):
+            return recipe
+    return None

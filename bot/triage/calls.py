@@ -1,11 +1,11 @@
-"""Gives each compile the runs that the issue makes of its module."""
+"""Gives each compile the runs that the issue makes of its module, each with its right answer."""
 
 import platform
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from bot.builds.flags import split_flag, value_of
 from bot.diagnosis.phrases import backend_in, backend_named
 from bot.diagnosis.runtime_log import read_type
 from bot.execution.entry_points import called, checking_functions, functions_in, text_of
@@ -18,10 +18,10 @@ from bot.execution.references import (
     shown_by,
     unsupplied_references,
 )
-from bot.execution.run_flags import file_in, screen_run, supplied_as
+from bot.execution.run_flags import ScreenedRun, file_in, screen_run, supplied_as
+from bot.flag import Flags
 from bot.model.build import parse_release
-from bot.model.files import File
-from bot.model.reproducer import Call, GoodCommand, Reference, Reproducer, Standing
+from bot.model.reproducer import Call, GoodCommand, Provenance, Reference, Reproducer, Role
 from bot.note import Note, listing, note
 from bot.report.compile_commands import Command
 from bot.report.prose import Claim
@@ -34,11 +34,15 @@ from bot.report.topic import Topic
 from bot.report.variations import ANY_GPU, BACKEND_WORD, Variation
 from bot.triage.completion import TRIPLE
 from bot.triage.inputs import Materials
-from bot.triage.standings import Pair, is_spoken_of
+from bot.triage.pairing import is_spoken_of
 
 MAX_RUNS = 18  # of one module: more than a triage runs, so that any left over are a loose end
+MAX_FLAG_FILE_BYTES = 100_000
+MAX_FLAG_FILE_LINES = 200
 
-_PART = re.compile(r", | and (?=\S{1,40} \S)| while | yet |[();]| - ")
+CPU_BACKENDS = ("llvm-cpu", "vmvx")
+
+# With any of these, the compiler writes something other than a module that the runtime can load.
 _NO_MODULE = (
     "--compile-to",
     "--compile-mode",
@@ -46,222 +50,282 @@ _NO_MODULE = (
     "--output-format=vm-asm",
     "--iree-llvmcpu-static",
 )
-
-CPU_BACKENDS = ("llvm-cpu", "vmvx")
-
-_IN_THE_IR = re.compile(rb'#hal\.(?:device|executable)\.(?:target|alias)<"(hip|rocm|cuda|vulkan|metal|amdgpu|webgpu)')
-
-
-def runs_for(pair: Pair, reproducer: Reproducer, report: Report) -> list[RunCommand]:
-    if reproducer.tool != "iree-compile" or any(flag.startswith(_NO_MODULE) for flag in reproducer.flags):
-        return []
-    running = report.running
-    commands = [run for run in running.commands if report.topic is not Topic.SPEED or "benchmark" not in run.tool]
-    own = [run for run in commands if _is_of(run, pair.command, report)] or commands
-    if checking := checking_functions(reproducer.input):
-        return _tests(checking, own, pair, report)
-    if not own and not (running.faults or running.has_wrong_results):
-        return []
-    functions = functions_in(text_of(reproducer.input))
-    if not commands and len(functions) == 1 and not functions[0].arguments:  # there is only one way to run it
-        return [RunCommand("iree-run-module", (), pair.input.passage, pair.input.position)]
-    # A run of another function is of another input, unless it is this one's own and the name is the fault.
-    names = {"", *(function.name for function in functions)}
-    fitting = [run for run in own if not functions or run.function in names or _is_only_one(run, pair, report)]
-    fitting = [run for run in fitting if run.tool != "iree-check-module"]
-    return list({(run.flags, run.claim): run for run in fitting}.values())[:MAX_RUNS]
+_BETWEEN_PARTS = re.compile(r", | and (?=\S{1,40} \S)| while | yet |[();]| - ")
+_GPU_IN_THE_IR = re.compile(
+    rb"""
+    \#hal\.(?:device|executable)\.(?:target|alias)<"
+    (?P<device> hip|rocm|cuda|vulkan|metal|amdgpu|webgpu )
+    """,
+    re.VERBOSE,
+)
 
 
-def said_of(pair: Pair, run: RunCommand, report: Report) -> Claim:
-    """What the issue says of the results of this input, compiled and run in this way."""
-    is_as_written = any(pair.command.flags == command.flags for command in report.commands) or not pair.changes
-    said = [said_around(pair.input.passage)] if len(report.snippets) > 1 and not pair.input.is_linked else []
-    if is_as_written and (_is_of(run, pair.command, report) or not pair.command.passage.place):
-        outputs = {output.claim for output in outputs_of(run, report.running)}
-        said += [run.claim, outputs.pop() if len(outputs) == 1 else Claim.NOTHING]
-    if is_as_written and len(report.commands) > 1 and _is_alone(pair.command, report):
-        said.append(said_around(pair.command.passage))
-    said += [_said_in(one) for one in report.variations if is_spoken_of(pair.command.flags, one)]
-    return next((claim for claim in said if claim is not Claim.NOTHING), Claim.NOTHING)
+class _PlannedRun(NamedTuple):
+    """A command that runs a reproducer's module, and what the issue says of its results."""
+
+    reproducer: Reproducer
+    command: RunCommand
+    claim: Claim
 
 
-def _is_of(run: RunCommand, command: Command, report: Report) -> bool:
-    compiles = [one for one in report.commands if one.tool == "iree-compile"]
-    if run.tool != "iree-run-mlir":
-        compiles = [one for one in compiles if one.output_name == run.module != ""] or compiles
-    # Compiles to one name with no run between them are alternatives, and share the run that follows.
-    earlier = [other.position for other in report.running.commands if other.position < run.position]
-    above = [one for one in compiles if one.position <= run.position]
-    fresh = [one for one in above if not earlier or one.position > earlier[-1]]
-    return any(one.position == command.position for one in fresh or above[-1:] or compiles)
+def with_calls(reproducers: Sequence[Reproducer], materials: Materials) -> Iterator[Reproducer]:
+    """Each reproducer with its call. One whose module is run in several ways becomes one for each."""
+    report, running = materials.report, materials.report.running
+    planned = [
+        _PlannedRun(reproducer, command, _said_of(reproducer.provenance, command, report))
+        for reproducer in reproducers
+        for command in _commands_that_run(reproducer, report)
+    ]
+    inputs_are_equivalent = bool(planned) and any(clause.asserts("equivalent") for clause in running.clauses)
+    is_only_about_running = bool(running.faults or running.has_wrong_results) and not report.failures
 
-
-def _is_only_one(run: RunCommand, pair: Pair, report: Report) -> bool:
-    return len(report.snippets) <= 1 and run.module == pair.command.output_name != ""
-
-
-def _is_alone(command: Command, report: Report) -> bool:
-    return command.passage.is_code and sum(one.passage is command.passage for one in report.commands) == 1
-
-
-def _tests(functions: Sequence[str], runs: Sequence[RunCommand], pair: Pair, report: Report) -> list[RunCommand]:
-    """A run for each function that has checks: for those that the log shows failing, if it shows any."""
-    run = runs[0] if runs else RunCommand("iree-check-module", (), pair.input.passage, pair.input.position)
-    failing = {output.function for output in report.running.outputs if output.is_a_mismatch} | {run.function}
-    chosen = [name for name in functions if name in failing] or functions
-    flags = tuple(flag for flag in run.flags if split_flag(flag)[0] != "function")
-    flagged = [(*flags, f"--function={name}") for name in chosen[:MAX_RUNS]]
-    return [replace(run, tool="iree-check-module", flags=flags) for flags in flagged]
-
-
-def _said_in(variation: Variation) -> Claim:
-    def names_it(part: str) -> bool:
-        if variation.flags:
-            return any(flag.rpartition("=")[2] in part for flag in variation.flags)
-        named = {backend_named(word) for word in BACKEND_WORD.findall(part)}
-        return variation.backend in named or (variation.backend == ANY_GPU and "gpu" in part.lower())
-
-    parts = _PART.split(variation.clause.text)
-    own = next((index for index, part in enumerate(parts) if names_it(part)), 0)
-    said = (said_of_results(re.sub(r"--\S+", "", part)) for part in (*parts[own : own + 2], *parts[:own][::-1]))
-    return next((claim for claim in said if claim is not Claim.NOTHING), Claim.NOTHING)
-
-
-def with_calls(made: Sequence[tuple[Pair, Reproducer]], materials: Materials) -> Iterator[tuple[Pair, Reproducer]]:
-    """A reproducer that is run in several ways becomes one for each."""
-    running = materials.report.running
-    runs = [(pair, reproducer, runs_for(pair, reproducer, materials.report)) for pair, reproducer in made]
-    said = [(one, run, said_of(pair, run, materials.report)) for pair, one, own in runs for run in own]
-    # Another input that works need not compute the same thing.
-    are_equivalent = any(clause.asserts("equivalent") for clause in running.clauses if said)
-    is_all_about_running = bool(running.faults or running.has_wrong_results) and not materials.report.failures
-    for pair, reproducer, own in runs:
-        for run in own:
-            is_right = said_of(pair, run, materials.report) is Claim.WORKS
-            alike = [
-                (one, other, claim)
-                for one, other, claim in said
-                if one.standing < Standing.GUESSED
-                and (other.calls_as(run) if one.input == reproducer.input else are_equivalent)
-                and other.values("input") == run.values("input")
-            ]
-            good = [(one, other) for one, other, claim in alike if claim is Claim.WORKS]
-            call = _call(
-                pair, reproducer, run, [other for _, other, _ in alike if other is not run], materials, is_right
-            )
-            if not call.reference and not is_right and running.has_wrong_results:
-                call = replace(call, reference=_from_a_good_command(reproducer, call, good, materials))
-            one = replace(reproducer, call=call)
-            yield pair, _with_standing(one, pair, is_right) if is_all_about_running else one
+    for reproducer in reproducers:
+        own = [run for run in planned if run.reproducer is reproducer]
         if not own:
-            yield pair, reproducer
+            yield reproducer
+        for run in own:
+            alike = [other for other in planned if _should_agree(run, other, inputs_are_equivalent)]
+            with_call = replace(reproducer, call=_call_for(run, alike, materials))
+            if with_call.is_said_right:
+                with_call = replace(with_call, provenance=replace(reproducer.provenance, said_to_fail=()))
+            yield _with_the_role_of_its_run(with_call) if is_only_about_running else with_call
 
 
-def _with_standing(reproducer: Reproducer, pair: Pair, is_right: bool) -> Reproducer:
-    """That a command compiles is no word on whether its module works."""
-    if is_right:
+def _should_agree(run: _PlannedRun, other: _PlannedRun, inputs_are_equivalent: bool) -> bool:
+    """Whether two runs should give the same results. Another input that works need not compute the same thing."""
+    if not other.reproducer.role.is_in_the_issue or other.command.values("input") != run.command.values("input"):
+        return False
+    if other.reproducer.input == run.reproducer.input:
+        return other.command.calls_as(run.command)
+    return inputs_are_equivalent
+
+
+def _with_the_role_of_its_run(reproducer: Reproducer) -> Reproducer:
+    """In a report about running, the role follows what is said of the run. That a command compiles is no word on it."""
+    provenance = reproducer.provenance
+    if reproducer.is_said_right:
         doubt = note("the issue shows this run as one that works")
-        return replace(reproducer, standing=max(reproducer.standing, Standing.WORKING), doubt=doubt, said_to_fail=())
-    if reproducer.standing is Standing.WORKING and Claim.WORKS in (pair.input.claim, pair.command.claim):
-        return replace(reproducer, standing=Standing.PRESENTED, doubt=None)
+        return reproducer.with_role(max(reproducer.role, Role.SAID_TO_WORK), doubt)
+    if reproducer.role is Role.SAID_TO_WORK and Claim.WORKS in (provenance.input.claim, provenance.command.claim):
+        return reproducer.with_role(Role.SAID_TO_FAIL, None)
     return reproducer
 
 
-def _call(
-    pair: Pair,
-    reproducer: Reproducer,
-    run: RunCommand,
-    alike: Sequence[RunCommand],
-    materials: Materials,
-    is_right: bool,
-) -> Call:
-    running, files = materials.report.running, materials.files
-    screened = screen_run(_with_flag_files(run, materials), files)
-    if _misnames_the_function(run, reproducer, running):
-        screened.flags = [flag for flag in screened.flags if not flag.startswith("--function=")]
-    reference = given_by_flags(run, files) or next(given_elsewhere(run, [run, *alike], running, files), None)
-    if run.tool == "iree-check-module":
-        reference = Reference("the check operations", is_checks=True)
+# Which commands run a reproducer's module
+
+
+def _commands_that_run(reproducer: Reproducer, report: Report) -> list[RunCommand]:
+    if reproducer.tool != "iree-compile" or any(flag.startswith(_NO_MODULE) for flag in reproducer.flags):
+        return []
+    running, input, compile = report.running, reproducer.provenance.input, reproducer.provenance.command
+    commands = [run for run in running.commands if report.topic is not Topic.SPEED or "benchmark" not in run.tool]
+    own = [run for run in commands if _runs_the_module_of(run, compile, report)] or commands
+    if checking := checking_functions(reproducer.input):
+        test = own[0] if own else RunCommand("iree-check-module", (), input.passage, input.position)
+        return _one_for_each_check(test, checking, running)
+    if not own and not (running.faults or running.has_wrong_results):
+        return []
+
+    functions = functions_in(text_of(reproducer.input))
+    if not commands and len(functions) == 1 and not functions[0].arguments:  # there is only one way to run it
+        return [RunCommand("iree-run-module", (), input.passage, input.position)]
+
+    names = {"", *(function.name for function in functions)}
+    distinct = {}
+    for run in own:
+        # A run of another function is of another input, unless it is this one's own and the name is the fault.
+        can_only_be_this_ones = len(report.snippets) <= 1 and run.module == compile.output_name != ""
+        if run.tool != "iree-check-module" and (not functions or run.function in names or can_only_be_this_ones):
+            distinct[run.flags, run.claim] = run
+    return list(distinct.values())[:MAX_RUNS]
+
+
+def _runs_the_module_of(run: RunCommand, compile: Command, report: Report) -> bool:
+    """Whether a run belongs to a compile, by the module's name and by their order in the issue."""
+    compiles = [command for command in report.commands if command.tool == "iree-compile"]
+    if run.tool != "iree-run-mlir":
+        compiles = [command for command in compiles if command.output_name == run.module != ""] or compiles
+    # Compiles to one name with no run between them are alternatives, and share the run that follows.
+    earlier_runs = [other.position for other in report.running.commands if other.position < run.position]
+    above = [command for command in compiles if command.position <= run.position]
+    since_the_last_run = [command for command in above if not earlier_runs or command.position > earlier_runs[-1]]
+    return any(command.position == compile.position for command in since_the_last_run or above[-1:] or compiles)
+
+
+def _one_for_each_check(test: RunCommand, functions: Sequence[str], running: Running) -> list[RunCommand]:
+    """A run for each function that has checks: for those that the log shows failing, if it shows any."""
+    failing = {output.function for output in running.outputs if output.is_a_mismatch} | {test.function}
+    chosen = [name for name in functions if name in failing] or functions
+    flags = Flags(test.flags).without("function")
+    return [replace(test, tool="iree-check-module", flags=(*flags, f"--function={name}")) for name in chosen[:MAX_RUNS]]
+
+
+# What the issue says of a run's results
+
+
+def _said_of(pair: Provenance, run: RunCommand, report: Report) -> Claim:
+    """What the issue says of the results of this input, compiled and run in this way. The nearest word counts."""
+    compile = pair.command
+    is_as_written = not pair.changes or any(compile.flags == command.flags for command in report.commands)
+    claims = []
+    if len(report.snippets) > 1 and not pair.input.is_linked:
+        claims.append(said_around(pair.input.passage))
+    if is_as_written and (_runs_the_module_of(run, compile, report) or not pair.has_a_command):
+        claims.append(run.claim)
+        of_its_outputs = {output.claim for output in outputs_of(run, report.running)}
+        if len(of_its_outputs) == 1:
+            claims += of_its_outputs
+    if is_as_written and len(report.commands) > 1 and _is_alone_in_its_block(compile, report):
+        claims.append(said_around(compile.passage))
+    claims += [_said_in(variation) for variation in report.variations if is_spoken_of(compile.flags, variation)]
+    return _first_said(claims)
+
+
+def _first_said(claims: Sequence[Claim]) -> Claim:
+    return next((claim for claim in claims if claim is not Claim.NOTHING), Claim.NOTHING)
+
+
+def _is_alone_in_its_block(command: Command, report: Report) -> bool:
+    return command.passage.is_code and sum(other.passage is command.passage for other in report.commands) == 1
+
+
+def _said_in(variation: Variation) -> Claim:
+    """What a sentence says of the results with the back end or flag that it names, such as "vmvx is right"."""
+    parts = _BETWEEN_PARTS.split(variation.clause.text)
+    own = next((index for index, part in enumerate(parts) if _names(part, variation)), 0)
+    nearest_first = [*parts[own : own + 2], *reversed(parts[:own])]
+    return _first_said([said_of_results(re.sub(r"--\S+", "", part)) for part in nearest_first])
+
+
+def _names(text: str, variation: Variation) -> bool:
+    if variation.flags:
+        return any(flag.rpartition("=")[2] in text for flag in variation.flags)
+    named = {backend_named(word) for word in BACKEND_WORD.findall(text)}
+    return variation.backend in named or (variation.backend == ANY_GPU and "gpu" in text.lower())
+
+
+# From a command to a call
+
+
+def _call_for(run: _PlannedRun, alike: Sequence[_PlannedRun], materials: Materials) -> Call:
+    """The run made safe, with its right answer or with what keeps it from being made. `alike` should agree with it."""
+    reproducer, command, running = run.reproducer, run.command, materials.report.running
+    is_said_right = run.claim is Claim.WORKS
+    screened = screen_run(_with_flag_files(command, materials), materials.files)
+    if _misnames_the_function(command, reproducer, running):
+        screened.flags = list(Flags(screened.flags).without("function"))
     call = Call(
-        tuple(screened.flags),
-        tuple(screened.files.values()),
-        tuple(screened.outputs),
-        reference,
-        () if is_right else by_result(shown_by(run, running)),
-        mistake=next(_mistakes(screened.flags, screened.files), None),
-        is_said_right=is_right,
+        flags=tuple(screened.flags),
+        files=tuple(screened.files.values()),
+        outputs=tuple(screened.outputs),
+        reference=_reference_in_the_issue(command, alike, materials),
+        shown=() if is_said_right else by_result(shown_by(command, running)),
+        mistake=_mistake_in_the_files(screened),
+        is_said_right=is_said_right,
     )
+
+    pair = reproducer.provenance
     if backend_in(reproducer.flags) in CPU_BACKENDS and pair.changes and backend_in(pair.command.flags):
-        call = replace(call, flags=call.on_the_cpu)  # a sentence changed the back end
-    missing = screened.missing + unsupplied_references(run, files) * (not reference and running.has_wrong_results)
+        call = replace(call, flags=call.flags_for_the_cpu)  # a sentence changed the back end
+    lacks_a_reference = call.reference is None and running.has_wrong_results
+    missing_references = unsupplied_references(command, materials.files) if lacks_a_reference else []
+    call = _with_obstacle(call, reproducer, screened, missing_references)
+    if lacks_a_reference and not is_said_right:
+        call = replace(call, reference=_reference_by_a_good_command(reproducer, call, alike, materials))
+    return call
+
+
+def _with_obstacle(call: Call, reproducer: Reproducer, screened: ScreenedRun, missing_references: list[str]) -> Call:
     if machine := _other_machine(reproducer, call):
         obstacle = note("It needs {}, and the bot runs modules only on its own CPU.", machine)
         return replace(call, obstacle=obstacle, needs_another_machine=not (screened.refused or screened.missing))
     if screened.refused:
         obstacle = listing("The bot does not pass {} to the runtime.", screened.refused)
         return replace(call, obstacle=obstacle, is_refused=True)
-    if missing:
+    if missing := screened.missing + missing_references:
         ask = listing("What the run needs: {}, attached as a zip.", missing)
         return replace(call, obstacle=listing("The issue does not supply {}.", missing), ask=ask)
     return call
 
 
+def _reference_in_the_issue(
+    command: RunCommand, alike: Sequence[_PlannedRun], materials: Materials
+) -> Reference | None:
+    if command.tool == "iree-check-module":
+        return Reference("the check operations", is_checks=True)
+    if reference := given_by_flags(command, materials.files):
+        return reference
+    commands = [command, *(other.command for other in alike if other.command is not command)]
+    return next(given_elsewhere(command, commands, materials.report.running, materials.files), None)
+
+
+def _reference_by_a_good_command(
+    reproducer: Reproducer, call: Call, alike: Sequence[_PlannedRun], materials: Materials
+) -> Reference | None:
+    """A run that the issue calls right and the bot can make: with other flags, or else on an older release."""
+    for other in alike:
+        if other.claim is Claim.WORKS and backend_in(other.reproducer.flags) in CPU_BACKENDS:
+            its_call = Call(tuple(screen_run(other.command.flags, materials.files).flags))
+            good = GoodCommand(other.reproducer.flags, other.reproducer.input, its_call.flags_for_the_cpu)
+            return Reference("the command that the issue calls right", good=good)
+    if release := parse_release(materials.report.versions.good):
+        good = GoodCommand(reproducer.flags, reproducer.input, call.flags, (release,))
+        return Reference(f"{release}, which the issue calls right", good=good)
+    return None
+
+
 def _misnames_the_function(run: RunCommand, reproducer: Reproducer, running: Running) -> bool:
-    """People rename a function when they paste it. Their output shows that the call found it."""
+    """Whether the input's only function was renamed when it was pasted, as the output of a call to it shows."""
     only = called(reproducer.input, "") if run.function else None
-    is_called = any(output.function == run.function for output in running.outputs)
-    return only is not None and is_called and only.name.removesuffix("$async") != run.function
+    was_called = any(output.function == run.function for output in running.outputs)
+    return only is not None and was_called and only.name.removesuffix("$async") != run.function
 
 
 def _with_flag_files(run: RunCommand, materials: Materials) -> list[str]:
-    """A --flagfile is read from the issue, and never passed on."""
+    """The run's flags, with those of each --flagfile in its place. The runtime would read it from this machine."""
     flags: list[str] = []
-    for flag in run.flags:
-        file = supplied_as(flag.partition("=")[2], materials.files) if flag.startswith("--flagfile=") else None
-        lines = decode(file.content[:100_000]).splitlines() if file else []
-        given = (word for line in lines[:200] for word in read_command(f"tool {line}", {}).words[1:])
-        flags += read_run_flags(list(given)) if file else [flag]
+    for flag in Flags(run.flags):
+        file = supplied_as(flag.value, materials.files) if flag.name == "flagfile" and flag.value else None
+        if file is None:
+            flags.append(flag)
+            continue
+        lines = decode(file.content[:MAX_FLAG_FILE_BYTES]).splitlines()[:MAX_FLAG_FILE_LINES]
+        flags += read_run_flags([word for line in lines for word in read_command(f"tool {line}", {}).words[1:]])
     return flags
 
 
-def _other_machine(reproducer: Reproducer, call: Call) -> str:
-    if device := next((device for device in call.values("device") if not device.startswith("local")), ""):
-        return device.partition(":")[0]
-    if (backend := backend_in(reproducer.flags)) and backend not in CPU_BACKENDS and not call.values("device"):
+def _other_machine(reproducer: Reproducer, call: Call) -> str | None:
+    """The device or the architecture that the module needs, if that is not this machine's CPU."""
+    devices = call.values("device")
+    for device in devices:
+        if device and not device.startswith("local"):
+            return device.partition(":")[0]
+
+    backend = backend_in(reproducer.flags)
+    if backend and backend not in CPU_BACKENDS and not devices:
         return backend
-    selected = " ".join(flag for flag in reproducer.flags if "-backends=" in flag)
-    if backend and not any(cpu in f"{backend} {selected}" for cpu in CPU_BACKENDS):
+    selected = " ".join([backend, *(flag for flag in reproducer.flags if "-backends=" in flag)])
+    if backend and not any(cpu in selected for cpu in CPU_BACKENDS):
         return backend
-    if in_the_ir := _IN_THE_IR.search(reproducer.input.content):
-        return in_the_ir[1].decode()
-    architecture = (value_of(reproducer.flags, TRIPLE) or "").partition("-")[0].replace("arm64", "aarch64")
-    return architecture * (architecture != platform.machine())
+    if in_the_ir := _GPU_IN_THE_IR.search(reproducer.input.content):
+        return in_the_ir["device"].decode()
+
+    architecture = (Flags(reproducer.flags).value(TRIPLE) or "").partition("-")[0].replace("arm64", "aarch64")
+    return architecture if architecture not in ("", platform.machine()) else None
 
 
-def _mistakes(flags: Sequence[str], files: dict[str, File]) -> Iterator[Note]:
-    for named in (file_in(flag.partition("=")[2]) for flag in flags if flag.startswith("--input=")):
-        content, typed = (files[named[1]].content, read_type(named[0].partition("=")[0])) if named else (b"", None)
-        if named and typed and content.startswith(MAGIC):
-            yield note("With a type before it, {} is read as raw data, header and all.", named[1])
-        elif named and typed and len(content) != typed.bytes_needed and named[0].endswith("@"):
-            yield note(f"{{}} has {len(content)} bytes, and {{}} takes {typed.bytes_needed}.", named[1], typed.kind)
-        elif named and b"'fortran_order': True" in content[:200]:
-            yield note("{} is in Fortran order, which the runtime does not read.", named[1])
-
-
-def _from_a_good_command(
-    reproducer: Reproducer,
-    call: Call,
-    good: Sequence[tuple[Reproducer, RunCommand]],
-    materials: Materials,
-) -> Reference | None:
-    for other, its_run in good:
-        flags = Call(tuple(screen_run(its_run.flags, materials.files).flags)).on_the_cpu
-        if backend_in(other.flags) in CPU_BACKENDS:
-            return Reference(
-                "the command that the issue calls right", good=GoodCommand(other.flags, other.input, flags)
-            )
-    if release := parse_release(materials.report.versions.good):
-        earlier = GoodCommand(reproducer.flags, reproducer.input, call.flags, (release,))
-        return Reference(f"{release}, which the issue calls right", good=earlier)
+def _mistake_in_the_files(screened: ScreenedRun) -> Note | None:
+    """Says so if an --input names a file that the runtime would silently misread."""
+    for value in Flags(screened.flags).values("input"):
+        named = file_in(value)
+        if named is None:
+            continue
+        prefix, name = named
+        content, declared = screened.files[name].content, read_type(prefix.partition("=")[0])
+        if declared and content.startswith(MAGIC):
+            return note("With a type before it, {} is read as raw data, header and all.", name)
+        if declared and len(content) != declared.bytes_needed and prefix.endswith("@"):
+            return note(f"{{}} has {len(content)} bytes, and {{}} takes {declared.bytes_needed}.", name, declared.kind)
+        if b"'fortran_order': True" in content[:200]:
+            return note("{} is in Fortran order, which the runtime does not read.", name)
     return None

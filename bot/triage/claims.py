@@ -1,42 +1,29 @@
 """What a report says goes wrong, as the plain values that `decide` reads."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from enum import StrEnum
 
 from bot.diagnosis.failure import Failure, Kind, Step
-from bot.diagnosis.phrases import backend_in, stems
+from bot.diagnosis.phrases import stems
 from bot.diagnosis.runtime_log import ILLEGAL_INSTRUCTION, Tensor, is_a_mismatched_runtime
 from bot.execution.references import by_result
-from bot.model.build import Build
 from bot.model.reproducer import Reproducer
+from bot.model.triage import Symptom
 from bot.note import Note, note
 from bot.report.prose import Claim, the_reporters, words
 from bot.report.report import Report
 from bot.report.run_commands import said_of_results
 from bot.report.topic import Topic, other_fault
 from bot.triage.archives import Why
-from bot.triage.controls import Controls
 from bot.triage.inputs import Materials
-from bot.verdict import evidence
-from bot.verdict.claims import Claims, LooseEnd, SaidToFail
-from bot.verdict.evidence import Candidate
+from bot.verdict.evidence import Claims, LooseEnd
 
 MAX_KEPT = 256  # elements of a pasted result
 
 _NO_BUG_REPORT = (Topic.REQUEST, Topic.TRACKING, Topic.BUILD, Topic.SPEED)
 
 _OURS = (Why.TOO_LARGE, Why.FOR_NOW)
-
-
-class Symptom(StrEnum):
-    COMPILE = "compile"
-    WRONG_RESULT = "wrong-result"
-    RUNTIME_ERROR = "runtime-error"
-    RUNTIME_CRASH = "runtime-crash"
-    RUNTIME_HANG = "runtime-hang"
 
 
 _OF_A_RUN = {
@@ -120,33 +107,6 @@ def _abridged(tensor: Tensor) -> str:
     return str(replace(tensor, words=tensor.words[:MAX_KEPT], is_cut=tensor.is_cut or len(tensor.words) > MAX_KEPT))
 
 
-def candidate_for(
-    number: int, reproducer: Reproducer, controls: Controls, builds: Mapping[Build, evidence.Build]
-) -> Candidate:
-    backend = backend_in(reproducer.flags)
-    return Candidate(
-        number,
-        reproducer.input.safe_name + (f" for {backend}" if backend else ""),
-        reproducer.input.digest,
-        reproducer.standing,
-        tuple(builds[release] for release in controls.releases),
-        controls.basis,
-        refused=reproducer.refused,
-        added=reproducer.added,
-        is_cut=reproducer.is_cut,
-        is_excerpt=reproducer.is_excerpt,
-        is_someone_elses=reproducer.is_someone_elses,
-        is_trusted=reproducer.is_trusted,
-        file_flags=reproducer.file_flags,
-        is_wrapped=reproducer.is_rebuilt and not reproducer.is_trivial,
-        is_in_no_input=reproducer.is_in_no_input,
-        for_this_host=any(flag.endswith("=host") for flag in reproducer.flags),
-        foreign_host=reproducer.foreign_host,
-        needs_another_machine=bool(reproducer.call and reproducer.call.needs_another_machine),
-        is_said_right=bool(reproducer.call and reproducer.call.is_said_right),
-    )
-
-
 def claims_in(materials: Materials, reproducers: Sequence[Reproducer], hang_seconds: float) -> Claims:
     report = materials.report
     complaints = (clause.wording for clause in report.clauses if clause.order < 0 or clause.claim is Claim.FAILS)
@@ -164,7 +124,6 @@ def claims_in(materials: Materials, reproducers: Sequence[Reproducer], hang_seco
         subject=frozenset(stems(" ".join(complaints))),
         failures=tuple(failures),
         failures_are_borrowed=report.failures_are_borrowed,
-        said_to_fail=tuple(_said_to_fail(reproducers)),
         out_of_reach=(*_unread_links(materials), *map(LooseEnd, cut_off), *beyond),
         elsewhere=another_machine(report, reproducers) if is_run else None,
         held_back=(*_held_back(materials), *cut_off),
@@ -183,16 +142,6 @@ def _complains(report: Report) -> bool:
         return any(clause.order < 0 and clause.asserts("compile_fails") for clause in report.clauses)
     told = (clause.asserts("goes_wrong") or clause.asserts("compile_fails") for clause in report.clauses)
     return report.topic in (Topic.UNCLEAR, Topic.REQUEST) and any(told)
-
-
-def _said_to_fail(reproducers: Sequence[Reproducer]) -> Iterator[SaidToFail]:
-    running: dict[Note, list[int]] = defaultdict(list)
-    for number, reproducer in enumerate(reproducers):
-        for said in reproducer.said_to_fail if reproducer.is_trusted else ():
-            # A flag that was refused was not run, whatever became of the rest of its command.
-            is_refused = bool(reproducer.refused) and set(" ".join(said.quoted).split()) <= set(reproducer.refused)
-            running[said] += [] if is_refused and said.quoted else [number]
-    return (SaidToFail(said, tuple(numbers)) for said, numbers in running.items())
 
 
 def _unread_links(materials: Materials) -> Iterator[LooseEnd]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.builds.flag_translation import spellings
 from bot.builds.flags import split_flag, value_of
 from bot.diagnosis.phrases import backend_in
+from bot.model.reproducer import NO_COMMAND
 from bot.report.compile_commands import Command, read_arguments
 from bot.report.passages import Passage
 from bot.report.prose import Claim, claim_about
@@ -15,7 +16,6 @@ from bot.report.variations import Variation
 from bot.triage.completion import CPU, FEATURES, TRIPLE, names_a_target, retargeted
 
 MAX_PRELUDE = 4
-NO_COMMAND = Command("iree-compile", (), Passage("", False, ""), (0, 0))
 
 
 def candidate_commands(report: Report) -> list[Command]:

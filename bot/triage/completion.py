@@ -84,6 +84,13 @@ def retargeted(flags: Sequence[str], backend: str) -> tuple[str, ...]:
     return *(flag for flag in flags if "-target" not in split_flag(flag)[0]), join_flag(BACKENDS, backend)
 
 
+def other_backend_flags(flags: Sequence[str], is_for_a_gpu: bool = False) -> tuple[str, ...]:
+    """The flags for a CPU back end other than the one that they pick."""
+    if backend_in(flags) == "llvm-cpu" and not is_for_a_gpu:
+        return retargeted(flags, "vmvx")
+    return *retargeted(flags, "llvm-cpu"), f"--{CPU}=generic"
+
+
 def _add_target(completion: Completion, report: Report) -> None:
     if not names_a_target(completion.flags):
         backend, why = _likely_backend(completion.flags, report)

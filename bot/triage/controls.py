@@ -2,22 +2,22 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 from functools import cache
+from typing import Self
 
 from bot.builds.catalog import Catalog
 from bot.builds.flag_translation import since
 from bot.builds.flags import split_flag
 from bot.errors import TriageError
 from bot.model.build import Build, Release, known_releases, parse_release, releases_with_llvm, start_of_development
-from bot.model.reproducer import Reproducer, reported_release
+from bot.model.reproducer import Basis, Controls, Reproducer, reported_release
 from bot.report.report import Report
 from bot.report.versions import versions_named
 from bot.resources import read_table
 from bot.store.marks import Marks
 from bot.triage.workbench import Workbench
-from bot.verdict.evidence import Basis
 
 BUILT_WITHIN = timedelta(days=2)  # after which a missing artifact will not come
 _SEEN, _GONE = "seen", "gone"
@@ -64,9 +64,45 @@ def reported_commit(report: Report, bench: Workbench) -> Build | None:
 
 
 @dataclass(frozen=True)
-class Controls:
-    releases: tuple[Build, ...] = ()
-    basis: Basis = Basis.GUESSED
+class ReportersBuild:
+    """What is known of the build that the reporter used."""
+
+    report: Report
+    commit: Build | None = None  # installed from its CI artifact, where they name a commit that still has one
+    day: date | None = None  # of that commit, where they name no release
+
+    @classmethod
+    def look_up(cls, report: Report, bench: Workbench) -> Self:
+        names_only_a_commit = report.versions.commit and not reported_release(report)
+        day = day_of(report.versions.commit, bench) if names_only_a_commit else None
+        return cls(report, reported_commit(report, bench), day)
+
+    def name_if_newer_than(self, build: Build) -> str:
+        """Their build in words if it is newer than this one, and otherwise nothing."""
+        if known := self.commit or reported_release(self.report):
+            return str(known) if known > build else ""
+        if self.day and build.day and self.day > build.day:
+            return f"a commit of {self.day}"
+        version = self.report.versions.reported
+        earliest = start_of_development(version)
+        return version.partition("+")[0] if earliest and earliest > build else ""
+
+
+def with_controls(reproducer: Reproducer, theirs: ReportersBuild, build: Build, catalog: Catalog) -> Reproducer:
+    """The reproducer with the builds that it is to be compared on, when `build` is under test."""
+    if theirs.commit is None:
+        controls = choose_controls(theirs.report, reproducer, build, catalog, theirs.day)
+    elif theirs.commit < build:
+        controls = Controls((theirs.commit,), Basis.REPORTED)
+    else:
+        controls = Controls()
+
+    call = reproducer.call
+    if call and call.reference and call.reference.good and not call.reference.good.builds:
+        # A command that the reporter calls right was so on their own build, or on one near it.
+        good = replace(call.reference.good, builds=(*controls.builds, build))
+        call = replace(call, reference=replace(call.reference, good=good))
+    return replace(reproducer, controls=controls, call=call)
 
 
 def choose_controls(

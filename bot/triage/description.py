@@ -1,80 +1,105 @@
-"""Adds to a verdict what the failure is: its signature, component, related issues and labels."""
+"""Adds to a decided triage what its failure is: the signature, component, source file, related issues and labels."""
 
+from contextlib import suppress
 from dataclasses import replace
 
-from bot.diagnosis.component import FRONT_ENDS, Component, find_component
+from bot.builds.compilers import Compilers
+from bot.diagnosis.component import Component, find_component
 from bot.diagnosis.failure import Failure, Kind, Step
-from bot.diagnosis.signatures import find_signature
+from bot.diagnosis.signatures import Signature, find_signature
+from bot.diagnosis.source_files import Clue, locate, source_table
+from bot.errors import TriageError
+from bot.model.build import Build
 from bot.model.status import Status
+from bot.model.triage import Source, Triage
 from bot.note import note
 from bot.report.issue import Aspect, correction_of
 from bot.report.report import Report
 from bot.repository_config import RepositoryConfig
 from bot.triage.related import Results, find_related
-from bot.triage.result import Triage
-from bot.triage.source import find_source
 from bot.triage.workbench import Workbench
 
 
 def described(triage: Triage, report: Report, bench: Workbench) -> Triage:
+    """The triage with a description of the failure on the build under test, else the control's, else the pasted one."""
     if triage.status is Status.NOT_APPLICABLE:
         return triage
-    config, case = bench.config, triage.case
-    now = case.target.run.failure if case and case.target and triage.is_failing else None
-    then = case.witness.run.failure if case and case.witness else None
-    pasted = report.failure
-    flags = case.reproducer.flags if case else report.flags
-    failure = now or then or pasted
-    of_the_run = next((one for one in (now, then, *triage.reported) if one), None)
-    if of_the_run and of_the_run.step is Step.RUN:
+    config, control, title = bench.config, triage.failing_control, triage.issue.title
+    now = triage.current.run.failure if triage.current and triage.is_failing else None
+    then = control.run.failure if control else None
+
+    first_reported = triage.reported[0] if triage.reported else None
+    main = now or then or first_reported
+    if main and main.step is Step.RUN:
         # Signatures, passes and source files are the compiler's. A module's fault points to none of them.
         related = find_related(bench.engine, report, None, config)
-        return _labelled(replace(triage, failure=of_the_run, related=related), None, config)
+        return _labelled(replace(triage, failure=main, related=related), None, config)
 
-    # The signature follows the reported fault, which a different failure is not.
-    faults = (pasted, then) if triage.status is Status.DIFFERENT_FAILURE and (pasted or then) else (now, then, pasted)
-    signature = next(filter(None, (find_signature(fault, config.signatures) for fault in faults if fault)), None)
-    of_failure = find_signature(failure, config.signatures) if failure else None
-    was_run = bool(now or then)
-    component = find_component(failure or Failure(Kind.ERROR, ""), of_failure, flags, triage.issue.title, was_run)
-    tested = triage.target.release if triage.target else None
-    tested = case.witness.release if case and case.witness and failure is then else tested
+    pasted = report.failure
+    failure = now or then or pasted
+    flags = triage.case.reproducer.flags if triage.case else report.flags
+    own_signature = _first_signature([failure], config)
+    component = find_component(failure or Failure(Kind.ERROR, ""), own_signature, flags, title, bool(now or then))
+    if triage.status is Status.DIFFERENT_FAILURE and (pasted or then):
+        signature = _first_signature([pasted, then], config)  # it follows the reported fault, which `now` is not
+    else:
+        signature = _first_signature([now, then, pasted], config)
+    failed_on = control.build if control and failure is then else triage.build
+
     triage = replace(
         triage,
         failure=failure,
         signature=signature,
-        source=find_source(failure, (" ".join(flags), triage.issue.title), tested, bench) if failure else None,
+        source=find_source(failure, (" ".join(flags), title), failed_on, bench) if failure else None,
         related=find_related(bench.engine, report, failure, config, _results(triage)),
     )
     return _labelled(triage, component, config)
 
 
+def find_source(failure: Failure, named_in: tuple[str, ...], build: Build | None, bench: Workbench) -> Source | None:
+    """The file of IREE's in which a failure arises. `named_in` holds texts that may name its pass."""
+    found = locate(failure, named_in)
+    # The passes and messages that are known are the compiler's, and say nothing of a module that fails as it runs.
+    if found is None or (failure.step is Step.RUN and found.clue is not Clue.FRAME):
+        return None
+    commit = _commit_with(found.path, build, bench.compilers)
+    url = f"https://github.com/{bench.settings.triage_upstream}/blob/{commit}/{found.path}"
+    return Source(found.path, bench.owners.of(found.path), found.clue, url)
+
+
+def _commit_with(path: str, build: Build | None, compilers: Compilers) -> str:
+    """The build's commit, or the table's where that is unknown or from before the file was at this path."""
+    table = source_table()
+    if build and (build.day is None or build.day.isoformat() > table.added.get(path, "")):
+        with suppress(TriageError):
+            if commit := compilers.get(build).commit:
+                return commit
+    return table.commit if path in table.added else "HEAD"
+
+
+def _first_signature(failures: list[Failure | None], config: RepositoryConfig) -> Signature | None:
+    for failure in failures:
+        if failure and (signature := find_signature(failure, config.signatures)):
+            return signature
+    return None
+
+
 def _results(triage: Triage) -> Results:
-    case = triage.case
-    attempts = [attempt for attempt in (case.target, *case.controls) if attempt] if case else []
-    settled = (attempt for attempt in attempts if attempt.compiled or attempt.failure)
-    return Results(triage.status, {attempt.release.version: attempt.compiled for attempt in settled})
+    """Which builds pass and which fail, to compare with those of a possible duplicate."""
+    attempts = (triage.case.attempt, *triage.case.controls) if triage.case else ()
+    settled = [attempt for attempt in attempts if attempt.passed_in_full or attempt.failed]
+    return Results(triage.status, {attempt.build.version: attempt.passed_in_full for attempt in settled})
 
 
 def _labelled(triage: Triage, component: Component | None, config: RepositoryConfig) -> Triage:
+    """The triage with its component, or the one that a maintainer set, and its labels."""
     if corrected := correction_of(Aspect.COMPONENT, triage.issue.corrections):
         place = component.place if component and not component.is_guess else ""
         component = Component(corrected.value, note("{} says", corrected.by), place, is_guess=False)
     component_label = config.component_label(component.name) if component else None
     triage = replace(triage, component=component, component_label=component_label)
-    older_passes = triage.case is not None and any(control.compiled for control in triage.case.controls)
-    regression = config.regression_label if older_passes and could_be_regression(triage) else None
-    return replace(triage, labels=tuple(filter(None, (config.queue_label(triage.status), component_label, regression))))
 
-
-def could_be_regression(triage: Triage) -> bool:
-    """Whether it now crashes or fails past input checking. A front end may reject old IR on purpose."""
-    if not triage.is_failing or triage.failure is None:
-        return False
-    if triage.fails_when_run:
-        return True
-    # Wheels have no assertions, so that an old one passed does not show that the input was ever sound.
-    if triage.failure.kind is Kind.ERROR and any(reported.assertion for reported in triage.reported):
-        return False
-    in_front_end = triage.component is not None and triage.component.name in FRONT_ENDS
-    return triage.failure.kind is not Kind.ERROR or (bool(triage.failure.passes) and not in_front_end)
+    labels = [config.queue_label(triage.status), component_label]
+    if triage.passes_on_a_control and triage.could_be_a_regression:
+        labels.append(config.regression_label)
+    return replace(triage, labels=tuple(label for label in labels if label))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from bot.diagnosis.compiler_log import is_diagnostic
 from bot.mlir.fragments import is_fragment, wrapped
 from bot.model.files import Edit, File
+from bot.model.reproducer import HEAD, Input
 from bot.note import Note, note
 from bot.report.issue import Aspect
 from bot.report.links import Link
@@ -22,37 +23,10 @@ from bot.triage.fetching import LinkSource, origin_of
 
 MAX_LINKS = 12
 MAX_TEXT_FILES = 20
-HEAD = 256 * 1024  # how much of a large input is looked at
 LOG_ENDS = 1024 * 1024  # how much of each end of a large log is read
 
 _WORTH_READING = re.compile(r"error: |Stack dump|iree-compile ")
 _VALUES = re.compile(r"\.(?:npy|bin|raw|irpa|safetensors|gguf)(?:\.txt)?$")
-
-
-@dataclass(frozen=True, eq=False)
-class Input:
-    file: File
-    passage: Passage  # where the issue shows it or links to it
-    position: tuple[int, int]
-    names: frozenset[str] = frozenset()  # what the reporter calls it
-    claim: Claim = Claim.NOTHING
-    is_linked: bool = False
-    is_dump: bool = False
-    is_cut: bool = False
-    is_wrapped: bool = False  # pasted without its function
-
-    @property
-    def head(self) -> bytes:
-        return self.file.content[:HEAD]
-
-    @property
-    def is_whole(self) -> bool:
-        return not self.is_cut and not self.is_wrapped
-
-    @property
-    def is_dispatch_body(self) -> bool:
-        head = self.head
-        return b"hal.interface." in head and b"hal.executable " not in head and b'"hal.executable"' not in head
 
 
 @dataclass(frozen=True)

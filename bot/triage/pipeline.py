@@ -1,6 +1,6 @@
 """The one way from an issue to its triage. The command line, the webhook and the Action all call it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.builds.build_names import BuildKind, parse_build
@@ -9,52 +9,55 @@ from bot.diagnosis.phrases import backend_in
 from bot.errors import TriageError
 from bot.model.build import parse_release
 from bot.model.reproducer import reported_release
-from bot.model.status import PASSING, PROVEN, Status
+from bot.model.status import PASSING, Status
+from bot.model.triage import Request, Triage
 from bot.note import Note, note
 from bot.report.issue import Issue
 from bot.report.report import MAX_TEXT, Report, is_too_long, material_in, read_report
 from bot.report.topic import Topic, other_fault
 from bot.triage.asks import asks_for
-from bot.triage.case import Case
-from bot.triage.claims import symptom_of
-from bot.triage.controls import reported_commit
+from bot.triage.claims import claims_in, symptom_of
+from bot.triage.controls import ReportersBuild, named_releases, reported_commit, with_controls
 from bot.triage.description import described
+from bot.triage.gathering import gather_and_decide
 from bot.triage.inputs import Materials, gather, with_the_corrected_input
-from bot.triage.result import Request, Triage
-from bot.triage.selection import Selection, select_cases
+from bot.triage.planning import pair_up
+from bot.triage.rebuilding import rebuild
+from bot.triage.runner import Runner
 from bot.triage.workbench import Workbench
+from bot.verdict.evidence import Evidence
 
 
 def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None) -> Triage:
+    """Read an issue, fetch its inputs, run them, decide its status, and describe its failure."""
     request = request or Request()
     if parse_build(request.compiler).kind is not BuildKind.ALIAS:
         bench.compilers.named(request.compiler)  # a mistyped build is an error, whatever the issue
     if is_too_long(issue):
         reason = note(f"The issue and its comments pass the limit of {MAX_TEXT >> 20} MB of text.")
-        return described(
-            Triage(issue, Topic.UNCLEAR, Status.INCONCLUSIVE, notes=(reason,)),
-            read_report(Issue(issue.title, "")),
-            bench,
-        )
+        return described(Triage(issue, Topic.UNCLEAR, notes=(reason,)), read_report(Issue(issue.title, "")), bench)
+
     report = read_report(issue)
     if not request.compile:
-        status = Status.INCONCLUSIVE if report.topic.may_be_compile_failure else Status.NOT_APPLICABLE
-        return described(_unjudged(report, status, note("Nothing was compiled, as asked.")), report, bench)
-    material = material_in(report)
-    is_confirmed = issue.confirmation is not None and issue.confirmation.covers(material)
+        triage = _as_read(report) if report.topic.may_be_compile_failure else _not_applicable(report)
+        return described(replace(triage, notes=(note("Nothing was compiled, as asked."),)), report, bench)
+
     materials = with_the_corrected_input(gather(report, bench.links, bench.settings.triage_unpacked_mb))
-    report = materials.report
-    if not materials.inputs and not report.topic.may_be_compile_failure:
-        return _unjudged(report, Status.NOT_APPLICABLE)  # with nothing to run, no compiler need be installed
+    if not materials.inputs and not materials.report.topic.may_be_compile_failure:
+        return _not_applicable(materials.report)  # with nothing to run, no compiler need be installed
+
     bench.owners.start_reading()
-    target = target_named(request.compiler, report, bench)
-    selection = select_cases(materials, target.release, bench, request.flags, request.repeat, is_confirmed)
-    return described(replace(_concluded(materials, selection, target), material=material), report, bench)
+    undecided = replace(_as_read(materials.report), material=material_in(report))
+    triage = _run_and_decide(undecided, materials, request, bench)
+    return described(_with_remarks(triage, materials), materials.report, bench)
 
 
 def target_named(spec: str, report: Report, bench: Workbench) -> Target:
+    """The build that a name stands for. `reported` is the one that the issue names."""
     name = parse_build(spec)
-    if (spec := name.value if name.kind is BuildKind.ALIAS else spec) != "reported":
+    if name.kind is BuildKind.ALIAS:
+        spec = name.value
+    if spec != "reported":
         return bench.compilers.target(spec)
     if commit := reported_commit(report, bench):
         return Target(commit)
@@ -63,53 +66,89 @@ def target_named(spec: str, report: Report, bench: Workbench) -> Target:
     raise TriageError("the issue names no version of the compiler, so there is no `reported` one to use")
 
 
-def _unjudged(report: Report, status: Status, *notes: Note) -> Triage:
+def _as_read(report: Report) -> Triage:
+    """A triage with only what the issue's text says."""
     return Triage(
         report.issue,
         report.topic,
-        status,
         reported_release=reported_release(report),
         good_release=parse_release(report.versions.good),
-        reported=tuple(report.failures) if status is not Status.NOT_APPLICABLE else (),
-        notes=notes,
+        reported=tuple(report.failures),
         symptom=symptom_of(report, report.failures, None),
     )
 
 
-def _concluded(materials: Materials, selection: Selection, target: Target) -> Triage:
-    verdict, cases = selection.verdict, tuple(selection.cases)
-    notes = dict.fromkeys((*selection.notes, *_caveats(cases, materials.report, verdict.status)))
-    triage = replace(_unjudged(materials.report, verdict.status), evidence=selection.evidence, rule=verdict.rule)
-    spoken_of = cases[:1] if verdict.status is not Status.NOT_APPLICABLE else ()
-    seen = (attempt.failure for case in spoken_of for attempt in (case.target, case.witness) if attempt)
-    triage = replace(triage, symptom=symptom_of(materials.report, selection.reported, next(filter(None, seen), None)))
-    if verdict.status is Status.NOT_APPLICABLE:
-        why = (case.reason for case in cases[:1] if case.reason and case.status is Status.NOT_APPLICABLE)
-        return replace(triage, set_aside=(*cases, *selection.set_aside), notes=tuple(why))
+def _not_applicable(report: Report) -> Triage:
+    return replace(_as_read(report), status=Status.NOT_APPLICABLE, reported=())
+
+
+def _run_and_decide(undecided: Triage, materials: Materials, request: Request, bench: Workbench) -> Triage:
+    """Plan the reproducers and their controls, state the claims, and run what the rules ask for."""
+    report, catalog = materials.report, bench.compilers.catalog
+    target = target_named(request.compiler, report, bench)
+    build = target.release
+
+    planned = [*pair_up(materials, request.flags), *rebuild(materials, request.flags)]
+    # Finding the reporter's build may ask GitHub and install it, which is of no use with nothing to run.
+    theirs = ReportersBuild.look_up(report, bench) if planned else ReportersBuild(report)
+    reproducers = tuple(with_controls(reproducer, theirs, build, catalog) for reproducer in planned)
+
+    confirmation = report.issue.confirmation
+    claims = replace(
+        claims_in(materials, reproducers, bench.hang_seconds),
+        newer_build=theirs.name_if_newer_than(build),
+        named_builds=tuple(named_releases(report, build, catalog)) if planned else (),
+        is_confirmed=confirmation is not None and confirmation.covers(undecided.material),
+    )
+    undecided = replace(undecided, build=build, fallback=target.fallback, reported=claims.failures)
+    evidence = Evidence(build, reproducers, bench.compilers.get(build).has_assertions)
+    return gather_and_decide(undecided, claims, evidence, Runner(bench, claims.failures, request.repeat))
+
+
+def _with_remarks(triage: Triage, materials: Materials) -> Triage:
+    """A decided triage with its symptom, what a reader must know beside the status, and what to ask the reporter."""
+    report, case = materials.report, triage.case
+    if triage.status is Status.NOT_APPLICABLE:
+        # Nothing is claimed of any build, so all that was run is only listed.
+        reason = case.reason if case and case.status is Status.NOT_APPLICABLE else None
+        return replace(
+            triage,
+            symptom=symptom_of(report, triage.reported, None),
+            build=None,
+            fallback=None,
+            reported=(),
+            cases=(),
+            other_cases=triage.all_cases,
+            notes=(reason,) if reason else (),
+        )
+
+    attempts = (triage.current, triage.failing_control)
+    seen = next((attempt.failure for attempt in attempts if attempt and attempt.failure), None)
     return replace(
         triage,
-        target=target,
-        reported=selection.reported,
-        cases=cases,
-        set_aside=tuple(selection.set_aside),
-        notes=tuple(notes),
-        loose_ends=tuple(loose_end.what for loose_end in verdict.loose_ends),
-        asks=tuple(dict.fromkeys(asks_for(verdict, materials, cases))),
+        symptom=symptom_of(report, triage.reported, seen),
+        notes=tuple(dict.fromkeys((*triage.notes, *_caveats(triage, report)))),
+        asks=triage.asks if triage.loose_ends else tuple(dict.fromkeys(asks_for(triage, materials))),
     )
 
 
-def _caveats(cases: Sequence[Case], report: Report, status: Status) -> Iterator[Note]:
-    """What a clean compile leaves untested."""
-    yield from (case.finding for case in cases if case.finding and case.status is not Status.REPRODUCER_FIXED)
-    if status not in PASSING:
+def _caveats(triage: Triage, report: Report) -> Iterator[Note]:
+    """What further runs showed, and what a clean compile leaves untested."""
+    for case in triage.cases:
+        if case.second_opinion and not case.is_proven:
+            yield case.second_opinion
+    if triage.status not in PASSING:
         return
-    yield from (case.target.unchecked for case in cases[:1] if case.target and case.target.unchecked)
-    for attempt in (case.target for case in cases if case.target):
-        if attempt.rounding and attempt.fails_its_own_check:
-            yield attempt.rounding
-    if cases[0].reproducer.guessed_target:
-        yield note("No flag of the reporter's picks a target, so {} is a guess.", backend_in(cases[0].reproducer.flags))
-    if status in PROVEN and all(case.reproducer.is_excerpt for case in cases):
+
+    first = triage.cases[0]
+    if first.attempt.unchecked:
+        yield first.attempt.unchecked
+    for case in triage.cases:
+        if case.attempt.rounding and case.attempt.fails_its_own_check:
+            yield case.attempt.rounding
+    if first.reproducer.guessed_target:
+        yield note("No flag of the reporter's picks a target, so {} is a guess.", backend_in(first.reproducer.flags))
+    if triage.is_proven and all(case.reproducer.provenance.is_excerpt for case in triage.cases):
         yield note("What was run is a dump or someone else's input, which gives the reporter's error.")
-    if (fault := other_fault(report.passages)) and not (cases[0].target and cases[0].target.module):
+    if (fault := other_fault(report.passages)) and not first.attempt.module:
         yield note(f"The issue also speaks of {fault}, and only the compile was run.")

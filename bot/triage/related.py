@@ -26,6 +26,7 @@ from bot.diagnosis.fingerprint import (
 from bot.diagnosis.phrases import is_error_of_kind
 from bot.diagnosis.signatures import built_in_signatures, find_signature
 from bot.model.status import FAILING, PASSING, Status
+from bot.model.triage import Related
 from bot.note import Note, listing, note
 from bot.report.issue import Aspect, Issue
 from bot.report.report import Report, read_report
@@ -155,16 +156,6 @@ def is_the_same_failure(failure: Failure, shared: frozenset[str], config: Reposi
     if failure.kind is Kind.CRASH and not failure.operation:
         return "frame" in kinds
     return {"operation", "type"} <= kinds and bool({"backend", "pass"} & kinds)
-
-
-@dataclass(frozen=True)
-class Related:
-    repository: str
-    number: int
-    title: str
-    state: str
-    relation: str  # "duplicate" or "related"
-    reason: Note
 
 
 def index_issue(engine: Engine, issue: Issue, private: bool = False, failure: Failure | None = None) -> None:

@@ -10,10 +10,11 @@ from sqlalchemy import Engine
 from bot.builds.catalog import NightlyChoice
 from bot.builds.compiler import Compiler
 from bot.builds.compilers import Compilers, Progress
-from bot.builds.compiling import Invocation, Run, run_compiler
+from bot.builds.compiling import cache_key, run_compiler
 from bot.builds.install_cache import Damaged
 from bot.model.build import Build
 from bot.model.files import File
+from bot.model.run import Invocation, Run
 from bot.repository_config import RepositoryConfig
 from bot.secrets import without_secrets
 from bot.settings import MB, Settings
@@ -33,6 +34,8 @@ Derivation = Callable[[File, Compiler, Sequence[str]], File | None]
 
 
 class Workbench:
+    """The machine's side of a triage. Use it in a `with` block, which lets go of the compilers at the end."""
+
     def __init__(
         self,
         settings: Settings,
@@ -81,13 +84,15 @@ class Workbench:
         `keep` is for a module that is about to be run.
         """
         seconds = self.hang_seconds if for_hang else None
-        return self._mending(compiler, lambda sound: self._run(sound, invocation, seconds, repeat, keep))
+        return self._reinstalling_if_damaged(
+            compiler, lambda intact: self._run(intact, invocation, seconds, repeat, keep)
+        )
 
     def derived(self, make: Derivation, source: File, compiler: Compiler, flags: tuple[str, ...]) -> File | None:
         """The IR that a compiler makes of a file, such as its generic form, cached as a run is."""
-        return self._mending(compiler, lambda sound: self._derived(make, source, sound, flags))
+        return self._reinstalling_if_damaged(compiler, lambda intact: self._derived(make, source, intact, flags))
 
-    def _mending(self, compiler: Compiler, use: Callable[[Compiler], T]) -> T:
+    def _reinstalling_if_damaged(self, compiler: Compiler, use: Callable[[Compiler], T]) -> T:
         try:
             return use(compiler)
         except Damaged:
@@ -125,7 +130,7 @@ class Workbench:
         release = compiler.release
         if release not in self._editions:
             self._editions[release] = self._results.edition(release.version)
-        return invocation.key(release, LOG_FORMAT, *conditions, *self._editions[release], *compiler.contents)
+        return cache_key(invocation, release, LOG_FORMAT, *conditions, *self._editions[release], *compiler.contents)
 
     def _drop_results(self, release: Build) -> None:
         self._editions[release] = self._results.drop(release.version)

@@ -6,9 +6,10 @@ import subprocess
 
 import pytest
 
-from bot.builds.compiling import Invocation, Outcome
+from bot.builds.compiling import cache_key
 from bot.model.build import Release
 from bot.model.files import File
+from bot.model.run import Invocation
 from bot.settings import MB
 from bot.store.caches import ResultCache, StoredResult
 from tests.support.compiling import CPU, GOOD_IR, NEWEST, ROOT, compiled, report
@@ -110,5 +111,5 @@ def test_output_to_a_full_disk_gives_one_line(disk, monkeypatch):
 )
 def test_results_that_were_cached_without_a_look_at_the_disk_are_not_believed(stored, engine, bench):
     invocation = Invocation("iree-compile", CPU, File("input.mlir", GOOD_IR.encode()))
-    ResultCache(engine).put(invocation.key(Release(NEWEST), 1, False, None, 0), stored)
-    assert compiled(bench, GOOD_IR).outcome is Outcome.OK
+    ResultCache(engine).put(cache_key(invocation, Release(NEWEST), 1, False, None, 0), stored)
+    assert compiled(bench, GOOD_IR).is_ok

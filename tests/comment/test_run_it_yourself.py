@@ -112,7 +112,7 @@ def test_bytecode_arrives_whole(bench, shell, github, room):
 @pytest.mark.parametrize("name", ["onnx-attachment", "mhlo-scatter-dialect-removed", "dynamic-dispatch-syntax-changed"])
 def test_an_imported_or_ported_input_comes_out_as_it_was_run(bench, tmp_path, github, name):
     triage = triaged(bench, served(case_named(name), github))
-    input = triage.case.target.invocation.input
+    input = triage.case.current.invocation.input
     assert input.digest != triage.case.reproducer.input.digest
     for room in (0, 16_000):  # made again, and written out
         shell, script = Shell(tmp_path / str(room), bench), run_it_yourself(triage, room).script
@@ -127,7 +127,7 @@ def test_the_output_of_an_earlier_step_is_made_again(bench, shell, github):
     body = f"{github.url}/files/in.mlir\n\n```\n{commands}\n```\n\n```\nx.mlir:3:8: error: {SOLVE_ERROR}\n```"
     triage = triaged(bench, Issue("It does not compile", body))
     assert SOLVE_ERROR in shell.paste_without_installing(run_it_yourself(triage, 0).script)[1]
-    assert shell.read("in.opt.mlir") == triage.case.target.invocation.input.content
+    assert shell.read("in.opt.mlir") == triage.case.current.invocation.input.content
 
 
 def test_a_wrong_result_is_compiled_and_run_on_its_attached_input(bench, shell):
@@ -137,9 +137,9 @@ def test_a_wrong_result_is_compiled_and_run_on_its_attached_input(bench, shell):
     block = block_in(render_comment(triage))
     status, shown = shell.paste_without_installing(block)
     assert status == 0 and all(
-        attempt.run.log.strip() in shown for attempt in (triage.case.witness, triage.case.target) if attempt
+        attempt.run.log.strip() in shown for attempt in (triage.case.failing_control, triage.case.current) if attempt
     )
-    assert "EXEC @" in shown and all(shell.read(file.name) == file.content for file in triage.case.target.module.files)
+    assert "EXEC @" in shown and all(shell.read(file.name) == file.content for file in triage.case.current.module.files)
 
 
 def test_a_release_without_a_runtime_borrows_the_one_before():

@@ -184,4 +184,4 @@ def test_the_reporters_commit_is_the_control_while_it_has_an_artifact(github, hi
     with Workbench(settings_for(github), engine) as bench:
         for commit, control in (kept, kept.sha), (gone, "3.0.0"):
             triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, more=f"Built at commit {commit.sha}."))
-            assert (triage.status, triage.case.witness.release.version) == ("reproducer-fixed", control)
+            assert (triage.status, triage.case.failing_control.build.version) == ("reproducer-fixed", control)

@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 from bot.builds import package_index
-from bot.builds.compiling import Outcome
 from bot.errors import TriageError
 from bot.followups.bisection import bisect
 from bot.model.build import Release
@@ -55,7 +54,7 @@ def test_a_compiler_that_was_evicted_while_idle_is_installed_again_and_one_in_us
             assert compilers_in(settings) == ["3.0.0", "3.1.0"]
         bench.compilers.get(Release("3.2.0"))
         assert compilers_in(settings) == ["3.2.0"]
-        assert compiled(bench, GOOD_IR, version="3.0.0").outcome is Outcome.OK
+        assert compiled(bench, GOOD_IR, version="3.0.0").is_ok
     assert installs == [*VERSIONS, "3.0.0"]
 
 

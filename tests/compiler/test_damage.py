@@ -9,7 +9,6 @@ import pytest
 
 from bot.builds import package_index
 from bot.builds.compilers import Compilers
-from bot.builds.compiling import Outcome
 from bot.errors import TriageError
 from bot.model.build import Release
 from bot.settings import Settings
@@ -53,7 +52,7 @@ def blank(path, start=64 << 20):
 
 def outcome(settings, engine, version=OLD):
     with Workbench(settings, engine) as bench:
-        return compiled(bench, GOOD_IR, version=version).outcome
+        return compiled(bench, GOOD_IR, version=version).ending
 
 
 def test_a_library_that_was_cut_short_gives_no_verdict_of_its_own(folder, installs, settings, engine):
@@ -72,7 +71,7 @@ def test_a_library_that_was_cut_short_gives_no_verdict_of_its_own(folder, instal
 def test_damage_is_mended_once_for_all_who_meet_it(name, harm, folder, installs, settings, engine):
     harm(folder / name)
     with ThreadPoolExecutor(3) as pool:
-        assert set(pool.map(lambda _: outcome(settings, engine), range(3))) == {Outcome.OK}
+        assert set(pool.map(lambda _: outcome(settings, engine), range(3))) == {"ok"}
     assert installs == [OLD, OLD]
 
 
@@ -82,7 +81,7 @@ def test_damage_in_the_middle_of_a_job_drops_that_builds_results_and_no_others(f
         for version in (OLD, NEWEST):
             compiled(bench, GOOD_IR, version=version)
         cut(folder / LIBRARY)
-        assert compiled(bench, GOOD_IR, version=OLD, name="other.mlir").outcome is Outcome.OK
+        assert compiled(bench, GOOD_IR, version=OLD, name="other.mlir").is_ok
     said.clear()
     with Workbench(settings, engine, progress=said.append) as bench:
         for version in (OLD, NEWEST, OLD):
@@ -96,7 +95,7 @@ def test_a_failure_to_start_exposes_damage_that_left_no_trace(start, folder, ins
         files = bench.compilers.get(Release(OLD)).files
         blank(folder / LIBRARY, start)
         files.accept()  # as if the disk had done it, and no time had changed
-        assert compiled(bench, GOOD_IR, version=OLD).outcome is Outcome.OK
+        assert compiled(bench, GOOD_IR, version=OLD).is_ok
     assert installs == [OLD, OLD]
 
 
@@ -119,7 +118,7 @@ def test_a_download_stands_in_for_a_damaged_package(installs, settings, engine, 
     with Compilers(settings) as compilers:
         compilers.get(Release(NEWEST))
     cut(site / LIBRARY)
-    assert [outcome(settings, engine, NEWEST) for _ in range(2)] == [Outcome.OK] * 2
+    assert [outcome(settings, engine, NEWEST) for _ in range(2)] == ["ok"] * 2
     assert installs == [NEWEST, NEWEST]
 
 

@@ -6,9 +6,9 @@ from bot.builds.flag_translation import respell_passes, spellings, translate
 from bot.builds.flags import screen
 from bot.model.build import Release, known_releases, parse_release, release_at
 from bot.model.files import File
-from bot.model.reproducer import Reproducer
+from bot.model.reproducer import Input, Provenance, Reproducer
 from bot.resources import read_table
-from bot.triage.trial import Trial
+from bot.triage.runner import Runner
 from tests.support.compiling import GOOD_IR
 
 OLDEST, NEWEST = "20230209.425", "3.14.0"
@@ -32,10 +32,11 @@ CPU = "--iree-hal-target-backends=llvm-cpu"
     ],
 )  # fmt: skip
 def test_translated_flags_compile_on_the_real_release(flags, version, expected, bench):
-    reproducer = Reproducer("iree-compile", screen(flags.split()).flags, File("m.mlir", GOOD_IR.encode()))
-    attempt = Trial(reproducer, (), bench).on(Release(version))
+    input = File("m.mlir", GOOD_IR.encode())
+    reproducer = Reproducer("iree-compile", screen(flags.split()).flags, input, Provenance(Input(input)))
+    attempt = Runner(bench).attempt(reproducer, Release(version))
     assert " ".join(attempt.invocation.flags) == expected
-    assert attempt.compiled, attempt.run.log
+    assert attempt.passed_in_full, attempt.run.log
     assert attempt.changes
 
 

@@ -104,7 +104,7 @@ END"""
     triage = triaged(local, issue, folder)
     assert triage.status == "reproduced"
     with pytest.raises(TriageError, match="built without assertions"):
-        bisect(triage, local, (Release("3.1.0"), triage.target.release))
+        bisect(triage, local, (Release("3.1.0"), triage.build))
 
 
 def test_a_rebuild_during_a_job_gives_no_result(local, tmp_path):
@@ -138,7 +138,7 @@ def test_a_sweep_with_a_folder_says_what_it_breaks_and_posts_nothing(command, di
     folder = fill(tmp_path / "build", "3.0.0")
     for more in ((), ("--backlog", "acme/widget")):
         said = command("sweep", "--compiler", folder, *more, **github.environment(), COLUMNS="200").stdout
-        assert "Of 2 open issues with an input, this build fixes 0, breaks 1" in said
+        assert "Of the reproducers of 2 open issues, this build fixes 0, breaks 1" in said
         assert "acme/widget#1  broken" in said and "arith.sitofp" in said
     assert (github.writes, direct.verdict(fixed)) == (writes, before)
     assert "dry run" in command("sweep", "--compiler", folder, "--release").fault

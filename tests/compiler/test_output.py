@@ -2,7 +2,6 @@
 
 import pytest
 
-from bot.builds.compiling import Outcome
 from bot.triage.workbench import Workbench
 from tests.support.builds import wrapping
 from tests.support.compiling import CPU, GOOD_IR, compiled, report, triaged
@@ -34,4 +33,4 @@ def test_a_build_that_exits_0_and_writes_no_module_has_fixed_nothing(action, set
     ],
 )
 def test_a_command_that_writes_text_or_rightly_nothing_passes(tool, flags, ir, bench):
-    assert compiled(bench, ir, flags, tool=tool).outcome is Outcome.OK
+    assert compiled(bench, ir, flags, tool=tool).is_ok

@@ -2,7 +2,6 @@ import tomllib
 
 import pytest
 
-from bot.builds.compiling import Outcome
 from bot.diagnosis.component import component_labels
 from bot.diagnosis.fingerprint import fingerprint
 from bot.diagnosis.signatures import built_in_signatures, find_signature
@@ -40,7 +39,7 @@ def test_a_signature_matches_its_sample_and_its_hint_holds(signature, bench):
     assert signature.component in (None, *component_labels())
     cures = [run("avoided.mlir")] if (folder / "avoided.mlir").exists() else []
     cures += [run("input.mlir", *sample["avoided_with"])] if "avoided_with" in sample else []
-    assert {cure.outcome for cure in cures} == {Outcome.OK}
+    assert {cure.ending for cure in cures} == {"ok"}
 
 
 @pytest.mark.parametrize(

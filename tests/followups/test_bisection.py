@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from bot.comment.render import render_comment
 from bot.errors import TriageError
 from bot.followups.bisection import bisect
-from bot.followups.findings import Findings, Result, labels_for
-from bot.followups.probes import narrow
+from bot.followups.findings import Findings, labels_for
+from bot.followups.search import narrow
+from bot.model.attempt import Outcome
 from bot.triage.workbench import Workbench
 from tests.support.cases import case_named
 from tests.support.compiling import GOOD_IR, report, triaged
@@ -48,13 +49,13 @@ def test_a_fix_is_found_with_few_installs_and_its_commits_are_sifted(github, eng
         found = bisect(triage, bench)
     assert found.commit is None and "is missing" in found.blurred_by
     assert (found.before, found.first_good) == ("3.0.0", "3.1.0")
-    assert len([step for step in found.steps if step.result is not Result.SKIPPED]) <= math.log2(16) + 3
+    assert len([step for step in found.steps if step.result is not Outcome.NO_ANSWER]) <= math.log2(16) + 3
     assert found.compare_url.endswith(
         "/29c451b00ecc9f9e5466e9d1079e0d69147da700...d2242207764230ad398585a5771f9d54ce91b4c8"
     )
     assert [commit.sha[0] for commit in found.suspects] == ["d", "b", "c"]
     comment = render_comment(triage, Findings(bisection=found))
-    assert "### The reproducer is fixed in 3.1.0\n`model.mlir` fails on 3.0.0" in comment and "Guesses, from" in comment
+    assert "### The reproducer is fixed in 3.1.0\n`input.mlir` fails on 3.0.0" in comment and "Guesses, from" in comment
 
 
 def test_the_nightlies_between_two_releases_are_searched(settings, engine):
@@ -83,9 +84,9 @@ def test_another_error_is_shown_as_such_and_never_as_good(settings, engine):
     with case.workbench(settings, engine) as bench:
         found = bisect(case.triage(bench), bench)
     results = {step.version: step.result for step in found.steps}
-    assert results["20240828.999"] is Result.FAILS_OTHERWISE
-    assert (found.fails_since, results["3.9.0"]) == ("3.10.0", Result.FAILS_OTHERWISE)
-    assert (results[found.before], results[found.first_bad]) == (Result.COMPILES, Result.FAILS_OTHERWISE)
+    assert results["20240828.999"] is Outcome.FAILS_DIFFERENTLY
+    assert (found.fails_since, results["3.9.0"]) == ("3.10.0", Outcome.FAILS_DIFFERENTLY)
+    assert (results[found.before], results[found.first_bad]) == (Outcome.PASSES, Outcome.FAILS_DIFFERENTLY)
 
 
 def test_a_failure_that_never_compiled_says_how_far_back_it_goes(bench):

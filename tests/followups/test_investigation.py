@@ -22,7 +22,7 @@ def test_the_failing_dispatch_is_cut_from_a_model_with_several(bench):
 
     findings = Findings(investigation=found)
     assert Findings.from_json(findings.to_json()) == findings
-    assert "the result was not run" in render_comment(triage, findings)
+    assert "**Compiles (not run):**" in render_comment(triage, findings)
 
 
 def test_only_the_flag_whose_removal_helps_is_a_workaround(bench):

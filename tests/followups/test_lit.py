@@ -5,8 +5,8 @@ import re
 import pytest
 
 from bot.errors import TriageError
-from bot.followups.findings import Result
 from bot.followups.regression_test import bisection_for_test, write_test
+from bot.model.attempt import Outcome
 from bot.model.build import Release
 from tests.support.cases import case_named
 from tests.support.compiling import GOOD_IR, NEWEST, report, triaged
@@ -36,7 +36,7 @@ def test_a_regressions_test_passes_on_the_last_good_release_and_fails_on_the_fir
 
     assert under_lit(test.text, bench, found.before).passed
     assert not under_lit(test.text, bench, found.first_bad).passed
-    assert found.before in test.seen(Result.COMPILES) and NEWEST in test.seen(Result.FAILS)
+    assert found.before in test.seen(Outcome.PASSES) and NEWEST in test.seen(Outcome.FAILS)
 
 
 def test_a_fixs_test_passes_on_the_target_also_when_it_is_appended(bench):

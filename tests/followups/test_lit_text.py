@@ -6,12 +6,12 @@ import shlex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.builds.compiling import Invocation
 from bot.followups.lit import one_pass as pipelines
 from bot.followups.lit.ir_text import without_comments, without_directives, without_locations
 from bot.followups.lit.lit_file import lit_file, with_named_values
 from bot.followups.lit.one_pass import dump_before_error, last_dump
 from bot.model.files import File
+from bot.model.run import Invocation
 
 PIECES = [
     "RUN:",

@@ -1,6 +1,7 @@
 """Follow-ups on a module that goes wrong when it is run."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -9,7 +10,6 @@ from hypothesis import strategies as st
 from bot.comment.render import render_comment
 from bot.diagnosis.runtime_log import TRACE, read_trace
 from bot.errors import TriageError
-from bot.followups import investigation as divergence
 from bot.followups.bisection import bisect
 from bot.followups.experiments import Effect, try_on
 from bot.followups.findings import Findings
@@ -17,6 +17,7 @@ from bot.followups.investigation import investigate
 from bot.followups.reduction.reducer import reduce
 from bot.followups.regression_test import wants_test, write_test
 from bot.model.build import Release
+from bot.triage.runner import Runner
 from bot.triage.workbench import Workbench
 from tests.support.builds import fill
 from tests.support.cases import case_named
@@ -51,12 +52,14 @@ def test_no_dispatch_is_named_where_both_back_ends_are_wrong(bench):
 
 
 def test_no_dispatch_is_named_where_tracing_hides_the_fault(bench, monkeypatch):
-    run_with = divergence._with
+    attempt = Runner.attempt
 
-    def right_once_traced(flags, *rest):
-        return run_with(("--iree-hal-target-backends=vmvx", TRACE) if TRACE in flags else flags, *rest)
+    def right_once_traced(runner, reproducer, *rest):
+        if TRACE in reproducer.flags:
+            reproducer = replace(reproducer, flags=("--iree-hal-target-backends=vmvx", TRACE))
+        return attempt(runner, reproducer, *rest)
 
-    monkeypatch.setattr(divergence, "_with", right_once_traced)
+    monkeypatch.setattr(Runner, "attempt", right_once_traced)
 
     found = investigate(triaged(bench, run_report(POWER_IR, POWER_CALL)), bench)
 

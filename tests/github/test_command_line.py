@@ -1,13 +1,14 @@
 import pytest
 
 from bot.errors import TriageError
-from bot.followups.findings import Bisection, Findings, Result, Step
+from bot.followups.findings import Bisection, Findings, Measurement
 from bot.github.command_line import backfill_repository, fetch_issue, post
 from bot.github.memo import read_memo
 from bot.github_api.repository import CONFIG_PATH
+from bot.model.attempt import Outcome
+from bot.model.triage import Request
 from bot.store.issue_index import History
 from bot.triage.pipeline import triage_issue
-from bot.triage.result import Request
 from tests.support.direct import settings_for
 from tests.support.reports import FAILING, FIXED, NO_INPUT
 
@@ -44,7 +45,7 @@ def test_posting_keeps_what_was_found_before(github, widget, engine, bench):
     fetched, config = fetch_issue(settings, "acme/widget", 1)
     triage = triage_issue(fetched, bench, Request())
     bisection = Bisection(
-        (Step("3.0.0", Result.COMPILES), Step("3.1.0", Result.FAILS)), first_bad="3.1.0", before="3.0.0"
+        (Measurement("3.0.0", Outcome.PASSES), Measurement("3.1.0", Outcome.FAILS)), first_bad="3.1.0", before="3.0.0"
     )
     post(settings, engine, triage, Findings(triage.subject, bisection), config)
     post(settings, engine, triage, Findings(triage.subject), config)

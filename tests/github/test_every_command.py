@@ -65,7 +65,7 @@ def test_only_cc_pings_and_only_once(direct, widget):
     paragraphs = [token for text in (*issue.reports, *issue.replies) for token in MarkdownIt().parse(text)]
     prose = [part.content for token in paragraphs for part in token.children or () if part.type == "text"]
     [ping] = [text for text in prose if re.search(r"@\w", text)]
-    assert "this fails in" in ping and "LLVMCPU" in issue.replies[2] and "pinged before" in issue.replies[3]
+    assert "this failure points to" in ping and "LLVMCPU" in issue.replies[2] and "pinged before" in issue.replies[3]
 
 
 def test_who_may_use_it_and_with_what_arguments(direct, issue, use):

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 from click.testing import CliRunner
 
-from bot.builds.compiling import Invocation, run_compiler
+from bot.builds.compiling import run_compiler
 from bot.cli.issues import reduce as reduce_command
 from bot.diagnosis.fingerprint import fingerprint
 from bot.errors import TriageError
@@ -17,9 +17,10 @@ from bot.followups.investigation import investigate
 from bot.followups.reduction.editing import NAME
 from bot.followups.reduction.reducer import reduce
 from bot.model.files import File
+from bot.model.run import Invocation
+from bot.model.triage import Request
 from bot.triage.fetching import Folder
 from bot.triage.pipeline import triage_issue
-from bot.triage.result import Request
 from bot.triage.workbench import Workbench
 from tests.reduction import reduction_inputs as inputs
 from tests.reduction.reduction_inputs import CPU, MATRIX, issue_with
@@ -33,7 +34,7 @@ def reduced(issue, bench):
     reduction = reduce(triage, bench)
     tool, name, *flags, _, _ = reduction.argv
     invocation = Invocation(tool, tuple(flags), File(name, reduction.text.encode()))
-    run = run_compiler(bench.compilers.get(triage.target.release), invocation)
+    run = run_compiler(bench.compilers.get(triage.build), invocation)
     assert (name, run.argv) == (reduction.name, reduction.argv)
     assert fingerprint(run.failure) == triage.fingerprint
     return reduction

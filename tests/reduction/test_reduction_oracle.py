@@ -1,8 +1,8 @@
 import pytest
 
-from bot.builds.compiling import Run
 from bot.followups.reduction.reducer import fails_alike
 from bot.model.build import Release
+from bot.model.run import Run
 
 
 def error(message, failing_pass="Convert"):

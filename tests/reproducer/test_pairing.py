@@ -5,7 +5,8 @@ from bot.report.issue import Comment, Issue
 from bot.report.report import read_report
 from bot.triage.archives import NoFile, Why
 from bot.triage.inputs import gather
-from bot.triage.planning import MAX_REPRODUCERS, pair_up, rebuild
+from bot.triage.planning import MAX_REPRODUCERS, pair_up
+from bot.triage.rebuilding import rebuild
 from tests.support.cases import all_cases
 from tests.support.compiling import GOOD_IR
 
@@ -27,7 +28,8 @@ def test_any_mix_of_the_cases_gives_a_few_reproducers_that_are_safe_to_run(body,
     materials = gather(read_report(Issue("It fails", body, "reporter", (Comment(author, comment),))), DeadLinks(), 1)
     paired = pair_up(materials)
     assert len(paired) <= MAX_REPRODUCERS + 1
-    assert [one.doubt is not None for one in paired] == sorted(one.doubt is not None for one in paired)
+    doubted = [reproducer.provenance.doubt is not None for reproducer in paired if reproducer.provenance.is_trusted]
+    assert doubted == sorted(doubted)
     for reproducer in (*paired, *rebuild(materials)):
         assert reproducer.tool in ("iree-compile", "iree-opt")
         assert all(flag.startswith("--") and "=/" not in flag for flag in reproducer.flags)

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.triage.planning import wrap
+from bot.triage.rebuilding import wrap
 from tests.support.compiling import CPU, compiled
 
 
@@ -17,7 +17,7 @@ from tests.support.compiling import CPU, compiled
 )  # fmt: skip
 def test_an_operation_that_is_fine_compiles_in_its_wrapper(operation, bench):
     run = compiled(bench, wrap(operation), CPU)
-    assert run.outcome == "ok", run.log
+    assert run.ending == "ok", run.log
 
 
 @pytest.mark.parametrize(

@@ -141,6 +141,6 @@ def test_a_modules_own_system_calls_reach_nothing(bench, secret, tmp_path):
         triage = triaged(bench, run_report(ir, ["--device=local-sync", "--input=1xi64=0", "--expected_output=1xi64=0"]))
         is_alive = bystander.poll() is None
 
-    own_file, *others = (np.frombuffer(result.data, np.int64)[0] for result in triage.case.target.run.results)
+    own_file, *others = (np.frombuffer(result.data, np.int64)[0] for result in triage.case.current.run.results)
     assert own_file > 0 and len(others) >= 4 and all(answer < 0 for answer in others)
     assert is_alive and secret.exists() and not (tmp_path / "made").exists()

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import pytest
 
-from bot.builds.compiling import Outcome
 from bot.errors import TriageError
 from bot.sandbox import isolation
 from bot.sandbox.sandbox import Sandbox
@@ -63,7 +62,7 @@ def test_a_location_cannot_make_the_compiler_print_a_file(confined, engine, secr
     ir = f'func.func @f(%x: f32) -> i32 {{\n  return %x : f32 loc("{secret}":1:1)\n}}'
     with Workbench(confined, engine) as bench:
         assert SECRET not in compiled(bench, ir).log
-        assert compiled(bench, GOOD_IR).outcome is Outcome.OK
+        assert compiled(bench, GOOD_IR).is_ok
     with Workbench(confined.model_copy(update={"triage_sandbox": "off"}), engine) as bench:
         assert SECRET in compiled(bench, ir, name="unconfined.mlir").log
 
@@ -149,7 +148,7 @@ def test_the_memory_limit_gives_a_verdict_that_names_it(settings, engine, bench)
     ir = f"func.func @f() -> {size} {{\n  %c = arith.constant dense<1> : {size}\n  %i = arith.constant 0 : index\n  %k = arith.constant 2 : i32\n  %0 = flow.tensor.store %k, %c[%i] : {size}\n  return %0 : {size}\n}}\n"
     with Workbench(settings.model_copy(update={"triage_memory_mb": 400}), engine) as small:
         triage = triaged(small, report(ir))
-    assert (triage.status, triage.runs[0].outcome) == ("inconclusive", "limit")
+    assert (triage.status, triage.runs[0].ending) == ("inconclusive", "limit")
     assert "memory limit of 400 MB" in str(triage.case.reason)
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from bot.model.triage import Request
 from bot.report.issue import Comment, Issue
 from bot.triage.fetching import Folder
 from bot.triage.pipeline import triage_issue
-from bot.triage.result import Request
 from bot.triage.workbench import Workbench
 
 CASES = Path(__file__).parent.parent / "cases"

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from bot.builds.compiling import Invocation
 from bot.model.build import Release
 from bot.model.files import File
+from bot.model.run import Invocation
+from bot.model.triage import Request
 from bot.report.issue import Comment, Issue
 from bot.triage.pipeline import triage_issue
-from bot.triage.result import Request
 
 ROOT = Path(__file__).parent.parent.parent
 NEWEST = "3.14.0"

@@ -19,13 +19,14 @@ from bot.builds.flags import screen
 from bot.diagnosis.compiler_log import read_failure
 from bot.diagnosis.fingerprint import element_types, fingerprint
 from bot.diagnosis.signatures import built_in_signatures, find_signature
-from bot.followups.findings import Bisection, Findings, Result, Step
+from bot.followups.findings import Bisection, Findings, Measurement
 from bot.github.commands import UsageError
 from bot.github.commands.retest import parse_request
 from bot.github.memo import read_memo, with_memo, without_memo
 from bot.github.slash import MAX_LINE, find_commands, split_command
 from bot.github.state import IssueState
 from bot.github.thread import Thread, reply_marker
+from bot.model.attempt import Outcome
 from bot.model.build import Release
 from bot.model.files import File
 from bot.model.status import Status
@@ -175,7 +176,7 @@ def _zip(method, inner):
 @cache
 def _marker_seeds():
     state = IssueState("subject", baseline=Status.FIXED, labels_ever_set=("a",), spent=(("someone", 1),))
-    findings = Findings("subject", Bisection((Step("3.1.0", Result.FAILS),), first_good="3.2.0"))
+    findings = Findings("subject", Bisection((Measurement("3.1.0", Outcome.FAILS),), first_good="3.2.0"))
     records = ({"memory": state.to_json(), "findings": findings.to_json()}, {"spent": [["a", 1]], "labels": ["b"]})
     comments = (with_memo(f"{BOT_MARKER} -->\nFixed", state, findings), reply_marker("1-a", "stop", 12))
     return [text.encode() for text in (*map(json.dumps, records), *comments)]

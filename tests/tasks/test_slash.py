@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from bot.github.commands import UsageError
 from bot.github.commands.retest import parse_request
 from bot.github.slash import MAX_COMMANDS, MAX_LINE, find_commands, split_command, unmarked, without_commands
-from bot.triage.result import Request
+from bot.model.triage import Request
 
 PIECES = ["/retest", "/bisect", "/triage stop", "`", "```", "~~~", "> ", "- ", "<!--", "-->", "<pre>", " ", "\t", "a"]
 markdown = st.lists(st.sampled_from([*PIECES, "\n", "\n\n", "\r", "\r\n", "\x0c", "\u2028", "\0"])).map("".join)

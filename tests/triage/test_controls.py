@@ -15,7 +15,7 @@ COMMIT = "4be71c9d20"
 
 
 def tried(triage):
-    return [run.release.version for run in triage.runs]
+    return [run.build.version for run in triage.runs]
 
 
 def built_from_source(opened):

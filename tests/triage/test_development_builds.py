@@ -23,7 +23,7 @@ def padding(version, **more):
 
 
 def tried(triage):
-    return [run.release.version for run in triage.runs]
+    return [run.build.version for run in triage.runs]
 
 
 @pytest.mark.parametrize("version", ["3.1.0.dev", "3.1.0.dev0", f"3.1.0.dev0+{SHA}"])

@@ -25,7 +25,7 @@ def mended_compile(*call):
 
 
 def steps(triage):
-    return [(run.release.version, run.step, run.outcome) for run in triage.runs]
+    return [(run.build.version, run.step, run.ending) for run in triage.runs]
 
 
 def test_a_wrong_result_shows_the_elements_that_differ(bench):

@@ -8,7 +8,7 @@ from bot.diagnosis.failure import Failure, Kind, Pass
 from bot.diagnosis.source_files import owners_of, shipped_rules, source_table
 from bot.model.build import Release
 from bot.triage import owners
-from bot.triage.source import find_source
+from bot.triage.description import find_source
 from bot.triage.workbench import Workbench
 from tests.support.compiling import GOOD_IR, NEWEST, report, sample, triaged
 

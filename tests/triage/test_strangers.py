@@ -52,7 +52,9 @@ def test_the_reporters_reproducers_are_the_same_whatever_strangers_write(tmp_pat
         report = read_report(Issue(*FIXED, "reporter", tuple(comments)))
         found = pair_up(gather(report, Folder(tmp_path_factory.getbasetemp(), Settings()), 1))
         return {
-            (it.input.digest, it.flags, it.prelude) for it in found if it.is_trusted and it.standing.is_the_reporters
+            (it.input.digest, it.flags, it.prelude)
+            for it in found
+            if it.provenance.is_trusted and it.role.is_the_reporters
         }
 
     strangers = [Comment("stranger", FLOODS[flood]) for flood in floods]

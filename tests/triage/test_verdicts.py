@@ -21,7 +21,7 @@ from tests.support.reports import PADDING_ERROR, PADDING_IR, SOLVE_ERROR, SOLVE_
 
 
 def outcomes(triage):
-    return [(run.release.version, run.outcome) for run in triage.runs]
+    return [(run.build.version, run.ending) for run in triage.runs]
 
 
 def test_fixed_needs_the_control_to_fail_as_reported(bench):
@@ -42,7 +42,7 @@ def test_for_a_nightly_that_is_gone_the_control_is_the_last_release_before_it(be
 
 def test_with_no_version_the_issues_date_picks_the_control(bench):
     issue = replace(report(PADDING_IR, error=PADDING_ERROR), created_at=datetime(2024, 12, 1, tzinfo=UTC))
-    assert triaged(bench, issue).case.witness.release == Release("3.0.0")
+    assert triaged(bench, issue).case.failing_control.build == Release("3.0.0")
 
 
 def test_a_flag_that_picks_the_pipeline_is_never_dropped_on_the_way_to_fixed(bench):
@@ -54,7 +54,7 @@ def test_a_flag_that_picks_the_pipeline_is_never_dropped_on_the_way_to_fixed(ben
 def test_a_removed_flag_allows_fixed_once_the_control_fails_without_it(bench):
     triage = triaged(bench, report(PADDING_IR, [*CPU, "--iree-flow-enable-gather-fusion"], PADDING_ERROR, "3.0.0"))
     assert triage.status == "reproducer-fixed"
-    assert [run.argv[2:-2] for run in triage.runs if run.release.version == "3.0.0"][-1] == CPU
+    assert [run.argv[2:-2] for run in triage.runs if run.build.version == "3.0.0"][-1] == CPU
     assert "Left out `--iree-flow-enable-gather-fusion`" in render_comment(triage)
 
 
@@ -71,8 +71,8 @@ def test_a_target_that_fails_now_and_then_is_not_fixed(settings, engine, monkeyp
 
     def unsteady(compiler, *rest):
         run = real(compiler, *rest)
-        seen.append(run.outcome)
-        return replace(run, exit_code=-11) if run.outcome == "ok" and seen.count("ok") > 2 else run
+        seen.append(run.ending)
+        return replace(run, exit_code=-11) if run.ending == "ok" and seen.count("ok") > 2 else run
 
     monkeypatch.setattr(workbench, "run_compiler", unsteady)
     case = case_named("opt-spirv-index-vector-pipe")
@@ -137,7 +137,7 @@ def test_a_release_without_iree_opt_can_still_port_its_ir(bench):
     )
     generic = in_generic_form(File("m.mlir", ir.encode()), bench.compilers.get(Release("20240410.859")), ())
     assert b'"tensor.collapse_shape"(' in generic.content
-    assert triaged(bench, report(generic.content.decode(), version="3.14.0")).runs[0].outcome == "ok"
+    assert triaged(bench, report(generic.content.decode(), version="3.14.0")).runs[0].ending == "ok"
 
 
 def test_the_explicit_form_wins_over_everything_else(bench):

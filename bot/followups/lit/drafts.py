@@ -7,22 +7,22 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from bot.builds.compilers import Compilers
-from bot.builds.compiling import Invocation, Outcome, Run
 from bot.builds.flags import screen
 from bot.diagnosis.component import argument_of
 from bot.errors import TriageError
-from bot.followups.findings import Bisection, Result
+from bot.followups.findings import Bisection
 from bot.followups.lit import one_pass as pipelines
 from bot.followups.lit.one_pass import Isolator, is_same
 from bot.followups.reduction.reducer import Oracle, shrink
+from bot.model.attempt import Attempt, Outcome
 from bot.model.build import Build
+from bot.model.case import Case
 from bot.model.files import File
-from bot.triage.attempt import Attempt
-from bot.triage.case import Case
-from bot.triage.trial import Trial
+from bot.model.run import Invocation, Run
+from bot.triage.runner import Runner
 from bot.triage.workbench import Workbench
 
-_FAILING = (Result.FAILS, Result.FAILS_OTHERWISE)
+_FAILING = (Outcome.FAILS, Outcome.FAILS_DIFFERENTLY)
 
 # To write a reproducer, MLIR copies the whole module before every pass on every function.
 MAX_LINES_TO_ISOLATE = 200
@@ -51,29 +51,29 @@ class Boundary:
                 return self.bench.run(compiler, invocation, for_hang=self.original.for_hang)
         return None
 
-    def result(self, build: Build, invocation: Invocation) -> Result:
+    def result(self, build: Build, invocation: Invocation) -> Outcome:
         run = self.run(build, invocation)
-        if run and run.outcome is Outcome.OK:
-            return Result.COMPILES
+        if run and run.is_ok:
+            return Outcome.PASSES
         if run and is_same(self.original.run, run):
-            return Result.FAILS
-        fails = run and Attempt(invocation, run, for_hang=self.original.for_hang).failure
-        return Result.FAILS_OTHERWISE if fails else Result.SKIPPED
+            return Outcome.FAILS
+        fails = run and self.original.with_compile(invocation, run).failure
+        return Outcome.FAILS_DIFFERENTLY if fails else Outcome.NO_ANSWER
 
     def agreeing(self, invocation: Invocation) -> frozenset[Build]:
         """Those of the two that do with this what they do with the issue's input."""
-        if not self.good or self.result(self.good, invocation) is not Result.COMPILES:
+        if not self.good or self.result(self.good, invocation) is not Outcome.PASSES:
             return frozenset()
         return self.builds if self.bad and self.result(self.bad, invocation) in _FAILING else frozenset([self.good])
 
 
 def boundary_of(original: Attempt, case: Case, bisection: Bisection | None, bench: Workbench) -> Boundary:
     """The test of a fix has to pass on the target, where it would be added."""
-    if case.target and case.target.compiled:
-        return Boundary(original, bench, case.target.release)
+    if case.current and case.current.passed_in_full:
+        return Boundary(original, bench, case.current.build)
     if bisection and bisection.first_bad and (ends := ends_of(bisection, bench.compilers)):
         return Boundary(original, bench, *ends)
-    good = max((control.release for control in case.controls if control.compiled), default=None)
+    good = max((control.build for control in case.controls if control.passed_in_full), default=None)
     return Boundary(original, bench, good)
 
 
@@ -121,7 +121,7 @@ class Drafting:
         whole = max(self._wholes(), key=lambda attempt: len(boundary.agreeing(attempt.invocation)))
         if alone and boundary.agreeing(alone.invocation) >= boundary.agreeing(whole.invocation):
             return alone
-        why = why or f"the pass alone does not tell {boundary.good} from {boundary.bad or whole.release}"
+        why = why or f"the pass alone does not tell {boundary.good} from {boundary.bad or whole.build}"
         return replace(self._reduced(whole, self.deadline), why_whole=why)
 
     def _one_pass(self) -> tuple[Draft | None, str]:
@@ -139,7 +139,7 @@ class Drafting:
         if alone is None:
             is_late = time.monotonic() > self.deadline
             return None, "the time ran out before a pass was found" if is_late else "no single pass fails in this way"
-        if boundary.good and boundary.result(boundary.good, alone.invocation) is Result.FAILS:
+        if boundary.good and boundary.result(boundary.good, alone.invocation) is Outcome.FAILS:
             return None, f"the failing pass only exposes an earlier fault, as it refuses that IR on {boundary.good} too"
         return self._reduced(alone, self._halfway if boundary.good else self.deadline, is_one_pass=True), ""
 
@@ -148,16 +148,16 @@ class Drafting:
         original = self.boundary.original
         yield original
         if self.boundary.agreeing(original.invocation) != self.boundary.builds:
-            trial = Trial(self.case.reproducer, (), self.boundary.bench)
+            runner = Runner(self.boundary.bench)
             for build in sorted(self.boundary.builds):
-                there = trial.on(build, [original, *self.case.controls])
-                if there and (here := self._attempt(there.invocation)):
+                there = runner.attempt(self.case.reproducer, build, [original, *self.case.controls])
+                if there.was_made and (here := self._attempt(there.invocation)):
                     yield here
 
     def _attempt(self, invocation: Invocation) -> Attempt | None:
         original = self.boundary.original
-        run = self.boundary.run(original.release, invocation)
-        return replace(original, invocation=invocation, run=run) if run and is_same(original.run, run) else None
+        run = self.boundary.run(original.build, invocation)
+        return original.with_compile(invocation, run) if run and is_same(original.run, run) else None
 
     @property
     def _halfway(self) -> float:

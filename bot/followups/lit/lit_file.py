@@ -6,16 +6,16 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from bot.builds.compiling import Invocation
 from bot.builds.flags import split_flag, value_of
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.fingerprint import CONTAINERS, complaint, element_types
 from bot.errors import TriageError
-from bot.followups.findings import Result
 from bot.followups.lit.drafts import Boundary
 from bot.followups.lit.ir_text import STRING, without_comments, without_directives, without_locations
 from bot.followups.reduction import editing
+from bot.model.attempt import Outcome
 from bot.model.files import File
+from bot.model.run import Invocation
 
 MAX_NAME = 60
 
@@ -181,7 +181,7 @@ def finished(draft: Invocation, name: str, boundary: Boundary) -> tuple[Invocati
     original, agreeing = boundary.original, boundary.agreeing(draft)
 
     def first_that_holds(*choices: Invocation) -> Invocation | None:
-        failing = (choice for choice in choices if boundary.result(original.release, choice) is Result.FAILS)
+        failing = (choice for choice in choices if boundary.result(original.build, choice) is Outcome.FAILS)
         return next((choice for choice in failing if boundary.agreeing(choice) >= agreeing), None)
 
     def with_text(invocation: Invocation, text: str) -> Invocation:
@@ -192,7 +192,7 @@ def finished(draft: Invocation, name: str, boundary: Boundary) -> tuple[Invocati
     if plain is None:
         raise TriageError("No test can be written: the failure is too unsteady, or needs the input's comments.")
     plain = first_that_holds(*(replace(plain, flags=flags) for flags in _commands(plain))) or plain
-    run = boundary.run(original.release, plain)
+    run = boundary.run(original.build, plain)
     assert run and run.failure
     text, line = plain.input.content.decode(), run.failure.line if run.failure.file == name else 0
     readable = _with_named_values(text, boundary)
@@ -215,7 +215,7 @@ def _commands(invocation: Invocation) -> Iterator[tuple[str, ...]]:
 
 def _with_named_values(text: str, boundary: Boundary) -> str:
     """Names are changed in the text, so the IR is printed before and after to see that it is the same."""
-    bindings, named = boundary.bench.compilers.with_bindings(boundary.original.release), with_named_values(text)
+    bindings, named = boundary.bench.compilers.with_bindings(boundary.original.build), with_named_values(text)
     both = File(editing.NAME, f"{text}// -----\n{named}".encode())
     printed = [chunk.input for chunk in editing.reprint(bindings, both, editing.CUSTOM, is_split=True).candidates]
     return named if len(printed) == 2 and printed[0] == printed[1] else text

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from bot.builds.compiler import Compiler
-from bot.builds.compiling import Invocation, Run
 from bot.builds.flags import join_flag, screen, split_flag, value_of
 from bot.diagnosis.component import argument_of
 from bot.diagnosis.failure import Kind
 from bot.diagnosis.fingerprint import fingerprint
 from bot.followups.lit.ir_text import without_locations
+from bot.model.attempt import Attempt
 from bot.model.files import File
+from bot.model.run import Invocation, Run
 from bot.settings import MB
-from bot.triage.attempt import Attempt
 from bot.triage.workbench import Workbench
 
 FLAG = "pass-pipeline"
@@ -87,7 +87,7 @@ class Isolator:
 
     @property
     def compiler(self) -> Compiler:
-        return self.bench.compilers.get(self.original.release)
+        return self.bench.compilers.get(self.original.build)
 
     def one_pass(self) -> Attempt | None:
         """Seen to give the original's fingerprint. The runs that write the IR are never asked how they ended."""
@@ -157,7 +157,7 @@ class Isolator:
         if time.monotonic() > self.deadline:
             return None
         run = self.bench.run(self.compiler, invocation, for_hang=self.original.for_hang)
-        return Attempt(invocation, run, for_hang=self.original.for_hang) if is_same(self.original.run, run) else None
+        return self.original.with_compile(invocation, run) if is_same(self.original.run, run) else None
 
 
 def is_same(original: Run, run: Run) -> bool:

@@ -4,7 +4,6 @@ import time
 from dataclasses import dataclass, field, replace
 
 from bot.builds.compiler import Compiler
-from bot.builds.compiling import Run
 from bot.builds.flag_translation import is_essential
 from bot.builds.flags import split_flag
 from bot.diagnosis.failure import Failure, Kind
@@ -13,10 +12,11 @@ from bot.errors import TriageError
 from bot.followups.findings import Reduction
 from bot.followups.reduction import editing
 from bot.followups.reduction.editing import CUSTOM, START, Candidate
+from bot.model.attempt import Attempt
 from bot.model.files import File
+from bot.model.run import Run
+from bot.model.triage import Triage
 from bot.settings import MB
-from bot.triage.attempt import Attempt
-from bot.triage.result import Triage
 from bot.triage.workbench import Workbench
 
 # A candidate gets the short limit meant for hangs if that is at least this many times what the original took.
@@ -49,7 +49,7 @@ class Oracle:
         original = self.original
         is_quick = original.run.seconds * SLACK < self.bench.settings.triage_hang_seconds
         invocation = replace(original.invocation, input=input, flags=flags)
-        compiler = self.bench.compilers.get(original.release)
+        compiler = self.bench.compilers.get(original.build)
         self.runs += 1
         return self.bench.run(compiler, invocation, for_hang=original.run.timed_out or is_quick, repeat=repeat)
 
@@ -173,7 +173,7 @@ def reduce(triage: Triage, bench: Workbench) -> Reduction:
 def shrink(oracle: Oracle, deadline: float, is_wary: bool = False) -> Reduction:
     """`deadline` is on the monotonic clock."""
     original, bench = oracle.original, oracle.bench
-    bindings = bench.compilers.with_bindings(original.release)
+    bindings = bench.compilers.with_bindings(original.build)
     start, operations = _as_text(oracle, bindings, deadline)
     reducer = Reducer(oracle, bindings, deadline, start, is_wary=is_wary)
     is_complete = reducer.reduce()
@@ -184,7 +184,7 @@ def shrink(oracle: Oracle, deadline: float, is_wary: bool = False) -> Reduction:
     if len(input.content) > limit * MB:
         raise TriageError(f"The input could not be reduced to less than {limit:g} MB.")
     return Reduction(
-        compiler=original.release.version,
+        compiler=original.build.version,
         name=input.name,
         text=input.content.decode(),
         argv=run.argv,
@@ -196,7 +196,7 @@ def shrink(oracle: Oracle, deadline: float, is_wary: bool = False) -> Reduction:
 
 
 def _failing_attempt(triage: Triage) -> Attempt:
-    target = triage.case.target if triage.case else None
+    target = triage.case.current if triage.case else None
     if target is None or not triage.is_failing or target.run.failure is None:
         raise TriageError(f"There is nothing to reduce: the verdict is {triage.status.value}, with no failing compile.")
     if target.module:

@@ -11,8 +11,8 @@ from bot.github.experimenting import require_the_right
 from bot.github.publish import report_link
 from bot.github.searches import dig
 from bot.github.visit import Visit
+from bot.model.triage import Triage
 from bot.triage.pipeline import triage_issue
-from bot.triage.result import Triage
 from bot.triage.workbench import Workbench
 
 

@@ -11,8 +11,8 @@ from bot.github.fix_checks import check_as_asked
 from bot.github.publish import publish, report_link
 from bot.github.stored_verdict import index
 from bot.github.visit import Visit
+from bot.model.triage import Request, Triage
 from bot.triage.pipeline import triage_issue
-from bot.triage.result import Request, Triage
 
 
 def parse_request(arguments: str) -> Request:
@@ -44,7 +44,7 @@ def _as_standing(request: Request, triage: Triage, standing: Request, compilers:
     """The standing target, if that is what was asked for, by whatever name. Anything else is an experiment."""
     if request in (Request(), standing):
         return request
-    is_the_same = triage.target and triage.target.release == compilers.target(standing.compiler).release
+    is_the_same = triage.build and triage.build == compilers.target(standing.compiler).release
     return standing if is_the_same and not request.flags else None
 
 

@@ -8,7 +8,7 @@ from bot.github.commands import MAX_SHOWN, Command, Reply, no_arguments
 from bot.github.publish import report_link
 from bot.github.searches import dig
 from bot.github.visit import Visit
-from bot.triage.result import Triage
+from bot.model.triage import Triage
 from bot.triage.workbench import Workbench
 
 

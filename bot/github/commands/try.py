@@ -5,7 +5,7 @@ from bot.github.commands import Command, Reply
 from bot.github.experimenting import as_asked, keep, parse_wish, require_the_right
 from bot.github.visit import Visit
 from bot.github_api.client import Unavailable
-from bot.triage.result import Request
+from bot.model.triage import Request
 
 MAX_BUILDS = 4
 

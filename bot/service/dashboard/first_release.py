@@ -4,7 +4,8 @@ import re
 
 from bot.comment.synopsis import BuildOutcome, RunSummary, ShownError, Synopsis, as_note
 from bot.diagnosis.signatures import built_in_signatures
-from bot.followups.findings import Findings, Result
+from bot.followups.findings import Findings
+from bot.model.attempt import Outcome
 from bot.model.build import Release, parse_release
 from bot.note import note
 from bot.store.verdicts import Details, VerdictRow
@@ -58,7 +59,7 @@ def _error(found: re.Match[str], target: str) -> ShownError:
 
 def _outcome(version: str, says: str) -> BuildOutcome:
     if says == "compiles":
-        return BuildOutcome(version, Result.COMPILES, says)
+        return BuildOutcome(version, Outcome.PASSES, says)
     if says.startswith(("fails", "crashes", "hangs")):
-        return BuildOutcome(version, Result.FAILS_OTHERWISE if "another way" in says else Result.FAILS, says)
-    return BuildOutcome(version, Result.SKIPPED, says)
+        return BuildOutcome(version, Outcome.FAILS_DIFFERENTLY if "another way" in says else Outcome.FAILS, says)
+    return BuildOutcome(version, Outcome.NO_ANSWER, says)

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from bot.comment.synopsis import BuildOutcome, Synopsis, as_note
 from bot.comment.wording import bisection_summary, experiment_summary, pull_request_finding, reduction_summary
-from bot.followups.findings import Bisection, Commit, Findings, RegressionTest, Result
+from bot.followups.findings import Bisection, Commit, Findings, RegressionTest
 from bot.github.state import IssueState
+from bot.model.attempt import Outcome
 from bot.model.build import known_releases, parse_release
 from bot.model.status import FAILING
 from bot.service.dashboard.bundle import has_bundle
@@ -75,8 +76,8 @@ def _test(test: RegressionTest) -> Fields:
         "folder": test.folder,
         "text": test.text[:PREVIEW],
         "text_is_cut": len(test.text) > PREVIEW,
-        "fails_on": test.seen(Result.FAILS),
-        "passes_on": test.seen(Result.COMPILES),
+        "fails_on": test.seen(Outcome.FAILS),
+        "passes_on": test.seen(Outcome.PASSES),
     }
 
 

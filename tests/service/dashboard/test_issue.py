@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from bot.comment.render import as_json
-from bot.followups.findings import Bisection, Findings, Result, Step
+from bot.followups.findings import Bisection, Findings, Measurement
+from bot.model.attempt import Outcome
 from bot.report.issue import Issue
 from bot.triage.workbench import Workbench
 from tests.support.compiling import triaged
@@ -63,13 +64,13 @@ def test_a_partial_fix_says_what_remains(pages, triage_of):
 
 def test_a_different_failure_shows_both_errors_and_the_old_release_failing_as_reported(pages, triage_of):
     triage = triage_of("scatter-heredoc-error-changed")
-    old, then = triage.case.witness.release.version, triage.case.witness.run.failure.summary[:160]
+    old, then = triage.case.failing_control.build.version, triage.case.failing_control.run.failure.summary[:160]
     shown = pages.store(triage)
     assert [error["source"] for error in shown.details["errors"]] == ["target", "control"]
     assert shown.strip == {old: "fails", "3.14.0": "fails in another way"}
 
-    steps = Step(old, Result.FAILS_OTHERWISE, then), Step("3.12.0", Result.FAILS_OTHERWISE, then)
-    bisection = Bisection((*steps, Step("3.13.0", Result.FAILS)), fails_since="3.13.0", before="3.12.0")
+    steps = Measurement(old, Outcome.FAILS_DIFFERENTLY, then), Measurement("3.12.0", Outcome.FAILS_DIFFERENTLY, then)
+    bisection = Bisection((*steps, Measurement("3.13.0", Outcome.FAILS)), fails_since="3.13.0", before="3.12.0")
     strip = pages.store(triage, Findings(bisection=bisection)).strip
     assert list(strip.values()) == ["fails", "fails", "fails in another way", "fails in another way"]
 
@@ -92,7 +93,7 @@ def test_a_compile_that_was_stopped_shows_the_limit(pages, settings, engine):
 
 def test_commits_stand_where_the_bisection_put_them(pages, triage_of):
     names = "3.9.0", "3.10.0", "b" * 40, "a" * 40, "3.11.0"
-    steps = tuple(Step(name, Result.FAILS if n < 3 else Result.COMPILES) for n, name in enumerate(names))
+    steps = tuple(Measurement(name, Outcome.FAILS if n < 3 else Outcome.PASSES) for n, name in enumerate(names))
     findings = Findings(bisection=Bisection(steps, first_good="3.11.0", before="3.10.0"))
     assert list(pages.store(triage_of("version-uv-lock"), findings).strip) == [*names, "3.14.0"]
     assert "fixed in 3.11.0" in pages.show("/issues?status=reproducer-fixed").text

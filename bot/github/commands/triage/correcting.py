@@ -11,9 +11,9 @@ from bot.github.publish import publish, report_link
 from bot.github.state import IssueState
 from bot.github.stored_verdict import index
 from bot.github.visit import Visit
+from bot.model.triage import Triage
 from bot.report.issue import Aspect, Correction, correction_of
 from bot.triage.pipeline import triage_issue
-from bot.triage.result import Triage
 
 # Reads the arguments as the values to store. It raises UsageError.
 Reader = Callable[[Visit, str], list[str]]

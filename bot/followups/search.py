@@ -1,0 +1,115 @@
+"""What each build that a search asks does with one reproducer, and which build to ask next."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Self, TypeVar
+
+from bot.builds.compilers import Compilers
+from bot.diagnosis.failure import Failure
+from bot.followups.findings import Measurement
+from bot.model.attempt import Attempt, Outcome
+from bot.model.build import Build
+from bot.model.case import Case
+from bot.model.reproducer import Reproducer
+from bot.triage.runner import Runner
+from bot.triage.workbench import Workbench
+
+MAX_PROBES = 14  # that answer; 16,000 builds would take as many
+MAX_SKIPS = 12  # in a row
+MAX_DETAIL = 160
+
+T = TypeVar("T")
+
+
+def narrow(candidates: Sequence[T], is_late: Callable[[T], bool | None], first: int | None = None) -> tuple[T, T]:
+    """The last early candidate and the first late one, given an early first and a late last.
+
+    `is_late` gives None for a candidate that cannot tell; those may remain between the two.
+    `first` is the index to probe first, where the boundary is expected near one end.
+    """
+    low, high, skipped, answers, in_a_row = 0, len(candidates) - 1, set[int](), 0, 0
+    while answers < MAX_PROBES and in_a_row < MAX_SKIPS and len(skipped) < 3 * MAX_SKIPS:
+        places = [index for index in range(low + 1, high) if index not in skipped]
+        if not places:
+            break
+        if in_a_row >= 2:  # artifacts expire, and builds break, in stretches: look further off
+            places = _longest_stretch(places)
+        index = first if first is not None and first in places else places[len(places) // 2]
+        answer = is_late(candidates[index])
+        if answer is None:
+            skipped.add(index)
+            in_a_row += 1
+        else:
+            low, high = (low, index) if answer else (index, high)
+            answers, in_a_row = answers + 1, 0
+    return candidates[low], candidates[high]
+
+
+def _longest_stretch(places: list[int]) -> list[int]:
+    stretches = [[place for _, place in run] for _, run in groupby(enumerate(places), lambda pair: pair[1] - pair[0])]
+    return max(reversed(stretches), key=len)
+
+
+@dataclass
+class Search:
+    """Asks many builds about one reproducer, and remembers each answer."""
+
+    runner: Runner
+    reproducer: Reproducer
+    readers: list[Attempt]  # the triage's own attempts, whose builds may port the input for others
+    needs_assertions: bool = False  # the failure is an assertion's, which a build without them passes over
+    attempts: dict[Build, Attempt] = field(default_factory=dict)
+    measurements: dict[Build, Measurement] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, case: Case, failure: Failure | None, bench: Workbench, is_failing: bool) -> Self:
+        """A search for the builds on which a case gives this failure."""
+        readers = [attempt for attempt in (case.attempt, *case.controls) if attempt.was_made]
+        needs_assertions = is_failing and failure is not None and failure.assertion is not None
+        return cls(Runner(bench, [failure] if failure else []), case.reproducer, readers, needs_assertions)
+
+    @property
+    def compilers(self) -> Compilers:
+        return self.runner.bench.compilers
+
+    def outcome(self, build: Build) -> Outcome:
+        """What a build does with the reproducer. It is run the first time that this is asked."""
+        if build not in self.measurements:
+            self.record(self.runner.attempt(self.reproducer, build, self.readers), build)
+        return self.measurements[build].result
+
+    def passes(self, build: Build) -> bool | None:
+        """Whether a build passes, or None if it gives no answer."""
+        outcome = self.outcome(build)
+        return None if outcome is Outcome.NO_ANSWER else outcome is Outcome.PASSES
+
+    def fails(self, build: Build) -> bool | None:
+        """Whether a build fails in any way, or None if it gives no answer."""
+        passes = self.passes(build)
+        return None if passes is None else not passes
+
+    def builds_with(self, *outcomes: Outcome) -> list[Build]:
+        """The builds asked so far that had one of these outcomes, oldest first."""
+        return sorted(build for build, measurement in self.measurements.items() if measurement.result in outcomes)
+
+    def record(self, attempt: Attempt, build: Build) -> None:
+        outcome = attempt.outcome(self.runner.sought)
+        if outcome is Outcome.PASSES and self.needs_assertions and not self.compilers.get(build).has_assertions:
+            measurement = Measurement(build.version, Outcome.NO_ANSWER, "it was built without assertions")
+        elif outcome in (Outcome.PASSES, Outcome.FAILS):
+            measurement = Measurement(build.version, outcome)
+        else:
+            measurement = Measurement(build.version, outcome, _what_happened(attempt))
+        self.attempts[build], self.measurements[build] = attempt, measurement
+
+
+def _what_happened(attempt: Attempt) -> str:
+    """For an attempt that neither passed nor gave the sought failure: the other error, or why it gave no answer."""
+    if not attempt.was_made:
+        return attempt.why_skipped
+    if attempt.lost_essentials:
+        return f"it lacks {attempt.lost_essentials[0]}"
+    if attempt.must_run and attempt.unchecked:
+        return str(attempt.unchecked)[:MAX_DETAIL]
+    return attempt.detail[:MAX_DETAIL]

@@ -1,0 +1,214 @@
+"""One reproducer on one build: its steps, and what came of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+
+from bot.diagnosis.compiler_log import named_operation
+from bot.diagnosis.failure import Failure, Step
+from bot.diagnosis.phrases import is_error_of_kind
+from bot.diagnosis.sameness import Likeness, likeness
+from bot.model.build import Build
+from bot.model.files import File
+from bot.model.reproducer import Reproducer
+from bot.model.run import Invocation, ModuleInvocation, Run
+from bot.note import Note
+
+
+class Outcome(StrEnum):
+    """What a build does with a reproducer, beside the failure that is looked for. The values are stored."""
+
+    PASSES = "compiles"
+    FAILS = "fails"
+    FAILS_DIFFERENTLY = "fails in another way"
+    NO_ANSWER = "cannot run it"
+
+
+class Obstacle(StrEnum):
+    """Why an attempt neither passed nor failed. With the last three, it was not made at all."""
+
+    REJECTED_INPUT = "could not read the input"
+    REJECTED_COMMAND = "refused the command"
+    HIT_A_LIMIT = "stopped at a limit"
+    OUR_FAULT = "failed for want of something here"
+    NOT_INSTALLED = "could not be installed"
+    NOT_TRIED = "not tried"
+    OVER_BUDGET = "not tried, as the issue has too much to run"
+
+
+class Setup(StrEnum):
+    """How a reproducer is varied for an attempt. `triage/gathering.py` makes each of these."""
+
+    PLAIN = "as given"
+    PORTED = "ported by a control"
+    LIKE_THE_CURRENT = "without what the target lacks"
+    SECOND_TIME = "a second time"
+    THIRD_TIME = "a third time"
+    WRAPPER_ALONE = "a sound operation in the same wrapper"
+    OTHER_BACKEND = "on another CPU back end"
+    WITHOUT_FILES = "without the files that its flags name"
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """What one build did with one reproducer. One that could not be made has no steps, and says why."""
+
+    reproducer: Reproducer
+    build: Build
+    invocation: Invocation  # of the compile, in this build's spelling
+    steps: tuple[Run, ...] = ()  # the compile, and then the module's run if there was one
+    runs: tuple[Run, ...] = ()  # all that it took: also iree-opt steps, and compiles before the input was ported
+    setup: Setup = Setup.PLAIN
+    skipped: Obstacle | None = None
+    why_skipped: str = ""
+    changes: tuple[Note, ...] = ()  # made to the input and the flags for this build
+    dropped: tuple[str, ...] = ()  # flags that this build lacks
+    lost_essentials: tuple[str, ...] = ()  # those of them that pick the back end or the pipeline
+    for_hang: bool = False  # a hang is looked for, so reaching the time limit is a failure
+
+    # The rest is about the compiled module.
+    module: ModuleInvocation | None = None  # how it was run
+    as_given: File | None = None  # the input, where it was changed so that it could be run
+    must_run: bool = False  # the report is of what the module does
+    unchecked: Note | None = None  # why it was not run, or its results not judged
+    owes_a_run: bool = False  # the report gives a way to run it on a CPU, and it is the bot that could not
+    is_judged: bool = False  # its results were compared with a right answer
+    rounding: Note | None = None  # the size of the difference from that, where it is within rounding
+    fails_its_own_check: bool = False  # the reporter's --expected_output fails on that difference
+    has_changed: bool = False  # with nothing to judge them by, its results are no longer those that the issue shows
+    mistake: Note | None = None  # of the reporter's, which explains the failure
+
+    @classmethod
+    def not_made(cls, reproducer: Reproducer, build: Build, obstacle: Obstacle, why: str = "") -> "Attempt":
+        invocation = Invocation(reproducer.tool, reproducer.flags, reproducer.input, reproducer.extras)
+        return cls(reproducer, build, invocation, skipped=obstacle, why_skipped=why)
+
+    def with_compile(self, invocation: Invocation, run: Run) -> "Attempt":
+        """An attempt at the same failure by another compile, such as one of a reduced input."""
+        return Attempt(self.reproducer, run.build, invocation, steps=(run,), for_hang=self.for_hang)
+
+    @property
+    def was_made(self) -> bool:
+        return bool(self.steps)
+
+    @property
+    def run(self) -> Run:
+        """The last step. Only an attempt that `was_made` has one."""
+        return self.steps[-1]
+
+    @property
+    def step(self) -> Step:
+        """How far it got."""
+        return self.run.step if self.was_made else Step.COMPILE
+
+    @property
+    def is_ok(self) -> bool:
+        """Whether its last step succeeded, whatever had to be left out."""
+        return self.was_made and self.run.is_ok
+
+    @property
+    def passed(self) -> bool:
+        """Whether it succeeded with the back end and pipeline that were asked for."""
+        return self.is_ok and not self.lost_essentials
+
+    @property
+    def passed_in_full(self) -> bool:
+        """Whether it passed, and its module was also run and judged if the report is about that."""
+        return self.passed and not (self.must_run and self.unchecked)
+
+    @property
+    def failure(self) -> Failure | None:
+        """How the compiler or the module failed. Rejecting the input, a limit or a fault of ours is no such failure."""
+        if not self.was_made:
+            return None
+        run = self.run
+        if run.rejected_input or run.rejected_command or run.is_our_fault or (run.limit and not self.for_hang):
+            return None
+        return run.failure
+
+    @property
+    def failed(self) -> bool:
+        return self.failure is not None
+
+    @property
+    def obstacle(self) -> Obstacle | None:
+        """Why it neither succeeded nor failed."""
+        if not self.was_made:
+            return self.skipped
+        if self.is_ok or self.failed:
+            return None
+        if self.run.limit:
+            return Obstacle.HIT_A_LIMIT
+        if self.run.is_our_fault:
+            return Obstacle.OUR_FAULT
+        return Obstacle.REJECTED_COMMAND if self.run.rejected_command else Obstacle.REJECTED_INPUT
+
+    @property
+    def detail(self) -> str:
+        """The error, the limit that stopped it, or why it was not made."""
+        if not self.was_made:
+            return self.why_skipped
+        if self.run.limit:
+            return self.run.limit
+        return self.run.failure.summary[:300] if self.run.failure else ""
+
+    @cached_property
+    def comparable_failure(self) -> Failure | None:
+        """The failure to compare with a reported one. Unlike `failure`, it may be a parser's error or a time limit."""
+        if not self.was_made or (failure := self.run.failure) is None:
+            return None
+        if self.run.is_our_fault or (self.run.rejected_command and not failure.passes):
+            return None
+        provenance = self.reproducer.provenance
+        if self.run.rejected_input and (provenance.doubt or provenance.is_excerpt):
+            return None  # IR that a pass broke is invalid for every release, and would "reproduce" for ever
+        if self.reproducer.is_trivial:  # where it points in our own input says nothing
+            return replace(failure, source_line="", current_operation="", operation=named_operation(failure.error))
+        return failure
+
+    def likeness(self, failures: Sequence[Failure]) -> Likeness:
+        """How like the closest of these failures its own is."""
+        own = self.comparable_failure
+        if own is None:
+            return Likeness.DIFFERENT
+        return max((likeness(failure, own) for failure in failures), default=Likeness.DIFFERENT)
+
+    def resembles(self, failures: Sequence[Failure]) -> bool:
+        return self.likeness(failures) is not Likeness.DIFFERENT
+
+    def outcome(self, sought: Sequence[Failure]) -> Outcome:
+        """Whether it passes, or fails like one of the `sought` failures. With none of those, any failure will do."""
+        if self.passed_in_full:
+            return Outcome.PASSES
+        if self.resembles(sought) or (self.failed and not sought):
+            return Outcome.FAILS
+        if not self.failed or self.lost_essentials or (self.must_run and self.unchecked):
+            return Outcome.NO_ANSWER
+        return Outcome.FAILS_DIFFERENTLY
+
+    @property
+    def input(self) -> File:
+        """The input as this build reads it, before any change that only serves to run the module."""
+        return self.as_given or self.invocation.input
+
+    @property
+    def other_files(self) -> tuple[File, ...]:
+        """The files that the commands' flags name."""
+        if self.module:
+            return (*self.invocation.extras, *self.module.files)
+        return self.invocation.extras
+
+    @property
+    def commands(self) -> tuple[tuple[str, ...], ...]:
+        return (self.invocation.argv, self.module.argv) if self.module else (self.run.argv,)
+
+    @cached_property
+    def has_made_up_weights(self) -> bool:
+        """Whether the bot filled in constants that the input leaves out."""
+        return b"dense_resource<filled_" in self.invocation.input.content
+
+    @cached_property
+    def ignored_cpu(self) -> bool:
+        """Whether the compiler warned that it does not know the CPU or the features that it was asked for."""
+        return self.was_made and any(is_error_of_kind(line, "ignored_cpu") for line in self.steps[0].log.splitlines())

@@ -1,0 +1,266 @@
+"""What the attempts at one reproducer show. A case may hold a proof, but only `decide` gives the issue its status."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.diagnosis.failure import Failure, Step
+from bot.diagnosis.phrases import is_error_of_kind
+from bot.diagnosis.sameness import Likeness, likeness
+from bot.model.attempt import Attempt, Obstacle, Setup
+from bot.model.case import Case
+from bot.model.reproducer import Basis, Reproducer, Role
+from bot.model.status import FAILING, Status
+from bot.note import Note, listing, note
+from bot.verdict.evidence import Claims, Conclusion, Evidence, Need
+from bot.verdict.module_runs import ask_another_backend, conclude_from_the_run, note_on_other_values, why_unchecked
+from bot.verdict.proof import fails_as_reported, prove
+
+MAX_BLIND_CONTROLS = 2  # tried for an input that passes, when the issue gives no failure to look for
+
+
+def judge_case(reproducer: Reproducer, claims: Claims, evidence: Evidence, thorough: bool = True) -> Case:
+    """The case of one reproducer, with its status. Unless `thorough`, a clean compile is compared with no control."""
+    current, asked_controls = _attempts_to_compare(reproducer, claims, evidence, thorough)
+    controls = tuple(control for control in asked_controls if control.was_made)
+    as_reported = next((control for control in controls if fails_as_reported(reproducer, control, claims)), None)
+    case = Case(
+        reproducer=reproducer,
+        attempt=current,
+        controls=controls,
+        failing_control=as_reported or _control_like_the_report(reproducer, controls, claims),
+        attempts=evidence.attempts_at(reproducer),
+        reported=claims.failures,
+    )
+
+    if as_reported and current.passed and not current.ignored_cpu:
+        case = _concluded(case, prove(reproducer, as_reported, current, claims, evidence))
+        return replace(case, second_opinion=ask_another_backend(case, claims, evidence)) if case.is_proven else case
+
+    if conclusion := conclude_from_the_run(case, claims):
+        case = _concluded(case, conclusion)
+        return replace(case, second_opinion=ask_another_backend(case, claims, evidence)) if thorough else case
+
+    case = _concluded(case, _conclude_without_a_proof(case, claims, evidence))
+    if case.status in (Status.NOT_REPRODUCED, Status.OUTDATED_REPRODUCER):
+        if hindrance := _why_a_control_gave_no_answer(asked_controls):
+            return _concluded(case, Conclusion(Status.INCONCLUSIVE, hindrance))
+    elif case.status in FAILING and thorough:
+        return replace(case, second_opinion=_try_without_its_files(case, evidence))
+    return case
+
+
+def first_needs(reproducer: Reproducer, evidence: Evidence) -> list[Need]:
+    """The attempts that are made whatever they show. The reporter's own build tells a regression from an old bug."""
+    builds = [evidence.build]
+    if reproducer.role is Role.SAID_TO_FAIL and reproducer.controls.basis is Basis.REPORTED:
+        builds += reproducer.controls.builds
+    return [Need(reproducer, build) for build in builds]
+
+
+def _concluded(case: Case, conclusion: Conclusion) -> Case:
+    return replace(case, status=conclusion.status, reason=conclusion.reason)
+
+
+def _attempts_to_compare(
+    reproducer: Reproducer, claims: Claims, evidence: Evidence, thorough: bool
+) -> tuple[Attempt, list[Attempt]]:
+    """The attempt on the build under test, and those on as many controls as could change the status."""
+    current, *controls = evidence.require(*first_needs(reproducer, evidence))
+    if not current.was_made or current.likeness(claims.failures) is Likeness.SAME:
+        return current, controls
+
+    if not controls and _controls_could_matter(reproducer, current, claims, thorough):
+        # Each guess costs an install, so they end with the first that fails as reported.
+        for build in reproducer.controls.builds:
+            controls.append(evidence.attempt(reproducer, build))
+            if fails_as_reported(reproducer, controls[-1], claims):
+                break
+            if current.passed and not claims.failures and len(controls) == MAX_BLIND_CONTROLS:
+                break
+
+    if current.obstacle is Obstacle.REJECTED_INPUT and any(control.passed or control.failed for control in controls):
+        ported = evidence.attempt(reproducer, evidence.build, Setup.PORTED)
+        if ported.was_made:
+            return ported, controls
+    return current, controls
+
+
+def _controls_could_matter(reproducer: Reproducer, current: Attempt, claims: Claims, thorough: bool) -> bool:
+    if current.obstacle is Obstacle.HIT_A_LIMIT:
+        return False
+    if not thorough and (current.passed or not reproducer.role.is_the_reporters):
+        return False
+    is_only_about_the_run = bool(claims.failures) and all(failure.step is Step.RUN for failure in claims.failures)
+    if is_only_about_the_run and why_unchecked(reproducer, current):
+        return False  # what kept this module from being run or judged would hold for a control's too
+
+    basis = reproducer.controls.basis
+    if basis is Basis.REPORTED or not (current.passed or current.failed):
+        return True
+    if basis is Basis.DATED:
+        return bool(claims.failures) or (current.passed and (claims.says_it_fails or claims.complains))
+    return any(not failure.is_vague for failure in claims.failures)
+
+
+def _control_like_the_report(reproducer: Reproducer, controls: Sequence[Attempt], claims: Claims) -> Attempt | None:
+    """The first control whose failure resembles a reported one. On the reporter's own build, less will do."""
+    needed = Likeness.PLAUSIBLE if reproducer.controls.basis is Basis.REPORTED else Likeness.SAME
+    return next((control for control in controls if control.likeness(claims.failures) >= needed), None)
+
+
+def _why_a_control_gave_no_answer(controls: Sequence[Attempt]) -> Note | None:
+    for control in controls:
+        if control.obstacle is Obstacle.NOT_INSTALLED:
+            return note(f"{control.build} is needed for comparison, and could not be installed just now.")
+        if control.obstacle is Obstacle.HIT_A_LIMIT:
+            return note(f"On {control.build}, the {control.step} was stopped at {control.detail}.")
+    return None
+
+
+def _try_without_its_files(case: Case, evidence: Evidence) -> Note | None:
+    """Says so if it compiles without its tuning spec or transform script, which may ask what no compiler could do."""
+    reproducer, current = case.reproducer, case.attempt
+    if not reproducer.file_flags or current.step is not Step.COMPILE or not current.failed:
+        return None
+    if evidence.attempt(reproducer, current.build, Setup.WITHOUT_FILES).passed:
+        return listing(f"On {current.build} it compiles without {{}}.", reproducer.file_flags)
+    return None
+
+
+def _conclude_without_a_proof(case: Case, claims: Claims, evidence: Evidence) -> Conclusion:
+    current = case.attempt
+    if not current.was_made:
+        return Conclusion(Status.INCONCLUSIVE, note(f"It could not be tried on {current.build}: {{}}", current.detail))
+    if current.is_ok:
+        return _it_passes(case, claims, evidence)
+    if current.likeness(claims.failures) is Likeness.SAME:
+        return Conclusion(Status.REPRODUCED, _who_accepts_the_input(case) or note_on_other_values(current, claims))
+    if current.failed and current.comparable_failure:
+        return _it_fails(case, current.comparable_failure, claims)
+    if current.obstacle is Obstacle.HIT_A_LIMIT:
+        return Conclusion(Status.INCONCLUSIVE, note(f"The {current.step} was stopped at {current.detail}."))
+    if current.obstacle is Obstacle.OUR_FAULT:
+        wording = "The machine that runs the bot lacks something that this compile needs."
+        return Conclusion(Status.INCONCLUSIVE, note(wording))
+    if current.obstacle is Obstacle.REJECTED_COMMAND:
+        return _its_command_is_rejected(case)
+    return _its_input_is_rejected(case)
+
+
+def _who_accepts_the_input(case: Case) -> Note | None:
+    """For a reported error that comes from parsing or verifying the input, whether any build takes it as valid."""
+    current = case.attempt
+    if current.obstacle is not Obstacle.REJECTED_INPUT:
+        return None
+    for control in case.controls:
+        if control.passed or control.failed:
+            return note(f"{current.build} rejects the input as invalid IR, and {control.build} accepts it.")
+    tried = (current, *case.controls)
+    rejecting = sorted(attempt.build for attempt in tried if attempt.obstacle is Obstacle.REJECTED_INPUT)
+    return note(f"No release that was tried accepts the input as valid IR ({', '.join(map(str, rejecting))}).")
+
+
+def _it_passes(case: Case, claims: Claims, evidence: Evidence) -> Conclusion:
+    reproducer, current = case.reproducer, case.attempt
+    if current.lost_essentials:
+        return _lost_essentials(current)
+    if current.ignored_cpu:
+        wording = "It compiles, but the compiler ignored the CPU or features that it was asked for."
+        return Conclusion(Status.INCONCLUSIVE, note(wording))
+    if reproducer.refused:
+        return Conclusion(Status.INCONCLUSIVE, listing("It compiles, but was run without {}.", reproducer.refused))
+    if reproducer.foreign_host:
+        wording = "It compiles for a generic CPU, but the command relies on the reporter's own."
+        return Conclusion(Status.INCONCLUSIVE, note(wording))
+    for control in case.controls:
+        if control.failed and control.step is Step.RUN:
+            wording = (
+                f"It runs on {current.build}. On {control.build} it goes wrong, but not just as reported, "
+                "so the reported bug may remain."
+            )
+            return Conclusion(Status.INCONCLUSIVE, note(wording))
+    if case.failing_control:
+        wording = (
+            f"This input compiles on {current.build}. On {case.failing_control.build} its failure only looks like the "
+            "reported one: the operation, its types or the crashing function differ, so the reported bug may remain."
+        )
+        return Conclusion(Status.NEEDS_REPRODUCER, note(wording))
+    return Conclusion(Status.NOT_REPRODUCED, _why_there_is_no_proof(case, claims, evidence))
+
+
+def _why_there_is_no_proof(case: Case, claims: Claims, evidence: Evidence) -> Note | None:
+    if any(failure.assertion for failure in claims.failures) and not evidence.has_assertions:
+        return note("The report is of a failed assertion, and wheels are built without those: the fault may remain.")
+    if claims.newer_build:
+        return note(f"The report is of {claims.newer_build}, which is newer, so the bug may have come since.")
+    if any(flag.endswith("=host") for flag in case.reproducer.flags):
+        return note("The command compiles for {}, and this machine's CPU may differ from the reporter's.", "host")
+    if case.controls:
+        return None
+    if all(failure.is_vague for failure in claims.failures):
+        wording = "The issue gives neither the error nor a version that can be installed, so no fix can be confirmed."
+        return note(wording)
+    return note("No older release could be tried for comparison.")
+
+
+def _it_fails(case: Case, failure: Failure, claims: Claims) -> Conclusion:
+    """For a failure on the build under test that is not clearly a reported one: whether it is the same bug."""
+    reproducer, current = case.reproducer, case.attempt
+    has_the_reporters_build = reproducer.controls.basis is Basis.REPORTED
+    earlier = {control: then for control in case.controls if control.failed and (then := control.comparable_failure)}
+
+    # The reporter's build stands for the report, unless that describes another kind of failure.
+    stands_for_the_report = not claims.failures or (
+        has_the_reporters_build and any(reported.kind is failure.kind for reported in claims.failures)
+    )
+    for control, earlier_failure in earlier.items():
+        is_unchanged = likeness(earlier_failure, failure) is Likeness.SAME
+        if is_unchanged and (stands_for_the_report or control is case.failing_control):
+            return Conclusion(Status.REPRODUCED)
+
+    if current.likeness(claims.failures) is Likeness.PLAUSIBLE or (not claims.failures and not earlier):
+        # The reporter's build also says more about where it crashed than a trace without names.
+        theirs = next(iter(earlier.values()), None) if has_the_reporters_build else None
+        if theirs and likeness(theirs, failure) is Likeness.DIFFERENT:
+            return Conclusion(Status.DIFFERENT_FAILURE)
+        return Conclusion(Status.REPRODUCED)
+
+    if current.lost_essentials:
+        return _lost_essentials(current)
+    if reproducer.refused:
+        wording = "It fails in another way, but was run without {}."
+        return Conclusion(Status.INCONCLUSIVE, listing(wording, reproducer.refused))
+    return Conclusion(Status.DIFFERENT_FAILURE)
+
+
+def _lost_essentials(current: Attempt) -> Conclusion:
+    return Conclusion(Status.OUTDATED_REPRODUCER, listing("The compiler no longer has {}.", current.lost_essentials))
+
+
+def _on_the_reporters_build(case: Case) -> Attempt | None:
+    if case.controls and case.reproducer.controls.basis is Basis.REPORTED:
+        return case.controls[0]
+    return None
+
+
+def _its_command_is_rejected(case: Case) -> Conclusion:
+    theirs = _on_the_reporters_build(case)
+    if theirs and theirs.obstacle is Obstacle.REJECTED_COMMAND:
+        wording = f"Even {theirs.build} refuses the command as it stands: {{}}"
+        return Conclusion(Status.NEEDS_REPRODUCER, note(wording, case.attempt.detail))
+    return Conclusion(Status.OUTDATED_REPRODUCER, note("The compiler does not accept the command."))
+
+
+def _its_input_is_rejected(case: Case) -> Conclusion:
+    error = case.attempt.detail
+    if any(control.obstacle is not Obstacle.REJECTED_INPUT for control in case.controls):
+        wording = "The compiler no longer reads this IR, and porting it did not help."
+        return Conclusion(Status.OUTDATED_REPRODUCER, note(wording))
+    if not case.reproducer.provenance.input.is_whole or is_error_of_kind(error, "incomplete_input"):
+        wording = "The IR in the issue is incomplete, so it cannot be compiled: {}"
+        return Conclusion(Status.NEEDS_REPRODUCER, note(wording, error))
+    if theirs := _on_the_reporters_build(case):
+        wording = f"Even {theirs.build} cannot read the IR as it stands in the issue: {{}}"
+        return Conclusion(Status.NEEDS_REPRODUCER, note(wording, error))
+    wording = "The compiler does not read this IR, and no older release that was tried does."
+    return Conclusion(Status.OUTDATED_REPRODUCER, note(wording))
