@@ -1,6 +1,7 @@
 """Which compilers can be installed: releases from the package index, nightlies from IREE's page."""
 
 import hashlib
+import io
 import json
 import re
 import sys
@@ -8,6 +9,7 @@ import time
 from dataclasses import dataclass
 from functools import cached_property
 from html.parser import HTMLParser
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
@@ -17,6 +19,7 @@ from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
 from bot.builds import package_index
 from bot.disk import write_atomically
+from bot.download import BadStatus, DownloadFailed, download
 from bot.errors import TriageError
 from bot.model.build import Release, known_releases, learn_nightly, parse_release
 from bot.model.files import safe_name
@@ -25,7 +28,7 @@ from bot.settings import Settings
 MAX_PAGE_BYTES = 64 * 1024 * 1024
 
 RELEASE_LIST_SECONDS = 3600
-PAGE_TIMEOUT_SECONDS = 30
+PAGE_SECONDS = 600
 
 
 def read_nightlies(page: str, page_url: str, package: str = "compiler") -> dict[str, str]:
@@ -150,34 +153,35 @@ class Catalog:
         if self._page_url == "off":
             self.no_nightly_reason = "nightlies are switched off"
             return {}
-        import requests  # slow to import, and most local runs need none
-
         try:
             return self._read_page(package)
-        except (requests.RequestException, TriageError):
+        except (DownloadFailed, TriageError):
             self.no_nightly_reason = "the nightly page could not be read"
             return {}
 
     def _read_page(self, package: str) -> dict[str, str]:
-        import requests
-
         # The page has several MB and changes once a day, so it is fetched only when its ETag differs.
         name = "nightlies" if package == "compiler" else f"nightly-{package}s"
         path = self._folder / f"{name}-{hashlib.sha256(self._page_url.encode()).hexdigest()[:16]}.json"
         listing = _read(path)
         headers = {"If-None-Match": listing["etag"]} if "etag" in listing else {}
-        with requests.get(self._page_url, headers=headers, timeout=PAGE_TIMEOUT_SECONDS, stream=True) as response:
-            response.raise_for_status()
-            if response.status_code == 304:
+        page = io.BytesIO()
+        try:
+            source = download(
+                self._page_url,
+                page.write,
+                max_bytes=MAX_PAGE_BYTES,
+                seconds=PAGE_SECONDS,
+                is_allowed=None,
+                headers=headers,
+            )
+        except BadStatus as answer:
+            if answer.status == HTTPStatus.NOT_MODIFIED and "wheels" in listing:
                 return dict(listing["wheels"])
-            page = bytearray()
-            for chunk in response.iter_content(1 << 20):
-                page += chunk
-                if len(page) > MAX_PAGE_BYTES:
-                    raise TriageError("the nightly page is too large")
-        wheels = read_nightlies(page.decode(errors="replace"), response.url, package)
-        if etag := response.headers.get("ETag"):
-            write_atomically(path, json.dumps({"etag": etag, "wheels": wheels}))
+            raise
+        wheels = read_nightlies(page.getvalue().decode(errors="replace"), source.url, package)
+        if source.etag:
+            write_atomically(path, json.dumps({"etag": source.etag, "wheels": wheels}))
         return wheels
 
 

@@ -213,7 +213,9 @@ class CiBuilds:
             progress(f"Downloading {build}: {size // MB} of {max(size, artifact.size) // MB} MB")
 
         progress(f"Installing {build}")
-        digest = artifacts.download(self.upstream, artifact, str(build), archive := site / "artifact.zip", downloaded)
+        digest = artifacts.download_artifact(
+            self.upstream, artifact, str(build), archive := site / "artifact.zip", downloaded
+        )
         progress(f"Unpacking {build}")
         unpack(archive, site, digest)
         archive.unlink()

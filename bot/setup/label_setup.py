@@ -1,15 +1,13 @@
 """Creating all of a repository's labels ahead of their first use."""
 
 import time
-from urllib.parse import quote
 
 from bot.errors import TriageError
 from bot.github_api.account import Account
 from bot.github_api.client import NotFound
-from bot.github_api.repository import CONFIG_PATH, Repository
+from bot.github_api.repository import CONFIG_PATH
 
 INSTALL_SECONDS, POLL_SECONDS = 900, 3
-_MAX_DESCRIPTION = 100  # GitHub's limit
 
 
 def create_labels(account: Account, name: str) -> str:
@@ -21,14 +19,10 @@ def create_labels(account: Account, name: str) -> str:
             if fault:
                 raise TriageError(f"{CONFIG_PATH} of {name} cannot be used: {fault}")
             styles = config.label_styles()
-            missing = [label for label in styles if not _has_label(repository, label)]
-            for label in missing:
-                color, description = styles[label]
-                definition = {"name": label, "color": color, "description": description[:_MAX_DESCRIPTION]}
-                repository.api.create(f"/repos/{repository.about().name}/labels", definition)
+            created = [label for label, style in styles.items() if repository.create_label(label, *style)]
     except NotFound:
         raise TriageError(f"{name} does not exist, or the bot has not been given access to it") from None
-    return f"{name}: {len(missing)} labels created, {len(styles) - len(missing)} already there."
+    return f"{name}: {len(created)} labels created, {len(styles) - len(created)} already there."
 
 
 def wait_for_installation(account: Account, name: str) -> None:
@@ -40,11 +34,3 @@ def wait_for_installation(account: Account, name: str) -> None:
         except NotFound:
             time.sleep(POLL_SECONDS)
     raise TriageError(f"the App is still not installed on {name}; when it is, run `iree-triage labels {name}`")
-
-
-def _has_label(repository: Repository, label: str) -> bool:
-    try:
-        repository.api.call("GET", f"/repos/{repository.name}/labels/{quote(label, safe='')}")
-    except NotFound:
-        return False
-    return True

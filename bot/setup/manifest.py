@@ -62,7 +62,7 @@ class App:
 def owning_organization(settings: Settings, repository: str) -> str | None:
     """A private App can be installed only on its owner's repositories, so theirs must own it."""
     owner = repository.partition("/")[0]
-    with closing(Api(settings, Pace(0), lambda _: None)) as api, suppress(GitHubError):
+    with closing(Api(settings, Pace(0))) as api, suppress(GitHubError):
         if api.call("GET", f"/users/{owner}").get("type") == "Organization":
             return owner
     return None
@@ -72,7 +72,7 @@ def claim_app(settings: Settings, code: str) -> App:
     """Trade the code for the App's credentials, which GitHub gives only once."""
     if not re.fullmatch(r"[\w-]{1,200}", code, re.ASCII):
         raise TriageError("GitHub sent no code")
-    with closing(Api(settings, Pace(0), lambda _: None)) as api:
+    with closing(Api(settings, Pace(0))) as api:
         found = api.create(f"/app-manifests/{code}/conversions", None)
     try:
         install_url = f"{found['html_url']}/installations/new"

@@ -1,24 +1,22 @@
 """Where a link's files come from: the web, or a local folder."""
 
+import io
 import json
 import re
-import time
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
-from urllib.parse import urljoin, urlsplit
+from typing import Any, Protocol
+from urllib.parse import urlsplit
 
+from bot.download import BadStatus, DownloadFailed, HostRefused, TooLarge, download
 from bot.model.files import Download, File
 from bot.report.links import Link
 from bot.secrets import file_without_secrets
 from bot.settings import MB, Settings
 from bot.triage import gists
 from bot.triage.archives import NoFile, Unpacker, Why
-
-if TYPE_CHECKING:
-    import requests
 
 MAX_REDIRECTS = 5
 MAX_GIST_DOWNLOADS = 20  # files that a gist's listing does not hold whole
@@ -81,7 +79,7 @@ class Web:
     def _gist(self, link: Link) -> list[File]:
         """Without a token the API allows 60 calls an hour. The gist's archive is not counted among them."""
         revision = gists.revision(link)
-        listing = f"{self.settings.github_api_url.rstrip('/')}/gists/{link.gist}/{revision}".rstrip("/")
+        listing = f"{self._gist_api}{link.gist}/{revision}".rstrip("/")
         archive = _gist_archive(link)
         # One copy serves for both, so that it is always the one last seen.
         copy = self.copies.get(listing)
@@ -152,34 +150,33 @@ class Web:
             self.copies.put(url, content)
 
     def _download(self, url: str) -> bytes:
-        import requests  # slow to import, and most local runs need none
-        import urllib3
-
-        api = f"{self.settings.github_api_url.rstrip('/')}/gists/"
+        content, limit = io.BytesIO(), self.settings.triage_download_mb
         try:
-            for _ in range(MAX_REDIRECTS + 1):
-                if not url.startswith(api) and not _is_listed(url, self.settings):
-                    raise NoFile(Why.UNLISTED)
-                # With no `auth`, requests would send what it finds in .netrc.
-                with requests.get(url, allow_redirects=False, stream=True, timeout=30, auth=lambda r: r) as response:
-                    if not response.is_redirect:
-                        return self._body(response)
-                    url = urljoin(url, response.headers["Location"])
-        except (requests.RequestException, urllib3.exceptions.HTTPError):
+            download(
+                url,
+                content.write,
+                max_bytes=limit * MB,
+                seconds=DOWNLOAD_SECONDS,
+                is_allowed=self._is_allowed,
+                max_redirects=MAX_REDIRECTS,
+            )
+        except HostRefused:
+            raise NoFile(Why.UNLISTED) from None
+        except TooLarge:
+            raise NoFile(Why.TOO_LARGE, f"the download limit of {limit:g} MB") from None
+        except BadStatus as answer:
+            may_pass = answer.status in (403, 429) or answer.status >= 500
+            raise NoFile(Why.FOR_NOW if may_pass else Why.DEAD) from None
+        except DownloadFailed:
             raise NoFile(Why.FOR_NOW) from None
-        raise NoFile(Why.DEAD)
+        return content.getvalue()
 
-    def _body(self, response: "requests.Response") -> bytes:
-        if response.status_code != 200:
-            raise NoFile(Why.FOR_NOW if response.status_code in (403, 429) or response.status_code >= 500 else Why.DEAD)
-        limit, deadline, body = self.settings.triage_download_mb, time.monotonic() + DOWNLOAD_SECONDS, bytearray()
-        while chunk := response.raw.read1(1 << 20, decode_content=True):
-            body += chunk
-            if len(body) > limit * MB:
-                raise NoFile(Why.TOO_LARGE, f"the download limit of {limit:g} MB")
-            if time.monotonic() > deadline:
-                raise NoFile(Why.FOR_NOW)
-        return bytes(body)
+    def _is_allowed(self, url: str) -> bool:
+        return url.startswith(self._gist_api) or _is_listed(url, self.settings)
+
+    @property
+    def _gist_api(self) -> str:
+        return f"{self.settings.github_api_url.rstrip('/')}/gists/"
 
 
 def origin_of(link: Link, is_packed: bool) -> Download:

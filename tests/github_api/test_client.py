@@ -5,7 +5,7 @@ import pytest
 
 from bot.errors import TriageError
 from bot.github_api.account import Account
-from bot.github_api.client import GitHubError, RateLimited, Unavailable
+from bot.github_api.client import GitHubError, NotFound, RateLimited, Unavailable
 from tests.support.direct import settings_for
 from tests.support.fake_github import fake_github
 
@@ -41,6 +41,71 @@ def test_a_create_is_sent_once(github, client, issue, fault):
         client.create_comment(1, "Hello")
     assert issue.from_bot == ["Hello"]
     assert failure.value.seconds == (1 if "stall" in fault else 0)
+
+
+@pytest.mark.parametrize("status", [502, 0])
+def test_a_write_that_cannot_post_twice_is_tried_again(github, client, issue, status):
+    comment = client.create_comment(1, "Hello")["id"]
+    github.fail("POST .*/labels", status, after_effect=True)
+    github.fail("PATCH", status)
+    client.add_labels(1, ["bug"])
+    client.edit_comment(comment, "Edited")
+    assert (issue.labels, issue.from_bot) == (["bug"], ["Edited"])
+    github.fail("POST", status, after_effect=True)
+    with pytest.raises(Unavailable):
+        client.create_comment(1, "Again")
+    assert issue.from_bot == ["Edited", "Again"]
+
+
+def test_a_call_that_timed_out_is_left_to_the_job(github, client):
+    github.stall("GET")
+    with pytest.raises(Unavailable, match="did not answer in 1 s"):
+        client.issue(1)
+    assert len(github.calls) == 1
+
+
+def test_a_doubted_404_shares_its_tries_with_other_faults(github, client):
+    github.fail("GET", 502, times=2)
+    with pytest.raises(NotFound):
+        client.api.doubting_404(lambda: client.issue(2))
+    assert len(github.calls) == 4
+    with pytest.raises(NotFound):
+        client.issue(2)
+    assert len(github.calls) == 5
+
+
+def test_a_limit_on_the_last_try_is_still_known_by_its_message(github, client):
+    github.fail("GET", 502, times=3)
+    github.fail("GET", 403, message="You have exceeded a secondary rate limit")
+    with pytest.raises(RateLimited):
+        client.issue(1)
+
+
+def test_each_read_and_write_is_one_call(github, client):
+    comment = client.create_comment(1, "Hello")["id"]
+    operations = [
+        client.about,
+        client.config,
+        lambda: client.issue(1),
+        lambda: client.comments(1),
+        lambda: list(client.issue_pages()),
+        lambda: client.is_maintainer("triager"),
+        lambda: client.add_labels(1, ["bug"]),
+        lambda: client.label_events(1),
+        lambda: client.remove_label(1, "bug"),
+        lambda: client.react(comment, "eyes"),
+        lambda: client.edit_comment(comment, "Edited"),
+        lambda: client.delete_comment(comment),
+    ]
+    for made, operation in enumerate(operations, 2):
+        operation()
+        assert len(github.calls) == made, github.calls[made - 1 :]
+
+
+def test_a_listing_is_not_followed_to_another_server(github, client):
+    with fake_github() as other, pytest.raises(GitHubError, match="another host"):
+        next(client.issue_pages(resume=f"{other.url}/repos/acme/widget/issues"))
+    assert other.calls == []
 
 
 def test_calls_follow_a_renamed_repository(client, widget, issue):
@@ -94,7 +159,9 @@ def test_lists_follow_the_link_header_and_leave_out_pull_requests(github, client
     github.page_size = 2
     for number in range(2, 7):
         widget.open("More", "", pull_request=number == 4)
-    assert [one["number"] for page in client.issue_pages() for one in page.body] == [1, 2, 3, 5, 6]
+    assert [issue["number"] for page in client.issue_pages() for issue in page.body] == [1, 2, 3, 5, 6]
+    resumed = client.issue_pages(resume=next(client.issue_pages()).next)
+    assert [issue["number"] for page in resumed for issue in page.body] == [3, 5, 6]
 
 
 def test_labels_with_slashes_spaces_and_emoji_come_off_even_twice(client, issue):

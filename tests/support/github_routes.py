@@ -216,9 +216,10 @@ def react():
 
 @routes.post(ISSUE + "/labels")
 def add_labels():
-    if any(len(name) > 50 for name in request.json["labels"]):
+    names = request.json if isinstance(request.json, list) else request.json["labels"]  # GitHub takes both
+    if any(len(name) > 50 for name in names):
         refuse(422, "Validation Failed")
-    for name in request.json["labels"]:
+    for name in names:
         g.issue.label(name, by=g.github.login)
     return g.issue.json()["labels"]
 

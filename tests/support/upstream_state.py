@@ -136,6 +136,7 @@ class Pull:
         facts = {
             **{name: getattr(self, name) for name in ("number", "body", "state", "merged")},
             "updated_at": f"2026-01-01T00:{self.changes // 60:02}:{self.changes % 60:02}Z",
+            "merged_at": shapes.LONG_AGO if self.merged else None,
             "title": "Mend it",
             "user": shapes.person(self.author),
             "author_association": "CONTRIBUTOR",
