@@ -19,7 +19,10 @@ NO_ROOM_MESSAGES = tuple(map(os.strerror, _NO_ROOM))
 
 
 class DiskFull(Exception):
-    """Ends the job, so that it is tried again. It is no TriageError, since those can become a comment's text."""
+    """One of the bot's disks is full, so the job must end and be tried again.
+
+    It is no TriageError, since those can become a comment's text.
+    """
 
     def __init__(self, setting: str) -> None:
         """`setting` is the one that names the folder."""
@@ -38,6 +41,7 @@ def free_bytes(folder: Path) -> float:
 
 
 def require_room(folder: Path, setting: str) -> None:
+    """Raise DiskFull if the folder, which `setting` names, has almost no room."""
     if free_bytes(folder) < RESERVE_BYTES:
         raise DiskFull(setting)
 

@@ -1,3 +1,5 @@
+"""Sentences that quote untrusted text, which each medium makes inert in its own way."""
+
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,6 +16,7 @@ class Note:
     quoted: tuple[str, ...] = ()
 
     def written(self, quote: Callable[[str], str]) -> str:
+        """The sentence, with each quotation passed through `quote`."""
         first, *rest = self.wording.split("{}")
         return first + "".join(quote(text) + after for text, after in zip(self.quoted, rest, strict=True))
 
@@ -30,10 +33,14 @@ class Note:
 
 
 def note(wording: str, *quoted: object) -> Note:
+    """A note that quotes one value at each `{}`."""
     return Note(wording, tuple(map(str, quoted)))
 
 
 def listing(wording: str, items: tuple[str, ...] | list[str], most: int = 8) -> Note:
     """A note whose one `{}` stands for several quoted items."""
-    more = f" and {len(items) - most} more" if len(items) > most else ""
-    return Note(wording.replace("{}", ", ".join(["{}"] * len(items[:most])) + more), tuple(items[:most]))
+    shown = tuple(items[:most])
+    places = ", ".join("{}" for _ in shown)
+    if len(items) > most:
+        places += f" and {len(items) - most} more"
+    return Note(wording.replace("{}", places), shown)

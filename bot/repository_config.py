@@ -28,6 +28,8 @@ _STYLES = {
 
 @dataclass(frozen=True)
 class RepositoryConfig:
+    """A repository's own settings. A label that it has switched off is None."""
+
     renamed: dict[str, str] = field(default_factory=dict)  # by status, component or "regression"; "" for no label
     own_signatures: tuple[Signature, ...] = ()
     upstreams: tuple[str, ...] = ()
@@ -40,7 +42,7 @@ class RepositoryConfig:
         return self._label(status, f"triage: {status}") if status in _STYLES else None
 
     def component_label(self, component: str) -> str | None:
-        """A corrected component may be known only by a label that several share."""
+        """The label of a component. A corrected one may be known only by a label that several share."""
         return self._label(component, component_labels().get(component, component))
 
     @property
@@ -65,6 +67,7 @@ class RepositoryConfig:
 
 
 def parse_config(text: str) -> RepositoryConfig:
+    """Read the text of the file, or raise a TriageError that names its first fault."""
     if len(text.encode(errors="replace")) > MAX_CONFIG_BYTES:
         raise TriageError(f"it is larger than {MAX_CONFIG_BYTES // 1024} KB")
     try:

@@ -13,6 +13,7 @@ TEMPLATES = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PA
 
 @cache
 def read_toml(name: str) -> dict[str, Any]:
+    """A TOML file of bot/data. It is read once, so callers must not change the result."""
     return tomllib.loads((DATA / name).read_text(encoding="utf-8"))
 
 

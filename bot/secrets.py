@@ -11,31 +11,34 @@ import re
 _BLANK = "x" * 8
 _LONG = 20  # characters; a hash of a shorter secret would help to guess it
 
+_PARAMETER = r"""
+    (?i: (?:access_|private_|auth_)?token | api_?key | password | secret | sig
+       | x-(?:amz|goog)-(?:signature|credential|security-token)
+    ) = ([\w.~%+/=-]{6,4000}+)
+"""
+
 # Each starts with a literal, so that a large input is passed over quickly. The group is what is blanked.
 _SECRETS = [
-    re.compile(pattern, re.ASCII)
+    re.compile(pattern, re.ASCII | re.VERBOSE)
     for pattern in (
-        r"gh[pousr]_([A-Za-z0-9]{30,255}+|\d{1,12}_eyJ[\w.-]{30,2000}+)",
-        r"github_pat_(\w{30,255}+)",
-        r"glpat-([\w-]{20,255}+)",
-        r"hf_(?<![A-Za-z0-9_]hf_)([A-Za-z0-9]{34,64}+)(?!\w)",
-        r"npm_([A-Za-z0-9]{36})(?!\w)",
-        r"pypi-(AgE[\w-]{50,1000}+)",
-        r"sk-(?<![\w-]sk-)((?:proj|ant|svcacct|admin)-[\w-]{30,255}+|[A-Za-z0-9]{32,255}+)",
-        r"xox[abeprs]-([A-Za-z0-9-]{20,255}+)",
-        r"AKIA(?<![A-Za-z0-9]AKIA)([A-Z0-9]{16})(?![A-Za-z0-9])",
-        r"ASIA(?<![A-Za-z0-9]ASIA)([A-Z0-9]{16})(?![A-Za-z0-9])",
-        r"AIza([\w-]{35})(?![\w-])",
-        r"ya29\.([\w-]{30,2000}+)",
-        r"eyJ(?<![\w-]eyJ)[\w-]{8,500}+\.eyJ[\w-]{8,4000}+\.([\w-]{16,1000}+)",
-        r"PRIVATE KEY-----((?:[A-Za-z0-9+/=\s]|\\n){40,8000}+)",
-        r"://[^\s/:@\"'<>\\]{0,255}+:([^\s/\"'<>\\]{1,2000})@(?=[\w\[])",
-        r"://([\w.~%-]{20,2000}+)(?::[\w-]{0,40})?@",
-        *(
-            rf"{start}(?i:(?:access_|private_|auth_)?token|api_?key|password|secret|sig|"
-            r"x-(?:amz|goog)-(?:signature|credential|security-token))=([\w.~%+/=-]{6,4000}+)"
-            for start in (r"\?", "&")
-        ),
+        r"gh[pousr]_ ([A-Za-z0-9]{30,255}+ | \d{1,12}_eyJ[\w.-]{30,2000}+)",  # GitHub
+        r"github_pat_ (\w{30,255}+)",
+        r"glpat- ([\w-]{20,255}+)",  # GitLab
+        r"hf_ (?<![A-Za-z0-9_]hf_) ([A-Za-z0-9]{34,64}+) (?!\w)",  # Hugging Face
+        r"npm_ ([A-Za-z0-9]{36}) (?!\w)",
+        r"pypi- (AgE[\w-]{50,1000}+)",
+        r"sk- (?<![\w-]sk-) ((?:proj|ant|svcacct|admin)-[\w-]{30,255}+ | [A-Za-z0-9]{32,255}+)",  # APIs of models
+        r"xox[abeprs]- ([A-Za-z0-9-]{20,255}+)",  # Slack
+        r"AKIA (?<![A-Za-z0-9]AKIA) ([A-Z0-9]{16}) (?![A-Za-z0-9])",  # AWS
+        r"ASIA (?<![A-Za-z0-9]ASIA) ([A-Z0-9]{16}) (?![A-Za-z0-9])",
+        r"AIza ([\w-]{35}) (?![\w-])",  # Google
+        r"ya29\. ([\w-]{30,2000}+)",
+        r"eyJ (?<![\w-]eyJ) [\w-]{8,500}+ \. eyJ[\w-]{8,4000}+ \. ([\w-]{16,1000}+)",  # a JWT's signature
+        r"PRIVATE\ KEY----- ((?:[A-Za-z0-9+/=\s]|\\n){40,8000}+)",
+        r":// [^\s/:@\"'<>\\]{0,255}+ : ([^\s/\"'<>\\]{1,2000}) @ (?=[\w\[])",  # a URL's password
+        r":// ([\w.~%-]{20,2000}+) (?::[\w-]{0,40})? @",  # a token as a URL's user
+        r"\?" + _PARAMETER,
+        r"&" + _PARAMETER,
     )
 ]
 
@@ -48,7 +51,7 @@ def without_secrets(text: str) -> str:
 
 
 def file_without_secrets(content: bytes) -> bytes:
-    """The same for a file, text or binary. It would break the checksums of an archive, so unpack that first."""
+    """A text or binary file with its secrets blanked. Unpack an archive first, or its checksums would break."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16-le" if content.startswith(codecs.BOM_UTF16_LE) else "utf-16-be"
         text = content.decode(encoding, errors="replace")

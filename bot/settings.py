@@ -16,6 +16,8 @@ CommaSeparated = Annotated[tuple[str, ...], NoDecode]
 
 
 class Settings(BaseSettings):
+    """Every setting. A field is read from the environment variable of its name in upper case."""
+
     model_config = SettingsConfigDict(env_ignore_empty=True, frozen=True)
 
     github_app_id: PositiveInt | None = None
@@ -62,7 +64,7 @@ class Settings(BaseSettings):
 
     triage_repositories: CommaSeparated = ()
     triage_bot_login: str | None = None
-    triage_compiler_repository: str = Field("iree-org/iree", pattern=_REPOSITORY)  # the first name of the next
+    triage_compiler_repository: str = Field("iree-org/iree", pattern=_REPOSITORY)  # TRIAGE_UPSTREAM's old name
     triage_upstream: str = Field(default_factory=lambda given: given["triage_compiler_repository"], pattern=_REPOSITORY)
     triage_upstream_token: SecretStr | None = None
     triage_dry_run: bool = False
@@ -92,14 +94,18 @@ class Settings(BaseSettings):
     @field_validator("triage_download_hosts", "triage_artifact_hosts", "triage_repositories", mode="before")
     @classmethod
     def _split_commas(cls, value: object) -> object:
-        return [part.strip().lower() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+        if not isinstance(value, str):
+            return value
+        return [part.strip().lower() for part in value.split(",") if part.strip()]
 
     @field_validator("triage_nightly_index")
     @classmethod
     def _a_page_or_off(cls, value: str) -> str:
-        if value.lower() != "off" and not value.startswith(("http://", "https://")):
+        if value.lower() == "off":
+            return "off"
+        if not value.startswith(("http://", "https://")):
             raise ValueError("give an http:// or https:// URL, or off")
-        return "off" if value.lower() == "off" else value
+        return value
 
     @field_validator("triage_data_dir", "triage_cache_dir")
     @classmethod
@@ -113,17 +119,21 @@ class Settings(BaseSettings):
             return f"sqlite:///{self.triage_data_dir / 'triage.sqlite'}"
         scheme, separator, rest = self.database_url.get_secret_value().partition("://")
         # Heroku writes postgres://, which SQLAlchemy rejects.
-        return ("postgresql+psycopg" if scheme in ("postgres", "postgresql") else scheme) + separator + rest
+        if scheme in ("postgres", "postgresql"):
+            scheme = "postgresql+psycopg"
+        return scheme + separator + rest
 
     @property
     def cache_bytes(self) -> int:
         return int(self.triage_cache_gb * 1024 * MB)
 
     def serves(self, repository: str) -> bool:
+        """Whether the bot works on a repository. With TRIAGE_REPOSITORIES unset, it works on any."""
         return not self.triage_repositories or repository in self.triage_repositories
 
 
 def load_settings() -> Settings:
+    """The settings, or a TriageError that names each bad one."""
     try:
         return Settings()
     except ValidationError as error:

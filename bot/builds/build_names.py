@@ -11,11 +11,13 @@ MAX_NAME = 4096
 
 _ON_GITHUB = r"https?://[^/\s]{1,200}/(?P<repository>[\w.-]{1,100}/[\w.-]{1,100})"
 _REST = r"(?:[/?#]\S*)?"
-_COMMITS = (r"(?P<id>[0-9a-f]{7,40})", rf"{_ON_GITHUB}/commit/(?P<id>[0-9a-f]{{7,40}}){_REST}")
-_PULL_REQUESTS = (r"(?:#|pr:#?)(?P<id>[1-9]\d{0,8})", rf"{_ON_GITHUB}/pull/(?P<id>[1-9]\d{{0,8}}){_REST}")
+_COMMIT = r"(?P<id>[0-9a-f]{7,40})"
+_NUMBER = r"(?P<id>[1-9]\d{0,8})"
 
 
 class BuildKind(StrEnum):
+    """The ways to name a build."""
+
     ALIAS = "alias"  # nightly, stable or reported
     RELEASE = "release"  # or a nightly by its number
     COMMIT = "commit"
@@ -23,8 +25,18 @@ class BuildKind(StrEnum):
     FOLDER = "folder"
 
 
+_FORMS = (
+    (BuildKind.COMMIT, _COMMIT),
+    (BuildKind.COMMIT, rf"{_ON_GITHUB}/commit/{_COMMIT}{_REST}"),
+    (BuildKind.PULL_REQUEST, rf"(?:#|pr:#?){_NUMBER}"),
+    (BuildKind.PULL_REQUEST, rf"{_ON_GITHUB}/pull/{_NUMBER}{_REST}"),
+)
+
+
 @dataclass(frozen=True)
 class BuildName:
+    """A name as a person typed it, before any build is looked up."""
+
     kind: BuildKind
     value: str  # the alias, version, hash, number or path
     repository: str = ""  # where a URL named one
@@ -36,13 +48,14 @@ class BuildName:
 
 
 def parse_build(text: str) -> BuildName:
+    """Read a name of any kind, or raise a TriageError that lists the kinds."""
     typed = text.strip()[:MAX_NAME]
     if (lower := typed.lower()) in ("nightly", "stable", "reported"):
         return BuildName(BuildKind.ALIAS, lower)
     if release := parse_release(lower):
         return BuildName(BuildKind.RELEASE, release.version)
-    for kind, patterns in (BuildKind.COMMIT, _COMMITS), (BuildKind.PULL_REQUEST, _PULL_REQUESTS):
-        if found := next(filter(None, (re.fullmatch(pattern, lower, re.ASCII) for pattern in patterns)), None):
+    for kind, pattern in _FORMS:
+        if found := re.fullmatch(pattern, lower, re.ASCII):
             return BuildName(kind, found["id"], found.groupdict().get("repository") or "")
     if ("/" in typed and "://" not in typed and "\0" not in typed) or typed in (".", ".."):
         return BuildName(BuildKind.FOLDER, typed)

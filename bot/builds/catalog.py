@@ -31,38 +31,9 @@ RELEASE_LIST_SECONDS = 3600
 PAGE_SECONDS = 600
 
 
-def read_nightlies(page: str, page_url: str, package: str = "compiler") -> dict[str, str]:
-    """The address of the best wheel for this machine, by nightly version."""
-    links = _Links(f"iree_base_{package}-")
-    links.feed(page)
-    usable = [*tags.sys_tags(), *(tags.cpython_tags((3, 11)) if sys.version_info[:2] != (3, 11) else ())]
-    rank = {tag: index for index, tag in reversed(list(enumerate(usable)))}
-    wheels = []
-    for link in links.found:
-        try:
-            _, version, _, offered = parse_wheel_filename(unquote(link.partition("#")[0].rpartition("/")[2]))
-        except InvalidWheelFilename:
-            continue
-        if re.fullmatch(r"\d+\.\d+\.\d+rc20\d{6}", str(version)) and offered & rank.keys():
-            wheels.append((min(rank[tag] for tag in offered if tag in rank), str(version), urljoin(page_url, link)))
-    return {version: url for _, version, url in sorted(wheels, reverse=True)}
-
-
-class _Links(HTMLParser):
-    def __init__(self, prefix: str) -> None:
-        super().__init__()
-        self._prefix = prefix
-        self.found: list[str] = []
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        link = dict(attrs).get("href") or ""
-        if tag == "a" and link.rpartition("/")[2].startswith(self._prefix):
-            self.found.append(link)
-
-
 @dataclass(frozen=True)
 class NightlyChoice:
-    """By default nothing is ruled out, and `nightly` is the newest one that works."""
+    """Which builds `nightly` may mean. By default it is the newest nightly that works."""
 
     preferred: tuple[Release, ...] = ()  # tried first, in this order; the rest applies only to what stands in
     nightlies_before: Release | None = None
@@ -77,44 +48,45 @@ class NightlyChoice:
 
 
 class Catalog:
-    """Asks each source at most once, so that one triage sees one state of the world."""
+    """The releases and nightlies on offer. Each source is asked at most once, so one triage sees one state."""
 
     def __init__(self, settings: Settings) -> None:
         self._page_url = settings.triage_nightly_index
         self._folder = settings.triage_cache_dir / "lists"
         self.no_nightly_reason = "the nightly page lists no wheel for this platform"
-        for version, printed in _read(self._folder / "nightly-names.json").items():
+        for version, printed in _read_json(self._folder / "nightly-names.json").items():
             learn_nightly(Release(version), printed)
 
     def note_banner(self, release: Release, banner: str) -> None:
-        """Which nightly a new release was cut from is known only once it is installed."""
-        printed, path = re.search(r"compiler version (\S+)", banner), self._folder / "nightly-names.json"
+        """Record which nightly a new release was cut from, which only its `--version` tells."""
+        printed = re.search(r"compiler version (\S+)", banner)
+        path = self._folder / "nightly-names.json"
         if printed and learn_nightly(release, printed[1]):
-            write_atomically(path, json.dumps(_read(path) | {release.version: printed[1]}))
+            write_atomically(path, json.dumps(_read_json(path) | {release.version: printed[1]}))
 
     def releases(self) -> list[Release]:
-        """Oldest first."""
+        """The releases, oldest first."""
         return self._releases
 
     def nightlies(self) -> list[Release]:
-        """Oldest first; empty when the page is off or unreachable, and `no_nightly_reason` then says which."""
+        """The nightlies, oldest first. With none, `no_nightly_reason` says why."""
         return sorted(map(Release, self._nightly_wheels))
 
     def has(self, release: Release) -> bool:
         if release.is_nightly:
             return release.version in self._nightly_wheels
-        return release in known_releases() or (release > known_releases()[-1] and release in self._releases)
+        if release in known_releases():
+            return True
+        return release > known_releases()[-1] and release in self._releases
 
     def folder_name(self, release: Release) -> str:
-        """A nightly's says whose it is, so that a mirror's or a test's is never taken for IREE's own."""
-        return (
-            f"{release.version}-{safe_name(urlsplit(self._page_url).hostname or 'unlisted')}"
-            if release.is_nightly
-            else release.version
-        )
+        """Its folder in the cache. A nightly's names the page, so that a mirror's is never taken for IREE's own."""
+        if not release.is_nightly:
+            return release.version
+        return f"{release.version}-{safe_name(urlsplit(self._page_url).hostname or 'unlisted')}"
 
     def requirement(self, release: Release) -> str:
-        """What to ask pip for."""
+        """What to ask pip for to get the compiler."""
         if not release.is_nightly:
             return f"{release.package}=={release.version}"
         if not self.has(release):
@@ -122,6 +94,7 @@ class Catalog:
         return self._nightly_wheels[release.version]
 
     def runtime_requirement(self, release: Release) -> str:
+        """What to ask pip for to get the runtime."""
         if not release.is_nightly:
             return f"{release.runtime_package}=={release.version}"
         if release.version not in self._nightly_runtimes:
@@ -131,7 +104,7 @@ class Catalog:
     @cached_property
     def _releases(self) -> list[Release]:
         path = self._folder / "releases.json"
-        listing = _read(path)
+        listing = _read_json(path)
         if time.time() - listing.get("listed_at", 0) > RELEASE_LIST_SECONDS:
             try:
                 listing = {"listed_at": time.time(), "versions": package_index.versions_of("iree-base-compiler")}
@@ -163,7 +136,7 @@ class Catalog:
         # The page has several MB and changes once a day, so it is fetched only when its ETag differs.
         name = "nightlies" if package == "compiler" else f"nightly-{package}s"
         path = self._folder / f"{name}-{hashlib.sha256(self._page_url.encode()).hexdigest()[:16]}.json"
-        listing = _read(path)
+        listing = _read_json(path)
         headers = {"If-None-Match": listing["etag"]} if "etag" in listing else {}
         page = io.BytesIO()
         try:
@@ -185,7 +158,40 @@ class Catalog:
         return wheels
 
 
-def _read(path: Path) -> dict[str, Any]:
+def read_nightlies(page: str, page_url: str, package: str = "compiler") -> dict[str, str]:
+    """The address of the best wheel for this machine, by nightly version."""
+    links = _Links(f"iree_base_{package}-")
+    links.feed(page)
+    usable = list(tags.sys_tags())  # the best first
+    if sys.version_info[:2] != (3, 11):
+        usable += tags.cpython_tags((3, 11))
+    rank = {tag: index for index, tag in enumerate(dict.fromkeys(usable))}
+    wheels = []
+    for link in links.found:
+        try:
+            _, version, _, offered = parse_wheel_filename(unquote(link.partition("#")[0].rpartition("/")[2]))
+        except InvalidWheelFilename:
+            continue
+        if re.fullmatch(r"\d+\.\d+\.\d+rc20\d{6}", str(version)) and offered & rank.keys():
+            wheels.append((min(rank[tag] for tag in offered if tag in rank), str(version), urljoin(page_url, link)))
+    return {version: url for _, version, url in sorted(wheels, reverse=True)}  # the best comes last, and stays
+
+
+class _Links(HTMLParser):
+    """Collects a page's links to files whose names start with a prefix."""
+
+    def __init__(self, prefix: str) -> None:
+        super().__init__()
+        self._prefix = prefix
+        self.found: list[str] = []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        link = dict(attrs).get("href") or ""
+        if tag == "a" and link.rpartition("/")[2].startswith(self._prefix):
+            self.found.append(link)
+
+
+def _read_json(path: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(path.read_text()))
     except (OSError, ValueError):

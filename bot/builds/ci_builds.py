@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from bot.builds.build_names import in_words
 from bot.builds.catalog import Catalog
@@ -40,82 +41,16 @@ MAX_COMPARED = 10
 
 @dataclass(frozen=True)
 class Unpacked:
+    """What is known of the artifact from which a folder was unpacked."""
+
     digest: str  # our own, of the archive as it came
     commit: str  # the one that its wheel is named for, which may be forged
 
 
-def unpack(archive: Path, site: Path, digest: str) -> None:
-    """Leaves `iree/` and its libraries in `site`, with a list of their hashes."""
-    rows: list[tuple[str, str, int]] = []
-    try:
-        with zipfile.ZipFile(archive) as outer:
-            wheels = {found[1]: entry for entry in _entries(outer) if (found := _WHEEL.fullmatch(entry.filename))}
-            if "compiler" not in wheels:
-                raise TriageError("the artifact is refused: it holds no wheel of the compiler")
-            for entry in wheels.values():
-                _copy(outer, entry, wheel := site / "wheel.zip")
-                with zipfile.ZipFile(wheel) as inner:
-                    kept = [one for one in _entries(inner, sum(row[2] for row in rows)) if _KEPT.match(one.filename)]
-                    rows += [(one.filename, _copy(inner, one, site / one.filename), one.file_size) for one in kept]
-                wheel.unlink()
-    except _DAMAGED as error:
-        raise TriageError(f"the artifact is refused: it is no sound zip file ({type(error).__name__})") from None
-    (site / _RECORD).parent.mkdir()
-    with (site / _RECORD).open("w", newline="") as record:
-        # A file that both wheels have is the later one's.
-        csv.writer(record).writerows([*{row[0]: row for row in rows}.values(), (_RECORD, "", "")])
-    named = re.search(r"\+([0-9a-f]{40})-", wheels["compiler"].filename)
-    (site / "artifact").write_text(f"{digest} {named[1] if named else ''}")
-    BuildFiles(site, site).accept()
-
-
-def unpacked_in(site: Path) -> Unpacked:
-    try:
-        digest, _, commit = (site / "artifact").read_text().partition(" ")
-    except OSError:
-        raise Damaged("its digest is missing") from None
-    return Unpacked(digest, commit)
-
-
-def _entries(archive: zipfile.ZipFile, used: int = 0) -> Iterator[zipfile.ZipInfo]:
-    """Its files. One bad entry refuses the whole, whether or not it would have been kept."""
-    if len(archive.filelist) > MAX_ENTRIES:
-        raise TriageError(f"the artifact is refused: it has more than {MAX_ENTRIES:,} files")
-    for entry in archive.filelist:
-        used += entry.file_size
-        if fault := _fault(entry, used):
-            raise TriageError(f"the artifact is refused: {entry.filename[:100]!a} {fault}")
-        if not entry.is_dir():
-            yield entry
-
-
-def _fault(entry: zipfile.ZipInfo, used: int) -> str:
-    path, kind = PurePosixPath(entry.filename), stat.S_IFMT(entry.external_attr >> 16)
-    if path.is_absolute() or ".." in path.parts or "\\" in entry.filename:
-        return "has a path that leaves its folder"
-    if not entry.filename.isprintable():
-        return "has a control character in its name"
-    if kind not in (0, stat.S_IFREG, stat.S_IFDIR):
-        return "is a link" if kind == stat.S_IFLNK else "is no plain file"
-    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        return "is packed by a method that cannot be unpacked in bounded memory"
-    return f"takes it past the limit of {MAX_UNPACKED_MB} MB unpacked" * (used > MAX_UNPACKED_MB * MB)
-
-
-def _copy(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, target: Path) -> str:
-    """Returns the hash as a wheel's RECORD writes it. zipfile reads no more than the size that the entry declares."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    digest = hashlib.sha256()
-    with archive.open(entry) as source, target.open("wb") as file:
-        while chunk := source.read(MB):
-            file.write(chunk)
-            digest.update(chunk)
-    target.chmod(0o755 if target.name.startswith("iree-") else 0o644)
-    return "sha256=" + base64.urlsafe_b64encode(digest.digest()).decode().rstrip("=")
-
-
 @dataclass(frozen=True)
 class CommitBuild(Build):
+    """CI's build of a commit on main."""
+
     version: str  # its full hash
     place: Order = field(compare=False)
     made: date | None = field(default=None, compare=False)
@@ -134,6 +69,8 @@ class CommitBuild(Build):
 
 @dataclass(frozen=True)
 class PullRequestBuild(Build):
+    """CI's build of a pull request's head, merged onto main."""
+
     version: str  # pr:NUMBER
     artifact: Artifact
     pull: PullRequest = field(compare=False)
@@ -152,13 +89,15 @@ class PullRequestBuild(Build):
 
 
 class CiBuilds:
+    """Looks up and installs CI's builds for one job."""
+
     def __init__(self, upstream: Upstream, catalog: Catalog) -> None:
         self.upstream, self._catalog = upstream, catalog
         self._commits: dict[str, CommitBuild] = {}
         self.refusal: TriageError | None = None  # one that every further download of this job would meet too
 
     def commit(self, ref: str) -> Build:
-        """A commit that a release was made from is that release, whose wheel does not expire."""
+        """The build of a commit. One that a release was made from is that release, whose wheel does not expire."""
         if release := release_at(ref):
             return release
         found = history.commit_named(self.upstream, ref)
@@ -167,10 +106,11 @@ class CiBuilds:
         return self._commits[found.sha]
 
     def following(self, earlier: Build, commits: Sequence[UpstreamCommit]) -> list[CommitBuild]:
-        """Commits that are known to follow a build, in this order."""
-        return [CommitBuild(one.sha, (*earlier.order, step), _day(one)) for step, one in enumerate(commits, 1)]
+        """The builds of commits that are known to follow a build, in this order."""
+        return [CommitBuild(commit.sha, (*earlier.order, step), _day(commit)) for step, commit in enumerate(commits, 1)]
 
     def pull_request(self, number: int, forks: bool) -> PullRequestBuild:
+        """The build of a pull request. Without `forks`, one from a fork is refused."""
         pull = pull_request(self.upstream, number)
         if pull.is_from_fork and not forks:
             raise TriageError(f"pull request {number} comes from a fork, and the Action does not run a fork's build")
@@ -187,12 +127,13 @@ class CiBuilds:
         return self.commit(build.pull.base)
 
     def folder_name(self, build: Build) -> str:
-        """It says whose it is, so that a mirror's or a test's is never taken for IREE's own."""
+        """Its folder in the cache. The name covers the source, so that a mirror's is never taken for IREE's own."""
         source = f"{self.upstream.settings.github_api_url} {self.upstream.name}"
         own = f"pull-{build.artifact.id}" if isinstance(build, PullRequestBuild) else f"commit-{build.version}"
         return f"{own}-{hashlib.sha256(source.encode()).hexdigest()[:12]}"
 
     def install(self, build: Build, progress: Callable[[str], None], site: Path) -> None:
+        """Download a build and unpack it into `site`."""
         if self.upstream.is_anonymous:
             self.refusal = Forbidden(self.upstream)  # known beforehand, which saves some of only 60 calls an hour
         if self.refusal:
@@ -202,6 +143,10 @@ class CiBuilds:
         except (Forbidden, RateLimited) as error:
             self.refusal = error
             raise
+
+    def digest_in(self, site: Path) -> str:
+        """The digest of the artifact that was unpacked into `site`."""
+        return unpacked_in(site).digest
 
     def _download(self, build: Build, progress: Callable[[str], None], site: Path) -> None:
         if isinstance(build, PullRequestBuild):
@@ -213,26 +158,27 @@ class CiBuilds:
             progress(f"Downloading {build}: {size // MB} of {max(size, artifact.size) // MB} MB")
 
         progress(f"Installing {build}")
-        digest = artifacts.download_artifact(
-            self.upstream, artifact, str(build), archive := site / "artifact.zip", downloaded
-        )
+        archive = site / "artifact.zip"
+        digest = artifacts.download_artifact(self.upstream, artifact, str(build), archive, downloaded)
         progress(f"Unpacking {build}")
         unpack(archive, site, digest)
         archive.unlink()
 
     def _place(self, commit: UpstreamCommit) -> Order:
-        """Past the newest release or nightly among its ancestors, which is guessed by date and then confirmed."""
+        """A commit's order: past the newest release or nightly among its ancestors, guessed by date and confirmed."""
         day = _day(commit) or date.max - TAG_LAG
         near = [release for release in self._tagged if (release.day or date.max) <= day + TAG_LAG]
-        for release in near[: -MAX_COMPARED - 1 : -1]:
+        for release in reversed(near[-MAX_COMPARED:]):
             with suppress(NotInUpstream):
                 if (ahead := history.distance(self.upstream, release.ref, commit.sha)) is not None:
                     return (*release.order, ahead)
         # A mirror may lack the tags. The date then places it among the releases, and ancestry among other commits.
-        dated = max((one for one in near if (one.day or date.max) <= day), default=self._tagged[0])
+        earlier = [release for release in near if (release.day or date.max) <= day]
+        dated = max(earlier, default=self._tagged[0])
         return self._among_the_others(commit.sha, (*dated.order, 0))
 
     def _among_the_others(self, sha: str, place: Order) -> Order:
+        """Move a place that was guessed by date until it agrees with the ancestry of the job's other commits."""
         for other in list(self._commits.values()):
             with suppress(NotInUpstream):
                 if history.distance(self.upstream, other.version, sha) is not None:
@@ -243,7 +189,7 @@ class CiBuilds:
 
     @cached_property
     def _tagged(self) -> list[Release]:
-        """Nightlies leave their page, and their tags stay."""
+        """Every release and nightly, oldest first. Nightlies leave their page, but their tags stay."""
         tags: list[str] = []
         with suppress(NotFound):
             tags = history.nightly_tags(self.upstream)
@@ -253,3 +199,89 @@ class CiBuilds:
 
 def _day(commit: UpstreamCommit) -> date | None:
     return commit.moment.date() if commit.moment else None
+
+
+def unpack(archive: Path, site: Path, digest: str) -> None:
+    """Unpack an artifact's wheels into `site`: `iree/` and its libraries, with a list of their hashes."""
+    rows: list[_RecordRow] = []
+    try:
+        with zipfile.ZipFile(archive) as outer:
+            wheels = {found[1]: entry for entry in _entries(outer) if (found := _WHEEL.fullmatch(entry.filename))}
+            if "compiler" not in wheels:
+                raise TriageError("the artifact is refused: it holds no wheel of the compiler")
+            wheel = site / "wheel.zip"
+            for entry in wheels.values():
+                _copy(outer, entry, wheel)
+                rows += _unpack_wheel(wheel, site, used=sum(row.size for row in rows))
+                wheel.unlink()
+    except _DAMAGED as error:
+        raise TriageError(f"the artifact is refused: it is no sound zip file ({type(error).__name__})") from None
+    (site / _RECORD).parent.mkdir()
+    with (site / _RECORD).open("w", newline="") as record:
+        by_path = {row.path: row for row in rows}  # a file that both wheels have is the later one's
+        csv.writer(record).writerows([*by_path.values(), (_RECORD, "", "")])
+    named = re.search(r"\+([0-9a-f]{40})-", wheels["compiler"].filename)
+    (site / "artifact").write_text(f"{digest} {named[1] if named else ''}")
+    BuildFiles(site, site).accept()
+
+
+def unpacked_in(site: Path) -> Unpacked:
+    try:
+        digest, _, commit = (site / "artifact").read_text().partition(" ")
+    except OSError:
+        raise Damaged("its digest is missing") from None
+    return Unpacked(digest, commit)
+
+
+class _RecordRow(NamedTuple):
+    path: str
+    hash: str
+    size: int
+
+
+def _unpack_wheel(wheel: Path, site: Path, used: int) -> list[_RecordRow]:
+    """`used` is how many bytes of the limit earlier wheels took."""
+    with zipfile.ZipFile(wheel) as archive:
+        kept = [entry for entry in _entries(archive, used) if _KEPT.match(entry.filename)]
+        return [
+            _RecordRow(entry.filename, _copy(archive, entry, site / entry.filename), entry.file_size) for entry in kept
+        ]
+
+
+def _entries(archive: zipfile.ZipFile, used: int = 0) -> Iterator[zipfile.ZipInfo]:
+    """A zip file's files. One bad entry refuses the whole, whether or not it would have been kept."""
+    if len(archive.filelist) > MAX_ENTRIES:
+        raise TriageError(f"the artifact is refused: it has more than {MAX_ENTRIES:,} files")
+    for entry in archive.filelist:
+        used += entry.file_size
+        if fault := _fault(entry, used):
+            raise TriageError(f"the artifact is refused: {entry.filename[:100]!a} {fault}")
+        if not entry.is_dir():
+            yield entry
+
+
+def _fault(entry: zipfile.ZipInfo, used: int) -> str | None:
+    path, kind = PurePosixPath(entry.filename), stat.S_IFMT(entry.external_attr >> 16)
+    if path.is_absolute() or ".." in path.parts or "\\" in entry.filename:
+        return "has a path that leaves its folder"
+    if not entry.filename.isprintable():
+        return "has a control character in its name"
+    if kind not in (0, stat.S_IFREG, stat.S_IFDIR):
+        return "is a link" if kind == stat.S_IFLNK else "is no plain file"
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        return "is packed by a method that cannot be unpacked in bounded memory"
+    if used > MAX_UNPACKED_MB * MB:
+        return f"takes it past the limit of {MAX_UNPACKED_MB} MB unpacked"
+    return None
+
+
+def _copy(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, target: Path) -> str:
+    """Extract an entry, and return its hash as a wheel's RECORD writes it. zipfile reads only the declared size."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    digest = hashlib.sha256()
+    with archive.open(entry) as source, target.open("wb") as file:
+        while chunk := source.read(MB):
+            file.write(chunk)
+            digest.update(chunk)
+    target.chmod(0o755 if target.name.startswith("iree-") else 0o644)
+    return "sha256=" + base64.urlsafe_b64encode(digest.digest()).decode().rstrip("=")

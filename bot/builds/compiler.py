@@ -18,6 +18,7 @@ from bot.builds.local_builds import WHEEL_PROGRAMS, FolderBuild, FolderFiles, La
 from bot.builds.symbols import SILENT_SYMBOLIZER
 from bot.disk import write_atomically
 from bot.errors import TriageError
+from bot.flag import Flag
 from bot.model.build import Build, Release
 from bot.model.files import KNOWN_GOOD, File
 from bot.sandbox.sandbox import Exit, Sandbox, Scratch
@@ -27,57 +28,21 @@ MAX_LOG = 200_000
 MAX_LINE = 8_000
 MAX_QUIET_LINES = 120  # in a row, as in the operation under a note
 
-_DIAGNOSTIC = re.compile(rb"\S.{0,500}?(?:error|warning|note|remark): |error: |failed to|Linking failed|Unknown ")
-_CRUCIAL = re.compile(
-    rb"// -+// IR Dump| *#\d+ 0x|Please report|Stack dump|LLVM ERROR|terminate called"
-    rb"|  what\(\)|UNREACHABLE|ElementsAttr|\S.{0,2000}Assertion "
-)
-_TEMPORARY_NAME = re.compile(r"-[0-9a-f]{6}(?=\.\w{1,5}\b)")
-
-
 LOCAL_CPU = ("--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu")
 
-_LIST_BACKENDS = "--iree-hal-list-target-backends"
+_DIAGNOSTIC = re.compile(rb"\S.{0,500}?(?:error|warning|note|remark): |error: |failed to|Linking failed|Unknown ")
+_CRUCIAL = re.compile(
+    rb"""
+    //\ -+//\ IR\ Dump       # names the failing pass
+    | \ *\#\d+\ 0x           # a stack frame
+    | Please\ report | Stack\ dump | LLVM\ ERROR | terminate\ called | \ \ what\(\) | UNREACHABLE | ElementsAttr
+    | \S.{0,2000}Assertion[ ]
+    """,
+    re.VERBOSE,
+)
+_TEMPORARY_NAME = re.compile(r"-[0-9a-f]{6}(?=\.\w{1,5}\b)")
+_LIST_BACKENDS = Flag("--iree-hal-list-target-backends")
 _LISTED_FLAG = re.compile(r"^ +--?([A-Za-z][\w.-]*)(=| <)?", re.MULTILINE)
-
-
-def read_log(path: Path, *hidden: Path) -> str:
-    """The log, the same from run to run: without IR dumps, random names, and the folders given."""
-    log = b"".join(_telling_lines(path)).decode(errors="replace").replace("\0", "")
-    for folder in hidden:
-        log = log.replace(f"{folder}/", "")
-    return _TEMPORARY_NAME.sub("-XXXXXX", log)
-
-
-def _telling_lines(path: Path) -> Iterator[bytes]:
-    quiet = size = 0
-    seen_error = False
-    for line in _lines(path):
-        if _CRUCIAL.match(line):
-            quiet = MAX_QUIET_LINES + 1 if b"IR Dump" in line else 0
-            keep = size < 2 * MAX_LOG
-        elif _DIAGNOSTIC.match(line):
-            # However many warnings come first, the first error and its notes are kept.
-            if not seen_error and b"error: " in line:
-                seen_error, size = True, min(size, MAX_LOG // 2)
-            quiet, keep = 0, size < MAX_LOG
-        else:
-            quiet += 1
-            keep = quiet <= MAX_QUIET_LINES and size < MAX_LOG
-            if quiet == MAX_QUIET_LINES:
-                line = b"[...]\n"
-        if keep:
-            size += len(line)
-            yield line
-
-
-def _lines(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        while line := file.readline(MAX_LINE):
-            rest = line
-            while rest and not rest.endswith(b"\n"):
-                rest = file.readline(1 << 20)
-            yield line if line.endswith(b"\n") else line + b"\n"
 
 
 @dataclass(frozen=True)
@@ -90,6 +55,7 @@ class Execution:
 
     @cached_property
     def log(self) -> str:
+        """What it printed, without IR dumps and with its stack frames named."""
         log = read_log(self.scratch.output, self.scratch.work, self.compiler.programs)
         return self.compiler.with_frames_named(log) if symbols.has_bare_frames(log) else log
 
@@ -108,13 +74,17 @@ class Execution:
         files, room = [], self.compiler.sandbox.settings.triage_unpacked_mb * MB
         for path in sorted(self.scratch.work.glob(pattern)):
             # A link could lead to a file that only the sandboxed process was denied.
-            if path.resolve() == path and path.is_file() and (room := room - path.stat().st_size) >= 0:
-                files.append(File(path.name, path.read_bytes()))
+            if path.resolve() == path and path.is_file():
+                room -= path.stat().st_size
+                if room >= 0:
+                    files.append(File(path.name, path.read_bytes()))
         return files
 
 
 @dataclass(frozen=True)
 class Compiler:
+    """An installed build, whose tools it runs in the sandbox."""
+
     release: Build
     site: Path  # holds the `iree` package
     notes: Path  # holds what was learned of it: flags, health, symbols
@@ -156,6 +126,7 @@ class Compiler:
     def execute(
         self, tool: str, arguments: Sequence[str], files: Sequence[File] = (), seconds: float | None = None
     ) -> Iterator[Execution]:
+        """Run a tool in the sandbox, in a scratch folder that holds `files` and lasts for the block."""
         with self._run([str(self.programs / tool), *arguments], files, seconds, []) as execution:
             yield execution
 
@@ -198,26 +169,31 @@ class Compiler:
 
     @cached_property
     def backends(self) -> frozenset[str] | None:
-        """Those that it was built with. None for a release, which has all that IREE ships."""
-        if isinstance(self.release, Release) or _LIST_BACKENDS.lstrip("-") not in self.flags():
+        """The back ends that it was built with. None for a release, which has all that IREE ships."""
+        if isinstance(self.release, Release) or _LIST_BACKENDS.name not in self.flags():
             return None
         return frozenset(re.findall(r"(?m)^ +(\S+)$", self._remembered("backends", "iree-compile", _LIST_BACKENDS)))
 
     def with_frames_named(self, log: str) -> str:
+        """The log with function names in its stack frames. A stranger's library is read only in the sandbox."""
         library = self.layout.library
         if self.release.is_foreign:
             files = File("symbols.py", Path(symbols.__file__).read_bytes()), File("log", log.encode())
             with self.execute_python(["symbols.py", str(library), "log", "named"], files, 120) as done:
                 named = done.written("named")
-            return named[0].content[: 4 * MAX_LOG].decode(errors="replace").replace("\0", "") if named else log
+            if not named:
+                return log
+            return named[0].content[: 4 * MAX_LOG].decode(errors="replace").replace("\0", "")
         # One release has another library in each Python's wheel, and environments share their notes.
         path = self.notes / f"symbols-{library.stat().st_size}"
-        if not symbols.is_index(index := path.read_bytes() if path.exists() else b""):
-            write_atomically(path, index := symbols.index_of(library))
+        index = path.read_bytes() if path.exists() else b""
+        if not symbols.is_index(index):
+            index = symbols.index_of(library)
+            write_atomically(path, index)
         return symbols.name_frames(log, library, index)
 
     def check_health(self) -> None:
-        """A broken build fails on everything, or passes everything, and must give no verdict."""
+        """Raise unless it is whole and has compiled a known-good input. A broken build must give no verdict."""
         self.files.verify()
         if not self.has_tool("iree-compile"):
             raise Damaged("it has no iree-compile")
@@ -227,9 +203,10 @@ class Compiler:
             write_atomically(self.notes / "healthy", "")
 
     def compile_known_good(self) -> None:
-        """Raises Damaged if that fails and the files are to blame, and TriageError if they are not."""
-        selects = "iree-hal-target-backends" in self.flags()
-        target: tuple[str, ...] = ("--iree-hal-target-backends=llvm-cpu",) if selects else LOCAL_CPU
+        """Compile a trivial input. If that fails, raise Damaged where the files are to blame, else TriageError."""
+        target: tuple[str, ...] = LOCAL_CPU
+        if "iree-hal-target-backends" in self.flags():
+            target = ("--iree-hal-target-backends=llvm-cpu",)
         if self.backends is not None and "llvm-cpu" not in self.backends:
             target = ("--compile-to=flow",)
         with self.execute("iree-compile", [KNOWN_GOOD.name, *target, "-o", "out.vmfb"], [KNOWN_GOOD], 120) as done:
@@ -282,7 +259,48 @@ class Compiler:
             yield Execution(ended, scratch, self)
 
 
+def read_log(path: Path, *hidden: Path) -> str:
+    """The log, the same from run to run: without IR dumps, random names, and the folders given."""
+    log = b"".join(_kept_lines(path)).decode(errors="replace").replace("\0", "")
+    for folder in hidden:
+        log = log.replace(f"{folder}/", "")
+    return _TEMPORARY_NAME.sub("-XXXXXX", log)
+
+
+def _kept_lines(path: Path) -> Iterator[bytes]:
+    """The lines of a log that are worth keeping: diagnostics, stacks, and the start of what follows each."""
+    quiet = size = 0
+    seen_error = False
+    for line in _lines(path):
+        if _CRUCIAL.match(line):
+            quiet = MAX_QUIET_LINES + 1 if b"IR Dump" in line else 0
+            keep = size < 2 * MAX_LOG
+        elif _DIAGNOSTIC.match(line):
+            # However many warnings come first, the first error and its notes are kept.
+            if not seen_error and b"error: " in line:
+                seen_error, size = True, min(size, MAX_LOG // 2)
+            quiet, keep = 0, size < MAX_LOG
+        else:
+            quiet += 1
+            keep = quiet <= MAX_QUIET_LINES and size < MAX_LOG
+            if quiet == MAX_QUIET_LINES:
+                line = b"[...]\n"
+        if keep:
+            size += len(line)
+            yield line
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    """A file's lines, each cut to MAX_LINE bytes."""
+    with path.open("rb") as file:
+        while line := file.readline(MAX_LINE):
+            rest = line
+            while rest and not rest.endswith(b"\n"):
+                rest = file.readline(1 << 20)
+            yield line if line.endswith(b"\n") else line + b"\n"
+
+
 def _first_error(execution: Execution) -> str:
     lines = execution.log.splitlines()
-    said = next((line for line in lines if "error" in line), lines[-1] if lines else "")
-    return execution.exit.limit or said[:200] or f"exit status {execution.exit.code}"
+    error = next((line for line in lines if "error" in line), lines[-1] if lines else "")
+    return execution.exit.limit or error[:200] or f"exit status {execution.exit.code}"

@@ -16,12 +16,14 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from bot import disk
 from bot.errors import TriageError
 from bot.settings import MB
 
-COMPILER_BYTES, RUNTIME_BYTES = 400 * MB, 50 * MB  # as recent releases unpack
+COMPILER_BYTES = 400 * MB  # as recent releases unpack
+RUNTIME_BYTES = 50 * MB
 LARGEST_INSTALL_BYTES = 600 * MB  # of a real build, with its archive beside it
 
 # Keeps a build in the cache for the length of a block, and installs it again if it was evicted since its last use.
@@ -31,7 +33,22 @@ Hold = Callable[[], AbstractContextManager[object]]
 TRUSTED_SECONDS = 24 * 3600
 
 
+class Damaged(TriageError):
+    """An installed build's files are not those of its wheel, so nothing that it did can be believed."""
+
+    def __init__(self, how: str) -> None:
+        super().__init__(f"the installed copy is damaged: {how}")
+
+
+class _Entry(NamedTuple):
+    used_at: float
+    size: int
+    folder: Path
+
+
 class CompilerCache:
+    """The installed builds, each in a folder, kept within a size limit by evicting the least recently used."""
+
     def __init__(self, root: Path, max_bytes: int) -> None:
         self._root = root / "compilers"
         self._locks = root / "locks"
@@ -65,17 +82,20 @@ class CompilerCache:
             raise disk.DiskFull("TRIAGE_CACHE_DIR")
 
     def sizes(self) -> dict[str, int]:
-        return {folder.name: size for _, size, folder in filter(None, map(_measured, self._root.glob("*")))}
+        """The bytes of each folder, by its name."""
+        return {entry.folder.name: entry.size for entry in self._entries()}
 
     def installed_at(self, name: str) -> float:
+        """When a folder was installed, or 0 if it is not."""
         try:
             return (self._root / name / "size").stat().st_mtime
         except OSError:
             return 0
 
     def remove(self, name: str) -> bool:
-        """Unless it is in use."""
-        folder, name = self._root / name, name.removesuffix(".partial")
+        """Remove a folder unless it is in use, and say whether it was removed."""
+        folder = self._root / name
+        name = name.removesuffix(".partial")
         with suppress(OSError, TriageError, disk.DiskFull), self._lock(f"{name}.use", fcntl.LOCK_EX | fcntl.LOCK_NB):
             # Renamed first, so that a kill halfway leaves nothing that looks installed.
             shutil.rmtree(folder.rename(self._root / f"{name}.partial"))
@@ -87,18 +107,23 @@ class CompilerCache:
         folder = self._root / name
         with self._lock(f"{name}.install", fcntl.LOCK_EX):
             if not is_sound():
-                shutil.rmtree(partial := folder.with_name(f"{name}.partial"), ignore_errors=True)
+                partial = folder.with_name(f"{name}.partial")
+                shutil.rmtree(partial, ignore_errors=True)
                 with suppress(OSError):
                     folder.rename(partial)
                 self._install(folder, fill)
 
     def evict(self, spare_bytes: int = 0) -> None:
         """Remove the unused compilers that were used longest ago, until the rest fit with that much to spare."""
-        folders = sorted(filter(None, map(_measured, self._root.glob("*"))))
-        excess = sum(size for _, size, _ in folders) + spare_bytes - self._max_bytes
-        for _, size, folder in folders:
-            if (excess > 0 or folder.name.endswith(".partial")) and self.remove(folder.name):
-                excess -= size
+        entries = sorted(self._entries())
+        excess = sum(entry.size for entry in entries) + spare_bytes - self._max_bytes
+        for entry in entries:
+            is_unwanted = excess > 0 or entry.folder.name.endswith(".partial")
+            if is_unwanted and self.remove(entry.folder.name):
+                excess -= entry.size
+
+    def _entries(self) -> list[_Entry]:
+        return [entry for folder in self._root.glob("*") if (entry := _measured(folder))]
 
     def _install(self, folder: Path, fill: Callable[[Path], None]) -> None:
         if folder.is_dir():
@@ -122,53 +147,19 @@ class CompilerCache:
             yield
 
 
-def _fill_whole(folder: Path, fill: Callable[[Path], None]) -> None:
-    partial = folder.with_name(f"{folder.name}.partial")
-    shutil.rmtree(partial, ignore_errors=True)
-    try:
-        partial.mkdir(parents=True)
-        fill(partial)
-        (partial / "size").write_text(str(_size_of_subfolders(partial)))
-        partial.rename(folder)
-    except OSError as error:
-        if disk.is_lack_of_room(error):
-            raise disk.DiskFull("TRIAGE_CACHE_DIR") from None
-        raise TriageError(f"cannot install {folder.name}: {error.strerror}") from None
-    except TriageError:
-        disk.require_room(partial, "TRIAGE_CACHE_DIR")  # an installer may word a full disk in any way
-        raise
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
-
-
-def _measured(folder: Path) -> tuple[float, int, Path] | None:
-    try:
-        size = folder / "size"
-        unpacked = int(size.read_text()) if size.exists() else 0
-        # Notes are added after the install, and an index of symbols has many MB.
-        notes = sum(path.stat().st_size for path in folder.iterdir() if path.is_file() and path != size)
-        return folder.stat().st_mtime, unpacked + notes, folder
-    except (OSError, ValueError):
-        return None  # another process is removing it
-
-
-def _size_of_subfolders(folder: Path) -> int:
-    return sum(path.stat().st_size for path in folder.glob("*/**/*") if path.is_file())
-
-
-class Damaged(TriageError):
-    """Nothing that this copy of a build did can be believed."""
-
-    def __init__(self, how: str) -> None:
-        super().__init__(f"the installed copy is damaged: {how}")
-
-
 @dataclass(frozen=True)
 class _Listed:
+    """A file as its wheel's RECORD lists it."""
+
     path: str
     algorithm: str
     digest: str
     size: int
+
+    @classmethod
+    def from_row(cls, path: str, hash: str, size: str) -> "_Listed":
+        algorithm, _, digest = hash.partition("=")
+        return cls(path, algorithm, digest, int(size))
 
     @property
     def name(self) -> str:
@@ -177,7 +168,10 @@ class _Listed:
 
 @dataclass(frozen=True)
 class BuildFiles:
-    """Hashing a build takes longer than most compiles, so it is repeated only when a file was touched."""
+    """Checks the files of an installed wheel against its RECORD.
+
+    Hashing a build takes longer than most compiles, so it is repeated only when a file was touched.
+    """
 
     site: Path
     notes: Path
@@ -195,13 +189,20 @@ class BuildFiles:
             _renew(proof)
         return stamp
 
+    def is_sound(self) -> bool:
+        try:
+            self.verify()
+        except Damaged:
+            return False
+        return True
+
     def accept(self) -> None:
-        """For files that were unpacked just now, and so have passed their archive's checksums."""
+        """Take the files as verified. For those that were just unpacked, and so passed their archive's checksums."""
         _renew(self.notes / "verified" / self._stamp())
 
     @cached_property
     def _listed(self) -> list[_Listed]:
-        """Empty for a build that came without a RECORD, as a distribution's package may."""
+        """The files to check. A build may come without a RECORD, as a distribution's package does, and has none."""
         folder = next(self.site.glob(f"iree*_{self.package}-*.dist-info"), None)
         if folder is None or not (self.site == self.notes or (folder / "RECORD").exists()):
             return []
@@ -209,7 +210,7 @@ class BuildFiles:
             rows = list(csv.reader((folder / "RECORD").read_text().splitlines()))
             if [f"{folder.name}/RECORD", "", ""] in rows:  # which one that was cut short lacks
                 return [
-                    _Listed(path, *digest.partition("=")[::2], int(size))
+                    _Listed.from_row(path, digest, size)
                     for path, digest, size in rows
                     if digest and path.startswith("iree") and ".dist-info/" not in path
                 ]
@@ -217,7 +218,7 @@ class BuildFiles:
 
     @cached_property
     def _paths(self) -> list[Path]:
-        """Joining them costs more than the check of each compile does."""
+        """The listed files' paths, kept because joining them costs more than each compile's check does."""
         return [self.site / listed.path for listed in self._listed]
 
     def _stamp(self) -> str:
@@ -242,6 +243,41 @@ class BuildFiles:
             raise Damaged(f"{listed.name} cannot be read") from None
         if base64.urlsafe_b64encode(digest).decode().rstrip("=") != listed.digest:
             raise Damaged(f"{listed.name} differs from the wheel's")
+
+
+def _fill_whole(folder: Path, fill: Callable[[Path], None]) -> None:
+    """Fill a folder under another name and then rename it, so that it appears whole or not at all."""
+    partial = folder.with_name(f"{folder.name}.partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    try:
+        partial.mkdir(parents=True)
+        fill(partial)
+        (partial / "size").write_text(str(_size_of_subfolders(partial)))
+        partial.rename(folder)
+    except OSError as error:
+        if disk.is_lack_of_room(error):
+            raise disk.DiskFull("TRIAGE_CACHE_DIR") from None
+        raise TriageError(f"cannot install {folder.name}: {error.strerror}") from None
+    except TriageError:
+        disk.require_room(partial, "TRIAGE_CACHE_DIR")  # an installer may word a full disk in any way
+        raise
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+def _measured(folder: Path) -> _Entry | None:
+    try:
+        size = folder / "size"
+        unpacked = int(size.read_text()) if size.exists() else 0
+        # Notes are added after the install, and an index of symbols has many MB.
+        notes = sum(path.stat().st_size for path in folder.iterdir() if path.is_file() and path != size)
+        return _Entry(folder.stat().st_mtime, unpacked + notes, folder)
+    except (OSError, ValueError):
+        return None  # another process is removing it
+
+
+def _size_of_subfolders(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.glob("*/**/*") if path.is_file())
 
 
 def _is_fresh(proof: Path) -> bool:

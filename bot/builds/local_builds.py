@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -26,6 +26,8 @@ _PROGRAMS = ("iree-compile", "iree-opt", "iree-lld", "lld")
 
 @dataclass(frozen=True)
 class Layout:
+    """Where a build's programs and libraries are."""
+
     programs: Path
     library: Path  # holds the compiler, of which the programs are only stubs
     runtime: Path  # where its own iree-run-module is, if it has one
@@ -47,12 +49,13 @@ class FolderFiles:
     stamp: str
 
     def verify(self, thoroughly: bool = False) -> str:
+        """Raise TriageError if a file has changed since the job began, and else return the stamp."""
         if _stamp(self.paths) != self.stamp:
             raise TriageError("the local build changed while it was in use; try again when the build has finished")
         return self.stamp
 
     def digest(self, memory: Path) -> str:
-        """Hashing the library takes over a second, so it is remembered until a file is touched."""
+        """A hash of the files. That takes over a second, so it is kept in `memory` until a file is touched."""
         remembered = memory / self.stamp
         if not remembered.exists():
             whole = hashlib.sha256()
@@ -66,6 +69,8 @@ class FolderFiles:
 
 @dataclass(frozen=True)
 class FolderBuild(Build):
+    """A build in a folder of the user's."""
+
     version: str  # its absolute path
     digest: str
     files: FolderFiles = field(compare=False, repr=False)
@@ -80,13 +85,12 @@ class FolderBuild(Build):
 
 
 def find_files(path: Path) -> FolderFiles:
+    """Find the build at a path that the user gave, with every library that its programs load."""
     try:
         folder = path.expanduser().resolve(strict=True)
         site, layout = _layout(folder.parent if folder.is_file() else folder)
-        programs = [
-            *(place / name for place in (layout.programs, *layout.readable) for name in _PROGRAMS),
-            layout.runtime,
-        ]
+        programs = [place / name for place in (layout.programs, *layout.readable) for name in _PROGRAMS]
+        programs.append(layout.runtime)
         linked = list(_linked([program for program in programs if program.is_file()]))
         bitcode = sorted(layout.library.parent.glob("iree_platform_libs/*/*"))
         paths = tuple(dict.fromkeys(file for file in (*linked, layout.library, *bitcode) if file.is_file()))
@@ -95,9 +99,9 @@ def find_files(path: Path) -> FolderFiles:
     if len(paths) > MAX_FILES:  # a change to one that was left out would get the old build's results
         raise TriageError(f"the build at {path} has more than {MAX_FILES:,} programs and libraries")
     # A build tree finds its libraries by absolute path, and some may lie outside it.
-    outside = {one.resolve() for one in paths} | set(paths)
-    outside = {one for one in outside if not any(one.is_relative_to(place) for place in layout.readable)}
-    layout = Layout(layout.programs, layout.library, layout.runtime, (*layout.readable, *sorted(outside)))
+    every = {*paths, *(file.resolve() for file in paths)}
+    outside = [file for file in every if not any(file.is_relative_to(place) for place in layout.readable)]
+    layout = replace(layout, readable=(*layout.readable, *sorted(outside)))
     return FolderFiles(layout, site, paths, _stamp(paths))
 
 
@@ -111,16 +115,16 @@ def built_after(files: FolderFiles, banner: str) -> Release | None:
 
 
 def _layout(folder: Path) -> tuple[Path, Layout]:
+    """The folder that holds a build's `iree` package or its programs, and its layout."""
     # Wheels come first: a venv's bin/iree-compile is only a launcher.
     root = folder.parent if folder.name == "bin" else folder
-    sites = (folder, *sorted(root.glob("lib/python*/site-packages")), *folder.parents[2:3])
+    sites = (folder, *sorted(root.glob("lib/python*/site-packages")), *folder.parents[2:3])  # past WHEEL_PROGRAMS
     for site in sites:
         is_about_it = site.is_relative_to(root) or folder == site / WHEEL_PROGRAMS
         if is_about_it and (site / WHEEL_PROGRAMS / "iree-compile").is_file():
             return site, Layout.of_wheels(site)
-    programs = next(
-        (one for one in (folder / "tools", folder / "bin", folder) if (one / "iree-compile").is_file()), None
-    )
+    places = (folder / "tools", folder / "bin", folder)
+    programs = next((place for place in places if (place / "iree-compile").is_file()), None)
     if programs is None:
         raise TriageError(f"{folder} has no iree-compile: looked in it, in tools/ and bin/, and in a venv's packages")
     homes = (programs, programs.parent / "lib", programs.parent / "lib64")
@@ -144,6 +148,7 @@ def _linked(programs: list[Path]) -> Iterator[Path]:
 
 
 def _needs(path: Path) -> tuple[list[str], list[Path]]:
+    """The libraries that a program or library needs, and the folders of its own search path."""
     from elftools.common.exceptions import ELFError
     from elftools.elf.dynamic import DynamicSection
     from elftools.elf.elffile import ELFFile
@@ -159,6 +164,7 @@ def _needs(path: Path) -> tuple[list[str], list[Path]]:
 
 
 def _source_version(tree: Path) -> str:
+    """The version in the sources of a CMake build tree, or an empty string."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         cache = (tree / "CMakeCache.txt").read_text(errors="replace")
         if sources := re.search(r"(?m)^CMAKE_HOME_DIRECTORY:INTERNAL=(.+)$", cache):
@@ -167,6 +173,7 @@ def _source_version(tree: Path) -> str:
 
 
 def _stamp(paths: tuple[Path, ...]) -> str:
+    """A string that changes whenever one of the files does."""
     try:
         found = [(str(path.resolve()), path.stat()) for path in paths]
     except OSError:

@@ -22,6 +22,7 @@ _SECONDS = 60
 LIST_SECONDS = 60
 DOWNLOAD_SECONDS = 900
 
+_THIS_PYTHON = ("--only-binary=:all:",)
 # Every release has a wheel for this Python, and the compiler inside is a native program that needs none.
 _ANY_RELEASE = ("--python-version", "3.11", "--only-binary=:all:")
 _UV_NAMES = {"index-url": "UV_DEFAULT_INDEX", "cert": "SSL_CERT_FILE"}
@@ -29,7 +30,7 @@ _ONLY_FOR_PIP = {"no-index", "proxy", "client-cert"}
 
 
 def run_pip(*arguments: str, seconds: int, cache_folder: Path | None = None) -> str:
-    """With a `cache_folder`, pip keeps its temporary files there, and so needs room on no other disk."""
+    """Run pip and return its output. With a `cache_folder` for its temporary files, it needs room on no other disk."""
     environment = os.environ | {"TMPDIR": str(cache_folder)} if cache_folder else None
     command = [sys.executable, "-I", "-m", "pip", "--disable-pip-version-check", "--no-input", *arguments]
     try:
@@ -50,11 +51,11 @@ def run_pip(*arguments: str, seconds: int, cache_folder: Path | None = None) -> 
 def read_pip_settings() -> dict[str, str]:
     """The options that `pip install` would have, by their long names."""
     listing = run_pip("config", "list", seconds=_SECONDS)
-    return {
-        name: ast.literal_eval(value)
-        for section in _SECTIONS
-        for name, value in re.findall(rf"(?m)^{section}\.([^=\n]+)=(.+)$", listing)
-    }
+    settings = {}
+    for section in _SECTIONS:
+        for name, value in re.findall(rf"(?m)^{section}\.([^=\n]+)=(.+)$", listing):
+            settings[name] = ast.literal_eval(value)
+    return settings
 
 
 def versions_of(package: str) -> list[str]:
@@ -66,7 +67,9 @@ def versions_of(package: str) -> list[str]:
 def install_wheel(requirement: str, folder: Path) -> None:
     """Unpack one wheel into the folder: for this Python if there is one, since only then do its bindings work."""
     install = ("install", requirement, "--no-deps", "--quiet", "--target", str(folder))
-    pythons = [("--only-binary=:all:",), *([_ANY_RELEASE] if sys.version_info[:2] != (3, 11) else [])]
+    pythons: list[tuple[str, ...]] = [_THIS_PYTHON]
+    if sys.version_info[:2] != (3, 11):
+        pythons.append(_ANY_RELEASE)
     if any(_uv_installs((*install, *python), folder) for python in pythons):
         return
     for python in pythons:
@@ -80,7 +83,7 @@ def install_wheel(requirement: str, folder: Path) -> None:
 
 
 def _uv_installs(arguments: tuple[str, ...], folder: Path) -> bool:
-    """uv unpacks while it downloads, and takes a third of pip's time. Whatever it cannot do is left to pip."""
+    """Try the install with uv, which takes a third of pip's time, and say whether it worked."""
     settings = read_pip_settings()
     if settings.keys() & _ONLY_FOR_PIP:
         return False

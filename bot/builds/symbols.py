@@ -15,15 +15,18 @@ from pathlib import Path
 SILENT_SYMBOLIZER = "#!/bin/sh\nwhile read -r line; do printf '??\\n??:0:0\\n\\n'; done\n"
 
 _BARE_FRAME = re.compile(r"^( *#\d+) 0x[0-9a-f]+ \((.*)\+0x([0-9a-f]+)\)$", re.MULTILINE)
-_FUNCTION, _FILE, _LOCAL = 2, 4, 0
+_FUNCTION, _FILE = 2, 4  # ELF's types of symbol
+_LOCAL = 0  # and one of its bindings
 _FIELDS = 4  # address, size, and where in the library the name and the source file's name stand
 
 
 def has_bare_frames(log: str) -> bool:
+    """Whether the log has stack frames that give only an offset."""
     return _BARE_FRAME.search(log) is not None
 
 
 def is_index(content: bytes) -> bool:
+    """Whether stored bytes can be what `index_of` gave."""
     return bool(content) and not len(content) % (8 * _FIELDS)
 
 
@@ -50,6 +53,7 @@ def name_frames(log: str, library: Path, index: bytes) -> str:
 
 
 def index_of(library: Path) -> bytes:
+    """The library's functions in order of address, as rows of 64-bit fields."""
     from elftools.elf.elffile import ELFFile
 
     rows = []
@@ -59,10 +63,11 @@ def index_of(library: Path) -> bytes:
             names, source = elf.get_section(table["sh_link"])["sh_offset"], 0
             # pyelftools takes a minute over these half a million symbols.
             for name, info, _, _, address, size in struct.iter_unpack("<IBBHQQ", table.data()):
-                if info & 15 == _FILE:
+                binding, kind = divmod(info, 16)
+                if kind == _FILE:
                     source = names + name if name else 0
-                elif info & 15 == _FUNCTION and size:
-                    rows.append((address, size, names + name, source if info >> 4 == _LOCAL else 0))
+                elif kind == _FUNCTION and size:
+                    rows.append((address, size, names + name, source if binding == _LOCAL else 0))
     return array("Q", [field for row in sorted(rows) for field in row]).tobytes()
 
 

@@ -6,9 +6,7 @@ import sys
 
 import click
 
-from bot.cli import adoption, issues
-from bot.cli import operating as report
-from bot.cli import operating as service
+from bot.cli import issues, operating
 from bot.errors import TriageError
 
 
@@ -18,11 +16,12 @@ def cli() -> None:
     """Re-run reported IREE compile failures, and say whether they still fail."""
 
 
-for command in (*issues.COMMANDS, *service.COMMANDS, report.report, *adoption.COMMANDS):
+for command in (*issues.COMMANDS, *operating.COMMANDS):
     cli.add_command(command)
 
 
 def main() -> None:
+    """Run a command, and end an expected fault with one line in place of a traceback."""
     logging.lastResort = logging.StreamHandler()
     logging.lastResort.setLevel(logging.WARNING)
     logging.lastResort.setFormatter(logging.Formatter("iree-triage: warning: %(message)s"))
@@ -50,7 +49,7 @@ def _in_one_line(error: Exception) -> str | None:
 
 
 def _drop_unwritten_output() -> None:
-    """Or Python would try to write it again as it exits, and print a second error."""
+    """Discard output that cannot be written, or Python would try again as it exits and print a second error."""
     try:
         sys.stdout.flush()
     except OSError:

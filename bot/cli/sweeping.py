@@ -24,10 +24,14 @@ from bot.settings import Settings
 from bot.store.database import open_database
 from bot.store.workers import Workers
 
+_EFFECT_AS_VERB = {Effect.PASSES: "fixes", Effect.BREAKS: "breaks", Effect.FAILS_DIFFERENTLY: "changes the error of"}
+_EFFECT_IN_TABLE = {Effect.PASSES: "fixed", Effect.BREAKS: "broken"}
+
 
 def sweep_known(settings: Settings, spec: str, release: bool) -> None:
+    """Retest the stored issues, and post what changed. `release` posts a sweep that was held."""
     bot = Bot.create(settings, open_database(settings))
-    runner = _Runner(bot)
+    runner = _TaskRunner(bot)
     swept = sweep(bot, sweep_target(bot, spec, release), runner, release)
     click.echo(f"{swept.compiler}: {swept.issues} swept, {len(swept.changes)} changed.")
     rows = [(f"{change.repository}#{change.number}", change.before, change.after) for change in swept.changes]
@@ -38,42 +42,46 @@ def sweep_known(settings: Settings, spec: str, release: bool) -> None:
 
 
 def sweep_dry(settings: Settings, spec: str, repository: str | None) -> None:
+    """Show what a commit, pull request or folder changes for the stored issues, or for a repository's open ones."""
     bot = Bot.create(settings, open_database(settings))
-    issues = issues_to_try(bot, repository and repository_name(repository))
+    issues = issues_to_try(bot, repository_name(repository) if repository else None)
     if not issues and not repository:
         raise TriageError("no issue with a reproducer is stored here; add --backlog OWNER/REPO to try its open issues")
     with terminal.progress() as progress:
-        tried = sorted(try_issues(bot, spec, issues, progress), key=lambda one: list(Effect).index(one.tried.effect))
-    words = {Effect.PASSES: "fixes", Effect.BREAKS: "breaks", Effect.FAILS_DIFFERENTLY: "changes the error of"}
-    counts = Counter(one.tried.effect for one in tried)
-    changes = ", ".join(f"{word} {counts[effect]}" for effect, word in words.items())
-    click.echo(f"Of the reproducers of {len(tried)} open issues, this build {changes}. Nothing was posted.")
-    shown = {Effect.PASSES: "fixed", Effect.BREAKS: "broken"}
-    changed = (one for one in tried if one.tried.effect not in (Effect.STILL_FAILS, Effect.STILL_PASSES))
-    rows = [(one.name, shown.get(one.tried.effect, one.tried.effect), one.title, one.tried.detail) for one in changed]
+        results = sorted(
+            try_issues(bot, spec, issues, progress), key=lambda issue: list(Effect).index(issue.tried.effect)
+        )
+    counts = Counter(issue.tried.effect for issue in results)
+    changes = ", ".join(f"{verb} {counts[effect]}" for effect, verb in _EFFECT_AS_VERB.items())
+    click.echo(f"Of the reproducers of {len(results)} open issues, this build {changes}. Nothing was posted.")
+    rows = []
+    for issue in results:
+        effect = issue.tried.effect
+        if effect not in (Effect.STILL_FAILS, Effect.STILL_PASSES):
+            rows.append((issue.name, _EFFECT_IN_TABLE.get(effect, effect), issue.title, issue.tried.detail))
     _print_table(("Issue", "Reproducer", "Title", "Why"), rows)
 
 
 def sweep_backlog(settings: Settings, spec: str, repository: str, post: bool) -> None:
+    """Triage a repository's open issues, and list those whose reproducer is already fixed."""
     name = repository_name(repository)
     if not settings.serves(name):
         raise TriageError(f"{name} is not in TRIAGE_REPOSITORIES")
     bot = Bot.create(settings, open_database(settings))
-    runner, compiler = _Runner(bot), backlog_target(bot, spec)
+    runner, compiler = _TaskRunner(bot), backlog_target(bot, spec)
     verdicts = take_in_backlog(bot, name, compiler, runner, post)
     counts = Counter(verdict.status for verdict in verdicts)
-    click.echo(
-        f"{compiler}: " + (", ".join(f"{count} {status}" for status, count in counts.most_common()) or "no issues")
-    )
+    summary = ", ".join(f"{count} {status}" for status, count in counts.most_common())
+    click.echo(f"{compiler}: {summary or 'no issues'}")
     if not post:
         click.echo("Nothing was posted; --post would.")
-    fixed = [(f"{name}#{one.number}", one.title) for one in verdicts if one.status in PROVEN]
+    fixed = [(f"{name}#{verdict.number}", verdict.title) for verdict in verdicts if verdict.status in PROVEN]
     _print_table(("Reproducer fixed", "Title"), fixed)
     runner.report_failures()
 
 
-class _Runner:
-    """Leaves the work to the service if it is up, so that one issue's jobs still never overlap."""
+class _TaskRunner:
+    """Does a sweep's tasks. It leaves them to the service if that is up, so that one issue's jobs never overlap."""
 
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
@@ -92,7 +100,9 @@ class _Runner:
 
             with closing(Queue(settings, engine)) as queue:
                 queue.run(tasks, lambda left: progress.update(bar, completed=len(tasks) - left))
-                self._failed |= {one.job.task: one.reason for one in queue.parked() if one.job.task in tasks}
+                for parked in queue.parked():
+                    if parked.job.task in tasks:
+                        self._failed[parked.job.task] = parked.reason
 
     def report_failures(self) -> None:
         if self._failed:
@@ -101,9 +111,10 @@ class _Runner:
 
 
 def _print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    if not rows:
+        return
     table = Table(*headings, box=None, pad_edge=False)
     for row in rows:
         # A title may hold Rich's markup, or a terminal's control codes.
         table.add_row(*(Text(" ".join(CONTROL.sub("", cell).split())) for cell in row))
-    if rows:
-        Console().print(table)
+    Console().print(table)

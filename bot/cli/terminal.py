@@ -17,6 +17,7 @@ _spinners: list["Progress"] = []
 
 
 def show_comment(comment: str) -> None:
+    """Print a comment: rendered in a terminal, and as its Markdown in a pipe."""
     if not sys.stdout.isatty():
         show(comment)
         return
@@ -31,12 +32,13 @@ def show_comment(comment: str) -> None:
 
 
 def show(text: str) -> None:
+    """Print to standard output, clear of any spinner."""
     with _without_spinner():
         click.echo(text)
 
 
 def say(text: str) -> None:
-    """A line for the user on standard error. Issue text must not reach the terminal as escape codes."""
+    """Print a line on standard error, without the control codes that issue text may hold."""
     with _without_spinner():
         click.echo(CONTROL.sub("", text), err=True)
 
@@ -45,7 +47,7 @@ def say(text: str) -> None:
 def progress() -> Iterator[Callable[[str], None]]:
     """A spinner with what is under way. A pipe hears only of downloads, which are the long waits."""
     if not sys.stderr.isatty():
-        yield lambda doing: say(doing) if doing.startswith("Installing") else None
+        yield _say_if_installing
         return
     from rich.console import Console
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
@@ -61,15 +63,6 @@ def progress() -> Iterator[Callable[[str], None]]:
 
 
 @contextmanager
-def _without_spinner() -> Iterator[None]:
-    for spinner in _spinners:
-        spinner.stop()
-    yield
-    for spinner in _spinners:
-        spinner.start()
-
-
-@contextmanager
 def counter(doing: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
     """A progress bar, which is told how many are done."""
     from rich.console import Console
@@ -79,3 +72,17 @@ def counter(doing: str, total: int | None = None) -> Iterator[Callable[[int], No
     with Progress(*columns, console=Console(stderr=True), disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task(doing, total=total)
         yield lambda done: bar.update(task, completed=done)
+
+
+def _say_if_installing(doing: str) -> None:
+    if doing.startswith("Installing"):
+        say(doing)
+
+
+@contextmanager
+def _without_spinner() -> Iterator[None]:
+    for spinner in _spinners:
+        spinner.stop()
+    yield
+    for spinner in _spinners:
+        spinner.start()

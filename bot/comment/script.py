@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bot.builds.build_names import in_words
-from bot.builds.runtime import runtime_release
+from bot.builds.compilers import runtime_release
 from bot.comment import script_steps as shell
 from bot.comment.markdown import code
 from bot.comment.script_steps import edited, quoted, unpacked

@@ -9,8 +9,8 @@ from cachetools import LRUCache
 from pydantic import ConfigDict, TypeAdapter
 
 from bot.builds.compiler import Compiler
+from bot.builds.compilers import Runtime, Runtimes
 from bot.builds.compiling import this_cpu
-from bot.builds.runtime import Runtime, Runtimes
 from bot.diagnosis.failure import Step
 from bot.diagnosis.runtime_log import Tensor, is_out_of_memory, printed_results
 from bot.errors import TriageError

@@ -14,25 +14,34 @@ import resource
 import select
 import sys
 
-PR_SET_NO_NEW_PRIVS, PR_SET_CHILD_SUBREAPER, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 38, 36, 22, 2
-LANDLOCK_CREATE_RULESET, LANDLOCK_RESTRICT_SELF = 444, 446
+PR_SET_SECCOMP = 22
+PR_SET_CHILD_SUBREAPER = 36
+PR_SET_NO_NEW_PRIVS = 38
+SECCOMP_MODE_FILTER = 2
+SECCOMP_INSTRUCTION_BYTES = 8
+LANDLOCK_CREATE_RULESET = 444
+LANDLOCK_RESTRICT_SELF = 446
 LANDLOCK_SCOPE_ALL = 3  # signals and abstract sockets
-CAPABILITY_VERSION, CAP_DAC_OVERRIDE = 0x20080522, 1 << 1
+CAPABILITY_VERSION = 0x20080522
+CAP_DAC_OVERRIDE = 1 << 1
 
 libc = ctypes.CDLL(None, use_errno=True)
 
 
-class Filter(ctypes.Structure):
+class SeccompProgram(ctypes.Structure):
+    """The kernel's `struct sock_fprog`."""
+
     _fields_ = (("length", ctypes.c_ushort), ("code", ctypes.c_char_p))
 
 
 def checked(result: int) -> None:
+    """Raise OSError if a call to the C library failed."""
     if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
 
 
 def die_with_parent(lifeline: int) -> None:
-    """When the parent's end of the pipe closes, however the parent ends, the kernel kills this process group."""
+    """Have the kernel kill this process group when the parent's end of the pipe closes, however the parent ends."""
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
     fcntl.fcntl(lifeline, fcntl.F_SETSIG, _signal.SIGKILL)
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
@@ -52,6 +61,7 @@ def die_first_without_memory() -> None:
 
 
 def restrict(ruleset: int, seccomp: bytes) -> None:
+    """Drop capabilities, then apply the Landlock ruleset and the seccomp filter."""
     if os.geteuid() == 0:
         # Root keeps only what it needs to read a compiler that another user installed.
         header = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION, 0)
@@ -64,7 +74,8 @@ def restrict(ruleset: int, seccomp: bytes) -> None:
     scopes = libc.syscall(LANDLOCK_CREATE_RULESET, (ctypes.c_uint64 * 3)(0, 0, LANDLOCK_SCOPE_ALL), 24, 0)
     if scopes >= 0:
         checked(libc.syscall(LANDLOCK_RESTRICT_SELF, scopes, 0))
-    checked(libc.prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.byref(Filter(len(seccomp) // 8, seccomp)), 0, 0))
+    program = SeccompProgram(len(seccomp) // SECCOMP_INSTRUCTION_BYTES, seccomp)
+    checked(libc.prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.byref(program), 0, 0))
 
 
 def main(lifeline: str, ruleset: str, seccomp: str, memory: str, file_size: str, cpu: str, *argv: str) -> None:

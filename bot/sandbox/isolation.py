@@ -30,7 +30,9 @@ ALLOWED_CALLS = (
     *("uname", "sysinfo"),
 )
 
-_INT, _NEW_NAMESPACES, _PARENT = 0xFFFFFFFF, 0x7E020000, 0x8000
+_INT = 0xFFFFFFFF
+_NEW_NAMESPACES = 0x7E020000  # every CLONE_NEW* flag
+_PARENT = 0x8000  # CLONE_PARENT
 _DESCRIPTORS = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL)
 _SET_THREAD_NAME = 15
 
@@ -102,7 +104,7 @@ def _landlock_calls() -> Iterator[None]:
 
 @contextmanager
 def landlock_ruleset(readable: Sequence[Path], scratch: Path) -> Iterator[int]:
-    """The file descriptor of a ruleset, which confine.py applies."""
+    """The file descriptor of a ruleset that allows reading `readable` and writing `scratch`. confine.py applies it."""
     from landlock import FSAccess, Ruleset
 
     with _landlock_calls():
@@ -122,18 +124,23 @@ def landlock_ruleset(readable: Sequence[Path], scratch: Path) -> Iterator[int]:
 
 @cache
 def seccomp_filter(strict: bool = False) -> bytes:
-    """`strict` is for a stranger's program, which gets only the calls that a compiler is known to need."""
+    """The compiled filter of system calls.
+
+    `strict` is for a stranger's program, which gets only the calls that a compiler is known to need.
+    """
     import pyseccomp
 
     # A C library takes ENOSYS for an old kernel, and falls back on the calls that are allowed.
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.ENOSYS) if strict else pyseccomp.ALLOW)
-    for calls, result in ((_DENIED_CALLS, errno.EPERM), (_IGNORED_CALLS, 0)):
-        for call in calls:
-            rules.add_rule(pyseccomp.ERRNO(result), call)
-    for call in ALLOWED_CALLS if strict else ():
-        rules.add_rule(pyseccomp.ALLOW, call)
-    for call, place, mask, value in ALLOWED_WITH if strict else ():
-        rules.add_rule(pyseccomp.ALLOW, call, pyseccomp.Arg(place, pyseccomp.MASKED_EQ, mask, value))
+    for call in _DENIED_CALLS:
+        rules.add_rule(pyseccomp.ERRNO(errno.EPERM), call)
+    for call in _IGNORED_CALLS:
+        rules.add_rule(pyseccomp.ERRNO(0), call)
+    if strict:
+        for call in ALLOWED_CALLS:
+            rules.add_rule(pyseccomp.ALLOW, call)
+        for call, place, mask, value in ALLOWED_WITH:
+            rules.add_rule(pyseccomp.ALLOW, call, pyseccomp.Arg(place, pyseccomp.MASKED_EQ, mask, value))
     # Through a pipe, which holds far more than the filter, so that a full temp folder cannot disable the sandbox.
     reading, writing = os.pipe()
     with os.fdopen(reading, "rb") as exported:

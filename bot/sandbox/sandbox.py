@@ -3,12 +3,15 @@
 import logging
 import mmap
 import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -19,11 +22,7 @@ from typing import BinaryIO
 from bot import disk
 from bot.errors import TriageError
 from bot.sandbox import isolation
-from bot.sandbox import processes as memory
-from bot.sandbox import processes as process_group
 from bot.settings import MB, Settings
-
-_BLOCK = 4096
 
 WATCH_SECONDS = 0.2
 STACK_SECONDS = 5
@@ -31,10 +30,17 @@ ABANDONED_SECONDS = 24 * 3600
 RESERVED_OUTPUT_BYTES = 1 * MB
 
 _CONFINE = Path(__file__).with_name("confine.py")
+_BLOCK_BYTES = 4096  # what even an empty file takes
+# Pages of files are left out, since the kernel can drop them, and the compiler's library alone has hundreds of MB.
+_HELD = re.compile(r"(?m)^(?:RssAnon|RssShmem|VmSwap):\s+(\d+) kB")
+_OWN_SHARE = re.compile(r"(?m)^(?:Pss_Anon|Pss_Shmem|SwapPss):\s+(\d+) kB")
+_SPAWN_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
 class Scratch:
+    """The temporary folder of one process."""
+
     work: Path  # all that the process may write to
     output: Path  # what it printed, kept out of its reach
 
@@ -60,10 +66,10 @@ class Scratch:
         for folder, folders, files in os.walk(self.work):
             for name in (*folders, *files):
                 with suppress(OSError):
-                    used += max(os.lstat(f"{folder}/{name}").st_size, _BLOCK)
+                    used += max(os.lstat(f"{folder}/{name}").st_size, _BLOCK_BYTES)
         return used
 
-    def tells_of_a_full_disk(self) -> bool:
+    def output_mentions_full_disk(self) -> bool:
         if not self.output.stat().st_size:
             return False
         with self.output.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as printed:
@@ -72,6 +78,8 @@ class Scratch:
 
 @dataclass(frozen=True)
 class Exit:
+    """How a process ended."""
+
     code: int  # negative for a signal
     seconds: float
     timed_out: bool = False
@@ -94,11 +102,13 @@ class _Room:
         self.check()
         # A compiler removes a file that it could not finish, so only its words may be left to tell of that.
         # With plenty of room they are not believed, as an input can make the compiler print anything.
-        if exit_code and self.was_tight and self.scratch.tells_of_a_full_disk():
+        if exit_code and self.was_tight and self.scratch.output_mentions_full_disk():
             raise disk.DiskFull("TRIAGE_DATA_DIR")
 
 
 class Sandbox:
+    """Runs programs confined by Landlock or bubblewrap, and within the limits of the settings."""
+
     def __init__(self, settings: Settings, trusted: bool = False) -> None:
         """`trusted` is for the project's own examples, which may run under limits alone where nothing better works."""
         self.settings = settings
@@ -107,6 +117,7 @@ class Sandbox:
 
     @cached_property
     def kind(self) -> str:
+        """`landlock`, `bubblewrap` or `off`. Raises TriageError where none works and one is needed."""
         wanted = self.settings.triage_sandbox
         if wanted in ("auto", "landlock") and isolation.has_landlock():
             return "landlock"
@@ -126,18 +137,21 @@ class Sandbox:
             raise TriageError("a pull request's build runs only in a sandbox, and there is none here")
 
     def fault(self) -> str | None:
-        """Why nothing can be run. It is tried, as a host may offer Landlock and then refuse one of its calls."""
+        """Why nothing can be run, or None. It starts a process, as a host may offer Landlock and then refuse a call."""
         try:
             with self.scratch() as scratch:
                 ended = self.run(["/bin/true"], scratch, [], seconds=60)
-                said = scratch.output.read_text(errors="replace").strip().rpartition("\n")[2][:200]
+                last_line = scratch.output.read_text(errors="replace").strip().rpartition("\n")[2][:200]
         except disk.DiskFull:
             return None  # that passes, and is reported for as long as it lasts
         except TriageError as error:
             return str(error)
         except OSError as error:
             return f"no sandbox works here: {error.strerror}"
-        return f"no sandbox works here: {said or f'exit status {ended.code}'}" if ended.code else None
+        if not ended.code:
+            return None
+        reason = last_line or f"exit status {ended.code}"
+        return f"no sandbox works here: {reason}"
 
     @contextmanager
     def scratch(self) -> Iterator[Scratch]:
@@ -164,28 +178,29 @@ class Sandbox:
         environment: Mapping[str, str] | None = None,
         foreign: bool = False,
     ) -> Exit:
-        """`foreign` is for a stranger's program, as against a known one with a stranger's input.
+        """Run a program in the scratch folder until it ends or passes a limit.
 
+        `foreign` is for a stranger's program, as against a known one with a stranger's input.
         Raises DiskFull if a lack of room on this machine may have changed what the process did.
         """
         if foreign:
             self.require_isolation()
         seconds = seconds or self.settings.triage_compile_seconds
-        started, room = time.monotonic(), _Room(scratch, self.settings.triage_disk_mb * MB)
+        started = time.monotonic()
+        room = _Room(scratch, self.settings.triage_disk_mb * MB)
         room.check()
         with self._started(argv, scratch, readable, seconds, environment or {}, foreign) as process:
             timed_out, limit = self._watch(process.pid, Path(argv[0]).name, scratch, room, started + seconds)
             if timed_out or limit:
-                process_group.kill_members(process.pid)
+                _kill_members(process.pid)
         code = process.returncode
         room.check_after(code)
         if self.kind == "bubblewrap" and code > 128:
-            code = 128 - code
+            code = 128 - code  # it reports a signal as a shell does
         if timed_out:
             limit = f"the time limit of {seconds:g} s"
-        elif code == -signal.SIGKILL and not limit:
-            limit = "the memory of this machine"
-        limit = limit or self._exceeded(scratch) or (self._disk_limit if code == -signal.SIGXFSZ else "")
+        elif not limit:
+            limit = self._limit_behind(code, scratch)
         return Exit(code, time.monotonic() - started, timed_out, limit)
 
     @contextmanager
@@ -198,6 +213,7 @@ class Sandbox:
         extra: Mapping[str, str],
         foreign: bool,
     ) -> Iterator["subprocess.Popen[bytes]"]:
+        """Start the program through confine.py, and kill its process group when the block ends."""
         environment = {"PATH": "/usr/bin:/bin", "HOME": str(scratch.work), "TMPDIR": str(scratch.work), **extra}
         if "LD_LIBRARY_PATH" in os.environ:  # some builds of Python do not start without it
             environment["LD_LIBRARY_PATH"] = os.environ["LD_LIBRARY_PATH"]
@@ -207,13 +223,16 @@ class Sandbox:
             lifeline, held = os.pipe()
             stack.callback(os.close, lifeline)
             stack.callback(os.close, held)
-            inherited, confinement = [lifeline], ["", ""]
+            inherited = [lifeline]
+            confinement = ["", ""]  # confine.py's RULESET_FD and SECCOMP_HEX
             if self.kind == "landlock":
-                inherited.append(stack.enter_context(isolation.landlock_ruleset(readable, scratch.work)))
-                confinement = [str(inherited[1]), isolation.seccomp_filter(foreign).hex()]
+                ruleset = stack.enter_context(isolation.landlock_ruleset(readable, scratch.work))
+                inherited.append(ruleset)
+                confinement = [str(ruleset), isolation.seccomp_filter(foreign).hex()]
             elif self.kind == "bubblewrap":
                 command, needed = stack.enter_context(isolation.bubblewrap(readable, [scratch.work], foreign))
-                argv, inherited = [*command, *argv], [*inherited, *needed]
+                argv = [*command, *argv]
+                inherited += needed
             reserved = min(RESERVED_OUTPUT_BYTES, max(1, int(self.settings.triage_output_mb * MB)))
             process = subprocess.Popen(
                 [sys.executable, "-I", "-S", _CONFINE, str(lifeline), *confinement, *map(str, limits), *argv],
@@ -226,28 +245,37 @@ class Sandbox:
                 start_new_session=True,
             )
             stack.callback(process.wait)
-            stack.callback(process_group.kill, process.pid)
+            stack.callback(_kill_group, process.pid)
             yield process
 
     def _watch(self, pid: int, program: str, scratch: Scratch, room: _Room, deadline: float) -> tuple[bool, str]:
         """Wait for the process to end, without reaping it. Returns whether it timed out, and any limit it passed."""
-        ended = process_group.ending(pid)
+        ended = _ended_event(pid)
         while not ended.wait(WATCH_SECONDS):
-            members = process_group.members(pid)
+            members = _group_members(pid)
             if len(members) > self.settings.triage_processes:
                 return False, f"the limit of {self.settings.triage_processes} processes"
-            if memory.exceeds(members, self.settings.triage_memory_mb * MB):
+            if _holds_more_than(members, self.settings.triage_memory_mb * MB):
                 return False, self.memory_limit
             if limit := self._exceeded(scratch):
                 return False, limit
             room.check()
             if time.monotonic() > deadline:
-                if process_group.abort(pid, program):
+                if _abort_for_stack(pid, program):
                     ended.wait(STACK_SECONDS)
                 return True, ""
         return False, ""
 
+    def _limit_behind(self, exit_code: int, scratch: Scratch) -> str:
+        """The limit that a process passed without being seen to, or an empty string."""
+        if exit_code == -signal.SIGKILL:
+            return "the memory of this machine"
+        if limit := self._exceeded(scratch):
+            return limit
+        return self._disk_limit if exit_code == -signal.SIGXFSZ else ""
+
     def _exceeded(self, scratch: Scratch) -> str:
+        """The limit on output or on files that the folder has passed, or an empty string."""
         if scratch.output.stat().st_size > self.settings.triage_output_mb * MB:
             return f"the output limit of {self.settings.triage_output_mb:g} MB"
         return self._disk_limit if scratch.used_bytes() >= self.settings.triage_disk_mb * MB else ""
@@ -259,3 +287,93 @@ class Sandbox:
     @property
     def _disk_limit(self) -> str:
         return f"the disk limit of {self.settings.triage_disk_mb} MB"
+
+
+def _ended_event(child: int) -> threading.Event:
+    """An event that is set when the child ends. Not every Python has `pidfd_open`.
+
+    The child is not reaped, so its id stays its group's.
+    """
+    ended = threading.Event()
+
+    def wait() -> None:
+        with suppress(ChildProcessError):
+            os.waitid(os.P_PID, child, os.WEXITED | os.WNOWAIT)
+        ended.set()
+
+    threading.Thread(target=wait, daemon=True).start()
+    return ended
+
+
+def _group_members(group: int) -> list[int]:
+    """The group's processes, and their descendants that have left it."""
+    found, children = [], defaultdict(list)
+    for pid in (int(entry.name) for entry in Path("/proc").iterdir() if entry.name.isdigit()):
+        with suppress(OSError, ValueError):
+            _, parent, its_group, _ = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2].split(maxsplit=3)
+            if int(its_group) == group:
+                found.append(pid)
+            else:
+                children[int(parent)].append(pid)
+    for pid in found:  # grows as it goes
+        found += children.pop(pid, [])
+    return found
+
+
+def _abort_for_stack(group: int, program: str) -> bool:
+    """Make the program print its stack: that of a running thread, as the main one may only be waiting for it."""
+    for pid in _group_members(group):
+        with suppress(OSError):
+            if Path(f"/proc/{pid}/comm").read_text().strip() == program[:15]:
+                os.kill(_running_thread(pid) or pid, signal.SIGABRT)
+                return True
+    return False
+
+
+def _running_thread(pid: int) -> int | None:
+    for thread in Path(f"/proc/{pid}/task").iterdir():
+        after_name = (thread / "stat").read_text().rpartition(") ")[2]
+        if after_name.startswith("R"):
+            return int(thread.name)
+    return None
+
+
+def _kill_members(group: int) -> None:
+    """Kill the group and the descendants that have left it. Slower than `_kill_group`."""
+    for pid in _group_members(group):
+        with suppress(OSError):
+            os.kill(pid, signal.SIGKILL)
+
+
+def _kill_group(group: int) -> None:
+    with suppress(ProcessLookupError):
+        os.killpg(group, signal.SIGKILL)
+
+
+def _holds_more_than(processes: Sequence[int], max_bytes: int) -> bool:
+    """Whether the processes hold more memory than that, counting once each page that several of them share."""
+    if sum(map(_held, processes)) <= max_bytes or sum(map(_own_share, processes)) <= max_bytes:
+        return False
+    # While the compiler starts its linker, the two have one address space, and each reports all of it as its own.
+    time.sleep(_SPAWN_SECONDS)
+    return sum(map(_own_share, processes)) > max_bytes
+
+
+def _held(pid: int) -> int:
+    """The memory of a process, with shared pages counted in full. Quick to read."""
+    return _bytes_in(pid, "status", _HELD) or 0
+
+
+def _own_share(pid: int) -> int:
+    """The memory of a process, with shared pages divided. Slow to read, and a process can forbid it."""
+    return _bytes_in(pid, "smaps_rollup", _OWN_SHARE) or _held(pid)
+
+
+def _bytes_in(pid: int, name: str, fields: re.Pattern[str]) -> int | None:
+    with suppress(OSError):
+        # Any live thread tells of the whole process. The main one may have ended.
+        for thread in Path(f"/proc/{pid}/task").iterdir():
+            with suppress(OSError):
+                if sizes := fields.findall((thread / name).read_text(errors="replace")):
+                    return 1024 * sum(map(int, sizes))
+    return None

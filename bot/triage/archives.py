@@ -26,9 +26,16 @@ _COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
 }
 # Weights and build products can be most of an archive, and are never compiled.
 _CLUTTER = re.compile(
-    r"(?:^|/)(?:__MACOSX|\.git|__pycache__|\.?venv)/|(?:^|/)\._|\.DS_Store$"
-    r"|\.(?:vmfb|npz|so|o|png|jpe?g|pt|pth|pb|tflite|safetensors|gguf|pyc|tracy)$"
+    r"""
+    (?:^|/) (?:__MACOSX|\.git|__pycache__|\.?venv) /
+    | (?:^|/) \._   # macOS's resource forks
+    | \.DS_Store $
+    | \. (?:vmfb|npz|so|o|png|jpe?g|pt|pth|pb|tflite|safetensors|gguf|pyc|tracy) $
+    """,
+    re.VERBOSE,
 )
+_ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
+_TAR_MAGIC, _TAR_MAGIC_AT = b"ustar", 257
 _DAMAGED = (
     OSError,
     EOFError,
@@ -42,6 +49,8 @@ _DAMAGED = (
 
 
 class Why(Enum):
+    """Why a link or an archive gave no file, in the words of the comment."""
+
     DEAD = "the link is dead"
     EMPTY = "it is empty, or only a pointer to Git LFS"
     UNLISTED = "files are not fetched from that host"
@@ -52,13 +61,15 @@ class Why(Enum):
 
 
 class NoFile(Exception):
+    """A link or an archive gave no file. `limit` names the one that it passed."""
+
     def __init__(self, why: Why, limit: str = "") -> None:
         self.why = why
         super().__init__(f"it passes {limit}" if limit else why.value)
 
 
 class Unpacker:
-    """Holds one issue's allowance, so that many archives, or nested ones, cannot multiply it."""
+    """Unpacks one issue's archives, within one allowance, so that many or nested archives cannot multiply it."""
 
     def __init__(self, megabytes: float, with_arrays: bool = False) -> None:
         self._with_arrays = with_arrays
@@ -70,26 +81,31 @@ class Unpacker:
         """An archive's files, or the file itself if it is none. The content decides, since names mislead."""
         try:
             members = self._members_of(file) if depth < MAX_DEPTH else None
-            return [file] if members is None else [one for member in members for one in self.unpack(member, depth + 1)]
+            if members is None:
+                return [file]
+            return [inner for member in members for inner in self.unpack(member, depth + 1)]
         except _DAMAGED:
             raise NoFile(Why.UNREADABLE) from None
 
     def members(self, archive: File) -> list[File]:
-        """Its files as they are, though they be archives too."""
+        """An archive's files, with any archives among them left packed."""
         return self.unpack(archive, MAX_DEPTH - 1)
 
     def _members_of(self, file: File) -> Iterator[File] | None:
-        if file.content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        """An archive's files, or None if the file is no archive."""
+        if file.content.startswith(_ZIP_MAGIC):
             return self._zip(file)
-        if file.content[257:262] == b"ustar":
+        if file.content.startswith(_TAR_MAGIC, _TAR_MAGIC_AT):
             return self._tar(io.BytesIO(file.content))
         opener = next((opener for magic, opener in _COMPRESSED.items() if file.content.startswith(magic)), None)
         if opener is None:
             return None
         stream = opener(io.BytesIO(file.content))
-        is_tar = stream.read(262)[257:] == b"ustar"
+        is_tar = stream.read(_TAR_MAGIC_AT + len(_TAR_MAGIC)).startswith(_TAR_MAGIC, _TAR_MAGIC_AT)
         stream.seek(0)
-        return self._tar(stream) if is_tar else iter([self._read(re.sub(r"\.(?:gz|bz2|xz)$", "", file.name), stream)])
+        if is_tar:
+            return self._tar(stream)
+        return iter([self._read(re.sub(r"\.(?:gz|bz2|xz)$", "", file.name), stream)])
 
     def _zip(self, file: File) -> Iterator[File]:
         with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
@@ -109,19 +125,24 @@ class Unpacker:
                     yield self._read(member.name, content, metered=True)
 
     def _wanted(self, path: str) -> bool:
+        """Count a member against the limit, and say whether it is worth unpacking."""
         self._members += 1
         if self._members > MAX_MEMBERS:
             raise NoFile(Why.TOO_LARGE, f"the limit of {MAX_MEMBERS} files in archives")
-        return not _CLUTTER.search(path.replace("\\", "/")) and (self._with_arrays or not path.endswith(".npy"))
+        if path.endswith(".npy") and not self._with_arrays:
+            return False
+        return not _CLUTTER.search(path.replace("\\", "/"))
 
     def _read(self, path: str, stream: IO[bytes], metered: bool = False) -> File:
         content = io.BytesIO()
         while chunk := stream.read(MB):
-            self.spend(0 if metered else len(chunk))
+            if not metered:
+                self.spend(len(chunk))
             content.write(chunk)
         return File(base_name(path), content.getvalue())
 
     def spend(self, size: int) -> None:
+        """Count unpacked bytes against the allowance."""
         self._room -= size
         if self._room < 0:
             raise NoFile(Why.TOO_LARGE, f"the limit of {self._megabytes:g} MB unpacked")

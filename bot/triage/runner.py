@@ -5,8 +5,8 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 
 from bot.builds.compiler import Compiler
+from bot.builds.compilers import RuntimeUninstalled
 from bot.builds.flag_translation import is_essential, respell_passes, translate, unbuilt_backends
-from bot.builds.runtime import RuntimeUninstalled
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.phrases import is_error_of_kind
 from bot.diagnosis.sameness import Likeness

@@ -96,7 +96,7 @@ class Workbench:
         try:
             return use(compiler)
         except Damaged:
-            return use(self.compilers.mended(compiler))
+            return use(self.compilers.repaired(compiler))
 
     def _run(self, compiler: Compiler, invocation: Invocation, seconds: float | None, repeat: int, keep: bool) -> Run:
         key = self._key(invocation, compiler, compiler.sandbox.kind == "off", seconds, repeat)

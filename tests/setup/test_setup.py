@@ -25,8 +25,8 @@ def github():
 @pytest.fixture
 def setup(command, github, tmp_path, monkeypatch):
     """Runs setup, with `person` at the browser."""
-    monkeypatch.setattr("bot.setup.label_setup.POLL_SECONDS", 0.02)
-    monkeypatch.setattr("bot.setup.browser.WAIT_SECONDS", 20)
+    monkeypatch.setattr("bot.setup.app_creation.POLL_SECONDS", 0.02)
+    monkeypatch.setattr("bot.setup.app_creation.WAIT_SECONDS", 20)
     monkeypatch.chdir(tmp_path)
 
     def run(person, *options):

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from bot.builds.runtime import Runtimes
+from bot.builds.compilers import Runtimes
 from bot.comment.render import as_json, render_comment
 from bot.errors import TriageError
 from bot.model.status import Status
@@ -135,7 +135,7 @@ def test_a_compile_only_issue_installs_no_runtime_and_loads_nothing_for_one():
     script = """
 import sys
 from bot.cli import cli
-from bot.builds.runtime import Runtimes
+from bot.builds.compilers import Runtimes
 Runtimes.of = lambda *_: sys.exit("a runtime was asked for")
 cli(["run", "examples/sitofp.md", "--compiler", "3.14.0"], standalone_mode=False)
 assert not {"numpy", "bot.execution.run_module"} & set(sys.modules)
