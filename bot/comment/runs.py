@@ -1,11 +1,11 @@
 """Telling inputs and commands apart. A command is written out once, and the others by how they differ from it."""
 
-import re
 import shlex
 from collections.abc import Sequence
 
 from bot.comment.markdown import code
 from bot.diagnosis.phrases import backend_in
+from bot.mlir.lexer import function_headers
 from bot.model.case import Case
 from bot.model.reproducer import Role
 from bot.model.status import Status
@@ -13,7 +13,6 @@ from bot.model.triage import Triage
 
 MAX_FLAGS = 2000
 
-_FUNCTION = re.compile(rb"func(?:\.func)? (?:public |private )?(@[\w.$-]{1,60})")
 _HEAD = 64 * 1024
 
 
@@ -100,5 +99,5 @@ def target_of(case: Case) -> str:
 
 
 def _function_in(case: Case) -> str:
-    found = _FUNCTION.search(case.reproducer.input.content, 0, _HEAD)
-    return found[1].decode() if found else ""
+    head = case.reproducer.input.content[:_HEAD].decode(errors="replace")
+    return next((f"@{header.name[:60]}" for header in function_headers(head) if not header.is_quoted), "")

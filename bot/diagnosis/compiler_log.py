@@ -8,6 +8,7 @@ from itertools import islice, takewhile
 from bot.diagnosis import stack
 from bot.diagnosis.failure import Failure, Frame, Kind, Pass
 from bot.diagnosis.phrases import backend_named, is_error_of_kind
+from bot.mlir.lexer import bracket_balance
 
 MAX_OPERATION_LINES = 200
 
@@ -126,7 +127,7 @@ def current_operation(lines: Sequence[str], notes: Sequence[Diagnostic]) -> str:
         if taken and is_diagnostic(line):
             break
         taken.append(line)
-        depth += line.count("{") - line.count("}")
+        depth += bracket_balance(line, "{")
         if depth <= 0:
             break
     return "\n".join(taken).strip()

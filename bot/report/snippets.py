@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from bot.diagnosis.compiler_log import is_diagnostic
+from bot.mlir.lexer import FUNCTION_KEYWORDS, bracket_balance, code_in
 from bot.report.passages import Passage
 from bot.report.prose import Claim, base_name, claim_about, file_named
 
@@ -14,24 +15,22 @@ MAX_ALIAS_DEPTH = 3
 
 _DIFF_HEADER = re.compile(r"(?:---|\+\+\+|@@|diff|index) ")
 _START = re.compile(
-    "|".join(
-        (
-            r"""[#!][A-Za-z_][\w$.-]*\s{0,80}=\s{0,80}[#!\w\[{"]""",  # an alias
-            r"(?:builtin\.)?module(?: @\S+)?(?: attributes)? ?\{",
-            r"(?:(?:func|builtin|util|llvm)\.)?func(?: \w+)? @",
-            r'"(?:builtin\.module|func\.func|util\.func|hal\.executable)"\(',
-            r"(?:util\.(?:global|initializer)|ml_program\.global|memref\.global)\b.*[@{]",
-            r"(?:(?:hal|flow|stream)\.executable|(?:vm|gpu|spirv)\.module)\b.* @",
-        )
-    )
+    rf"""
+      [#!][A-Za-z_][\w$.-]* \s{{0,80}} = \s{{0,80}} [#!\w\[{{"]                     # an alias
+    | (?:builtin\.)?module (?:[ ]@\S+)? (?:[ ]attributes)? [ ]? \{{
+    | (?: (?:func|builtin|util|llvm)\. )? {FUNCTION_KEYWORDS}
+    | " (?: builtin\.module | func\.func | util\.func | hal\.executable ) "\(      # the generic form
+    | (?: util\.(?:global|initializer) | ml_program\.global | memref\.global ) \b .* [@{{]
+    | (?: (?:hal|flow|stream)\.executable | (?:vm|gpu|spirv)\.module ) \b .* [ ]@
+    """,
+    re.VERBOSE,
 )
 _OPERATION = re.compile(r'%[\w$.:-]{1,80}(?:, ?%[\w$.-]{1,80}){0,20} = "?[a-z_]{2,40}\.\w')
 _CONTINUES = re.compile(r"""->|\{|attributes\b|loc\(|"?[a-z_]+\.[a-z_.]+"?[ (].*[@{]""")
 _GOES_ON = re.compile(r"%|ins ?\(|outs ?\(|: |return\b|[a-z_]{2,40}\.[a-z_.]{2,60} [%@]")
-_IN_A_LOG = re.compile(r"error: |note: |IR Dump|\bfunc(?:\.func)? (?:\w{1,9} )?@|\bmodule ")
+_IN_A_LOG = re.compile(rf"error: |note: |IR Dump|\b{FUNCTION_KEYWORDS}|\bmodule ")
 _OPENS_STRING = re.compile(r"""(?:^|[=(,] ?)[rfb]?(?:\"{3}|'{3})\\?|^(?:\$ )?echo ['"]""")
 _CLOSES_STRING = re.compile(r"""(\s*(?:\}|#-\}))\s*(?:\"{3}|'{3}|['"] ?[>|])""")
-_NOT_CODE = re.compile(r'"(?:[^"\\]|\\.)*+"?|//.*')
 _CUTS = ("...", "<snip>", "<truncated>", "<omitted>")
 _PROMPT = re.compile(r"\$ |\S[^\s@]*+@\S+[$#%] |\^$")
 _HERE_DOCUMENT = re.compile(r"""<<-? {0,8}['"\\]?EOF""")
@@ -153,9 +152,8 @@ def _take(
             break
         if depth <= 1 and not is_within and (closing := _CLOSES_STRING.match(line)):
             return [*taken, closing[1]], _is_cut(codes)
-        code = _NOT_CODE.sub("", line) if '"' in line or "//" in line else line
-        depth += code.count("{") + code.count("(") + code.count("[")
-        depth -= code.count("}") + code.count(")") + code.count("]")
+        code = code_in(line)
+        depth += bracket_balance(code)
         taken.append(line)
         codes.append(code)
         length = len(taken) if code.strip() or '"' in bare[:1] else length

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.followups.lit import one_pass as pipelines
-from bot.followups.lit.ir_text import without_comments, without_directives, without_locations
-from bot.followups.lit.lit_file import lit_file, with_named_values
+from bot.followups.lit.lit_file import lit_file, with_named_values, without_directives
 from bot.followups.lit.one_pass import dump_before_error, last_dump
+from bot.mlir.lexer import without_comments
 from bot.model.files import File
 from bot.model.run import Invocation
 
@@ -32,7 +32,6 @@ PIECES = [
     "=",
 ]
 ANYTHING = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30).map("".join)
-STRINGS = st.text("abc()/:. ", max_size=12).map(lambda text: f'"{text} loc( // RUN"')
 NAMES = st.from_regex(r"[a-z][a-z-]{0,8}", fullmatch=True)
 OPTIONS = st.dictionaries(NAMES, st.sampled_from(["true", "4", '"a b"', "{a,b}"]), max_size=4)
 
@@ -41,13 +40,6 @@ OPTIONS = st.dictionaries(NAMES, st.sampled_from(["true", "4", '"a b"', "{a,b}"]
 def test_no_input_leaves_lit_a_directive_or_a_place_to_split(text):
     inert = without_directives(without_comments(text))
     assert not re.search(r"RUN:|CHECK[\w-]*:|// -----", inert)
-
-
-@given(st.lists(STRINGS, min_size=1, max_size=4))
-def test_locations_and_comments_go_and_strings_stay_whole(strings):
-    plain = "".join(f"op {{a = {string}}}\n" for string in strings)
-    located = "".join(f"op {{a = {string}}} loc(fused[{string}(#loc1)]) // {string}\n" for string in strings)
-    assert without_locations(without_comments(f'#loc1 = loc("a":1:1)\n{located}')) == plain
 
 
 @given(st.lists(st.sampled_from(["arith.addf", "tensor.empty", "torch.aten.add.Tensor"]), min_size=1, max_size=8))

@@ -10,7 +10,7 @@ from bot.builds.flags import join_flag, screen, split_flag, value_of
 from bot.diagnosis.component import argument_of
 from bot.diagnosis.failure import Kind
 from bot.diagnosis.fingerprint import fingerprint
-from bot.followups.lit.ir_text import without_locations
+from bot.mlir.lexer import without_locations
 from bot.model.attempt import Attempt
 from bot.model.files import File
 from bot.model.run import Invocation, Run
