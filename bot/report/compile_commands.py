@@ -13,7 +13,7 @@ from bot.diagnosis.phrases import backend_named
 from bot.report import shell_words as shell
 from bot.report.limits import MAX_OF_A_KIND
 from bot.report.passages import Passage
-from bot.report.prose import Claim, base_name, claim_about, claim_in
+from bot.report.prose import Claim, base_name, claim_about, claim_in, sentences
 from bot.report.shell_words import UNKNOWN
 from bot.resources import read_table
 
@@ -42,7 +42,6 @@ _PIPED_FROM = re.compile(r"(?<![^\s/\\])[^\s/\\]+\.mlir(?:bc)?\b")
 LOOSE_FLAG = re.compile(r"""(?<![\w-])--?(?:iree|compile)-[\w-]+(?:=(?:'[^'\n]*'|"[^"\n]*"|[^\s`"']+))?""")
 _ALTERNATIVES = re.compile(r"=[{<\[]([\w-]{1,40}(?:[,|][\w-]{1,40}){1,9})[}>\]](?= |$)")
 _ENDS_IN_A_PIPE = re.compile(r"(?<!\|)\| *+\S{0,300}+$")
-_SENTENCE_END = re.compile(r"\. +[A-Z(]")
 _TOOL_NAMES = ("iree-compile", "iree-opt", "iree-import-onnx")
 
 MAX_CALL = 4000
@@ -276,7 +275,7 @@ def _invocations(line: str, variables: shell.Variables, is_code: bool) -> Iterat
     for index, (found, tool) in enumerate(tools):
         rest = line[found.end() : tools[index + 1][0].start() if index + 1 < len(tools) else None]
         if not is_code:
-            rest = RUNNER.split(_SENTENCE_END.split(rest, maxsplit=1)[0], maxsplit=1)[0]
+            rest = RUNNER.split(sentences(rest)[0], maxsplit=1)[0]
         if rest.startswith(",") and found["quote"]:  # a Python list
             yield tool, [one or other for one, other in re.findall(r"'([^']*)'|\"([^\"]*)\"", _list_body(rest))], "", ""
             continue

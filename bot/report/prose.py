@@ -11,20 +11,32 @@ from bot.diagnosis.stack import is_frame
 from bot.report.passages import Passage
 from bot.resources import read_toml
 
-_CLAUSE_END = re.compile(r"(?<=[a-z\d)`])[.!?;]\s+|\n\s*\n|\n(?=[A-Z*#-])|,? (?:but|whereas|while|however,?) ")
 _FILE_NAME = re.compile(r"(?<![\w$.-])[\w$.-]{1,120}\.(?:mlir|mlirbc|txt|rsp|flags|sh|py)\b")
 
 MAX_PROSE = 100_000  # of one passage; an issue has said what goes wrong by then
 MAX_CLAUSE = 600
+_SENTENCE_END = re.compile(
+    r"""
+      (?<!\.\.) [.!?] \s+ (?=[A-Z`(*])  # an ellipsis ends nothing, as it stands among flags and numbers
+    | \n \s* \n
+    """,
+    re.VERBOSE,
+)
+_CLAUSE_END = re.compile(
+    r"""
+      (?<=[\w)`\]*]) (?<!\be\.g) (?<!\bi\.e) (?<!\betc) (?<!\bvs) [.!;] \s
+    | (?<=\?) \s                        # a question keeps its mark
+    | \n (?= [A-Z*#|>\n-] | \d\.[ ] )   # a line that starts a sentence, an item, a heading or a row
+    | (?= [ ] (?:but|whereas|however|although|though|except) \b )
+    | ,[ ] (?=while[ ])
+    """,
+    re.VERBOSE,
+)
 
 _NOT_PROSE = re.compile(
     r"\s{0,40}(?:[%^}$@]|!(?!\[)|#\w|//|(?:func|util)\.func |return %"
     r"|Please report issues|PLEASE submit|Stack dump|Traceback"
     r"|\d\.\s{1,8}Program arguments|(?:Segmentation fault|Aborted)(?: \(core dumped\)|: \d+)?\s*$)"
-)
-_END = re.compile(
-    r"(?<=[\w)`\]*])(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!;]\s|(?<=\?)\s|\n(?=[A-Z*#|>\n-]|\d\. )"
-    r"|(?= (?:but|whereas|however|although|though|except)\b)|, (?=while )"
 )
 _ITEM = re.compile(r"[-*] ")
 _LINK = re.compile(r"https?://[^\s)>]{1,2000}")
@@ -48,7 +60,13 @@ def words(name: str) -> re.Pattern[str]:
 
 
 def clauses(prose: str) -> list[str]:
-    return [clause for clause in _CLAUSE_END.split(prose) if clause.strip()]
+    """Cut prose finely, so that each part makes one claim: "it works on 3.0 but fails on 3.1" has two."""
+    return [clause for clause in map(str.strip, _CLAUSE_END.split(prose)) if clause]
+
+
+def sentences(prose: str) -> list[str]:
+    """Cut prose only where a sentence surely ends, so that commands and lists of numbers stay whole. Never empty."""
+    return _SENTENCE_END.split(prose)
 
 
 def claim_in(clause: str) -> Claim:
@@ -134,13 +152,13 @@ class Clause:
 
 def read_clauses(title: Passage, passages: Sequence[Passage]) -> Iterator[Clause]:
     """Those of the reporter and the maintainers. What a comment quotes is not its writer's word."""
-    yield from (Clause(text, title, -1) for text in _split(title.text))
+    yield from (Clause(text, title, -1) for text in _bounded_clauses(title.text))
     for order, passage in enumerate(passages):
         if passage.is_code or not passage.is_trusted:
             continue
         lines = (line for line in passage.text[:MAX_PROSE].split("\n") if not _is_output(line))
         own = "\n".join(line for line in lines if not line.strip() or line.strip() not in passage.quoted)
-        texts = _split(re.sub(r"~~[^~\n]{1,400}~~", "", own))
+        texts = _bounded_clauses(re.sub(r"~~[^~\n]{1,400}~~", "", own))
         before_code = any(after.is_code and after.place == passage.place for after in passages[order + 1 : order + 2])
         above = Claim.NOTHING
         for index, (previous, text) in enumerate(zip(["", *texts], texts, strict=False), 1):
@@ -153,8 +171,8 @@ def the_reporters(clauses: Sequence[Clause]) -> Iterator[Clause]:
     return (clause for clause in clauses if clause.passage.by_reporter and not clause.is_of_another_issue)
 
 
-def _split(text: str) -> list[str]:
-    return [clause[:MAX_CLAUSE] for clause in map(str.strip, _END.split(text)) if clause]
+def _bounded_clauses(text: str) -> list[str]:
+    return [clause[:MAX_CLAUSE] for clause in clauses(text)]
 
 
 def _is_output(line: str) -> bool:

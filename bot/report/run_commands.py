@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.report import shell_words as shell
 from bot.report.compile_commands import RUNNER, Session, logical_lines, remember, variants
 from bot.report.passages import Passage
-from bot.report.prose import Claim, base_name, clauses, words
+from bot.report.prose import Claim, base_name, clauses, sentences, words
 
 _RENAMED = {
     "function_input": "input",
@@ -25,7 +25,6 @@ _FLAG = re.compile(r"--?([A-Za-z][\w,-]{0,80})(=?)(.*)", re.DOTALL)
 _MORE_NUMBERS = re.compile(r"[][]{0,9}[-+]?(?:\.?\d|nan|inf)[][\d.,enaif+-]{0,2000}|[][]{1,9}", re.IGNORECASE)
 _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w{0,60})\}?\"?(?= )")
 _LOOSE = re.compile(r"(?<![\w-])(?=--(?:input|function|expected_output)=)")
-_SENTENCE_END = re.compile(r"\. +[A-Z(]")
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ def find_run_commands(passage: Passage, order: int, session: Session) -> Iterato
         remember(line, session)
         for variant, variables in variants(line, session) if "iree-" in line or "$" in line else ():
             for tool, rest in _invocations(variant, variables):
-                rest = rest if passage.is_code else _SENTENCE_END.split(rest, maxsplit=1)[0]
+                rest = rest if passage.is_code else sentences(rest)[0]
                 given = shell.read_command(f"tool {rest}", variables).words[1:]
                 flags = read_run_flags(given, in_prose=not passage.is_code)
                 is_direct = tool == "iree-run-mlir" and any(word.endswith(".mlir") for word in given)

@@ -8,7 +8,7 @@ from itertools import islice
 from bot.diagnosis.runtime_log import MAX_RESULTS, NUMBER, TYPE, Stated, Tensor, read_tensor
 from bot.report.compile_commands import RUNNER
 from bot.report.passages import Passage
-from bot.report.prose import Claim, clauses, words
+from bot.report.prose import Claim, clauses, sentences, words
 from bot.report.run_commands import RunCommand, said_around, said_of_results
 
 MAX_LINES = 5000
@@ -30,7 +30,6 @@ _RUN = re.compile(
     re.IGNORECASE,
 )
 _NUMBERS = re.compile(_ONE, re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<!\.\.)[.!?]\s+(?=[A-Z`(*])|\n\s*\n")
 _NOT_VALUES = re.compile(
     r"func\.func|util\.func|iree-\w{1,9}|result\[\d{1,2}\]: (?:hal|elem)|%\w{1,40} = |\bimport \w"
     r"|\berror: |[A-Z_]{6}; |\[ RUN |#\d{1,3} +0x"
@@ -105,11 +104,11 @@ def find_stated(passage: Passage, order: int) -> Iterator[Stated]:
     text = _SPACED_TYPE.sub(r"\1\2=", _RESULT_LABEL.sub(" ", text))
     if passage.is_code:  # the words that lead up to a block are about the values in it
         lead = "".join(clauses(passage.before)[-1:]) or passage.heading
-        sentences = [f"{_RUN.split(lead)[-1]} {text}"]
+        texts = [f"{_RUN.split(lead)[-1]} {text}"]
     else:
-        sentences = _SENTENCE_END.split(_NOISE.sub(" ", text))
-        sentences[0] = f"{passage.heading}: " * bool(words("a_reference").search(passage.heading)) + sentences[0]
-    for number, sentence in enumerate(sentences):
+        texts = sentences(_NOISE.sub(" ", text))
+        texts[0] = f"{passage.heading}: " * bool(words("a_reference").search(passage.heading)) + texts[0]
+    for number, sentence in enumerate(texts):
         found = list(islice(_values_in(sentence), MAX_IN_A_SENTENCE))
         for is_right in (True, False):
             if values := tuple(tensor for tensor, side in found if side is is_right):
