@@ -95,7 +95,7 @@ def by_lines(triage: Triage, bench: Workbench) -> Result:
         picire.DD(test)(list(range(len(lines))))
         is_complete = True
     seconds = time.monotonic() - started
-    (counted,) = editing.reprint(bench.compilers.with_bindings(original.release), best, editing.CUSTOM).candidates
+    (counted,) = editing.reprint(bench.compilers.with_bindings(original.release), best, editing.CUSTOM).variants
     return Result(counted.operations, len(best.content), oracle.runs, seconds, is_complete)
 
 

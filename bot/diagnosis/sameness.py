@@ -1,4 +1,14 @@
-"""Whether two failures are the same, in each of the senses that the bot needs."""
+"""Whether two failures are the same. The bot asks this in four senses.
+
+1. Alike (`likeness`): could these be one bug? It is symmetric, and forgives rewording, missing frames and another
+   operation. It chooses what to run and follows a failure across releases, where a miss costs more than a false match.
+2. As reported (`match`): did a run give the failure that the report shows? A proof rests on it, so the operation,
+   its element types and the innermost frame must agree. It is not symmetric, as a report may show only a part.
+3. The same fingerprint (`has_the_same_fingerprint`): equal names, as fingerprint.py makes them. Only this sense can be
+   stored and looked up, so it finds related issues. It also checks a lit test, whose pipeline is not the original's.
+4. In the same way (`fails_in_the_same_way`): the same fingerprint in the same pass. It checks each step of a reduction,
+   where both runs are of one build, and where any slack would let the input drift to another bug.
+"""
 
 import re
 from difflib import SequenceMatcher
@@ -6,89 +16,100 @@ from enum import IntEnum
 
 from bot.diagnosis.compiler_log import named_operation, operation_in
 from bot.diagnosis.failure import Failure, Kind, Step
-from bot.diagnosis.fingerprint import CONTAINERS, ELEMENT_TYPE, canonical_operation, complaint
+from bot.diagnosis.fingerprint import CONTAINERS, ELEMENT_TYPE, canonical_operation, complaint, fingerprint
 from bot.diagnosis.stack import is_plumbing
 
 _OPERATION_PREFIX = re.compile(r"^'[\w.]+' op ")
-_SHORTEST_EXCERPT = 20
-_REWORDED = 0.8
+_SHORTEST_EXCERPT = 20  # characters of a message that are enough to know it by
+_REWORDED = 0.8  # the share of words that two wordings of one complaint have in common
+_WRAPPER_START = 24  # characters of a wrapper that tell its stage
 _INLINED = 3  # how many frames of a debug build an optimised one may fold into one
 
 _ATTRIBUTES = re.compile(r"\{[^{}]*\}")
-_APPENDED_OPERATION = re.compile(r': (?=%\S{1,40} = "|"\w+\.[\w.]+"\()')
+_APPENDED_OPERATION = re.compile(r': (?=%\S{1,40} = "|"\w+\.[\w.]+"\()')  # newer releases print it after the message
+
+
+# Sense 1: alike.
 
 
 class Likeness(IntEnum):
+    """How far two failures look like one bug."""
+
     DIFFERENT = 0
     PLAUSIBLE = 1  # nothing contradicts it, as when a pasted crash has no frames
     SAME = 2
 
 
-def likeness(one: Failure, other: Failure) -> Likeness:
-    if not one.step.may_be(other.step):
+def likeness(first: Failure, second: Failure) -> Likeness:
+    """Whether two failures could be one bug, though they come from different releases, machines or inputs."""
+    if not first.step.may_be(second.step):
         return Likeness.DIFFERENT
-    if Step.RUN in (one.step, other.step):
-        return _of_runs(one, other)
-    if Kind.HANG in (one.kind, other.kind):
-        return Likeness.SAME if one.kind is other.kind else Likeness.DIFFERENT
-    if one.kind is other.kind is Kind.CRASH:
-        return _of_crashes(one, other)
-    if one.error and other.error:
-        return Likeness.SAME if _same_error(one, other) else Likeness.DIFFERENT
-    if one.kind is not other.kind:
-        return Likeness.DIFFERENT
+    if Step.RUN in (first.step, second.step):
+        return _likeness_of_runs(first, second)
+    if Kind.HANG in (first.kind, second.kind):
+        return Likeness.SAME if first.kind is second.kind else Likeness.DIFFERENT
+    if first.kind is second.kind is Kind.CRASH:
+        return _likeness_of_crashes(first, second)
+    if first.error and second.error:
+        return Likeness.SAME if _errors_are_alike(first, second) else Likeness.DIFFERENT
     # Only wrappers are known of one of them. They at least tell the stage.
-    shared = {wrapper[:24] for wrapper in one.wrappers} & {wrapper[:24] for wrapper in other.wrappers}
-    return Likeness.PLAUSIBLE if shared else Likeness.DIFFERENT
+    if first.kind is second.kind and _share_a_wrapper(first, second):
+        return Likeness.PLAUSIBLE
+    return Likeness.DIFFERENT
 
 
-def _of_runs(one: Failure, other: Failure) -> Likeness:
-    if one.kind is not other.kind:
+def _likeness_of_runs(first: Failure, second: Failure) -> Likeness:
+    if first.kind is not second.kind:
         # "It fails when I run it" may mean any fault.
-        is_open = any(failure.kind is Kind.ERROR and failure.is_vague for failure in (one, other))
+        is_open = any(failure.kind is Kind.ERROR and failure.is_vague for failure in (first, second))
         return Likeness.PLAUSIBLE if is_open else Likeness.DIFFERENT
-    if one.kind is not Kind.ERROR or not (one.error and other.error) or _same_complaint(one.error, other.error):
+    if (
+        first.kind is not Kind.ERROR
+        or not (first.error and second.error)
+        or _complaints_are_alike(first.error, second.error)
+    ):
         return Likeness.SAME
     # The task executor of some releases keeps only an error's code, or makes ABORTED of any.
-    codes = {failure.error.partition(";")[0] for failure in (one, other)}
+    codes = {failure.error.partition(";")[0] for failure in (first, second)}
     is_bare = any(
-        ";" not in failure.error and (len(codes) == 1 or failure.error == "ABORTED") for failure in (one, other)
+        ";" not in failure.error and (len(codes) == 1 or failure.error == "ABORTED") for failure in (first, second)
     )
     return Likeness.PLAUSIBLE if is_bare else Likeness.DIFFERENT
 
 
-def _of_crashes(one: Failure, other: Failure) -> Likeness:
-    if _same_place(one, other) or _same_place(other, one):
+def _likeness_of_crashes(first: Failure, second: Failure) -> Likeness:
+    if _crash_in_the_same_place(first, second) or _crash_in_the_same_place(second, first):
         return Likeness.SAME
-    if one.error and other.error:
-        return Likeness.SAME if _same_error(one, other) else Likeness.DIFFERENT
+    if first.error and second.error:
+        return Likeness.SAME if _errors_are_alike(first, second) else Likeness.DIFFERENT
     # Without a symbolizer a trace names only a few exported functions, so it cannot rule much out.
-    comparable = (one.passes and other.passes) or (len(one.frames) > 1 and len(other.frames) > 1)
+    comparable = (first.passes and second.passes) or (len(first.frames) > 1 and len(second.frames) > 1)
     return Likeness.DIFFERENT if comparable else Likeness.PLAUSIBLE
 
 
-def _same_place(one: Failure, other: Failure) -> bool:
-    top = {frame.short_name for frame in one.frames[:2]}
-    if one.assertion and one.assertion.function:
-        top.add(one.assertion.short_name)
-    if top & {frame.short_name for frame in other.frames[:6]}:
+def _crash_in_the_same_place(first: Failure, second: Failure) -> bool:
+    """Whether the first's innermost functions are near the top of the second's stack, or both are in one pass."""
+    top = {frame.short_name for frame in first.frames[:2]}
+    if first.assertion and first.assertion.function:
+        top.add(first.assertion.short_name)
+    if top & {frame.short_name for frame in second.frames[:6]}:
         return True
-    names = [failure.passes[0].name.removesuffix("Pass") for failure in (one, other) if failure.passes]
+    names = [failure.passes[0].name.removesuffix("Pass") for failure in (first, second) if failure.passes]
     # The canonicalizer runs every dialect's patterns, so sharing it means little.
     return len(names) == 2 and names[0] == names[1] and not names[0].startswith("Canonicalize")
 
 
-def _same_error(one: Failure, other: Failure) -> bool:
-    if one.operator and other.operator and one.operator != other.operator:
-        return any(one.operator in error for error in other.later_errors)
+def _errors_are_alike(first: Failure, second: Failure) -> bool:
+    if first.operator and second.operator and first.operator != second.operator:
+        return any(first.operator in error for error in second.later_errors)
     # Threads reorder errors, and people paste the one that looks most telling.
-    return any(_same_complaint(one.error, error) for error in (other.error, *other.later_errors)) or any(
-        _same_complaint(error, other.error) for error in one.later_errors
-    )
+    if any(_complaints_are_alike(first.error, error) for error in (second.error, *second.later_errors)):
+        return True
+    return any(_complaints_are_alike(error, second.error) for error in first.later_errors)
 
 
-def _same_complaint(one: str, other: str) -> bool:
-    shorter, longer = sorted((complaint(one).lower(), complaint(other).lower()), key=len)
+def _complaints_are_alike(first: str, second: str) -> bool:
+    shorter, longer = sorted((complaint(first).lower(), complaint(second).lower()), key=len)
     if shorter == longer:
         return True
     if shorter.startswith("failed to legalize") or "undefined symbol" in shorter:
@@ -100,13 +121,19 @@ def _same_complaint(one: str, other: str) -> bool:
     return SequenceMatcher(None, shorter.split(), longer.split()).ratio() >= _REWORDED
 
 
+# Sense 2: as reported.
+
+
 class Match(IntEnum):
+    """How far a run's failure is the one that a report shows."""
+
     NONE = 0
     IN_KIND = 1  # the report tells only what kind of failure it is, and this is one
     EXACT = 2
 
 
 def match(reported: Failure, seen: Failure) -> Match:
+    """Whether the failure that a run gave is the reported one."""
     if not reported.step.may_be(seen.step):
         return Match.NONE
     if seen.step is Step.RUN:
@@ -120,8 +147,7 @@ def match(reported: Failure, seen: Failure) -> Match:
         return _match_of_crashes(reported, seen) if seen.kind is Kind.CRASH else Match.NONE
     if reported.error:
         return Match.EXACT if _is_the_very_error(reported, seen) else Match.NONE
-    stages = {wrapper[:24] for wrapper in reported.wrappers} & {wrapper[:24] for wrapper in seen.wrappers}
-    return Match.IN_KIND if stages else Match.NONE
+    return Match.IN_KIND if _share_a_wrapper(reported, seen) else Match.NONE
 
 
 def pins_down(reported: Failure, seen: Failure) -> bool:
@@ -139,7 +165,7 @@ def gives(seen: Failure, message: str) -> bool:
 def in_same_stage(reported: Failure, seen: Failure) -> bool:
     """Whether a lone operation failed where the report did. Outside a dispatch, it meets other passes."""
     if reported.passes and seen.passes:
-        names = [{one.name.removesuffix("Pass") for one in failure.passes} for failure in (reported, seen)]
+        names = [{failed.name.removesuffix("Pass") for failed in failure.passes} for failure in (reported, seen)]
         return bool(names[0] & names[1])
     if _stage(reported):
         return _stage(reported) == _stage(seen)
@@ -152,8 +178,11 @@ def is_of_the_input(failure: Failure) -> bool:
 
 
 def _stage(failure: Failure) -> str:
+    """Where the wrappers place a failure: in a "dispatch" or in "host" code. Empty if they do not tell."""
     wrappers = " ".join(failure.wrappers)
-    return "dispatch" if "executable" in wrappers else "host" if "vm.module" in wrappers else ""
+    if "executable" in wrappers:
+        return "dispatch"
+    return "host" if "vm.module" in wrappers else ""
 
 
 def _match_of_runs(reported: Failure, seen: Failure) -> Match:
@@ -167,7 +196,9 @@ def _match_of_runs(reported: Failure, seen: Failure) -> Match:
     if seen.kind is Kind.WRONG:
         from bot.diagnosis.comparison import shows_the_same  # slow to import, and most issues need none
 
-        return Match.EXACT if shows_the_same(reported, seen) else Match(shows_the_same(reported, seen, True))
+        if shows_the_same(reported, seen):
+            return Match.EXACT
+        return Match.IN_KIND if shows_the_same(reported, seen, but_for_garbage=True) else Match.NONE
     if seen.kind is Kind.CRASH or ";" not in reported.error:
         return Match.IN_KIND if reported.error == seen.error else Match.NONE
     return Match.EXACT if _same_message(reported.error, seen.error) else Match.NONE
@@ -177,7 +208,8 @@ def _match_of_crashes(reported: Failure, seen: Failure) -> Match:
     if reported.error and seen.error and not gives(seen, reported.error):
         return Match.NONE
     asserts_in = [reported.assertion] if reported.assertion and not is_plumbing(reported.assertion.function) else []
-    theirs, ours = ([frame.short_name for frame in frames] for frames in ([*asserts_in, *reported.frames], seen.frames))
+    theirs = [frame.short_name for frame in (*asserts_in, *reported.frames)]
+    ours = [frame.short_name for frame in seen.frames]
     if not theirs or not ours:
         # A wheel has no assertions, but any other last words must be there.
         if reported.error and not reported.assertion:
@@ -193,11 +225,13 @@ def _match_of_crashes(reported: Failure, seen: Failure) -> Match:
     return Match.IN_KIND if is_sparse and theirs[0] in ours else Match.NONE
 
 
-def _same_function(one: str, other: str) -> bool:
-    return f"::{one}".endswith(f"::{other}") or f"::{other}".endswith(f"::{one}")
+def _same_function(first: str, second: str) -> bool:
+    """Whether two names are of one function, though one may lack some of its qualifiers."""
+    return f"::{first}".endswith(f"::{second}") or f"::{second}".endswith(f"::{first}")
 
 
 def _is_the_very_error(reported: Failure, seen: Failure) -> bool:
+    """Whether the message, the failing operation and its element types agree, as far as the report shows them."""
     if reported.operator and seen.operator and reported.operator != seen.operator:
         return False
     if not _same_message(reported.error, seen.error):
@@ -215,6 +249,7 @@ def _is_the_very_error(reported: Failure, seen: Failure) -> bool:
 
 
 def _same_message(reported: str, seen: str) -> bool:
+    """Whether two messages make one complaint of one operation and type. The reported one may be an excerpt."""
     if len({canonical_operation(named_operation(message)) for message in (reported, seen)} - {""}) > 1:
         return False
     theirs, ours = complaint(reported).lower().rstrip(". "), complaint(seen).lower()
@@ -232,8 +267,41 @@ def _printed_operation(failure: Failure) -> str:
 
 
 def _same_types(reported: str, seen: str) -> bool:
-    """A paste may be cut short, so it need only start as the run's does."""
-    theirs, ours = (
-        list(dict.fromkeys(ELEMENT_TYPE.findall(_ATTRIBUTES.sub("", text[:2000])))) for text in (reported, seen)
-    )
+    """Whether two texts name the same element types. A paste may be cut short, so it need only start alike."""
+    theirs, ours = _types_named(reported), _types_named(seen)
     return not ours or theirs == ours[: len(theirs)]
+
+
+def _types_named(text: str) -> list[str]:
+    return list(dict.fromkeys(ELEMENT_TYPE.findall(_ATTRIBUTES.sub("", text[:2000]))))
+
+
+def _share_a_wrapper(first: Failure, second: Failure) -> bool:
+    starts = {wrapper[:_WRAPPER_START] for wrapper in first.wrappers}
+    return any(wrapper[:_WRAPPER_START] in starts for wrapper in second.wrappers)
+
+
+# Sense 3: the same fingerprint.
+
+
+def has_the_same_fingerprint(first: Failure, second: Failure) -> bool:
+    """Whether two failures would be stored under one name."""
+    return fingerprint(first) == fingerprint(second)
+
+
+# Sense 4: in the same way.
+
+
+def fails_in_the_same_way(first: Failure, second: Failure) -> bool:
+    """Whether two compiles on one build give the same fingerprint in the same pass."""
+    if first.kind is not second.kind:
+        return False
+    in_the_same_pass = _failing_pass(first) == _failing_pass(second)
+    if first.kind is Kind.HANG:
+        # The innermost frames are wherever the abort happened to find it, and may name no pass.
+        return in_the_same_pass or not (first.passes and second.passes)
+    return in_the_same_pass and has_the_same_fingerprint(first, second)
+
+
+def _failing_pass(failure: Failure) -> str:
+    return failure.passes[0].name if failure.passes else ""

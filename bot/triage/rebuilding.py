@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from bot.diagnosis.compiler_log import operation_in
 from bot.diagnosis.failure import Failure
-from bot.mlir.fragments import OPSET, VALUE, function_around, split_outside_brackets, types_in, without_locations
+from bot.mlir.fragments import OPSET, VALUE, function_around, types_in
+from bot.mlir.lexer import split_outside_brackets, without_locations
 from bot.model.files import KNOWN_GOOD, File
 from bot.model.reproducer import NO_COMMAND, Input, Provenance, Reproducer, Role
 from bot.note import note

@@ -28,11 +28,11 @@ class Needs:
 def shrunk(bench):
     def shrink(ir, *words):
         bindings, oracle = bench.compilers.with_bindings(Release("3.14.0")), Needs(words)
-        (start,) = editing.reprint(bindings, File("model.mlir", ir.encode()), editing.CUSTOM).candidates
+        (start,) = editing.reprint(bindings, File("model.mlir", ir.encode()), editing.CUSTOM).variants
         reducer = Reducer(oracle, bindings, time.monotonic() + 300, if_failing(oracle, start, ()))
         assert reducer.reduce()
         assert not reducer.fault
-        return reducer.best.candidate.operations, reducer.best.candidate.input.content.decode()
+        return reducer.best.variant.operations, reducer.best.variant.input.content.decode()
 
     return shrink
 

@@ -34,6 +34,8 @@ _ONLY_CHECKS = re.compile(r"\b(?:verify|check|validate|serialize)\b")
 
 @dataclass(frozen=True)
 class Boundary:
+    """The failing compile, with the builds between which its failure comes or goes, where those are known."""
+
     original: Attempt
     bench: Workbench
     good: Build | None = None
@@ -44,7 +46,7 @@ class Boundary:
         return frozenset(filter(None, (self.good, self.bad)))
 
     def run(self, build: Build, invocation: Invocation) -> Run | None:
-        """None if the build cannot be had, or lacks the tool."""
+        """Run a command on a build. None if the build cannot be had, or lacks the tool."""
         with suppress(TriageError):
             compiler = self.bench.compilers.get(build)
             if compiler.has_tool(invocation.tool):
@@ -52,6 +54,7 @@ class Boundary:
         return None
 
     def result(self, build: Build, invocation: Invocation) -> Outcome:
+        """How a command ends on a build, compared with the original failure."""
         run = self.run(build, invocation)
         if run and run.is_ok:
             return Outcome.PASSES
@@ -61,14 +64,17 @@ class Boundary:
         return Outcome.FAILS_DIFFERENTLY if fails else Outcome.NO_ANSWER
 
     def agreeing(self, invocation: Invocation) -> frozenset[Build]:
-        """Those of the two that do with this what they do with the issue's input."""
+        """Those of the good and the bad build that do with this command what they do with the issue's input."""
         if not self.good or self.result(self.good, invocation) is not Outcome.PASSES:
             return frozenset()
         return self.builds if self.bad and self.result(self.bad, invocation) in _FAILING else frozenset([self.good])
 
 
 def boundary_of(original: Attempt, case: Case, bisection: Bisection | None, bench: Workbench) -> Boundary:
-    """The test of a fix has to pass on the target, where it would be added."""
+    """The builds that a test has to tell apart.
+
+    The test of a fix has to pass on the newest build, where it would be added.
+    """
     if case.current and case.current.passed_in_full:
         return Boundary(original, bench, case.current.build)
     if bisection and bisection.first_bad and (ends := ends_of(bisection, bench.compilers)):
@@ -78,6 +84,7 @@ def boundary_of(original: Attempt, case: Case, bisection: Bisection | None, benc
 
 
 def ends_of(bisection: Bisection | None, compilers: Compilers) -> tuple[Build, ...]:
+    """The builds at the ends of a bisection. Empty if there is none, or one cannot be had."""
     with suppress(TriageError):
         return tuple(map(compilers.named, bisection.ends if bisection else ()))
     return ()
@@ -85,7 +92,9 @@ def ends_of(bisection: Bisection | None, compilers: Compilers) -> tuple[Build, .
 
 @dataclass
 class BoundedOracle(Oracle):
-    """Once a build on the boundary agrees with an input, it has to agree with each smaller one."""
+    """An oracle that also holds to the boundary: once a build agrees with an input, it has to agree with each smaller
+    one.
+    """
 
     boundary: Boundary = field(kw_only=True)
     agreeing: frozenset[Build] = frozenset()
@@ -102,18 +111,23 @@ class BoundedOracle(Oracle):
 
 @dataclass(frozen=True)
 class Draft:
+    """A command and an input for a test, before they are tidied."""
+
     invocation: Invocation
-    is_complete: bool = True
-    why_whole: str = ""
+    is_complete: bool = True  # its reduction ended in time
+    why_whole: str = ""  # why it runs the whole compiler and not one pass
 
 
 @dataclass(frozen=True)
 class Drafting:
+    """The search for the best draft of one case's test."""
+
     case: Case
     boundary: Boundary
     deadline: float
 
     def best(self) -> Draft:
+        """A draft of one pass if it tells the builds apart as well as the whole compile does, else the whole."""
         boundary = self.boundary
         alone, why = self._one_pass()
         if alone and boundary.agreeing(alone.invocation) == boundary.builds:
@@ -144,7 +158,10 @@ class Drafting:
         return self._reduced(alone, self._halfway if boundary.good else self.deadline, is_one_pass=True), ""
 
     def _wholes(self) -> Iterator[Attempt]:
-        """One RUN line has to serve every build, and an older build's spelling of it may still be understood."""
+        """The whole compile, in each build's spelling.
+
+        One RUN line has to serve every build, and an older spelling may.
+        """
         original = self.boundary.original
         yield original
         if self.boundary.agreeing(original.invocation) != self.boundary.builds:
@@ -164,7 +181,10 @@ class Drafting:
         return (time.monotonic() + self.deadline) / 2
 
     def _reduced(self, attempt: Attempt, deadline: float, is_one_pass: bool = False) -> Draft:
-        """What cannot be reduced, such as input that does not parse, is a test all the same."""
+        """The attempt as a draft, reduced if possible.
+
+        What cannot be, such as input that does not parse, is a test all the same.
+        """
         invocation, boundary = attempt.invocation, self.boundary
         start = _carrying_its_pipeline(invocation) if is_one_pass else invocation
         agreeing = boundary.agreeing(invocation)
@@ -177,7 +197,7 @@ class Drafting:
 
 
 def _carrying_its_pipeline(invocation: Invocation) -> Invocation:
-    """As a crash reproducer, so that the reducer can take a dispatch out of its executable and unnest the pass."""
+    """The command with its pipeline moved into the input, where the reducer can unnest the pass and its dispatch."""
     pipeline = pipelines.pipeline_in(invocation.flags)
     text = pipelines.as_reproducer(invocation.input.content.decode(), pipeline)
     flags = tuple(_REPRODUCING if flag == pipelines.as_flag(pipeline) else flag for flag in invocation.flags)

@@ -273,7 +273,7 @@ def _with_checked_names(text: str, boundary: Boundary) -> str:
     """The IR with named values, if it and the original print alike. Otherwise the original."""
     bindings, named = boundary.bench.compilers.with_bindings(boundary.original.build), with_named_values(text)
     both = File(editing.NAME, f"{text}// -----\n{named}".encode())
-    printed = [chunk.input for chunk in editing.reprint(bindings, both, editing.CUSTOM, is_split=True).candidates]
+    printed = [chunk.input for chunk in editing.reprint(bindings, both, editing.CUSTOM, is_split=True).variants]
     return named if len(printed) == 2 and printed[0] == printed[1] else text
 
 

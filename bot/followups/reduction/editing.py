@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from bot.builds.compiler import Compiler
+from bot.mlir import lexer
 from bot.model.files import File
 
 NAME = "reduced.mlir"
@@ -20,7 +21,9 @@ START: Position = ()
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Variant:
+    """An input as the editor printed it, with or without an edit."""
+
     input: File
     operations: int
     form: str
@@ -31,27 +34,34 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Batch:
-    candidates: tuple[Candidate, ...]
+    """What one run of the editor gave."""
+
+    variants: tuple[Variant, ...]
     is_last: bool
     fault: str  # what stopped the editor, if anything did
 
 
 def reprint(bindings: Compiler, input: File, form: str, *, is_split: bool = False, line: int = 0) -> Batch:
+    """The input parsed and printed in one of the FORMS.
+
+    Split input gives a variant for each chunk, that of `line` first.
+    """
     return _ask(bindings, input, form, None, is_split=is_split, line=line)
 
 
 def propose(
     bindings: Compiler,
-    best: Candidate,
+    best: Variant,
     position: Position,
     line: int,
     seen: Collection[str],
     seconds: float,
     is_wary: bool = False,
 ) -> Batch:
-    """`line` is the one that the error points at, and `seen` has the digests of inputs not to offer again.
+    """The next smaller variants of the best input, from a position in the editor's schedule on.
 
-    Candidates that lack a setting come with controls, and with `is_wary` all do.
+    `line` is the one that the error points at, and `seen` has the digests of inputs not to offer again. Variants that
+    lack a setting come with controls, and with `is_wary` all do.
     """
     return _ask(
         bindings, best.input, best.form, seconds, position=position, line=line, seen=sorted(seen), is_wary=is_wary
@@ -65,27 +75,32 @@ def _ask(bindings: Compiler, input: File, form: str, seconds: float | None, **re
         fault = done.exit.limit or (f"exit status {done.exit.code}" if done.exit.code else "")
         is_last = bool(fault or done.written("exhausted"))
     numbers = sorted(int(name.removesuffix(".json")) for name in written if name.endswith(".json"))
-    found = [(n, json.loads(written[f"{n}.json"])) for n in numbers if f"{n}.mlir" in written]
-    candidates = tuple(
-        Candidate(
-            File(NAME, written[f"{n}.mlir"]),
-            int(facts["operations"]),
-            form,
-            tuple(facts.get("if_kept", START)),
-            tuple(facts.get("if_refused", START)),
-            tuple(File(NAME, written[name]) for name in (f"{n}.before", f"{n}.after") if name in written),
-        )
-        for n, facts in found
+    variants = tuple(_variant(number, written, form) for number in numbers if f"{number}.mlir" in written)
+    return Batch(variants, is_last or not variants, fault)
+
+
+def _variant(number: int, written: dict[str, bytes], form: str) -> Variant:
+    facts = json.loads(written[f"{number}.json"])
+    controls = (name for name in (f"{number}.before", f"{number}.after") if name in written)
+    return Variant(
+        input=File(NAME, written[f"{number}.mlir"]),
+        operations=int(facts["operations"]),
+        form=form,
+        if_kept=tuple(facts.get("if_kept", START)),
+        if_refused=tuple(facts.get("if_refused", START)),
+        controls=tuple(File(NAME, written[name]) for name in controls),
     )
-    return Batch(candidates, is_last or not candidates, fault)
 
 
 @cache
 def _editor() -> File:
-    """The sandbox cannot read our package, so the editor goes in as a zip file that Python runs."""
+    """The editor with the lexer, as a zip file that Python runs. The sandbox cannot read our package."""
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as zipped:
         zipped.writestr("__main__.py", "from editor.main import main\nmain()\n")
+        zipped.writestr("bot/__init__.py", "")
+        zipped.writestr("bot/mlir/__init__.py", "")
+        zipped.writestr("bot/mlir/lexer.py", Path(lexer.__file__).read_bytes())
         for path in sorted(Path(__file__).with_name("editor").glob("*.py")):
             zipped.writestr(f"editor/{path.name}", path.read_bytes())
     return File("editor.zip", archive.getvalue())

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field, replace
 from bot.builds.compiler import Compiler
 from bot.builds.flag_translation import is_essential
 from bot.builds.flags import split_flag
-from bot.diagnosis.failure import Failure, Kind
-from bot.diagnosis.fingerprint import fingerprint
+from bot.diagnosis.sameness import fails_in_the_same_way, has_the_same_fingerprint
 from bot.errors import TriageError
 from bot.followups.findings import Reduction
 from bot.followups.reduction import editing
-from bot.followups.reduction.editing import CUSTOM, START, Candidate
+from bot.followups.reduction.editing import CUSTOM, START, Variant
 from bot.model.attempt import Attempt
 from bot.model.files import File
 from bot.model.run import Run
@@ -19,7 +18,7 @@ from bot.model.triage import Triage
 from bot.settings import MB
 from bot.triage.workbench import Workbench
 
-# A candidate gets the short limit meant for hangs if that is at least this many times what the original took.
+# A variant gets the short limit meant for hangs if that is at least this many times what the original took.
 SLACK = 10
 
 MAX_FALLBACKS = 3
@@ -29,6 +28,8 @@ NO_REFERENCE = "it fails when it is run, and the reporter's inputs and right ans
 
 @dataclass
 class Oracle:
+    """Compiles variants of an input, and says whether they fail as the original does."""
+
     original: Attempt
     bench: Workbench
     runs: int = 0
@@ -43,7 +44,7 @@ class Oracle:
         if after == before or (failure := self._run(after, flags).failure) is None:
             return True
         earlier = self._run(before, flags).failure
-        return earlier is not None and fingerprint(earlier) == fingerprint(failure)
+        return earlier is not None and has_the_same_fingerprint(earlier, failure)
 
     def _run(self, input: File, flags: tuple[str, ...], repeat: int = 0) -> Run:
         original = self.original
@@ -55,43 +56,38 @@ class Oracle:
 
 
 def fails_alike(original: Run, run: Run) -> bool:
-    one, other = original.failure, run.failure
-    if one is None or other is None or one.kind is not other.kind:
+    """Whether a smaller input may stand for the original."""
+    if original.failure is None or run.failure is None:
         return False
     if run.is_our_fault or run.rejected_input != original.rejected_input:
         return False
-    if one.kind is Kind.HANG:
-        # The innermost frames are wherever the abort happened to find it.
-        return not (one.passes and other.passes) or _failing_pass(one) == _failing_pass(other)
-    return fingerprint(one) == fingerprint(other) and _failing_pass(one) == _failing_pass(other)
-
-
-def _failing_pass(failure: Failure) -> str:
-    return failure.passes[0].name if failure.passes else ""
+    return fails_in_the_same_way(original.failure, run.failure)
 
 
 class OutOfTime(Exception):
-    pass
+    """The reduction's deadline has passed."""
 
 
 @dataclass(frozen=True)
 class Failing:
     """An input and flags that were seen to fail alike."""
 
-    candidate: Candidate
+    variant: Variant
     flags: tuple[str, ...]
     line: int  # that the error points at; 0 if at none
 
 
-def if_failing(oracle: Oracle, candidate: Candidate, flags: tuple[str, ...]) -> Failing | None:
-    run = oracle.failing_run(candidate.input, flags)
+def if_failing(oracle: Oracle, variant: Variant, flags: tuple[str, ...]) -> Failing | None:
+    run = oracle.failing_run(variant.input, flags)
     if run is None or run.failure is None:
         return None
-    return Failing(candidate, flags, run.failure.line if run.failure.file == candidate.input.name else 0)
+    return Failing(variant, flags, run.failure.line if run.failure.file == variant.input.name else 0)
 
 
 @dataclass
 class Reducer:
+    """One reduction: it takes each variant that still fails alike, then drops the flags that are not needed."""
+
     oracle: Oracle
     bindings: Compiler
     deadline: float
@@ -102,7 +98,7 @@ class Reducer:
     is_wary: bool = False  # every edit gets a control, as one pass accepts far less than the whole compiler
 
     def reduce(self) -> bool:
-        """Whether it came to an end in time."""
+        """Shrink `best`, and say whether that came to an end in time."""
         try:
             self._shrink_input()
             self._drop_flags()
@@ -116,24 +112,24 @@ class Reducer:
         while True:
             best = self.best
             batch = editing.propose(
-                self.bindings, best.candidate, position, best.line, self.seen, self._time_left(), self.is_wary
+                self.bindings, best.variant, position, best.line, self.seen, self._time_left(), self.is_wary
             )
-            for candidate in batch.candidates:
-                self.seen.add(candidate.input.digest)
-                if self._is_fair(candidate) and self._take(candidate, best.flags):
-                    position = candidate.if_kept
+            for variant in batch.variants:
+                self.seen.add(variant.input.digest)
+                if self._is_fair(variant) and self._take(variant, best.flags):
+                    position = variant.if_kept
                     break
-                position = candidate.if_refused
+                position = variant.if_refused
             if batch.is_last and self.best is best:
                 if batch.fault:
                     self._time_left()
                     self.fault = batch.fault
                 return
 
-    def _is_fair(self, candidate: Candidate) -> bool:
-        """An edit must bring no fault of its own, which a general error would hide and which would outlive a fix."""
+    def _is_fair(self, variant: Variant) -> bool:
+        """Whether the edit brings no fault of its own. A general error would hide one, and it would outlive a fix."""
         self._time_left()
-        controls = candidate.controls
+        controls = variant.controls
         return not controls or self.oracle.fares_no_worse(controls[0], controls[-1], self.best.flags)
 
     def _drop_flags(self) -> None:
@@ -141,46 +137,51 @@ class Reducer:
         self._drop([flag for flag in dict.fromkeys(self.best.flags) if not is_essential(flag, tool)])
 
     def _drop(self, flags: list[str]) -> None:
+        """Drop these flags if the input fails alike without them, and otherwise try each half."""
         rest = tuple(flag for flag in self.best.flags if flag not in flags)
-        if flags and not self._take(self.best.candidate, rest) and len(flags) > 1:
+        if flags and not self._take(self.best.variant, rest) and len(flags) > 1:
             self._drop(flags[: len(flags) // 2])
             self._drop(flags[len(flags) // 2 :])
 
     def _make_readable(self) -> None:
-        """What kept the input from failing in custom form may be gone by now."""
-        if self.best.candidate.form != CUSTOM:
-            for candidate in editing.reprint(self.bindings, self.best.candidate.input, CUSTOM).candidates:
-                self._take(candidate, self.best.flags)
+        """Go back to the custom form if possible. What kept the input from failing in it may be gone by now."""
+        if self.best.variant.form != CUSTOM:
+            for variant in editing.reprint(self.bindings, self.best.variant.input, CUSTOM).variants:
+                self._take(variant, self.best.flags)
 
-    def _take(self, candidate: Candidate, flags: tuple[str, ...]) -> bool:
+    def _take(self, variant: Variant, flags: tuple[str, ...]) -> bool:
         self._time_left()
-        if failing := if_failing(self.oracle, candidate, flags):
+        if failing := if_failing(self.oracle, variant, flags):
             self.best, self.earlier = failing, [self.best, *self.earlier][:MAX_FALLBACKS]
         return failing is not None
 
     def _time_left(self) -> float:
+        """The seconds to the deadline. Raises OutOfTime if there are none."""
         if (left := self.deadline - time.monotonic()) <= 0:
             raise OutOfTime
         return left
 
 
 def reduce(triage: Triage, bench: Workbench) -> Reduction:
-    """Raises TriageError, with a sentence fit for a reply, when there is no result."""
+    """Reduce the failing input of a triage.
+
+    Raises TriageError, with a sentence fit for a reply, when there is no result.
+    """
     deadline = time.monotonic() + bench.settings.triage_reduce_seconds
     return shrink(Oracle(_failing_attempt(triage), bench), deadline)
 
 
 def shrink(oracle: Oracle, deadline: float, is_wary: bool = False) -> Reduction:
-    """`deadline` is on the monotonic clock."""
+    """Reduce the oracle's input by a deadline on the monotonic clock. Raises TriageError when there is no result."""
     original, bench = oracle.original, oracle.bench
     bindings = bench.compilers.with_bindings(original.build)
     start, operations = _as_text(oracle, bindings, deadline)
     reducer = Reducer(oracle, bindings, deadline, start, is_wary=is_wary)
     is_complete = reducer.reduce()
-    if reducer.fault and reducer.best.candidate is start.candidate:
+    if reducer.fault and reducer.best.variant is start.variant:
         raise TriageError(f"The input could not be edited: the bindings of {bindings.release} met {reducer.fault}.")
     result, run = _confirmed(reducer)
-    input, limit = result.candidate.input, bench.settings.triage_download_mb
+    input, limit = result.variant.input, bench.settings.triage_download_mb
     if len(input.content) > limit * MB:
         raise TriageError(f"The input could not be reduced to less than {limit:g} MB.")
     return Reduction(
@@ -189,7 +190,7 @@ def shrink(oracle: Oracle, deadline: float, is_wary: bool = False) -> Reduction:
         text=input.content.decode(),
         argv=run.argv,
         operations_before=operations,
-        operations_after=result.candidate.operations,
+        operations_after=result.variant.operations,
         compiler_runs=oracle.runs,
         is_complete=is_complete,
     )
@@ -211,21 +212,21 @@ def _as_text(oracle: Oracle, bindings: Compiler, deadline: float) -> tuple[Faili
     is_split, line = splits and not invocation.input.is_bytecode, run.failure.line if run.failure else 0
     for form in editing.FORMS:
         batch = editing.reprint(bindings, invocation.input, form, is_split=is_split, line=line)
-        if not batch.candidates and run.rejected_input:
+        if not batch.variants and run.rejected_input:
             raise TriageError("There is nothing to reduce: the compiler rejects the input while reading it.")
-        if not batch.candidates:
+        if not batch.variants:
             raise TriageError(f"The input cannot be reduced, as the bindings of {bindings.release} cannot read it.")
-        for candidate in batch.candidates:
-            if failing := if_failing(oracle, candidate, invocation.flags):
-                return failing, sum(chunk.operations for chunk in batch.candidates)
+        for variant in batch.variants:
+            if failing := if_failing(oracle, variant, invocation.flags):
+                return failing, sum(chunk.operations for chunk in batch.variants)
             if time.monotonic() > deadline:
                 raise TriageError("The time limit was reached before any form of the input failed in the same way.")
     raise TriageError("The input cannot be reduced: once parsed and printed again, it no longer fails in the same way.")
 
 
 def _confirmed(reducer: Reducer) -> tuple[Failing, Run]:
-    """A failure that depends on threads may have shown by luck, so the result has to fail a second time."""
+    """The smallest result that fails a second time. A failure that depends on threads may have shown by luck."""
     for failing in (reducer.best, *reducer.earlier):
-        if run := reducer.oracle.failing_run(failing.candidate.input, failing.flags, repeat=1):
+        if run := reducer.oracle.failing_run(failing.variant.input, failing.flags, repeat=1):
             return failing, run
     raise TriageError("The failure is too unsteady to reduce: the same compile does not fail alike twice.")

@@ -1,1 +1,4 @@
-"""Edits IR with MLIR's bindings. It runs in the sandbox as a zip file, so it imports nothing else of the bot's."""
+"""Edits IR with the Python bindings of the release under test.
+
+It runs in the sandbox as a zip file, so of the bot's other modules it may import only `bot.mlir.lexer`.
+"""

@@ -5,96 +5,113 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from . import configuration, constants, dispatches, pipeline, pruning, shapes, slicing
+from . import removing, simplifying
 from .program import Program
 
 LARGEST_RUN = 2**20
 
 
 @dataclass(frozen=True)
-class Edit:
+class EditKind:
+    """One way to make an input smaller: where it could apply, and how to apply it to some of those sites."""
+
     sites: Callable[[Program], Sequence[Any]]
     apply: Callable[[Program, Sequence[Any]], None]
     is_of_settings: bool = False  # it may cause the very error that we look for, so it needs a control
 
 
 @dataclass(frozen=True)
-class Stage:
-    edit: Edit
+class Phase:
+    """One sweep of an edit over its sites."""
+
+    edit: EditKind
     length: int = 0  # of the runs of sites edited at once; with 0 they are alternatives, and the first to work wins
     goes_on: bool = False  # with its alternatives, after one has worked
 
 
-def _halving(*edits: Edit) -> list[Stage]:
-    """The edits take turns at each length, so that one which cannot help does not go down to single sites first."""
-    return [Stage(edit, LARGEST_RUN >> halved) for halved in range(LARGEST_RUN.bit_length()) for edit in edits]
+def _halving(*edits: EditKind) -> list[Phase]:
+    """Phases with ever shorter runs.
+
+    The edits take turns at each length, so that one which cannot help does not go down to single sites first.
+    """
+    return [Phase(edit, LARGEST_RUN >> halved) for halved in range(LARGEST_RUN.bit_length()) for edit in edits]
 
 
-_SPLATS = Edit(constants.large_constants, constants.make_splats)
+_SPLATS = EditKind(simplifying.large_constants, simplifying.make_splats)
 
-STAGES = (
-    Stage(Edit(pipeline.inner_modules, pipeline.keep_module)),
-    Stage(Edit(slicing.slices, slicing.keep_slice)),
-    Stage(Edit(pruning.holders, pruning.keep_holder)),
-    Stage(_SPLATS, LARGEST_RUN),
-    *_halving(Edit(pruning.unused_symbols, pruning.erase)),
-    *_halving(Edit(dispatches.entry_points, dispatches.erase_entry_points)),
-    *_halving(Edit(pruning.sole_calls, pruning.inline)),
+PHASES = (
+    Phase(EditKind(simplifying.inner_modules, simplifying.keep_module)),
+    Phase(EditKind(removing.slices, removing.keep_slice)),
+    Phase(EditKind(removing.holders, removing.keep_holder)),
+    Phase(_SPLATS, LARGEST_RUN),
+    *_halving(EditKind(removing.unused_symbols, removing.erase)),
+    *_halving(EditKind(removing.entry_points, removing.erase_entry_points)),
+    *_halving(EditKind(removing.sole_calls, removing.inline)),
     *_halving(
-        Edit(slicing.cuttable, slicing.cut),
-        Edit(pruning.bypassable, pruning.bypass),
-        Edit(pruning.dead_ends, pruning.erase),
+        EditKind(removing.cuttable, removing.cut),
+        EditKind(removing.bypassable, removing.bypass),
+        EditKind(removing.dead_ends, removing.erase),
     ),
-    Stage(Edit(slicing.culprits, slicing.cut_exactly)),
-    Stage(Edit(shapes.dynamic_dispatches, shapes.make_static)),
-    Stage(Edit(pruning.callees, pruning.keep_holder)),
-    Stage(Edit(slicing.inner_blocks, slicing.keep_block)),
-    *_halving(Edit(dispatches.generics, dispatches.drop_unread_inputs)),
-    *_halving(Edit(pruning.results, pruning.drop_from_signature)),
-    *_halving(Edit(slicing.replaceable_helpers, slicing.cut_exactly)),
+    Phase(EditKind(removing.culprits, removing.cut_exactly)),
+    Phase(EditKind(simplifying.dynamic_dispatches, simplifying.make_static)),
+    Phase(EditKind(removing.callees, removing.keep_holder)),
+    Phase(EditKind(removing.inner_blocks, removing.keep_block)),
+    *_halving(EditKind(removing.generics, removing.drop_unread_inputs)),
+    *_halving(EditKind(removing.results, removing.drop_from_signature)),
+    *_halving(EditKind(removing.replaceable_helpers, removing.cut_exactly)),
     *_halving(
-        Edit(dispatches.repeats, dispatches.use_earlier),
-        Edit(dispatches.computed_in_regions, dispatches.use_constants),
+        EditKind(removing.repeats, removing.use_earlier),
+        EditKind(removing.computed_in_regions, removing.use_constants),
     ),
     *_halving(_SPLATS),
-    *_halving(Edit(pruning.arguments, pruning.drop_from_signature)),
-    *_halving(Edit(pruning.annotations, pruning.drop_annotations)),
-    *_halving(Edit(pipeline.passes, pipeline.drop_passes)),
-    *_halving(Edit(configuration.binding_details, configuration.drop_binding_details)),
-    Stage(Edit(configuration.layouts, configuration.trim_layout)),
-    *_halving(Edit(dispatches.workgroup_counts, dispatches.drop_workgroup_counts, is_of_settings=True)),
-    *_halving(Edit(configuration.attributes, pruning.drop_annotations, is_of_settings=True)),
-    *_halving(Edit(configuration.target_settings, configuration.drop_target_settings, is_of_settings=True)),
-    Stage(Edit(shapes.resizings, shapes.resize), goes_on=True),
+    *_halving(EditKind(removing.arguments, removing.drop_from_signature)),
+    *_halving(EditKind(removing.annotations, removing.drop_attributes)),
+    *_halving(EditKind(simplifying.passes, simplifying.drop_passes)),
+    *_halving(EditKind(simplifying.binding_details, simplifying.drop_binding_details)),
+    Phase(EditKind(simplifying.layouts, simplifying.trim_layout)),
+    *_halving(EditKind(removing.workgroup_counts, removing.drop_workgroup_counts, is_of_settings=True)),
+    *_halving(EditKind(simplifying.attributes, removing.drop_attributes, is_of_settings=True)),
+    *_halving(EditKind(simplifying.target_settings, simplifying.drop_target_settings, is_of_settings=True)),
+    Phase(EditKind(simplifying.resizings, simplifying.resize), goes_on=True),
 )
 
 
 class Position(NamedTuple):
-    """The stages go round and round, until a whole turn has brought nothing."""
+    """A place in the schedule. The phases go round and round, until a whole turn has brought nothing."""
 
-    stage: int = 0  # counted on through the turns
-    site: int = -1  # at which the stage goes on; -1 before it starts
-    last_stage: int = len(STAGES) - 1
+    phase: int = 0  # counted on through the turns
+    site: int = -1  # at which the phase goes on; -1 before it starts
+    last_phase: int = len(PHASES) - 1
 
 
 @dataclass(frozen=True)
-class Step:
+class Proposal:
+    """One edit at chosen sites, and where the schedule goes on after either answer of the compiler."""
+
     apply: Callable[[], None]
     if_kept: Position
     if_refused: Position
     is_of_settings: bool
 
 
-def steps(program: Program, position: Position) -> Iterator[Step]:
+def proposals(program: Program, position: Position) -> Iterator[Proposal]:
+    """The edits to try on the program, from a place in the schedule on, as if each were refused."""
     sites_of = cache(lambda edit: edit.sites(program))
-    for number in range(position.stage, position.last_stage + 1):
-        stage, resumed = STAGES[number % len(STAGES)], position.site if number == position.stage else -1
-        sites = sites_of(stage.edit)
-        for run in _runs(len(sites), stage.length, resumed) if stage.length else _alternatives(len(sites), resumed):
-            if_refused = Position(number, run.start if stage.length else run.stop, position.last_stage)
-            after = if_refused if stage.length else Position(number + (not stage.goes_on))
-            if_kept = after._replace(last_stage=number + len(STAGES))
-            yield Step(partial(stage.edit.apply, program, sites[run]), if_kept, if_refused, stage.edit.is_of_settings)
+    for number in range(position.phase, position.last_phase + 1):
+        phase = PHASES[number % len(PHASES)]
+        sites = sites_of(phase.edit)
+        resumed_at = position.site if number == position.phase else -1
+        last_if_kept = number + len(PHASES)
+        runs = _runs(len(sites), phase.length, resumed_at) if phase.length else _alternatives(len(sites), resumed_at)
+        for run in runs:
+            if phase.length:
+                if_refused = Position(number, run.start, position.last_phase)
+                if_kept = Position(number, run.start, last_if_kept)
+            else:
+                if_refused = Position(number, run.stop, position.last_phase)
+                if_kept = Position(number if phase.goes_on else number + 1, last_phase=last_if_kept)
+            apply = partial(phase.edit.apply, program, sites[run])
+            yield Proposal(apply, if_kept, if_refused, phase.edit.is_of_settings)
 
 
 def _alternatives(count: int, start: int) -> Iterator[slice]:
@@ -102,7 +119,7 @@ def _alternatives(count: int, start: int) -> Iterator[slice]:
 
 
 def _runs(count: int, length: int, end: int) -> Iterator[slice]:
-    """From the last sites to the first, so that an edit does not renumber those still to come."""
+    """Runs of sites, from the last to the first, so that an edit does not renumber those still to come."""
     if end < 0 and count <= length // 2 and length < LARGEST_RUN:
         return  # a longer run has covered them all
     for stop in range(count if end < 0 else min(end, count), 0, -length):
