@@ -13,11 +13,12 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.builds.compiling import Invocation, run_compiler
+from bot.builds.compiling import run_compiler
 from bot.diagnosis.fingerprint import fingerprint
 from bot.errors import TriageError
 from bot.followups.regression_test import bisection_for_test, write_test
 from bot.model.files import File
+from bot.model.run import Invocation
 from bot.model.status import Status
 from bot.settings import Settings
 from bot.store.database import open_database

@@ -14,11 +14,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
 
-from bot.triage.result import Request, Triage
-
 from bot.followups.reduction import editing
 from bot.followups.reduction.reducer import Oracle, reduce
 from bot.model.files import File
+from bot.model.triage import Request, Triage
 from bot.settings import Settings
 from bot.store.database import open_database
 from bot.triage.pipeline import triage_issue

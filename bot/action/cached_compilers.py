@@ -23,8 +23,12 @@ log = logging.getLogger(__name__)
 
 
 def count_needs(engine: Engine, issues: Iterable[tuple[str, int]]) -> Counter[str]:
-    stored = filter(None, (Verdicts(engine).details(*issue, with_input=False) for issue in issues))
-    return Counter(version for one in stored for version in {run["compiler"] for run in one.result["runs"]})
+    """For each build, how many of these issues were run on it."""
+    needs = Counter[str]()
+    for repository, number in issues:
+        if writeup := Verdicts(engine).writeup(repository, number):
+            needs.update({run.compiler for run in writeup.runs})
+    return needs
 
 
 def stock(settings: Settings) -> dict[str, int]:

@@ -4,18 +4,20 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+
+from sqlalchemy import Engine
 
 from bot.action.cached_compilers import count_needs
 from bot.action.cached_history import refresh_history, search_for_related, throw_away_database
 from bot.action.outcome import CALLS_FOR_OTHER_TASKS, ActionReport, Budget, spare_calls
 from bot.action.pending import issues_in_queues, issues_to_sweep, lately_changed
 from bot.action.workflow import Workflow
-from bot.github.briefing import milestones_in, row_copy_in
 from bot.github.catch_up import github_time
 from bot.github.fix_checks import poll_task
-from bot.github.memo import memo_in
+from bot.github.live_issue import verdict_row
+from bot.github.state_store import memo_in
 from bot.github.sweep import sweep, sweep_target
 from bot.github.task import Priority, Task, TaskKind
 from bot.github.task_runner import perform_all
@@ -31,7 +33,7 @@ from bot.store.ledgers import Milestone, Milestones
 from bot.store.listings import Fields, Listings
 from bot.store.marks import Marks
 from bot.store.sweeps import Sweeps
-from bot.store.verdicts import VerdictRow, Verdicts
+from bot.store.verdicts import Verdicts
 
 MAX_READ = 700  # issues, at a call each
 WORKFLOW_LOGIN = "github-actions[bot]"
@@ -56,10 +58,7 @@ def report_from_comments(settings: Settings, name: str, period: str) -> Fields:
             if spare_calls(repository) <= 0:
                 break
             unread -= 1
-            if found := _stored_in(repository, issue, (account.login, WORKFLOW_LOGIN)):
-                verdict, reached = found
-                Verdicts(engine).put(verdict)
-                Milestones(engine).note(name, verdict.number, reached)
+            _store_from_comment(engine, repository, issue, (account.login, WORKFLOW_LOGIN))
         return weekly_report(Listings(engine, with_private=True), name, period) | {"unread": unread}
 
 
@@ -74,44 +73,27 @@ def _answered(repository: Repository, since: datetime) -> list[Json]:
     return sorted(issues, key=lambda issue: queues.isdisjoint(label["name"].casefold() for label in issue["labels"]))
 
 
-def _stored_in(
-    repository: Repository, record: Json, logins: tuple[str, ...]
-) -> tuple[VerdictRow, list[tuple[Milestone, str, datetime]]] | None:
+def _store_from_comment(engine: Engine, repository: Repository, issue: Json, logins: tuple[str, ...]) -> None:
+    """Make an issue's row and milestones from the memo in the comment that one of these logins wrote."""
+    number = issue["number"]
     try:
-        comments = repository.comments(record["number"])
+        comments = repository.comments(number)
     except NotFound:
-        return None
-    thread = next(filter(lambda one: one.reports, (Thread(record, comments, login) for login in logins)), None)
-    state, findings = memo_in(thread) if thread else (None, None)
-    if not (thread and state and state.baseline):
-        return None
-    comment, row = thread.reports[0], row_copy_in(state, findings, thread.issue.labels)
+        return
+    threads = (Thread(issue, comments, login) for login in logins)
+    thread = next((thread for thread in threads if thread.reports), None)
+    state = memo_in(thread) if thread else None
+    if not (thread and state and state.record.status):
+        return
+    comment = thread.reports[0]
     edited = datetime.fromisoformat(comment.get("updated_at") or comment["created_at"])
-    since = datetime.fromtimestamp(row.since, UTC) if row.since else edited
-    verdict = VerdictRow(
-        repository.name,
-        record["number"],
-        thread.issue.title,
-        thread.issue.state,
-        thread.closed_as_fixed_at,
-        private=False,
-        posted=True,
-        status=state.baseline.value,
-        component=None,
-        signature=row.signature,
-        fingerprint=row.fingerprint,
-        compiler=state.baseline_compiler,
-        has_reproducer=False,
-        opened_at=thread.issue.created_at,
-        triaged_at=max(since, edited),
-        checked_at=edited,
-        previous_status=None,
-        changed_by=None,
-        memory=state.to_json(),
-        brief=row.brief.to_json(),
-        status_since=since,
-    )
-    return verdict, [*milestones_in(state, edited), *[(Milestone.REGRESSION, "", since)] * row.brief.is_regression]
+    since = datetime.fromtimestamp(state.record.since, UTC) if state.record.since else edited
+    row = verdict_row(repository.name, number, thread, state, edited)
+    Verdicts(engine).save(replace(row, triaged_at=max(since, edited), status_since=since))
+    milestones = state.milestones(edited)
+    if state.record.is_regression:
+        milestones.append((Milestone.REGRESSION, "", since))
+    Milestones(engine).note(repository.name, number, milestones)
 
 
 def sweep_repository(bot: Bot, name: str, release: bool, outcome: ActionReport) -> None:
@@ -181,7 +163,7 @@ class _Sweep:
                 return
             with suppress(NotFound):
                 thread = Thread.read(self.repository, number, self.bot.account.login)
-                state, _ = memo_in(thread)
+                state = memo_in(thread)
                 if state and state.digest != thread.digest:
                     yield number
 

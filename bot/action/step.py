@@ -2,7 +2,6 @@
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from bot.action.cached_history import refresh_history, search_for_related, throw_away_database
@@ -13,16 +12,15 @@ from bot.action.workflow import Workflow
 from bot.errors import TriageError
 from bot.github.events import tasks_for_event
 from bot.github.publish import publish_state
-from bot.github.state_store import StateStore
-from bot.github.task import Priority, Task, TaskKind
+from bot.github.state_store import CommentStore
+from bot.github.task import Task, TaskKind
 from bot.github.task_runner import perform_all
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.account import EVENTS, Account
 from bot.github_api.client import NotFound, ReadOnly
 from bot.settings import Settings
-from bot.store.ledgers import Withheld
-from bot.store.throw_away import restore_spending, spent
+from bot.store.ledgers import Spending, Withheld
 from bot.store.verdicts import Verdicts
 
 SWEEP_EVENTS = ("schedule", "workflow_dispatch")
@@ -51,7 +49,7 @@ def run_step(settings: Settings, workflow: Workflow, history: Path | None, relea
     outcome = ActionReport()
     tasks = tasks_for_event(workflow.event, workflow.payload, workflow.run, settings)
     with throw_away_database(settings, history) as (own, engine):
-        bot = Bot(own, engine, Account(settings) if tasks else SweepAccount(settings), is_action=True)
+        bot = Bot(own, engine, Account(settings) if tasks else SweepAccount(settings), CommentStore)
         if tasks and tasks[0].kind is TaskKind.PULL_REQUEST:
             outcome.note_failures(perform_all(bot, tasks))
             outcome.lines.append("The issues that the pull request says it fixes were looked at.")
@@ -73,8 +71,8 @@ def _answer(bot: Bot, tasks: list[Task], outcome: ActionReport) -> None:
     refresh_history(bot, first.repository, HISTORY_PAGES_FOR_EVENT)
     with suppress(NotFound), bot.repository(first.repository) as repository:
         thread = repository.api.doubting_404(lambda: Thread.read(repository, first.number, bot.account.login))
-        _, state = StateStore(bot.engine, first.repository, first.number).load(thread)
-        restore_spending(bot.engine, first.repository, state.spent if state else ())
+        _, state = bot.store_for(first.repository, first.number).load(thread)
+        Spending(bot.engine).restore(first.repository, state.spent if state else ())
         missed = cancelled_tasks(repository, thread, first.delivery, bot.settings)
         listener.seen.update(comment["id"] for comment in thread.comments)
         triaged = any(task.kind is TaskKind.TRIAGE for task in tasks)
@@ -83,8 +81,8 @@ def _answer(bot: Bot, tasks: list[Task], outcome: ActionReport) -> None:
     failed = perform_all(bot, tasks, during=listener.during)
     outcome.note_failures(failed)
     unanswered = (task for task in failed if task.kind is TaskKind.COMMAND)
-    perform_all(bot, [replace(task, kind=TaskKind.GIVE_UP, priority=Priority.NOW, found="") for task in unanswered])
-    if spent(bot.engine) and not bot.settings.triage_dry_run:
+    perform_all(bot, [task.given_up() for task in unanswered])
+    if Spending(bot.engine).current() and not bot.settings.triage_dry_run:
         _carry_quota(bot, first)
     verdict = Verdicts(bot.engine).get(first.repository, first.number)
     outcome.status = verdict.status if verdict else ""
@@ -92,8 +90,10 @@ def _answer(bot: Bot, tasks: list[Task], outcome: ActionReport) -> None:
 
 
 def _carry_quota(bot: Bot, task: Task) -> None:
-    """A task may spend quota and leave the comment as it is. That an entry has expired is not worth an edit."""
+    """Note in the memo any quota that was spent without a new comment. An expired entry is not worth an edit."""
     with suppress(NotFound, ReadOnly), bot.repository(task.repository, task.issue) as repository:
         visit = Visit.begin(bot, task, repository, Thread.read(repository, task.number, bot.account.login))
-        if visit.memory and visit.thread.reports and Counter(visit.spent) - Counter(visit.memory.spent):
-            publish_state(visit, visit.memory)
+        if not (visit.live.has_verdict and visit.thread.reports):
+            return
+        if Counter(visit.live.store.quota_to_carry(repository)) - Counter(visit.state.spent):
+            publish_state(visit, visit.state)

@@ -260,9 +260,8 @@ def withheld(limit: int) -> None:
 def report(repository: str, since: str, as_json: bool, from_comments: bool) -> None:
     """Print what needs a person: fixed issues, regressions, groups, long waits. Nothing is posted."""
     from bot.action.scheduled import report_from_comments
-    from bot.comment.synopsis import json_value
     from bot.github.events import repository_name
-    from bot.github.weekly_report import as_markdown, start_of, weekly_report
+    from bot.github.weekly_report import as_markdown, json_value, start_of, weekly_report
     from bot.store.database import open_database
     from bot.store.listings import Listings
     from bot.store.weekly import Weekly

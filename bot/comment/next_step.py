@@ -1,27 +1,15 @@
 """Who should act on an issue next, and how."""
 
 import time
-from dataclasses import dataclass
-from enum import StrEnum
 
 from bot.comment.markdown import sentence
 from bot.followups.findings import Findings
+from bot.model.record import NextStep, Who
 from bot.model.status import Status
 from bot.model.triage import Triage
 from bot.report.issue import waits_for_the_reporter
 
 MAX_ASKS = 8
-
-
-class Who(StrEnum):
-    REPORTER = "reporter"
-    MAINTAINER = "maintainer"
-
-
-@dataclass(frozen=True)
-class NextStep:
-    who: Who | None
-    text: str  # Markdown
 
 
 ASK_THE_REPORTER = NextStep(

@@ -36,6 +36,8 @@ def render_comment(triage: Triage, findings: Findings | None = None) -> str:
     values = {
         "triage": triage,
         "case": case,
+        "related": triage.related,
+        "repository": triage.issue.repository,
         "then": then,
         "findings": (findings or Findings()).as_shown_for(triage),
         "shown": wording.failure_shown(triage),

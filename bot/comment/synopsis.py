@@ -1,66 +1,272 @@
-"""What the comment says, as values. They are stored with the verdict, and every page is a view of them."""
+"""Makes the record of a triage: the comment, and all that it says as values."""
 
+import base64
 import hashlib
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import datetime
-from typing import Any, Literal
-
-from pydantic import TypeAdapter
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 from bot.comment import runs, wording
+from bot.comment.next_step import next_step
+from bot.comment.render import as_json
 from bot.diagnosis.failure import Failure
 from bot.diagnosis.sameness import likeness
-from bot.followups.findings import Bisection, Findings, Measurement
+from bot.followups.findings import Bisection, Findings, Measurement, labels_for
 from bot.model.attempt import Attempt, Outcome
 from bot.model.build import Release, parse_release
 from bot.model.case import Case
-from bot.model.run import Run
+from bot.model.record import (
+    MAX_EXTRA_BYTES,
+    MAX_INPUT_BYTES,
+    BuildOutcome,
+    Bundle,
+    IssueRecord,
+    RecordedRun,
+    ShownError,
+    Writeup,
+    as_note,
+)
 from bot.model.status import PROVEN, Status
 from bot.model.triage import Triage
 from bot.note import Note
+from bot.repository_config import RepositoryConfig
 
 MAX_BUILDS = 80
 
 _AFTER_ALL = Release("99.999.999")
 
-_CODE = re.compile(r"(?<!`)(`+)(?!`) ?(.{1,2100}?) ?(?<!`)\1(?!`)")
+
+def record_of(
+    triage: Triage, findings: Findings, config: RepositoryConfig, known_builds: Sequence[BuildOutcome] = ()
+) -> IssueRecord:
+    """The record of a new verdict. `known_builds` are what `builds_known_from` keeps of the last one."""
+    writeup = _writeup(triage, findings, known_builds)
+    now = int(time.time())
+    question = triage.question
+    asked_at = question.asked_at if question else now
+    record = IssueRecord(
+        status=triage.status,
+        compiler=triage.compiler,
+        since=now,
+        next_step=next_step(triage, findings),
+        labels=labels_for(triage, findings, config),
+        has_comment=triage.status is not Status.NOT_APPLICABLE,
+        has_reproducer=triage.case is not None,
+        component=triage.component.name if triage.component else None,
+        signature=triage.signature.id if triage.signature else None,
+        hint=_hint(triage),
+        fingerprint=triage.fingerprint,
+        owners=triage.source.owners if triage.source else (),
+        related=triage.related,
+        is_regression=wording.is_regression(triage, findings),
+        is_partly_fixed=bool(triage.loose_ends),
+        confirmed_by=triage.confirmed_by,
+        asked_at=asked_at if triage.status is Status.REPRODUCER_FIXED else 0,
+        is_answered=bool(question and question.is_answered),
+        writeup=writeup,
+    )
+    return _with_time_of_change(record, triage, findings, writeup.builds)
 
 
-@dataclass(frozen=True)
-class BuildOutcome:
-    version: str
-    result: Outcome  # FAILS is the issue's own failure
-    says: str  # in the comment's words
+def builds_known_from(earlier: IssueRecord, subject: str, triage: Triage) -> Sequence[BuildOutcome]:
+    """What an earlier record, whose verdict was about `subject`, says of other builds, as far as it still applies."""
+    if writeup := earlier.writeup:
+        if writeup.subject == triage.subject:
+            return writeup.builds
+        if writeup.reproducer == _reproducer_digest(triage.case):
+            return [build for build in writeup.builds if build.passes]
+        return ()
+    # There is no writeup in the Action, or after pruning.
+    passed = earlier.compiler if earlier.status in PROVEN else earlier.compiled_on
+    if passed and triage.has_subject(subject):
+        return [BuildOutcome(passed, Outcome.PASSES, Outcome.PASSES.value)]
+    return ()
 
-    @property
-    def passes(self) -> bool:
-        return self.result is Outcome.PASSES
+
+def _with_time_of_change(
+    record: IssueRecord, triage: Triage, findings: Findings, builds: Sequence[BuildOutcome]
+) -> IssueRecord:
+    """The record with the builds between which the issue broke or was fixed, as far as they are known."""
+    versions = [build.version for build in builds]
+    older = builds[: versions.index(record.compiler)] if record.compiler and record.compiler in versions else ()
+    newest_by_result = {build.result: build.version for build in older}
+    if triage.is_proven:
+        record = replace(record, failed_on=newest_by_result.get(Outcome.FAILS, ""))
+    elif triage.is_failing and (compiled_on := newest_by_result.get(Outcome.PASSES)):
+        is_regression = record.is_regression or triage.could_be_a_regression
+        record = replace(record, compiled_on=compiled_on, is_regression=is_regression)
+
+    bisection = findings.bisection
+    if not (bisection and findings.bisects(triage)):
+        return record
+    record = replace(
+        record, is_blurred=bool(bisection.skipped), commit=bisection.commit.sha if bisection.commit else ""
+    )
+    if triage.is_proven:
+        return replace(record, fixed_in=bisection.first_good or "")
+    if triage.is_failing:
+        return replace(record, broken_in=bisection.first_bad or "")
+    return record
 
 
-def outcomes_of(triage: Triage, findings: Findings, known: Sequence[BuildOutcome]) -> tuple[BuildOutcome, ...]:
-    """Oldest first."""
-    if not (case := triage.case):
+def _hint(triage: Triage) -> str:
+    if triage.status in (*PROVEN, Status.DIFFERENT_FAILURE, Status.NOT_APPLICABLE):
+        return ""
+    return triage.signature.hint if triage.signature and wording.signature_says_more(triage) else ""
+
+
+def _writeup(triage: Triage, findings: Findings, known_builds: Sequence[BuildOutcome]) -> Writeup:
+    answer = as_json(triage, findings)
+    writeup = Writeup(
+        heading=wording.headline(triage, findings),
+        comment=answer["comment"],
+        runs=_recorded_runs(triage, answer["runs"]),
+        reported_version=answer["reported_version"],
+        source=answer["source"],
+        failure_log=triage.failure.log if triage.failure else "",
+        backend=triage.failure.backend if triage.failure else "",
+        findings=findings.to_json(),
+        bundle=_bundle(triage),
+    )
+    if triage.status is Status.NOT_APPLICABLE:
+        return writeup
+    if measurement := wording.measurement(triage):
+        writeup = replace(writeup, measurement=as_note(measurement), tested=as_note(wording.tested(triage)))
+    if len(triage.cases) > 1:
+        writeup = replace(writeup, cases=tuple(_case_line(case, triage) for case in triage.cases))
+    return replace(
+        writeup,
+        errors=_errors(triage),
+        builds=_build_outcomes(triage, findings, known_builds),
+        loose_ends=triage.loose_ends,
+        untested=tuple(map(as_note, runs.untested(triage))),
+        notes=_notes(triage),
+        asks=triage.asks,
+        component_reason=triage.component.reason if triage.component else None,
+        component_is_guess=bool(triage.component and triage.component.is_guess),
+        source_url=triage.source.url if triage.source else "",
+        subject=triage.subject,
+        reproducer=_reproducer_digest(triage.case),
+    )
+
+
+def _recorded_runs(triage: Triage, runs_as_json: Sequence[dict[str, Any]]) -> tuple[RecordedRun, ...]:
+    made = [(run, case) for case in triage.all_cases for run in case.runs]
+    return tuple(
+        RecordedRun(
+            compiler=printed["compiler"],
+            step=printed["step"],
+            argv=tuple(printed["argv"]),
+            outcome=printed["outcome"],
+            seconds=printed["seconds"],
+            log=run.log,
+            says=case.describe(run),
+            input=as_note(runs.name_of(case, triage)),
+            is_set_aside=not any(case is judged for judged in triage.cases),
+            limit=run.limit,
+        )
+        for (run, case), printed in zip(made, runs_as_json, strict=True)
+    )
+
+
+def _bundle(triage: Triage) -> Bundle | None:
+    """None where nothing was run, or the files are too large to store."""
+    attempt = _leading_attempt(triage)
+    if not attempt:
+        return None
+    source, extras = attempt.invocation.input, attempt.other_files
+    if not 0 < len(source.content) <= MAX_INPUT_BYTES or sum(len(file.content) for file in extras) > MAX_EXTRA_BYTES:
+        return None
+    return Bundle(
+        compiler=attempt.build.version,
+        command=tuple(attempt.invocation.argv),
+        input_name=source.safe_name,
+        run_command=tuple(attempt.module.argv) if attempt.module else (),
+        extras={file.safe_name: base64.b64encode(file.content).decode() for file in extras},
+        run_index=next((index for index, run in enumerate(triage.runs) if run is attempt.run), None),
+        input=source.content,
+    )
+
+
+def _notes(triage: Triage) -> tuple[Note, ...]:
+    notes: list[Note | None] = []
+    if case := triage.case:
+        notes.append(case.reason)
+        if case.reproducer.is_rebuilt:
+            notes += case.reproducer.source
+    notes += triage.notes
+    if attempt := _leading_attempt(triage):
+        notes += attempt.changes
+    return tuple(filter(None, notes))
+
+
+def _errors(triage: Triage) -> tuple[ShownError, ...]:
+    case, shown = triage.case, wording.failure_shown(triage)
+    newest = case.current if case else None
+    control = case.failing_control if case else None
+    errors = []
+    if newest and newest.run.limit and not shown:
+        errors.append(ShownError(f"stopped at {newest.run.limit}", "limit", str(newest.build)))
+    for failure in filter(None, (shown, _earlier_failure(triage))):
+        text = wording.error_line(failure)[: wording.MAX_ERROR + 200]
+        if newest and failure is newest.run.failure:
+            errors.append(ShownError(text, "target", str(newest.build)))
+        elif control:
+            errors.append(ShownError(text, "control", str(control.build)))
+        else:
+            errors.append(ShownError(text, "report"))
+    return tuple(errors)
+
+
+def _reproducer_digest(case: Case | None) -> str:
+    parts = None
+    if case:
+        reproducer = case.reproducer
+        parts = reproducer.tool, reproducer.flags, reproducer.input.digest, reproducer.prelude
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def _build_outcomes(triage: Triage, findings: Findings, known: Sequence[BuildOutcome]) -> tuple[BuildOutcome, ...]:
+    """Every build that the deciding case was run or bisected on, now or earlier, oldest first."""
+    case = triage.case
+    if not case:
         return ()
     attempts = sorted(filter(None, (*case.controls, case.current)), key=lambda attempt: attempt.build)
-    run = [BuildOutcome(one.build.version, _result(one, case), case.describe(one.run)) for one in attempts]
-    bisected = (
-        [_of_step(step, bisection, case) for step in bisection.steps] if (bisection := findings.bisection) else []
-    )
-    latest = {one.version: one for one in (*known, *bisected, *run)}
-    places = dict(place for some in (run, known, bisected) for place in _places(some))
-    ordered = [latest[version] for version in sorted(latest, key=places.__getitem__)]
-    # Each sweep adds a nightly. Of a row that did the same, the ends say it all.
-    needless = {
-        one.version
-        for before, one, after in zip(ordered, ordered[1:], ordered[2:], strict=False)
-        if before.result == one.result == after.result and "rc" in one.version and one not in (*run, *bisected)
-    }
-    return tuple(one for one in ordered if one.version not in needless)[-MAX_BUILDS:]
+    attempted = [
+        BuildOutcome(attempt.build.version, _result(attempt, case), case.describe(attempt.run)) for attempt in attempts
+    ]
+    bisected = []
+    if bisection := findings.bisection:
+        bisected = [_of_step(step, bisection, case) for step in bisection.steps]
+
+    latest = {build.version: build for build in (*known, *bisected, *attempted)}
+    order = _sort_keys(attempted) | _sort_keys(known) | _sort_keys(bisected)
+    ordered = [latest[version] for version in sorted(latest, key=order.__getitem__)]
+    # Each sweep adds a nightly. Of several in a row with the same result, the first and the last say it all.
+    redundant = set()
+    for before, build, after in zip(ordered, ordered[1:], ordered[2:], strict=False):
+        is_earlier_nightly = "rc" in build.version and build not in (*attempted, *bisected)
+        if is_earlier_nightly and before.result == build.result == after.result:
+            redundant.add(build.version)
+    return tuple(build for build in ordered if build.version not in redundant)[-MAX_BUILDS:]
+
+
+def _sort_keys(builds: Sequence[BuildOutcome]) -> dict[str, tuple[Release, int]]:
+    """A commit's name does not say when it was built, so it sorts just before the release that follows it here."""
+    keys = {}
+    following, distance = _AFTER_ALL, 0
+    for build in reversed(builds):
+        if release := parse_release(build.version):
+            following, distance = release, 0
+        else:
+            distance -= 1
+        keys[build.version] = following, distance
+    return keys
 
 
 def _result(attempt: Attempt, case: Case) -> Outcome:
+    """How an attempt is coloured on the strip of builds. `FAILS` stands for the issue's own failure."""
     if attempt.passed_in_full:
         return Outcome.PASSES
     now = case.current.failure if case.current else None
@@ -86,149 +292,22 @@ def _of_step(step: Measurement, bisection: Bisection, case: Case) -> BuildOutcom
     return BuildOutcome(step.version, step.result, bisection.says(step.result))
 
 
-def _places(builds: Sequence[BuildOutcome]) -> Iterator[tuple[str, tuple[Release, int]]]:
-    """A commit's name does not say when it was built. It stands just before the release that follows it here."""
-    following, distance = _AFTER_ALL, 0
-    for build in reversed(builds):
-        release = parse_release(build.version)
-        following, distance = (release, 0) if release else (following, distance - 1)
-        yield build.version, (following, distance)
-
-
-@dataclass(frozen=True)
-class ShownError:
-    text: str
-    source: Literal["target", "control", "report", "limit"]
-    build: str = ""  # none for what the reporter pasted
-
-
-@dataclass(frozen=True)
-class RunSummary:
-    says: str
-    input: Note  # tells the issue's inputs and commands apart
-    is_set_aside: bool = False  # the verdict does not rest on it
-    limit: str = ""
-
-
-@dataclass(frozen=True)
-class Synopsis:
-    """It outlives a deploy: give a new field a default, and never rename one."""
-
-    heading: str
-    errors: tuple[ShownError, ...] = ()  # first the one that the heading speaks of
-    builds: tuple[BuildOutcome, ...] = ()  # with the case that decides, oldest first
-    runs: tuple[RunSummary, ...] = ()  # one for each of the triage's
-    leading_run: int | None = None  # the place among them of the one that the bundle repeats
-    cases: tuple[Note, ...] = ()  # where there are several
-    loose_ends: tuple[Note, ...] = ()
-    untested: tuple[Note, ...] = ()
-    notes: tuple[Note, ...] = ()
-    asks: tuple[Note, ...] = ()
-    hint: str = ""
-    component_reason: Note | None = None
-    component_is_guess: bool = False
-    source_url: str = ""
-    related_titles: tuple[str, ...] = ()
-    subject: str = ""  # digests of the input, command and failure, and of the first two alone
-    reproducer: str = ""
-    measurement: Note | None = None  # of a proof: the input and both builds
-    tested: Note | None = None
-
-    def to_json(self) -> dict[str, Any]:
-        return dict(_ADAPTER.dump_python(self, mode="json"))
-
-    @staticmethod
-    def from_json(record: dict[str, Any]) -> "Synopsis":
-        return _ADAPTER.validate_python(record)
-
-
-_ADAPTER = TypeAdapter(Synopsis)
-
-
-def synopsis_of(triage: Triage, findings: Findings, earlier: Synopsis | None = None) -> Synopsis:
-    """What `earlier` knew of other builds is kept, as far as it still applies."""
-    heading, case, leading = wording.headline(triage, findings), triage.case, leading_attempt(triage)
-    summaries = tuple(_summary(run, one, triage) for one in triage.all_cases for run in one.runs)
-    if triage.status is Status.NOT_APPLICABLE:
-        return Synopsis(heading, runs=summaries)
-    reproducer, measured = _digest(case), wording.measurement(triage)
-    is_same_failure = earlier is not None and earlier.subject == triage.subject
-    known = earlier.builds if earlier and (is_same_failure or earlier.reproducer == reproducer) else ()
-    own_notes = (case.reason, *case.reproducer.source * case.reproducer.is_rebuilt) if case else ()
-    has_hint = wording.signature_says_more(triage) and triage.status not in (*PROVEN, Status.DIFFERENT_FAILURE)
-    return Synopsis(
-        heading,
-        errors=_errors(triage),
-        builds=outcomes_of(triage, findings, [one for one in known if is_same_failure or one.passes]),
-        runs=summaries,
-        leading_run=next((n for n, run in enumerate(triage.runs) if leading and run is leading.run), None),
-        cases=tuple(_case_line(one, triage) for one in triage.cases if len(triage.cases) > 1),
-        loose_ends=triage.loose_ends,
-        untested=tuple(map(as_note, runs.untested(triage))),
-        notes=tuple(filter(None, (*own_notes, *triage.notes, *(leading.changes if leading else ())))),
-        asks=triage.asks,
-        hint=triage.signature.hint if triage.signature and has_hint else "",
-        component_reason=triage.component.reason if triage.component else None,
-        component_is_guess=bool(triage.component and triage.component.is_guess),
-        source_url=triage.source.url if triage.source else "",
-        related_titles=tuple(one.title for one in triage.related),
-        subject=triage.subject,
-        reproducer=reproducer,
-        measurement=as_note(measured) if measured else None,
-        tested=as_note(wording.tested(triage)) if measured else None,
-    )
-
-
-def leading_attempt(triage: Triage) -> Attempt | None:
-    """The one that shows the failure: the target's, or where that is gone, the control's."""
-    if not (case := triage.case):
+def _leading_attempt(triage: Triage) -> Attempt | None:
+    """The attempt that shows the failure: the newest build's or, where the failure is gone, the control's."""
+    case = triage.case
+    if not (case and case.current):
         return None
-    return (
-        case.failing_control if case.failing_control and case.current and not case.current.run.failure else case.current
-    )
-
-
-def as_note(markdown: str) -> Note:
-    """A line of the comment, whose code spans are all that is not ours."""
-    parts = _CODE.split(markdown)
-    return Note("{}".join(ours.replace("{}", "{ }") for ours in parts[::3]), tuple(parts[2::3]))
-
-
-def json_value(value: object) -> object:
-    """For `json.dumps`: a sentence, a time, or a dataclass."""
-    return value.isoformat() if isinstance(value, datetime) else str(value) if isinstance(value, Note) else vars(value)
-
-
-def _errors(triage: Triage) -> tuple[ShownError, ...]:
-    case, shown, earlier = triage.case, wording.failure_shown(triage), _earlier_failure(triage)
-    target, witness = (case.current, case.failing_control) if case else (None, None)
-    found = []
-    if target and target.run.limit and not shown:
-        found.append(ShownError(f"stopped at {target.run.limit}", "limit", str(target.build)))
-    for failure in filter(None, (shown, earlier)):
-        text = wording.error_line(failure)[: wording.MAX_ERROR + 200]
-        if target and failure is target.run.failure:
-            found.append(ShownError(text, "target", str(target.build)))
-        else:
-            found.append(ShownError(text, "control", str(witness.build)) if witness else ShownError(text, "report"))
-    return tuple(found)
+    if case.failing_control and not case.current.run.failure:
+        return case.failing_control
+    return case.current
 
 
 def _earlier_failure(triage: Triage) -> Failure | None:
+    """The control's or the reporter's failure, where the comment shows it beside today's."""
     case, shown = triage.case, wording.failure_shown(triage)
     then = case.failing_control.run.failure if case and case.failing_control else next(iter(triage.reported), None)
     is_news = then and then is not shown and triage.status is not Status.REPRODUCED and (shown or not then.is_vague)
     return then if is_news else None
-
-
-def _digest(case: Case | None) -> str:
-    own = case.reproducer if case else None
-    return hashlib.sha256(repr(own and (own.tool, own.flags, own.input.digest, own.prelude)).encode()).hexdigest()[:16]
-
-
-def _summary(run: Run, case: Case, triage: Triage) -> RunSummary:
-    is_set_aside = not any(case is one for one in triage.cases)
-    return RunSummary(case.describe(run), as_note(runs.name_of(case, triage)), is_set_aside, run.limit)
 
 
 def _case_line(case: Case, triage: Triage) -> Note:

@@ -5,33 +5,33 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import Engine
 
 from bot.builds.catalog import NightlyChoice
-from bot.github.state import IssueState
 from bot.model.build import Release, parse_release
+from bot.model.record import IssueRecord
 from bot.model.status import FAILING, PASSING
 from bot.settings import Settings
 from bot.store.sweeps import Sweeps, SweepState
 
-# A workflow may have lost its schedule, and must not stay on the build of its last sweep for ever.
-ACTION_WAITS_FOR_A_SWEEP = timedelta(days=14)
-
 
 def nightly_choice(
-    settings: Settings, engine: Engine, state: IssueState, is_action: bool = False, is_retest: bool = False
+    settings: Settings, engine: Engine, record: IssueRecord, lasts: timedelta | None = None, is_retest: bool = False
 ) -> NightlyChoice:
-    """What `nightly` may mean for the issue that has this state."""
+    """Which builds `nightly` may mean for the issue that has this record.
+
+    With `lasts`, an accepted build is let go once no sweep has accepted one for that long.
+    """
     sweeps = Sweeps(engine)
     accepted, held = last_accepted(engine), held_builds(engine)
     if not (settings.triage_sweep or held):
         return NightlyChoice()
     accepted_at = sweeps.accepted_at()
-    if is_action and not held and (not accepted_at or datetime.now(UTC) - accepted_at > ACTION_WAITS_FOR_A_SWEEP):
+    if lasts and not held and (not accepted_at or datetime.now(UTC) - accepted_at > lasts):
         if is_retest:
             return NightlyChoice()
         accepted = None
 
     # A sweep notes its build on each issue that it leaves unchanged, whether or not it is accepted in the end.
     doubted = {*held, *map(Release, sweeps.in_state(SweepState.RUNNING, SweepState.HELD))} - {accepted}
-    own = parse_release(state.baseline_compiler or "")
+    own = parse_release(record.compiler or "")
     if own and (own in doubted or (held and own > held[0])):
         own = None
     known = [build for build in (accepted, own) if build]
@@ -44,7 +44,7 @@ def nightly_choice(
 
     # On a build older than its verdict's, every bug fixed since would seem to be back.
     oldest = None
-    if state.baseline in (*FAILING, *PASSING):
+    if record.status in (*FAILING, *PASSING):
         oldest = own if own in known else accepted
     return NightlyChoice(tuple(sorted(set(known), reverse=True)), accepted, oldest, frozenset(doubted))
 

@@ -12,8 +12,8 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import Engine
 
+from bot.github.erasure import unlisting_tasks
 from bot.github.events import tasks_for_event
-from bot.github.neighbours import tasks_for_neighbours
 from bot.github.task import Task, TaskKind
 from bot.github.visit import Bot
 from bot.github_api.account import EVENTS
@@ -136,7 +136,7 @@ def refresh_visibility(bot: Bot, name: str) -> list[Task]:
     if about and not about.private:
         return []
     listing = Mentions(bot.engine).from_outside(about.name if about else name)
-    return tasks_for_neighbours(listing, f"{name} private {datetime.now(UTC):%F}")
+    return unlisting_tasks(listing, f"{name} private {datetime.now(UTC):%F}")
 
 
 def _issue_tasks(settings: Settings, name: str, issue: Json, since: datetime) -> list[Task]:

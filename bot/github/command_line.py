@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from sqlalchemy import Engine
 
@@ -12,10 +13,10 @@ from bot.github.accepted_build import held_builds
 from bot.github.catch_up import index_pages
 from bot.github.confirming import after_reopening, with_state
 from bot.github.events import repository_name
-from bot.github.memo import memo_in
 from bot.github.publish import POSTED_BY_HAND, publish
 from bot.github.slash import without_commands
 from bot.github.state import IssueState
+from bot.github.state_store import memo_in
 from bot.github.task import Task, TaskKind
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
@@ -39,7 +40,7 @@ def fetch_issue(settings: Settings, repository: str, number: int) -> tuple[Issue
             is_someone = account.is_app or settings.github_token or settings.triage_bot_login
             thread = Thread.read(source, number, account.login if is_someone else "")
             config, _ = source.config()
-            state = after_reopening(memo_in(thread)[0] or IssueState(), thread, source)
+            state = after_reopening(memo_in(thread) or IssueState(), thread, source)
     except NotFound:
         raise TriageError(f"{repository}#{number} does not exist, or these credentials cannot see it") from None
     if thread.record.get("pull_request"):
@@ -77,8 +78,8 @@ def post(
             raise TriageError(f"{task.issue} has an edit or a comment that this run did not read; run it on its URL")
         if config == RepositoryConfig() != visit.config:
             raise TriageError(f"{task.repository} has settings that this run did not read; run it on the issue's URL")
-        visit.config = config
-        known = visit.findings(triage)
+        visit = replace(visit, config=config)
+        known = visit.state.findings_for(triage)
         publish(visit, triage, request or _request_for(triage), known.including(findings) if findings else known)
 
 

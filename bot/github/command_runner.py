@@ -21,27 +21,30 @@ _DAY = 24 * 3600
 log = logging.getLogger(__name__)
 
 
-def obey(visit: Visit) -> list[Task]:
-    """Returns the command's own task where it is slow and has yet to wait its turn."""
-    task, following = visit.task, list[Task]()
-    was_under_way = task.reply_key in dict(visit.state.under_way)
-    if visit.memory and task.is_resumed:
-        visit.memory = visit.memory.no_longer_doing(task.reply_key)  # so that the answer takes no edit of its own
-    if not visit.thread.replies(task.reply_key) and _stands(visit):
+def run_command(visit: Visit) -> list[Task]:
+    """Answer a slash command, once. Returns the command's own task where it is slow and has yet to wait its turn."""
+    task, key = visit.task, visit.task.reply_key
+    was_under_way = key in dict(visit.state.under_way)
+    if was_under_way and task.is_resumed:
+        visit.live.stage(visit.state.without_command_under_way(key))  # so that the answer takes no edit of its own
+    following = []
+    if not visit.thread.replies(key) and _is_still_wanted(visit):
         following = _carry_out(visit)
-    if was_under_way and not following and visit.memory and visit.writable:
-        publish_state(visit, visit.memory.no_longer_doing(task.reply_key))
+    if was_under_way and not following and visit.writable:
+        publish_state(visit, visit.state.without_command_under_way(key))
     return following
 
 
 def give_up(visit: Visit) -> None:
     """Say that a command's job was parked. It is still answered if the job is retried."""
     task = visit.task
-    if not visit.thread.replies(task.reply_key) and _stands(visit) and _may_be_answered(visit):
-        text = render("replies/gave_up.md", line=_quoted(task), is_action=visit.bot.is_action)
+    if not visit.thread.replies(task.reply_key) and _is_still_wanted(visit) and _may_be_answered(visit):
+        text = render(
+            "replies/gave_up.md", line=_quoted(task), where_faults_are_shown=visit.live.store.where_faults_are_shown
+        )
         reply(visit, f"{task.reply_key}-parked", text)
-    if visit.memory and task.reply_key in dict(visit.memory.under_way) and visit.writable:
-        publish_state(visit, visit.memory.no_longer_doing(task.reply_key))
+    if task.reply_key in dict(visit.state.under_way) and visit.writable:
+        publish_state(visit, visit.state.without_command_under_way(task.reply_key))
 
 
 def _carry_out(visit: Visit) -> list[Task]:
@@ -50,7 +53,8 @@ def _carry_out(visit: Visit) -> list[Task]:
         log.info("command from someone who may not use it")
         return []
     name, arguments = split_command(task.line)
-    command, is_new = all_commands().get(name), task.priority is Priority.NOW and not task.is_resumed
+    command = all_commands().get(name)
+    is_new = task.priority is Priority.NOW and not task.is_resumed
     try:
         answer = _objection(visit, name, command, arguments)
     except Refused as refusal:
@@ -62,8 +66,8 @@ def _carry_out(visit: Visit) -> list[Task]:
         visit.repository.react(task.comment_id, "confused" if answer else "eyes")
     if command and not answer:
         if is_new and command.slow:
-            if visit.memory:
-                publish_state(visit, visit.memory.doing(task.reply_key, _quoted(task)))
+            if visit.live.has_verdict:
+                publish_state(visit, visit.state.with_command_under_way(task.reply_key, _quoted(task)))
             return [replace(task, priority=Priority.ASKED)]
         answer = _run(visit, command, arguments)
     assert answer
@@ -71,8 +75,8 @@ def _carry_out(visit: Visit) -> list[Task]:
     return []
 
 
-def _stands(visit: Visit) -> bool:
-    """A command may have been withdrawn, or overtaken by a stop, while it waited."""
+def _is_still_wanted(visit: Visit) -> bool:
+    """Whether the command was neither withdrawn nor overtaken by a stop while it waited."""
     task, thread = visit.task, visit.thread
     if task.reply_key in visit.state.deleted_replies:
         return False
@@ -82,7 +86,7 @@ def _stands(visit: Visit) -> bool:
 
 
 def _may_be_answered(visit: Visit) -> bool:
-    """Any reply to a stranger would let anyone make the bot write."""
+    """Whether the reporter or a maintainer sent it. A reply to a stranger would let anyone make the bot write."""
     sender = visit.task.sender
     return bool(sender) and (sender == visit.thread.issue.author.lower() or visit.repository.is_maintainer(sender))
 
@@ -90,7 +94,7 @@ def _may_be_answered(visit: Visit) -> bool:
 def _objection(visit: Visit, name: str, command: Command | None, arguments: str) -> Reply | None:
     """The answer to a command that is not understood. Raises Refused."""
     is_open = not visit.thread.stopped_by and (command is None or command.for_author)
-    if not is_open and not visit.repository.is_maintainer(visit.task.sender):
+    if not is_open and not visit.sender_is_maintainer:
         if visit.thread.stopped_by:
             raise Refused("A maintainer has stopped the bot on this issue, and only a maintainer can start it again.")
         raise Refused(f"Only a maintainer, with the triage role or a higher one, may use /{name}.")
@@ -110,7 +114,7 @@ def _objection(visit: Visit, name: str, command: Command | None, arguments: str)
 def _refuse(visit: Visit, reason: str) -> None:
     task = visit.task
     # A maintainer is always answered.
-    key = task.reply_key if visit.repository.is_maintainer(task.sender) else f"refused-{digest(reason)}"
+    key = task.reply_key if visit.sender_is_maintainer else f"refused-{digest(reason)}"
     if not visit.thread.replies(key):
         visit.repository.react(task.comment_id, "confused")
         reply(visit, key, render("replies/refused.md", line=_quoted(task), reason=reason))

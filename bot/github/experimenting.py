@@ -26,9 +26,7 @@ def refusal(visit: Visit, name: BuildName) -> str | None:
     """Why the task's sender may not ask for this build, if they may not."""
     if name.kind is BuildKind.FOLDER:
         return "A folder can be tested only from the command line."
-    if name.kind in (BuildKind.COMMIT, BuildKind.PULL_REQUEST) and not visit.repository.is_maintainer(
-        visit.task.sender
-    ):
+    if name.kind in (BuildKind.COMMIT, BuildKind.PULL_REQUEST) and not visit.sender_is_maintainer:
         return f"Only a maintainer may have a {name.kind} tested; releases and nightlies are open to the author."
     return None
 
@@ -67,12 +65,13 @@ def as_asked(name: BuildName) -> str:
 
 def keep(visit: Visit, experiments: Sequence[Experiment]) -> Status | None:
     """List them in the comment. Returns the verdict that they leave standing, if the issue shows one."""
-    if not (state := visit.memory):
+    if not visit.live.has_verdict:
         return None
+    state = visit.state
     for experiment in experiments:
         state = state.with_experiment(experiment)
     publish_state(visit, state)
-    return state.baseline if visit.thread.reports else None
+    return state.record.status if visit.thread.reports else None
 
 
 def _flags(text: str) -> tuple[str, ...]:

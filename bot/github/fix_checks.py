@@ -54,8 +54,8 @@ def checks_due(bot: Bot, task: Task) -> list[Task]:
 
 def check_fix(visit: Visit) -> None:
     """Bring the issue's line on a pull request up to date: add it, change it or take it away."""
-    state = visit.memory
-    if not (state and visit.thread.reports and visit.welcome):
+    state = visit.state
+    if not (visit.live.has_verdict and visit.thread.reports and visit.may_speak_unasked):
         return
     with visit.workbench(prefer_stored=True) as bench:
         try:
@@ -66,7 +66,7 @@ def check_fix(visit: Visit) -> None:
                     publish_state(visit, state.without_pull_request(pull.number))
                 return
             check = None
-            if says_it_fixes and state.baseline in FAILING and visit.thread.issue.state == "open":
+            if says_it_fixes and state.record.status in FAILING and visit.thread.issue.state == "open":
                 with suppress(NoArtifact):
                     check = _unasked_check(visit, pull, earlier, bench)
             # The reply goes first: once the state is stored, a job that is run again sees no change.
@@ -83,8 +83,8 @@ def check_fix(visit: Visit) -> None:
 
 def check_as_asked(visit: Visit, spec: str) -> str | None:
     """For a maintainer's `/retest #N`, which lets a fork's build run. None where the issue has no failure to check."""
-    state = visit.memory
-    if not (state and state.baseline in FAILING and visit.thread.reports):
+    state = visit.state
+    if not (state.record.status in FAILING and visit.thread.reports):
         return None
     with visit.workbench(prefer_stored=True) as bench:
         build = bench.compilers.named(spec)
@@ -97,8 +97,7 @@ def check_as_asked(visit: Visit, spec: str) -> str | None:
 def _unasked_check(
     visit: Visit, pull: PullRequest, earlier: PullRequestCheck | None, bench: Workbench
 ) -> PullRequestCheck | None:
-    """None where there is nothing new."""
-    assert visit.memory
+    """Run the issue on the pull request's build, if that is allowed. None where there is nothing new."""
     build = bench.compilers.named(f"pr:{pull.number}")
     assert isinstance(build, PullRequestBuild)
     was_run = earlier is not None and earlier.finding is not Finding.NOT_RUN
@@ -108,10 +107,10 @@ def _unasked_check(
     # A maintainer's word is for the build that they saw, and not for what is pushed after it.
     is_allowed = not pull.is_from_fork or pull.is_collaborators or (was_run and is_the_same)
     if not (is_allowed or visit.repository.is_maintainer(pull.author)):
-        waiting = not_run(build, bench.compilers.ci.upstream.name, visit.memory.subject)
+        waiting = not_run(build, bench.compilers.ci.upstream.name, visit.state.subject)
         return replace(earlier, is_overtaken=True, needs_maintainer=True) if earlier and was_run else waiting
-    triage = triage_issue(visit.thread.issue, bench, visit.memory.standing_request)
-    return check_pull_request(build, triage, bench) if visit.memory.is_about(triage) else None
+    triage = triage_issue(visit.thread.issue, bench, visit.state.standing_request)
+    return check_pull_request(build, triage, bench) if visit.state.is_about(triage) else None
 
 
 def _says_it_fixes(pull: PullRequest, visit: Visit) -> bool:
@@ -167,13 +166,16 @@ def _checks_of(
 
 
 def _subject(bot: Bot, repository: str, number: int) -> str | None:
-    """None for an issue that is not worth a job. The Action has no verdicts at hand, and its job reads the comment."""
+    """The subject of an open, failing issue; empty if only its comment can tell. None for any other issue."""
+
+    def is_open() -> bool:
+        with suppress(NotFound), bot.repository(repository) as source:
+            return bool(source.issue(number)["state"] == "open")
+        return False
+
     if not bot.serves(repository):
         return None
-    if verdict := Verdicts(bot.engine).get(repository, number):
-        is_failing = verdict.posted and verdict.state == "open" and verdict.status in FAILING
-        return str(verdict.memory.get("subject", "")) if is_failing else None
-    if bot.is_action:
-        with suppress(NotFound), bot.repository(repository) as source:
-            return "" if source.issue(number)["state"] == "open" else None
-    return None
+    if row := Verdicts(bot.engine).get(repository, number):
+        is_failing = row.posted and row.state == "open" and row.status in FAILING
+        return str(row.memory.get("subject", "")) if is_failing else None
+    return "" if bot.store_for(repository, number).may_have_a_verdict_elsewhere(is_open) else None

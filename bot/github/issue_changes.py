@@ -1,66 +1,112 @@
-"""An issue was opened, edited, commented on or closed."""
+"""What to do when an issue is opened, edited, commented on or closed, or is taken in from the backlog."""
 
 import logging
+from contextlib import suppress
 
 from bot.github.publish import publish
 from bot.github.state import IssueState
-from bot.github.stored_verdict import index, note_state, save_verdict
-from bot.github.task import TaskKind
-from bot.github.visit import Visit
+from bot.github.task import Task, TaskKind
+from bot.github.thread import login_of
+from bot.github.visit import Bot, Visit
 from bot.github_api.client import OverQuota
+from bot.github_api.repository import Json, Repository
 from bot.model.status import PROVEN, Status
 from bot.model.triage import Request
+from bot.report.excerpts import MAX_REMOVED, unpacked
 from bot.report.report import material_in, read_report
 from bot.store.issue_index import History
+from bot.store.verdicts import Verdicts
 from bot.triage.pipeline import triage_issue
 
 log = logging.getLogger(__name__)
 
 
+def admit(bot: Bot, task: Task, repository: Repository, issue: Json) -> bool:
+    """Whether a task is worth reading the whole thread for. A comment that is gets charged, or raises OverQuota."""
+
+    def is_trusted() -> bool:
+        return task.sender == login_of(issue.get("user")) or repository.is_maintainer(task.sender)
+
+    if task.kind is TaskKind.COMMAND:
+        return task.is_aside or task.is_resumed or is_trusted()
+    if task.kind is not TaskKind.REFRESH or not task.comment_id:
+        return True
+    is_open = issue.get("state") == "open" and not issue.get("locked")
+    if not bot.store_class.keeps_quota:  # the verdict, and what was spent, are known only from the thread
+        return is_open or not task.adds_a_comment or is_trusted()
+    row = Verdicts(bot.engine).get(task.repository, task.number)
+    if task.adds_a_comment:
+        # A new input withdraws a confirmation.
+        is_urgent = row is not None and row.status == Status.FIXED and is_trusted()
+    else:
+        is_urgent = _may_remove_an_excerpt(bot, task, has_row=row is not None) or is_trusted()
+    if is_urgent:
+        with suppress(OverQuota):
+            bot.charge(task, repository)
+    elif is_open:
+        bot.charge(task, repository)
+    return is_urgent or is_open
+
+
 def keep_current(visit: Visit) -> None:
-    note_state(visit)
-    memory, edited = visit.memory, visit.task.kind is TaskKind.TRIAGE
-    if visit.welcome and _is_no_longer_confirmed(visit):
-        _triage(visit, memory)  # a `fixed` that nobody stands behind waits for no quota, even on a closed issue
-    elif visit.welcome and _is_newly_closed_with_a_proof(visit):
+    """Triage the issue again if what changed calls for that, or else only index it."""
+    live = visit.live
+    live.sync_title_and_state()
+    is_edited = visit.task.kind is TaskKind.TRIAGE
+    if visit.may_speak_unasked and _is_no_longer_confirmed(visit):
+        _triage(visit, afresh=False)  # a `fixed` that nobody stands behind waits for no quota, even on a closed issue
+    elif visit.may_speak_unasked and _is_newly_closed_with_a_proof(visit):
         visit.charge()
-        _triage(visit, memory)
-    elif memory and memory.digest == visit.digest and not visit.lacks_its_comment:
+        _triage(visit, afresh=False)
+    elif live.state.digest == visit.digest and not visit.lacks_its_comment:
         log.info("nothing new")
-    elif visit.may_post and (edited or memory):
+    elif visit.may_post and (is_edited or live.has_verdict):
         _charge_for_reading(visit)
-        _triage(visit, None if edited or visit.lacks_its_comment else memory)
-    elif edited and not visit.bot.is_action:  # which would have to write in the comment to note the charge
+        _triage(visit, afresh=is_edited or visit.lacks_its_comment)
+    elif is_edited and live.store.keeps_quota:
         _charge_for_reading(visit)
-        index(visit)
-    elif not visit.task.comment_id or (memory and memory.is_erased):
-        index(visit)
+        live.index()
+    elif not visit.task.comment_id or live.state.is_erased:
+        live.index()
 
 
 def take_in(visit: Visit) -> None:
     """Triage an issue of the backlog. No quota applies, since the operator asked."""
-    if visit.verdict and visit.verdict.posted:
+    live = visit.live
+    if live.row and live.row.posted:
         return
     with visit.workbench(prefer_stored=True) as bench:
         triage = triage_issue(visit.thread.issue, bench, Request(compiler=visit.task.compiler))
-        index(visit, triage)
-        if visit.task.kind is TaskKind.ADOPT and visit.welcome:
+        live.index(triage)
+        if visit.task.kind is TaskKind.ADOPT and visit.may_speak_unasked:
             publish(visit, triage, Request())
         else:
-            save_verdict(visit, triage, visit.findings(triage), IssueState(), posted=False)
+            findings = visit.state.findings_for(triage)
+            record = live.new_record(triage, findings, visit.config)
+            live.save_verdict(triage, IssueState(record, findings=findings), posted=False)
+
+
+def _may_remove_an_excerpt(bot: Bot, task: Task, has_row: bool) -> bool:
+    """Whether the event may have removed text that the bot has taken from the issue."""
+    taken = bot.store_for(task.repository, task.number).excerpts.get()
+    if taken is None:
+        return has_row
+    removed = unpacked(task.removed)
+    return len(removed) >= MAX_REMOVED or bool(removed & unpacked(taken.words + taken.links))
 
 
 def _charge_for_reading(visit: Visit) -> None:
     try:
         visit.charge()
     except OverQuota:
-        if not visit.verdict:  # nothing says what its entry was made of, so that cannot wait for the quota
+        if not visit.live.row:  # nothing says what its entry was made of, so that cannot wait for the quota
             History(visit.bot.engine).forget(visit.task.repository, visit.task.number)
         raise
 
 
 def _is_no_longer_confirmed(visit: Visit) -> bool:
-    if visit.state.baseline is not Status.FIXED:
+    """Whether the verdict is `fixed`, though the confirmation is gone or does not cover a new input."""
+    if visit.state.record.status is not Status.FIXED:
         return False
     issue = visit.thread.issue
     if issue.confirmation is None:
@@ -69,19 +115,20 @@ def _is_no_longer_confirmed(visit: Visit) -> bool:
 
 
 def _is_newly_closed_with_a_proof(visit: Visit) -> bool:
-    """The comment then still asks someone to confirm the fix or to close the issue."""
+    """Whether the issue is closed, while the comment still asks someone to confirm the fix or to close it."""
+    record = visit.state.record
+    return record.status in PROVEN and record.who_acts is not None and visit.thread.issue.state != "open"
+
+
+def _triage(visit: Visit, afresh: bool) -> None:
+    """Unless `afresh`, the issue stays on its build, and the comment is left alone if the result is the same."""
     state = visit.state
-    return state.baseline in PROVEN and state.next_for is not None and visit.thread.issue.state != "open"
-
-
-def _triage(visit: Visit, shown: IssueState | None) -> None:
-    """`shown` is given where only the comments changed: it stands unless they bring something."""
-    request = shown.standing_request if shown else Request()
+    request = Request() if afresh else state.standing_request
     with visit.workbench() as bench:
         triage = triage_issue(visit.thread.issue, bench, request)
         log.info("triaged", extra={"status": triage.status.value})
-        index(visit, triage)
-        if shown and shown.says(triage):
-            visit.mark_read(visit.digest)
+        visit.live.index(triage)
+        if not afresh and state.comment_is_current(triage):
+            visit.live.mark_read(visit.digest)
         else:
             publish(visit, triage, request)

@@ -1,51 +1,68 @@
-"""Writing to the issue: the one comment, its labels, and short replies. Each write is safe to repeat."""
+"""Writing to the issue: the one comment, its labels and short replies, and taking them back. Each is safe to repeat."""
 
-from dataclasses import replace
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from bot.comment.markdown import render
-from bot.comment.render import render_comment
-from bot.followups.findings import Findings, labels_for
-from bot.github.briefing import row_copy
-from bot.github.excerpting import quoted_from
-from bot.github.labels import apply_labels
+from bot.followups.findings import Findings
 from bot.github.state import IssueState
-from bot.github.stored_verdict import save_verdict
 from bot.github.task import StartOver, Task
-from bot.github.thread import Order, reply_marker, with_notes
+from bot.github.thread import Order, login_of, reply_marker, with_notes
 from bot.github.visit import Visit
-from bot.github_api.repository import CONFIG_PATH
+from bot.github_api.client import ReadOnly
+from bot.github_api.repository import CONFIG_PATH, Json
+from bot.model.status import Status
 from bot.model.triage import Request, Triage
 
 POSTED_BY_HAND = "run --post"  # as a task's cause
+MAX_DELETED_REPLIES = 50
 _MAX_FAULT = 300
+
+
+@dataclass(frozen=True)
+class LabelChanges:
+    """The labels to put on an issue and to take off it."""
+
+    add: list[str]
+    remove: list[str]
+    owned: tuple[str, ...]  # the bot's afterwards, counting those that a person took off
 
 
 def publish(
     visit: Visit, triage: Triage, request: Request, findings: Findings | None = None, asked: bool = False
 ) -> None:
-    findings = findings or visit.findings(triage)
-    save_verdict(visit, triage, findings, write_verdict(visit, triage, request, findings, asked))
+    """Make a triage the issue's verdict: write the comment and the labels, and then store the record."""
+    findings = findings or visit.state.findings_for(triage)
+    visit.live.save_verdict(triage, write_verdict(visit, triage, request, findings, asked))
 
 
 def write_verdict(
     visit: Visit, triage: Triage, request: Request, findings: Findings, asked: bool = False
 ) -> IssueState:
+    """Write a triage's comment and labels, where they are called for. Returns the state for the caller to store."""
     _require_the_turn(visit.task)
-    state = replace(visit.state.with_verdict(triage, request, findings), digest=visit.digest)
-    state = state.after_asking(triage, visit.thread.last_comment, visit.thread.closed_at)
-    if not (asked or triage.is_worth_saying or visit.thread.reports):
-        return state
-    if visit.memory and not (asked or visit.thread.reports or visit.may_post or visit.task.cause == POSTED_BY_HAND):
-        return replace(state, labels=apply_labels(visit, labels_for(triage, findings, visit.config)))
-    quoted = (text for note in (*triage.notes, *triage.loose_ends, *triage.asks) for text in note.quoted)
-    visit.note_taken(quoted_from(visit.thread, *quoted))
-    state = replace(state, row=row_copy(visit.memory, triage, findings) if visit.bot.is_action else None)
-    wanted, present = labels_for(triage, findings, visit.config), set(map(str.casefold, visit.thread.issue.labels))
+    thread = visit.thread
+    record = visit.live.new_record(triage, findings, visit.config)
+    state = replace(visit.state.with_verdict(record, triage, request, findings), digest=visit.digest)
+    state = state.after_asking(triage, thread.last_comment, thread.closed_at)
+    if not (asked or thread.reports):
+        if not triage.is_worth_saying:
+            return state
+        if visit.live.has_verdict and not (visit.may_post or visit.task.cause == POSTED_BY_HAND):
+            return replace(state, labels=_apply_labels(visit, record.labels))
+
+    notes = (*triage.notes, *triage.loose_ends, *triage.asks)
+    visit.live.note_quoted([text for note in notes for text in note.quoted])
     # Noted before they are put on, as one that is on the issue but not in the state would never be taken off.
-    new = (name for name in map(str.casefold, wanted) if name not in present)
-    state = replace(state, labels_ever_set=tuple(dict.fromkeys((*state.labels_ever_set, *new))))
-    state = _write_comment(visit, _text(triage, findings, visit.config_fault), state)
-    return replace(state, labels=apply_labels(visit, wanted))
+    present = _folded(thread.issue.labels)
+    new_labels = [name for name in map(str.casefold, record.labels) if name not in present]
+    ever_set = tuple(dict.fromkeys((*state.labels_ever_set, *new_labels)))
+    state = replace(state, record=replace(record, has_comment=True), labels_ever_set=ever_set)
+
+    assert record.writeup
+    state = _write_comment(visit, _with_config_fault(record.writeup.comment, visit.config_fault), state)
+    return replace(state, labels=_apply_labels(visit, record.labels))
 
 
 def publish_state(visit: Visit, state: IssueState) -> None:
@@ -53,44 +70,146 @@ def publish_state(visit: Visit, state: IssueState) -> None:
     _require_the_turn(visit.task)
     if visit.thread.reports:
         state = _write_comment(visit, visit.thread.reports[0]["body"], state)
-    visit.memory = state
-    visit.store.update(state, with_comment=True)
+    visit.live.update(state, with_comment=True)
 
 
 def reply(visit: Visit, key: str, text: str, order: Order | None = None) -> None:
+    """Post a short comment, unless one with this key is there."""
     if not visit.thread.replies(key):
-        body = f"{reply_marker(key, order, visit.task.comment_id)}\n{text.strip()}"
-        visit.thread = visit.thread.with_comment(visit.repository.create_comment(visit.task.number, body))
+        visit.live.post_comment(f"{reply_marker(key, order, visit.task.comment_id)}\n{text.strip()}")
 
 
 def report_link(visit: Visit) -> str | None:
+    """The address of the bot's main comment."""
     return visit.thread.reports[0].get("html_url") if visit.thread.reports else None
 
 
 def _require_the_turn(task: Task) -> None:
-    """What a task read before its long search may since have been changed by a command."""
+    """Send a long search back to the issue's own lane, since a command may have changed what it read."""
     if task.is_aside:
         raise StartOver(task.resumed())
 
 
-def _text(triage: Triage, findings: Findings, config_fault: str | None) -> str:
-    text = render_comment(triage, findings)
-    if config_fault:
-        note = render("replies/bad_config.md", path=CONFIG_PATH, fault=config_fault[:_MAX_FAULT])
-        return f"{text.rstrip()}\n\n{note}"
-    return text
+def _with_config_fault(comment: str, fault: str | None) -> str:
+    if not fault:
+        return comment
+    return f"{comment.rstrip()}\n\n" + render("replies/bad_config.md", path=CONFIG_PATH, fault=fault[:_MAX_FAULT])
 
 
 def _write_comment(visit: Visit, text: str, state: IssueState) -> IssueState:
-    state = replace(state, spent=visit.spent or state.spent, has_comment=not visit.bot.settings.triage_dry_run)
-    body = visit.store.in_comment(text, state, visit.thread)
+    """Post or edit the main comment. Returns the state that its memo holds."""
+    store = visit.live.store
+    spent = store.quota_to_carry(visit.repository) or state.spent
+    state = replace(state, spent=spent, has_comment=not visit.bot.settings.triage_dry_run)
+    body = store.in_comment(text, state, visit.thread)
     if not visit.thread.reports:
-        visit.thread = visit.thread.with_comment(visit.repository.create_comment(visit.task.number, body))
-    elif _normal((current := visit.thread.reports[0])["body"]) != _normal(body):
-        visit.repository.edit_comment(current["id"], with_notes(current, body))
-        visit.thread = visit.thread.with_comment(current | {"body": body})
+        visit.live.post_comment(body)
+    elif _normalized(visit.thread.reports[0]["body"]) != _normalized(body):
+        visit.live.edit_comment(visit.thread.reports[0], body)
     return state
 
 
-def _normal(body: str) -> str:
+def _normalized(body: str) -> str:
     return body.replace("\r\n", "\n").strip()
+
+
+# Labels follow the verdict, but never undo what a person did.
+
+
+def plan_labels(
+    wanted: Sequence[str], present: Sequence[str], by_bot: Mapping[str, bool], queues: Collection[str]
+) -> LabelChanges:
+    """What to change. `by_bot` says, for each label that was ever put on or taken off, whether the bot did so last."""
+    by_people = _folded(present) - {name for name, is_ours in by_bot.items() if is_ours}
+    if by_people & _folded(queues):
+        # An issue is in one queue at a time, and a person has chosen it.
+        wanted = [name for name in wanted if name not in queues]
+    return LabelChanges(
+        add=[name for name in wanted if name.casefold() not in _folded(present) and by_bot.get(name.casefold(), True)],
+        remove=[name for name in present if name.casefold() not in by_people | _folded(wanted)],
+        owned=tuple(name for name in wanted if name.casefold() not in by_people),
+    )
+
+
+def _apply_labels(visit: Visit, wanted: Sequence[str]) -> tuple[str, ...]:
+    """Bring the issue's labels in line with those wanted. Returns the labels that are now the bot's."""
+    repository, number, config = visit.repository, visit.task.number, visit.config
+    relevant = _folded([*config.managed_labels, *visit.live.store.labels_on_record(visit.state), *wanted])
+    present = [name for name in visit.thread.issue.labels if name.casefold() in relevant]
+    if _folded(present) == _folded(wanted) == _folded(visit.state.labels):
+        return visit.state.labels
+
+    queues = [name for status in Status if (name := config.queue_label(status))]
+    changes = plan_labels(wanted, present, _last_changed_by_bot(visit, present, queues), queues)
+    for name in changes.remove:
+        repository.remove_label(number, name)
+    styles = config.label_styles()
+    for name in changes.add:
+        if name in styles:
+            repository.define_label(name, *styles[name])
+    if changes.add:
+        repository.add_labels(number, changes.add)
+    return () if visit.bot.settings.triage_dry_run else changes.owned
+
+
+def _last_changed_by_bot(visit: Visit, present: Sequence[str], queues: Sequence[str]) -> dict[str, bool]:
+    """For each label, whether the bot was the last to put it on or take it off.
+
+    The issue's events say so. Where they are silent, what the bot remembers decides.
+    """
+    on_issue = _folded(present)
+    ever_set = _folded([*queues, *visit.state.labels_ever_set])
+    by_bot = {name: name in on_issue for name in _folded(visit.state.labels)}
+    for event in visit.repository.label_events(visit.task.number):
+        name = event["label"]["name"].casefold()
+        is_in_effect = (event["event"] == "labeled") == (name in on_issue)
+        is_under_our_login = login_of(event.get("actor")) == visit.thread.login
+        by_bot[name] = is_in_effect and is_under_our_login and visit.live.store.is_own_label_event(name, ever_set)
+    return by_bot
+
+
+def _folded(names: Collection[str]) -> set[str]:
+    """The names in lower case, which is how GitHub compares labels."""
+    return {name.casefold() for name in names}
+
+
+# GitHub keeps a comment's edit history, so taking text back may mean deleting the comment.
+
+
+def retract_report(visit: Visit, text: str, is_deleted: bool) -> None:
+    """Put `text` in the place of the main comment's. `is_deleted` says that the source of the old text was."""
+    old = visit.thread.reports[0]
+    body = visit.live.store.in_comment(text, visit.state, visit.thread) if visit.live.has_verdict else text
+    if not is_deleted and _try_to_edit(visit, old, body):
+        return
+    if visit.may_post:
+        # A comment that was never edited is known as the bot's only by its first line, so the notes go below.
+        notes = {"below": f"\n\n{old['above']}{old['below']}".rstrip()}
+        # Before the old one goes, as the Action has no other copy of the state.
+        visit.live.post_comment(with_notes(notes, body))
+    visit.live.delete_comment(old)
+
+
+def retract_reply(visit: Visit, comment: Json, marker: re.Match[str], is_deleted: bool) -> None:
+    """Empty or delete one of the bot's replies. `is_deleted` says that the source of its text was."""
+    emptied = f"{marker[0]}\n{render('replies/erased_reply.md').strip()}"
+    if not is_deleted and _try_to_edit(visit, comment, emptied):
+        return
+    if marker["order"] == "resume":
+        # A stop that this reply has ended must not come back.
+        for other, earlier in visit.thread.marked_replies:
+            if earlier["order"] == "stop" and int(earlier["by"]) < int(marker["by"]):
+                visit.live.delete_comment(other)
+    if visit.live.has_verdict:
+        keys = (*visit.state.deleted_replies, marker["key"])[-MAX_DELETED_REPLIES:]
+        visit.live.update(replace(visit.state, deleted_replies=keys))
+    visit.live.delete_comment(comment)
+
+
+def _try_to_edit(visit: Visit, comment: Json, body: str) -> bool:
+    """Returns whether GitHub allowed it."""
+    try:
+        visit.live.edit_comment(comment, body)
+    except ReadOnly:
+        return False
+    return True

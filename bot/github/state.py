@@ -1,22 +1,24 @@
-"""All that the bot knows of one issue, as one value. `state_store` keeps it."""
+"""All that the bot knows of one issue: the record of its verdict, and what people have asked for since."""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from bot.comment.next_step import Who, next_step
+from bot.comment.next_step import next_step
 from bot.errors import TriageError
 from bot.followups.experiments import Experiment
 from bot.followups.findings import Finding, Findings, PullRequestCheck
 from bot.followups.regression_test import wants_test
 from bot.github.task import TaskKind, digest
+from bot.model.record import IssueRecord, UnixTime
 from bot.model.status import PROVEN, Status
 from bot.model.triage import Request, Triage
 from bot.report.excerpts import Excerpts
 from bot.report.issue import Aspect, Confirmation, Correction, Question
-from bot.store.verdicts import RowCopy, UnixTime
+from bot.store.ledgers import Milestone
 from bot.verdict.decide import RULES
 
 MAX_EXPERIMENTS = 8
@@ -29,13 +31,12 @@ Spent = tuple[tuple[str, UnixTime], ...]
 
 @dataclass(frozen=True)
 class IssueState:
-    """It outlives a deploy: give a new field a default, and never rename one."""
+    """The state of one issue. It is stored: give a new field a default, and never rename one."""
 
-    subject: str = ""  # the input, command and failure of the standing verdict
-    spec: str = "nightly"  # the standing target
+    record: IssueRecord = field(default_factory=IssueRecord)
+    subject: str = ""  # a digest of the input, command and failure that the comment was written for
+    spec: str = "nightly"  # the build that the issue is tested on
     flags: tuple[str, ...] = ()  # before there were experiments, those of the last /retest
-    baseline: Status | None = None  # the standing verdict, with which a sweep compares
-    baseline_compiler: str | None = None
     wanted: tuple[TaskKind, ...] = ()  # follow-ups not yet done
     labels: tuple[str, ...] = ()  # the bot's now, counting those that a person took off
     digest: str = ""  # of the text that was read
@@ -51,11 +52,9 @@ class IssueState:
     under_way: tuple[tuple[str, str], ...] = ()  # slow commands not yet answered: the reply's key, and the line
     pull_requests: tuple[PullRequestCheck, ...] = ()  # those that say they fix it, or that a maintainer had tried
     disputed_at: UnixTime = 0  # when it was last reopened though the verdict was `fixed`
-    row: RowCopy | None = None  # in the Action, for the weekly report
     question: Question | None = None
     confirmation: Confirmation | None = None
     withdrawn_close: str = ""  # the time of a close that confirms nothing any more, as GitHub writes it
-    next_for: Who | None = None  # whom the comment asks to act
     excerpts: Excerpts | None = None  # in the comment's copy, those that it shows; the database has all
     deleted_replies: tuple[str, ...] = ()  # the keys of replies that quoted removed text, and are not owed again
     has_comment: bool = False  # one was posted, and is posted again if it is deleted
@@ -71,23 +70,24 @@ class IssueState:
 
     @property
     def standing_request(self) -> Request:
+        """The build and flags that the issue's verdict is given on."""
         return Request() if self.shows_an_experiment else self.request
 
     @property
     def is_proven_by_older_rules(self) -> bool:
-        return self.baseline in PROVEN and self.rules < RULES
+        return self.record.status in PROVEN and self.rules < RULES
 
     @property
     def is_erased(self) -> bool:
         """Whether text was removed from the issue since the verdict was given."""
-        return self.baseline is not None and not self.subject
+        return self.record.status is not None and not self.subject
 
     def is_about(self, triage: Triage) -> bool:
         """Whether the triage has the input, the failure and the result of the standing verdict."""
-        standing = self.baseline or triage.status
+        standing = self.record.status or triage.status
         return triage.has_subject(self.subject) and triage.status.as_measured is standing.as_measured
 
-    def says(self, triage: Triage) -> bool:
+    def comment_is_current(self, triage: Triage) -> bool:
         """Whether the comment would stay as it is."""
         if not self.is_about(triage) or self.remains != _remains(triage) or self.shows_an_experiment:
             return False
@@ -95,14 +95,15 @@ class IssueState:
 
     def confirms_as(self, triage: Triage) -> bool:
         """Whether the comment on a proof is as far on the way to `fixed` as the triage is."""
-        is_same_step = (self.baseline, self.next_for) == (triage.status, next_step(triage, Findings()).who)
+        is_same_step = (self.record.status, self.record.who_acts) == (triage.status, next_step(triage, Findings()).who)
         return is_same_step and triage.question is not None
 
     def after_asking(self, triage: Triage, last_comment: int, closed_at: str) -> "IssueState":
         """With the question and the confirmation as the triage leaves them."""
         state = replace(self, question=None if triage.is_failing else triage.question)
         if triage.is_proven and not state.question:
-            state = replace(state, question=Question(triage.material, int(time.time()), last_comment))
+            asked_at = self.record.asked_at or int(time.time())
+            state = replace(state, question=Question(triage.material, asked_at, last_comment))
         if triage.status is Status.FIXED and (given := triage.issue.confirmation):
             material, is_closed = given.material or triage.material, triage.issue.state != "open"
             return replace(state, confirmation=replace(given, material=material, is_closed=is_closed))
@@ -112,6 +113,7 @@ class IssueState:
         return state
 
     def confirmed(self, new: Confirmation, at: int) -> "IssueState":
+        """With a person's confirmation, unless a maintainer's covers the same already."""
         self._require_no_later_reset(at, new.by_maintainer)
         is_outranked = self.confirmation is not None and self.confirmation.by_maintainer and not new.by_maintainer
         if self.confirmation and is_outranked and new.material and self.confirmation.covers(new.material):
@@ -119,14 +121,18 @@ class IssueState:
         return replace(self, confirmation=new)
 
     def unconfirmed(self, closed_at: str) -> "IssueState":
+        """Without the confirmation. A close at `closed_at` no longer counts as one either."""
         return replace(self, confirmation=None, withdrawn_close=closed_at)
 
     def findings_for(self, triage: Triage) -> Findings:
-        lasts = self.findings is not None and triage.has_subject(self.findings.subject)
-        return replace(self.findings if self.findings and lasts else Findings(), subject=triage.subject)
+        """What earlier follow-ups found, if it is about this triage's input and failure."""
+        if self.findings and triage.has_subject(self.findings.subject):
+            return replace(self.findings, subject=triage.subject)
+        return Findings(triage.subject)
 
-    def with_verdict(self, triage: Triage, request: Request, findings: Findings) -> "IssueState":
-        undone = {
+    def with_verdict(self, record: IssueRecord, triage: Triage, request: Request, findings: Findings) -> "IssueState":
+        """With a new verdict, and without the experiments and checks that were made on another input or failure."""
+        is_wanted = {
             TaskKind.INVESTIGATE: triage.wants_investigation and not findings.investigation,
             TaskKind.BISECT: triage.wants_bisect and not findings.bisects(triage),
             TaskKind.WRITE_TEST: wants_test(triage, findings),
@@ -134,44 +140,46 @@ class IssueState:
         inputs = {case.reproducer.input.digest for case in triage.all_cases}
         return replace(
             self,
+            record=record,
             subject=triage.subject,
             spec=request.compiler,
             flags=tuple(request.flags),
-            baseline=triage.status,
-            baseline_compiler=triage.compiler,
-            wanted=tuple(kind for kind in undone if undone[kind]),
+            wanted=tuple(kind for kind in is_wanted if is_wanted[kind]),
             rules=RULES,
             remains=_remains(triage),
-            next_for=next_step(triage, findings).who,
             findings=findings,
             experiments=tuple(experiment for experiment in self.experiments if experiment.input in inputs),
             pull_requests=tuple(check for check in self.pull_requests if triage.has_subject(check.subject)),
         )
 
     def with_experiment(self, experiment: Experiment) -> "IssueState":
-        others = (one for one in self.experiments if (one.build, one.flags) != (experiment.build, experiment.flags))
+        """With this experiment, in the place of any on the same build and flags."""
+        others = (old for old in self.experiments if (old.build, old.flags) != (experiment.build, experiment.flags))
         return replace(self, experiments=(*others, experiment)[-MAX_EXPERIMENTS:])
 
     def pull_request(self, number: int) -> PullRequestCheck | None:
         return next((check for check in self.pull_requests if check.number == number), None)
 
     def with_pull_request(self, check: PullRequestCheck) -> "IssueState":
-        """Where there are too many, those that only wait go first: anyone can open one."""
+        """With this check. Where there are too many, those that only wait go first, as anyone can open one."""
         checks = (*self.without_pull_request(check.number).pull_requests, check)
-        kept = sorted(checks, key=lambda one: one.finding is not Finding.NOT_RUN)[-MAX_PULL_REQUESTS:]
-        return replace(self, pull_requests=tuple(sorted(kept, key=lambda one: one.number)))
+        newest = sorted(checks, key=lambda kept: kept.finding is not Finding.NOT_RUN)[-MAX_PULL_REQUESTS:]
+        return replace(self, pull_requests=tuple(sorted(newest, key=lambda kept: kept.number)))
 
     def without_pull_request(self, number: int) -> "IssueState":
         return replace(self, pull_requests=tuple(check for check in self.pull_requests if check.number != number))
 
     def corrected(self, new: Correction) -> "IssueState":
-        """A job may be retried after a later one is done, so the time at which each was asked for decides."""
-        old = next((one for one in self.corrections if new.replaces(one)), None)
+        """With a correction, in the place of any that it replaces.
+
+        A job may be retried after a later one is done, so the time at which each was asked for decides.
+        """
+        old = next((earlier for earlier in self.corrections if new.replaces(earlier)), None)
         self._require_no_later_reset(new.at, new.by_maintainer)
         if old and (old.by_maintainer, old.at) > (new.by_maintainer, new.at):
             raise TriageError("A later correction has overtaken it.")
-        kept = tuple(one for one in self.corrections if one is not old)
-        if new.aspect is Aspect.UNRELATED and sum(one.aspect is new.aspect for one in kept) >= MAX_UNRELATED:
+        kept = tuple(other for other in self.corrections if other is not old)
+        if new.aspect is Aspect.UNRELATED and sum(other.aspect is new.aspect for other in kept) >= MAX_UNRELATED:
             raise TriageError(f"At most {MAX_UNRELATED} issues can be set aside as unrelated.")
         return replace(self, corrections=(*kept, new))
 
@@ -187,23 +195,38 @@ class IssueState:
         if at < self.reset_at or (not by_maintainer and at < self.reporter_reset_at):
             raise TriageError("A later reset has overtaken it.")
 
-    def doing(self, key: str, line: str) -> "IssueState":
+    def with_command_under_way(self, key: str, line: str) -> "IssueState":
+        """With a slow command listed as under way."""
         return replace(self, under_way=tuple((dict(self.under_way) | {key: line}).items())[-MAX_UNDER_WAY:])
 
-    def no_longer_doing(self, key: str) -> "IssueState":
+    def without_command_under_way(self, key: str) -> "IssueState":
         return replace(self, under_way=tuple(entry for entry in self.under_way if entry[0] != key))
 
+    def milestones(self, now: datetime) -> list[tuple[Milestone, str, datetime]]:
+        """What the weekly report counts, each with a key and a date. `now` dates those that carry no time."""
+        reached = []
+        for correction in self.corrections:
+            key = digest(correction.aspect, correction.value, str(correction.at))
+            reached.append((Milestone.CORRECTION, key, datetime.fromtimestamp(correction.at, UTC)))
+        for check in self.pull_requests:
+            if check.finding is not Finding.NOT_RUN:
+                reached.append((Milestone.PULL_REQUEST, f"{check.number} {check.head} {check.finding}", now))
+        if self.disputed_at:
+            reached.append((Milestone.DISPUTE, str(self.disputed_at), datetime.fromtimestamp(self.disputed_at, UTC)))
+        return reached
+
     def to_json(self) -> dict[str, Any]:
-        """Without the findings, which are bulky and are stored beside it."""
-        return dict(_ADAPTER.dump_python(self, mode="json", exclude={"findings"}))
+        """All but the record and the findings, which are stored beside it."""
+        return dict(_ADAPTER.dump_python(self, mode="json", exclude={"record", "findings"}))
 
     @staticmethod
-    def from_json(record: object) -> "IssueState":
-        return _ADAPTER.validate_python(record)
+    def from_json(stored: object) -> "IssueState":
+        return _ADAPTER.validate_python(stored)
 
 
 _ADAPTER = TypeAdapter(IssueState)
 
 
 def _remains(triage: Triage) -> str:
+    """A digest of what the verdict leaves untested and of what it asks for; empty if there is neither."""
     return digest(*map(str, (*triage.loose_ends, *triage.asks))) if triage.loose_ends or triage.asks else ""

@@ -9,18 +9,17 @@ from datetime import UTC, datetime, timedelta
 from bot.builds.compilers import Compilers
 from bot.comment import wording
 from bot.comment.markdown import render
-from bot.comment.next_step import ASK_THE_REPORTER, next_step
+from bot.comment.next_step import ASK_THE_REPORTER
 from bot.errors import TriageError
 from bot.followups.experiments import Effect, Tried, try_on
-from bot.followups.findings import Findings
 from bot.github.accepted_build import accept, held_builds, hold, nightly_choice
 from bot.github.publish import reply, report_link, write_verdict
 from bot.github.state import IssueState
-from bot.github.stored_verdict import index, note_state, save_verdict
 from bot.github.task import Priority, Task, TaskKind
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.model.build import Release
+from bot.model.record import IssueRecord
 from bot.model.status import PASSING, PROVEN, Status
 from bot.model.triage import Request, Triage
 from bot.store.sweeps import AWAITS_RELEASE, SweepCheck, Sweeps, SweepState
@@ -62,7 +61,7 @@ def sweep_target(bot: Bot, spec: str = "nightly", release: bool = False) -> str:
 def backlog_target(bot: Bot, spec: str) -> str:
     """The version for a backlog's verdicts. No sweep can hold those back, so `nightly` is the last accepted one."""
     newest = sweep_target(bot, spec)
-    choice = nightly_choice(bot.settings, bot.engine, IssueState())
+    choice = nightly_choice(bot.settings, bot.engine, IssueRecord())
     with Workbench(bot.settings, bot.engine, nightly=choice) as bench:
         return bench.compilers.target(spec).release.version if spec == "nightly" else newest
 
@@ -112,61 +111,71 @@ def sweep(
 
 
 def recheck(visit: Visit) -> None:
-    note_state(visit)
-    task, memory = visit.task, visit.memory
-    if not (memory and _watched(visit)):
+    """Run an issue on the sweep's build, and note whether its verdict would change. A change is not posted yet."""
+    task, live = visit.task, visit.live
+    live.sync_title_and_state()
+    if not _is_watched(visit):
         return
-    request, compared_with = Request(compiler=task.compiler), memory.baseline_compiler
+    state, request = visit.state, Request(compiler=task.compiler)
+    compared_with = state.record.compiler
     with visit.workbench(prefer_stored=True) as bench:
         triage = triage_issue(visit.thread.issue, bench, request)
-        before = after = memory.baseline or triage.status
+        before = after = state.record.status or triage.status
         is_unchanged = triage.status.as_measured is before.as_measured
-        is_out_of_date = memory.shows_an_experiment or (triage.is_proven and not memory.confirms_as(triage))
-        shows_another_failure = visit.verdict is not None and not memory.is_about(triage)  # on the dashboard
+        is_out_of_date = state.shows_an_experiment or (triage.is_proven and not state.confirms_as(triage))
+        shows_another_failure = live.row is not None and not state.is_about(triage)  # on the dashboard
         if is_unchanged and (is_out_of_date or shows_another_failure) and not _is_released(visit):
             compared_with = AWAITS_RELEASE
         elif is_unchanged and is_out_of_date:
             # The comment is out of date, but not through this compiler: that is no news, and holds no sweep.
             before = after = triage.status
-            findings = visit.findings(triage)
-            save_verdict(visit, triage, findings, write_verdict(visit, triage, Request(), findings), quietly=True)
+            written = write_verdict(visit, triage, Request(), state.findings_for(triage))
+            live.save_verdict(triage, written, quietly=True)
         elif is_unchanged:
-            memory = replace(memory, baseline=before, baseline_compiler=task.compiler, rules=RULES)
-            save_verdict(visit, triage, visit.findings(triage), memory, quietly=True)
-        elif _is_news(triage, memory):
+            _save_unchanged(visit, triage)
+        elif _is_news(triage, state):
             second = triage_issue(visit.thread.issue, bench, replace(request, repeat=1))
             after = triage.status if second.status == triage.status else before
     check = SweepCheck(task.compiler, task.repository, task.number, before.value, after.value, compared_with)
     Sweeps(visit.bot.engine).record(check)
 
 
+def _save_unchanged(visit: Visit, triage: Triage) -> None:
+    """Store the runs that confirmed a verdict. The comment is not rewritten, so its next step and its list stay."""
+    shown, findings = visit.state.record, visit.state.findings_for(triage)
+    record = replace(visit.live.new_record(triage, findings, visit.config), compiler=visit.task.compiler)
+    if visit.thread.reports:
+        record = replace(record, next_step=shown.next_step, related=shown.related)
+    visit.live.save_verdict(triage, replace(visit.state, record=record, findings=findings, rules=RULES), quietly=True)
+
+
 def announce(visit: Visit) -> None:
-    compiler, state = visit.task.compiler, visit.memory
-    if not (state and (before := state.baseline) and _watched(visit)):
+    """Post a verdict that the sweep's build has changed, with a reply that notifies the issue's subscribers."""
+    compiler, state = visit.task.compiler, visit.state
+    before = state.record.status
+    if not (before and _is_watched(visit)):
         return
     with visit.workbench(prefer_stored=True) as bench:
         triage = triage_issue(visit.thread.issue, bench, Request(compiler=compiler))
         if triage.status.as_measured is before.as_measured or not _is_news(triage, state):
             return
-        index(visit, triage)
-        findings = visit.findings(triage)
-        memory = write_verdict(visit, triage, Request(), findings)
+        visit.live.index(triage)
+        written = write_verdict(visit, triage, Request(), state.findings_for(triage))
         # That a closed issue's fix has reached the nightly is news to nobody.
         if visit.thread.issue.state == "open" or (before in PASSING and triage.is_failing):
             key = f"sweep-{compiler}-rules-{RULES}" if state.is_proven_by_older_rules else f"sweep-{compiler}"
-            reply(visit, key, _notice(triage, before, report_link(visit)))
-        save_verdict(visit, triage, findings, memory, changed_by=compiler)
+            reply(visit, key, _notice(triage, written.record, before, report_link(visit)))
+        visit.live.save_verdict(triage, written, changed_by=compiler)
 
 
-def _notice(triage: Triage, before: Status, link: str | None) -> str:
+def _notice(triage: Triage, record: IssueRecord, before: Status, link: str | None) -> str:
     """An edit of the comment notifies nobody, so the question to the reporter stands here too."""
-    step = next_step(triage, Findings())
     return render(
         "replies/notice.md",
         summary=wording.summary(triage),
         before=before,
         returned=before in PROVEN and triage.status is Status.REPRODUCED,
-        question=step.text if step == ASK_THE_REPORTER else "",
+        question=ASK_THE_REPORTER.text if record.next_step == ASK_THE_REPORTER else "",
         link=link,
     )
 
@@ -179,10 +188,16 @@ def _is_released(visit: Visit) -> bool:
     return visit.task.compiler in Sweeps(visit.bot.engine).in_state(SweepState.RELEASED, SweepState.DONE)
 
 
-def _watched(visit: Visit) -> bool:
-    closed_at, last = visit.thread.closed_as_fixed_at, visit.memory and visit.memory.baseline_compiler
-    alive = visit.thread.issue.state == "open" or (closed_at and datetime.now(UTC) - closed_at < WATCHED_AFTER_CLOSING)
-    return bool(alive and visit.welcome and not (last and Release(visit.task.compiler) < Release(last)))
+def _is_watched(visit: Visit) -> bool:
+    """Whether sweeps cover the issue: it is open or was fixed lately, and its verdict is from no newer build."""
+    if not (visit.live.has_verdict and visit.may_speak_unasked):
+        return False
+    last = visit.state.record.compiler
+    if last and Release(visit.task.compiler) < Release(last):
+        return False
+    if closed_at := visit.thread.closed_as_fixed_at:
+        return datetime.now(UTC) - closed_at < WATCHED_AFTER_CLOSING
+    return visit.thread.issue.state == "open"
 
 
 def _task(kind: TaskKind, repository: str, number: int, compiler: str, stage: str = "") -> Task:

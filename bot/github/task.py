@@ -82,6 +82,10 @@ class Task:
         """This task in the issue's own lane, where it may write."""
         return replace(self, priority=Priority.NOW, is_resumed=True, found=found)
 
+    def given_up(self) -> Self:
+        """The task that tells the sender of this command that it kept failing."""
+        return replace(self, kind=TaskKind.GIVE_UP, priority=Priority.NOW, found="")
+
     def without_text(self) -> Self:
         return replace(self, line="", found="", removed="")
 

@@ -9,28 +9,26 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
 from bot.errors import TriageError
-from bot.github.admission import admit
-from bot.github.command_runner import give_up, obey
-from bot.github.confirming import with_state
-from bot.github.erasure import erase_removed
+from bot.github.command_runner import give_up, run_command
+from bot.github.erasure import erase_removed, tasks_after_retitling, tasks_for_issues_that_list, unlist_outdated
 from bot.github.fix_checks import check_fix, checks_due
-from bot.github.issue_changes import keep_current, take_in
-from bot.github.neighbours import neighbours_of, neighbours_with_an_old_title, unlist_outdated
+from bot.github.issue_changes import admit, keep_current, take_in
 from bot.github.searches import follow_up, wanted_follow_ups
 from bot.github.sweep import announce, recheck
 from bot.github.task import StartOver, Task, TaskKind, digest
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
-from bot.github_api.client import NotFound, ReadOnly, Unavailable
+from bot.github_api.client import NotFound, OverQuota, ReadOnly, Unavailable
 from bot.github_api.repository import About, Repository
 from bot.report.issue import issue_from_json
+from bot.settings import Settings
 from bot.store.issue_erasure import StoredExcerpts, erase, erase_cached
 from bot.store.repositories import Repositories
 
 _HANDLERS: dict[TaskKind, Callable[[Visit], list[Task] | None]] = {
     TaskKind.TRIAGE: keep_current,
     TaskKind.REFRESH: keep_current,
-    TaskKind.COMMAND: obey,
+    TaskKind.COMMAND: run_command,
     TaskKind.GIVE_UP: give_up,
     TaskKind.INVESTIGATE: follow_up,
     TaskKind.BISECT: follow_up,
@@ -40,23 +38,19 @@ _HANDLERS: dict[TaskKind, Callable[[Visit], list[Task] | None]] = {
     TaskKind.ANNOUNCE: announce,
     TaskKind.SURVEY: take_in,
     TaskKind.ADOPT: take_in,
-    TaskKind.UNLIST: lambda _: None,  # any task begins with that
+    TaskKind.UNLIST: lambda _: None,  # every task begins by unlisting
 }
 _MAY_WANT_FOLLOW_UPS = (TaskKind.TRIAGE, TaskKind.REFRESH, TaskKind.COMMAND, TaskKind.ANNOUNCE, TaskKind.BISECT)
 MAX_MISSES = 7  # with the default waits, a 404 has then lasted four minutes
-_TRIES = 4
-_LONGEST_WAIT = 120
+_ATTEMPTS_IN_PLACE = 4
+_LONGEST_WAIT_IN_PLACE = 120  # seconds that GitHub may ask for before a task is left undone
+_LONGEST_BACKOFF = 900
 
 log = logging.getLogger(__name__)
 
 
 class Missed(TriageError):
     """GitHub answered 404, as it may for an issue that was opened just now, or in an outage."""
-
-    def __init__(self, error: NotFound, task: Task, first_wait: float) -> None:
-        super().__init__(str(error))
-        self.again = replace(task, misses=task.misses + 1)
-        self.seconds = first_wait * 2**task.misses
 
 
 def perform(bot: Bot, task: Task) -> list[Task]:
@@ -77,7 +71,7 @@ def perform(bot: Bot, task: Task) -> list[Task]:
             and not _is_final(error, task)
             and (reached or task.kind is not TaskKind.RECHECK)
         ):
-            raise Missed(error, task, bot.settings.triage_retry_seconds) from None
+            raise Missed(str(error)) from None
         log.warning("out of reach", extra={"reason": str(error)})
         return []
 
@@ -104,9 +98,10 @@ def perform_all(
         time.sleep(max(0.0, due - time.monotonic()))
         try:
             with during(task):
-                add(_patiently(bot, task))
-        except Missed as missed:
-            heapq.heappush(queue, (time.monotonic() + missed.seconds, task.priority, next(order), missed.again))
+                add(_perform_with_retries(bot, task))
+        except Missed as error:
+            again, seconds = next_attempt(task, error, 0, bot.settings)
+            heapq.heappush(queue, (time.monotonic() + seconds, task.priority, next(order), again))
             continue
         except TriageError as error:
             failed[task] = str(error)
@@ -115,22 +110,42 @@ def perform_all(
     return failed
 
 
+def next_attempt(
+    task: Task, error: Exception, failures: int, settings: Settings, jitter: float = 1
+) -> tuple[Task, float]:
+    """The task to try after an error, and the seconds to wait first. `failures` counts those before this one."""
+    if isinstance(error, Missed):
+        return replace(task, misses=task.misses + 1), _backoff(task.misses, settings)
+    seconds = _backoff(failures, settings) * jitter
+    if isinstance(error, Unavailable | OverQuota):
+        seconds += error.seconds
+    return task, seconds
+
+
+def _backoff(failures: int, settings: Settings) -> float:
+    return min(settings.triage_retry_seconds * 2.0 ** min(failures, 30), _LONGEST_BACKOFF)
+
+
 def _is_final(error: NotFound, task: Task) -> bool:
+    """Whether a 404 is to be believed."""
     return error.status == 410 or task.tells_of_removal or task.misses >= MAX_MISSES
 
 
-def _patiently(bot: Bot, task: Task) -> list[Task]:
-    for attempt in range(_TRIES - 1):
+def _perform_with_retries(bot: Bot, task: Task) -> list[Task]:
+    """Wait out a short outage in place, so that no later task overtakes this one."""
+    for failures in range(_ATTEMPTS_IN_PLACE - 1):
         try:
             return perform(bot, task)
         except Unavailable as error:
-            if error.seconds > _LONGEST_WAIT:
+            if error.seconds > _LONGEST_WAIT_IN_PLACE:
                 raise
-            time.sleep(max(error.seconds, bot.settings.triage_retry_seconds * 2**attempt))
+            _, seconds = next_attempt(task, error, failures, bot.settings)
+            time.sleep(seconds)
     return perform(bot, task)
 
 
 def _perform(bot: Bot, task: Task, repository: Repository, about: About) -> list[Task]:
+    """Read the task's issue, and do the task on it."""
     if about.name != task.repository:
         return [replace(task, repository=about.name)]
     stored = StoredExcerpts(bot.engine, task.repository, task.number)
@@ -152,7 +167,7 @@ def _perform(bot: Bot, task: Task, repository: Repository, about: About) -> list
         return _forget(bot, task)
 
     visit = Visit.begin(bot, task, repository, thread)
-    if visit.verdict and visit.verdict.private != about.private:
+    if visit.live.row and visit.live.row.private != about.private:
         Repositories(bot.engine).set_private(task.repository, about.private)
     if not task.is_aside:
         return _work(visit)
@@ -166,14 +181,13 @@ def _perform(bot: Bot, task: Task, repository: Repository, about: About) -> list
 def _work(visit: Visit) -> list[Task]:
     """Do a task that has the issue's turn. What must be taken back comes first, as it waits for nothing."""
     task = visit.task
-    for copy in visit.thread.surplus if visit.writable else ():
-        visit.repository.delete_comment(copy["id"])
-        visit.thread = visit.thread.without_comment(copy["id"])
+    if visit.writable:
+        for copy in visit.thread.surplus:
+            visit.live.delete_comment(copy)
     erase_removed(visit)
-    visit.thread = with_state(visit.thread, visit.state)
     unlist_outdated(visit)
-    if neighbours := neighbours_with_an_old_title(visit):
-        return [*neighbours, replace(task, cause=digest(task.cause, "retitled"), delay=0)]  # they wait for no quota
+    if unlisting := tasks_after_retitling(visit):
+        return [*unlisting, replace(task, cause=digest(task.cause, "retitled"), delay=0)]  # they wait for no quota
     following = _handle(visit)
     if visit.lacks_its_comment and task.kind not in (TaskKind.TRIAGE, TaskKind.REFRESH, TaskKind.RECHECK):
         following.append(Task(TaskKind.REFRESH, task.repository, task.number, task.key, sender=task.sender))
@@ -185,10 +199,13 @@ def _handle(visit: Visit) -> list[Task]:
         following = _HANDLERS[visit.task.kind](visit) or []
     except StartOver as again:
         return [again.task]
-    return following + (wanted_follow_ups(visit) if visit.task.kind in _MAY_WANT_FOLLOW_UPS else [])
+    if visit.task.kind in _MAY_WANT_FOLLOW_UPS:
+        following += wanted_follow_ups(visit)
+    return following
 
 
 def _forget(bot: Bot, task: Task) -> list[Task]:
+    """Erase an issue that was deleted or transferred. Returns tasks for the issues that list it."""
     log.info("the issue is gone")
     erase(bot.engine, task.repository, task.number, is_gone=True)
-    return neighbours_of(bot, task)
+    return tasks_for_issues_that_list(bot, task)

@@ -1,5 +1,6 @@
-"""What a task has at hand while it works on its issue."""
+"""What a task has at hand: the process's `Bot`, and the `Visit` to its issue."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -7,37 +8,67 @@ from typing import Self
 
 from sqlalchemy import Engine
 
-from bot.followups.findings import Findings
 from bot.github.accepted_build import nightly_choice
-from bot.github.confirming import after_reopening, with_state
-from bot.github.dry_run import SilentRepository
-from bot.github.excerpting import excerpts_of
-from bot.github.state import IssueState, Spent
-from bot.github.state_store import StateStore
-from bot.github.task import Priority, Task
+from bot.github.live_issue import LiveIssue
+from bot.github.state import IssueState
+from bot.github.state_store import DatabaseStore, StateStore
+from bot.github.task import Priority, Task, digest
 from bot.github.thread import Thread
 from bot.github_api.account import Account
 from bot.github_api.client import NotFound, OverQuota
-from bot.github_api.repository import About, Repository
-from bot.model.triage import Triage
-from bot.report.excerpts import Excerpts
+from bot.github_api.repository import About, Json, Repository
 from bot.repository_config import RepositoryConfig
 from bot.settings import Settings
 from bot.store.ledgers import Spending, Withheld
 from bot.store.repositories import Repositories
-from bot.store.throw_away import spent
-from bot.store.verdicts import VerdictRow, Verdicts
 from bot.triage.workbench import Workbench
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class SilentRepository(Repository):
+    """The repository of a dry run: it is read, and each write is only recorded."""
+
+    withheld: Withheld
+    owner: str  # the issue that is being worked on
+
+    def create_comment(self, number: int, body: str) -> Json:
+        marker = body.partition("-->")[0]
+        self._withhold(f"#{number} comment {digest(marker)[:6]}", body)
+        return {"id": 0, "body": body}
+
+    def edit_comment(self, comment_id: int, body: str) -> None:
+        self._withhold(f" edit comment {comment_id}", body)
+
+    def delete_comment(self, comment_id: int) -> None:
+        self._withhold(f" delete comment {comment_id}", "")
+
+    def add_labels(self, number: int, names: list[str]) -> None:
+        self._withhold(f"#{number} add labels", ", ".join(names))
+
+    def remove_label(self, number: int, name: str) -> None:
+        self._withhold(f"#{number} remove label {name}", name)
+
+    def define_label(self, name: str, color: str, description: str) -> None:
+        """Not worth a record."""
+
+    def react(self, comment_id: int, content: str) -> None:
+        """Not worth a record."""
+
+    def _withhold(self, write: str, text: str) -> None:
+        log.info("withheld", extra={"write": self.name + write})
+        self.withheld.record(self.name + write, text, self.owner)
 
 
 @dataclass(frozen=True)
 class Bot:
-    """One for each process."""
+    """The settings, database and GitHub account that the tasks of one process share."""
 
     settings: Settings
     engine: Engine
     account: Account
-    is_action: bool = False  # its database ends with the run, and other workflows share its login
+    store_class: type[StateStore] = DatabaseStore
 
     @classmethod
     def create(cls, settings: Settings, engine: Engine) -> Self:
@@ -45,15 +76,18 @@ class Bot:
         account.require_credentials()
         return cls(settings, engine, account)
 
+    def store_for(self, repository: str, number: int) -> StateStore:
+        return self.store_class(self.engine, repository, number)
+
     @contextmanager
     def repository(self, name: str, issue: str = "") -> Iterator[Repository]:
-        """`issue` owns the writes that a dry run withholds."""
+        """Open a repository to read and write. In a dry run, `issue` owns the writes that are withheld."""
         with self.account.repository(name) as real:
             silent = self.settings.triage_dry_run
             yield SilentRepository(real.api, real.name, real.cache, Withheld(self.engine), issue) if silent else real
 
     def serves(self, name: str) -> bool:
-        """A repository that is listed under an earlier name is still served."""
+        """Whether the bot works on this repository, which may be listed under an earlier name."""
         return self.settings.serves(name) or any(map(self.settings.serves, Repositories(self.engine).names_of(name)))
 
     def charge(self, task: Task, repository: Repository) -> None:
@@ -88,48 +122,50 @@ class Bot:
         return about
 
 
-@dataclass
+@dataclass(frozen=True)
 class Visit:
+    """One task on one issue. What changes while the task runs is in `live`, and changes only through its methods."""
+
     bot: Bot
     task: Task
     repository: Repository
     about: About
-    thread: Thread
     config: RepositoryConfig
-    config_fault: str | None
-    verdict: VerdictRow | None
-    memory: IssueState | None  # None until the bot has a verdict
+    config_fault: str | None  # why the repository's settings file is ignored
+    live: LiveIssue
 
     @classmethod
     def begin(cls, bot: Bot, task: Task, repository: Repository, thread: Thread) -> Self:
-        verdict, state = StateStore(bot.engine, task.repository, task.number).load(thread)
-        state = state and after_reopening(state, thread, repository)
-        # Every triage starts from the thread's issue, so none can forget a correction or a confirmation.
-        thread = with_state(thread, state or IssueState())
-        return cls(bot, task, repository, repository.about(), thread, *repository.config(), verdict, state)
+        about = repository.about()
+        live = LiveIssue(bot.store_for(task.repository, task.number), repository, about, thread)
+        config, config_fault = repository.config()
+        return cls(bot, task, repository, about, config, config_fault, live)
 
     @property
-    def store(self) -> StateStore:
-        return StateStore(self.bot.engine, self.task.repository, self.task.number)
+    def thread(self) -> Thread:
+        return self.live.thread
 
     @property
     def state(self) -> IssueState:
-        """Empty until the bot has a verdict."""
-        return self.memory or IssueState()
+        return self.live.state
+
+    @property
+    def sender_is_maintainer(self) -> bool:
+        return self.repository.is_maintainer(self.task.sender)
 
     @property
     def writable(self) -> bool:
+        """Whether GitHub takes a comment on the issue."""
         return not (self.thread.record.get("locked") or self.about.archived)
 
     @property
-    def welcome(self) -> bool:
-        """Whether the bot may speak unasked."""
+    def may_speak_unasked(self) -> bool:
         return self.writable and not self.thread.stopped_by
 
     @property
     def may_post(self) -> bool:
         """Whether the bot may post its comment anew, unasked."""
-        return self.welcome and self.thread.issue.state == "open"
+        return self.may_speak_unasked and self.thread.issue.state == "open"
 
     @property
     def lacks_its_comment(self) -> bool:
@@ -139,51 +175,30 @@ class Visit:
         return self.may_post and (is_deleted or state.is_erased)
 
     @property
-    def excerpts(self) -> Excerpts | None:
-        return self.store.excerpts.get() or self.state.excerpts
-
-    @property
     def digest(self) -> str:
-        """What a dry run has read is still news to a real one."""
-        return self.thread.digest + (" dry" if self.bot.settings.triage_dry_run else "")
-
-    @property
-    def spent(self) -> Spent:
-        """The quota that the Action has to carry in the comment. A run for an event spends it on one issue only."""
-        # Maintainers have no quota, and leaving them out spares an edit after each of their comments.
-        entries = spent(self.bot.engine) if self.bot.is_action else []
-        return tuple(entry for entry in entries if not self.repository.is_maintainer(entry[0]))
+        """A digest of the issue's text. What a dry run has read is still news to a real one."""
+        if self.bot.settings.triage_dry_run:
+            return f"{self.thread.digest} dry"
+        return self.thread.digest
 
     def workbench(self, prefer_stored: bool = False) -> Workbench:
+        """The compilers, caches and settings with which to run this issue."""
+        self.live.note_what_a_triage_reads()  # before anything of it is stored
+        bot, store = self.bot, self.live.store
         is_retest = self.task.line.lower().startswith("/retest")
-        self.note_taken(excerpts_of(self.thread))  # before anything of it is stored
         return Workbench(
-            self.bot.settings,
-            self.bot.engine,
+            bot.settings,
+            bot.engine,
             config=replace(self.config, upstreams=self._upstreams()),
             prefer_stored=prefer_stored,
-            forks=not self.bot.is_action,
-            nightly=nightly_choice(self.bot.settings, self.bot.engine, self.state, self.bot.is_action, is_retest),
+            forks=store.runs_forks,
+            nightly=nightly_choice(bot.settings, bot.engine, self.state.record, store.accepted_build_lasts, is_retest),
             issue=self.task.issue,
         )
 
-    def note_taken(self, new: Excerpts) -> None:
-        self.store.excerpts.put(new.including(self.excerpts or Excerpts()))
-
-    def reload_verdict(self) -> None:
-        self.verdict = Verdicts(self.bot.engine).get(self.task.repository, self.task.number)
-
-    def findings(self, triage: Triage) -> Findings:
-        """What earlier follow-ups found, if it still applies."""
-        return self.state.findings_for(triage)
-
     def charge(self) -> None:
+        """Count the task against the quotas. Raises OverQuota."""
         self.bot.charge(self.task, self.repository)
-
-    def mark_read(self, digest: str) -> None:
-        if self.memory and self.verdict:
-            self.memory = replace(self.memory, digest=digest)
-            self.store.update(self.memory)
 
     def _upstreams(self) -> tuple[str, ...]:
         """Those that are public, by their current names. No event says that one went private."""

@@ -6,13 +6,14 @@ from datetime import UTC, datetime, timedelta
 from bot.builds.build_names import in_words
 from bot.comment.markdown import render
 from bot.comment.next_step import towards_confirming
-from bot.comment.synopsis import as_note
 from bot.comment.wording import pull_request_finding
 from bot.diagnosis.signatures import built_in_signatures
 from bot.errors import TriageError
 from bot.github.state import IssueState
 from bot.github_api.account import web_url
+from bot.model.record import as_note
 from bot.model.status import Status
+from bot.note import Note
 from bot.settings import Settings
 from bot.store.ledgers import Milestone
 from bot.store.listings import Fields, Listings
@@ -75,6 +76,15 @@ def weekly_report(listings: Listings, repository: str, period: str = PERIOD, lim
         "unconfirmed": list(map(_with_whose_turn, lists["unconfirmed"].first)),
         "groups": list(map(_with_caution, lists["groups"].first)),
     }
+
+
+def json_value(value: object) -> object:
+    """For `json.dumps`: the JSON form of a time, a note or a dataclass in a report or on a page."""
+    if isinstance(value, datetime):
+        return value.isoformat()
+    if isinstance(value, Note):
+        return str(value)
+    return vars(value)
 
 
 def as_markdown(report: Fields, settings: Settings) -> str:

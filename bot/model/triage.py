@@ -69,7 +69,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Related:
-    """Another issue whose failure is like this one's."""
+    """Another issue whose failure is like this one's. It is stored in the record."""
 
     repository: str
     number: int
@@ -77,6 +77,10 @@ class Related:
     state: str
     relation: str  # "duplicate" or "related"
     reason: Note
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.repository, self.number
 
 
 @dataclass(frozen=True)

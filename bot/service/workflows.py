@@ -7,7 +7,6 @@ import logging
 import random
 import time
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from dbos import DBOS
@@ -16,16 +15,15 @@ from structlog.contextvars import bound_contextvars
 
 from bot.disk import DiskFull
 from bot.errors import TriageError
-from bot.github.task import Priority, TaskKind
-from bot.github.task_runner import Missed, perform
+from bot.github.task import TaskKind
+from bot.github.task_runner import Missed, next_attempt, perform
 from bot.github.visit import Bot
-from bot.github_api.client import OverQuota, RateLimited, Unavailable
+from bot.github_api.client import RateLimited
 from bot.service import metrics
 from bot.service.chores import do_chore
 from bot.service.logs import redact
 from bot.service.queue import BACKGROUND, CHORE, CHORES, ISSUES, JOB, TURN, Job, Queue
 
-LONGEST_BACKOFF = 900
 _STRIKES_FOR_A_DEATH = 3
 _MAX_REASON = 300
 
@@ -64,25 +62,24 @@ def _after_failure(bot: Bot, queue: Queue, job: Job, error: Exception) -> str | 
     expected = isinstance(error, TriageError | DiskFull)
     reason = str(error) if expected else f"{type(error).__name__}: {error}"
     reason = redact(bot.settings, reason).partition("\n")[0][:_MAX_REASON]
-    strikes = job.strikes + (0 if isinstance(error, RateLimited | Missed) else 1)
+    strikes = job.strikes
     if isinstance(error, WorkerDied):
-        strikes = job.strikes + _STRIKES_FOR_A_DEATH
+        strikes += _STRIKES_FOR_A_DEATH
+    elif not isinstance(error, RateLimited | Missed):
+        strikes += 1
     parked = strikes >= bot.settings.triage_attempts
     with suppress(SQLAlchemyError):
         metrics.count_failure(bot.engine, parked)
     if parked:
         log.error("job parked", extra={"reason": reason}, exc_info=not expected)
         if job.task.kind is TaskKind.COMMAND:
-            queue.submit(replace(job.task, kind=TaskKind.GIVE_UP, priority=Priority.NOW, found=""))
+            queue.submit(job.task.given_up())
         return reason
 
     # The jitter parts jobs that failed together.
-    backoff = min(bot.settings.triage_retry_seconds * 2 ** min(job.strikes, 30), LONGEST_BACKOFF)
-    delay = backoff * random.uniform(0.5, 1.5) + (error.seconds if isinstance(error, Unavailable | OverQuota) else 0)
-    if isinstance(error, Missed):
-        job, delay = replace(job, task=error.again), error.seconds
+    task, delay = next_attempt(job.task, error, job.strikes, bot.settings, jitter=random.uniform(0.5, 1.5))
     log.warning("job postponed", extra={"reason": reason, "seconds": round(delay, 1)}, exc_info=not expected)
-    queue.enqueue(replace(job, serial=job.serial + 1, strikes=strikes), delay)
+    queue.enqueue(Job(task, job.serial + 1, strikes), delay)
     with suppress(SQLAlchemyError):
         queue.drop_text(job)
     return None
@@ -93,6 +90,7 @@ class JobParked(Exception):
 
 
 def register_workflows(bot: Bot, queue: Queue) -> None:
+    # `attempt` raises only when it cannot queue the next attempt, so DBOS retries no failure of the task itself.
     @DBOS.step(name="attempt", retries_allowed=True, max_attempts=5)
     def attempt_step(record: dict[str, Any]) -> str | None:
         status = DBOS.get_workflow_status(DBOS.workflow_id or "")

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Engine, TableClause, Text, column, delete, inspect, select, table, update
 
+from bot.model.record import IssueRecord
 from bot.report.excerpts import Excerpts
 from bot.store.caches import key_of
 from bot.store.database import upsert
@@ -97,7 +98,9 @@ def erase(
             for owned in (verdicts, milestones, sweep_checks, mentions):
                 connection.execute(delete(owned).filter_by(**this))
         else:
-            connection.execute(update(verdicts).filter_by(**this).values(fingerprint=None, words=""))
+            record = IssueRecord.from_json(connection.scalar(select(verdicts.c.record).filter_by(**this)))
+            emptied = {"fingerprint": None, "words": "", "record": record.without_issue_text().to_json()}
+            connection.execute(update(verdicts).filter_by(**this).values(emptied))
         connection.execute(delete(details).filter_by(key=issue))
         # A row from before rows had owners may be anyone's, so it goes with the first erasure that could concern it.
         for owned in (results, withheld):

@@ -32,6 +32,19 @@ class Spending:
             oldest = connection.scalar(query.order_by(spending.c.spent_at.desc()).offset(quota - 1).limit(1))
         return max(0.0, (oldest + WINDOW - datetime.now(UTC)).total_seconds()) if oldest else 0.0
 
+    def current(self) -> list[tuple[str, int]]:
+        """The login and Unix time of each use that still counts against a quota, oldest first."""
+        query = select(spending).where(spending.c.spent_at > datetime.now(UTC) - WINDOW).order_by(spending.c.spent_at)
+        with self.engine.connect() as connection:
+            return [(row.login, int(row.spent_at.timestamp())) for row in connection.execute(query)]
+
+    def restore(self, repository: str, entries: Iterable[tuple[str, int]]) -> None:
+        """Count again what `current` gave in an earlier run of the Action."""
+        with self.engine.begin() as connection:
+            for index, (login, moment) in enumerate(entries):
+                row = {"task": f"earlier {index}", "login": login, "repository": repository}
+                upsert(connection, spending, row | {"spent_at": datetime.fromtimestamp(moment, UTC)})
+
     def prune(self) -> None:
         with self.engine.begin() as connection:
             connection.execute(delete(spending).where(spending.c.spent_at < datetime.now(UTC) - WINDOW))

@@ -9,11 +9,11 @@ from typing import Any
 
 from sqlalchemy import Engine, Row, Select, case, func, literal, select, tuple_, union_all
 
+from bot.model.record import IssueRecord
 from bot.model.status import FAILING, PASSING
 from bot.store.full_text import Search, on_postgresql, on_sqlite
 from bot.store.sweeps import SweepState
 from bot.store.tables import fingerprint_tallies, queue_tallies, sweep_checks, sweeps, verdicts
-from bot.store.verdicts import Brief
 
 FACETS = ("status", "component", "signature")
 STATES = ("open", "closed")
@@ -21,7 +21,22 @@ EFFECTS = ("broke", "fixed", "changed")  # of a sweep on an issue, the most urge
 MAX_FACET_VALUES = 100
 
 _SHOWN = ("repository", "number", "title", "state", "private", *FACETS, "fingerprint", "compiler", "triaged_at")
-COLUMNS = [verdicts.c[name] for name in (*_SHOWN, "has_reproducer", "brief")]
+COLUMNS = [verdicts.c[name] for name in (*_SHOWN, "has_reproducer", "record")]
+_SHOWN_OF_RECORD = (
+    "has_comment",
+    "is_partly_fixed",
+    "is_regression",
+    "failed_on",
+    "fixed_in",
+    "compiled_on",
+    "broken_in",
+    "is_blurred",
+    "commit",
+    "owners",
+    "confirmed_by",
+    "asked_at",
+    "is_answered",
+)
 _NEWEST = verdicts.c.triaged_at, verdicts.c.repository, verdicts.c.number
 
 Fields = dict[str, Any]
@@ -147,13 +162,14 @@ class Listings:
         return query if self.with_private else query.where(~verdicts.c.private)
 
     def records(self, query: Select[*tuple[Any, ...]], replanned: bool = False) -> list[Fields]:
-        """Issues, each with the keys of its brief, and with what a sweep has found and not yet posted."""
-        rows = [row._asdict() for row in self.rows(query, replanned)]
-        briefs, pending = [Brief.from_json(row.pop("brief")) for row in rows], self._pending(rows)
-        return [
-            row | vars(brief) | {"pending": pending.get((row["repository"], row["number"], row["status"]))}
-            for row, brief in zip(rows, briefs, strict=True)
-        ]
+        """The issues that a query finds, each with the facts of its record and any change that a sweep has pending."""
+        issues = [row._asdict() for row in self.rows(query, replanned)]
+        pending = self._pending(issues)
+        for issue in issues:
+            record = IssueRecord.from_json(issue.pop("record"))
+            issue |= {name: getattr(record, name) for name in _SHOWN_OF_RECORD}
+            issue["pending"] = pending.get((issue["repository"], issue["number"], issue["status"]))
+        return issues
 
     def rows(self, query: Select[*tuple[Any, ...]], replanned: bool = False) -> list[Row[*tuple[Any, ...]]]:
         with self.engine.connect() as connection:

@@ -200,9 +200,9 @@ verdicts = Table(
     Column("checked_at", Moment, nullable=False),
     Column("previous_status", Text),
     Column("changed_by", Text),  # the nightly that turned previous_status into status
-    Column("memory", JSON, nullable=False),
-    Column("words", Text, nullable=False, server_default=""),  # for the full-text index, which `search` describes
-    Column("brief", JSON),
+    Column("memory", JSON, nullable=False),  # the `IssueState`
+    Column("words", Text, nullable=False, server_default=""),  # for the full-text index, which `full_text` describes
+    Column("record", JSON),  # the `IssueRecord`; the columns from `status` to `has_reproducer` index it
     Column("status_since", Moment),
     Index("verdicts_by_number", "number"),
     Index("verdicts_by_repository", "repository", "state", "status", "private"),
@@ -213,7 +213,7 @@ verdicts = Table(
     Index("verdicts_by_nightly", "changed_by"),
 )
 
-# The bulky part of a verdict, apart so that lists stay quick and that it can be pruned.
+# The writeup of each record, apart so that lists stay quick and that it can be pruned.
 details = Table(
     "verdict_details",
     metadata,

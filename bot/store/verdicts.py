@@ -1,64 +1,20 @@
-"""Each issue's latest verdict."""
+"""Each issue's latest record, in a row that lists and searches can index."""
 
 import json
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import Field, TypeAdapter
 from sqlalchemy import ColumnElement, Engine, func, select, update
 
+from bot.model.record import IssueRecord, Writeup
 from bot.store.database import prune_oldest, upsert
 from bot.store.tables import details, verdicts
 
-UnixTime = Annotated[int, Field(ge=0, lt=2**33)]
-
 MAX_LOG_CHARACTERS = 64_000
-MAX_INPUT_BYTES = 8 * 1024 * 1024
-MAX_EXTRA_BYTES = 1024 * 1024
 MAX_FINGERPRINT = 500  # PostgreSQL refuses a long value in an index
-
-
-@dataclass(frozen=True)
-class Brief:
-    """It outlives a deploy: give a new field a default, and never rename one."""
-
-    has_comment: bool = True  # false where the bot kept silent
-    is_partly_fixed: bool = False
-    is_regression: bool = False
-    # Each of these names a build, and is empty where it is not known.
-    failed_on: str = ""  # the newest seen to fail, of an issue that is fixed
-    fixed_in: str = ""  # by bisection
-    compiled_on: str = ""  # the newest seen to compile, of an issue that fails
-    broken_in: str = ""  # by bisection
-    is_blurred: bool = False  # builds just before the one that the bisection names could not be run
-    commit: str = ""  # the one that was measured to make the change
-    owners: tuple[str, ...] = ()
-    confirmed_by: str | None = None
-    asked_at: UnixTime = 0  # when the reporter was asked to confirm the fix
-    is_answered: bool = False
-
-    def to_json(self) -> dict[str, Any]:
-        return dict(_ADAPTER.dump_python(self, mode="json"))
-
-    @staticmethod
-    def from_json(record: dict[str, Any] | None) -> "Brief":
-        return _ADAPTER.validate_python(record or {})
-
-
-@dataclass(frozen=True)
-class RowCopy:
-    """What the weekly report needs of a verdict's row. The Action keeps no rows, so this goes into the comment."""
-
-    brief: Brief
-    fingerprint: str | None
-    signature: str | None
-    since: UnixTime  # from when the status has stood
-
-
-_ADAPTER = TypeAdapter(Brief)
 
 
 @dataclass(frozen=True)
@@ -84,26 +40,9 @@ class VerdictRow:
     previous_status: str | None
     changed_by: str | None
     memory: dict[str, Any]
+    record: IssueRecord
     words: str = ""
-    brief: dict[str, Any] | None = None
     status_since: datetime | None = None
-
-
-@dataclass(frozen=True)
-class Details:
-    result: dict[str, Any]  # as `run --json` prints it
-    logs: list[str]  # one for each of result["runs"]
-    failure_log: str  # of the failure that the issue is indexed by
-    backend: str
-    findings: str  # as Findings.to_json gives them
-    command: list[str]  # of the leading case, as it ran on `compiler`
-    input_name: str | None
-    input: bytes | None  # None where there is none, or it is over MAX_INPUT_BYTES
-    compiler: str = ""  # the target, or for a fixed issue the release that failed
-    extras: dict[str, str] = field(default_factory=dict)  # the files that the flags name, in base64
-    evidence: dict[str, Any] | None = None  # what the verdict was decided on
-    synopsis: dict[str, Any] | None = None  # what the comment says, as values; the first release stored none
-    run_command: list[str] = field(default_factory=list)  # of the module that `command` makes, where that was run
 
 
 @dataclass(frozen=True)
@@ -111,35 +50,45 @@ class Verdicts:
     engine: Engine
 
     def get(self, repository: str, number: int) -> VerdictRow | None:
+        """The issue's row. Its record lacks the writeup."""
         with self.engine.connect() as connection:
             row = connection.execute(select(verdicts).where(_this(repository, number))).first()
-        return VerdictRow(**row._asdict()) if row else None
-
-    def details(self, repository: str, number: int, with_input: bool = True) -> Details | None:
-        """None once they have been pruned."""
-        columns = [details.c.content, details.c.input] if with_input else [details.c.content]
-        with self.engine.connect() as connection:
-            row = connection.execute(select(*columns).where(details.c.key == f"{repository}#{number}")).first()
         if row is None:
             return None
-        content = zlib.decompress(row.input) if with_input and row.input else None
-        return Details(**json.loads(zlib.decompress(row.content)), input=content)
+        columns = row._asdict()
+        return VerdictRow(record=IssueRecord.from_json(columns.pop("record")), **columns)
 
-    def save(self, verdict: VerdictRow, bulk: Details) -> None:
-        fields = vars(bulk) | {"logs": [_capped(log) for log in bulk.logs]}
-        del fields["input"]
-        content = zlib.compress(json.dumps(fields).encode())
-        packed = zlib.compress(bulk.input, level=1) if bulk.input and len(bulk.input) <= MAX_INPUT_BYTES else None
-        row = {"content": content, "input": packed, "size": len(content) + len(packed or b"")}
-        with self.engine.begin() as connection:
-            upsert(connection, verdicts, _row(verdict))
-            key = f"{verdict.repository}#{verdict.number}"
-            upsert(connection, details, row | {"key": key, "stored_at": datetime.now(UTC)})
+    def writeup(self, repository: str, number: int, with_input: bool = False) -> Writeup | None:
+        """The writeup of the issue's record, or None once it has been pruned."""
+        columns = [details.c.content, details.c.input] if with_input else [details.c.content]
+        with self.engine.connect() as connection:
+            row = connection.execute(select(*columns).filter_by(key=f"{repository}#{number}")).first()
+        if row is None:
+            return None
+        writeup = Writeup.from_json(json.loads(zlib.decompress(row.content)))
+        if with_input and writeup.bundle:
+            return replace(writeup, bundle=replace(writeup.bundle, input=zlib.decompress(row.input)))
+        return writeup
 
-    def put(self, verdict: VerdictRow) -> None:
-        """Without details."""
+    def save(self, row: VerdictRow) -> None:
+        """Store a row, with its record's writeup if it has one."""
+        columns = vars(row) | {"record": row.record.to_json()}
+        if row.fingerprint:
+            columns["fingerprint"] = row.fingerprint[:MAX_FINGERPRINT]
+        writeup = row.record.writeup
+        bulk = _details_row(f"{row.repository}#{row.number}", writeup) if writeup else None
         with self.engine.begin() as connection:
-            upsert(connection, verdicts, _row(verdict))
+            upsert(connection, verdicts, columns)
+            if bulk:
+                upsert(connection, details, bulk)
+
+    def replace_writeup(self, repository: str, number: int, writeup: Writeup) -> None:
+        """Overwrite a stored writeup. Its bundle's input stays as it is."""
+        content = _compressed(writeup)
+        size = len(content) + func.coalesce(func.length(details.c.input), 0)
+        statement = update(details).filter_by(key=f"{repository}#{number}")
+        with self.engine.begin() as connection:
+            connection.execute(statement.values(content=content, size=size, stored_at=datetime.now(UTC)))
 
     def update(self, repository: str, number: int, **columns: object) -> None:
         with self.engine.begin() as connection:
@@ -168,8 +117,8 @@ class Verdicts:
         with self.engine.connect() as connection:
             rows = connection.execute(select(*columns).where(~verdicts.c.fingerprint.startswith(current))).all()
         for repository, number, stored in rows:
-            bulk = self.details(repository, number, with_input=False)
-            new = migrated(stored, bulk.failure_log if bulk else "")[:MAX_FINGERPRINT]
+            writeup = self.writeup(repository, number)
+            new = migrated(stored, writeup.failure_log if writeup else "")[:MAX_FINGERPRINT]
             unchanged = _this(repository, number) & (verdicts.c.fingerprint == stored)
             with self.engine.begin() as connection:
                 connection.execute(update(verdicts).where(unchanged).values(fingerprint=new))
@@ -189,14 +138,24 @@ def _this(repository: str, number: int) -> ColumnElement[bool]:
     return (verdicts.c.repository == repository) & (verdicts.c.number == number)
 
 
-def _row(verdict: VerdictRow) -> dict[str, Any]:
-    return vars(verdict) | {"fingerprint": verdict.fingerprint and verdict.fingerprint[:MAX_FINGERPRINT]}
+def _details_row(key: str, writeup: Writeup) -> dict[str, Any]:
+    runs = tuple(replace(run, log=_shortened(run.log)) for run in writeup.runs)
+    content = _compressed(replace(writeup, runs=runs))
+    bundled_input = zlib.compress(writeup.bundle.input, level=1) if writeup.bundle else None
+    size = len(content) + len(bundled_input or b"")
+    return {"key": key, "content": content, "input": bundled_input, "size": size, "stored_at": datetime.now(UTC)}
 
 
-def _capped(log: str) -> str:
-    """The error is at the start of a log and a crash's stack at its end."""
+def _compressed(writeup: Writeup) -> bytes:
+    return zlib.compress(json.dumps(writeup.to_json()).encode())
+
+
+def _shortened(log: str) -> str:
+    """A long log without its middle. The error is at the start, and a crash's stack at the end."""
+    if len(log) <= MAX_LOG_CHARACTERS:
+        return log
     half = MAX_LOG_CHARACTERS // 2
-    return log if len(log) <= 2 * half else f"{log[:half]}\n[{len(log) - 2 * half} characters left out]\n{log[-half:]}"
+    return f"{log[:half]}\n[{len(log) - 2 * half} characters left out]\n{log[-half:]}"
 
 
 def lines_by_pull_request(engine: Engine, to_watch: bool) -> dict[int, list[tuple[str, int]]]:

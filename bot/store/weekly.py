@@ -49,7 +49,7 @@ class Weekly:
 
     def regressions(self, since: datetime) -> Listed:
         """Closed issues too, since a bug that was fixed may be back."""
-        still = verdicts.c.status.in_(FAILING), verdicts.c.brief["is_regression"].as_boolean()
+        still = verdicts.c.status.in_(FAILING), verdicts.c.record["is_regression"].as_boolean()
         return self._listed(self._reached(Milestone.REGRESSION, since), *still)
 
     def waiting(self, before: datetime) -> Listed:

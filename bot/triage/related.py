@@ -131,9 +131,9 @@ def results_of(entry: Entry, engine: Engine, config: RepositoryConfig) -> Result
     if not (verdict := verdicts.get(entry.repository, entry.number)):
         labels = of_kind(entry.terms, "label")
         return Results(next((status for status in Status if config.queue_label(status) in labels), None))
-    details = verdicts.details(entry.repository, entry.number, with_input=False)
-    builds = details.synopsis["builds"] if details and details.synopsis else []
-    passes = {build["version"]: _PASSES[build["result"]] for build in builds if build["result"] in _PASSES}
+    writeup = verdicts.writeup(entry.repository, entry.number)
+    builds = writeup.builds if writeup else ()
+    passes = {build.version: _PASSES[build.result] for build in builds if build.result in _PASSES}
     return Results(Status(verdict.status), passes)
 
 

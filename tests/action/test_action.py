@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.github.memo import read_memo, with_memo, without_memo
 from bot.github.state import IssueState
+from bot.github.state_store import read_memo, with_memo, without_memo
 from tests.support.nightly_page import nightly_page
 from tests.support.reports import FAILING, FEATURE, FIXED, NO_INPUT, SOLVE_ERROR, SOLVE_IR, body, solve
 
@@ -46,10 +46,8 @@ def test_the_quota_is_carried_by_the_comment_and_a_copy_by_someone_else_counts_f
     runner.answer()
     issue.comment("/retest", by="reporter")
     runner.answer()
-    assert [login for login, _ in read_memo(issue.reports[0])[0].spent] == ["reporter"] * 2
-    issue.comments.insert(
-        0, {**issue.comment(with_memo("<!-- iree-triage -->", IssueState(), None), by="reporter"), "id": 1}
-    )
+    assert [login for login, _ in read_memo(issue.reports[0]).spent] == ["reporter"] * 2
+    issue.comments.insert(0, {**issue.comment(with_memo("<!-- iree-triage -->", IssueState()), by="reporter"), "id": 1})
     issue.comment("/retest", by="reporter")
     runner.answer()
     assert "quota" in issue.replies[-1]
@@ -58,8 +56,8 @@ def test_the_quota_is_carried_by_the_comment_and_a_copy_by_someone_else_counts_f
     assert issue.queue == ["needs-reproducer"]
 
     [report] = (one for one in issue.comments if one["body"] == issue.reports[0] and one["id"] != 1)
-    long_ago = replace(read_memo(report["body"])[0], spent=(("reporter", int(time.time()) - 3700),) * 2)
-    report["body"] = with_memo(without_memo(report["body"]), long_ago, None)
+    long_ago = replace(read_memo(report["body"]), spent=(("reporter", int(time.time()) - 3700),) * 2)
+    report["body"] = with_memo(without_memo(report["body"]), long_ago)
     issue.edit(FAILING[1] + "\n")
     runner.answer()
     assert issue.queue == ["reproduced"]
@@ -71,7 +69,7 @@ def test_a_memo_quoted_from_the_issue_is_not_read(runner):
     issue = runner.repository.open(FAILING[0], body(f"[model.mlir.txt]({link})", SOLVE_ERROR, "3.14.0"))
     runner.answer()
     assert forged[:100] in issue.reports[0]
-    assert "forged" not in read_memo(issue.reports[0])[0].labels_ever_set
+    assert "forged" not in read_memo(issue.reports[0]).labels_ever_set
 
 
 def test_a_stop_holds_from_run_to_run(runner):
@@ -144,7 +142,7 @@ def test_a_scheduled_sweep_is_held_then_released_and_says_nothing_twice(runner):
         (["reproducer-fixed"], 1),
         (["reproduced"], 0),
     ]
-    state, _ = read_memo(issues[0].reports[0])
+    state = read_memo(issues[0].reports[0])
     assert (len(state.spent), state.baseline) == (1, "reproducer-fixed")
 
 

@@ -3,7 +3,7 @@ import pytest
 from bot.errors import TriageError
 from bot.followups.findings import Bisection, Findings, Measurement
 from bot.github.command_line import backfill_repository, fetch_issue, post
-from bot.github.memo import read_memo
+from bot.github.state_store import read_memo
 from bot.github_api.repository import CONFIG_PATH
 from bot.model.attempt import Outcome
 from bot.model.triage import Request
@@ -49,7 +49,7 @@ def test_posting_keeps_what_was_found_before(github, widget, engine, bench):
     )
     post(settings, engine, triage, Findings(triage.subject, bisection), config)
     post(settings, engine, triage, Findings(triage.subject), config)
-    assert read_memo(issue.reports[0])[1].bisection == bisection
+    assert read_memo(issue.reports[0]).findings.bisection == bisection
 
 
 def test_a_verdict_is_not_posted_over_a_comment_that_it_did_not_read(github, widget, engine, bench):

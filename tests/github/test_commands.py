@@ -51,7 +51,7 @@ def test_another_build_or_an_added_flag_is_an_experiment(direct, widget):
     assert issue.reports[0].startswith(verdict) and "### The reproducer is fixed in 3.1.0" in verdict
     assert (issue.events, direct.verdict(issue).status) == (events, "reproducer-fixed")
     assert issue.reports[0].count("<summary>Experiments (2)") == 1
-    assert "Experiments (2)" in Verdicts(direct.engine).details("acme/widget", 1).result["comment"]
+    assert "Experiments (2)" in Verdicts(direct.engine).writeup("acme/widget", 1).comment
 
 
 def test_experiments_last_until_the_input_changes(direct, issue):

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import delete, func, select, update
 
-from bot.github.memo import read_memo, with_memo, without_memo
 from bot.github.state import IssueState
+from bot.github.state_store import read_memo, with_memo, without_memo
 from bot.github.task_runner import perform
 from bot.report.excerpts import packed, unpacked, word_marks
 from bot.store.tables import downloads, excerpts, results
@@ -41,7 +41,7 @@ def test_rewording_costs_nothing(direct, widget, engine, state):
     issue.edit(issue.body.replace("Thsi", "This") + "\nOne more sentence.")
     issue.delete_comment(chat)
     assert direct.settle() == []
-    assert "3.1.0" in Verdicts(engine).details("acme/widget", 1).findings
+    assert "3.1.0" in Verdicts(engine).writeup("acme/widget", 1).findings
 
 
 def test_an_edit_is_met_with_an_edit_and_a_deletion_with_a_new_comment(direct, widget):
@@ -82,7 +82,7 @@ def test_a_correction_goes_with_its_comment_and_all_else_stays(direct, widget, e
     assert direct.settle() == [], "it is still stopped"
     issue.comment("/retest")
     direct.settle()
-    assert [correction.aspect for correction in read_memo(issue.reports[0])[0].corrections] == ["component"]
+    assert [correction.aspect for correction in read_memo(issue.reports[0]).corrections] == ["component"]
 
 
 def test_a_confirmation_and_a_bisection_outlast_the_removal_of_a_log(direct, widget, engine):
@@ -94,7 +94,7 @@ def test_a_confirmation_and_a_bisection_outlast_the_removal_of_a_log(direct, wid
     direct.settle()
     issue.delete_comment(log)
     direct.settle()
-    assert issue.queue == ["fixed"] and read_memo(issue.reports[0])[1].bisection.first_good == "3.1.0"
+    assert issue.queue == ["fixed"] and read_memo(issue.reports[0]).findings.bisection.first_good == "3.1.0"
     assert tables_with(engine, MARKER) == []
 
 
@@ -119,7 +119,7 @@ def test_what_was_stored_with_no_record_and_no_owner_goes_too(direct, github, wi
         for table in (results, downloads):
             connection.execute(update(table).values(issue=None))
     report = report_of(issue)
-    report["body"] = with_memo(without_memo(report["body"]), IssueState(), None)
+    report["body"] = with_memo(without_memo(report["body"]), IssueState())
     issue.edit(FAILING[1])
     direct.settle()
     with engine.connect() as connection:

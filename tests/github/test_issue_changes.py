@@ -27,11 +27,11 @@ def test_a_new_issue_gets_one_comment_and_its_labels(direct, widget, engine):
     assert issue.labels == ["triage: reproduced", "integrations/stablehlo"]
     assert widget.labels["triage: reproduced"]["color"] != "ededed"
 
-    verdict, details = direct.verdict(issue), Verdicts(engine).details("acme/widget", 1)
+    verdict, writeup = direct.verdict(issue), Verdicts(engine).writeup("acme/widget", 1, with_input=True)
     assert (verdict.status, verdict.component, verdict.compiler) == ("reproduced", "stablehlo", "3.14.0")
-    assert details.input.decode().strip() == SOLVE_IR.strip()
-    assert details.command[0] == "iree-compile" and details.input_name in details.command
-    assert len(details.logs) == len(details.result["runs"]) and SOLVE_ERROR in details.logs[0]
+    assert writeup.bundle.input.decode().strip() == SOLVE_IR.strip()
+    assert writeup.bundle.command[0] == "iree-compile" and writeup.bundle.input_name in writeup.bundle.command
+    assert SOLVE_ERROR in writeup.runs[0].log
 
 
 def test_an_edit_rewrites_the_comment_and_moves_the_labels(direct, widget):

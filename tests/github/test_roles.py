@@ -23,7 +23,7 @@ def test_the_explicit_form_is_obeyed_by_role(role, shown_as, input, direct, widg
     issue = widget.open(*FAILING)
     issue.comment(EXPLICIT, by="Someone")["author_association"] = shown_as
     direct.settle()
-    assert input in Verdicts(engine).details(widget.name, issue.number).input.decode()
+    assert input in Verdicts(engine).writeup(widget.name, issue.number, with_input=True).bundle.input.decode()
 
 
 def test_a_role_is_asked_for_once_and_only_where_it_could_matter(github, widget):

@@ -9,13 +9,14 @@ from markdown_it import MarkdownIt
 
 from bot.errors import TriageError
 from bot.github.weekly_report import MAX_LISTED, start_of, weekly_report
+from bot.model.record import IssueRecord
 from bot.service.queue import open_service_database
 from bot.settings import Settings
 from bot.store.ledgers import Milestone, Milestones
 from bot.store.listings import Listings
 from bot.store.sweeps import SweepCheck, Sweeps, SweepState
 from bot.store.tables import verdicts
-from bot.store.verdicts import Brief, Verdicts
+from bot.store.verdicts import Verdicts
 from tests.support.pages import Pages
 from tests.support.postgres import DATABASES, empty_database
 from tests.support.reports import FAILING, FEATURE, FIXED, NO_INPUT, RIGHT_COMMAND, WRONG_COMMAND
@@ -67,8 +68,8 @@ def test_its_counts_equal_the_dashboards(kind, tmp_path, command):
             connection.execute(verdicts.insert(), made_up_verdicts(400))
             connection.execute(verdicts.insert(), made_up_verdicts(30, "acme/secret", private=True))
         for number, days in ((1, 2), (2, 9)):
-            brief = Brief(is_regression=True, broken_in="3.9.0", commit="c" * 40, owners=("@org/team",))
-            Verdicts(engine).update("acme/many", number, status="reproduced", brief=brief.to_json())
+            record = IssueRecord(is_regression=True, broken_in="3.9.0", commit="c" * 40, owners=("@org/team",))
+            Verdicts(engine).update("acme/many", number, status="reproduced", record=record.to_json())
             Milestones(engine).note("acme/many", number, [(Milestone.REGRESSION, "", ago(days))])
         pages, printed = (
             Pages(settings, engine),

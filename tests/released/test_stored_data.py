@@ -12,8 +12,7 @@ import psycopg
 import pytest
 from sqlalchemy import func, select
 
-from bot.github.memo import read_memo
-from bot.github.state_store import StateStore
+from bot.github.state_store import DatabaseStore, read_memo
 from bot.github.sweep import sweep
 from bot.github.thread import Thread
 from bot.service.queue import open_service_database
@@ -80,14 +79,21 @@ def test_every_row_and_state_opens(release, kind, direct, issues):
             assert connection.scalar(select(func.count()).select_from(metadata.tables[name])) == written > 0
 
     threads = [Thread(issue.json(), issue.comments, direct.github.login) for issue in issues[:6]]
-    states = [StateStore(direct.engine, "acme/widget", n).load(thread)[1] for n, thread in enumerate(threads, 1)]
+    states = [DatabaseStore(direct.engine, "acme/widget", n).load(thread)[1] for n, thread in enumerate(threads, 1)]
     third = "fixed" if release == FIRST else "needs-reproducer"
-    assert [state.baseline for state in states] == ["reproduced", "fixed", third, "fixed", "needs-reproducer", "fixed"]
+    assert [state.record.status for state in states] == [
+        "reproduced",
+        "fixed",
+        third,
+        "fixed",
+        "needs-reproducer",
+        "fixed",
+    ]
     assert states[0].findings.reduction.operations_after < states[0].findings.reduction.operations_before
     assert states[1].findings.bisection.first_good == "3.1.0"
     assert (states[5].wanted, bool(threads[4].stopped_by)) == (("bisect",), True)
     assert "3.0.0" in (states[3].spec, *(experiment.build for experiment in states[3].experiments))
-    assert [read_memo(issue.reports[0])[1] for issue in issues[:2]] == [state.findings for state in states[:2]]
+    assert [read_memo(issue.reports[0]).findings for issue in issues[:2]] == [state.findings for state in states[:2]]
 
     site = create_app(direct.bot.settings, direct.engine).test_client()
     assert {site.get(f"/issues/acme/widget/{number}").status_code for number in range(1, 7)} == {200}
@@ -136,7 +142,7 @@ def test_that_holds_no_sweep_and_a_closed_fixed_stays(direct, issues):
         ["reproduced"],
     ]
     assert "### Confirmed as fixed" in closed.reports[0]
-    assert [correction.aspect for correction in read_memo(corrected.reports[0])[0].corrections] == [
+    assert [correction.aspect for correction in read_memo(corrected.reports[0]).corrections] == [
         "command",
         "version",
     ]
@@ -172,8 +178,8 @@ def test_a_stop_still_holds(direct, issues):
 
 def test_the_action_carries_on_from_its_old_comment(release, runner):
     [issue] = restore_issues(runner.repository, release / "action-issues.json")
-    state, findings = read_memo(issue.reports[0])
-    assert [login for login, _ in state.spent] == ["reporter"] and findings.bisection.first_good == "3.1.0"
+    state = read_memo(issue.reports[0])
+    assert [login for login, _ in state.spent] == ["reporter"] and state.findings.bisection.first_good == "3.1.0"
     assert set(state.labels_ever_set) == set(issue.labels) != set()
 
     issue.comment("/retest")

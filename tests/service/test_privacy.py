@@ -103,7 +103,7 @@ def test_what_is_stored_follows_a_renaming(github, world):
     world.settle()
     assert world.listed() == [("acme/gadget", 2, "closed"), ("acme/gadget", 3, "open"), ("acme/gadget", 4, "open")]
     assert "gadget/issues/2)" in new.reports[0] and "/issues/2)" not in retested.reports[0]
-    assert Verdicts(world.engine).details("acme/gadget", 2) and tables_with(world.engine, MARKER) == []
+    assert Verdicts(world.engine).writeup("acme/gadget", 2) and tables_with(world.engine, MARKER) == []
 
 
 def test_a_name_that_passes_to_another_repository_brings_no_verdict_along(github, world):

@@ -102,10 +102,10 @@ def test_pruning_keeps_to_the_limits_and_keeps_the_verdicts(github, engine, queu
         Sweeps(engine).begin(f"nightly {day}")
     prune(direct.bot, queue)
     counts = [in_jobs(engine, f"SELECT count(*) FROM {name}")[0][0] for name in ("results", "sweeps", "verdicts")]
-    assert counts == [0, KEPT_SWEEPS, 1] and Verdicts(engine).details("acme/widget", 1) is None
+    assert counts == [0, KEPT_SWEEPS, 1] and Verdicts(engine).writeup("acme/widget", 1) is None
     issue.comment("/retest")
     direct.settle()
-    assert Verdicts(engine).details("acme/widget", 1).result["status"] == "reproduced"
+    assert Verdicts(engine).writeup("acme/widget", 1).heading.startswith("Reproduced")
 
 
 def test_githubs_own_signature_example():

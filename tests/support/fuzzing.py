@@ -11,7 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from bot.builds.flag_translation import respell_passes, translate
@@ -22,13 +22,14 @@ from bot.diagnosis.signatures import built_in_signatures, find_signature
 from bot.followups.findings import Bisection, Findings, Measurement
 from bot.github.commands import UsageError
 from bot.github.commands.retest import parse_request
-from bot.github.memo import read_memo, with_memo, without_memo
 from bot.github.slash import MAX_LINE, find_commands, split_command
 from bot.github.state import IssueState
+from bot.github.state_store import read_memo, with_memo, without_memo
 from bot.github.thread import Thread, reply_marker
 from bot.model.attempt import Outcome
 from bot.model.build import Release
 from bot.model.files import File
+from bot.model.record import IssueRecord
 from bot.model.status import Status
 from bot.report import compile_commands as commands
 from bot.report.compile_commands import find_python_calls, read_arguments
@@ -109,7 +110,7 @@ def _archive(content):
 def _markers(content):
     packed = base64.b64encode(zlib.compress(content)).decode()
     memo, ledger = (f"{BOT_MARKER}:{name} {packed} -->" for name in ("memo", "ledger"))
-    for body in (_text(content), memo, f"{ledger}\n{with_memo('', IssueState(), None)}"):
+    for body in (_text(content), memo, f"{ledger}\n{with_memo('', IssueState())}"):
         read_memo(body), without_memo(body)
         thread = Thread({}, [{"id": 1, "body": body, "user": {"login": "bot"}}], "bot")
         _ = thread.reports, thread.surplus, thread.stopped_by
@@ -175,10 +176,13 @@ def _zip(method, inner):
 
 @cache
 def _marker_seeds():
-    state = IssueState("subject", baseline=Status.FIXED, labels_ever_set=("a",), spent=(("someone", 1),))
+    state = IssueState(IssueRecord(status=Status.FIXED), "subject", labels_ever_set=("a",), spent=(("someone", 1),))
     findings = Findings("subject", Bisection((Measurement("3.1.0", Outcome.FAILS),), first_good="3.2.0"))
     records = ({"memory": state.to_json(), "findings": findings.to_json()}, {"spent": [["a", 1]], "labels": ["b"]})
-    comments = (with_memo(f"{BOT_MARKER} -->\nFixed", state, findings), reply_marker("1-a", "stop", 12))
+    comments = (
+        with_memo(f"{BOT_MARKER} -->\nFixed", replace(state, findings=findings)),
+        reply_marker("1-a", "stop", 12),
+    )
     return [text.encode() for text in (*map(json.dumps, records), *comments)]
 
 

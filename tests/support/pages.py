@@ -2,21 +2,19 @@
 
 import html
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flask import Flask
 
 from bot.followups.findings import Findings
+from bot.github.live_issue import LiveIssue
 from bot.github.state import IssueState
-from bot.github.stored_verdict import save_verdict
-from bot.github.task import Task, TaskKind
 from bot.github.thread import Thread
-from bot.github.visit import Bot, Visit
+from bot.github.visit import Bot
 from bot.github_api.repository import About
 from bot.repository_config import RepositoryConfig
 from bot.service.dashboard.routes import dashboard_routes
 from bot.service.queue import Queue
-from bot.store.verdicts import Verdicts
 
 REPOSITORY = "acme/cases"
 
@@ -58,14 +56,11 @@ class Pages:
 
     def store(self, triage, findings=None, state=None, number=1):
         """Stores it as a worker does, and returns its page."""
-        record = {"number": number, "title": triage.issue.title, "body": "", "repository_url": f"/{REPOSITORY}"}
-        task, about = (
-            Task(TaskKind.TRIAGE, REPOSITORY, number, "test"),
-            About(REPOSITORY, private=False, archived=False, id=1),
-        )
-        old = Verdicts(self.bot.engine).get(REPOSITORY, number)
-        visit = Visit(self.bot, task, None, about, Thread(record, [], ""), RepositoryConfig(), None, old, None)
-        save_verdict(visit, triage, findings or Findings(), state or IssueState(baseline=triage.status))
+        issue = {"number": number, "title": triage.issue.title, "body": "", "repository_url": f"/{REPOSITORY}"}
+        about = About(REPOSITORY, private=False, archived=False, id=1)
+        live = LiveIssue(self.bot.store_for(REPOSITORY, number), None, about, Thread(issue, [], ""))
+        record = live.new_record(triage, findings or Findings(), RepositoryConfig())
+        live.save_verdict(triage, replace(state or IssueState(), record=record))
         return self.show(f"/issues/{REPOSITORY}/{number}")
 
 
@@ -108,8 +103,20 @@ def assert_they_agree(shown, answer):
         measured, tested = re.search(r"(?m)^### .*\n(.*)", comment)[1], re.search(r"\*\*Tested:\*\* (.*)", comment)[1]
         assert shown.strip[re.search(r"fails on (?:nightly )?([\w.]*\w)", measured)[1]] == "fails"
         assert measured.replace("`", "") in shown.text and tested.replace("`", "") in shown.text
-        assert shown.json["next_step"] == answer["next_step"]
     assert details["loose_ends"] == answer["loose_ends"]
+    _assert_same_next_step(shown, answer)
+
+
+def _assert_same_next_step(shown, answer):
+    step = answer["next_step"]
+    assert shown.json["next_step"] == step
+    who = {"reporter": "The reporter", "maintainer": "A maintainer", None: "Nobody"}[step["who"]]
+    [advice] = shown.texts(r"<h3>What to do</h3>\s*<p>(.*?)</p>")
+    if shown.details["asks"]:
+        assert advice.startswith(f"{who}: ") and "What the bot needs" in shown.text
+    else:
+        in_comment = re.search(r"(?m)^\*\*Next:\*\* (.*)", answer["comment"])[1]
+        assert advice == f"{who}: {in_comment.replace('`', '')}"
 
 
 def _errors_in(comment):

@@ -9,7 +9,7 @@ from bot.followups.findings import Findings
 from bot.github.commands import Command, Reply, UsageError
 from bot.github.experimenting import require_the_right
 from bot.github.publish import report_link
-from bot.github.searches import dig
+from bot.github.searches import search_as_asked
 from bot.github.visit import Visit
 from bot.model.triage import Triage
 from bot.triage.pipeline import triage_issue
@@ -17,7 +17,7 @@ from bot.triage.workbench import Workbench
 
 
 def ends_in(visit: Visit, arguments: str) -> list[str]:
-    """Both ends, or neither."""
+    """The two builds that the arguments name, or none. Raises UsageError or Refused."""
     words = [word.strip("`") for word in arguments.split()]
     if len(words) not in (0, 2):
         raise UsageError("it takes two builds, or none")
@@ -30,7 +30,7 @@ def ends_in(visit: Visit, arguments: str) -> list[str]:
 
 
 def bisect(visit: Visit, arguments: str) -> Reply:
-    def search(_: Visit, triage: Triage, bench: Workbench, findings: Findings) -> Findings:
+    def search(triage: Triage, bench: Workbench, findings: Findings) -> Findings:
         ends = bisection.ends_named(names[0], names[1], triage.issue, bench) if names else None
         return replace(findings, bisection=bisection.bisect(triage, bench, ends))
 
@@ -39,9 +39,9 @@ def bisect(visit: Visit, arguments: str) -> Reply:
         # What a stranger's build says is answered, and never stored as a finding, which could move a label.
         with visit.workbench(prefer_stored=True) as bench:
             triage = triage_issue(visit.thread.issue, bench, visit.state.standing_request)
-            found, link = search(visit, triage, bench, Findings()).bisection, None
+            found, link = search(triage, bench, Findings()).bisection, None
     else:
-        found, link = dig(visit, search).bisection, report_link(visit)
+        found, link = search_as_asked(visit, search).bisection, report_link(visit)
     assert found
     return Reply(render("replies/done.md", summary=bisection_summary(found), link=link))
 

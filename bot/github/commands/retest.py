@@ -9,7 +9,6 @@ from bot.github.commands import Command, Reply, UsageError
 from bot.github.experimenting import as_asked, keep, parse_wish, require_the_right
 from bot.github.fix_checks import check_as_asked
 from bot.github.publish import publish, report_link
-from bot.github.stored_verdict import index
 from bot.github.visit import Visit
 from bot.model.triage import Request, Triage
 from bot.triage.pipeline import triage_issue
@@ -31,9 +30,9 @@ def retest(visit: Visit, arguments: str) -> Reply:
         triage = triage_issue(visit.thread.issue, bench, request)
         if standing := _as_standing(request, triage, visit.state.standing_request, bench.compilers):
             triage = triage if standing == request else triage_issue(visit.thread.issue, bench, standing)
-            index(visit, triage)
+            visit.live.index(triage)
             publish(visit, triage, standing, asked=True)
-            summary = wording.summary(triage, visit.findings(triage))
+            summary = wording.summary(triage, visit.state.findings_for(triage))
             return Reply(render("replies/done.md", summary=summary, link=report_link(visit)))
         found = as_experiment(triage, bench, request, visit.task.sender)
     summary = wording.experiment_summary(replace(found, left_out=()))  # the reply names those at length

@@ -6,20 +6,20 @@ from bot.followups.findings import Findings
 from bot.followups.regression_test import bisection_for_test, write_test
 from bot.github.commands import MAX_SHOWN, Command, Reply, no_arguments
 from bot.github.publish import report_link
-from bot.github.searches import dig
+from bot.github.searches import search_as_asked
 from bot.github.visit import Visit
 from bot.model.triage import Triage
 from bot.triage.workbench import Workbench
 
 
-def _with_test(_: Visit, triage: Triage, bench: Workbench, findings: Findings) -> Findings:
+def _with_test(triage: Triage, bench: Workbench, findings: Findings) -> Findings:
     bisection = findings.bisection if findings.bisects(triage) else bisection_for_test(triage, bench)
     test = write_test(triage, bench, bisection)
     return replace(findings, bisection=bisection or findings.bisection, regression_test=test)
 
 
 def write(visit: Visit, _: str) -> Reply:
-    test = dig(visit, _with_test).regression_test
+    test = search_as_asked(visit, _with_test).regression_test
     assert test
     values = {"summary": summary_of_test(test), "how_to_add": how_to_add(test), "link": report_link(visit)}
     return Reply(render("replies/test.md", test=test, room=MAX_SHOWN, **values))

@@ -13,8 +13,8 @@ from flask import Response, url_for
 from markupsafe import Markup, escape
 
 from bot.builds.build_names import in_words
-from bot.comment.synopsis import json_value
 from bot.diagnosis.component import component_labels
+from bot.github.weekly_report import json_value
 from bot.model.status import PROVEN
 from bot.note import CONTROL, Note
 from bot.resources import TEMPLATES

@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.comment.next_step import CLOSE, Who, towards_confirming
-from bot.followups.findings import Finding
+from bot.comment.next_step import ASK_THE_REPORTER, CLOSE, towards_confirming
+from bot.followups.findings import Finding, PullRequestCheck
+from bot.model.record import IssueRecord, NextStep, Who
 from bot.model.status import FAILING, Status
 from bot.store.listings import Fields
 
 MAINTAINER, REPORTER, NOBODY = "A maintainer", "The reporter", "Nobody"
+_PEOPLE = {Who.MAINTAINER: MAINTAINER, Who.REPORTER: REPORTER, None: NOBODY}
 
 
 @dataclass(frozen=True)
 class Advice:
+    """What a status means, and who should do what about it."""
+
     means: str
     who: str
     how: str  # backticks mark code
@@ -78,48 +82,65 @@ QUEUES = {
 }
 
 
-def advice_for(issue: Fields, pull_requests: Sequence[Fields]) -> Advice:
-    usual, pending = QUEUES[Status(issue["status"])], issue["pending"]
-    means = usual.means
+def advice_for(issue: Fields, record: IssueRecord) -> tuple[Advice, NextStep]:
+    """What an issue's page says to do, and the same as a step.
+
+    That is the record's step, which the comment gives too, unless something has happened that the comment cannot know.
+    """
+    queue = QUEUES[Status(issue["status"])]
+    means = queue.means
     if issue["is_partly_fixed"]:
         means = "What was run is fixed, but the report shows more that could not be tested."
-    if pending and pending["sweep"] == "held":
+    if issue["pending"] and issue["pending"]["sweep"] == "held":
         how = "Do not act on this verdict yet. If the sweep is right, `iree-triage sweep --release` posts its changes."
-        return Advice(means, "Whoever runs the bot", how)
-    if pending:
-        return Advice(means, NOBODY, "Wait for the sweep, which is about to change this verdict.")
-    if issue["state"] == "closed" and issue["status"] in FAILING:
-        return Advice(means, MAINTAINER, "The issue is closed, but failed when last run. `/retest`, or reopen it.")
-    if issue["state"] == "closed":
-        return Advice(means, NOBODY, "The issue is closed.")
-    if issue["is_partly_fixed"] and usual.who == REPORTER:
-        return Advice(means, REPORTER, "Add what it takes to run the rest. Until then the issue stays open.")
-    if issue["is_partly_fixed"]:
-        return Advice(means, MAINTAINER, "Check by hand what was not tested.")
-    if not issue["posted"] and usual.who == REPORTER:
-        how = "The reporter has not been asked, as this verdict was not posted. `/retest` on the issue posts it."
-        return Advice(means, MAINTAINER, how)
-    if issue["status"] == Status.REPRODUCER_FIXED:
-        step = towards_confirming(issue["asked_at"], issue["is_answered"])
-        return Advice(means, REPORTER if step.who is Who.REPORTER else MAINTAINER, step.text)
-    if issue["status"] in FAILING and (how := _towards_a_fix(issue, pull_requests)):
-        return Advice(means, MAINTAINER, how)
-    return Advice(means, usual.who, usual.how)
+        return Advice(means, "Whoever runs the bot", how), NextStep(None, how)
+
+    step = _current_step(issue, record, queue)
+    how = step.text
+    if step == record.next_step and record.writeup and record.writeup.asks:
+        # The page lists what is asked for below this.
+        is_usual = queue.who == REPORTER and not issue["is_partly_fixed"]
+        how = queue.how if is_usual else "Add what the bot needs."
+    return Advice(means, _PEOPLE[step.who], how), step
 
 
-def next_step_of(advice: Advice, stored: Fields | None) -> Fields:
-    """The step that the comment gives, until a sweep, a close or two weeks pass it to someone else."""
-    who = {REPORTER: Who.REPORTER, MAINTAINER: Who.MAINTAINER}.get(advice.who)
-    return stored if stored and stored["who"] == who else {"who": who, "text": advice.how}
-
-
-def _towards_a_fix(issue: Fields, pull_requests: Sequence[Fields]) -> str:
-    """Where more is known than that it fails."""
-    if fixes := [one for one in pull_requests if one["finding"] is Finding.FIXES and not one["is_overtaken"]]:
-        return f"Review pull request {fixes[0]['number']}, with which it passes."
+def lead_towards_a_fix(issue: Fields, checks: Sequence[PullRequestCheck]) -> str:
+    """Where to start on an open, failing issue, if more is known than that it fails."""
+    if issue["status"] not in FAILING or issue["state"] != "open" or issue["pending"]:
+        return ""
+    for check in checks:
+        if check.finding is Finding.FIXES and not check.is_overtaken:
+            return f"Review pull request {check.number}, with which it passes."
     if issue["is_regression"] and issue["commit"]:
         return f"Take it to the author of commit `{issue['commit'][:7]}`, which broke it."
-    if issue["status"] != Status.REPRODUCED or not (issue["owners"] or issue["broken_in"]):
-        return ""
-    whom = "the file's owners, whom `/triage cc` pings" if issue["owners"] else "the component's owners"
-    return f"Hand it to {whom}." + " `/bisect` finds when it began." * (not issue["broken_in"])
+    if issue["status"] == Status.REPRODUCED and issue["owners"]:
+        return "To have it fixed, hand it to the file's owners, whom `/triage cc` pings."
+    return ""
+
+
+def _current_step(issue: Fields, record: IssueRecord, queue: Advice) -> NextStep:
+    if issue["pending"]:
+        return NextStep(None, "Wait for the sweep, which is about to change this verdict.")
+    step = _recorded_step(record, queue)
+    if issue["state"] == "closed":
+        if issue["status"] in FAILING:
+            return NextStep(Who.MAINTAINER, "The issue is closed, but failed when last run. `/retest`, or reopen it.")
+        return step if step.who is None else NextStep(None, "The issue is closed.")
+    if not issue["posted"] and step.who is Who.REPORTER:
+        text = "The reporter has not been asked, as this verdict was not posted. `/retest` on the issue posts it."
+        return NextStep(Who.MAINTAINER, text)
+    if issue["status"] == Status.REPRODUCER_FIXED and step == ASK_THE_REPORTER:
+        return towards_confirming(record.asked_at, record.is_answered)  # two weeks may have passed
+    return step
+
+
+def _recorded_step(record: IssueRecord, queue: Advice) -> NextStep:
+    """The record's step or, where that was erased or never recorded, the usual one of its queue."""
+    if record.next_step and record.next_step.text:
+        return record.next_step
+    if record.is_partly_fixed and queue.who == REPORTER:
+        return NextStep(Who.REPORTER, "Add what it takes to run the rest. Until then the issue stays open.")
+    if record.is_partly_fixed:
+        return NextStep(Who.MAINTAINER, "Check by hand what was not tested.")
+    who = next(who for who, name in _PEOPLE.items() if name == queue.who)
+    return NextStep(who, queue.how)

@@ -10,17 +10,18 @@ from werkzeug.exceptions import HTTPException, NotFound
 
 from bot.followups.findings import Findings
 from bot.model.files import safe_name
+from bot.model.record import Writeup
 from bot.resources import TEMPLATES
 from bot.service.dashboard import access, lists
 from bot.service.dashboard.access import Guesses
-from bot.service.dashboard.bundle import bundle, has_bundle
+from bot.service.dashboard.bundle import bundle_archive
 from bot.service.dashboard.display import address, as_json, html_environment, issue_address
 from bot.service.dashboard.issue_page import issue_page
 from bot.service.dashboard.query import MAX_NUMBER, Mistake, nearest, parameters, quoted
 from bot.service.queue import Queue
 from bot.settings import Settings
 from bot.store.listings import Fields, IssueFilter, Listings
-from bot.store.verdicts import Details, Verdicts
+from bot.store.verdicts import Verdicts
 from bot.store.workers import Workers
 
 _ISSUE = "/issues/<owner>/<name>/<int:number>"
@@ -102,21 +103,21 @@ class _Site:
         return redirect(issue_address(issues[0], endpoint))
 
     def log(self, owner: str, name: str, number: int, place: int) -> Response:
-        _, details = self._find(owner, name, number, with_input=False)
-        if not details or place >= len(details.logs):
+        _, writeup = self._find(owner, name, number)
+        if not writeup or place >= len(writeup.runs):
             abort(404, "No such run is stored.")
-        return Response(details.logs[place], mimetype="text/plain")
+        return Response(writeup.runs[place].log, mimetype="text/plain")
 
     def bundle(self, owner: str, name: str, number: int) -> Response:
-        _, details = self._find(owner, name, number)
-        if not (details and has_bundle(details)):
+        _, writeup = self._find(owner, name, number, with_input=True)
+        if not (writeup and writeup.bundle):
             abort(404, "No reproducer is stored for this issue.")
         attached = {"Content-Disposition": f'attachment; filename="issue-{number}.tar.gz"'}
-        return Response(bundle(details, f"issue-{number}"), headers=attached, mimetype="application/gzip")
+        return Response(bundle_archive(writeup, f"issue-{number}"), headers=attached, mimetype="application/gzip")
 
     def test(self, owner: str, name: str, number: int) -> Response:
-        _, details = self._find(owner, name, number, with_input=False)
-        if not (test := details and Findings.from_json(details.findings).regression_test):
+        _, writeup = self._find(owner, name, number)
+        if not (test := writeup and Findings.from_json(writeup.findings).regression_test):
             abort(404, "No regression test is stored for this issue.")
         attached = {"Content-Disposition": f'attachment; filename="{safe_name(test.name)}"'}
         return Response(test.text, headers=attached, mimetype="text/plain")
@@ -148,13 +149,13 @@ class _Site:
         answer.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
         return access.with_headers(answer)
 
-    def _find(self, owner: str, name: str, number: int, with_input: bool = True) -> tuple[Fields, Details | None]:
+    def _find(self, owner: str, name: str, number: int, with_input: bool = False) -> tuple[Fields, Writeup | None]:
         """A private issue gets the same answer as one that does not exist."""
         repository = f"{owner}/{name}".lower()
         issue = self.listings.issue(repository, number) if number <= MAX_NUMBER and repository.isprintable() else None
         if not issue:
             raise Mistake(404, _NO_SUCH_ISSUE, _pages())
-        return issue, Verdicts(self.engine).details(repository, number, with_input)
+        return issue, Verdicts(self.engine).writeup(repository, number, with_input)
 
     def _render(self, page: str, values: Fields) -> str:
         template = html_environment().get_template(f"{page}.html")

@@ -3,12 +3,13 @@ import os
 import signal
 import subprocess
 import tarfile
+from dataclasses import replace
 
 import pytest
 
 from bot.followups.findings import Findings
 from bot.followups.regression_test import write_test
-from bot.service.dashboard.bundle import bundle
+from bot.service.dashboard.bundle import bundle_archive
 from bot.store.verdicts import Verdicts
 from tests.support.compiling import report, triaged
 from tests.support.direct import Direct
@@ -96,14 +97,15 @@ def test_files_that_the_flags_name_come_along(engine, tmp_path, bench):
         command += " --iree-preprocessing-transform-spec-filename=spec.mlir"
         github.repository().open(FAILING[0], f"{' '.join(links)}\n\n```\n$ {command}\nerror: {SOLVE_ERROR}\n```")
         Direct(github, engine).settle()
-    archive = bundle(Verdicts(engine).details("acme/widget", 1), "issue-1")
+    archive = bundle_archive(Verdicts(engine).writeup("acme/widget", 1, with_input=True), "issue-1")
     assert SOLVE_ERROR in reproduce(archive, tmp_path, bench, "3.14.0").stderr
     assert (tmp_path / "issue-1/input/spec.mlir").read_text() == SPEC
 
 
 def test_a_flag_is_never_read_by_the_shell(site, tmp_path, bench):
-    details = Verdicts(site.engine).details("acme/widget", 1)
-    details.command.append("--x='; touch ran; $(touch ran)\ntouch ran {install}")
-    done = reproduce(bundle(details, "issue-1"), tmp_path, bench, "3.14.0")
+    writeup = Verdicts(site.engine).writeup("acme/widget", 1, with_input=True)
+    command = (*writeup.bundle.command, "--x='; touch ran; $(touch ran)\ntouch ran {install}")
+    writeup = replace(writeup, bundle=replace(writeup.bundle, command=command))
+    done = reproduce(bundle_archive(writeup, "issue-1"), tmp_path, bench, "3.14.0")
     assert "Unknown command line argument" in done.stderr
     assert list(tmp_path.glob("issue-1/**/ran")) == []

@@ -39,7 +39,7 @@ def split_word(arguments: str) -> tuple[str, str]:
 
 def check(visit: Visit, arguments: str) -> None:
     word, rest = split_word(arguments)
-    if not WORDS[word].for_author and not visit.repository.is_maintainer(visit.task.sender):
+    if not WORDS[word].for_author and not visit.sender_is_maintainer:
         raise Refused(f"Only a maintainer, with the triage role or a higher one, may use /triage {word}.")
     WORDS[word].check(visit, rest)
 

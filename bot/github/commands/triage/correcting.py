@@ -9,7 +9,6 @@ from bot.github.commands import Command, Refused, Reply
 from bot.github.confirming import with_state
 from bot.github.publish import publish, report_link
 from bot.github.state import IssueState
-from bot.github.stored_verdict import index
 from bot.github.visit import Visit
 from bot.model.triage import Triage
 from bot.report.issue import Aspect, Correction, correction_of
@@ -25,12 +24,12 @@ def correcting(aspect: Aspect, usage: dict[str, str], read: Reader, vet: Vetting
     def check(visit: Visit, arguments: str) -> None:
         read(visit, arguments)
         standing = correction_of(aspect, visit.thread.corrections)
-        if standing and standing.by_maintainer and not visit.repository.is_maintainer(visit.task.sender):
+        if standing and standing.by_maintainer and not visit.sender_is_maintainer:
             raise Refused(f"A maintainer has corrected the {aspect}, and only a maintainer can change that.")
 
     def correct(visit: Visit, arguments: str) -> Reply:
         task, state = visit.task, visit.state
-        by_maintainer = visit.repository.is_maintainer(task.sender)
+        by_maintainer = visit.sender_is_maintainer
         for value in read(visit, arguments):
             vet(visit, value)
             new = Correction(aspect, value, task.sender, by_maintainer, int(task.created_at), task.reply_key)
@@ -38,7 +37,9 @@ def correcting(aspect: Aspect, usage: dict[str, str], read: Reader, vet: Vetting
         triage = triage_afresh(visit, state)
         refused = triage.case.reproducer.refused if triage.case and aspect is Aspect.COMMAND else ()
         values = {"aspect": aspect, "triage": triage, "refused": refused, "link": report_link(visit)}
-        return Reply(render("replies/corrected.md", summary=wording.summary(triage, visit.findings(triage)), **values))
+        return Reply(
+            render("replies/corrected.md", summary=wording.summary(triage, visit.state.findings_for(triage)), **values)
+        )
 
     return Command(usage, correct, for_author=aspect.changes_the_run, check=check)
 
@@ -50,7 +51,7 @@ def triage_afresh(visit: Visit, state: IssueState) -> Triage:
         state = replace(state, experiments=())  # they were made with another command
     with visit.workbench() as bench:
         triage = triage_issue(thread.issue, bench, state.standing_request)
-    visit.memory, visit.thread = state, thread
-    index(visit, triage)
+    visit.live.stage(state)
+    visit.live.index(triage)
     publish(visit, triage, state.standing_request, asked=True)
     return triage

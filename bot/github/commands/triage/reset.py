@@ -8,7 +8,7 @@ from bot.github.visit import Visit
 
 def reset(visit: Visit, _: str) -> Reply:
     task, confirmation = visit.task, visit.thread.confirmation
-    by_maintainer = visit.repository.is_maintainer(task.sender)
+    by_maintainer = visit.sender_is_maintainer
     state = visit.state.uncorrected(int(task.created_at), by_maintainer)
     if confirmation and (by_maintainer or confirmation.by == task.sender):
         state = state.unconfirmed(visit.thread.closed_at)
@@ -17,7 +17,7 @@ def reset(visit: Visit, _: str) -> Reply:
         in_force = "Nothing of yours is in force now, but what a maintainer corrected or confirmed stays."
     else:
         in_force = "No correction or confirmation is in force now."
-    summary = f"{in_force} {wording.summary(triage, visit.findings(triage))}"
+    summary = f"{in_force} {wording.summary(triage, visit.state.findings_for(triage))}"
     return Reply(render("replies/done.md", summary=summary, link=report_link(visit)))
 
 
