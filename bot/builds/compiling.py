@@ -20,7 +20,15 @@ from bot.model.run import Invocation, Run
 NAME_THE_PASS = "--mlir-print-ir-after-failure"
 NAME_THE_CRASHING_PASS = "--mlir-pass-pipeline-crash-reproducer=crash.out"
 NO_OUTPUT = "exited with status 0 but wrote no output (found by iree-triage)"
-_NOT_LOADED = 127
+
+_NOT_LOADED = 127  # the exit status of a program whose libraries cannot be loaded
+_NAMES_A_PASS = re.compile(
+    r"""
+    ^//\ -+//\ IR\ Dump\ After\ .*
+    | Pipeline\ failed\ while\ executing\ (?:(?!Pipeline\ failed).)* (?=:\ reproducer)
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 
 Keep = Callable[[File], None]
 
@@ -36,7 +44,10 @@ def cache_key(invocation: Invocation, build: Build, *conditions: object) -> str:
 def run_compiler(
     compiler: Compiler, invocation: Invocation, seconds: float | None = None, keep: Keep | None = None
 ) -> Run:
-    """`keep` is given the module, if one is made."""
+    """Compile in the sandbox, and after a crash once more if that may name the pass.
+
+    `keep` is given the module, if one is made.
+    """
     run = _run(compiler, invocation, seconds, NAME_THE_PASS, keep=keep)
     if run.exit_code == _NOT_LOADED:
         compiler.files.verify(thoroughly=True)
@@ -54,10 +65,8 @@ def run_compiler(
 
 
 def _naming_the_pass(run: Run, other: Run) -> Run:
-    naming = re.findall(
-        r"(?m)^// -+// IR Dump After .*|Pipeline failed while executing (?:(?!Pipeline failed).)*(?=: reproducer)",
-        other.log,
-    )
+    """The run, with the lines of another's log that name the failing pass."""
+    naming = _NAMES_A_PASS.findall(other.log)
     return replace(run, log=run.log + "".join(f"{line}\n" for line in naming), seconds=run.seconds + other.seconds)
 
 
@@ -70,14 +79,18 @@ def _run(
         if keep and not done.exit.code and (written := done.written(invocation.argv[-1])):
             keep(written[0])
         lacks_output = _lacks_output(invocation, done)
-    starved = (line[:200] for line in log.splitlines() if not line.startswith("   "))
-    if done.exit.code < 0 and not limit and any(is_error_of_kind(line, "out_of_memory") for line in starved):
+    if done.exit.code < 0 and not limit and _ran_out_of_memory(log):
         limit = compiler.sandbox.memory_limit
     run = Run(compiler.release, invocation.argv, done.exit.code, done.exit.seconds, log, limit, done.exit.timed_out)
     if lacks_output and run.is_ok:
         # As a line of the log, it is cached, compared and shown as any other error is.
         return replace(run, log=f"error: {invocation.tool} {NO_OUTPUT}\n{log}")
     return run
+
+
+def _ran_out_of_memory(log: str) -> bool:
+    messages = (line for line in log.splitlines() if not line.startswith("   "))  # indented lines quote the input
+    return any(is_error_of_kind(line[:200], "out_of_memory") for line in messages)
 
 
 def _lacks_output(invocation: Invocation, done: Execution) -> bool:
@@ -90,7 +103,7 @@ def _lacks_output(invocation: Invocation, done: Execution) -> bool:
 
 
 def this_cpu() -> str:
-    """Workers share cached results, and `host` means another CPU on each."""
+    """This machine's CPU features. Workers share cached results, and `host` means another CPU on each."""
     try:
         with Path("/proc/cpuinfo").open() as info:
             return next((line for line in info if line.startswith(("flags", "Features"))), platform.machine())

@@ -16,6 +16,7 @@ from bot.note import CONTROL
 from bot.settings import load_settings
 
 if TYPE_CHECKING:
+    from bot.github_api.account import Account
     from bot.service.queue import Queue
 
 
@@ -40,7 +41,6 @@ def setup(
     from bot.github.events import repository_name
     from bot.github_api.account import Account
     from bot.setup import app_creation
-    from bot.setup.label_setup import create_labels
 
     def show(page: str) -> None:
         click.echo(f"Open {page}")
@@ -62,7 +62,7 @@ def setup(
         credentials = {"github_app_id": app.id, "github_private_key": SecretStr(app.private_key)}
         account = Account(settings.model_copy(update=credentials))
         app_creation.wait_for_installation(account, repository)
-        click.echo(create_labels(account, repository))
+        click.echo(_create_labels(account, repository))
     settings_file = shlex.quote(str(output.absolute()))
     click.echo(f"Next: set -a; . {settings_file}; set +a; iree-triage doctor {repository}".strip())
 
@@ -73,13 +73,12 @@ def labels(repository: str) -> None:
     """Create the bot's labels, with colours and descriptions."""
     from bot.github.events import repository_name
     from bot.github_api.account import Account
-    from bot.setup.label_setup import create_labels
 
     name, account = repository_name(repository), Account(load_settings())
     account.require_credentials()
     if account.settings.triage_dry_run:
         raise TriageError("TRIAGE_DRY_RUN is set, so no label is created")
-    click.echo(create_labels(account, name))
+    click.echo(_create_labels(account, name))
 
 
 @click.command()
@@ -279,6 +278,24 @@ def report(repository: str, since: str, as_json: bool, from_comments: bool) -> N
             )
         values = weekly_report(listings, name, since)
     click.echo(json.dumps(values, indent=2, default=json_value) if as_json else as_markdown(values, settings).rstrip())
+
+
+def _create_labels(account: "Account", name: str) -> str:
+    """Create the labels that are missing, and return a line on what was done. The others keep their style."""
+    from bot.github_api.client import NotFound
+    from bot.github_api.repository import CONFIG_PATH
+
+    try:
+        with account.repository(name) as repository:
+            repository.about()
+            config, fault = repository.config()
+            if fault:
+                raise TriageError(f"{CONFIG_PATH} of {name} cannot be used: {fault}")
+            styles = config.label_styles()
+            created = [label for label, style in styles.items() if repository.create_label(label, *style)]
+    except NotFound:
+        raise TriageError(f"{name} does not exist, or the bot has not been given access to it") from None
+    return f"{name}: {len(created)} labels created, {len(styles) - len(created)} already there."
 
 
 def _queue() -> "Queue":

@@ -1,1 +1,1 @@
-"""Bringing the bot to a repository: creating its App and its labels."""
+"""Creating the bot's GitHub App."""
