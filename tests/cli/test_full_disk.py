@@ -94,8 +94,8 @@ def test_a_database_that_fills_its_disk_gives_one_line(disk, tmp_path):
     )
     assert cli(disk, "run", EXAMPLE, "--no-compile", TRIAGE_DATA_DIR="data").returncode == 0
     disk.fill(leaving=64 * 1024)
-    said = ["iree-triage: cannot use the database: database or disk is full"]
-    assert ending(cli(disk, "backfill", issues, TRIAGE_DATA_DIR="data")) == (1, "", said)
+    messages = ["iree-triage: cannot use the database: database or disk is full"]
+    assert ending(cli(disk, "backfill", issues, TRIAGE_DATA_DIR="data")) == (1, "", messages)
 
 
 def test_output_to_a_full_disk_gives_one_line(disk, monkeypatch):

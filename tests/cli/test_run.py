@@ -53,7 +53,7 @@ def test_the_examples_give_their_verdicts_in_order_and_find_their_history(tmp_pa
     ]
     assert answers[0].keys() >= KEYS
     assert answers[0]["labels"] == ["triage: reproduced", "integrations/stablehlo"]
-    assert [(one["number"], one["relation"]) for one in answers[0]["related"]] == [(7, "duplicate")]
+    assert [(issue["number"], issue["relation"]) for issue in answers[0]["related"]] == [(7, "duplicate")]
 
 
 def test_no_compile_reads_the_text_and_imports_no_service_code():

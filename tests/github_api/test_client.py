@@ -17,6 +17,12 @@ def issue(widget):
 
 @pytest.fixture
 def client(github, issue):
+    with Account(settings_for(github)).repository("acme/widget") as repository:
+        yield repository
+
+
+@pytest.fixture
+def impatient_client(github, issue):
     with Account(settings_for(github, triage_github_seconds=1)).repository("acme/widget") as repository:
         yield repository
 
@@ -35,10 +41,10 @@ def test_a_read_is_not_tried_for_ever(github, client):
 
 
 @pytest.mark.parametrize("fault", [{"status": 502}, {"status": 0}, {"status": 200, "stall": 30}])
-def test_a_create_is_sent_once(github, client, issue, fault):
+def test_a_create_is_sent_once(github, impatient_client, issue, fault):
     github.fail("POST", after_effect=True, **fault)
     with pytest.raises(Unavailable) as failure:
-        client.create_comment(1, "Hello")
+        impatient_client.create_comment(1, "Hello")
     assert issue.from_bot == ["Hello"]
     assert failure.value.seconds == (1 if "stall" in fault else 0)
 
@@ -57,10 +63,10 @@ def test_a_write_that_cannot_post_twice_is_tried_again(github, client, issue, st
     assert issue.from_bot == ["Edited", "Again"]
 
 
-def test_a_call_that_timed_out_is_left_to_the_job(github, client):
+def test_a_call_that_timed_out_is_left_to_the_job(github, impatient_client):
     github.stall("GET")
     with pytest.raises(Unavailable, match="did not answer in 1 s"):
-        client.issue(1)
+        impatient_client.issue(1)
     assert len(github.calls) == 1
 
 

@@ -1,10 +1,13 @@
 """Reading IREE's own repository: with which credentials, at what cost, and what its refusals mean."""
 
+from contextlib import closing
+
 import pytest
 
 from bot.builds.compilers import Compilers
 from bot.followups.bisection import bisect
 from bot.github_api.client import Unavailable
+from bot.github_api.upstream import Upstream, open_pull_requests, span_between
 from bot.triage.workbench import Workbench
 from tests.support.builds import PASSING, failing
 from tests.support.compiling import report, triaged
@@ -63,3 +66,17 @@ def test_a_comparison_that_github_gives_up_on_does_not_misplace_the_commit(githu
         with pytest.raises(Unavailable, match="taking too long"):
             compilers.named(later.sha)
         assert compilers.named(later.sha) > compilers.named("3.1.0")
+
+
+def test_a_listed_commit_or_pull_request_costs_no_call_of_its_own(github, history):
+    first = history.commit("First")
+    last = [history.commit(f"Change {number}") for number in range(5)][-1]
+    for _ in range(3):
+        history.open_pull("Fixes #1")
+    github.page_size = 2
+    github.calls.clear()
+    with closing(Upstream(settings_for(github))) as upstream:
+        assert len(span_between(upstream, first.sha, last.sha).commits) == 5
+        assert len(github.calls) == 3
+        assert [pull.fixes for pull in open_pull_requests(upstream)] == [(("iree-org/iree", 1),)] * 3
+        assert len(github.calls) == 6  # two pages, and the repository for its default branch

@@ -189,7 +189,8 @@ class FakeGitHub:
         with self.lock:
             self.calls.append(call)
             g.fault = (
-                next((one for one in self.faults if one.times and re.search(one.call, call)), None) or self.chaos()
+                next((fault for fault in self.faults if fault.times and re.search(fault.call, call)), None)
+                or self.chaos()
             )
             if g.fault:
                 g.fault.times -= 1

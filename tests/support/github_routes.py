@@ -62,7 +62,10 @@ def resolve(values):
     if "comment_id" in values:
         wanted = values.pop("comment_id")
         found = (
-            (issue, one) for issue in g.repository.issues.values() for one in issue.comments if one["id"] == wanted
+            (issue, comment)
+            for issue in g.repository.issues.values()
+            for comment in issue.comments
+            if comment["id"] == wanted
         )
         g.issue, g.comment = next(found, None) or refuse(404, "Not Found")
 
@@ -155,12 +158,12 @@ def permission(login):
 @routes.get(REPOSITORY + "/issues")
 def issues():
     state, since = request.args.get("state", "open"), request.args.get("since", "")
-    here = [one for one in g.repository.issues.values() if not one.deleted and not one.moved_to]
+    here = [issue for issue in g.repository.issues.values() if not issue.deleted and not issue.moved_to]
     labels = set(filter(None, request.args.get("labels", "").casefold().split(",")))
     here = [issue for issue in here if labels <= set(map(str.casefold, issue.labels))]
     if request.args.get("sort") == "updated":
         here.sort(key=lambda issue: issue.updated_at)
-    found = [one.json() for one in here if state in ("all", one.state) and one.updated_at >= since]
+    found = [issue.json() for issue in here if state in ("all", issue.state) and issue.updated_at >= since]
     return paged(found if request.args.get("direction") == "asc" else found[::-1])
 
 
@@ -181,7 +184,7 @@ def comments():
 
 @routes.get(REPOSITORY + "/issues/comments")
 def all_comments():
-    found = [one for issue in g.repository.issues.values() for one in issue.comments]
+    found = [comment for issue in g.repository.issues.values() for comment in issue.comments]
     return paged(
         [shapes.comment(comment) for comment in found if comment["created_at"] >= request.args.get("since", "")]
     )

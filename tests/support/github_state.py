@@ -85,7 +85,9 @@ class Issue:
 
     @property
     def from_bot(self):
-        return [one["body"] for one in self.comments if one["user"]["login"] == self.repository.github.login]
+        return [
+            comment["body"] for comment in self.comments if comment["user"]["login"] == self.repository.github.login
+        ]
 
     @property
     def replies(self):

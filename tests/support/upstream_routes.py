@@ -28,7 +28,7 @@ def compare(span):
     if not shared:
         refuse(404, f"No common ancestor between {ends[0].sha} and {ends[1].sha}.")
     status = "identical" if base == head else "ahead" if base < head else "behind" if head < base else "diverged"
-    commits = [one.json() for sha, one in history.commits.items() if sha in head - base]
+    commits = [commit.json() for sha, commit in history.commits.items() if sha in head - base]
     facts = {"status": status, "ahead_by": len(commits), "behind_by": len(base - head), "total_commits": len(commits)}
     facts |= {"base_commit": ends[0].json(), "merge_base_commit": shared[-1].json(), "url": request.base_url}
     facts |= shapes.links("diff html patch permalink")
@@ -39,8 +39,10 @@ def compare(span):
 def commits_changing():
     history = g.repository.history
     reached = history.ancestors(history.resolve(request.args["sha"]) or refuse(404, "Not Found"))
-    changing = [one for sha, one in history.commits.items() if sha in reached and request.args["path"] in one.paths]
-    return paged([one.json() for one in reversed(changing)])
+    changing = [
+        commit for sha, commit in history.commits.items() if sha in reached and request.args["path"] in commit.paths
+    ]
+    return paged([commit.json() for commit in reversed(changing)])
 
 
 @routes.get(REPOSITORY + "/commits/<ref>")
@@ -56,8 +58,8 @@ def tags(start):
 
 @routes.get(REPOSITORY + "/pulls")
 def pulls():
-    found = [one.json() for one in require("pull_requests").pulls.values() if one.state == "open"]
-    return paged([one for one in found if request.args.get("head") in (None, one["head"]["label"])])
+    found = [pull.json() for pull in require("pull_requests").pulls.values() if pull.state == "open"]
+    return paged([pull for pull in found if request.args.get("head") in (None, pull["head"]["label"])])
 
 
 @routes.get(REPOSITORY + "/pulls/<int:pull_number>")

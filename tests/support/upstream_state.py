@@ -100,12 +100,12 @@ class History:
 
     def resolve(self, ref):
         ref = self.tags.get(ref, ref)
-        return next((one for sha, one in self.commits.items() if len(ref) >= 7 and sha.startswith(ref)), None)
+        return next((commit for sha, commit in self.commits.items() if len(ref) >= 7 and sha.startswith(ref)), None)
 
     def ancestors(self, commit):
         found = {commit.sha}
-        for one in reversed(self.commits.values()):
-            found |= set(one.parents) if one.sha in found else set()
+        for later in reversed(self.commits.values()):
+            found |= set(later.parents) if later.sha in found else set()
         return found
 
     def open_pull(self, body, author="maintainer", fork=False):

@@ -137,9 +137,9 @@ def test_a_sweep_with_a_folder_says_what_it_breaks_and_posts_nothing(command, di
     writes, before = github.writes, direct.verdict(fixed)
     folder = fill(tmp_path / "build", "3.0.0")
     for more in ((), ("--backlog", "acme/widget")):
-        said = command("sweep", "--compiler", folder, *more, **github.environment(), COLUMNS="200").stdout
-        assert "Of the reproducers of 2 open issues, this build fixes 0, breaks 1" in said
-        assert "acme/widget#1  broken" in said and "arith.sitofp" in said
+        printed = command("sweep", "--compiler", folder, *more, **github.environment(), COLUMNS="200").stdout
+        assert "Of the reproducers of 2 open issues, this build fixes 0, breaks 1" in printed
+        assert "acme/widget#1  broken" in printed and "arith.sitofp" in printed
     assert (github.writes, direct.verdict(fixed)) == (writes, before)
     assert "dry run" in command("sweep", "--compiler", folder, "--release").fault
     assert "experiment" in command("run", "acme/widget#1", "--compiler", folder, "--post", **github.environment()).fault
@@ -148,5 +148,5 @@ def test_a_sweep_with_a_folder_says_what_it_breaks_and_posts_nothing(command, di
 def test_a_sweep_with_a_folder_says_what_it_fixes(command, github, widget):
     widget.open(*FIXED)
     assert command("run", "acme/widget#1", "--compiler", "3.0.0", "--post", **github.environment()).fault is None
-    said = command("sweep", "--compiler", programs_of("3.14.0"), **github.environment()).stdout
-    assert "fixes 1, breaks 0" in said and "acme/widget#1  fixed" in said
+    printed = command("sweep", "--compiler", programs_of("3.14.0"), **github.environment()).stdout
+    assert "fixes 1, breaks 0" in printed and "acme/widget#1  fixed" in printed

@@ -50,15 +50,15 @@ def test_a_hostile_artifact_is_refused_by_name_and_leaves_nothing(github, histor
         "'iree/huge.bin' takes it past the limit of 2048 MB": huge(tmp_path),
         "no sound zip file": b"PK but no zip",
     }
-    for said, wheel in wheels.items():
-        assert said in fault_of(github, history.commit(holds=wheel).sha)
+    for reason, wheel in wheels.items():
+        assert reason in fault_of(github, history.commit(holds=wheel).sha)
     archives = {
         "'../escaped' has a path": zipped({wheel_name(): made_up_wheel(WORKS), "../escaped": "x"}),
         "holds no wheel of the compiler": zipped({"README": "x"}),
     }
-    for said, archive in archives.items():
+    for reason, archive in archives.items():
         (commit := history.commit(holds=b"-")).artifact.archive = archive
-        assert said in fault_of(github, commit.sha)
+        assert reason in fault_of(github, commit.sha)
     (commit := history.commit(holds=made_up_wheel(WORKS))).artifact.digest = "sha256:" + "0" * 64
     assert "its digest is not the one that GitHub lists" in fault_of(github, commit.sha)
     assert not list(tmp_path.rglob("escaped")) and not list((cache / "compilers").iterdir())
@@ -71,13 +71,13 @@ def test_only_the_package_is_unpacked_and_it_is_downloaded_once(github, history)
         "healthy": "",
         "symbolizer": "x",
     }
-    commit, said = history.commit(holds=zipped(files)), []
+    commit, printed = history.commit(holds=zipped(files)), []
     for _ in range(2):
-        with Compilers(settings_for(github), progress=said.append) as compilers:
+        with Compilers(settings_for(github), progress=printed.append) as compilers:
             compiler = compilers.get(compilers.named(commit.sha[:7]))
             assert compiler.commit == commit.sha and not (compiler.site / "start.pth").exists()
     assert len(history.downloads) == 1
-    assert [line.split()[0] for line in said] == ["Installing", "Downloading", "Unpacking"]
+    assert [line.split()[0] for line in printed] == ["Installing", "Downloading", "Unpacking"]
 
 
 def test_missing_expired_and_forbidden_are_told_apart(github, history):
@@ -110,8 +110,8 @@ def test_the_token_does_not_follow_the_redirect_and_no_other_host_is_asked(
     assert ["Authorization" in headers for headers in history.downloads] == [False]
     assert len(github.called("/zip$")) == 2 and "signature" not in caplog.text
     history.store = github.url.replace("127.0.0.1", "localhost")
-    said = fault_of(github, history.commit(holds=made_up_wheel(WORKS)).sha)
-    assert "not in TRIAGE_ARTIFACT_HOSTS" in said and "signature" not in said and len(history.downloads) == 1
+    printed = fault_of(github, history.commit(holds=made_up_wheel(WORKS)).sha)
+    assert "not in TRIAGE_ARTIFACT_HOSTS" in printed and "signature" not in printed and len(history.downloads) == 1
 
 
 @pytest.mark.parametrize("sandbox", ["landlock", "bubblewrap"])
@@ -172,9 +172,9 @@ def test_commits_are_ordered_by_ancestry_among_releases_and_nightlies(github, hi
 
 def test_without_the_releases_commits_ancestry_still_orders_two_commits(github, history):
     first, second = history.commit(day="2026-01-01"), history.commit(day="2025-01-01")
-    for one, other in (first, second), (second, first):
+    for build, other in (first, second), (second, first):
         with Compilers(settings_for(github)) as compilers:
-            compilers.named(one.sha), compilers.named(other.sha)
+            compilers.named(build.sha), compilers.named(other.sha)
             assert compilers.named(first.sha) < compilers.named(second.sha)
 
 

@@ -76,17 +76,17 @@ def test_damage_is_mended_once_for_all_who_meet_it(name, harm, folder, installs,
 
 
 def test_damage_in_the_middle_of_a_job_drops_that_builds_results_and_no_others(folder, settings, engine):
-    said = []
-    with Workbench(settings, engine, progress=said.append) as bench:
+    messages = []
+    with Workbench(settings, engine, progress=messages.append) as bench:
         for version in (OLD, NEWEST):
             compiled(bench, GOOD_IR, version=version)
         cut(folder / LIBRARY)
         assert compiled(bench, GOOD_IR, version=OLD, name="other.mlir").is_ok
-    said.clear()
-    with Workbench(settings, engine, progress=said.append) as bench:
+    messages.clear()
+    with Workbench(settings, engine, progress=messages.append) as bench:
         for version in (OLD, NEWEST, OLD):
             compiled(bench, GOOD_IR, version=version)
-    assert said == [f"Compiling input.mlir on {OLD}"]
+    assert messages == [f"Compiling input.mlir on {OLD}"]
 
 
 @pytest.mark.parametrize("start", [4096, 64 << 20], ids=["not-loaded", "silent-crash"])
