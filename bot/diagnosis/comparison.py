@@ -17,8 +17,8 @@ from bot.diagnosis.runtime_log import MAX_WORDS, Stated, Tensor, read_tensor
 
 # Four steps of the narrow types. For the wide ones, what reordering a long sum costs.
 TOLERANCE = {"f64": 1e-4, "f32": 1e-4, "f16": 2**-8, "bf16": 2**-5, "f8": 2**-2}
-MAX_SHOWN = 4
-MAX_KEPT = 256
+MAX_SHOWN = 4  # differences that a message lists
+MAX_KEPT = 256  # elements of a result that a failure keeps
 
 _FLOATS = {
     "f64": "float64",
@@ -41,6 +41,8 @@ Tensors = Sequence[Tensor | None]
 
 @dataclass(frozen=True)
 class Difference:
+    """One element that is wrong."""
+
     index: tuple[int, ...]
     expected: str
     got: str
@@ -48,6 +50,8 @@ class Difference:
 
 @dataclass(frozen=True)
 class Comparison:
+    """How two tensors differ, with counts of their elements."""
+
     compared: int
     differing: int
     first: tuple[Difference, ...] = ()
@@ -56,8 +60,73 @@ class Comparison:
     largest: float = 0  # of the differences that are within it
 
 
+@dataclass(frozen=True)
+class Judgement:
+    """Whether a run's results are the expected ones."""
+
+    wrong: Failure | None = None
+    is_whole: bool = True  # all that was expected could be compared
+    rounding: float = 0  # the largest difference, where all are within the tolerance
+
+
+def judge(results: Tensors, expected: Tensors, allowed: float = 0, is_rounded: bool = False) -> Judgement:
+    """Compare each result with what is expected of it, up to the first that is wrong.
+
+    See `compare` for the tolerances.
+    """
+    is_whole, rounding = any(expected) and len(expected) <= len(results), 0.0
+    for index, (got, want) in enumerate(zip(results, expected, strict=False)):
+        if want is None:
+            continue
+        if got and _has_another_shape(got, want):
+            return Judgement(wrong_result(f"result {index} is {got.kind}, expected {want.kind}", results))
+        comparison = compare(got, want, allowed, is_rounded) if got else None
+        if got is None or comparison is None:
+            is_whole = False
+            continue
+        if comparison.differing:
+            of_result = f" of result {index}" if len(results) > 1 else ""
+            return Judgement(wrong_result(_described(comparison, of_result), results, comparison))
+        if got.is_cut or want.is_cut:
+            is_whole = False
+        rounding = max(rounding, comparison.largest)
+    return Judgement(None, is_whole, rounding)
+
+
+def fitted(stated: Sequence[Stated], results: Tensors, shown: Tensors) -> Tensors:
+    """The right answer, if the sentences give just one that has the results' sizes and is not the reporter's own."""
+    readings = [_fitting(sentence.values, results, sentence.is_for_all) for sentence in stated]
+    if not any(readings):
+        everything = [tensor for sentence in stated for tensor in sentence.values]
+        readings = [_fitting(everything, results, is_for_all=False)]
+    readings = [reading for reading in readings if reading and not _is_shown(reading, shown)]
+    if readings and all(_readings_agree(readings[0], other, results) for other in readings[1:]):
+        return readings[0]
+    return ()
+
+
+def shows_the_same(reported: Failure, seen: Failure, but_for_garbage: bool = False) -> bool:
+    """Whether a run gave the wrong values that were pasted. What stray memory holds differs from run to run."""
+
+    def is_alike(theirs: Tensor, ours: Tensor) -> bool:
+        comparison = compare(ours, theirs) if theirs.shape == ours.shape else None
+        if comparison is None or not but_for_garbage:
+            return comparison is not None and not comparison.differing
+        words = (theirs.words[min(at, len(theirs.words) - 1)] for at in comparison.positions)
+        return set(comparison.positions) <= set(seen.wrong_at) and any(map(_is_garbage, words))
+
+    pasted, results = (list(filter(None, map(read_tensor, failure.got))) for failure in (reported, seen))
+    return bool(pasted) and all(any(is_alike(theirs, ours) for ours in results) for theirs in pasted)
+
+
+def wrong_result(how: str, results: Tensors, comparison: Comparison | None = None) -> Failure:
+    """The failure of a run whose results are wrong, with the start of each result."""
+    got = tuple(str(abridged(result)) if result else "" for result in results)
+    return Failure(Kind.WRONG, how, step=Step.RUN, got=got, wrong_at=comparison.positions if comparison else ())
+
+
 def compare(got: Tensor, expected: Tensor, allowed: float = 0, is_rounded: bool = False) -> Comparison | None:
-    """None if they cannot be compared.
+    """Compare two tensors element by element. None if their types or sizes do not allow that.
 
     `allowed` is a further absolute tolerance. `is_rounded` is for numbers that a person cut to a few digits.
     """
@@ -83,32 +152,37 @@ def compare(got: Tensor, expected: Tensor, allowed: float = 0, is_rounded: bool 
     return Comparison(len(ours), len(wrong), tuple(first), positions, not exact.all(), largest)
 
 
-def agree(one: Tensor, other: Tensor, is_rounded: bool = False) -> bool:
-    comparison = compare(one, other, is_rounded=is_rounded)
+def agree(first: Tensor, second: Tensor, is_rounded: bool = False) -> bool:
+    """Whether two tensors can be compared, and are equal within the tolerance."""
+    comparison = compare(first, second, is_rounded=is_rounded)
     return comparison is not None and not comparison.differing
 
 
 def abridged(tensor: Tensor) -> Tensor:
-    """Its first elements as words, few enough to keep with the evidence."""
+    """The tensor with its first elements as words, few enough to keep with a failure."""
     elements = _elements(tensor, tensor)
     words = tuple(map(_word, elements[:MAX_KEPT])) if elements is not None and tensor.type[:1] != "c" else ()
     return Tensor(tensor.shape, tensor.type, words, is_cut=len(words) < tensor.size)
 
 
 def _elements(tensor: Tensor, like: Tensor) -> Array | None:
-    """Floats as float64. Integers keep a type that holds them exactly."""
+    """The tensor's elements: floats as float64, and integers in a type that holds them exactly.
+
+    A tensor without a type takes that of `like`. None for a type that is not known, or data of the wrong size.
+    """
     name = tensor.type or like.type
     integer = _INTEGER.fullmatch(name)
     if name not in _FLOATS and not integer:
         return None
     if tensor.data is not None:
-        kind = np.dtype(
-            f"<{'u' if integer[1] == 'u' else 'i'}{max(1, int(integer[2]) // 8)}" if integer else _float_type(name)
-        )
-        if len(tensor.data) != like.bytes_needed if not tensor.type else len(tensor.data) != tensor.bytes_needed:
+        typed = tensor if tensor.type else like
+        if len(tensor.data) != typed.bytes_needed:
             return None
-        elements = np.frombuffer(tensor.data, kind)
-        return elements if integer else elements.astype(np.float64)
+        if not integer:
+            return np.frombuffer(tensor.data, _float_type(name)).astype(np.float64)
+        sign = "u" if integer[1] == "u" else "i"
+        width = max(1, int(integer[2]) // 8)
+        return np.frombuffer(tensor.data, f"<{sign}{width}")
     if name.startswith("c"):
         return None  # written as hexadecimal bytes
     numbers = [int(word) if integer and word.lstrip("+-").isdigit() else float(word) for word in tensor.words]
@@ -128,6 +202,7 @@ def _float_type(name: str) -> Any:
 
 
 def _floats_agree(got: Array, expected: Array, name: str, slack: Array | float) -> tuple[Array, Array]:
+    """Which elements are equal, and which are equal within the tolerance."""
     nearest = expected.astype(_float_type(name)).astype(np.float64)
     exact = (got == expected) | (got == nearest) | (np.isnan(got) & np.isnan(expected))
     sizes = np.abs(expected[np.isfinite(expected) & (expected != 0)])
@@ -152,15 +227,20 @@ def _last_digits(expected: Tensor, count: int) -> Array | float:
 
     def unit(word: str) -> float:
         found = re.fullmatch(r"[-+]?(\d*)\.(\d+)(?:e([-+]?\d+))?", word.lower())
-        is_cut = found and len((found[1] + found[2]).lstrip("0")) >= 3
-        return float(f"1e{int(found[3] or 0) - len(found[2])}") if found and is_cut else 0
+        if not found:
+            return 0
+        whole, fraction, exponent = found.groups("0")
+        if len((whole + fraction).lstrip("0")) < 3:
+            return 0
+        return float(f"1e{int(exponent) - len(fraction)}")
 
     units = [unit(word) for word in expected.words[:count]]
     return np.array(units) if len(units) == count else max(units, default=0)
 
 
 def _index(position: int, tensor: Tensor) -> tuple[int, ...]:
-    position //= 2 if tensor.type.startswith("c") else 1
+    if tensor.type.startswith("c"):  # a complex number has two parts
+        position //= 2
     return tuple(map(int, np.unravel_index(position, tensor.shape))) if tensor.shape else ()
 
 
@@ -168,59 +248,13 @@ def _word(element: Any) -> str:
     return f"{element:.7g}" if isinstance(element, float) else str(element)
 
 
-@dataclass(frozen=True)
-class Judgement:
-    wrong: Failure | None = None
-    is_whole: bool = True  # all that was expected could be compared
-    rounding: float = 0  # the largest difference, where all are within the tolerance
-
-
-def judge(results: Tensors, expected: Tensors, allowed: float = 0, is_rounded: bool = False) -> Judgement:
-    is_whole, rounding = any(expected) and len(expected) <= len(results), 0.0
-    for index, (got, want) in enumerate(zip(results, expected, strict=False)):
-        if want is None:
-            continue
-        if got and _has_another_shape(got, want):
-            return Judgement(wrong_result(f"result {index} is {got.kind}, expected {want.kind}", results))
-        comparison = got and compare(got, want, allowed, is_rounded)
-        if comparison and comparison.differing:
-            return Judgement(
-                wrong_result(_described(comparison, f" of result {index}" * (len(results) > 1)), results, comparison)
-            )
-        is_whole &= bool(comparison and got and not got.is_cut and not want.is_cut)
-        rounding = max(rounding, comparison.largest if comparison else 0)
-    return Judgement(None, is_whole, rounding)
-
-
-def fitted(stated: Sequence[Stated], results: Tensors, shown: Tensors) -> Tensors:
-    """The right answer, if the sentences give just one that has the results' sizes and is not the reporter's own."""
-    everything = [tensor for one in stated for tensor in one.values]
-    readings = [_fitting(one.values, results, one.is_for_all) for one in stated]
-    readings = [reading for reading in readings if reading] or [_fitting(everything, results, False)]
-    readings = [reading for reading in readings if reading and not _is_shown(reading, shown)]
-    is_clear = all(_are_alike(readings[0], other, results) for other in readings[1:])
-    return readings[0] if readings and is_clear else ()
-
-
-def shows_the_same(reported: Failure, seen: Failure, but_for_garbage: bool = False) -> bool:
-    """Whether a run gave the wrong values that were pasted. What stray memory holds differs from run to run."""
-
-    def is_alike(theirs: Tensor, ours: Tensor) -> bool:
-        comparison = compare(ours, theirs) if theirs.shape == ours.shape else None
-        if comparison is None or not but_for_garbage:
-            return comparison is not None and not comparison.differing
-        words = (theirs.words[min(at, len(theirs.words) - 1)] for at in comparison.positions)
-        return set(comparison.positions) <= set(seen.wrong_at) and any(map(_is_garbage, words))
-
-    pasted, results = (list(filter(None, map(read_tensor, failure.got))) for failure in (reported, seen))
-    return bool(pasted) and all(any(is_alike(theirs, ours) for ours in results) for theirs in pasted)
-
-
 def _is_garbage(word: str) -> bool:
+    """Whether a number is so small or so large that it is likely stray memory."""
     return float(word) != 0 and not 1e-20 < abs(float(word)) < 1e8
 
 
 def _fitting(values: Sequence[Tensor], results: Tensors, is_for_all: bool) -> Tensors:
+    """The values laid out as the results are, if their sizes allow just one way. Otherwise empty."""
     sizes = [result.size if result else -1 for result in results]
     words = tuple(word for tensor in values for word in tensor.words)
     if [tensor.size for tensor in values] == sizes:
@@ -236,33 +270,40 @@ def _fitting(values: Sequence[Tensor], results: Tensors, is_for_all: bool) -> Te
 
 
 def _is_shown(reading: Tensors, shown: Tensors) -> bool:
-    """Numbers that only round the reporter's are still the right answer, and the fault is then none."""
-    pairs = [compare(theirs, ours) for theirs, ours in zip(shown, reading, strict=False) if theirs and ours]
-    return bool(pairs) and all(one and not one.differing and not one.is_inexact for one in pairs)
+    """Whether the numbers are exactly those that the reporter got. Numbers that only round those are a right answer."""
+    comparisons = [compare(theirs, ours) for theirs, ours in zip(shown, reading, strict=False) if theirs and ours]
+    if not comparisons:
+        return False
+    return all(comparison and not comparison.differing and not comparison.is_inexact for comparison in comparisons)
 
 
-def _are_alike(one: Tensors, other: Tensors, results: Tensors) -> bool:
+def _readings_agree(reading: Tensors, other: Tensors, results: Tensors) -> bool:
     return all(
-        agree(Tensor(result.shape, result.type, a.words, is_cut=a.is_cut), b, is_rounded=True)
-        for a, b, result in zip(one, other, results, strict=True)
-        if a and b and result
+        agree(Tensor(result.shape, result.type, first.words, is_cut=first.is_cut), second, is_rounded=True)
+        for first, second, result in zip(reading, other, results, strict=True)
+        if first and second and result
     )
 
 
 def _has_another_shape(got: Tensor, want: Tensor) -> bool:
-    extents = [[extent for extent in tensor.shape or () if extent != 1] for tensor in (got, want)]
-    return want.shape is not None and extents[0] != extents[1] and (got.size != want.size or len(extents[1]) > 1)
+    """Whether the shapes differ other than by extents of 1, or by the expected value being written flat."""
+    if want.shape is None:
+        return False
+    got_extents = [extent for extent in got.shape or () if extent != 1]
+    want_extents = [extent for extent in want.shape if extent != 1]
+    return got_extents != want_extents and (got.size != want.size or len(want_extents) > 1)
 
 
 def _described(comparison: Comparison, of_result: str) -> str:
-    count = f"{comparison.differing} of {comparison.compared} elements{of_result} differ"
-    head = f"the value{of_result} differs" if comparison.compared == 1 else count + "s" * (comparison.differing == 1)
-    places = (
-        f"{list(one.index)} " * bool(one.index) + f"expected {one.expected}, got {one.got}" for one in comparison.first
-    )
-    return f"{head}: " + "; ".join(places) + "; ..." * (comparison.differing > len(comparison.first))
-
-
-def wrong_result(how: str, results: Tensors, comparison: Comparison | None = None) -> Failure:
-    got = tuple(str(abridged(result)) if result else "" for result in results)
-    return Failure(Kind.WRONG, how, step=Step.RUN, got=got, wrong_at=comparison.positions if comparison else ())
+    if comparison.compared == 1:
+        head = f"the value{of_result} differs"
+    else:
+        verb = "differs" if comparison.differing == 1 else "differ"
+        head = f"{comparison.differing} of {comparison.compared} elements{of_result} {verb}"
+    places = []
+    for difference in comparison.first:
+        index = f"{list(difference.index)} " if difference.index else ""
+        places.append(f"{index}expected {difference.expected}, got {difference.got}")
+    if comparison.differing > len(comparison.first):
+        places.append("...")
+    return f"{head}: {'; '.join(places)}"

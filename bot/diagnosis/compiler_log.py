@@ -7,52 +7,91 @@ from itertools import islice, takewhile
 
 from bot.diagnosis import stack
 from bot.diagnosis.failure import Failure, Frame, Kind, Pass
-from bot.diagnosis.phrases import backend_named, is_error_of_kind
+from bot.diagnosis.phrases import any_of, backend_named, is_error_of_kind
 from bot.mlir.lexer import bracket_balance
 
 MAX_OPERATION_LINES = 200
+MAX_LINE = 20_000
+MAX_ERRORS = 20  # that a failure keeps
+MAX_ERRORS_READ = 1000
+MAX_KEPT_LOG = 16_000
 
 _SEVERITY = re.compile(r"(?:^|(?<=[\s:\"'`(]))(error|warning|note|remark):(?: |$)")
 _LOCATION = re.compile(r"(?:^|(?<=\s))(\S*?):(\d+)(?::\d+)?: ?$")
 _NAMED_LOCATION = re.compile(r'loc\((?:"[^"]*"|[^"]){0,400}?\): ')
 _OTHER_SOURCES = re.compile(
-    r"\.(?:c|cc|cpp|cxx|h|hpp|inc|m|mm|cu|rs|td|cmake|pyi|s|S|ll|java|swift)(?:\(\d+(?:,\d+)?\))?$"
+    r"""
+    \. (?: c | cc | cpp | cxx | h | hpp | inc | m | mm | cu | rs | td | cmake | pyi | s | S | ll | java | swift )
+    (?: \( \d+ (?:,\d+)? \) )?  # MSVC's line and column
+    $
+    """,
+    re.VERBOSE,
 )
 _OTHER_TOOLS = re.compile(
-    r"(?:^|[\s/\\])(?:clang|gcc|g\+\+|c\+\+|cc|collect2|ninja|g?make|cmake|git|pip|bazel)[\w.+-]*: (?:fatal )?$"
+    r"""
+    (?: ^ | [\s/\\] )
+    (?: clang | gcc | g\+\+ | c\+\+ | cc | collect2 | ninja | g?make | cmake | git | pip | bazel ) [\w.+-]*
+    :[ ] (?:fatal[ ])? $
+    """,
+    re.VERBOSE,
 )
 _SYSTEM_LINKER = re.compile(r"(?:^|[\s/\\])(?:ld|ld\.\w+|ld64\.lld|lld-link): $")
 _CURRENT_OPERATION = "see current operation:"
 
-MAX_LINE = 20_000
-MAX_ERRORS = 20
-MAX_ERRORS_READ = 1000
-MAX_KEPT_LOG = 16_000
 
 FAILED_PASS = re.compile(r"IR Dump After (\S{1,200}) Failed(?: \(|: )?([\w-]*)")
 _RUNNING_PASSES = re.compile(r"Pipeline failed while executing (.{1,4000})")
-_CRASH = re.compile(
-    r"Stack dump|Please report issues to|PLEASE submit a bug report|Segmentation fault|segmentation fault|core dumped"
-    r"|Exception Code: 0x|Floating point exception|received signal SIG|EXC_BAD_ACCESS|Bus error|Error code: -\d"
-    r"|ERROR: AddressSanitizer|UNREACHABLE executed|LLVM ERROR: "
+_CRASH = any_of(
+    "Stack dump",
+    "Please report issues to",
+    "PLEASE submit a bug report",
+    "Segmentation fault",
+    "segmentation fault",
+    "core dumped",
+    "Exception Code: 0x",
+    "Floating point exception",
+    "received signal SIG",
+    "EXC_BAD_ACCESS",
+    "Bus error",
+    r"Error code: -\d",
+    "ERROR: AddressSanitizer",
+    "UNREACHABLE executed",
+    "LLVM ERROR: ",
 )
-_FATAL = re.compile(
-    r"LLVM ERROR: .*|ElementsAttr does not provide .*|invalid .T. for ElementsAttr.*|what\(\): .*"
-    r"|(?:free|malloc|realloc|munmap_chunk)\(\): .*|double free or corruption.*"
+# The last words of a process, other than an assertion.
+_FATAL = any_of(
+    "LLVM ERROR: .*",
+    "ElementsAttr does not provide .*",
+    "invalid .T. for ElementsAttr.*",
+    r"what\(\): .*",
+    r"(?:free|malloc|realloc|munmap_chunk)\(\): .*",
+    "double free or corruption.*",
 )
-_QUOTED = re.compile(
-    r"failed to legalize (?:operation |unresolved ).*|'[a-z_]+\.[\w.]+' op .{8,}|undefined symbol: \w+f\b"
-    r"|operand #\d+ does not dominate this use|One or more operations with large vector sizes.*|op was not bufferized"
-    r"|failed to (?:bufferize op|reach a fixed point|solve for affinity|materialize conversion).*",
-    re.IGNORECASE,
+# Messages that are known even where a person quotes them without "error:".
+_QUOTED = any_of(
+    "failed to legalize (?:operation |unresolved ).*",
+    r"'[a-z_]+\.[\w.]+' op .{8,}",
+    r"undefined symbol: \w+f\b",
+    r"operand #\d+ does not dominate this use",
+    "One or more operations with large vector sizes.*",
+    "op was not bufferized",
+    "failed to (?:bufferize op|reach a fixed point|solve for affinity|materialize conversion).*",
+    flags=re.IGNORECASE,
 )
 _ABOUT_THE_COMMAND = re.compile(r"\S*iree-\w+(?:\.exe)?: |Unknown CPU")
-# Every match of the patterns above has one of these.
+# Text that every fatal message, and every quoted or command error, has in lower case. It is quicker to look for.
 _FATAL_MARKS = ("assertion ", "unreachable executed", "llvm error: ", "elementsattr", "(): ", "double free or")
 _BARE_MARKS = (
-    *("failed to ", "' op ", "undefined symbol", "does not dominate", "large vector sizes", "op was not bufferized"),
-    *("iree-", "unknown cpu"),
+    "failed to ",
+    "' op ",
+    "undefined symbol",
+    "does not dominate",
+    "large vector sizes",
+    "op was not bufferized",
+    "iree-",
+    "unknown cpu",
 )
+_KEPT_MARKS = ("error:", "Assertion ", "IR Dump After", "Pipeline failed", "Linking failed")
 _NAMED_OPERATION = re.compile(r"""(?:operation|op) ['"`]?([a-z_]\w*\.[\w.]*\w)|'([a-z_]\w*\.[\w.]+)' op""")
 _PRINTED_OPERATION = re.compile(r'\s*(?:%[^=]{0,200}= )?"?([a-z_]\w*\.[\w.]+)')
 _OPERATOR = re.compile(r'(?:torch\.operator[\'"]? "?|name = ")((?:onnx|torch|aten|prims?)\.[\w.]*\w)')
@@ -61,6 +100,8 @@ _BACKEND = re.compile(r'for backend #hal\.executable\.target<"([\w-]+)"|for targ
 
 @dataclass(frozen=True)
 class Diagnostic:
+    """One error, warning, note or remark of the compiler's."""
+
     severity: str
     message: str
     file: str
@@ -72,17 +113,36 @@ class Diagnostic:
         return is_wrapper(self.message)
 
 
-def is_wrapper(message: str) -> bool:
-    return is_error_of_kind(message, "wrappers")
-
-
-def is_diagnostic(line: str) -> bool:
-    return _severity_in(line) is not None
-
-
-def _severity_in(line: str) -> re.Match[str] | None:
-    may_be = "error:" in line or "note:" in line or "warning:" in line or "remark:" in line  # ten times as quick
-    return _SEVERITY.search(line, 0, 1000) if may_be else None
+def read_failure(text: str, kind: Kind | None = None) -> Failure | None:
+    """The failure that the text shows, if any. `kind` is given when the exit status has already told it."""
+    lines = [line[:MAX_LINE] for line in text.splitlines()]
+    diagnostics = list(_with_the_first_errors(read_diagnostics(lines)))
+    errors = _errors(diagnostics)
+    roots = [error for error in errors if not error.is_wrapper]
+    fatal, assertion = _fatal_message(lines)
+    stack_lines = list(islice(filter(stack.is_frame, lines), stack.MAX_FRAMES_READ))
+    frames = stack.read_frames(stack_lines)
+    crashed = fatal or frames or len(stack_lines) > 1 or _CRASH.search(text)
+    wrappers = [error.message for error in errors if error.is_wrapper]
+    if not wrappers:
+        wrappers = [line.strip() for line in lines if line.startswith("failed to") and is_wrapper(line)]
+    backend = _BACKEND.search(text)
+    failure = Failure(
+        kind=kind or (Kind.CRASH if crashed else Kind.ERROR),
+        error=fatal,
+        wrappers=tuple(wrapper[:200] for wrapper in wrappers[:MAX_ERRORS]),
+        assertion=assertion,
+        frames=frames,
+        passes=_failed_passes(text) or stack.passes_in(frames),
+        backend=backend_named(backend[1] or backend[2]) if backend else "",
+    )
+    if roots:
+        failure = _with_root(failure, lines, roots, diagnostics)
+    elif not fatal and (bare := _bare_error(failure, lines)):
+        failure = bare
+    elif not (kind or crashed or wrappers):
+        return None
+    return replace(failure, log=_kept_log(lines, roots[0].index if roots else 0))
 
 
 def read_diagnostics(lines: Sequence[str]) -> Iterator[Diagnostic]:
@@ -106,7 +166,33 @@ def read_diagnostics(lines: Sequence[str]) -> Iterator[Diagnostic]:
         yield Diagnostic(found[1], message, file, number, index)
 
 
-def source_line(lines: Sequence[str], diagnostic: Diagnostic) -> str:
+def is_diagnostic(line: str) -> bool:
+    return _severity_in(line) is not None
+
+
+def is_wrapper(message: str) -> bool:
+    """Whether the message only says that a stage failed, and leaves the cause to another error."""
+    return is_error_of_kind(message, "wrappers")
+
+
+def operation_in(text: str) -> str:
+    """The name of the operation that a line of IR holds; for a torch.operator, what it stands for."""
+    found = _OPERATOR.search(text[:2000]) if "torch.operator" in text[:300] else _PRINTED_OPERATION.match(text)
+    return found[1] if found else ""
+
+
+def named_operation(message: str) -> str:
+    """The operation that the start of a message names. Empty for none."""
+    named = _NAMED_OPERATION.search(message, 0, 200)
+    return named[1] or named[2] if named else ""
+
+
+def _severity_in(line: str) -> re.Match[str] | None:
+    may_be = "error:" in line or "note:" in line or "warning:" in line or "remark:" in line  # ten times as quick
+    return _SEVERITY.search(line, 0, 1000) if may_be else None
+
+
+def _source_line(lines: Sequence[str], diagnostic: Diagnostic) -> str:
     """The line of the input that the compiler quoted under a diagnostic."""
     following = [line.strip() for line in lines[diagnostic.index + 1 : diagnostic.index + 4]]
     for line, after in zip(following, [*following[1:], ""], strict=False):
@@ -117,7 +203,8 @@ def source_line(lines: Sequence[str], diagnostic: Diagnostic) -> str:
     return ""
 
 
-def current_operation(lines: Sequence[str], notes: Sequence[Diagnostic]) -> str:
+def _current_operation(lines: Sequence[str], notes: Sequence[Diagnostic]) -> str:
+    """The IR that a "see current operation" note prints, with all its lines."""
     note = next((note for note in notes if note.message.startswith(_CURRENT_OPERATION)), None)
     if note is None:
         return ""
@@ -133,53 +220,13 @@ def current_operation(lines: Sequence[str], notes: Sequence[Diagnostic]) -> str:
     return "\n".join(taken).strip()
 
 
-def read_failure(text: str, kind: Kind | None = None) -> Failure | None:
-    """The failure that the text shows, if any. `kind` is given when the exit status has already told it."""
-    lines = [line[:MAX_LINE] for line in text.splitlines()]
-    diagnostics = list(_with_the_first_errors(read_diagnostics(lines)))
-    errors = _errors(diagnostics)
-    roots = [error for error in errors if not error.is_wrapper]
-    fatal, assertion = _fatal_message(lines)
-    stack_lines = list(islice(filter(stack.is_frame, lines), stack.MAX_FRAMES_READ))
-    frames = stack.read_frames(stack_lines)
-    crashed = fatal or frames or len(stack_lines) > 1 or _CRASH.search(text)
-    wrappers = [error.message for error in errors if error.is_wrapper] or [
-        line.strip() for line in lines if line.startswith("failed to") and is_wrapper(line)
-    ]
-    backend = _BACKEND.search(text)
-    failure = Failure(
-        kind=kind or (Kind.CRASH if crashed else Kind.ERROR),
-        error=fatal,
-        wrappers=tuple(wrapper[:200] for wrapper in wrappers[:MAX_ERRORS]),
-        assertion=assertion,
-        frames=frames,
-        passes=_failed_passes(text) or stack.passes_in(frames),
-        backend=backend_named(backend[1] or backend[2]) if backend else "",
-    )
-    if roots:
-        failure = _with_root(failure, lines, roots, diagnostics)
-    elif not fatal and (bare := _bare_error(failure, lines)):
-        failure = bare
-    elif not (kind or crashed or wrappers):
-        return None
-    return replace(failure, log=_telling_lines(lines, roots[0].index if roots else 0))
-
-
-def operation_in(text: str) -> str:
-    """The name of the operation that a line of IR holds; for a torch.operator, what it stands for."""
-    found = _OPERATOR.search(text[:2000]) if "torch.operator" in text[:300] else _PRINTED_OPERATION.match(text)
-    return found[1] if found else ""
-
-
-def named_operation(message: str) -> str:
-    named = _NAMED_OPERATION.search(message, 0, 200)
-    return named[1] or named[2] if named else ""
-
-
 def _with_the_first_errors(diagnostics: Iterable[Diagnostic]) -> Iterator[Diagnostic]:
+    """The diagnostics up to the limit of errors."""
     errors = 0
     for diagnostic in diagnostics:
-        if (errors := errors + (diagnostic.severity == "error")) > MAX_ERRORS_READ:
+        if diagnostic.severity == "error":
+            errors += 1
+        if errors > MAX_ERRORS_READ:
             return
         yield diagnostic
 
@@ -197,9 +244,13 @@ def _errors(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
 def _with_root(
     failure: Failure, lines: Sequence[str], roots: Sequence[Diagnostic], diagnostics: Sequence[Diagnostic]
 ) -> Failure:
+    """The failure with the first error that is no wrapper as its own."""
     root = roots[0]
-    notes = list(takewhile(lambda note: note.severity == "note", (d for d in diagnostics if d.index > root.index)))
-    later = [error.message[:1000] for error in roots[1:MAX_ERRORS]] + ([failure.error] if failure.error else [])
+    following = (diagnostic for diagnostic in diagnostics if diagnostic.index > root.index)
+    notes = list(takewhile(lambda diagnostic: diagnostic.severity == "note", following))
+    later = [error.message[:1000] for error in roots[1:MAX_ERRORS]]
+    if failure.error:  # the compiler went on to crash
+        later.append(failure.error)
     return _with_operation(
         replace(
             failure,
@@ -207,8 +258,8 @@ def _with_root(
             later_errors=tuple(dict.fromkeys(later)),
             file=root.file,
             line=root.line,
-            source_line=source_line(lines, root),
-            current_operation=current_operation(lines, notes),
+            source_line=_source_line(lines, root),
+            current_operation=_current_operation(lines, notes),
         )
     )
 
@@ -221,15 +272,17 @@ def _bare_error(failure: Failure, lines: Sequence[str]) -> Failure | None:
         if not line.lstrip().startswith("//") and (quoted := _QUOTED.search(line, 0, 2000)):
             place = Diagnostic("error", "", "", 0, index)
             message = quoted[0].strip().rstrip("`")
-            return _with_operation(replace(failure, error=message, source_line=source_line(lines, place), quoted=True))
+            return _with_operation(replace(failure, error=message, source_line=_source_line(lines, place), quoted=True))
     return None
 
 
 def _lines_with(marks: Sequence[str], lines: Sequence[str]) -> Iterator[tuple[int, str]]:
-    """Those that hold one of the lower-case marks. Plain search passes over the rest far quicker than a pattern."""
+    """The numbered lines that hold one of the lower-case marks. Plain search is far quicker than a pattern."""
     text = "\n".join(lines).lower()
     present = [mark for mark in marks if mark in text]
-    for index, line in enumerate(text.split("\n") if present else ()):
+    if not present:
+        return
+    for index, line in enumerate(text.split("\n")):
         if any(map(line.__contains__, present)):
             yield index, lines[index]
 
@@ -243,6 +296,7 @@ def _with_operation(failure: Failure) -> Failure:
 
 
 def _fatal_message(lines: Sequence[str]) -> tuple[str, Frame | None]:
+    """The assertion or other last words of a crash, and where they stand. Empty and None if there are none."""
     for index, line in _lines_with(_FATAL_MARKS, lines):
         if "Assertion " in line:
             wrapped = lines[max(0, index - 2) : index] if line.lstrip().startswith("Assertion") else []
@@ -258,27 +312,23 @@ def _fatal_message(lines: Sequence[str]) -> tuple[str, Frame | None]:
 
 
 def _failed_passes(text: str) -> tuple[Pass, ...]:
+    """The passes that the log says failed, innermost first."""
     found = [Pass(name.rpartition("::")[2], argument) for name, argument in FAILED_PASS.findall(text)]
     if running := _RUNNING_PASSES.search(text):  # outermost first
         found += [Pass(name.rpartition("::")[2]) for name in re.findall(r"`([^`]+)` on", running[1])[::-1]]
     return tuple(dict.fromkeys(found))[:MAX_ERRORS]
 
 
-def _telling_lines(lines: Sequence[str], root: int) -> str:
-    """Enough of a log to read the same failure from it again."""
+def _kept_log(lines: Sequence[str], root: int) -> str:
+    """Enough of a log to read the same failure from it again. `root` is the number of the root error's line."""
     if sum(map(len, lines)) + len(lines) <= MAX_KEPT_LOG:
         return "\n".join(lines)
-    kept = (
-        line[:1500]
-        for index, line in enumerate(lines)
-        if root <= index < root + 8
-        or any(
-            mark in line[:1500]
-            for mark in ("error:", "Assertion ", "IR Dump After", "Pipeline failed", "Linking failed")
-        )
-        or _FATAL.search(line, 0, 2000)
-        or _CRASH.search(line, 0, 2000)
-        or stack.is_frame(line)
-    )
+    kept = (line[:1500] for index, line in enumerate(lines) if root <= index < root + 8 or _matters(line))
     # No line that is kept for a mark is shorter than four characters.
     return "\n".join(islice(kept, MAX_KEPT_LOG // 4))[:MAX_KEPT_LOG]
+
+
+def _matters(line: str) -> bool:
+    if any(mark in line[:1500] for mark in _KEPT_MARKS):
+        return True
+    return bool(_FATAL.search(line, 0, 2000) or _CRASH.search(line, 0, 2000) or stack.is_frame(line))

@@ -14,6 +14,14 @@ from bot.diagnosis.signatures import Signature
 from bot.note import Note, note
 from bot.resources import read_table, read_toml
 
+_PASS_IN_TEXT = re.compile(r"\biree-[a-z0-9-]{6,80}|\b(?:[A-Z]+[a-z0-9]+){2,12}")
+_PATH = re.compile(r"[\w.~-]{0,300}+[/\\][\w./\\-]{0,300}\.\w+")
+_TITLE_SAYS = "the title says {}"
+_ERROR_SAYS = "the error says {}"
+_CHIP = re.compile(r"\bgfx\d{3,4}\w?|\bsm_\d{2,3}")
+FRONT_ENDS = ("stablehlo", "tosa", "torch", "onnx")
+_GPUS = ("codegen-cuda", "codegen-rocm", "codegen-spirv")
+
 
 class Sign(StrEnum):
     """The kinds of evidence. The first that a failure has names its component."""
@@ -29,16 +37,10 @@ class Sign(StrEnum):
     FRONT_END = "a front end that the title or the error names"
 
 
-_PASS_IN_TEXT = re.compile(r"\biree-[a-z0-9-]{6,80}|\b(?:[A-Z]+[a-z0-9]+){2,12}")
-_PATH = re.compile(r"[\w.~-]{0,300}+[/\\][\w./\\-]{0,300}\.\w+")
-_IN_TITLE, _IN_ERROR = "the title says {}", "the error says {}"
-_CHIP = re.compile(r"\bgfx\d{3,4}\w?|\bsm_\d{2,3}")
-FRONT_ENDS = ("stablehlo", "tosa", "torch", "onnx")
-_GPUS = ("codegen-cuda", "codegen-rocm", "codegen-spirv")
-
-
 @dataclass(frozen=True)
 class Component:
+    """The part of IREE that a failure likely belongs to, and why."""
+
     name: str
     reason: Note  # completes "as ..."
     place: str = ""  # the pass or function in which it fails, where that is the reason
@@ -47,18 +49,24 @@ class Component:
 
 
 def component_labels() -> dict[str, str]:
+    """The label of each component in IREE's own repository."""
     return dict(read_toml("components.toml")["labels"])
 
 
 def find_component(
     failure: Failure, signature: Signature | None, flags: Sequence[str] = (), title: str = "", was_run: bool = False
 ) -> Component | None:
-    """`was_run` says that the failure is from a run of the bot's, and not from pasted text."""
-    for sign, component in signs_in(failure, signature, flags, title).items():
-        is_named_by_the_title = component.narrowed_as is not None and not (failure.backend or backend_in(flags))
-        is_measured = was_run and sign in (Sign.PASS, Sign.FRAME, Sign.STAGE) and not is_named_by_the_title
-        return replace(component, is_guess=not is_measured)
-    return None
+    """The component that the strongest evidence points to, if any does.
+
+    `was_run` says that the failure is from a run of the bot's, and not from pasted text.
+    """
+    signs = signs_in(failure, signature, flags, title)
+    if not signs:
+        return None
+    sign, component = next(iter(signs.items()))
+    is_named_by_the_title = component.narrowed_as is not None and not (failure.backend or backend_in(flags))
+    is_measured = was_run and sign in (Sign.PASS, Sign.FRAME, Sign.STAGE) and not is_named_by_the_title
+    return replace(component, is_guess=not is_measured)
 
 
 def signs_in(failure: Failure, signature: Signature | None, flags: Sequence[str], title: str) -> dict[Sign, Component]:
@@ -74,15 +82,19 @@ def signs_in(failure: Failure, signature: Signature | None, flags: Sequence[str]
         Sign.SIGNATURE: _by_signature(signature),
         Sign.NAMED_PASS: _by_named_pass(flags, title),
         Sign.OPERATION: _by_operation(failure),
-        Sign.TITLE: _by_word(title, _IN_TITLE, False) or _by_chip(title),
-        Sign.ERROR: _by_word(failure.error, _IN_ERROR, False),
+        Sign.TITLE: _by_word(title, _TITLE_SAYS) or _by_chip(title),
+        Sign.ERROR: _by_word(failure.error, _ERROR_SAYS),
         # A title names the reporter's front end whether or not the fault is there.
-        Sign.FRONT_END: _by_word(title, _IN_TITLE, True) or _by_word(failure.error, _IN_ERROR, True),
+        Sign.FRONT_END: _by_word(title, _TITLE_SAYS, of_a_front_end=True)
+        or _by_word(failure.error, _ERROR_SAYS, of_a_front_end=True),
     }
     # A pass that fails inside a dispatch is always wrapped by one that translates executables.
     is_outside_codegen = any(failed.argument for failed in failure.passes) and not failure.wrappers
-    found |= {sign: one for sign, one in weaker.items() if one and not (is_outside_codegen and one.name == "backend")}
-    return {sign: _narrowed(one, *_generator(backend, title)) for sign, one in found.items() if one}
+    for sign, component in weaker.items():
+        if component and not (is_outside_codegen and component.name == "backend"):
+            found[sign] = component
+    generator, why = _generator(backend, title)
+    return {sign: _narrowed(component, generator, why) for sign, component in found.items() if component}
 
 
 def folders_of(component: str) -> list[str]:
@@ -91,6 +103,7 @@ def folders_of(component: str) -> list[str]:
 
 
 def words_of(component: str) -> list[str]:
+    """The words of a title that point to a component."""
     return _keys_for("words", component)
 
 
@@ -101,12 +114,13 @@ def argument_of(failed: Pass) -> str:
 
 
 def _keys_for(table: str, component: str) -> list[str]:
-    kin = {
-        component,
-        *(["gpu"] if component in _GPUS else []),
-        *(["codegen", "backend"] if "codegen" in component else []),
-    }
-    return [key for key, name in _table(table).items() if name in kin]
+    """The keys of a table that lead to the component, or to a group that holds it."""
+    names = {component}
+    if component in _GPUS:
+        names.add("gpu")
+    if "codegen" in component:
+        names |= {"codegen", "backend"}
+    return [key for key, name in _table(table).items() if name in names]
 
 
 def _by_pass(failure: Failure) -> Component | None:
@@ -121,7 +135,7 @@ def _by_pass(failure: Failure) -> Component | None:
 
 
 def _by_frame(failure: Failure) -> Component | None:
-    for frame in (*([failure.assertion] if failure.assertion else []), *failure.frames[:12]):
+    for frame in filter(None, (failure.assertion, *failure.frames[:12])):
         if name := _of_frame(frame):
             place = frame.short_name or frame.file.rpartition("/")[2]
             return Component(name, note("it stops in {}", place), place)
@@ -145,7 +159,10 @@ def _by_signature(signature: Signature | None) -> Component | None:
 
 
 def _by_named_pass(flags: Sequence[str], title: str) -> Component | None:
-    """The title's pass, or the passes that iree-opt is given if they agree. A flag of iree-compile picks nothing."""
+    """The component of the title's pass, or of iree-opt's passes if they agree.
+
+    A flag of iree-compile picks nothing.
+    """
     run = " ".join(flag for flag in flags if "=" not in flag or flag.startswith("--pass-pipeline="))
     for text in (title, "" if backend_in(flags) else run[:4000]):
         known = (word for word in _PASS_IN_TEXT.findall(text) if _pass_key(word) in _pass_folders())
@@ -164,10 +181,10 @@ def _by_operation(failure: Failure) -> Component | None:
 
 def _by_chip(title: str) -> Component | None:
     chip = _CHIP.search(title)
-    return Component("gpu", note(_IN_TITLE, chip[0])) if chip else None
+    return Component("gpu", note(_TITLE_SAYS, chip[0])) if chip else None
 
 
-def _by_word(text: str, reason: str, of_a_front_end: bool) -> Component | None:
+def _by_word(text: str, reason: str, of_a_front_end: bool = False) -> Component | None:
     word = _word_in(_PATH.sub("", text[:300]))
     name = _table("words").get(word or "")
     return Component(name, note(reason, word)) if name and (name in FRONT_ENDS) == of_a_front_end else None
@@ -184,14 +201,19 @@ def _of_pass(failed: Pass) -> str | None:
 def _of_frame(frame: Frame) -> str | None:
     folder, _, file = frame.file.rpartition("/")
     # What stands before these is the reporter's own folder, whose name is no evidence.
-    inside = re.split(r"iree/compiler/|third_party/|(?=plugins/)", folder)
-    folder = inside[-1] if len(inside) > 1 else _source_folders().get(file, "") * ("iree_compiler" in frame.function)
-    return look_up(_table("folders"), f"{folder}/{file}" * bool(folder)) or look_up(
-        _table("namespaces"), frame.function
-    )
+    _, *inside = re.split(r"iree/compiler/|third_party/|(?=plugins/)", folder)
+    if inside:
+        folder = inside[-1]
+    elif "iree_compiler" in frame.function:
+        folder = _source_folders().get(file, "")
+    else:
+        folder = ""
+    by_path = look_up(_table("folders"), f"{folder}/{file}") if folder else None
+    return by_path or look_up(_table("namespaces"), frame.function)
 
 
 def _word_in(text: str) -> str | None:
+    """The first word of the table that the text has."""
     spaced = " ".join(["", *re.findall(r"\w+(?:[.-]\w+)*", text[:300].lower()), ""])
     return next((word for word in _table("words") if f" {word} " in spaced), None)
 
@@ -202,11 +224,12 @@ def _generator(backend: str, title: str) -> tuple[str | None, Note]:
         return generator, note("the back end is {}", backend)
     word = _word_in(title) or ""
     if (name := _table("words").get(word, "")).startswith("codegen-"):
-        return name, note(_IN_TITLE, word)
+        return name, note(_TITLE_SAYS, word)
     return _table("backends").get(backend_in_log(title)), note("the title names the back end {}", backend_in_log(title))
 
 
 def _narrowed(found: Component, generator: str | None, sign: Note) -> Component:
+    """The component with "backend" or "gpu" replaced by the code generator, or by "codegen" if that is not known."""
     if found.name not in ("backend", "gpu"):
         return found
     if not generator or (found.name == "gpu" and generator not in _GPUS):
@@ -221,6 +244,7 @@ def _pass_key(name: str) -> str:
 
 @cache
 def _pass_folders() -> dict[str, str]:
+    """The folder of each pass, by its name in a pipeline and, where that is unique, by its class."""
     rows = read_table("passes.tsv")
     uses = Counter(_pass_key(name) for _, name, _ in rows)
     by_class = {_pass_key(name): folder for _, name, folder in rows if uses[_pass_key(name)] == 1}

@@ -1,8 +1,12 @@
+"""A failure as a value: what the readers of logs give, and what all else compares."""
+
 from dataclasses import dataclass
 from enum import StrEnum
 
 
 class Kind(StrEnum):
+    """How a compile or a run goes wrong."""
+
     ERROR = "error"
     CRASH = "crash"
     HANG = "hang"
@@ -10,9 +14,11 @@ class Kind(StrEnum):
 
 
 class Step(StrEnum):
+    """Which program fails: the compiler, or the compiled module."""
+
     COMPILE = "compile"
     RUN = "run"
-    EITHER = "either"  # for a failure that is told without saying whose it is
+    EITHER = "either"  # for a failure that is described without saying whose it is
 
     def may_be(self, other: "Step") -> bool:
         return self is other or Step.EITHER in (self, other)
@@ -20,16 +26,21 @@ class Step(StrEnum):
 
 @dataclass(frozen=True)
 class Frame:
+    """One function of a stack trace."""
+
     function: str  # qualified, without arguments or templates
     file: str = ""
 
     @property
     def short_name(self) -> str:
+        """The function with its class or innermost namespace."""
         return "::".join(self.function.removeprefix("mlir::iree_compiler::").split("::")[-2:])
 
 
 @dataclass(frozen=True)
 class Pass:
+    """A compiler pass, as a log or a stack trace names it."""
+
     name: str  # its class
     argument: str = ""  # its name in a pipeline
 
@@ -64,7 +75,7 @@ class Failure:
 
     @property
     def is_vague(self) -> bool:
-        """Nothing here tells this failure from another of its kind."""
+        """Whether nothing here tells this failure from another of its kind."""
         return not self.error and not self.frames
 
     @property

@@ -13,15 +13,23 @@ VERSION = 2
 
 _LEGALIZE = re.compile(r"""failed to legalize (?:operation )?['"`]?([a-z_]\w*\.[\w.]*\w)""", re.IGNORECASE)
 _OPERATION = re.compile(r"(?<![\w.])[a-z_]+\.[a-z_][\w.]*")
-ELEMENT_TYPE = re.compile(r"(?<![A-Za-wyz_%@])(?:complex<)?(?:bf16|f\d+(?:E\d+M\d+\w*)?|[su]?i\d+)\b")
+ELEMENT_TYPE = re.compile(
+    r"""
+    (?<![A-Za-wyz_%@])  # the x of a shape may stand before it
+    (?:complex<)?
+    (?: bf16 | f\d+(?:E\d+M\d+\w*)? | [su]?i\d+ ) \b
+    """,
+    re.VERBOSE,
+)
+# What differs between two inputs that meet one bug, and what takes its place.
 _INCIDENTAL = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r":? (?:%\S+ = )?\"[\w.]+\"\(.*", ""),  # the whole operation, which newer releases append
-        (r"<<[^>]{0,1000}+>>", ""),
+        (r"<<[^>]{0,1000}+>>", ""),  # as in <<UNKNOWN SSA VALUE>>
         (r"(?<!\S)['\"]?(?:[A-Za-z]:)?[\w.~$-]*[/\\][^\s'\"]*\.\w+(?::\d+)*['\"]?", "PATH"),
         (r"(?<![\w$])[\w$]*dispatch_\d+[\w$]*", "DISPATCH"),
-        (r"([%@^])[\w$.#-]+", r"\1"),
+        (r"([%@^])[\w$.#-]+", r"\1"),  # the names of values, symbols and blocks
         (r"(?<![\w.])-?(?:0x[0-9a-fA-F]+|\d+(?:\.\d+)?(?:e[+-]?\d+)?)(?!\w)", "N"),
         (r"\[[N?, ]*\]", "[N]"),
         (r"\bt\d+\b", "t"),  # LLVM's node numbers
@@ -30,7 +38,17 @@ _INCIDENTAL = [
 ]
 # Of a node that LLVM cannot handle, only its opcode and type last: its number, address and operands vary.
 _SELECTION = re.compile(r"(LLVM ERROR: (?:[Cc]annot select|unable to (?:legalize|translate|select) instruction)): *")
-_NODE = re.compile(r"intrinsic %?([\w.]+)|\S{1,40}?[:(] ?_?\(?([\w,<> ]{1,60}?)\)? = (?:n[a-z]{2,4} ){0,8}([\w:]+)")
+_NODE = re.compile(
+    r"""
+      intrinsic[ ]%? ([\w.]+)
+    | \S{1,40}? [:(] [ ]?                    # the node's number or address
+      _? \(? ([\w,<> ]{1,60}?) \)? [ ]=[ ]   # its type
+      (?: n[a-z]{2,4}[ ] ){0,8}              # flags such as nsw
+      ([\w:]+)                               # its opcode
+    """,
+    re.VERBOSE,
+)
+# What differs between releases in one complaint. Version 1 kept it.
 _UNSTEADY = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -39,21 +57,30 @@ _UNSTEADY = [
         (r"Unknown neutral element.*", "failed to get neutral element"),
     )
 ]
-CONTAINERS = ("builtin.module", "func.func", "hal.executable", "hal.executable.variant")
+CONTAINERS = ("builtin.module", "func.func", "hal.executable", "hal.executable.variant")  # naming one says nothing
 
 
 def fingerprint(failure: Failure, version: int = VERSION) -> str:
+    """The failure's name: its kind, its complaint, and the operation or the place.
+
+    An older `version` is for migrating what was stored.
+    """
     if failure.kind is Kind.HANG and failure.passes:  # its other frames depend on when it was stopped
         return f"v{version} hang: in {failure.passes[0].name}"
-    parts = [(complaint if version > 1 else _first_complaint)(failure.error) if failure.error else ""]
+    if version > 1:
+        words = complaint(failure.error)
+        # Releases that word one complaint differently also pin it on different operations.
+        is_reworded = failure.kind is Kind.ERROR and words in read_toml("errors.toml")["rewordings"]
+        # LLVM's message says where it gave up, while its frames depend on what was inlined.
+        is_llvms = _SELECTION.match(failure.error) is not None
+    else:
+        words = _complaint_of_version_1(failure.error)
+        is_reworded = is_llvms = False
+    parts = [words]
     operation = canonical_operation(failure.operation)
-    # Releases that word one complaint differently also pin it on different operations.
-    is_reworded = version > 1 and parts[0] in read_toml("errors.toml")["rewordings"] and failure.kind is Kind.ERROR
-    if operation not in CONTAINERS and operation not in parts[0] and not is_reworded:
+    if operation not in CONTAINERS and operation not in words and not is_reworded:
         parts.append(f"on '{operation}'")
     parts.append(failure.operator)
-    # LLVM's message says where it gave up, while its frames depend on what was inlined.
-    is_llvms = version > 1 and _SELECTION.match(failure.error) is not None
     if failure.kind is not Kind.ERROR and failure.frames and not failure.operation and not is_llvms:
         parts.append("in " + " < ".join(frame.short_name for frame in failure.frames[:2]))
     elif failure.assertion and failure.assertion.file:
@@ -72,6 +99,7 @@ def migrated(stored: str, log: str) -> str:
 
 
 def kind_in(stored: str) -> Kind:
+    """The kind of failure that a stored fingerprint names."""
     return Kind(stored.partition(":")[0].partition(" ")[2])
 
 
@@ -84,11 +112,11 @@ def complaint(message: str) -> str:
         return f"{selection[1]}: {' '.join(filter(None, node.groups()))}" if node else selection[1]
     for pattern, replacement in _UNSTEADY:
         message = pattern.sub(replacement, message)
-    return _first_complaint(message)
+    return _complaint_of_version_1(message)
 
 
-def _first_complaint(message: str) -> str:
-    """As version 1 had it. Findings that were stored then are known by that fingerprint."""
+def _complaint_of_version_1(message: str) -> str:
+    """The complaint as version 1 had it. Findings that were stored then are known by that fingerprint."""
     message = message[:1000]
     for name, wordings in read_toml("errors.toml")["rewordings"].items():
         if contains_any(message[:300], wordings):
@@ -104,6 +132,7 @@ def _first_complaint(message: str) -> str:
 
 
 def canonical_operation(name: str) -> str:
+    """Today's name of an operation that was renamed."""
     for old, new in read_toml("errors.toml")["renamed_operations"].items():
         if name.startswith(old):
             return str(new) + name.removeprefix(old)
@@ -118,6 +147,10 @@ def element_types(failure: Failure) -> frozenset[str]:
 
 
 def _without_type_parameters(message: str) -> str:
+    """The message with `tensor` for `tensor<4xf32>`.
+
+    It is prose with types in it, where a `<` may also be a comparison, so the lexer of IR does not serve.
+    """
     depth, kept = 0, []
     for part in re.split(r"(->|(?<=\w)<|(?<=[\[(,] )<|>)", message):
         if part == "<":

@@ -14,11 +14,17 @@ _TARGET_FLAG = re.compile(r"--?iree-hal-(?:target-backends|target-device|local-t
 _OPTION_FLAG = re.compile(r"--?iree-(?:hal-)?(\w+)-(?:llvm-)?target")
 
 
+def any_of(*patterns: str, flags: int = 0) -> re.Pattern[str]:
+    """One regular expression for a list of messages. In a list they read better than under re.VERBOSE."""
+    return re.compile("|".join(patterns), flags)
+
+
 def contains(text: str, phrase: str) -> bool:
     return contains_any(text, (phrase,))
 
 
 def contains_any(text: str, phrases: Iterable[str]) -> bool:
+    """Whether the text has one of the phrases, in any case. A `*` in a phrase stands for any text."""
     text = text.lower()
     for phrase in phrases:
         position = 0

@@ -5,12 +5,18 @@ import re
 from dataclasses import dataclass, field
 
 from bot.diagnosis.failure import Failure, Kind, Step
+from bot.diagnosis.phrases import any_of
 
 MAX_WORDS = 100_000  # numbers in one written value
 MAX_RESULTS = 64
 
-NUMBER = r"[-+]?(?:(?:\d{1,40}(?:\.\d{0,60})?|\.\d{1,60})(?:e[-+]?\d{1,4})?|nan|inf(?:inity)?)"
-TYPE = r"((?:\d{1,12}x){0,12})(bf16|c?f\d{1,3}(?:E\dM\d[A-Z]{0,4})?|[su]?i\d{1,2})"
+_DECIMAL = r"\d{1,40}(?:\.\d{0,60})?|\.\d{1,60}"
+_EXPONENT = r"e[-+]?\d{1,4}"
+NUMBER = rf"[-+]?(?:(?:{_DECIMAL})(?:{_EXPONENT})?|nan|inf(?:inity)?)"
+
+_EXTENTS = r"(?:\d{1,12}x){0,12}"
+_ELEMENT_TYPE = r"bf16|c?f\d{1,3}(?:E\dM\d[A-Z]{0,4})?|[su]?i\d{1,2}"
+TYPE = rf"({_EXTENTS})({_ELEMENT_TYPE})"  # as in 2x3xf32
 
 _NUMBER = re.compile(NUMBER, re.IGNORECASE | re.ASCII)
 _TYPE = re.compile(rf"&?{TYPE}", re.ASCII)
@@ -30,26 +36,34 @@ _CODES = (
     "|RESOURCE_EXHAUSTED|FAILED_PRECONDITION|ABORTED|OUT_OF_RANGE|UNIMPLEMENTED|INTERNAL|UNAVAILABLE|DATA_LOSS"
 )
 _STATUS = re.compile(rf"(?m)(?<![\w-])({_CODES})(?:; ([^;\n]{{0,400}})|(?<=ABORTED) *$)")
-_MISMATCH = re.compile(r"\[FAILED\] ([^\n]{1,400})")
+_FAILED_CHECK = re.compile(r"\[FAILED\] ([^\n]{1,400})")
 _GPU_DRIVER = re.compile(r"drivers[/\\](hip|cuda|vulkan|metal|amdgpu)|\b(hip|CUDA|VK)(?:Error|_ERROR)")
-_MISMATCHED = re.compile(
-    r"version mismatch|signature mismatch|required module features|executable does not support this version"
+_OTHER_RUNTIME = any_of(
+    "version mismatch",
+    "signature mismatch",
+    "required module features",
+    "executable does not support this version",
 )
 _ANOTHER_DEVICE = re.compile(r"HAL device .{0,200} not found|no executable loader|no driver .{0,40} registered")
 _NO_MEMORY = re.compile(r"RESOURCE_EXHAUSTED; .{0,80}(?:allocator failed|failed to allocate|out of memory|mmap)")
-_MISCALLED = re.compile(
-    r"input ?\d+ (?:shape|element type|encoding)|input list and function mismatch|parsing input"
-    r"|no function .{1,200} exported|no function specified|--function= ?(?:flag|must)|function not found"
+_MISCALLED = any_of(
+    r"input ?\d+ (?:shape|element type|encoding)",
+    "input list and function mismatch",
+    "parsing input",
+    "no function .{1,200} exported",
+    "no function specified",
+    "--function= ?(?:flag|must)",
+    "function not found",
 )
 
 TRACE = "--iree-flow-trace-dispatch-tensors"
 
-_OUTPUTS = re.compile(r"(?m)^=== ([\w$.:-]{1,400}) outputs ===\n((?:[^\n=]{1,200}=[^\n]*+\n){0,64})\n")
+_TRACED_OUTPUTS = re.compile(r"(?m)^=== ([\w$.:-]{1,400}) outputs ===\n((?:[^\n=]{1,200}=[^\n]*+\n){0,64})\n")
 
 
 @dataclass(frozen=True)
 class Tensor:
-    """It holds either `words` or `data`."""
+    """A value that the runtime printed or wrote, or that a person gave. It holds either `words` or `data`."""
 
     shape: tuple[int, ...] | None  # None where only the numbers are known
     type: str = ""
@@ -68,23 +82,52 @@ class Tensor:
 
     @property
     def bytes_needed(self) -> int:
-        return -(-self.size * (8 if self.bits == 1 else self.bits) // 8)
+        bits = 8 if self.bits == 1 else self.bits  # a boolean takes a byte
+        return (self.size * bits + 7) // 8
 
     @property
     def kind(self) -> str:
+        """Its shape and element type, as in 2x3xf32."""
         return "".join(f"{extent}x" for extent in self.shape or ()) + self.type
 
     def __str__(self) -> str:
-        return f"{self.kind}=" * bool(self.type) + " ".join(self.words) + "..." * self.is_cut
+        text = " ".join(self.words)
+        if self.type:
+            text = f"{self.kind}={text}"
+        return f"{text}..." if self.is_cut else text
+
+
+@dataclass(frozen=True)
+class Stated:
+    """The values that one sentence gives as right, or as what came out."""
+
+    values: tuple[Tensor, ...]
+    is_right: bool
+    position: tuple[int, int]  # passage, sentence
+    is_for_all: bool = False  # one number stands for every element
+
+
+@dataclass(frozen=True)
+class Traced:
+    """One call of a dispatch."""
+
+    name: str  # executable::function
+    outputs: tuple[Tensor | None, ...]
 
 
 def read_type(text: str) -> Tensor | None:
+    """A tensor without elements, from a type such as 2x3xf32."""
     found = _TYPE.fullmatch(text.strip())
-    return found and Tensor(tuple(map(int, found[1].split("x")[:-1])), found[2])
+    if found is None:
+        return None
+    return Tensor(tuple(map(int, found[1].split("x")[:-1])), found[2])
 
 
 def read_tensor(text: str) -> Tensor | None:
-    """None unless it is well formed: no numbers (for zeros), one, or one for each element."""
+    """A value such as `2xf32=1 2`, or a bare number.
+
+    None unless it is well formed: with no numbers (for zeros), one, or one for each element, or cut short by dots.
+    """
     head, equals, body = text.strip().partition("=")
     typed = read_type(head)
     if typed is None:
@@ -95,7 +138,9 @@ def read_tensor(text: str) -> Tensor | None:
         return None
     if not dots and len(words) not in (0, 1, typed.size):
         return None
-    return Tensor(typed.shape, typed.type, words if words or dots or not typed.size else ("0",), is_cut=bool(dots))
+    if not words and not dots and typed.size:
+        words = ("0",)
+    return Tensor(typed.shape, typed.type, words, is_cut=bool(dots))
 
 
 def printed_results(log: str) -> list[Tensor | None]:
@@ -105,7 +150,8 @@ def printed_results(log: str) -> list[Tensor | None]:
         if int(found[1]) != len(results) or len(results) > MAX_RESULTS:
             break
         typed = read_type(found[2].partition("=")[0])
-        results.append(read_tensor(found[2]) or (typed and Tensor(typed.shape, typed.type, is_cut=True)))
+        unreadable = Tensor(typed.shape, typed.type, is_cut=True) if typed else None
+        results.append(read_tensor(found[2]) or unreadable)
     return results
 
 
@@ -123,17 +169,19 @@ def read_status(text: str) -> Failure | None:
 
 def read_mismatch(text: str) -> str:
     """What the runtime's own --expected_output check says is wrong. Empty if it says nothing."""
-    found = _MISMATCH.search(text)
+    found = _FAILED_CHECK.search(text)
     return found[1].partition("; expected that the view is equal")[0] if found else ""
 
 
 def read_signal(text: str) -> Failure | None:
+    """The crash of a run, if the text names a signal."""
     name = next((name for name, sign in SIGNALS.items() if re.search(sign, text)), None)
     return Failure(Kind.CRASH, name, step=Step.RUN) if name else None
 
 
 def is_a_mismatched_runtime(text: str) -> bool:
-    return _MISMATCHED.search(text) is not None
+    """Whether the runtime says that the module was compiled by another release."""
+    return _OTHER_RUNTIME.search(text) is not None
 
 
 def needs_another_device(text: str) -> bool:
@@ -149,25 +197,7 @@ def blames_the_call(text: str) -> bool:
     return _MISCALLED.search(text) is not None
 
 
-@dataclass(frozen=True)
-class Traced:
-    """One call of a dispatch."""
-
-    name: str  # executable::function
-    outputs: tuple[Tensor | None, ...]
-
-
 def read_trace(log: str) -> list[Traced]:
-    """In the order of the calls, up to where the log was cut."""
-    found = _OUTPUTS.findall(log.partition("\n[...]\n")[0])
+    """The dispatches that a run with TRACE printed, in the order of their calls, up to where the log was cut."""
+    found = _TRACED_OUTPUTS.findall(log.partition("\n[...]\n")[0])
     return [Traced(name, tuple(map(read_tensor, lines.splitlines()))) for name, lines in found]
-
-
-@dataclass(frozen=True)
-class Stated:
-    """The values that one sentence gives as right, or as what came out."""
-
-    values: tuple[Tensor, ...]
-    is_right: bool
-    position: tuple[int, int]  # passage, sentence
-    is_for_all: bool = False

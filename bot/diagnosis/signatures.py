@@ -8,11 +8,13 @@ from bot.diagnosis.failure import Failure
 from bot.diagnosis.phrases import contains_any
 from bot.resources import read_toml
 
-_READ = 256 * 1024
+_READ = 256 * 1024  # bytes of an input that are searched for signs
 
 
 @dataclass(frozen=True)
 class Signature:
+    """A known family of failure. signatures.toml explains the fields."""
+
     id: str
     title: str
     patterns: tuple[str, ...]
@@ -38,6 +40,7 @@ def built_in_signatures() -> tuple[Signature, ...]:
 
 
 def find_signature(failure: Failure, signatures: Iterable[Signature]) -> Signature | None:
+    """The first signature that has a phrase of the failure's message, operation or innermost frame."""
     # People quote operation names in all sorts of marks, and newer releases append the whole operation.
     message = failure.error[:1000].partition(": %")[0]
     if failure.quoted and failure.operation and message.lower().startswith("failed to legalize"):

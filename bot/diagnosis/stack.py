@@ -9,31 +9,54 @@ from bot.diagnosis.failure import Frame, Pass
 MAX_FRAMES = 40
 MAX_FRAMES_READ = 5000  # plumbing included; LLVM prints at most 256
 
-_FRAME_FORMS = (
-    r"\*? ?frame #\d+: (?:0x[0-9a-f]+ )?[^`]{1,200}`(.*)",  # lldb
-    r"#\d+ +0x[0-9a-fA-F]+ ?(?:in )?(.*)",  # LLVM with a symbolizer, gdb, sanitizers
-    r"#\d+ +([A-Za-z_(].* at \S+:\d+)$",  # gdb, inlined
-    r"\d+ +\S{1,200} +0x[0-9a-fA-F]{8,} ?(.*)",  # LLVM without a symbolizer
-    r"(?:> *)?(?:\[Inline Frame\] )?[\w.-]{1,80}\.(?:exe|dll)!(.*)",  # Visual Studio
-    r"0x[0-9A-Fa-f]{8,}, .{1,300}? byte\(s\)(?:, (.*))?",  # LLVM on Windows
+_FRAME = re.compile(
+    r"""
+    # Each form has one group: the function with its file.
+      \*?[ ]? frame[ ]\#\d+:[ ] (?:0x[0-9a-f]+[ ])? [^`]{1,200}` (.*)             # lldb
+    | \#\d+ [ ]+ 0x[0-9a-fA-F]+ [ ]? (?:in[ ])? (.*)                             # LLVM's symbolizer, gdb, sanitizers
+    | \#\d+ [ ]+ ([A-Za-z_(].* [ ]at[ ] \S+:\d+) $                               # gdb, inlined
+    | \d+ [ ]+ \S{1,200} [ ]+ 0x[0-9a-fA-F]{8,} [ ]? (.*)                        # LLVM without a symbolizer
+    | (?:>[ ]*)? (?:\[Inline[ ]Frame\][ ])? [\w.-]{1,80}\.(?:exe|dll)! (.*)      # Visual Studio
+    | 0x[0-9A-Fa-f]{8,} ,[ ] .{1,300}? [ ]byte\(s\) (?: ,[ ] (.*) )?             # LLVM on Windows
+    """,
+    re.VERBOSE,
 )
-_FRAME = re.compile("|".join(_FRAME_FORMS))
 _SOURCE_FILE = re.compile(r"(?<!\S)(\S{1,400}\.(?:cpp|cc|h|inc|c))(?::\d+)*,?(?:\s|$)")
 _ANONYMOUS = re.compile(r"(?:\(anonymous namespace\)|\{anonymous\}|`anonymous[ -]namespace')::|\[abi:\w+\]")
 _LAMBDA = re.compile(r"(?: const)?::(?:\$_\d+|\{lambda|'lambda|<lambda|`\d)")
 _NAME = re.compile(r"[A-Za-z_~][\w:~]*")
 _PLUMBING = re.compile(
-    r"""(?:std|__gnu_cxx|__cxx\w*)::|_[_A-Za-z]|(?:raise|abort|gsignal|main|start|start_thread|clone\d?|operator)$
-    |(?:Signal|SignalInfo|InfoSignal)Handler|(?:mem|str)(?:cpy|move|set|cmp|len)|(?:c?free|malloc|realloc)\b|pthread_|malloc_
-    |CrashRecovery|HandleAbort|PrintStackTrace|Rtl|BaseThreadInit|ireeCompiler|ireeOpt|thread_start|execute_native
-    |llvm::(?:sys|detail|cl|hashing|ilist\w*|simple_ilist|Small\w+|\w*ArrayRef|Dense\w+|Pointer\w+|function_ref|unique_function
-        |\w*ThreadPool\w*|thread|CrashRecovery\w*|report_\w+|llvm_unreachable\w*|\w*cast\w*|Cast\w+|isa\w*|TypeSwitch|for_each|all_of)\b
-    |mlir::(?:detail|impl|OpTrait|Op|PassManager|OpPassManager|PatternApplicator|MlirOptMain|splitAndProcess\w*|Operation
-        |Block|Region|Value|OpOperand|OpBuilder|OpState|OperationName|RegisteredOperationName|OperationConverter|Attribute
-        |IRObjectWithUseList|StorageUniquer|apply\w*(?:Greedily|Conversion)|failableParallel\w*|parallelFor\w*|verify
-        |Op(?:Interface)?ConversionPattern|ConversionPattern|ElementsAttr|\w*Iterator)\b
-    |mlir::iree_compiler::(?:runIreecMain|embed|detail::OpPipelineAdaptor)
-    |Greedy\w*Driver|\w*PatternRewriteDriver|Operation(?:Legalizer|Verifier|Converter)|(?:process|perform)(?:Buffer|Actions)""",
+    r"""
+    # The C and C++ libraries, signal handlers and the start of a thread or of the program.
+      (?: std | __gnu_cxx | __cxx\w* ) ::
+    | _[_A-Za-z]
+    | (?: raise | abort | gsignal | main | start | start_thread | clone\d? | operator ) $
+    | (?: Signal | SignalInfo | InfoSignal ) Handler
+    | (?:mem|str) (?:cpy|move|set|cmp|len)
+    | (?: c?free | malloc | realloc ) \b
+    | pthread_ | malloc_ | CrashRecovery | HandleAbort | PrintStackTrace | Rtl | BaseThreadInit
+    | ireeCompiler | ireeOpt | thread_start | execute_native
+
+    # LLVM's containers, casts, threads and error reports.
+    | llvm:: (?:
+          sys | detail | cl | hashing | ilist\w* | simple_ilist | Small\w+ | \w*ArrayRef | Dense\w+ | Pointer\w+
+        | function_ref | unique_function | \w*ThreadPool\w* | thread | CrashRecovery\w* | report_\w+
+        | llvm_unreachable\w* | \w*cast\w* | Cast\w+ | isa\w* | TypeSwitch | for_each | all_of
+      ) \b
+
+    # MLIR's core classes, and what runs passes and patterns.
+    | mlir:: (?:
+          detail | impl | OpTrait | Op | PassManager | OpPassManager | PatternApplicator | MlirOptMain
+        | splitAndProcess\w* | Operation | Block | Region | Value | OpOperand | OpBuilder | OpState | OperationName
+        | RegisteredOperationName | OperationConverter | Attribute | IRObjectWithUseList | StorageUniquer
+        | apply\w*(?:Greedily|Conversion) | failableParallel\w* | parallelFor\w* | verify
+        | Op(?:Interface)?ConversionPattern | ConversionPattern | ElementsAttr | \w*Iterator
+      ) \b
+    | mlir::iree_compiler:: (?: runIreecMain | embed | detail::OpPipelineAdaptor )
+    | Greedy\w*Driver | \w*PatternRewriteDriver
+    | Operation (?:Legalizer|Verifier|Converter)
+    | (?:process|perform) (?:Buffer|Actions)
+    """,
     re.VERBOSE,
 )
 _ASSERTION_FORMS = [
@@ -72,6 +95,7 @@ def read_frames(lines: Iterable[str]) -> tuple[Frame, ...]:
 
 
 def passes_in(frames: Iterable[Frame]) -> tuple[Pass, ...]:
+    """The passes that were running, innermost first."""
     owners = (frame.function.split("::") for frame in frames if frame.function.endswith("::runOnOperation"))
     return tuple(Pass(owner[-2]) for owner in owners)
 
@@ -82,7 +106,8 @@ def read_assertion(text: str) -> tuple[str, Frame] | None:
     if start < 0:
         return None
     site = re.search(r"(?<!\S)(\S{1,400}\.(?:cpp|cc|h|inc|c)):\d+: ", text[:start])
-    text = (text[site.start() : start][:1500] + ": " if site else "") + text[start : start + 1000]
+    where = text[site.start() : start][:1500] + ": " if site else ""
+    text = where + text[start : start + 1000]
     for form in _ASSERTION_FORMS:
         if found := form.match(text) or form.match(text, text.rfind("Assertion ")):
             place = Frame(function_name(found["function"] or ""), (found["file"] or "").replace("\\", "/"))
@@ -105,8 +130,11 @@ def function_name(text: str) -> str:
 def _enclosing_argument(text: str) -> str:
     """The template argument, or else the whole name, that the text ends inside."""
     depth = 0
-    for index in range(len(text) - 1, -1, -1):
-        depth += (text[index] in ">)") - (text[index] in "<(")
+    for index in reversed(range(len(text))):
+        if text[index] in ">)":
+            depth += 1
+        elif text[index] in "<(":
+            depth -= 1
         if depth < 0 or (depth == 0 and text[index] == ","):
             return text[index + 1 :]
     return text
@@ -115,7 +143,10 @@ def _enclosing_argument(text: str) -> str:
 def _without_templates(text: str) -> str:
     depth, kept = 0, []
     for part in re.split(r"([<>])", text):
-        if depth == 0 and part not in "<>":
+        if part == "<":
+            depth += 1
+        elif part == ">":
+            depth = max(0, depth - 1)
+        elif depth == 0:
             kept.append(part)
-        depth = max(0, depth + (part == "<") - (part == ">"))
     return "".join(kept)

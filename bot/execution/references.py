@@ -16,7 +16,7 @@ from bot.note import note
 from bot.report.compile_commands import RUNNER
 from bot.report.prose import MAX_PROSE, Claim, words
 from bot.report.run_commands import RunCommand
-from bot.report.run_outputs import Output, printed_by
+from bot.report.run_outputs import PastedOutput, printed_by
 from bot.report.run_report import Running
 
 MAGIC = b"\x93NUMPY"
@@ -64,7 +64,7 @@ def _checked_with(reference: Reference, flags: Sequence[str], files: Mapping[str
     return replace(reference, flags=tuple(screened.flags), files=tuple(screened.files.values()))
 
 
-def _given_by_the_log(output: Output, run: RunCommand) -> Reference:
+def _given_by_the_log(output: PastedOutput, run: RunCommand) -> Reference:
     """The log of a failed --expected_output has its values, even where the file that held them is not attached."""
     reference = Reference("the expected values in the log", by_result(output.expected))
     if not (output.is_a_mismatch and all(reference.values)):
@@ -114,7 +114,7 @@ def given_elsewhere(
         yield Reference("the issue's text", stated=stated)
 
 
-def outputs_of(run: RunCommand, running: Running) -> list[Output]:
+def outputs_of(run: RunCommand, running: Running) -> list[PastedOutput]:
     commands = running.commands or [run]
     return [output for output in running.outputs if run in printed_by(output.position, commands, output.function)]
 

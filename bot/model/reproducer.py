@@ -8,7 +8,7 @@ from bot.diagnosis.runtime_log import Stated, Tensor
 from bot.model.build import Build, Release, parse_release, release_at
 from bot.model.files import KNOWN_GOOD, File
 from bot.note import Note, note
-from bot.report.compile_commands import Command
+from bot.report.compile_commands import CompileCommand
 from bot.report.passages import Passage
 from bot.report.prose import Claim
 from bot.report.report import Report
@@ -16,7 +16,7 @@ from bot.report.report import Report
 HEAD = 256 * 1024  # how much of a large input is searched
 
 NOWHERE = Passage("", False, "")
-NO_COMMAND = Command("iree-compile", (), NOWHERE, (0, 0))
+NO_COMMAND = CompileCommand("iree-compile", (), NOWHERE, (0, 0))
 
 
 class Role(IntEnum):
@@ -73,7 +73,7 @@ class Provenance:
     """Where a reproducer comes from: an input and a command as the issue has them, and what it says of them."""
 
     input: Input
-    command: Command = NO_COMMAND  # its flags are untrusted, and never run as they stand
+    command: CompileCommand = NO_COMMAND  # its flags are untrusted, and never run as they stand
     score: float = 0  # how likely it is that these two give the reported failure
     reasons: tuple[str, ...] = ()  # for that score, in words
     role: Role = Role.SAID_TO_FAIL
@@ -274,7 +274,7 @@ def _source_of_input(input: Input) -> Note:
     return note(f"The input is the IR in {input.passage.place}.")
 
 
-def _source_of_command(command: Command) -> Note:
+def _source_of_command(command: CompileCommand) -> Note:
     if not command.passage.place:
         return note("The issue gives no command for it.")
     if command.passage.file:

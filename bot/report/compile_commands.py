@@ -7,53 +7,75 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import compress, count, islice, product, repeat
+from typing import NamedTuple
 
 from bot.diagnosis.compiler_log import is_diagnostic
 from bot.diagnosis.phrases import backend_named
 from bot.report import shell_words as shell
-from bot.report.limits import MAX_OF_A_KIND
-from bot.report.passages import Passage
+from bot.report.passages import MAX_OF_A_KIND, Passage
 from bot.report.prose import Claim, base_name, claim_about, claim_in, sentences
 from bot.report.shell_words import UNKNOWN
 from bot.resources import read_table
 
 PIPE = "|"  # as the name of an input or output
+EXPLICIT_PREFIX = "// iree-triage:"
+MAX_VARIANTS = MAX_OF_A_KIND + 1  # of one line: one more than are kept, so that the report knows of any left out
+MAX_CALL = 4000  # characters of a Python expression
+MAX_ADDITIONS = 8  # to one Python list
+MAX_LOOKUPS = 60  # of names, in one passage: lists of names of lists would multiply them
 
 _INPUT = re.compile(r"\.(?:mlir|mlirbc|txt|onnx|ir|bc|tosa|linalg|mhlo|stablehlo|tempfile)$")
 _FLAG = re.compile(r"--?[A-Za-z][\w.-]*(?:=|$)")
 
-EXPLICIT_PREFIX = "// iree-triage:"
-MAX_VARIANTS = MAX_OF_A_KIND + 1  # of one line: one more than are kept, so that the report knows of any left out
 
 TOOL = re.compile(
-    r"(?:(?<![\w-])(?P<name>iree-compile|iree-opt|iree-import-onnx|iree-translate|iree-run-mlir|ireec)(?:\.exe)?"
-    r"|\$\{?(?P<variable>[A-Za-z_]\w{0,60})\??\}?)(?P<quote>['\"]?)(?=[\s,]|$)"
+    r"""
+    (?: (?<![\w-])
+        (?P<name> iree-compile | iree-opt | iree-import-onnx | iree-translate | iree-run-mlir | ireec ) (?:\.exe)?
+      | \$\{? (?P<variable> [A-Za-z_]\w{0,60} ) \??\}?  # it may hold a tool
+    )
+    (?P<quote>['"]?) (?=[\s,]|$)
+    """,
+    re.VERBOSE,
 )
 RUNNER = re.compile(r"(?<![\w-])(iree-(?:(?:run|check|benchmark)-module|run-mlir))(?:\.exe)?['\"]?(?=[\s,]|$)")
-_RUN = re.compile(r"(?<!\s)\s*+(?://|#|;) ?RUN: ?")
-_CONTINUED = re.compile(r"(?:\\|(?<=\s)[\^`])$")
+_LIT_PREFIX = re.compile(r"(?<!\s)\s*+(?://|#|;) ?RUN: ?")
+_CONTINUED = re.compile(r"(?:\\|(?<=\s)[\^`])$")  # in a POSIX shell, cmd or PowerShell
 _SECOND_PROMPT = re.compile(r"^\s*(?:More\? ?|>>? |\.\.\. )")
-_RUNS_ON = re.compile(r"""['"]?--?[A-Za-z]|\| ?\S{0,200}iree-|\S+\.mlir(?:bc)?(?: +-\S.*| *\\?)$""")
+# A line that goes on with the command above it, though that has no continuation mark.
+_RUNS_ON = re.compile(
+    r"""
+      ['"]? --?[A-Za-z]                            # a flag
+    | \| [ ]? \S{0,200} iree-                      # a pipe into another tool
+    | \S+\.mlir(?:bc)? (?: [ ]+-\S.* | [ ]*\\? )$  # the input
+    """,
+    re.VERBOSE,
+)
 _ASSIGNMENT = re.compile(r"^(?:\$ )?(?:(?:export|declare(?: -\w)?|local|readonly) )?[A-Za-z_]\w*\+?=")
 _WINDOWS_ASSIGNMENT = re.compile(r"(?:set \"?|\$(?:env:)?)([A-Za-z_]\w*) ?= ?@?(.*)", re.IGNORECASE)
 _LOOP = re.compile(r"for (\w+) in ([^;]+)")
 _SETS_A_VARIABLE = re.compile(f"{_ASSIGNMENT.pattern}|(?i:{_WINDOWS_ASSIGNMENT.pattern})|{_LOOP.pattern}")
 _PIPED_FROM = re.compile(r"(?<![^\s/\\])[^\s/\\]+\.mlir(?:bc)?\b")
-LOOSE_FLAG = re.compile(r"""(?<![\w-])--?(?:iree|compile)-[\w-]+(?:=(?:'[^'\n]*'|"[^"\n]*"|[^\s`"']+))?""")
-_ALTERNATIVES = re.compile(r"=[{<\[]([\w-]{1,40}(?:[,|][\w-]{1,40}){1,9})[}>\]](?= |$)")
+LOOSE_FLAG = re.compile(
+    r"""
+    (?<![\w-]) --? (?:iree|compile) - [\w-]+
+    (?: = (?: '[^'\n]*' | "[^"\n]*" | [^\s`"']+ ) )?
+    """,
+    re.VERBOSE,
+)
+_ALTERNATIVES = re.compile(r"=[{<\[]([\w-]{1,40}(?:[,|][\w-]{1,40}){1,9})[}>\]](?= |$)")  # ={a,b} or =<a|b>
 _ENDS_IN_A_PIPE = re.compile(r"(?<!\|)\| *+\S{0,300}+$")
 _TOOL_NAMES = ("iree-compile", "iree-opt", "iree-import-onnx")
 
-MAX_CALL = 4000
-MAX_ADDITIONS = 8
-MAX_LOOKUPS = 60  # of names, in one passage: lists of names of lists would multiply them
 
 _CALL = re.compile(r"compile_(?<!\wcompile_)(?:str|file)(?=\()")  # a leading literal is found quickly
 _FLAG_OF_KEYWORD = {"target_backends": "--iree-hal-target-backends", "input_type": "--iree-input-type"}
 
 
 @dataclass(frozen=True)
-class Command:
+class CompileCommand:
+    """A command of the compiler's, as an issue gives it."""
+
     tool: str  # iree-compile, iree-opt or iree-import-onnx
     flags: tuple[str, ...]  # each one word, as --name or --name=value
     passage: Passage
@@ -72,6 +94,8 @@ class Command:
 
 @dataclass
 class Arguments:
+    """A command's words, sorted by what they are. The fields mean what those of CompileCommand do."""
+
     flags: list[str]
     unreadable: list[str]
     response_files: list[str]
@@ -79,17 +103,91 @@ class Arguments:
     output_name: str = ""
 
 
+@dataclass
+class ShellState:
+    """What a shell would remember from one passage of an issue to the next."""
+
+    variables: dict[str, list[str]] = field(default_factory=dict)
+    loops: dict[str, list[str]] = field(default_factory=dict)
+
+
+class _Invocation(NamedTuple):
+    """One tool on a line."""
+
+    tool: str
+    words: list[str]
+    stdin: str = ""
+    stdout: str = ""
+
+
+def find_commands(passage: Passage, order: int, state: ShellState) -> Iterator[CompileCommand]:
+    """The compiler's commands in a passage. `order` is the passage's number, and `state` learns its variables."""
+    lines = passage.text.split("\n")
+    holds_ir = "func" in passage.text
+    for number, line in logical_lines(lines):
+        remember(line, state)
+        if "iree" not in line and "$" not in line:
+            continue
+        is_explicit = line.startswith(EXPLICIT_PREFIX) and passage.is_trusted
+        for variant, variables in variants(line, state):
+            for call in _invocations(variant, variables, passage.is_code):
+                read = read_arguments(call.words, in_prose=not passage.is_code)
+                if not (read.flags or read.input_name or read.response_files or read.unreadable or is_explicit):
+                    continue  # the tool is only mentioned
+                yield CompileCommand(
+                    tool=call.tool,
+                    flags=tuple(read.flags),
+                    passage=passage,
+                    position=(order, number),
+                    input_name=read.input_name or call.stdin,
+                    output_name=PIPE if call.stdout == PIPE else read.output_name or call.stdout,
+                    response_files=tuple(read.response_files),
+                    unreadable=tuple(read.unreadable),
+                    claim=_claim(passage, lines, number, line),
+                    is_in_ir=is_explicit or (holds_ir and lines[number].lstrip().startswith("//")),
+                    is_explicit=is_explicit,
+                    is_cut=len(call.words) >= shell.MAX_WORDS - 1 or len(line) >= shell.MAX_LINE,
+                )
+
+
+def find_loose_flags(passage: Passage, commands: Sequence[CompileCommand]) -> tuple[str, ...]:
+    """The flags that a passage names outside any of its commands."""
+    if not _may_have_a_flag(passage.text):
+        return ()
+    own = (command for command in commands if command.passage is passage)
+    taken = {flag.partition("=")[0] for command in own for flag in (*command.flags, *command.unreadable)}
+    lines = (line for line in passage.text.split("\n") if _may_have_a_flag(line) and not _is_output(line))
+    found = (flag for line in lines for flag in LOOSE_FLAG.findall(line[: shell.MAX_LINE]))
+    words = [re.sub("['\"]", "", flag) for flag in islice(found, shell.MAX_WORDS)]
+    flags = read_arguments(words, in_prose=True).flags
+    return tuple(dict.fromkeys(flag for flag in flags if flag.partition("=")[0] not in taken and "$" not in flag))
+
+
+def _may_have_a_flag(text: str) -> bool:
+    return "-iree-" in text or "-compile-" in text
+
+
+def _is_output(line: str) -> bool:
+    # A sentence may end in "this error:".
+    return (is_diagnostic(line) and not line.rstrip().endswith("error:")) or "cpu=..." in line or "features=..." in line
+
+
 def read_arguments(words: Sequence[str], in_prose: bool = False) -> Arguments:
-    """In prose, a command ends in punctuation and has ordinary words between its flags."""
+    """Sort a command's words into flags and files, and pass over the rest.
+
+    In prose, a command ends in punctuation and has ordinary words between its flags.
+    """
     words = [_without_punctuation(word) if in_prose else word.strip() for word in words]
     read, index = Arguments([], [], []), 0
     while index < len(words):
-        word, index = re.sub(r"^--Xcompiler,-*", "--", words[index]), index + 1
+        word = re.sub(r"^--Xcompiler,-*", "--", words[index])
+        index += 1
         if _FLAG.match(word):
             name, equals, value = word.lstrip("-").partition("=")
-            following = words[index] if index < len(words) else "-"
-            if not value and not following.startswith("-") and (equals or _takes_value(name, following)):
-                equals, value, index = "=", following, index + 1
+            may_follow = not value and index < len(words) and not words[index].startswith("-")
+            if may_follow and (equals or _takes_value(name, words[index])):
+                equals, value = "=", words[index]
+                index += 1
             _add_flag(read, name, equals + value)
         elif word.startswith("@") and len(word) > 1:
             read.response_files.append(base_name(word[1:]))
@@ -99,7 +197,8 @@ def read_arguments(words: Sequence[str], in_prose: bool = False) -> Arguments:
 
 
 def is_known_flag(word: str) -> bool:
-    return word.lstrip("-").partition("=")[0] in _kinds()
+    """Whether some release of the compiler has this flag."""
+    return word.lstrip("-").partition("=")[0] in _flag_kinds()
 
 
 def _add_flag(read: Arguments, name: str, value: str) -> None:
@@ -112,119 +211,77 @@ def _add_flag(read: Arguments, name: str, value: str) -> None:
 
 
 def _takes_value(name: str, following: str) -> bool:
-    if name in _kinds():
-        return _kinds()[name] == "value"
+    if name in _flag_kinds():
+        return _flag_kinds()[name] == "value"
     return name in ("o", "pass-pipeline", "opset-version", "debug-only") or following.isdigit()
 
 
 def _without_punctuation(word: str) -> str:
     word = word.strip("`*'\"").lstrip("(").rstrip(",;:!?`*'\"")
-    word = word if word.endswith("...") else word.rstrip(".`")
-    return word[:-1].rstrip("`") if word.endswith(")") and "(" not in word else word
+    if not word.endswith("..."):
+        word = word.rstrip(".`")
+    if word.endswith(")") and "(" not in word:
+        word = word[:-1].rstrip("`")
+    return word
 
 
 @cache
-def _kinds() -> dict[str, str]:
+def _flag_kinds() -> dict[str, str]:
     return {name: kind for name, kind, *_ in read_table("flag_history.tsv")}
 
 
-@dataclass
-class Session:
-    """What a shell would remember from one passage of an issue to the next."""
+def variants(line: str, state: ShellState) -> list[tuple[str, shell.Variables]]:
+    """The commands that a line stands for, each with its variables.
 
-    variables: dict[str, list[str]] = field(default_factory=dict)
-    loops: dict[str, list[str]] = field(default_factory=dict)
-
-
-def find_commands(passage: Passage, order: int, session: Session) -> Iterator[Command]:
-    lines = passage.text.split("\n")
-    holds_ir = "func" in passage.text
-    for number, line in logical_lines(lines):
-        remember(line, session)
-        if "iree" not in line and "$" not in line:
-            continue
-        for variant, variables in variants(line, session):
-            for tool, words, piped, output in _invocations(variant, variables, passage.is_code):
-                read = read_arguments(words, in_prose=not passage.is_code)
-                is_explicit = line.startswith(EXPLICIT_PREFIX) and passage.is_trusted
-                if read.flags or read.input_name or read.response_files or read.unreadable or is_explicit:
-                    yield Command(
-                        tool,
-                        tuple(read.flags),
-                        passage,
-                        (order, number),
-                        read.input_name or piped,
-                        PIPE if output == PIPE else read.output_name or output,
-                        tuple(read.response_files),
-                        tuple(read.unreadable),
-                        _claim(passage, lines, number, line),
-                        is_in_ir=is_explicit or (holds_ir and lines[number].lstrip().startswith("//")),
-                        is_explicit=is_explicit,
-                        is_cut=len(words) >= shell.MAX_WORDS - 1 or len(line) >= shell.MAX_LINE,
-                    )
-
-
-def variants(line: str, session: Session) -> list[tuple[str, shell.Variables]]:
-    """A line stands for several commands when it uses a loop's variable, or lists values as in {a,b}."""
-    loops = {name: values for name, values in session.loops.items() if f"${name}" in line or f"${{{name}}}" in line}
+    There are several when it uses a loop's variable, or lists values as in {a,b}.
+    """
+    loops = {name: values for name, values in state.loops.items() if f"${name}" in line or f"${{{name}}}" in line}
     if loops:
         rounds = (zip(loops, values, strict=True) for values in islice(product(*loops.values()), MAX_VARIANTS))
-        return [(line, session.variables | {name: [value] for name, value in bound}) for bound in rounds]
+        return [(line, state.variables | {name: [value] for name, value in bound}) for bound in rounds]
     if listed := _ALTERNATIVES.search(line):
         values = re.split("[,|]", listed[1])[:MAX_VARIANTS]
-        return [(line.replace(listed[0], f"={value}", 1), session.variables) for value in values]
-    return [(line, session.variables)]
-
-
-def find_loose_flags(passage: Passage, commands: Sequence[Command]) -> tuple[str, ...]:
-    """Flags that a passage names outside any of its commands."""
-    if "-iree-" not in passage.text and "-compile-" not in passage.text:
-        return ()
-    taken = {flag.partition("=")[0] for c in commands if c.passage is passage for flag in (*c.flags, *c.unreadable)}
-    lines = (
-        line for line in passage.text.split("\n") if ("-iree-" in line or "-compile-" in line) and not _is_output(line)
-    )
-    found = (flag for line in lines for flag in LOOSE_FLAG.findall(line[: shell.MAX_LINE]))
-    words = [re.sub("['\"]", "", flag) for flag in islice(found, shell.MAX_WORDS)]
-    flags = read_arguments(words, in_prose=True).flags
-    return tuple(dict.fromkeys(flag for flag in flags if flag.partition("=")[0] not in taken and "$" not in flag))
-
-
-def _is_output(line: str) -> bool:
-    # A sentence may end in "this error:".
-    return (is_diagnostic(line) and not line.rstrip().endswith("error:")) or "cpu=..." in line or "features=..." in line
+        return [(line.replace(listed[0], f"={value}", 1), state.variables) for value in values]
+    return [(line, state.variables)]
 
 
 def logical_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
-    """Those that may be a command or set a variable, each with its continuations and the number of its first line."""
-    index = 0
+    """The lines that may be a command or set a variable, each after its number and joined with its continuations."""
+    end = 0
     for start in compress(count(), map(_may_matter, lines)):
-        if start < index:
-            continue
-        index, parts = start, [_RUN.sub("", lines[start], count=1).strip()]
-        is_command = _names_a_tool(parts[0])
-        opener = _unclosed(parts[0])
-        index += 1
-        while index < len(lines) and len(parts) < shell.MAX_WORDS:
-            following = _SECOND_PROMPT.sub("", _RUN.sub("", lines[index], count=1)).strip()
-            if _CONTINUED.search(parts[-1][-2:]):
-                if following:
-                    parts[-1] = parts[-1][:-1]
-            elif opener and (len(parts) == 1 or opener not in parts[-1]):
-                following = following.partition(" #")[0] if not following.startswith("#") else ""
-            elif is_command and _is_broken_in_a_flag(parts[-1], following):
-                parts[-1], following = parts[-1] + following, ""
-            elif not (is_command and (_RUNS_ON.match(following[:2000]) or parts[-1].endswith((" -o", " |")))):
-                break
-            parts += [following] * bool(following)
+        if start >= end:
+            parts, end = _with_continuations(lines, start)
+            # A backslash before a space is a continuation whose line break was lost in pasting.
+            yield start, " ".join(parts)[: shell.MAX_LINE].replace(" \\ ", " ")
+
+
+def _with_continuations(lines: Sequence[str], start: int) -> tuple[list[str], int]:
+    """The parts of the logical line that starts there, and the number of the first line after it."""
+    parts = [_LIT_PREFIX.sub("", lines[start], count=1).strip()]
+    is_command = _names_a_tool(parts[0])
+    closing = _unclosed(parts[0])
+    index = start + 1
+    while index < len(lines) and len(parts) < shell.MAX_WORDS:
+        following = _SECOND_PROMPT.sub("", _LIT_PREFIX.sub("", lines[index], count=1)).strip()
+        if _CONTINUED.search(parts[-1][-2:]):
+            if following:
+                parts[-1] = parts[-1][:-1]
+        elif closing and (len(parts) == 1 or closing not in parts[-1]):
+            following = "" if following.startswith("#") else following.partition(" #")[0]
+        elif is_command and _is_broken_in_a_flag(parts[-1], following):
+            parts[-1] += following
+            following = ""
+        elif not (is_command and (_RUNS_ON.match(following[:2000]) or parts[-1].endswith((" -o", " |")))):
+            break
+        if following:
+            parts.append(following)
             is_command = is_command or _names_a_tool(following)
-            index += 1
-        # A backslash before a space is a continuation whose line break was lost in pasting.
-        yield start, " ".join(parts)[: shell.MAX_LINE].replace(" \\ ", " ")
+        index += 1
+    return parts, index
 
 
 def _may_matter(line: str) -> bool:
-    """Most lines of IR and of logs do not, and need no closer look."""
+    """Whether a line may start a command or set a variable. Most lines of IR and of logs need no closer look."""
     if "iree" in line or "$" in line or "RUN:" in line:
         return True
     line = line.strip()
@@ -238,6 +295,7 @@ def _names_a_tool(line: str) -> bool:
 
 
 def _is_broken_in_a_flag(line: str, following: str) -> bool:
+    """Whether a terminal broke the line inside a flag, which the following line completes."""
     last, first = line[-200:].rpartition(" ")[2], following[:200].partition(" ")[0]
     if not last.startswith("-") or not first or is_diagnostic(following):
         return False
@@ -255,56 +313,66 @@ def _unclosed(line: str) -> str:
     return ""
 
 
-def remember(line: str, session: Session) -> None:
-    if len(session.variables) > 200:
+def remember(line: str, state: ShellState) -> None:
+    """Note the variables or the loop that a line sets, in the syntax of a POSIX shell, cmd or PowerShell."""
+    if len(state.variables) > 200:
         return
     if _ASSIGNMENT.match(line):
-        session.variables |= shell.read_assignments(line.removeprefix("$ "), session.variables)
+        state.variables |= shell.read_assignments(line.removeprefix("$ "), state.variables)
     elif assignment := _WINDOWS_ASSIGNMENT.match(line):
-        session.variables[assignment[1]] = re.findall(r"[^\s\"',()]+", assignment[2])
-    elif len(session.loops) < 20 and (loop := _LOOP.match(line)):
-        session.loops[loop[1]] = [value.strip("'\"") for value in loop[2].split()[:MAX_VARIANTS]] or [""]
+        state.variables[assignment[1]] = re.findall(r"[^\s\"',()]+", assignment[2])
+    elif len(state.loops) < 20 and (loop := _LOOP.match(line)):
+        state.loops[loop[1]] = [value.strip("'\"") for value in loop[2].split()[:MAX_VARIANTS]] or [""]
 
 
-def _invocations(line: str, variables: shell.Variables, is_code: bool) -> Iterator[tuple[str, list[str], str, str]]:
-    """For each tool on the line: its name, its words, and the files on its standard input and output."""
+def _invocations(line: str, variables: shell.Variables, is_code: bool) -> Iterator[_Invocation]:
     tools = [(found, tool) for found in TOOL.finditer(line) if (tool := _tool(found, variables))][:MAX_VARIANTS]
-    if tools and is_diagnostic(line[: tools[0][0].start()] + " "):
+    if not tools:
         return
-    is_fed = False
-    for index, (found, tool) in enumerate(tools):
-        rest = line[found.end() : tools[index + 1][0].start() if index + 1 < len(tools) else None]
+    starts = [found.start() for found, _ in tools]
+    if is_diagnostic(line[: starts[0]] + " "):
+        return
+    is_piped = False  # the tool before this one feeds it
+    for (found, tool), end in zip(tools, [*starts[1:], len(line)], strict=True):
+        rest = line[found.end() : end]
         if not is_code:
             rest = RUNNER.split(sentences(rest)[0], maxsplit=1)[0]
-        if rest.startswith(",") and found["quote"]:  # a Python list
-            yield tool, [one or other for one, other in re.findall(r"'([^']*)'|\"([^\"]*)\"", _list_body(rest))], "", ""
+        if rest.startswith(",") and found["quote"]:
+            yield _Invocation(tool, _rest_of_a_python_list(rest))
             continue
         command = shell.read_command(f"tool {rest}", variables)
-        piped = _PIPED_FROM.search(line[: found.start()][-1000:].rpartition("|")[0].rpartition("|")[2])
         words = command.words[1:]
         if found["name"] == "iree-run-mlir":
             words = _for_the_compiler(words)
-        stdin = PIPE if is_fed else base_name(command.stdin) or (piped[0] if piped else "")
-        is_fed = tool == "iree-opt" and index + 1 < len(tools) and _ENDS_IN_A_PIPE.search(rest[-300:]) is not None
-        yield tool, words, stdin, PIPE if is_fed else base_name(command.stdout)
+        stdin = PIPE if is_piped else base_name(command.stdin) or _file_piped_by(line[: found.start()])
+        is_piped = tool == "iree-opt" and end < len(line) and _ENDS_IN_A_PIPE.search(rest[-300:]) is not None
+        yield _Invocation(tool, words, stdin, PIPE if is_piped else base_name(command.stdout))
+
+
+def _file_piped_by(before: str) -> str:
+    """The input of a command such as `cat model.mlir |`. Empty if there is none."""
+    found = _PIPED_FROM.search(before[-1000:].rpartition("|")[0].rpartition("|")[2])
+    return found[0] if found else ""
 
 
 def _for_the_compiler(words: Sequence[str]) -> list[str]:
-    """Those of iree-run-mlir's words. Where none picks a target, its device does."""
+    """The words that iree-run-mlir hands to the compiler. Where none picks a target, its device does."""
     given = (word.removeprefix("--Xcompiler=") for word in words)
     ours = [word for word in given if "iree-" in word or word.endswith(".mlir")]
-    devices = (word.partition("=")[2].partition(":")[0] for word in words if word.startswith("--device="))
-    backend = next((backend_named(device) or "llvm-cpu" for device in devices), "")
-    has_a_target = any("iree-hal-target-" in word for word in ours)
-    return ours + [f"--iree-hal-target-backends={backend}"] * (bool(backend and ours) and not has_a_target)
+    devices = [word.partition("=")[2].partition(":")[0] for word in words if word.startswith("--device=")]
+    if ours and devices and not any("iree-hal-target-" in word for word in ours):
+        ours.append(f"--iree-hal-target-backends={backend_named(devices[0]) or 'llvm-cpu'}")
+    return ours
 
 
-def _list_body(text: str) -> str:
-    closing = re.search(r"""['"\s\w],?\](?!['"]\s*,)""", text)
-    return text[: closing.end()] if closing else text
+def _rest_of_a_python_list(text: str) -> list[str]:
+    if closing := re.search(r"""['"\s\w],?\](?!['"]\s*,)""", text):
+        text = text[: closing.end()]
+    return [single or double for single, double in re.findall(r"'([^']*)'|\"([^\"]*)\"", text)]
 
 
 def _tool(found: re.Match[str], variables: shell.Variables) -> str:
+    """Today's name of the tool that a match of TOOL stands for. Empty for a variable that holds none."""
     if found["name"]:
         return found["name"] if found["name"] in _TOOL_NAMES else "iree-compile"
     named = " ".join(variables.get(found["variable"], [found["variable"].lower().replace("_", "-")]))
@@ -312,16 +380,21 @@ def _tool(found: re.Match[str], variables: shell.Variables) -> str:
 
 
 def _claim(passage: Passage, lines: Sequence[str], number: int, line: str) -> Claim:
+    """What is said of the command on a line: by a remark beside or above it, or else by the prose around its block."""
     if not passage.is_code:
         return claim_about("\n".join(lines[max(0, number - 2) : number]))
     above = lines[number - 1].strip() if number else ""
-    remark = line.partition(" # ")[2] or (above if above.startswith(("#", "//", "REM ")) else "")
-    if (claim := claim_in(remark[:400])) is not Claim.NOTHING:
+    remark = line.partition(" # ")[2]
+    if not remark and above.startswith(("#", "//", "REM ")):
+        remark = above
+    claim = claim_in(remark[:400])
+    if claim is not Claim.NOTHING or number >= 2:
         return claim
-    return claim_about(passage.before, passage.after if len(lines) < 12 else "") if number < 2 else Claim.NOTHING
+    return claim_about(passage.before, passage.after if len(lines) < 12 else "")
 
 
-def find_python_calls(passage: Passage, order: int) -> Iterator[Command]:
+def find_python_calls(passage: Passage, order: int) -> Iterator[CompileCommand]:
+    """The commands that calls of `compile_str` and `compile_file` stand for."""
     script = repeat(passage.text, MAX_LOOKUPS)
     for found in islice(_CALL.finditer(passage.text), MAX_OF_A_KIND + 1):
         call = _expression(passage.text, found.start())
@@ -337,14 +410,17 @@ def find_python_calls(passage: Passage, order: int) -> Iterator[Command]:
         files = _strings(call.args[0], script) if call.args and found[0] == "compile_file" else []
         if flags := read_arguments(words).flags:
             position = (order, passage.text.count("\n", 0, found.start()))
-            yield Command("iree-compile", tuple(flags), passage, position, base_name(files[0]) if files else "")
+            yield CompileCommand("iree-compile", tuple(flags), passage, position, base_name(files[0]) if files else "")
 
 
 def _expression(text: str, start: int) -> ast.expr | None:
     """The Python expression that starts there. It is parsed, never evaluated."""
     source, depth = re.sub(r"(?m)^(?:\.\.\.|>>>) ", "", text[start : start + MAX_CALL]), 0
     for end, character in enumerate(source, 1):
-        depth += (character in "([") - (character in ")]")
+        if character in "([":
+            depth += 1
+        elif character in ")]":
+            depth -= 1
         if depth <= 0 and character in ")]\n":
             with warnings.catch_warnings(action="ignore"):
                 try:
@@ -355,7 +431,7 @@ def _expression(text: str, start: int) -> ast.expr | None:
 
 
 def _strings(node: ast.expr | None, script: Iterator[str], depth: int = 0) -> list[str]:
-    """`script` gives its text once for each name that may still be looked up."""
+    """The strings in a Python expression. `script` gives its text once for each name that may still be looked up."""
     match node:
         case _ if depth > 3:
             return []
@@ -372,11 +448,15 @@ def _strings(node: ast.expr | None, script: Iterator[str], depth: int = 0) -> li
         case ast.Starred(value=inner) | ast.Call(func=ast.Name(id="list"), args=[inner]):
             return _strings(inner, script, depth + 1)
         case ast.Name(id=name):
-            return [value for part in _put_into(name, next(script, "")) for value in _strings(part, script, depth + 1)]
+            return [
+                value
+                for part in _assigned_and_added(name, next(script, ""))
+                for value in _strings(part, script, depth + 1)
+            ]
     return []
 
 
-def _put_into(name: str, text: str) -> Iterator[ast.expr | None]:
+def _assigned_and_added(name: str, text: str) -> Iterator[ast.expr | None]:
     """What a script first assigns to a name, and all that it adds to it."""
     text = text[:100_000]
     if assigned := re.search(rf"(?m)^ {{0,16}}{name}(?:: [\w\[\]]{{1,20}})? ?= ?", text):

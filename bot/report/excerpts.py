@@ -14,6 +14,7 @@ _LINK = re.compile(r"""https?://[^\s<>"'`|\\)\]]{4,2000}""")
 
 
 def word_marks(*texts: str) -> set[str]:
+    """The hash of each word of the texts."""
     return {_mark(word) for word in set(_WORD.findall(" ".join(texts).lower()))}
 
 
@@ -22,10 +23,12 @@ def links_in(*texts: str) -> set[str]:
 
 
 def link_marks(*texts: str) -> set[str]:
+    """The hash of each link in the texts."""
     return set(map(_mark, links_in(*texts)))
 
 
 def packed(marks: Iterable[str]) -> str:
+    """The marks as one string, for storing."""
     return "".join(sorted(marks))
 
 

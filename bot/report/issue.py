@@ -27,6 +27,8 @@ _Moment = Annotated[
 
 
 class Aspect(StrEnum):
+    """What a correction is about."""
+
     COMMAND = "command"
     INPUT = "input"
     VERSION = "version"
@@ -40,6 +42,8 @@ class Aspect(StrEnum):
 
 @dataclass(frozen=True)
 class Correction:
+    """What a person has set by a `/triage` command, in place of what the bot read or guessed."""
+
     aspect: Aspect
     value: str  # untrusted: a command, a link or IR, a version or commit, a component, or an issue as owner/name#12
     by: str  # a login
@@ -48,12 +52,12 @@ class Correction:
     source: str = field(default="", compare=False)  # the key of the command that made it, with which it goes
 
     def replaces(self, other: "Correction") -> bool:
-        """An issue has one of each aspect, but any number of unrelated issues."""
+        """Whether it takes the other's place. An issue has one of each aspect, but any number of unrelated issues."""
         return self.aspect is other.aspect and (self.aspect is not Aspect.UNRELATED or self.value == other.value)
 
 
 def correction_of(aspect: Aspect, corrections: Iterable[Correction]) -> Correction | None:
-    return next((one for one in corrections if one.aspect is aspect), None)
+    return next((correction for correction in corrections if correction.aspect is aspect), None)
 
 
 @dataclass(frozen=True)
@@ -96,11 +100,14 @@ class Confirmation:
 
 
 def waits_for_the_reporter(asked_at: int, is_answered: bool, now: float) -> bool:
+    """Whether the bot's question is unanswered and still recent. Times are Unix times."""
     return not is_answered and now < asked_at + REPLY_SECONDS
 
 
 @dataclass(frozen=True)
 class Comment:
+    """A comment on an issue."""
+
     author: str
     body: str
     from_bot: bool = False
@@ -110,6 +117,8 @@ class Comment:
 
 @dataclass(frozen=True)
 class Issue:
+    """All that a triage reads of an issue, whether that comes from GitHub or from a file."""
+
     title: str
     body: str
     author: str = ""
@@ -125,8 +134,9 @@ class Issue:
 
 
 def issue_from_json(record: object) -> Issue:
+    """An issue as GitHub's REST API or `gh issue view --json` gives it. Raises TriageError for any other JSON."""
     try:
-        found = _IssueRecord.model_validate(record)
+        found = _IssueJson.model_validate(record)
     except ValidationError as error:
         fault = error.errors()[0]
         where = ".".join(map(str, fault["loc"]))
@@ -137,8 +147,8 @@ def issue_from_json(record: object) -> Issue:
         body=found.body,
         author=found.author,
         comments=tuple(
-            Comment(one.author, one.body, _is_a_bot(one.author), one.association in _MEMBERS, one.created_at)
-            for one in found.comments
+            Comment(post.author, post.body, _is_a_bot(post.author), post.association in _MEMBERS, post.created_at)
+            for post in found.comments
         ),
         repository=repository[1].lower() if repository else "",
         number=found.number,
@@ -154,37 +164,37 @@ def _is_a_bot(login: str) -> bool:
 
 
 def _storable(value: object) -> object:
-    """JSON can carry NUL and lone surrogates, which no database or file accepts, and secrets, which none may hold."""
+    """The value without NUL and lone surrogates, which no database or file accepts, and without secrets."""
     if isinstance(value, str):
         return without_secrets(value.replace("\0", "").encode(errors="replace").decode())
     return "" if value is None else value
 
 
 def _under(key: str) -> BeforeValidator:
-    """People and labels come as objects, or as their bare names."""
+    """Takes a field from an object, since people and labels come as objects or as their bare names."""
     return BeforeValidator(lambda value: value.get(key) if isinstance(value, dict) else value)
 
 
 _Text = Annotated[str, BeforeValidator(_storable)]
 
 
-class _Post(BaseModel):
+class _PostJson(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
     author: Annotated[_Text, _under("login")] = Field("", validation_alias=AliasChoices("author", "user"))
     created_at: _Moment = Field(None, validation_alias=AliasChoices("createdAt", "created_at"))
 
 
-class _CommentRecord(_Post):
+class _CommentJson(_PostJson):
     body: _Text = ""
     association: _Text = Field("", validation_alias=AliasChoices("author_association", "authorAssociation"))
 
 
-class _IssueRecord(_Post):
+class _IssueJson(_PostJson):
     title: _Text
     body: _Text
     # The REST API gives a count; gh gives the comments themselves.
-    comments: Annotated[list[_CommentRecord], BeforeValidator(lambda value: value if type(value) is list else [])] = []
+    comments: Annotated[list[_CommentJson], BeforeValidator(lambda value: value if type(value) is list else [])] = []
     url: _Text = Field("", validation_alias=AliasChoices("repository_url", "url"))
     number: int | None = Field(None, gt=0, lt=2**31)
     state: _Text = ""

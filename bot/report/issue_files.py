@@ -11,13 +11,19 @@ from bot.secrets import without_secrets
 
 MAX_FILE_BYTES = 512 * 1024 * 1024
 
-# How a thread copied from a browser, or saved as text, starts each person's words.
+# How a thread saved as text, or copied from a browser, starts each person's words.
 _SPEAKER = re.compile(
-    r"^(?:\[([A-Za-z][\w-]{0,38})\]|([A-Za-z][\w-]{0,38}) commented (?:on .{3,20}|.{1,20} ago))\s*$", re.M
+    r"""
+    ^(?: \[ ([A-Za-z][\w-]{0,38}) \]
+       | ([A-Za-z][\w-]{0,38}) [ ]commented[ ] (?: on[ ].{3,20} | .{1,20}[ ]ago )
+    ) \s*$
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
 
 
 def read_issues(path: Path) -> list[Issue]:
+    """The issues in a file: several for JSON Lines, and otherwise one. Raises TriageError if it cannot be read."""
     suffix = path.suffix.lower()
     if suffix not in (".md", ".markdown", ".txt", ".json", ".jsonl"):
         raise TriageError(f"{path}: an issue is a .md, .txt, .json or .jsonl file, an issue's URL, or owner/repo#12")
@@ -25,7 +31,9 @@ def read_issues(path: Path) -> list[Issue]:
     if suffix == ".jsonl":
         lines = enumerate(re.split(r"\r\n?|\n", text), 1)
         return [_from_json(line, f"{path}, line {number}") for number, line in lines if line.strip()]
-    return [_from_json(text, str(path)) if suffix == ".json" else _from_text(text, is_thread=suffix == ".txt")]
+    if suffix == ".json":
+        return [_from_json(text, str(path))]
+    return [_from_text(text, is_thread=suffix == ".txt")]
 
 
 def _text_of(path: Path) -> str:
@@ -59,6 +67,7 @@ def _from_text(text: str, is_thread: bool) -> Issue:
     if title.startswith(("```", "~~~", "// ")):  # no title, then: the file starts with its code
         title, body = "", f"{title}\n{body}"
     title = re.sub(r"^#+\s", "", title).strip()
+    # Splitting gives both groups of the pattern, of which one is the login, and then the post.
     preamble, *parts = _SPEAKER.split(body) if is_thread else [body]
     posts = [Comment(parts[i] or parts[i + 1], parts[i + 2]) for i in range(0, len(parts), 3)]
     if posts and not preamble.strip():

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from urllib.parse import unquote, urlsplit
 
 from bot.report.passages import Passage
-from bot.report.prose import Claim, claim_about, claim_in, clauses, words
+from bot.report.prose import Claim, claim_about, claim_in, last_clause, words
 
 _URL = re.compile(r"""https?://[^\s<>"'`|\\)\]]{4,2000}""")
 _LABEL = re.compile(r"\[([^\[\]\n]{0,200})\]\($")
-_SAVED_AS = re.compile(r"(?:-[oO]|--output(?:-document)?)[ =]\"?([^\s\"]+\.\w+)")
+_SAVED_AS = re.compile(r"(?:-[oO]|--output(?:-document)?)[ =]\"?([^\s\"]+\.\w+)")  # by wget or curl
 _FILE = re.compile(
     r"\.(?:mlir|mlirbc|onnx|txt|log|zip|gz|tgz|tar|xz|bz2|sh|py|tflite|pb|pt2?|safetensors|irpa|7z|npy|bin)$"
 )
-_SOURCE = re.compile(r"\.(?:cpp|cc|c|h|td|md|cmake|ya?ml|json|bazel|ipynb)$|CMakeLists")
-_NO_INPUT = re.compile(r"\.(?:sh|py|tflite|pb|pt2?|safetensors|irpa|npy|bin)$")
+_SOURCE_CODE = re.compile(r"\.(?:cpp|cc|c|h|td|md|cmake|ya?ml|json|bazel|ipynb)$|CMakeLists")
+_MODEL_OR_SCRIPT = re.compile(r"\.(?:sh|py|tflite|pb|pt2?|safetensors|irpa|npy|bin)$")
 _MODEL_HUBS = ("huggingface.co", "kaggle.com")
 _FILE_SHARES = (
     "drive.google.",
@@ -30,6 +30,8 @@ _GIST = re.compile(r"/(?:[\w-]+/)?([0-9a-f]{20,32})(?:/|$)")
 
 @dataclass(frozen=True)
 class Link:
+    """A link in an issue that may lead to a file, with what the words around it say."""
+
     url: str
     passage: Passage
     position: tuple[int, int]  # passage, line
@@ -43,10 +45,12 @@ class Link:
 
     @property
     def name(self) -> str:
+        """The last part of its path."""
         return unquote(urlsplit(self.url).path.rstrip("/").rpartition("/")[2])
 
     @property
     def gist(self) -> str:
+        """The id of the gist that it leads to. Empty for any other link."""
         found = _GIST.match(urlsplit(self.url).path) if self.host.startswith("gist.") else None
         return found[1] if found else ""
 
@@ -56,12 +60,13 @@ class Link:
 
     @property
     def is_a_model_or_script(self) -> bool:
-        return _NO_INPUT.search(self.name) is not None or any(hub in self.host for hub in _MODEL_HUBS)
+        return _MODEL_OR_SCRIPT.search(self.name) is not None or any(hub in self.host for hub in _MODEL_HUBS)
 
     @property
     def may_be_an_input(self) -> bool:
-        """For a link that could not be read: by its name and its words, it is no log, dump, script or source model."""
-        names = re.sub(r"[\W_]", " ", f"{self.label} {'' if self.gist else self.name}")
+        """Whether, by its name and its words, it is no log, dump, script or source model. For a link that is dead."""
+        file_name = "" if self.gist else self.name
+        names = re.sub(r"[\W_]", " ", f"{self.label} {file_name}")
         if self.claim is Claim.WORKS or claim_in(names) is Claim.WORKS or words("a_log").search(names):
             return False
         if self.is_a_model_or_script:
@@ -75,6 +80,7 @@ class Link:
 
 
 def find_links(passage: Passage, order: int) -> Iterator[Link]:
+    """The passage's links to files. `order` is the passage's number in its issue."""
     if "://" not in passage.text:
         return
     lines = passage.text.split("\n")
@@ -87,12 +93,14 @@ def find_links(passage: Passage, order: int) -> Iterator[Link]:
 
 
 def _in_context(link: Link, above: str, before: str, after: str) -> Link:
+    """The link with its label and claim, from the line above and from its own line on both sides."""
     labelled = _LABEL.search(before)
-    saved = _SAVED_AS.search(before + after) if re.search(r"\b(?:wget|curl) ", before) else None
-    leading = before[: labelled.start()] if labelled else before
-    leading = leading if re.search("[A-Za-z]", leading) else above + leading
-    label, lead = saved[1] if saved else labelled[1] if labelled else "", "".join(clauses(_URL.sub("", leading))[-1:])
-    return replace(link, label=label, claim=claim_about(leading, after[1:]), lead=lead)
+    label, leading = (labelled[1], before[: labelled.start()]) if labelled else ("", before)
+    if re.search(r"\b(?:wget|curl) ", before) and (saved := _SAVED_AS.search(before + after)):
+        label = saved[1]
+    if not re.search("[A-Za-z]", leading):
+        leading = above + leading
+    return replace(link, label=label, claim=claim_about(leading, after[1:]), lead=last_clause(_URL.sub("", leading)))
 
 
 def _may_hold_a_file(link: Link) -> bool:
@@ -100,9 +108,8 @@ def _may_hold_a_file(link: Link) -> bool:
         host, name = link.host, link.name
     except ValueError:
         return False
-    if _SOURCE.search(name) or (
-        name.endswith((".py", ".sh")) and "/blob/" in link.url and not link.passage.by_reporter
-    ):
+    is_a_script_in_a_repository = name.endswith((".py", ".sh")) and "/blob/" in link.url
+    if _SOURCE_CODE.search(name) or (is_a_script_in_a_repository and not link.passage.by_reporter):
         return False
     is_attachment = host == "github.com" and re.search(r"/files/\d+/", link.url) is not None
     return bool(link.gist or is_attachment or _FILE.search(name) or any(share in host for share in _FILE_SHARES))

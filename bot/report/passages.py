@@ -10,29 +10,63 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain, groupby
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
 from bot.report.issue import BOT_MARKER
 from bot.report.text import as_typed, tidy
 
-CONTEXT = 400
-_LONG_RUN, _FOLDED = 200, "\ufeff"  # `tidy` leaves none of that character
+CONTEXT = 400  # characters of prose that a passage keeps from each side
+MAX_OF_A_KIND = 40  # commands, pieces of IR, errors or links that are read from one issue
+_LONG_RUN = 200  # lines
+_FOLDED = "\ufeff"  # stands for a long run of lines; `tidy` leaves none of this character
 _MAX_POST = 270_000  # characters; GitHub takes no longer one
 
 _TAG = re.compile(
-    r"</?(?:details|summary)(?: open)?>|<(?:/|(?<!\w<))(?:p|b|strong|em|code|div|sub)(?: [^<>\n]{0,80})?>|<br ?/?>"
+    r"""
+      </? (?:details|summary) (?:[ ]open)? >
+    | < (?: / | (?<!\w<) )  # after a word it would be a type's bracket, as in tensor<b>
+      (?:p|b|strong|em|code|div|sub) (?:[ ][^<>\n]{0,80})? >
+    | <br[ ]?/?>
+    """,
+    re.VERBOSE,
 )
 _CELL = re.compile(r"</?(?:table|thead|tbody|tr|th|td)(?: [^<>\n]{0,80})?>")
 _PRE = re.compile(r"<pre(?: [^<>\n]{0,80})?>(?:<code[^<>\n]{0,80}>)?|(?:</code>)?</pre>")
 _FENCE = re.compile(r"`{3,}")
-_PLAIN_FENCE = re.compile(r"[ >\t]{0,40}(?:[-*] |\d{1,2}\. )?`{3,} ?[\w+#.-]{0,20}(?: +(?:title=)?\"?[\w./-]+\"?)?\s*")
+_PLAIN_FENCE = re.compile(
+    r"""
+    [ >\t]{0,40} (?: [-*][ ] | \d{1,2}\.[ ] )?  # indentation, quotation and a list's mark
+    `{3,} [ ]? [\w+#.-]{0,20}                   # the fence and its language
+    (?: [ ]+ (?:title=)? "?[\w./-]+"? )?        # a file's name
+    \s*
+    """,
+    re.VERBOSE,
+)
+_LANGUAGE = re.compile(r"^(?:mlir|bash|shell|sh|console|python|text)\b ?")
 _QUOTE = re.compile(r"^ {0,3}(?:>(?!>>)(?: |$)){1,20}", re.MULTILINE)
 _STARTS_A_QUOTE = re.compile(r" {0,3}>(?!>>)")
 _HEADING = re.compile(
-    r"^ {0,3}(?:#{1,6} ++(.{1,100}+)|\*\*([^*\n]{1,100})\*\*:?|(Version information|Additional context)) *$", re.M
+    r"""
+    ^[ ]{0,3}
+    (?: \#{1,6} [ ]++ (?P<marked>.{1,100}+)
+      | \*\* (?P<bold>[^*\n]{1,100}) \*\* :?
+      | (?P<plain> Version[ ]information | Additional[ ]context )  # the bug form, copied from a browser
+    )
+    [ ]*$
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
-_SPAN = re.compile(r"``?(?![^\S\n]*+\n\s*+-)([^`]{1,100000}+)``?")
+_SPAN = re.compile(
+    r"""
+    ``? (?! [^\S\n]*+ \n \s*+ - )  # that would be PowerShell's continuation before a flag
+    ([^`]{1,100000}+)
+    ``?
+    """,
+    re.VERBOSE,
+)
+# Inline code that holds a command, IR or an error.
 _WORTH_A_PASSAGE = re.compile(
     r"iree-(?:compile|opt|import-onnx)\S{0,200}+\s++\S|func\.func |util\.func |\bmodule \{|error: ."
 )
@@ -40,6 +74,8 @@ _WORTH_A_PASSAGE = re.compile(
 
 @dataclass(frozen=True)
 class Passage:
+    """A stretch of prose or of code from a post or a linked file, with who wrote it and what is around it."""
+
     text: str
     is_code: bool
     place: str  # where a reader finds it: "the issue", "comment 2", or a file's name
@@ -53,7 +89,7 @@ class Passage:
 
     @cached_property
     def ends(self) -> str:
-        """All of a post, but only the start and end of a long file, which is where it tells of versions and hosts."""
+        """The text, or only the start and end of a long file, which is where it names versions and hosts."""
         half = _MAX_POST // 2
         return self.text if len(self.text) <= _MAX_POST else f"{self.text[:half]}\n{self.text[-half:]}"
 
@@ -69,74 +105,100 @@ class Passage:
         return self.by_reporter or self.by_member
 
 
+class _Piece(NamedTuple):
+    text: str
+    is_code: bool
+    heading: str
+
+
 def read_passages(markdown: str, place: str, by_reporter: bool, by_member: bool = False) -> list[Passage]:
-    # A comment that starts a line may hide whole fences. One within a line is a comment only outside them.
+    """The passages of one post, in order."""
     markdown = tidy(markdown)
-    pieces = list(_pieces(_without_comments(_without_our_own_words(markdown), r"(?m)^ {0,3}<!--")))
+    # An HTML comment that starts a line may hide whole fences. One within a line is a comment only outside them.
+    pieces = list(_pieces(_without_html_comments(_without_our_own_words(markdown), r"(?m)^ {0,3}<!--")))
     quoted = _quoted_lines(markdown) if place.startswith("comment") else frozenset()
-    prose = ["" if is_code else text.strip() for text, is_code, _ in pieces]
+    prose = ["", *("" if piece.is_code else piece.text.strip() for piece in pieces), ""]
     return [
         Passage(
-            text,
-            is_code,
+            piece.text,
+            piece.is_code,
             place,
             by_reporter,
-            heading,
+            piece.heading,
+            before=before[-CONTEXT:],
+            after=after[:CONTEXT],
             by_member=by_member,
             quoted=quoted,
-            before=prose[index - 1][-CONTEXT:] if index else "",
-            after=prose[index + 1][:CONTEXT] if index + 1 < len(prose) else "",
         )
-        for index, (text, is_code, heading) in enumerate(pieces)
+        for before, piece, after in zip(prose, pieces, prose[2:], strict=False)
     ]
 
 
 def _quoted_lines(markdown: str) -> frozenset[str]:
-    """As they come out in passages. Logs and IR are often set off as quotations, so they are read all the same."""
-    own, quoted, is_inside = list[str](), list[str](), False
+    """The lines that stand only in a quotation, as they come out in passages.
+
+    Logs and IR are often set off as quotations, so they are read all the same.
+    """
+    own: list[str] = []
+    quoted: list[str] = []
+    in_a_blockquote = False
     for line in markdown.split("\n"):
-        is_inside = is_inside or "<blockquote" in line
-        (quoted if is_inside or _STARTS_A_QUOTE.match(line) else own).append(line)
-        is_inside = is_inside and "</blockquote>" not in line
+        if "<blockquote" in line:
+            in_a_blockquote = True
+        if in_a_blockquote or _STARTS_A_QUOTE.match(line):
+            quoted.append(line)
+        else:
+            own.append(line)
+        if "</blockquote>" in line:
+            in_a_blockquote = False
 
     def as_read(lines: list[str]) -> frozenset[str]:
-        return frozenset(line.strip() for text, _, _ in _pieces("\n".join(lines)) for line in text.split("\n"))
+        return frozenset(line.strip() for piece in _pieces("\n".join(lines)) for line in piece.text.split("\n"))
 
     return as_read(quoted) - as_read(own) if quoted else frozenset()
 
 
-def _pieces(markdown: str) -> Iterator[tuple[str, bool, str]]:
+def _pieces(markdown: str) -> Iterator[_Piece]:
+    """Cut at fences, headings and long spans of inline code."""
     heading = ""
-    for text, is_code in _fenced_and_not(markdown):
+    for text, is_code in _split_at_fences(markdown):
         if is_code:
-            yield as_typed(text), True, heading
+            yield _Piece(as_typed(text), True, heading)
             continue
-        text, start = _TAG.sub(" ", _QUOTE.sub("", _without_comments(text, "<!--"))), 0
-        text = _CELL.sub("\n\n", text) if "</t" in text else text
-        if "&lt;" in text or "&gt;" in text:
-            text = _unescaped(text)
-        for found in (*_HEADING.finditer(text), None):
-            end = found.start() if found else len(text)
-            yield from ((part, code, heading) for part, code in _split_at_spans(text[start:end]) if part.strip())
-            if found:
-                heading, start = found[1] or found[2] or found[3], end
+        prose, start = _without_markup(text), 0
+        for found in _HEADING.finditer(prose):
+            yield from _split_at_spans(prose[start : found.start()], heading)
+            heading, start = found["marked"] or found["bold"] or found["plain"], found.start()
+        yield from _split_at_spans(prose[start:], heading)
 
 
-def _fenced_and_not(markdown: str) -> Iterator[tuple[str, bool]]:
-    escaped = "</pre>" in markdown
-    markdown = _PRE.sub("\n```\n", markdown) if "<pre" in markdown or escaped else markdown
-    lines = list[str]()
+def _without_markup(prose: str) -> str:
+    prose = _TAG.sub(" ", _QUOTE.sub("", _without_html_comments(prose, "<!--")))
+    if "</t" in prose:
+        prose = _CELL.sub("\n\n", prose)
+    if "&lt;" in prose or "&gt;" in prose:
+        prose = _unescaped(prose)
+    return prose
+
+
+def _split_at_fences(markdown: str) -> Iterator[tuple[str, bool]]:
+    """The text outside and inside fences by turns, each with whether it is inside."""
+    is_html = "</pre>" in markdown
+    if "<pre" in markdown or is_html:
+        markdown = _PRE.sub("\n```\n", markdown)
+    lines: list[str] = []
     for may_fence, group in groupby(markdown.split("\n"), _may_fence):
         run = list(group)
         lines += chain.from_iterable(map(_with_fences_apart, run)) if may_fence else _folded(run)
     done = 0
     for token in _parser().parse("\n".join(_FOLDED if "\n" in line else line for line in lines)):
         if token.type == "fence" and token.map:
-            yield "\n".join(lines[done : token.map[0]]), False
-            inside = enumerate(token.content.split("\n"), token.map[0] + 1)
-            content = "\n".join(lines[at] if line == _FOLDED else line for at, line in inside)
-            yield _unescaped(content) if escaped else content, True
-            done = token.map[1]
+            first, end = token.map
+            yield "\n".join(lines[done:first]), False
+            inside = enumerate(token.content.split("\n"), first + 1)
+            content = "\n".join(lines[number] if line == _FOLDED else line for number, line in inside)
+            yield _unescaped(content) if is_html else content, True
+            done = end
     yield "\n".join(lines[done:]), False
 
 
@@ -145,7 +207,7 @@ def _may_fence(line: str) -> bool:
 
 
 def _folded(lines: list[str]) -> list[str]:
-    """A long run of lines that open and close nothing is one item, as the parser walks every character."""
+    """A long run of lines that open and close nothing as one item, since the parser walks every character."""
     return lines if len(lines) < _LONG_RUN else ["\n".join(lines)]
 
 
@@ -159,19 +221,21 @@ def _with_fences_apart(line: str) -> list[str]:
         # Deep indentation and a longer opening fence would each keep a fence from counting.
         return [_FENCE.sub("```", line if ">" in line else line[line.index("`") :])]
     first, *rest = _FENCE.split(line)
-    parts = [re.sub(r"^(?:mlir|bash|shell|sh|console|python|text)\b ?", "", part) for part in rest]
-    return [piece for piece in (first, *(piece for part in parts for piece in ("```", part))) if piece.strip()]
+    pieces = [first]
+    for part in rest:
+        pieces += ["```", _LANGUAGE.sub("", part)]
+    return [piece for piece in pieces if piece.strip()]
 
 
-def _split_at_spans(text: str) -> Iterator[tuple[str, bool]]:
-    start = 0
+def _split_at_spans(text: str, heading: str) -> list[_Piece]:
+    pieces, start = [], 0
     for span in _SPAN.finditer(text):
         # An assertion has a backtick of its own, which opens no span.
         if _WORTH_A_PASSAGE.search(span[1]) and not text.endswith("Assertion ", 0, span.start()):
-            yield text[start : span.start()], False
-            yield span[1], True
+            pieces += [_Piece(text[start : span.start()], False, heading), _Piece(span[1], True, heading)]
             start = span.end()
-    yield text[start:], False
+    pieces.append(_Piece(text[start:], False, heading))
+    return [piece for piece in pieces if piece.text.strip()]
 
 
 def _unescaped(text: str) -> str:
@@ -179,14 +243,14 @@ def _unescaped(text: str) -> str:
     return html.unescape(re.sub(r"&(?=#[0-9]{100})", "&amp;", text))
 
 
-def _without_comments(text: str, opening: str) -> str:
-    """Without HTML comments, which is how templates give instructions."""
+def _without_html_comments(text: str, opening: str) -> str:
+    """The text without HTML comments, in which templates give instructions. `opening` is a pattern."""
     first, *rest = re.split(opening, text) if "<!--" in text else [text]
     return first + "".join(part.partition("-->")[2] if "-->" in part else part for part in rest)
 
 
 def _without_our_own_words(markdown: str) -> str:
-    """Without a quotation of the bot's comment, whose commands and errors are not the reporter's."""
+    """The post without a quotation of the bot's comment, whose commands and errors are not the reporter's."""
     quoted = "\n".join(re.findall("\n(>.*)", f"\n{markdown}"))
     if BOT_MARKER in quoted or "`/retest nightly`" in quoted or "Run it yourself" in quoted:
         return "\n".join(line for line in markdown.split("\n") if not line.startswith(">"))

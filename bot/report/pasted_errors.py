@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from bot.diagnosis.compiler_log import read_failure
 from bot.diagnosis.failure import Failure, Kind
@@ -14,20 +15,27 @@ from bot.report.passages import Passage
 _SHORTEST_FAILURE = len("Bus error")
 
 # Programs that are built on MLIR too, and so fail in the compiler's words.
-_TOOLS = (
-    r"iree-(?:reduce|tblgen|import-\w{1,9}|dump-\w{1,12}|link|ir-tool|mlir-lsp-server)"
-    r"|(?:mlir|stablehlo|tf)-(?:opt|translate)"
-)
-_ANOTHER_TOOL = re.compile(rf"(?:{_TOOLS}) (?!.{{0,2000}}iree-(?:compile|opt) )")
-_ANOTHER_DUMP = re.compile(rf"Program arguments: \S{{0,300}}?(?:{_TOOLS}) ")
-# A new command starts new output. Stack dumps and Python print the command after or inside theirs.
+_TOOLS = r"""
+      iree- (?: reduce | tblgen | import-\w{1,9} | dump-\w{1,12} | link | ir-tool | mlir-lsp-server )
+    | (?:mlir|stablehlo|tf) - (?:opt|translate)
+"""
+_ANOTHER_TOOL = re.compile(rf"(?:{_TOOLS}) [ ] (?! .{{0,2000}} iree-(?:compile|opt)[ ] )", re.VERBOSE)
+_ANOTHER_DUMP = re.compile(rf"Program[ ]arguments:[ ] \S{{0,300}}? (?:{_TOOLS}) [ ]", re.VERBOSE)
+# A new command starts new output.
 _COMMAND = re.compile(
-    r"(?!.{0,20}Program arguments| iree-\w+ \S*iree-)"
-    r"(?:(?:\S{0,200}+ \S{0,200}|\S{0,400}) ?[$#%>\u276f] ?|[ !+]{0,4})\S{0,300}?"
-    rf"\b(?:(?P<compiles>iree-(?:compile|opt))|iree-(?:run|benchmark|check)-module|{_TOOLS}|python3?)(?:\.exe)?\"? +\S"
+    rf"""
+    (?! .{{0,20}}Program[ ]arguments | [ ]iree-\w+[ ]\S*iree- )  # stack dumps and Python repeat the command
+    (?: (?: \S{{0,200}}+[ ]\S{{0,200}} | \S{{0,400}} ) [ ]? [$#%>\u276f] [ ]?  # a prompt
+      | [ !+]{{0,4}}                                                         # a notebook's or a script's mark
+    )
+    \S{{0,300}}? \b                                                          # the program's folder
+    (?: (?P<compiles> iree-(?:compile|opt) ) | iree-(?:run|benchmark|check)-module | {_TOOLS} | python3? )
+    (?:\.exe)? "? [ ]+ \S
+    """,
+    re.VERBOSE,
 )
 _BANNER = re.compile(r"Please report issues to|PLEASE submit a bug report")
-_OTHER_PROGRAM = re.compile(r"(?P<compiles>)\$ \./\S+(?<!\.sh)(?: |$)")
+_OTHER_PROGRAM = re.compile(r"(?P<compiles>)\$ \./\S+(?<!\.sh)(?: |$)")  # the empty group: it does not compile
 _COMPILER_CRASH = re.compile(
     r"mlir::|llvm::|libIREECompiler|IREECompiler|/mlir/|/llvm/|iree-(?:compile|opt)|crash backtrace|LLVM ERROR"
 )
@@ -38,26 +46,51 @@ _RUNTIME_CRASH = re.compile(
 
 @dataclass(frozen=True)
 class PastedFailure:
+    """A failure of the compiler that a passage shows."""
+
     failure: Failure
     passage: Passage
     position: tuple[int, int]  # passage, line
     is_certain: bool  # surely the compiler's own output, and not a mention or another program's
 
 
+class _Origin(Enum):
+    """Whose output a failure is."""
+
+    COMPILER = auto()
+    UNSURE = auto()
+    OTHER = auto()
+
+
 def find_failures(passage: Passage, order: int) -> Iterator[PastedFailure]:
+    """One failure at most for each command or crash in the passage. `order` is the passage's number in its issue."""
     if len(passage.text) < _SHORTEST_FAILURE:
         return
     lines = passage.text.split("\n")
     commands = {number: found for number, line in enumerate(lines) if (found := _command_in(line))}
     starts = sorted({0, *commands, *_ends_of_traces(lines)})
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
-        # Prose has sentences such as "error: see below", and a session's command is not its output.
-        text = "\n".join(lines[start + (start in commands and "error:" not in lines[start]) : end])
+        command = commands.get(start)
+        first = start + 1 if command else start
+        # A command is not part of its output, unless the error follows on the same line.
+        text = "\n".join(lines[start if "error:" in lines[start] else first : end])
         failure = read_failure(text)
-        compiled = bool(commands[start]["compiles"]) if start in commands else None
-        is_anothers = _ANOTHER_TOOL.search(lines[start] if start in commands else "") or _ANOTHER_DUMP.search(text)
-        if failure and not is_anothers and (certain := _is_the_compilers(failure, text, passage, compiled)) is not None:
-            yield PastedFailure(failure, passage, (order, start + (start in commands)), certain)
+        if failure is None or (command and _ANOTHER_TOOL.search(lines[start])) or _ANOTHER_DUMP.search(text):
+            continue
+        if failure.kind is Kind.CRASH:
+            origin = _origin_of_crash(failure, text, passage, command)
+        else:
+            origin = _origin_of_error(failure, passage, command)
+        if origin is not _Origin.OTHER:
+            yield PastedFailure(failure, passage, (order, first), origin is _Origin.COMPILER)
+
+
+def quoted_in(title: str) -> Failure | None:
+    """The error that a title quotes, if it names an operation."""
+    failure = read_failure(title)
+    if failure and failure.error and failure.operation:
+        return replace(failure, quoted=True)
+    return None
 
 
 def _ends_of_traces(lines: Sequence[str]) -> Iterator[int]:
@@ -77,28 +110,29 @@ def _command_in(line: str) -> re.Match[str] | None:
     return _OTHER_PROGRAM.match(line) if "$ ./" in line else None
 
 
-def quoted_in(title: str) -> Failure | None:
-    failure = read_failure(title)
-    return replace(failure, quoted=True) if failure and failure.error and failure.operation else None
+def _origin_of_crash(failure: Failure, text: str, passage: Passage, command: re.Match[str] | None) -> _Origin:
+    follows_a_compile = bool(command and command["compiles"])
+    if failure.file or any("mlir::" in frame.function for frame in failure.frames):
+        return _Origin.COMPILER
+    if _RUNTIME_CRASH.search(text) and "crash backtrace" not in text:
+        return _Origin.OTHER
+    if not passage.is_code and not failure.error and "Stack dump" not in text and not follows_a_compile:
+        return _Origin.OTHER  # only a word in a sentence
+    if follows_a_compile or _COMPILER_CRASH.search(text) or find_signature(failure, built_in_signatures()):
+        return _Origin.COMPILER
+    return _Origin.UNSURE
 
 
-def _is_the_compilers(failure: Failure, text: str, passage: Passage, after_compile: bool | None) -> bool | None:
-    """True if surely, False if perhaps, None if not."""
-    if failure.kind is Kind.CRASH:
-        if failure.file or any("mlir::" in frame.function for frame in failure.frames):
-            return True
-        if _RUNTIME_CRASH.search(text) and "crash backtrace" not in text:
-            return None
-        if not passage.is_code and not failure.error and "Stack dump" not in text and not after_compile:
-            return None
-        return bool(after_compile or _COMPILER_CRASH.search(text) or find_signature(failure, built_in_signatures()))
+def _origin_of_error(failure: Failure, passage: Passage, command: re.Match[str] | None) -> _Origin:
     if failure.quoted:
-        return passage.is_code
+        return _Origin.COMPILER if passage.is_code else _Origin.UNSURE
     if failure.error.startswith("CHECK"):  # FileCheck words its errors as MLIR does
-        return None
-    known = failure.operation or failure.wrappers or is_error_of_kind(failure.error, "bad_commands")
-    if failure.file or known or failure.source_line or find_signature(failure, built_in_signatures()):
-        return True
-    if after_compile is not None:
-        return True if after_compile else None
-    return False if passage.is_code else None
+        return _Origin.OTHER
+    has_mlirs_form = failure.file or failure.operation or failure.wrappers or failure.source_line
+    is_known = is_error_of_kind(failure.error, "bad_commands") or find_signature(failure, built_in_signatures())
+    if has_mlirs_form or is_known:
+        return _Origin.COMPILER
+    if command:
+        return _Origin.COMPILER if command["compiles"] else _Origin.OTHER
+    # Prose has sentences such as "error: see below".
+    return _Origin.UNSURE if passage.is_code else _Origin.OTHER

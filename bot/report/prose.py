@@ -1,7 +1,7 @@
 """The prose of an issue, a clause at a time, and what it claims of the code beside it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, cached_property
@@ -10,8 +10,6 @@ from bot.diagnosis.compiler_log import is_diagnostic
 from bot.diagnosis.stack import is_frame
 from bot.report.passages import Passage
 from bot.resources import read_toml
-
-_FILE_NAME = re.compile(r"(?<![\w$.-])[\w$.-]{1,120}\.(?:mlir|mlirbc|txt|rsp|flags|sh|py)\b")
 
 MAX_PROSE = 100_000  # of one passage; an issue has said what goes wrong by then
 MAX_CLAUSE = 600
@@ -32,21 +30,47 @@ _CLAUSE_END = re.compile(
     """,
     re.VERBOSE,
 )
+_FILE_NAME = re.compile(r"(?<![\w$.-])[\w$.-]{1,120}\.(?:mlir|mlirbc|txt|rsp|flags|sh|py)\b")
 
 _NOT_PROSE = re.compile(
-    r"\s{0,40}(?:[%^}$@]|!(?!\[)|#\w|//|(?:func|util)\.func |return %"
-    r"|Please report issues|PLEASE submit|Stack dump|Traceback"
-    r"|\d\.\s{1,8}Program arguments|(?:Segmentation fault|Aborted)(?: \(core dumped\)|: \d+)?\s*$)"
+    r"""
+    \s{0,40}
+    (?: [%^}$@] | !(?!\[) | \#\w | // | (?:func|util)\.func[ ] | return[ ]%  # IR, or a prompt
+      | Please[ ]report[ ]issues | PLEASE[ ]submit | Stack[ ]dump | Traceback
+      | \d\.\s{1,8} Program[ ]arguments
+      | (?:Segmentation[ ]fault|Aborted) (?: [ ]\(core[ ]dumped\) | :[ ]\d+ )? \s*$
+    )
+    """,
+    re.VERBOSE,
 )
 _ITEM = re.compile(r"[-*] ")
 _LINK = re.compile(r"https?://[^\s)>]{1,2000}")
-_NAME = re.compile(r"(?<![\w-])--?[a-z][\w-]{1,120}(?:=[^\s`]{1,400})?|(?<![\w./-])[\w./-]{1,200}\.mlir\w{0,2}\b")
+_FLAG_OR_FILE = re.compile(
+    r"""
+      (?<![\w-]) --?[a-z][\w-]{1,120} (?: =[^\s`]{1,400} )?
+    | (?<![\w./-]) [\w./-]{1,200} \.mlir\w{0,2} \b
+    """,
+    re.VERBOSE,
+)
+# How the text after some code starts when it is still about that code.
+_RUNS_ON = re.compile(
+    r"""
+    [\s,]*
+    (?: [a-z]
+      | (?:This|That|It|Which|The[ ]above) [ ] (?:one[ ])? (?:works|compiles|passes|is[ ]fine)
+    )
+    """,
+    re.VERBOSE,
+)
+_STRUCK_OUT = re.compile(r"~~[^~\n]{1,400}~~")
 _ANOTHER_ISSUE = re.compile(r"#\d{2}|/issues/\d|/pull/\d")
 _THAT_ONE = re.compile(r"(?:but |whereas )?[Tt]hat(?: one| issue)? (?:is|was)\b")
-_PART = re.compile(r", | and (?=\S{1,40} \S)| while | yet |\(|\)| - ")
+_PART_END = re.compile(r", | and (?=\S{1,40} \S)| while | yet |\(|\)| - ")
 
 
 class Claim(Enum):
+    """What prose says of an input, a command or a version."""
+
     WORKS = "works"
     FAILS = "fails"
     NOTHING = "nothing"
@@ -64,6 +88,17 @@ def clauses(prose: str) -> list[str]:
     return [clause for clause in map(str.strip, _CLAUSE_END.split(prose)) if clause]
 
 
+def last_clause(prose: str) -> str:
+    """The clause that leads up to whatever follows the prose. Empty if there is none."""
+    found = clauses(prose)
+    return found[-1] if found else ""
+
+
+def first_clause(prose: str) -> str:
+    found = clauses(prose)
+    return found[0] if found else ""
+
+
 def sentences(prose: str) -> list[str]:
     """Cut prose only where a sentence surely ends, so that commands and lists of numbers stay whole. Never empty."""
     return _SENTENCE_END.split(prose)
@@ -71,26 +106,29 @@ def sentences(prose: str) -> list[str]:
 
 def claim_in(clause: str) -> Claim:
     """The last claim that a clause makes, since that is the one about what follows."""
+    return last_claim(clause, {"works": Claim.WORKS, "fails": Claim.FAILS})
+
+
+def last_claim(text: str, claims: Mapping[str, Claim]) -> Claim:
+    """The claim of the phrase that ends last in the text. `claims` gives that of each list in wording.toml."""
+    phrases = [(found, claim) for name, claim in claims.items() for found in words(name).finditer(text)]
+    if not phrases:
+        return Claim.NOTHING
     # "no errors" holds "errors", and "does not work" holds "work": the longer phrase counts.
-    said = [
-        (found.end(), len(found[0]), claim)
-        for claim in (Claim.WORKS, Claim.FAILS)
-        for found in words(claim.value).finditer(clause)
-    ]
-    return max(said, key=lambda entry: entry[:2])[2] if said else Claim.NOTHING
+    _, claim = max(phrases, key=lambda phrase: (phrase[0].end(), len(phrase[0][0])))
+    return claim
 
 
 def claim_about(before: str, after: str = "") -> Claim:
     """What the sentence that leads up to some code says of it, or else the one that runs on after it."""
-    leading = next((c for c in reversed(clauses(before[-400:])[-1:]) if not c.lstrip().startswith("###")), "")
+    leading = last_clause(before[-400:])
     # A finished sentence is about something earlier; one that ends in a colon introduces the code.
-    if not leading.rstrip().endswith(".") and (claim := claim_in(leading)) is not Claim.NOTHING:
+    introduces = not leading.startswith("###") and not leading.endswith(".")
+    if introduces and (claim := claim_in(leading)) is not Claim.NOTHING:
         return claim
-    runs_on = re.match(
-        r"[\s,]*(?:[a-z]|(?:This|That|It|Which|The above) (?:one )?(?:works|compiles|passes|is fine))", after
-    )
-    following = clauses(after)[:1] if runs_on else []
-    return claim_in(following[0]) if following and not following[0].rstrip().endswith(":") else Claim.NOTHING
+    if _RUNS_ON.match(after) and not (following := first_clause(after)).endswith(":"):
+        return claim_in(following)
+    return Claim.NOTHING
 
 
 def file_named(before: str, suffix: str = "") -> str:
@@ -101,11 +139,14 @@ def file_named(before: str, suffix: str = "") -> str:
 
 
 def base_name(path: str) -> str:
+    """The last part of a POSIX or Windows path."""
     return re.split(r"[/\\]", path)[-1]
 
 
 @dataclass(frozen=True)
 class Clause:
+    """One clause of the reporter's or a maintainer's prose, with its place in the issue."""
+
     text: str
     passage: Passage
     order: int  # of its passage; the title's is -1
@@ -116,16 +157,21 @@ class Clause:
     @cached_property
     def wording(self) -> str:
         """The text with links, flags and file names blanked, as the words inside those claim nothing."""
-        return _NAME.sub(_blank, _LINK.sub(_blank, self.text))
+        return _FLAG_OR_FILE.sub(_blank, _LINK.sub(_blank, self.text))
 
     @property
     def is_in_a_comment(self) -> bool:
         return self.passage.place.startswith("comment")
 
     @property
+    def is_in_the_title(self) -> bool:
+        return self.order < 0
+
+    @property
     def is_of_another_issue(self) -> bool:
+        """Whether it, or the clause that its "that one" points back to, names another issue."""
         about = self.previous if _THAT_ONE.match(self.text) else self.text
-        return self.order >= 0 and _ANOTHER_ISSUE.search(about) is not None
+        return not self.is_in_the_title and _ANOTHER_ISSUE.search(about) is not None
 
     @cached_property
     def claim(self) -> Claim:
@@ -134,7 +180,7 @@ class Clause:
 
     def claim_at(self, position: int) -> Claim:
         """What is said of the name that stands there: by its own part of the clause, else by the nearest that says."""
-        ends = [*(found.start() for found in _PART.finditer(self.wording)), len(self.text)]
+        ends = [*(found.start() for found in _PART_END.finditer(self.wording)), len(self.text)]
         parts = [self.wording[start:end] for start, end in zip([0, *ends], ends, strict=False)]
         own = next(index for index, end in enumerate(ends) if position <= end)
         if words("untried").search(parts[own]):
@@ -143,32 +189,44 @@ class Clause:
         return next((claim for claim in claims if claim is not Claim.NOTHING), self.inherited)
 
     def asserts(self, name: str) -> bool:
-        """Whether it uses the words of a list, other than to deny, suppose or ask."""
-        return not self.text.rstrip().endswith("?") and any(
-            not words("denied").search(self.wording[max(0, found.start() - 120) : found.start()])
-            for found in words(name).finditer(self.wording)
+        """Whether it uses the words of a list in wording.toml, other than to deny, suppose or ask."""
+        if self.text.rstrip().endswith("?"):
+            return False
+        leads = (
+            self.wording[max(0, found.start() - 120) : found.start()] for found in words(name).finditer(self.wording)
         )
+        return any(not words("denied").search(lead) for lead in leads)
 
 
 def read_clauses(title: Passage, passages: Sequence[Passage]) -> Iterator[Clause]:
-    """Those of the reporter and the maintainers. What a comment quotes is not its writer's word."""
+    """The clauses of the title, and of the reporter's and the maintainers' prose."""
     yield from (Clause(text, title, -1) for text in _bounded_clauses(title.text))
     for order, passage in enumerate(passages):
-        if passage.is_code or not passage.is_trusted:
-            continue
-        lines = (line for line in passage.text[:MAX_PROSE].split("\n") if not _is_output(line))
-        own = "\n".join(line for line in lines if not line.strip() or line.strip() not in passage.quoted)
-        texts = _bounded_clauses(re.sub(r"~~[^~\n]{1,400}~~", "", own))
-        before_code = any(after.is_code and after.place == passage.place for after in passages[order + 1 : order + 2])
-        above = Claim.NOTHING
-        for index, (previous, text) in enumerate(zip(["", *texts], texts, strict=False), 1):
-            is_item, introduces = _ITEM.match(text) is not None, before_code and index == len(texts)
-            yield Clause(text, passage, order, introduces, above if is_item else Claim.NOTHING, previous)
-            above = above if is_item else claim_in(text) if text.endswith(":") else Claim.NOTHING
+        if passage.is_trusted and not passage.is_code:
+            following = passages[order + 1 : order + 2]
+            is_before_code = any(after.is_code and after.place == passage.place for after in following)
+            yield from _clauses_of(passage, order, is_before_code)
 
 
 def the_reporters(clauses: Sequence[Clause]) -> Iterator[Clause]:
+    """The reporter's own clauses about this issue."""
     return (clause for clause in clauses if clause.passage.by_reporter and not clause.is_of_another_issue)
+
+
+def _clauses_of(passage: Passage, order: int, is_before_code: bool) -> Iterator[Clause]:
+    lines = (line for line in passage.text[:MAX_PROSE].split("\n") if not _is_output(line))
+    # What a comment quotes is not its writer's word.
+    own = "\n".join(line for line in lines if not line.strip() or line.strip() not in passage.quoted)
+    texts = _bounded_clauses(_STRUCK_OUT.sub("", own))
+    of_the_list, previous = Claim.NOTHING, ""
+    for number, text in enumerate(texts, 1):
+        introduces = is_before_code and number == len(texts)
+        if _ITEM.match(text):
+            yield Clause(text, passage, order, introduces, of_the_list, previous)
+        else:
+            yield Clause(text, passage, order, introduces, Claim.NOTHING, previous)
+            of_the_list = claim_in(text) if text.endswith(":") else Claim.NOTHING
+        previous = text
 
 
 def _bounded_clauses(text: str) -> list[str]:

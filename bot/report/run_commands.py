@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from bot.report import shell_words as shell
-from bot.report.compile_commands import RUNNER, Session, logical_lines, remember, variants
+from bot.report.compile_commands import RUNNER, ShellState, logical_lines, remember, variants
 from bot.report.passages import Passage
-from bot.report.prose import Claim, base_name, clauses, sentences, words
+from bot.report.prose import Claim, base_name, first_clause, last_claim, last_clause, sentences, words
 
 _RENAMED = {
     "function_input": "input",
@@ -22,13 +23,23 @@ _RENAMED = {
 _WITH_A_VALUE = ("input", "expected_output", "function", "module", "device", "output", "parameters", "flagfile")
 _OLD_DRIVERS = {"dylib": "local-task", "vmvx": "local-task", "dylib-sync": "local-sync", "vmvx-sync": "local-sync"}
 _FLAG = re.compile(r"--?([A-Za-z][\w,-]{0,80})(=?)(.*)", re.DOTALL)
-_MORE_NUMBERS = re.compile(r"[][]{0,9}[-+]?(?:\.?\d|nan|inf)[][\d.,enaif+-]{0,2000}|[][]{1,9}", re.IGNORECASE)
+_MORE_NUMBERS = re.compile(
+    r"""
+      [][]{0,9} [-+]? (?: \.?\d | nan | inf ) [][\d.,enaif+-]{0,2000}
+    | [][]{1,9}
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_RUNS_ON = re.compile(r"[,(]? ?(?:[a-z]|(?:This|That|It|Which)\b)")
+_OF_THE_COMPILER = ("iree-", "Xcompiler", "mlir-", "split-input")  # how its flags start
 _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w{0,60})\}?\"?(?= )")
 _LOOSE = re.compile(r"(?<![\w-])(?=--(?:input|function|expected_output)=)")
 
 
 @dataclass(frozen=True)
 class RunCommand:
+    """A command that runs a compiled module, as an issue gives it."""
+
     tool: str  # iree-run-module, iree-run-mlir, iree-check-module or iree-benchmark-module
     flags: tuple[str, ...]  # as --name or --name=value, in today's names
     passage: Passage
@@ -36,6 +47,7 @@ class RunCommand:
     claim: Claim = Claim.NOTHING  # what is said of its results
 
     def values(self, name: str) -> list[str]:
+        """The value of each use of a flag."""
         return [flag.partition("=")[2] for flag in self.flags if flag.partition("=")[0] == f"--{name}"]
 
     @property
@@ -52,13 +64,16 @@ class RunCommand:
         return is_same_function and self.values("input") == other.values("input")
 
 
-def find_run_commands(passage: Passage, order: int, session: Session) -> Iterator[RunCommand]:
+def find_run_commands(passage: Passage, order: int, state: ShellState) -> Iterator[RunCommand]:
+    """The runs in a passage. `order` is the passage's number, and `state` learns its variables."""
     if "iree-" not in passage.text and "$" not in passage.text and "=" not in passage.text:
         return
     lines = passage.text.split("\n")
     for number, line in logical_lines(lines):
-        remember(line, session)
-        for variant, variables in variants(line, session) if "iree-" in line or "$" in line else ():
+        remember(line, state)
+        if "iree-" not in line and "$" not in line:
+            continue
+        for variant, variables in variants(line, state):
             for tool, rest in _invocations(variant, variables):
                 rest = rest if passage.is_code else sentences(rest)[0]
                 given = shell.read_command(f"tool {rest}", variables).words[1:]
@@ -79,67 +94,76 @@ def find_loose_run(passage: Passage, order: int) -> RunCommand | None:
 
 
 def read_run_flags(given: Sequence[str], in_prose: bool = False) -> tuple[str, ...]:
+    """The runtime's flags among a command's words, each as one word and in today's spelling."""
     flags: list[str] = []
     is_open = False  # the last flag may go on in the next word, as when a log has dropped the quotes
     for word in given:
         word = re.sub(r"[`'\"]{0,3}[.,;:)]?$", "", word) if in_prose else word.strip()
         if word == "--":
             break  # iree-run-mlir gives the rest to the compiler
-        if is_open and _MORE_NUMBERS.fullmatch(word) and flags[-1][-1] != "=":
+        if is_open and _MORE_NUMBERS.fullmatch(word) and not flags[-1].endswith("="):
             flags[-1] += f" {word}"
         elif found := _FLAG.fullmatch(word):
-            name = _RENAMED.get(found[1], found[1])
-            value = _OLD_DRIVERS.get(found[3], found[3]) if name == "device" else found[3]
-            is_ours = not name.startswith(("iree-", "Xcompiler", "mlir-", "split-input"))
-            flags += [f"--{name}{found[2]}{value}"] * is_ours
-            is_open = is_ours and name in ("input", "expected_output") and "=" in value
+            name, equals, value = found.groups()
+            name = _RENAMED.get(name, name)
+            if name == "device":
+                value = _OLD_DRIVERS.get(value, value)
+            if not name.startswith(_OF_THE_COMPILER):
+                flags.append(f"--{name}{equals}{value}")
+            is_open = name in ("input", "expected_output") and "=" in value
         elif flags and flags[-1][2:] in _WITH_A_VALUE:
             flags[-1] += f"={word}"
         else:
-            flags += [f"--module={word}"] * word.endswith(".vmfb")
+            if word.endswith(".vmfb"):
+                flags.append(f"--module={word}")
             is_open = False
     return tuple(flags)
 
 
-def said_of_results(clause: str) -> Claim:
+def claim_about_results(clause: str) -> Claim:
     """The last thing that a clause says of what a run gives. That it compiles says nothing of that."""
     clause = words("of_the_compile").sub("", clause[-600:])
-    lists = {"right_results": Claim.WORKS, "wrong_results": Claim.FAILS}
-    said = [(found.end(), len(found[0]), lists[name]) for name in lists for found in words(name).finditer(clause)]
-    return max(said, key=lambda entry: entry[:2])[2] if said else Claim.NOTHING
+    return last_claim(clause, {"right_results": Claim.WORKS, "wrong_results": Claim.FAILS})
 
 
-def said_around(passage: Passage) -> Claim:
+def claim_around_results(passage: Passage) -> Claim:
     """What the sentence that leads up to a block says of its results, or else the one that runs on after it."""
-    leading = "".join(clauses(passage.before)[-1:]).rstrip() if passage.before else passage.heading
-    if not leading.endswith(".") and (claim := said_of_results(leading)) is not Claim.NOTHING:
+    leading = last_clause(passage.before) if passage.before else passage.heading
+    if not leading.endswith(".") and (claim := claim_about_results(leading)) is not Claim.NOTHING:
         return claim
-    following = "".join(clauses(passage.after)[:1]).strip()
-    runs_on = re.match(r"[,(]? ?(?:[a-z]|(?:This|That|It|Which)\b)", following) and not following.endswith(":")
-    return said_of_results(following) if runs_on else Claim.NOTHING
+    following = first_clause(passage.after)
+    if _RUNS_ON.match(following) and not following.endswith(":"):
+        return claim_about_results(following)
+    return Claim.NOTHING
 
 
 def _invocations(line: str, variables: shell.Variables) -> Iterator[tuple[str, str]]:
+    """Each tool that the line names, outright or by a variable, with the rest of the line."""
     named = [(found, found[1]) for found in RUNNER.finditer(line)]
     for found in _VARIABLE.finditer(line, 0, 2000):
         value = " ".join(variables.get(found[1], [found[1].lower().replace("_", "-")]))
-        named += [(found, runner[1])] if (runner := RUNNER.search(f"{value[-200:]} ")) else []
+        if runner := RUNNER.search(f"{value[-200:]} "):
+            named.append((found, runner[1]))
     for found, tool in named[:6]:
         rest = line[found.end() :]
-        is_a_list = rest.startswith(",")  # as Python has a command
-        yield tool, re.sub(r"(?<=['\"])(?:,|\]\)?$|\], .*)", " ", rest[1:]) if is_a_list else rest
+        if rest.startswith(","):  # a Python list
+            rest = re.sub(r"(?<=['\"])(?:,|\]\)?$|\], .*)", " ", rest[1:])
+        yield tool, rest
 
 
 def _claim(passage: Passage, lines: Sequence[str], number: int, line: str) -> Claim:
+    """What is said of a run's results: by a remark since the last run, or else by the prose around its block."""
     if not passage.is_code:
-        return said_of_results(
-            "".join(clauses("\n".join(lines[max(0, number - 1) : number + 1]))[-1:]).partition("--")[0]
-        )
-    earlier = list(reversed(lines[max(0, number - 12) : number]))
-    own = earlier[: next((n for n, above in enumerate(earlier) if RUNNER.search(above[:2000])), len(earlier))]
-    remarks = [line.partition(" # ")[2], *(above for above in own if above.lstrip().startswith(("# ", "// ")))]
-    said = (said_of_results(remark[:400]) for remark in remarks if "RUN:" not in remark)
-    if claim := next((claim for claim in said if claim is not Claim.NOTHING), None):
-        return claim
-    is_alone = not any(RUNNER.search(other[:2000]) for other in (*lines[:number][-200:], *lines[number + 3 :][:200]))
-    return said_around(passage) if is_alone else Claim.NOTHING
+        sentence = last_clause("\n".join(lines[max(0, number - 1) : number + 1]))
+        return claim_about_results(sentence.partition("--")[0])
+    since_the_last_run = takewhile(lambda above: not _is_a_run(above), reversed(lines[max(0, number - 12) : number]))
+    comments = (above for above in since_the_last_run if above.lstrip().startswith(("# ", "// ")))
+    for remark in (line.partition(" # ")[2], *comments):
+        if "RUN:" not in remark and (claim := claim_about_results(remark[:400])) is not Claim.NOTHING:
+            return claim
+    others = (*lines[:number][-200:], *lines[number + 3 :][:200])
+    return Claim.NOTHING if any(map(_is_a_run, others)) else claim_around_results(passage)
+
+
+def _is_a_run(line: str) -> bool:
+    return RUNNER.search(line[:2000]) is not None

@@ -8,46 +8,68 @@ from itertools import islice
 from bot.diagnosis.runtime_log import MAX_RESULTS, NUMBER, TYPE, Stated, Tensor, read_tensor
 from bot.report.compile_commands import RUNNER
 from bot.report.passages import Passage
-from bot.report.prose import Claim, clauses, sentences, words
-from bot.report.run_commands import RunCommand, said_around, said_of_results
+from bot.report.prose import Claim, last_clause, sentences, words
+from bot.report.run_commands import RunCommand, claim_about_results, claim_around_results
 
 MAX_LINES = 5000
+MAX_TEXT = 20_000
+MAX_IN_A_SENTENCE = 64
 
-_START = re.compile(r"\s{0,8}(?:EXEC @([\w$.-]{1,200})|\[ RUN +\] (?:\w{1,200}\.)?([\w$.-]{1,200}))")
-_RESULT = re.compile(r"\s{0,8}(\[FAILED\] )?result\[(\d{1,2})\]: ")
+_CALL_STARTS = re.compile(
+    r"""
+    \s{0,8}
+    (?: EXEC[ ]@ (?P<function>[\w$.-]{1,200})
+      | \[[ ]RUN[ ]+\][ ] (?:\w{1,200}\.)? (?P<test>[\w$.-]{1,200})  # iree-check-module
+    )
+    """,
+    re.VERBOSE,
+)
+_RESULT = re.compile(r"\s{0,8}(?P<failed>\[FAILED\] )?result\[(?P<index>\d{1,2})\]: ")
 _LABEL = re.compile(r"\s{0,12}(expected|actual|lhs|rhs):\s*")
 _VALUE = re.compile(rf"\s{{0,12}}{TYPE}=")
 _CHECK_FAILED = re.compile(r"\[ +FAILED +\] \w|Expected (?:near )?equality of these values")
 
-MAX_TEXT = 20_000
-MAX_IN_A_SENTENCE = 64
 
-_ONE = rf"(?<![\w.@#%/^-])(?:{NUMBER}|true|false)(?![\w/%^]|\.\d|-[a-z]|\.\w)"
-_RUN = re.compile(
-    rf"(?:(?<![\w=]){TYPE}=)?[\[( ]{{0,12}}{_ONE}"
-    rf"(?:[][(), `\n]{{1,40}}+(?:and `?(?={_ONE}[.,;`]|{_ONE}$))?{_ONE}){{0,4000}}"
-    r"(?P<cut>[], ]{0,9}(?:\.\.\.|\u2026))?",
-    re.IGNORECASE,
+# A number in a sentence that is no part of a name, a version or a path.
+_ELEMENT = rf"(?<![\w.@#%/^-])(?:{NUMBER}|true|false)(?![\w/%^]|\.\d|-[a-z]|\.\w)"
+_SERIES = re.compile(
+    rf"""
+    (?: (?<![\w=]) {TYPE} = )?
+    [\[( ]{{0,12}} {_ELEMENT}
+    (?: [][(), `\n]{{1,40}}+
+        (?: and[ ]`? (?= {_ELEMENT}[.,;`] | {_ELEMENT}$ ) )?  # before the last only
+        {_ELEMENT}
+    ){{0,4000}}
+    (?P<cut> [], ]{{0,9}} (?:\.\.\.|\u2026) )?
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-_NUMBERS = re.compile(_ONE, re.IGNORECASE)
+_NUMBERS = re.compile(_ELEMENT, re.IGNORECASE)
+# Signs that a block is IR, a command, a script or a log.
 _NOT_VALUES = re.compile(
-    r"func\.func|util\.func|iree-\w{1,9}|result\[\d{1,2}\]: (?:hal|elem)|%\w{1,40} = |\bimport \w"
-    r"|\berror: |[A-Z_]{6}; |\[ RUN |#\d{1,3} +0x"
+    r"""
+      func\.func | util\.func | iree-\w{1,9} | result\[\d{1,2}\]:[ ](?:hal|elem) | %\w{1,40}[ ]=[ ] | \bimport[ ]\w
+    | \berror:[ ] | [A-Z_]{6};[ ] | \[[ ]RUN[ ] | \#\d{1,3}[ ]+0x
+    """,
+    re.VERBOSE,
 )
+# Parts of prose whose numbers are no results.
 _NOISE = re.compile(
-    r"(?<![\w-])--[\w-]{1,80}=(?:\"[^\"]{0,4000}\"|\S{1,4000})|https?://\S{1,2000}|(?m:^ {0,3}\d{1,2}\. )"
+    r"""
+      (?<![\w-]) --[\w-]{1,80} = (?: "[^"]{0,4000}" | \S{1,4000} )
+    | https?://\S{1,2000}
+    | (?m: ^[ ]{0,3} \d{1,2}\.[ ] )  # the number of a list's item
+    """,
+    re.VERBOSE,
 )
 _RESULT_LABEL = re.compile(r"\b(?:result|output)\[\d{1,2}\]")
 _SPACED_TYPE = re.compile(rf"(?<![\w=]){TYPE} {{1,8}}= {{0,8}}")
 _TRUTHS = {"true": "1", "false": "0"}
 
 
-# one number, for every element
-
-
 @dataclass
-class Output:
-    """What one call printed."""
+class PastedOutput:
+    """What one call of a function printed, as an issue shows it."""
 
     passage: Passage
     position: tuple[int, int]  # passage, line
@@ -58,92 +80,115 @@ class Output:
     claim: Claim = Claim.NOTHING
 
 
-def find_outputs(passage: Passage, order: int) -> list[Output]:
+def find_outputs(passage: Passage, order: int) -> list[PastedOutput]:
+    """The output of each call in a passage, with what is said of it. `order` is the passage's number in its issue."""
     if not any(sign in passage.text for sign in ("result[", "[ RUN ", "FAILED ")):
         return []
     lines = passage.text.split("\n", MAX_LINES)[:MAX_LINES]
-    found = [one for one in islice(_outputs(lines, passage, order), MAX_RESULTS) if one.got or one.is_a_mismatch]
+    outputs = islice(_outputs(lines, passage, order), MAX_RESULTS)
+    found = [output for output in outputs if output.got or output.is_a_mismatch]
     for output in found:
-        above = lines[output.position[1] - 1].strip() if output.position[1] else ""
-        said = said_of_results(above) if "--" not in above and "=" not in above else Claim.NOTHING
-        said = said_around(passage) if said is Claim.NOTHING and len(found) == 1 and passage.is_code else said
-        output.claim = Claim.FAILS if output.is_a_mismatch else said
+        number = output.position[1]
+        above = lines[number - 1].strip() if number else ""
+        if output.is_a_mismatch:
+            output.claim = Claim.FAILS
+        elif "--" not in above and "=" not in above:
+            output.claim = claim_about_results(above)
+        if output.claim is Claim.NOTHING and len(found) == 1 and passage.is_code:
+            output.claim = claim_around_results(passage)
     return found
 
 
 def printed_by(position: tuple[int, int], commands: Sequence[RunCommand], function: str = "") -> list[RunCommand]:
     """The commands that output at some place may be of: the one above it or, as in the bug form, any below."""
-    fitting = [one for one in commands if not (function and one.function) or one.function == function]
-    above = [one for one in fitting if one.position <= position]
-    return above[-1:] or [one for one in fitting if one.claim is not Claim.WORKS]
+    fitting = [command for command in commands if not function or command.function in ("", function)]
+    above = [command for command in fitting if command.position <= position]
+    return above[-1:] or [command for command in fitting if command.claim is not Claim.WORKS]
 
 
-def _outputs(lines: Sequence[str], passage: Passage, order: int) -> Iterator[Output]:
-    output, index, label = Output(passage, (order, 0)), -1, ""
+def _outputs(lines: Sequence[str], passage: Passage, order: int) -> Iterator[PastedOutput]:
+    output = PastedOutput(passage, (order, 0))
+    index, label = 0, ""  # which result the next value is of, and on which side of a comparison
     for number, line in enumerate(lines):
-        start, result = _START.match(line), _RESULT.match(line)
-        if start or RUNNER.search(line[:2000]) or (result and int(result[2]) in output.got):
+        call, result = _CALL_STARTS.match(line), _RESULT.match(line)
+        if call or RUNNER.search(line[:2000]) or (result and int(result["index"]) in output.got):
             yield output
-            output, index, label = Output(passage, (order, number), (start and (start[1] or start[2])) or ""), -1, ""
+            function = (call["function"] or call["test"]) if call else ""
+            output = PastedOutput(passage, (order, number), function)
+            index, label = 0, ""
         if result:
-            index, label, line = int(result[2]), "actual", line[result.end() :]
-            output.is_a_mismatch |= bool(result[1])
+            index, label = int(result["index"]), "actual"
+            line = line[result.end() :]
         elif labelled := _LABEL.match(line):
-            index, label, line = max(index, 0), labelled[1], line[labelled.end() :]
-        output.is_a_mismatch |= _CHECK_FAILED.search(line[:200]) is not None
+            label = labelled[1]
+            line = line[labelled.end() :]
+        if (result and result["failed"]) or _CHECK_FAILED.search(line[:200]):
+            output.is_a_mismatch = True
         if label and _VALUE.match(line) and (tensor := read_tensor(line)):
-            (output.got if label in ("actual", "lhs") else output.expected).setdefault(index, tensor)
+            side = output.got if label in ("actual", "lhs") else output.expected
+            side.setdefault(index, tensor)
             label = ""
     yield output
 
 
 def find_stated(passage: Passage, order: int) -> Iterator[Stated]:
-    text = passage.text[:MAX_TEXT].replace("\u2212", "-")
-    if passage.is_code and _NOT_VALUES.search(text):
-        return
-    text = _SPACED_TYPE.sub(r"\1\2=", _RESULT_LABEL.sub(" ", text))
-    if passage.is_code:  # the words that lead up to a block are about the values in it
-        lead = "".join(clauses(passage.before)[-1:]) or passage.heading
-        texts = [f"{_RUN.split(lead)[-1]} {text}"]
-    else:
-        texts = sentences(_NOISE.sub(" ", text))
-        texts[0] = f"{passage.heading}: " * bool(words("a_reference").search(passage.heading)) + texts[0]
-    for number, sentence in enumerate(texts):
+    """The values that the passage's sentences give as the right answer, or as what came out."""
+    for number, sentence in enumerate(_sentences_with_values(passage)):
         found = list(islice(_values_in(sentence), MAX_IN_A_SENTENCE))
         for is_right in (True, False):
             if values := tuple(tensor for tensor, side in found if side is is_right):
                 yield Stated(values, is_right, (order, number), words("every_element").search(sentence) is not None)
 
 
+def _sentences_with_values(passage: Passage) -> list[str]:
+    text = passage.text[:MAX_TEXT].replace("\u2212", "-")
+    if passage.is_code and _NOT_VALUES.search(text):
+        return []
+    text = _SPACED_TYPE.sub(r"\1\2=", _RESULT_LABEL.sub(" ", text))
+    if passage.is_code:  # the words that lead up to a block are about the values in it
+        lead = last_clause(passage.before) or passage.heading
+        return [f"{_SERIES.split(lead)[-1]} {text}"]
+    first, *rest = sentences(_NOISE.sub(" ", text))
+    if words("a_reference").search(passage.heading):
+        first = f"{passage.heading}: {first}"
+    return [first, *rest]
+
+
 def _values_in(sentence: str) -> Iterator[tuple[Tensor, bool]]:
-    """Each run of numbers that the words before it, or just after it, call right or call the outcome."""
-    side, start = None, 0
-    for run in _RUN.finditer(sentence):
-        before, after, start = sentence[start : run.start()][-300:], sentence[run.end() : run.end() + 80], run.end()
-        # What is said of one run holds for the next, as in "the first row should be 1 2 and the second 3 4".
-        side = next((said for said in (_side_before(before), side) if said is not None), None)
-        said = _side_after(after)
-        said = side if said is None else said
-        if said is not None and not words("no_result").search(before) and (tensor := _tensor(run)):
-            yield tensor, said
+    """Each series of numbers that the words around it call right (True) or call the outcome (False)."""
+    carried, start = None, 0
+    for series in _SERIES.finditer(sentence):
+        before = sentence[start : series.start()][-300:]
+        start = series.end()
+        # What is said of one series holds for the next, as in "the first row should be 1 2 and the second 3 4".
+        if (side := _side_before(before)) is not None:
+            carried = side
+        side = _side_after(sentence[start : start + 80])
+        if side is None:
+            side = carried
+        if side is not None and not words("no_result").search(before) and (tensor := _tensor(series)):
+            yield tensor, side
 
 
 def _side_before(text: str) -> bool | None:
-    right = max((found.end() for found in words("a_reference").finditer(text)), default=-1)
-    wrong = max((found.end() for found in words("an_outcome").finditer(text)), default=-1)
-    if right < 0 and wrong < 0:
-        said = said_of_results(text)
-        return said is Claim.WORKS if said is not Claim.NOTHING else False if words("gives").search(text) else None
-    return right >= wrong
+    """Whether the words before some numbers call them right. None if they say neither that nor the opposite."""
+    reference = max((found.end() for found in words("a_reference").finditer(text)), default=-1)
+    outcome = max((found.end() for found in words("an_outcome").finditer(text)), default=-1)
+    if reference >= 0 or outcome >= 0:
+        return reference >= outcome
+    if (claim := claim_about_results(text)) is not Claim.NOTHING:
+        return claim is Claim.WORKS
+    return False if words("gives").search(text) else None
 
 
 def _side_after(text: str) -> bool | None:
+    """As `_side_before`, for words such as "(correct)" that follow the numbers."""
     found = words("said_afterwards").match(text)
-    return said_of_results(found[0]) is not Claim.FAILS if found else None
+    return claim_about_results(found[0]) is not Claim.FAILS if found else None
 
 
-def _tensor(run: re.Match[str]) -> Tensor | None:
-    if run[2]:
-        return read_tensor(run[0].replace("`", ""))
-    numbers = tuple(_TRUTHS.get(word.lower(), word.rstrip(".")) for word in _NUMBERS.findall(run[0]))
-    return Tensor(None, words=numbers, is_cut=bool(run["cut"]))
+def _tensor(series: re.Match[str]) -> Tensor | None:
+    if series[2]:  # the element type
+        return read_tensor(series[0].replace("`", ""))
+    numbers = tuple(_TRUTHS.get(word.lower(), word.rstrip(".")) for word in _NUMBERS.findall(series[0]))
+    return Tensor(None, words=numbers, is_cut=bool(series["cut"]))

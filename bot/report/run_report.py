@@ -8,91 +8,106 @@ from itertools import islice
 
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.runtime_log import Stated, read_signal, read_status
-from bot.report.compile_commands import RUNNER, TOOL, Session
-from bot.report.limits import MAX_OF_A_KIND
-from bot.report.passages import Passage
+from bot.report.compile_commands import RUNNER, TOOL, ShellState
+from bot.report.passages import MAX_OF_A_KIND, Passage
 from bot.report.prose import MAX_PROSE, Claim, Clause, the_reporters, words
 from bot.report.run_commands import RunCommand, find_loose_run, find_run_commands
-from bot.report.run_outputs import Output, find_outputs, find_stated
-from bot.report.topic import Topic, other_fault, runtime_faults, wrong_results
+from bot.report.run_outputs import PastedOutput, find_outputs, find_stated
+from bot.report.topic import Topic, clauses_about_runtime_faults, clauses_about_wrong_results, other_fault
 
 _IN_THE_RUNTIME = re.compile(r"EXEC @|\biree_(?:hal|vm|task|runtime|tooling)_\w|iree-(?:run|check|benchmark)-module")
 _IN_THE_COMPILER = re.compile(r"mlir::|llvm::|libIREECompiler|crash backtrace")
-_BREAK = re.compile(rf"(?m)^(?=.{{0,400}}?(?:{RUNNER.pattern}|iree-(?:compile|opt) ))")
+_BEFORE_A_COMMAND = re.compile(rf"(?m)^(?=.{{0,400}}?(?:{RUNNER.pattern}|iree-(?:compile|opt) ))")
 
 
 @dataclass(frozen=True)
 class Running:
+    """The part of a report that is about running the module. Each property is read when it is first asked for."""
+
     passages: Sequence[Passage]
     clauses: Sequence[Clause]
     topic: Topic
 
     @cached_property
     def commands(self) -> list[RunCommand]:
-        """Only the reporter and the maintainers say how to run a module, and what it should give."""
-        if not any(RUNNER.search(one.text) or "--input=" in one.text or "_RUN_" in one.text for one in self.passages):
+        """The commands that run the module, or failing those, one made of the flags in a sentence."""
+        texts = (passage.text for passage in self.passages)
+        if not any(RUNNER.search(text) or "--input=" in text or "_RUN_" in text for text in texts):
             return []
-        session = Session()
-        found = (command for order, one in self._numbered for command in find_run_commands(one, order, session))
-        loose = (find_loose_run(one, order) for order, one in self._numbered if not TOOL.search(one.text[:MAX_PROSE]))
-        return list(islice(found, MAX_OF_A_KIND)) or list(islice(filter(None, loose), 1))
+        state = ShellState()
+        found = (command for order, passage in self._trusted for command in find_run_commands(passage, order, state))
+        if commands := list(islice(found, MAX_OF_A_KIND)):
+            return commands
+        for order, passage in self._trusted:
+            if not TOOL.search(passage.text[:MAX_PROSE]) and (loose := find_loose_run(passage, order)):
+                return [loose]
+        return []
 
     @cached_property
-    def outputs(self) -> list[Output]:
-        return list(islice((out for order, one in self._numbered for out in find_outputs(one, order)), MAX_OF_A_KIND))
+    def outputs(self) -> list[PastedOutput]:
+        """What runs are shown to print."""
+        found = (output for order, passage in self._trusted for output in find_outputs(passage, order))
+        return list(islice(found, MAX_OF_A_KIND))
 
     @cached_property
     def stated(self) -> list[Stated]:
-        found = (said for order, one in self._numbered if not one.file for said in find_stated(one, order))
+        """The values that sentences give as right, or as what came out."""
+        posts = ((order, passage) for order, passage in self._trusted if not passage.file)
+        found = (stated for order, passage in posts for stated in find_stated(passage, order))
         return list(islice(found, 4 * MAX_OF_A_KIND))
 
     @cached_property
     def faults(self) -> list[Failure]:
-        """The errors, crashes and hangs of the module: those that are pasted, then those that are only told."""
+        """The errors, crashes and hangs of the module: those that are pasted, then those that are only described."""
         pasted = self._pasted_faults
-        kinds = {fault.kind for fault in pasted}
-        told = dict.fromkeys(filter(None, map(_kind_told, self._about_faults)))
         # People call any fault an error or a crash, so only a signal or a hang is news beside a log.
-        is_vague = not pasted and not told and not self.has_wrong_results and bool(self._about_faults)
-        new_kinds = [Kind.ERROR] if is_vague else [kind for kind in told if kind not in kinds]
-        return pasted + [Failure(kind, "", step=Step.RUN, is_told=True) for kind in new_kinds]
+        described = list(dict.fromkeys(filter(None, map(_described_kind, self._about_faults))))
+        if self._about_faults and not pasted and not described and not self.has_wrong_results:
+            described = [Kind.ERROR]
+        shown = {fault.kind for fault in pasted}
+        return pasted + [Failure(kind, "", step=Step.RUN, is_told=True) for kind in described if kind not in shown]
 
     @cached_property
     def has_wrong_results(self) -> bool:
+        """Whether the reporter says or shows that the module's results are wrong."""
         own = [output for output in self.outputs if output.passage.by_reporter]
         if any(output.is_a_mismatch for output in own) or other_fault(self.passages) is Topic.NUMERICS:
             return True
-        if self.topic is Topic.NUMERICS or wrong_results(self.clauses):
+        if self.topic is Topic.NUMERICS or clauses_about_wrong_results(self.clauses):
             return True
         if self.topic not in (Topic.UNCLEAR, Topic.RUNTIME) or not self.commands:
             return False
         # Beside a run and no log of a fault, a title need not say that it is the results that are wrong.
-        if not self._pasted_faults and any(one.order < 0 and one.asserts("is_wrong") for one in self.clauses):
+        title = (clause for clause in self.clauses if clause.is_in_the_title)
+        if not self._pasted_faults and any(clause.asserts("is_wrong") for clause in title):
             return True
         # With no word for it, people set what they get beside what they should.
-        is_shown = any(one.claim is not Claim.WORKS for one in own) or any(not one.is_right for one in self.stated)
-        is_known = any(one.claim is Claim.WORKS for one in own) or any(one.is_right for one in self.stated)
-        return any(one.claim is Claim.FAILS for one in own) or (is_shown and is_known)
+        claims = {output.claim for output in own}
+        shows_the_outcome = Claim.NOTHING in claims or any(not stated.is_right for stated in self.stated)
+        shows_the_answer = Claim.WORKS in claims or any(stated.is_right for stated in self.stated)
+        return Claim.FAILS in claims or (shows_the_outcome and shows_the_answer)
 
     @cached_property
     def _pasted_faults(self) -> list[Failure]:
-        own = (one for one in self.passages if one.by_reporter)
-        return list(dict.fromkeys(islice((fault for one in own for fault in self._pasted(one)), MAX_OF_A_KIND)))
+        found = (fault for passage in self.passages if passage.by_reporter for fault in self._faults_in(passage))
+        return list(dict.fromkeys(islice(found, MAX_OF_A_KIND)))
 
     @cached_property
     def _about_faults(self) -> list[Clause]:
-        told = runtime_faults(self.clauses)
+        found = clauses_about_runtime_faults(self.clauses)
         if self.topic is Topic.RUNTIME:  # then the title need not say again that it is about running
-            told += [one for one in the_reporters(self.clauses) if one.order < 0 and one.asserts("goes_wrong")]
-        return told
+            title = (clause for clause in the_reporters(self.clauses) if clause.is_in_the_title)
+            found += [clause for clause in title if clause.asserts("goes_wrong")]
+        return found
 
     @property
-    def _numbered(self) -> Iterator[tuple[int, Passage]]:
-        return ((order, one) for order, one in enumerate(self.passages) if one.is_trusted)
+    def _trusted(self) -> Iterator[tuple[int, Passage]]:
+        """The numbered passages of the reporter and the maintainers. Only they say how to run a module."""
+        return ((order, passage) for order, passage in enumerate(self.passages) if passage.is_trusted)
 
-    def _pasted(self, passage: Passage) -> Iterator[Failure]:
-        text = passage.text if len(passage.text) <= MAX_PROSE else passage.text[-MAX_PROSE:]
-        for part in _BREAK.split(text, maxsplit=MAX_OF_A_KIND)[:: _BREAK.groups + 1]:
+    def _faults_in(self, passage: Passage) -> Iterator[Failure]:
+        pieces = _BEFORE_A_COMMAND.split(passage.text[-MAX_PROSE:], maxsplit=MAX_OF_A_KIND)
+        for part in pieces[:: _BEFORE_A_COMMAND.groups + 1]:  # without the pattern's groups
             is_of_a_run = _IN_THE_RUNTIME.search(part) or (self.topic is Topic.RUNTIME and "iree-compile " not in part)
             if status := read_status(part):
                 yield replace(status, quoted=not passage.is_code)
@@ -100,7 +115,7 @@ class Running:
                 yield from filter(None, [read_signal(part)])
 
 
-def _kind_told(clause: Clause) -> Kind | None:
+def _described_kind(clause: Clause) -> Kind | None:
     if clause.asserts("a_hang") or clause.asserts("stalls"):
         return Kind.HANG
     return Kind.CRASH if clause.asserts("a_signal") and not words("out_of_memory").search(clause.wording) else None

@@ -18,7 +18,14 @@ UNKNOWN = "\ue000"
 
 Variables = Mapping[str, list[str]]
 
-_PLACEHOLDER = re.compile(r"<(?![<\s])[^<>|\n]{0,60}?(\.mlir(?:bc)?)?>(?![&>])|\{\{[^{}]{1,60}\}\}")
+_PLACEHOLDER = re.compile(
+    r"""
+      < (?![<\s]) [^<>|\n]{0,60}? (\.mlir(?:bc)?)? > (?![&>])  # <path> or <model.mlir>, but no redirection
+    | \{\{ [^{}]{1,60} \}\}
+    """,
+    re.VERBOSE,
+)
+_WINDOWS_VARIABLE = re.compile(r"%([A-Za-z_]\w+)%|\$env:(\w+)")
 _WINDOWS_PATH = re.compile(r"(?<=[\w.:])\\(?=[\w.$-])")
 _QUOTED_OR_PIPELINE = re.compile(r"""'[^']*'|"[^"]*"|(?<=[\w-]=)[\w.-]+[({]""")
 # The grammar's native scanner uses a character as an index into a table of 256, and so crashes on high ones.
@@ -28,6 +35,8 @@ _ESCAPED = re.compile(r"\x1a([0-9a-f]{6})")
 
 @dataclass(frozen=True)
 class ShellCommand:
+    """One command's words, and the files that its standard input and output are redirected to."""
+
     words: list[str]
     stdin: str = ""
     stdout: str = ""
@@ -36,7 +45,7 @@ class ShellCommand:
 def read_command(line: str, variables: Variables) -> ShellCommand:
     """The first command of a line, up to any pipe or `;`."""
     line = _PLACEHOLDER.sub(lambda found: f"{UNKNOWN}{found[1] or ''}", _WINDOWS_PATH.sub("/", line[:MAX_LINE]))
-    line = re.sub(r"%([A-Za-z_]\w+)%|\$env:(\w+)", lambda found: f"${{{found[1] or found[2]}}}", line)
+    line = _WINDOWS_VARIABLE.sub(lambda found: f"${{{found[1] or found[2]}}}", line)
     line = _with_pipelines_quoted(line)
     node = _parse(line)
     while node and node.type in ("program", "pipeline", "list") and node.named_children:
@@ -49,6 +58,7 @@ def read_command(line: str, variables: Variables) -> ShellCommand:
 
 
 def read_assignments(line: str, variables: Variables) -> dict[str, list[str]]:
+    """The variables that a line sets, each with its words."""
     root = _parse(_WINDOWS_PATH.sub("/", line[:MAX_LINE]))
     statements = [inner for node in root.named_children for inner in (node, *node.named_children)] if root else []
     assigned: dict[str, list[str]] = {}
@@ -63,7 +73,7 @@ def read_assignments(line: str, variables: Variables) -> dict[str, list[str]]:
 
 
 def _fitting(words: list[str]) -> list[str]:
-    """Those that fit on one line. Variables made of one another would otherwise grow to megabytes."""
+    """The words that fit on one line. Variables made of one another would otherwise grow to megabytes."""
     sizes = accumulate(map(len, words[:MAX_WORDS]))
     return [word for word, size in zip(words, sizes, strict=False) if size <= MAX_LINE]
 
@@ -87,6 +97,7 @@ def _command(node: tree_sitter.Node, variables: Variables) -> ShellCommand:
 
 
 def _words(node: tree_sitter.Node, variables: Variables) -> list[str]:
+    """The words that a node of the syntax tree expands to."""
     if array := re.fullmatch(r'"?\$\{(\w+)\[@\]\}"?', _text(node)):
         return variables.get(array[1], [UNKNOWN])
     value = _value(node, variables)[:MAX_LINE]
@@ -94,10 +105,12 @@ def _words(node: tree_sitter.Node, variables: Variables) -> list[str]:
 
 
 def _value(node: tree_sitter.Node, variables: Variables, depth: int = 0) -> str:
+    """The text that a node of the syntax tree stands for, without quotes and with variables expanded."""
     if node.type in ("simple_expansion", "expansion"):
         name, _, default = re.sub(r"^\$\{?|\[[@*]\]|\??\}$", "", _text(node).strip()).partition(":-")
         value = " ".join(variables[name]) if name in variables else default.strip("'\"") or UNKNOWN
-        return " " * _text(node).startswith(" ") + value[:MAX_LINE]
+        space = " " if _text(node).startswith(" ") else ""  # within a string, the grammar counts it as part of this
+        return space + value[:MAX_LINE]
     if node.type in ("command_substitution", "process_substitution") or depth > 10:
         return UNKNOWN
     if node.type in ("string", "concatenation", "command_name"):
@@ -107,20 +120,31 @@ def _value(node: tree_sitter.Node, variables: Variables, depth: int = 0) -> str:
 
 
 def _with_pipelines_quoted(line: str) -> str:
-    """Stack dumps and logs print a pass pipeline without the quotes that it had."""
+    """The line with quotes around each pass pipeline, which stack dumps and logs print without."""
     done, position = [], 0
     while found := _QUOTED_OR_PIPELINE.search(line, position):
-        end = found.end()
         if found[0][0] in "'\"":
+            end = found.end()
             done.append(line[position:end])
         else:
-            depth = 1
-            while depth and end < len(line):
-                depth += (line[end] in "({") - (line[end] in ")}")
-                end += 1
-            done.append(f"{line[position : found.start()]}'{line[found.start() : end].replace(chr(39), '')}'")
+            end = _end_of_pipeline(line, found.end())
+            pipeline = line[found.start() : end].replace("'", "")
+            done.append(f"{line[position : found.start()]}'{pipeline}'")
         position = end
     return "".join(done) + line[position:]
+
+
+def _end_of_pipeline(line: str, start: int) -> int:
+    """The position after the bracket that closes the one just before `start`, or else the line's end."""
+    depth = 1
+    for index in range(start, len(line)):
+        if line[index] in "({":
+            depth += 1
+        elif line[index] in ")}":
+            depth -= 1
+            if depth == 0:
+                return index + 1
+    return len(line)
 
 
 def _text(node: tree_sitter.Node) -> str:
@@ -128,6 +152,7 @@ def _text(node: tree_sitter.Node) -> str:
 
 
 def _parse(line: str) -> tree_sitter.Node | None:
+    """The line's syntax tree. None for a line so intricate that parsing it would be slow."""
     line = _TO_ESCAPE.sub(lambda found: f"\x1a{ord(found[0]):06x}", line)
     marks = sum(map(line.count, "|&;<>()[]{}$`")) + len(line.split()) // 5  # a word costs about a fifth as much
     if marks * len(line) > MAX_PARSING:

@@ -26,11 +26,24 @@ _START = re.compile(
     re.VERBOSE,
 )
 _OPERATION = re.compile(r'%[\w$.:-]{1,80}(?:, ?%[\w$.-]{1,80}){0,20} = "?[a-z_]{2,40}\.\w')
+# Lines that go on with the IR above them when all its brackets are closed: after a header, and among bare operations.
 _CONTINUES = re.compile(r"""->|\{|attributes\b|loc\(|"?[a-z_]+\.[a-z_.]+"?[ (].*[@{]""")
-_GOES_ON = re.compile(r"%|ins ?\(|outs ?\(|: |return\b|[a-z_]{2,40}\.[a-z_.]{2,60} [%@]")
+_CONTINUES_OPERATIONS = re.compile(r"%|ins ?\(|outs ?\(|: |return\b|[a-z_]{2,40}\.[a-z_.]{2,60} [%@]")
 _IN_A_LOG = re.compile(rf"error: |note: |IR Dump|\b{FUNCTION_KEYWORDS}|\bmodule ")
-_OPENS_STRING = re.compile(r"""(?:^|[=(,] ?)[rfb]?(?:\"{3}|'{3})\\?|^(?:\$ )?echo ['"]""")
-_CLOSES_STRING = re.compile(r"""(\s*(?:\}|#-\}))\s*(?:\"{3}|'{3}|['"] ?[>|])""")
+_OPENS_STRING = re.compile(
+    r"""
+      (?: ^ | [=(,][ ]? ) [rfb]? (?: "{3} | '{3} ) \\?  # in Python
+    | ^ (?:\$[ ])? echo[ ] ['"]
+    """,
+    re.VERBOSE,
+)
+_CLOSES_STRING = re.compile(
+    r"""
+    (?P<ir> \s* (?: \} | \#-\} ) )
+    \s* (?: "{3} | '{3} | ['"][ ]?[>|] )
+    """,
+    re.VERBOSE,
+)
 _CUTS = ("...", "<snip>", "<truncated>", "<omitted>")
 _PROMPT = re.compile(r"\$ |\S[^\s@]*+@\S+[$#%] |\^$")
 _HERE_DOCUMENT = re.compile(r"""<<-? {0,8}['"\\]?EOF""")
@@ -42,61 +55,62 @@ _WRITTEN_TO = re.compile(r"(?:cat|tee)\b.{0,400}?(?:> ?|tee |cat )\"?([^\s<>\"]{
 
 @dataclass(frozen=True)
 class Snippet:
+    """IR that stands in a passage, with its name and what the words around it claim."""
+
     text: str
     passage: Passage
     position: tuple[int, int]  # passage, line
-    name: str = ""
+    name: str = ""  # of the file that the issue says it is
     claim: Claim = Claim.NOTHING
-    is_dump: bool = False
-    is_cut: bool = False
+    is_dump: bool = False  # the compiler printed it between passes
+    is_cut: bool = False  # some of it is missing
 
 
 def starts_as_mlir(text: str) -> bool:
-    first = next(
-        (line for line in map(str.strip, text.split("\n", 500)[:500]) if line and not line.startswith("//")), ""
-    )
+    """Whether the first line that is no comment starts an alias, a module, a function or the like."""
+    lines = map(str.strip, text.split("\n", 500)[:500])
+    first = next((line for line in lines if line and not line.startswith("//")), "")
     return _START.match(first) is not None
 
 
 def find_snippets(passage: Passage, order: int) -> Iterator[Snippet]:
-    index = floor = 0
+    """Each piece of IR in a passage. `order` is the passage's number in its issue."""
     # Operations without a function are an input only in a block of their own: logs and sentences quote them too.
     is_bare = passage.is_code and not passage.file and not _IN_A_LOG.search(passage.text)
-    lines = passage.text.split("\n") if any(mark in passage.text for mark in "{@#!" + "%" * is_bare) else []
+    marks = "{@#!%" if is_bare else "{@#!"
+    if not any(mark in passage.text for mark in marks):
+        return
+    lines = passage.text.split("\n")
     in_a_script = _HERE_DOCUMENT.search(passage.text) is not None
+    index = previous_end = 0
     while index < len(lines):
-        line = lines[index]
-        opening = _OPENS_STRING.search(line, 0, 200) if '"""' in line or "'''" in line or "echo " in line else None
-        first = line[opening.end() :] if opening else line
+        first = _after_opening_quotes(lines[index])
         if not _START.match(first.lstrip()[:2000]) and not (is_bare and _OPERATION.match(first.lstrip())):
             index += 1
             continue
-        taken, is_cut = _take(first, lines, index, is_bare, in_a_script)
+        taken, is_cut = _take_ir(first, lines, index, is_bare, in_a_script)
         start = index
-        while start > floor and (not lines[start - 1].strip() or lines[start - 1].lstrip().startswith("//")):
+        while start > previous_end and _is_blank_or_comment(lines[start - 1]):
             start -= 1
         comments, earlier = lines[start:index], lines[max(0, start - 4) : start]
         # What stands under a diagnostic is the compiler quoting the input, or printing one operation.
-        above = "".join(earlier[-1:]).rstrip()
-        quoted = above.endswith("operation:") or (start == index and is_diagnostic(above))
-        code = (line for line in map(str.lstrip, taken) if not line.startswith(("#", "!")))
-        if not quoted and any("{" in line or _OPERATION.match(line) for line in code):
+        above = earlier[-1].rstrip() if earlier else ""
+        is_quoted = above.endswith("operation:") or (not comments and is_diagnostic(above))
+        if not is_quoted and _has_operations(taken):
             yield _snippet([*comments, *taken], "\n".join(earlier), passage, (order, index), is_cut, start == 0)
-        index = floor = index + len(taken)
+        index = previous_end = index + len(taken)
 
 
 def patched(snippets: Sequence[Snippet], passage: Passage, order: int) -> Iterator[Snippet]:
-    """The input that a diff makes of an earlier one."""
-    lines = [line for line in passage.text[:MAX_DIFF].split("\n") if line.strip() and not _DIFF_HEADER.match(line)]
-    if not passage.is_code or not all(line[0] in " +-" for line in lines):
+    """If the passage is a diff, the input that it makes of the latest earlier one that it fits."""
+    hunks = _hunks(passage) if passage.is_code else []
+    if not hunks:
         return
-    hunks = [list(hunk) for is_change, hunk in groupby(lines, lambda line: line[0] != " ") if is_change]
-    edits = [[[line[1:].strip() for line in hunk if line[0] == sign] for sign in "-+"] for hunk in hunks]
-    earlier = [snippet for snippet in snippets if snippet.position[0] < order] if edits else []
+    earlier = [snippet for snippet in snippets if snippet.position[0] < order]
     for snippet in sorted(earlier, key=lambda snippet: (snippet.passage.is_trusted, snippet.position), reverse=True):
         text = "\n".join(map(str.strip, snippet.text.split("\n")))
-        if all(old and all(f"\n{line}\n" in f"\n{text}" for line in old) for old, _ in edits):
-            for old, new in edits:
+        if all(old and all(f"\n{line}\n" in f"\n{text}" for line in old) for old, _ in hunks):
+            for old, new in hunks:
                 # Lines are paired where their numbers agree, as people leave out those between.
                 pairs = zip(old, new, strict=True) if len(old) == len(new) else [("\n".join(old), "\n".join(new))]
                 for before, after in pairs:
@@ -109,7 +123,7 @@ def commented_out(snippet: Snippet) -> Iterator[Snippet]:
     """Functions that stand in a block's comments, as people hide a second failure to show the first."""
     for comments in _COMMENTED_FUNCTION.findall(snippet.passage.text[:MAX_DIFF]):
         lines = re.sub(r"(?m)^ {0,8}// ?", "", comments).split("\n")
-        taken, is_cut = _take(lines[0], lines, 0, False)
+        taken, is_cut = _take_ir(lines[0], lines, 0, False)
         if len(taken) > 1:  # one line is a signature that was replaced
             yield Snippet("\n".join(taken).strip() + "\n", snippet.passage, snippet.position, is_cut=is_cut)
 
@@ -127,36 +141,74 @@ def with_aliases(snippet: Snippet, passages: Sequence[Passage]) -> Snippet:
         text = "".join(f"{known[name]}\n" for name in sorted(_undefined(text) & known.keys())) + text
     # Locations are listed after the IR, and people leave them behind.
     lost = {name for name in _undefined(text) if name.startswith("#loc")}
-    text = re.sub(r" loc\((#loc\d*)\)", lambda found: "" if found[1] in lost else found[0], text) if lost else text
+    if lost:
+        text = re.sub(r" loc\((#loc\d*)\)", lambda found: "" if found[1] in lost else found[0], text)
     return replace(snippet, text=text)
 
 
 def _undefined(text: str) -> set[str]:
+    """The aliases that the IR uses and does not define."""
     return set(re.findall(r"[#!][A-Za-z_]\w*+(?![.<])", text)) - set(_ALIAS.findall(text))
 
 
-def _take(
+def _hunks(passage: Passage) -> list[tuple[list[str], list[str]]]:
+    """The removed and the added lines of each change. Empty if the passage is no diff."""
+    lines = [line for line in passage.text[:MAX_DIFF].split("\n") if line.strip() and not _DIFF_HEADER.match(line)]
+    if not all(line[0] in " +-" for line in lines):
+        return []
+    hunks = []
+    for is_change, group in groupby(lines, lambda line: line[0] != " "):
+        if is_change:
+            changed = list(group)
+            removed = [line[1:].strip() for line in changed if line[0] == "-"]
+            added = [line[1:].strip() for line in changed if line[0] == "+"]
+            hunks.append((removed, added))
+    return hunks
+
+
+def _after_opening_quotes(line: str) -> str:
+    """The line from where a string starts that may hold IR, or else the whole line."""
+    may_open = '"""' in line or "'''" in line or "echo " in line
+    if may_open and (opening := _OPENS_STRING.search(line, 0, 200)):
+        return line[opening.end() :]
+    return line
+
+
+def _is_blank_or_comment(line: str) -> bool:
+    return not line.strip() or line.lstrip().startswith("//")
+
+
+def _has_operations(lines: Sequence[str]) -> bool:
+    """Whether the IR is more than aliases and declarations."""
+    code = (line for line in map(str.lstrip, lines) if not line.startswith(("#", "!")))
+    return any("{" in line or _OPERATION.match(line) for line in code)
+
+
+def _take_ir(
     first: str, lines: Sequence[str], start: int, is_bare: bool, in_a_script: bool = False
 ) -> tuple[list[str], bool]:
-    """The lines of IR from `start` on, and whether some are missing."""
+    """The lines of IR from `start` on, and whether some are missing. `first` stands for the line at `start`."""
     taken: list[str] = []
-    depth = length = 0
-    codes: list[str] = []  # without strings and comments
+    codes: list[str] = []  # the same lines without strings and comments
+    depth = 0
+    length = 0  # without the comments and blank lines at the end
     for index in range(start, len(lines)):
         line = first if index == start else lines[index]
-        bare = line.strip()
-        is_within = depth > 0 and bare[:1] == "%" and "@" not in bare  # most lines, and none of them ends it
-        if taken and not is_within and _ends_before(bare, depth) and not (is_bare and _GOES_ON.match(bare)):
-            break
-        if in_a_script and bare == "EOF":
-            break
-        if depth <= 1 and not is_within and (closing := _CLOSES_STRING.match(line)):
-            return [*taken, closing[1]], _is_cut(codes)
+        stripped = line.strip()
+        is_inner_operation = depth > 0 and stripped[:1] == "%" and "@" not in stripped  # most lines; none ends the IR
+        if not is_inner_operation:
+            if taken and _ends_before(stripped, depth) and not (is_bare and _CONTINUES_OPERATIONS.match(stripped)):
+                break
+            if in_a_script and stripped == "EOF":
+                break
+            if depth <= 1 and (closing := _CLOSES_STRING.match(line)):
+                return [*taken, closing["ir"]], _is_cut(codes)
         code = code_in(line)
         depth += bracket_balance(code)
         taken.append(line)
         codes.append(code)
-        length = len(taken) if code.strip() or '"' in bare[:1] else length
+        if code.strip() or stripped.startswith('"'):
+            length = len(taken)
     return taken[:length], depth > 0 or _is_cut(codes)
 
 
@@ -166,6 +218,7 @@ def _is_cut(codes: Sequence[str]) -> bool:
 
 
 def _ends_before(line: str, depth: int) -> bool:
+    """Whether a line is no longer part of the IR above it, which has `depth` brackets open."""
     if line.startswith("//"):
         return "IR Dump" in line[:60] or (depth <= 0 and _NAMES_A_FILE.match(line) is not None)
     if depth > 0:
@@ -176,6 +229,10 @@ def _ends_before(line: str, depth: int) -> bool:
 def _snippet(
     lines: Sequence[str], earlier: str, passage: Passage, position: tuple[int, int], is_cut: bool, is_first: bool
 ) -> Snippet:
+    """A snippet with its name and claim.
+
+    `earlier` has the lines above it, and `is_first` says that it starts its passage.
+    """
     text = "\n".join(lines).strip("\n") + "\n"
     comments = " ".join(line for line in lines[:5] if line.lstrip().startswith("//") and "RUN:" not in line)
     before = passage.before if is_first else earlier

@@ -10,52 +10,21 @@ from bot.report.passages import Passage
 from bot.report.pasted_errors import PastedFailure, quoted_in
 from bot.report.prose import MAX_PROSE, Clause, the_reporters, words
 
-_FUNCTION = re.compile(r"\b(?:in|at|inside) `?((?:[A-Za-z_]\w{0,80}::){1,6}\w{1,80}|[a-z]+(?:[A-Z][a-z\d]+){2,8})")
+_NAMES_A_FUNCTION = re.compile(
+    r"""
+    \b (?:in|at|inside) [ ] `?
+    ( (?: [A-Za-z_]\w{0,80} :: ){1,6} \w{1,80}  # qualified
+    | [a-z]+ (?:[A-Z][a-z\d]+){2,8}             # in camel case
+    )
+    """,
+    re.VERBOSE,
+)
 _NOT_BUGS = ("enhancement", "documentation", "support")  # IREE's labels
 
 
-def told_failures(clauses: Sequence[Clause], shown: Sequence[Failure]) -> list[Failure]:
-    """The compiler's crash and hang, where the reporter tells of one and no log shows it."""
-    told = []
-    if hangs_told(clauses, shows_an_error=any(failure.error for failure in shown)):
-        told.append(Failure(Kind.HANG, "", is_told=True))
-    crashes = crashes_told(clauses)
-    if shown:  # people call any failure a crash, so it takes more to make this a second one
-        crashes = [c for c in crashes if not c.introduces and (c.asserts("a_signal") or words("too").search(c.wording))]
-    if crashes and not any(failure.kind is Kind.CRASH for failure in shown):
-        named = [Frame(found[1]) for clause in crashes if (found := _FUNCTION.search(clause.text))]
-        told.append(Failure(Kind.CRASH, "", frames=tuple(named[:1]), quoted=True, is_told=True))
-    return told
-
-
-def crashes_told(clauses: Sequence[Clause]) -> list[Clause]:
-    return [clause for clause in _of_compiling(clauses) if clause.asserts("a_signal") or clause.asserts("a_crash")]
-
-
-def hangs_told(clauses: Sequence[Clause], shows_an_error: bool) -> list[Clause]:
-    # Beside an error or a crash, a vague word such as "timed out" is about that.
-    is_open = not shows_an_error and not crashes_told(clauses)
-    return [c for c in _of_compiling(clauses) if c.asserts("a_hang") or (is_open and c.asserts("compiler_stalls"))]
-
-
-def wrong_results(clauses: Sequence[Clause]) -> list[Clause]:
-    return [clause for clause in the_reporters(clauses) if clause.asserts("wrong_result")]
-
-
-def runtime_faults(clauses: Sequence[Clause]) -> list[Clause]:
-    return [c for c in the_reporters(clauses) if _is_about_running(c) and c.asserts("goes_wrong")]
-
-
-def _of_compiling(clauses: Sequence[Clause]) -> Iterator[Clause]:
-    return (clause for clause in the_reporters(clauses) if not _is_about_running(clause))
-
-
-def _is_about_running(clause: Clause) -> bool:
-    running = words("running").search(clause.wording)
-    return running is not None and not words("compiler_fails").search(clause.wording)
-
-
 class Topic(StrEnum):
+    """What an issue is about. Each value completes "the issue is about"."""
+
     COMPILE_FAILURE = "a compile failure"
     COMPILER_HANG = "a compiler that hangs"
     UNCLEAR = "something that may not be a compile failure"
@@ -81,67 +50,137 @@ def read_topic(
     failures: Sequence[PastedFailure],
     has_ir: bool = False,
 ) -> Topic:
-    """This decides only whether the bot speaks when no build is seen to fail. It keeps nothing from being run."""
-    own = [passage for passage in passages if passage.by_reporter]
-    said = [clause for clause in clauses if clause.passage.by_reporter]
-    title = " ".join(clause.wording for clause in said if clause.order < 0)
+    """What the reporter's own text is about.
+
+    This decides only whether the bot speaks when no build is seen to fail. It keeps nothing from being run.
+    """
+    passages = [passage for passage in passages if passage.by_reporter]
+    clauses = [clause for clause in clauses if clause.passage.by_reporter]
+    title = " ".join(clause.wording for clause in clauses if clause.is_in_the_title)
     certain = [pasted for pasted in failures if pasted.is_certain]
-    if any(words("feature_form").match(passage.heading or passage.text[:100]) for passage in own):
+    if any(words("feature_form").match(passage.heading or passage.text[:100]) for passage in passages):
         return Topic.REQUEST
-    tasks = sum(bool(words("open_task").match(clause.text)) for clause in said)
-    if words("tracking_title").search(title) or (tasks > 2 and not any(p.passage.is_code for p in certain)):
+    if _is_tracking(title, clauses, certain):
         return Topic.TRACKING
-    named = _named_topic(title) or (Topic.REQUEST if any(name.startswith(_NOT_BUGS) for name in issue.labels) else None)
-    fails = [clause for clause in said if clause.asserts("compile_fails")]
-    if any(clause.order < 0 and (not named or clause.asserts("compiler_fails")) for clause in fails):
-        named = None
-    runs_nothing_else = _only_compiles(own)
-    only_compiles = runs_nothing_else and not runtime_faults(said)
-    if not any(pasted.failure.error for pasted in certain) and _hangs(said, named, bool(fails) or only_compiles):
+
+    compile_fails = [clause for clause in clauses if clause.asserts("compile_fails")]
+    named = _named_topic(title, issue.labels, compile_fails)
+    runs_nothing_else = _only_compiles(passages)
+    only_compiles = runs_nothing_else and not clauses_about_runtime_faults(clauses)
+    shows_an_error = any(pasted.failure.error for pasted in certain)
+    if not shows_an_error and _hangs(clauses, named, bool(compile_fails) or only_compiles):
         return Topic.COMPILER_HANG
     if any(pasted.passage.by_reporter and not _is_overcome(pasted, named) for pasted in certain):
         return Topic.COMPILE_FAILURE
-    # An error in a sentence, or in someone else's comment, counts unless another program's output says otherwise.
-    is_quoted = any(pasted.failure.operation and not _is_overcome(pasted, named) for pasted in failures)
-    is_quoted = is_quoted or (not named and quoted_in(issue.title[:1000]) is not None)
-    ends_badly = words("ends_badly").search(title) is not None and only_compiles
-    if other := other_fault(own):
+    if other := other_fault(passages):
         # The compiler evaluates constants with the runtime, and passes on its errors.
-        is_the_compilers = other is Topic.RUNTIME and fails and not named and runs_nothing_else
+        is_the_compilers = other is Topic.RUNTIME and compile_fails and not named and runs_nothing_else
         return Topic.COMPILE_FAILURE if is_the_compilers else other
-    has_an_error = only_compiles and any(one.passage.by_reporter and one.passage.is_code for one in failures)
-    if is_quoted or (not named and (fails or ends_badly or has_an_error or _nothing_else_can_fail(own, said, has_ir))):
+    # An error in a sentence, or in someone else's comment, counts now that no other program's output says otherwise.
+    if any(pasted.failure.operation and not _is_overcome(pasted, named) for pasted in failures):
         return Topic.COMPILE_FAILURE
-    return named or Topic.UNCLEAR
+    if named:
+        return named
 
-
-def _nothing_else_can_fail(passages: Sequence[Passage], clauses: Sequence[Clause], has_ir: bool) -> bool:
-    """Whether an error or a crash is told of, in an issue that gives work to the compiler alone."""
-    others = words("running"), words("numerics_title"), words("speed_title")
-    if any(other.search(clause.wording) for clause in clauses for other in others):
-        return False
-    only_compiles = _only_compiles(passages)
-    told = (clause for clause in clauses if clause.order < 0 or (only_compiles and not clause.is_in_a_comment))
-    is_run = any(words("runtime_tool").search(_ends(passage.text)) for passage in passages)
-    return (only_compiles or has_ir) and not is_run and any(clause.asserts("an_error") for clause in told)
-
-
-def _hangs(clauses: Sequence[Clause], named: Topic | None, is_of_compiling: bool) -> bool:
-    told = hangs_told(clauses, shows_an_error=False)
-    names_the_compiler = any(words("compiler").search(clause.wording) for clause in told)
-    return bool(told) and named is not Topic.RUNTIME and (names_the_compiler or (is_of_compiling and not named))
-
-
-def _only_compiles(passages: Sequence[Passage]) -> bool:
-    """Whether the compiler is the only program that the reporter runs."""
-    text = "\n".join(_ends(passage.text) for passage in passages)
-    return ("iree-compile " in text or "iree-opt " in text) and not words("runtime_tool").search(text)
+    has_a_log = any(pasted.passage.by_reporter and pasted.passage.is_code for pasted in failures)
+    ends_badly = only_compiles and (has_a_log or words("ends_badly").search(title))
+    if (
+        compile_fails
+        or ends_badly
+        or quoted_in(issue.title[:1000])
+        or _nothing_else_can_fail(passages, clauses, has_ir)
+    ):
+        return Topic.COMPILE_FAILURE
+    return Topic.UNCLEAR
 
 
 def other_fault(passages: Sequence[Passage]) -> Topic | None:
     """What other programs than the compiler are seen to complain of."""
     text = "\n".join(_ends(passage.text) for passage in passages if passage.by_reporter)[: 5 * MAX_PROSE]
     return next((topic for topic in _OTHER_TOPICS if words(f"{topic.name.lower()}_output").search(text)), None)
+
+
+def described_failures(clauses: Sequence[Clause], shown: Sequence[Failure]) -> list[Failure]:
+    """The compiler's crash and hang, where the reporter describes one in words and no log shows it."""
+    described = []
+    if _clauses_about_hangs(clauses, shows_an_error=any(failure.error for failure in shown)):
+        described.append(Failure(Kind.HANG, "", is_told=True))
+    crashes = clauses_about_crashes(clauses)
+    if shown:
+        crashes = list(filter(_is_of_a_further_crash, crashes))
+    if crashes and not any(failure.kind is Kind.CRASH for failure in shown):
+        named = [Frame(found[1]) for clause in crashes if (found := _NAMES_A_FUNCTION.search(clause.text))]
+        described.append(Failure(Kind.CRASH, "", frames=tuple(named[:1]), quoted=True, is_told=True))
+    return described
+
+
+def clauses_about_crashes(clauses: Sequence[Clause]) -> list[Clause]:
+    return [clause for clause in _of_compiling(clauses) if clause.asserts("a_signal") or clause.asserts("a_crash")]
+
+
+def clauses_about_wrong_results(clauses: Sequence[Clause]) -> list[Clause]:
+    return [clause for clause in the_reporters(clauses) if clause.asserts("wrong_result")]
+
+
+def clauses_about_runtime_faults(clauses: Sequence[Clause]) -> list[Clause]:
+    return [clause for clause in the_reporters(clauses) if _is_about_running(clause) and clause.asserts("goes_wrong")]
+
+
+def _clauses_about_hangs(clauses: Sequence[Clause], shows_an_error: bool) -> list[Clause]:
+    # Beside an error or a crash, a vague word such as "timed out" is about that.
+    is_open = not shows_an_error and not clauses_about_crashes(clauses)
+    return [
+        clause
+        for clause in _of_compiling(clauses)
+        if clause.asserts("a_hang") or (is_open and clause.asserts("compiler_stalls"))
+    ]
+
+
+def _is_of_a_further_crash(clause: Clause) -> bool:
+    """People call any failure a crash, so beside a log it takes a signal or an "also" to make a second failure."""
+    return not clause.introduces and (clause.asserts("a_signal") or words("too").search(clause.wording) is not None)
+
+
+def _is_tracking(title: str, clauses: Sequence[Clause], failures: Sequence[PastedFailure]) -> bool:
+    if words("tracking_title").search(title):
+        return True
+    open_tasks = [clause for clause in clauses if words("open_task").match(clause.text)]
+    return len(open_tasks) > 2 and not any(pasted.passage.is_code for pasted in failures)
+
+
+def _of_compiling(clauses: Sequence[Clause]) -> Iterator[Clause]:
+    return (clause for clause in the_reporters(clauses) if not _is_about_running(clause))
+
+
+def _is_about_running(clause: Clause) -> bool:
+    running = words("running").search(clause.wording)
+    return running is not None and not words("compiler_fails").search(clause.wording)
+
+
+def _nothing_else_can_fail(passages: Sequence[Passage], clauses: Sequence[Clause], has_ir: bool) -> bool:
+    """Whether an error or a crash is described, in an issue that gives work to the compiler alone."""
+    others = words("running"), words("numerics_title"), words("speed_title")
+    if any(other.search(clause.wording) for clause in clauses for other in others):
+        return False
+    only_compiles = _only_compiles(passages)
+    about_the_issue = (
+        clause for clause in clauses if clause.is_in_the_title or (only_compiles and not clause.is_in_a_comment)
+    )
+    is_run = any(words("runtime_tool").search(_ends(passage.text)) for passage in passages)
+    return (only_compiles or has_ir) and not is_run and any(clause.asserts("an_error") for clause in about_the_issue)
+
+
+def _hangs(clauses: Sequence[Clause], named: Topic | None, is_of_compiling: bool) -> bool:
+    """Whether a hang is described, and is the compiler's."""
+    hangs = _clauses_about_hangs(clauses, shows_an_error=False)
+    names_the_compiler = any(words("compiler").search(clause.wording) for clause in hangs)
+    return bool(hangs) and named is not Topic.RUNTIME and (names_the_compiler or (is_of_compiling and not named))
+
+
+def _only_compiles(passages: Sequence[Passage]) -> bool:
+    """Whether the compiler is the only program that the reporter runs."""
+    text = "\n".join(_ends(passage.text) for passage in passages)
+    return ("iree-compile " in text or "iree-opt " in text) and not words("runtime_tool").search(text)
 
 
 def _ends(text: str) -> str:
@@ -154,6 +193,11 @@ def _is_overcome(pasted: PastedFailure, named: Topic | None) -> bool:
     return named in (Topic.NUMERICS, Topic.RUNTIME, Topic.SPEED) and words("overcome").search(around) is not None
 
 
-def _named_topic(title: str) -> Topic | None:
-    topics = (*_OTHER_TOPICS, Topic.REQUEST)
-    return next((topic for topic in topics if words(f"{topic.name.lower()}_title").search(title)), None)
+def _named_topic(title: str, labels: Sequence[str], compile_fails: Sequence[Clause]) -> Topic | None:
+    """The topic other than compiling that the title or a label names, unless the title blames the compiler."""
+    if any(clause.is_in_the_title and clause.asserts("compiler_fails") for clause in compile_fails):
+        return None
+    for topic in (*_OTHER_TOPICS, Topic.REQUEST):
+        if words(f"{topic.name.lower()}_title").search(title):
+            return topic
+    return Topic.REQUEST if any(label.startswith(_NOT_BUGS) for label in labels) else None

@@ -13,7 +13,14 @@ from bot.report.prose import MAX_CLAUSE, MAX_PROSE, Claim, Clause, claim_about, 
 MAX_SCRIPT_LINES = 40
 MAX_LOOSE_FLAGS = 2 * MAX_CLAUSE  # characters, in one block
 ANY_GPU = "a GPU"
-BACKEND_WORD = re.compile(r"(?i)(?<![\w/.-])(llvm-?cpu|vmvx|cuda|rocm|hip|vulkan|metal|webgpu|cpu)(?:-spirv)?(?![\w/])")
+BACKEND_WORD = re.compile(
+    r"""
+    (?<![\w/.-])
+    ( llvm-?cpu | vmvx | cuda | rocm | hip | vulkan | metal | webgpu | cpu ) (?:-spirv)?
+    (?![\w/])
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 # Values that people give without their flag, and the back end that each belongs to.
 _BARE_VALUES = [
@@ -35,6 +42,8 @@ _A_VERSION_FOLLOWS = re.compile(r"[ :]{1,2}v?\d+\.\d")
 
 @dataclass(frozen=True)
 class Variation:
+    """Flags or a back end that a clause names, which may make another command of the reporter's."""
+
     clause: Clause
     claim: Claim
     flags: tuple[str, ...] = ()
@@ -47,18 +56,10 @@ class Variation:
 
 
 def variations_in(clause: Clause) -> Iterator[Variation]:
+    """The flags, chips and back ends that a clause names."""
     if "iree-compile " in clause.text and "-o " in clause.text:
         return  # a whole command, which is read as one
-    together: dict[tuple[Claim, bool], list[str]] = {}
-    for found in LOOSE_FLAG.finditer(clause.text):
-        is_removal = words("left_out").search(clause.text[max(0, found.start() - 40) : found.start()]) is not None
-        flags = read_arguments([re.sub("['\"]", "", found[0])], in_prose=True).flags
-        together.setdefault((clause.claim_at(found.start()), is_removal), []).extend(f for f in flags if "$" not in f)
-    for (claim, is_removal), flags in together.items():
-        # Two values of one flag are two commands.
-        is_a_choice = len({flag.partition("=")[0] for flag in flags}) < len(flags) or " or " in clause.wording
-        for group in ([flag] for flag in flags) if is_a_choice else filter(None, [flags]):
-            yield Variation(clause, claim, tuple(group), is_removal=is_removal)
+    yield from _flag_variations(clause)
     if "version" in clause.passage.heading.lower() and clause.claim is Claim.NOTHING:
         return  # this lists what is installed
     chips = list(_bare_values(clause))
@@ -67,15 +68,12 @@ def variations_in(clause: Clause) -> Iterator[Variation]:
         backend = backend_named(found[1])
         if not _A_VERSION_FOLLOWS.match(clause.text, found.end()) and all(chip.backend != backend for chip in chips):
             yield Variation(clause, clause.claim_at(found.start()), backend=backend)
-    gpu = (
-        None
-        if chips or together or BACKEND_WORD.search(clause.wording.replace("CPU", ""))
-        else _GPU.search(clause.wording)
-    )
-    # A title's tag says where the fault is.
-    is_a_tag = clause.order < 0 and "[gpu]" in clause.text.lower()
-    if gpu and (is_a_tag or clause.claim_at(gpu.start()) is Claim.FAILS):
-        yield Variation(clause, Claim.FAILS, backend=ANY_GPU)
+    is_specific = chips or LOOSE_FLAG.search(clause.text) or BACKEND_WORD.search(clause.wording.replace("CPU", ""))
+    if not is_specific and (gpu := _GPU.search(clause.wording)):
+        # A title's tag says where the fault is.
+        is_a_tag = clause.is_in_the_title and "[gpu]" in clause.text.lower()
+        if is_a_tag or clause.claim_at(gpu.start()) is Claim.FAILS:
+            yield Variation(clause, Claim.FAILS, backend=ANY_GPU)
 
 
 def settings_in_scripts(
@@ -93,7 +91,24 @@ def settings_in_scripts(
                 yield Clause(flags, passage, order, inherited=claim_about(passage.before, passage.after))
 
 
+def _flag_variations(clause: Clause) -> Iterator[Variation]:
+    """The flags of which the clause says one thing go together, unless it offers a choice between them."""
+    groups: dict[tuple[Claim, bool], list[str]] = {}
+    for found in LOOSE_FLAG.finditer(clause.text):
+        is_removal = words("left_out").search(clause.text[max(0, found.start() - 40) : found.start()]) is not None
+        flags = read_arguments([re.sub("['\"]", "", found[0])], in_prose=True).flags
+        group = groups.setdefault((clause.claim_at(found.start()), is_removal), [])
+        group += [flag for flag in flags if "$" not in flag]
+    for (claim, is_removal), flags in groups.items():
+        repeats_a_flag = len({flag.partition("=")[0] for flag in flags}) < len(flags)
+        if repeats_a_flag or " or " in clause.wording:
+            yield from (Variation(clause, claim, (flag,), is_removal=is_removal) for flag in flags)
+        elif flags:
+            yield Variation(clause, claim, tuple(flags), is_removal=is_removal)
+
+
 def _bare_values(clause: Clause) -> Iterator[Variation]:
+    """Chips, CPUs and optimisation levels that are named without their flags."""
     for pattern, flag, backend in _BARE_VALUES:
         for found in pattern.finditer(clause.wording):
             # Unless it is said to fail, such a word mostly describes the reporter's machine.

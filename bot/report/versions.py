@@ -5,44 +5,68 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
+from typing import NamedTuple
 
 from bot.report.passages import Passage
-from bot.report.prose import Claim, claim_in, clauses, words
+from bot.report.prose import Claim, claim_in, clauses, last_clause, words
 from bot.resources import read_table
 
 MAX_MENTIONS = 200
-EXPLICIT, OF_ANOTHER_WHEEL = 50, 3
+# How surely a number is the compiler's version. Other weights stand where they are used.
+_EXPLICIT = 50
+_OF_ANOTHER_WHEEL = 3
 
 _NUMBER = re.compile(
-    r"(?<![\w.])(?<!\d-)v?(20\d{6}\.\d{1,4}|\d\.\d{1,2}(?:\.\d{1,2})?(?:\.?rc20\d{6})?)"
-    r"(?P<development>\.dev\d{0,20}(?:\+[0-9a-f]{7,40})?)?(?![\w]|\.\d)",
-    re.ASCII,
+    r"""
+    (?<![\w.]) (?<!\d-) v?
+    (?P<version>
+        20\d{6} \. \d{1,4}                                 # 20240621.931
+      | \d \. \d{1,2} (?:\.\d{1,2})? (?:\.?rc20\d{6})?     # 3.1, 3.1.0 or 3.1.0rc20250101
+    )
+    (?P<development> \.dev\d{0,20} (?:\+[0-9a-f]{7,40})? )?
+    (?! [\w] | \.\d )
+    """,
+    re.ASCII | re.VERBOSE,
 )
-COMMIT = re.compile(r"(?<![\w-])(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{7,40}(?![\w-])")
+COMMIT = re.compile(r"(?<![\w-])(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{7,40}(?![\w-])")  # has a letter and a digit
 _COMMIT_CUE = re.compile(
-    r"(?:commit|head|sha|hash|rev(?:ision)?|iree|main|built (?:at|from)|@|/tree)\W{0,4}(?:is |at |id:? )?`?$", re.I
+    r"""
+    (?: commit | head | sha | hash | rev(?:ision)? | iree | main | built[ ](?:at|from) | @ | /tree )
+    \W{0,4} (?: is[ ] | at[ ] | id:?[ ] )? `? $
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 # What directly precedes a number, and how surely that makes it the compiler's.
 _CUES = [
     (re.compile(cue + "$", re.IGNORECASE), weight)
     for cue, weight in (
-        (r"// iree-triage-version: *", EXPLICIT),
+        (r"// iree-triage-version: *", _EXPLICIT),
         (r"IREE compiler version:? *", 9),
         (r"iree[-_](?:base[-_])?compiler(?:\[\w+\])?(?!\))[\s=:|`*(-]{0,40}(?:version:? ?)?", 8),
         (r"(?:candidate-|iree-|releases/tag/)", 7),
         (r"\bIREE(?:[ -](?:compiler?|version|release|nightly|is|was))*[\s=:|`*()]{0,12}", 6),
-        (r"iree[-_](?:base[-_])?(?:runtime|tools-\w+)[\s=:|`*-]{0,40}", OF_ANOTHER_WHEEL),
+        (r"iree[-_](?:base[-_])?(?:runtime|tools-\w+)[\s=:|`*-]{0,40}", _OF_ANOTHER_WHEEL),
     )
 ]
+# What directly precedes the version of something else.
 _OTHER_PRODUCT = re.compile(
-    r"(?:(?i:python|cpython|py|cmake|gcc|clang|llvm|cuda|rocm|ubuntu|debian|fedora|macos|tensorflow|tf|keras|numpy"
-    r"|(?:jax|onnx)\w{0,70}|torch[\w-]{0,70}"
-    r"|opset|vulkan|mesa|driver|kernel|ninja|bazel|turbine|protobuf|sdk|ndk|tosa|stablehlo|conda|llama|spir-v)"
-    r"(?i: version| is| was)?[\s=:|`*(/-]{0,40}|[\w\]](?:==|>=|[-/_])|^[a-z][\w.-]* {2,60})$"
+    r"""
+    (?:
+        (?i: python | cpython | py | cmake | gcc | clang | llvm | cuda | rocm | ubuntu | debian | fedora | macos
+           | tensorflow | tf | keras | numpy | (?:jax|onnx)\w{0,70} | torch[\w-]{0,70} | opset | vulkan | mesa
+           | driver | kernel | ninja | bazel | turbine | protobuf | sdk | ndk | tosa | stablehlo | conda | llama
+           | spir-v
+        )
+        (?i: [ ]version | [ ]is | [ ]was )? [\s=:|`*(/-]{0,40}
+      | [\w\]] (?: == | >= | [-/_] )  # a requirement, or part of a path
+      | ^[a-z][\w.-]* [ ]{2,60}       # a row of `pip list`
+    )$
+    """,
+    re.VERBOSE,
 )
-_A_NAME = re.compile(
-    r"[a-z,] (?!(?:Version|Release|Nightly|Compiler|PyPI)\b)[A-Z][A-Za-z]{2,20} $"
-)  # as in "with Triton 3.1.0"
+# As in "with Triton 3.1.0".
+_A_NAME = re.compile(r"[a-z,] (?!(?:Version|Release|Nightly|Compiler|PyPI)\b)[A-Z][A-Za-z]{2,20} $")
+_LLVM_VERSION = re.compile(r"(?i)llvm\D{1,10}(\d\d)\.\d\.\dgit")
 # pip names the package that needs another, and then that other one's version.
 _A_DEPENDENCY = re.compile(r"(?:already satisfied:|Collecting) (?!iree)|\(from (?!-r)[^()]{1,200}\) \($")
 _A_MEASURE = re.compile(r" ?(?:[mun]?s|[KMG]i?B|%|x|sec\w*|min\w*|GHz|times)\b")
@@ -53,82 +77,135 @@ _TARGET = re.compile(r'#hal\.executable\.target<"llvm-cpu", "[\w-]*?(x86_64|arm_
 
 @dataclass(frozen=True)
 class Versions:
+    """The versions of IREE that a report names."""
+
     reported: str = ""  # as written: a release, a nightly, a tag's number, or a development build such as 3.1.0.dev
     commit: str = ""
     good: str = ""  # one that the reporter says compiled it
     llvm: str = ""  # LLVM's major version, which dates a source build
 
 
+@dataclass(frozen=True)
+class Host:
+    """The machine that the reporter compiles on, as far as the issue shows it."""
+
+    architecture: str = ""  # as a target triple spells it
+    cpu: str = ""
+    features: str = ""
+
+
+class _Mention(NamedTuple):
+    version: str
+    weight: int  # how surely it is the version that the report is about
+    claim: Claim
+
+
 def read_versions(passages: Sequence[Passage]) -> Versions:
+    """The versions that the reporter names, or that a maintainer sets with `// iree-triage-version:`."""
     own = [
-        passage
-        for passage in passages
-        if passage.by_reporter or (passage.is_trusted and "iree-triage-version" in passage.text)
+        passage for passage in passages if passage.by_reporter or (passage.is_trusted and _sets_the_version(passage))
     ]
-    weighed = ((weight - 4 * _is_a_retry(one), name, claim) for one in own for weight, name, claim in _mentions(one))
-    mentions = list(islice(weighed, MAX_MENTIONS))
-    good = [version for _, version, claim in mentions if claim is Claim.WORKS]
-    failing = [
-        (weight + 2 * (claim is Claim.FAILS), version)
-        for weight, version, claim in mentions
-        if claim is not Claim.WORKS
-    ]
-    # A version that works in one sentence is not the reported one for standing in a pip line as well.
-    failing = [mention for mention in failing if mention[1] not in good or mention[0] >= EXPLICIT] or failing
-    reported = max(failing, key=lambda mention: mention[0])[1] if failing else ""
-    llvm = next(
-        (found[1] for passage in own if (found := re.search(r"(?i)llvm\D{1,10}(\d\d)\.\d\.\dgit", passage.ends))), ""
-    )
+    mentions = list(islice((mention for passage in own for mention in _mentions(passage)), MAX_MENTIONS))
+    good = [mention.version for mention in mentions if mention.claim is Claim.WORKS]
+    reported = _reported(mentions, good)
     working = {_commit_in(version) for version in good}
     commits = (commit for passage in own for commit in _commits(passage) if commit not in working)
-    commit = _commit_in(reported) or next(commits, "")
-    return Versions(reported, commit, next((version for version in good if version != reported), ""), llvm)
+    llvm = (found[1] for passage in own if (found := _LLVM_VERSION.search(passage.ends)))
+    return Versions(
+        reported=reported,
+        commit=_commit_in(reported) or next(commits, ""),
+        good=next((version for version in good if version != reported), ""),
+        llvm=next(llvm, ""),
+    )
 
 
 def versions_named(passages: Sequence[Passage]) -> list[str]:
     """Every version of IREE that the reporter or a maintainer names, unless as one that works."""
     mentions = (mention for passage in passages if passage.is_trusted for mention in _mentions(passage))
-    named = (version for _, version, claim in islice(mentions, MAX_MENTIONS) if claim is not Claim.WORKS)
+    named = (mention.version for mention in islice(mentions, MAX_MENTIONS) if mention.claim is not Claim.WORKS)
     return list(dict.fromkeys(named))
 
 
-def _is_a_retry(passage: Passage) -> bool:
-    """A later comment mostly names the version of a second try, and that of the first failure is the better control."""
-    is_chosen = _is_a_correction(passage) or "iree-triage-version" in passage.text
-    return passage.place.startswith("comment") and not is_chosen
+def read_host(passages: Sequence[Passage]) -> Host:
+    """The reporter's machine, by a target that their log prints or else by their words."""
+    own = [passage for passage in passages if passage.by_reporter]
+    if target := next(filter(None, (_TARGET.search(passage.text) for passage in own)), None):
+        cpu, features = (re.search(rf'\b{key} = "([\w+,.-]+)"', target[2]) for key in ("cpu", "cpu_features"))
+        architecture = {"arm_64": "aarch64", "riscv_64": "riscv64"}.get(target[1], target[1])
+        return Host(architecture, cpu[1] if cpu else "", features[1] if features else "")
+    # A triple in a command says what they compile for, not what they compile on.
+    texts = [re.sub(r"-target-triple[= ]\S+", "", passage.ends) for passage in own]
+    if any(map(words("arm_host").search, texts)):
+        return Host("aarch64")
+    return Host("riscv64" if any(map(_RISCV.search, texts)) else "")
 
 
-def _is_a_correction(passage: Passage) -> bool:
-    return passage.place.startswith("comment") and words("correction").search(passage.text[:300]) is not None
+def _reported(mentions: Sequence[_Mention], good: Sequence[str]) -> str:
+    failing = [mention for mention in mentions if mention.claim is not Claim.WORKS]
+    # A version that works in one sentence is not the reported one for standing in a pip line as well.
+    likely = [mention for mention in failing if mention.version not in good or mention.weight >= _EXPLICIT] or failing
+    return max(likely, key=lambda mention: mention.weight).version if likely else ""
 
 
-def _mentions(passage: Passage) -> Iterator[tuple[int, str, Claim]]:
-    in_version_field = "version" in passage.heading.lower() or "environment" in passage.heading.lower()
-    corrects = _is_a_correction(passage)
+def _sets_the_version(passage: Passage) -> bool:
+    return "iree-triage-version" in passage.text
+
+
+def _mentions(passage: Passage) -> Iterator[_Mention]:
+    """Each number in the passage that may be a version of IREE."""
+    heading = passage.heading.lower()
+    in_version_field = "version" in heading or "environment" in heading
+    of_the_passage = _weight_of_passage(passage, in_version_field)
     text = re.sub(r"~~[^~\n]{1,100}~~", "", passage.ends)
-    for _, weight, version, around in _numbers_in(text, in_version_field, passage.is_code):
-        yield weight + 2 * in_version_field + 10 * corrects - 3 * bool(passage.file), version, _claim(*around, passage)
-
-
-def _numbers_in(text: str, in_version_field: bool, in_code: bool) -> Iterator[tuple[int, int, str, tuple[str, str]]]:
-    """Each version that may be IREE's: its position, how surely it is, and the text on both sides."""
     for found in islice(_NUMBER.finditer(text), 5000):
-        # pip show and lock files put the version on the line after the name.
-        earlier = re.sub(r'(?i)"?\nversion ?[:=] "?$', " ", text[max(0, found.start() - 200) : found.start()])
-        before, after = earlier.rpartition("\n")[2], text[found.end() : found.end() + 200].partition("\n")[0]
-        version = found[1].replace(".rc", "rc")
+        before, after = _line_around(found)
+        version = found["version"].replace(".rc", "rc")
         weight = next((weight for cue, weight in _CUES if cue.search(before[-70:])), 0)
         if not weight and not _is_anothers(before, after):
-            weight = _weight_without_cue(version, found[0] + after, in_version_field, in_code)
+            weight = _weight_without_cue(version, found[0] + after, in_version_field, passage.is_code)
         is_untried = "Could not find" in before or words("untried").search(before[-40:].rpartition(",")[2])
         # A cue makes a number the compiler's, but no cue makes one that IREE never used.
-        if weight and (_is_release(version) or len(version) > 8) and not is_untried:
-            # A build on the way to a release bears its number. One with a date in its number is placed by that.
-            development = found["development"] if found["development"] and len(version) <= 8 else ""
-            yield found.start(), weight, version + development, (before, after)
+        if not weight or is_untried or not (_is_release(version) or _has_a_date(version)):
+            continue
+        # A build on the way to a release bears its number. One with a date in its number is placed by that.
+        if found["development"] and not _has_a_date(version):
+            version += found["development"]
+        claim = _claim(before, after, passage)
+        if claim is Claim.FAILS:
+            weight += 2
+        yield _Mention(version, weight + of_the_passage, claim)
+
+
+def _weight_of_passage(passage: Passage, in_version_field: bool) -> int:
+    """What its place adds to the weight of each version in a passage."""
+    weight = 0
+    if in_version_field:
+        weight += 2
+    if passage.file:
+        weight -= 3
+    if passage.place.startswith("comment"):
+        if words("correction").search(passage.text[:300]):
+            weight += 10
+        elif not _sets_the_version(passage):
+            # A later comment mostly names the version of a second try. That of the first is the better control.
+            weight -= 4
+    return weight
+
+
+def _line_around(number: re.Match[str]) -> tuple[str, str]:
+    """The text of its line before and after a number."""
+    text = number.string
+    # pip show and lock files put the version on the line after the name.
+    earlier = re.sub(r'(?i)"?\nversion ?[:=] "?$', " ", text[max(0, number.start() - 200) : number.start()])
+    return earlier.rpartition("\n")[2], text[number.end() : number.end() + 200].partition("\n")[0]
+
+
+def _has_a_date(version: str) -> bool:
+    return len(version) > 8
 
 
 def _is_anothers(before: str, after: str) -> bool:
+    """Whether the words around a number make it another product's version, or a measure."""
     in_parentheses_after_python = re.search(r"(?i)python[\w ]{0,20}\($", before)
     return bool(
         _OTHER_PRODUCT.search(before[-70:])
@@ -140,7 +217,7 @@ def _is_anothers(before: str, after: str) -> bool:
 
 
 def _weight_without_cue(version: str, written: str, in_version_field: bool, in_code: bool) -> int:
-    if len(version) > 8:  # only IREE numbers its builds by date
+    if _has_a_date(version):  # only IREE numbers its builds by date
         return 5
     if in_version_field:
         return 4
@@ -149,9 +226,10 @@ def _weight_without_cue(version: str, written: str, in_version_field: bool, in_c
 
 
 def _claim(before: str, after: str, passage: Passage) -> Claim:
+    """What the words around a version say of it."""
     if passage.is_code:
-        introduced = "" if len(passage.text) > 600 else "".join(clauses(passage.before)[-1:])
-        return claim_in(after.partition("#")[2] or (introduced if introduced.rstrip().endswith(":") else ""))
+        introduced = "" if len(passage.text) > 600 else last_clause(passage.before)
+        return claim_in(after.partition("#")[2] or (introduced if introduced.endswith(":") else ""))
     # An upgrade goes from the one that worked to the one that does not.
     if re.match(r"`? ?(?:to|-+>|=>) `?v?\d", after):
         return Claim.WORKS
@@ -167,11 +245,11 @@ def _commit_in(version: str) -> str:
 
 
 def _commits(passage: Passage) -> Iterator[str]:
+    """The hashes in a passage that are said to be commits of IREE."""
     for found in islice(COMMIT.finditer(passage.ends), 200):
         before = passage.ends[max(0, found.start() - 80) : found.start()].rpartition("\n")[2]
-        if not re.search(r"(?i)llvm|torch|gist|turbine|shark", before[-50:]) and (
-            _COMMIT_CUE.search(before) or "version" in passage.heading.lower()
-        ):
+        is_anothers = re.search(r"(?i)llvm|torch|gist|turbine|shark", before[-50:])
+        if not is_anothers and (_COMMIT_CUE.search(before) or "version" in passage.heading.lower()):
             yield found[0]
 
 
@@ -189,23 +267,3 @@ def _numbers(version: str) -> tuple[int, ...]:
 @cache
 def _releases() -> list[str]:
     return [row[0] for row in read_table("releases.tsv")]
-
-
-@dataclass(frozen=True)
-class Host:
-    architecture: str = ""  # as a target triple spells it
-    cpu: str = ""
-    features: str = ""
-
-
-def read_host(passages: Sequence[Passage]) -> Host:
-    own = [passage for passage in passages if passage.by_reporter]
-    if target := next(filter(None, (_TARGET.search(passage.text) for passage in own)), None):
-        cpu, features = (re.search(rf'\b{key} = "([\w+,.-]+)"', target[2]) for key in ("cpu", "cpu_features"))
-        architecture = {"arm_64": "aarch64", "riscv_64": "riscv64"}.get(target[1], target[1])
-        return Host(architecture, cpu[1] if cpu else "", features[1] if features else "")
-    # A triple in a command says what they compile for, not what they compile on.
-    texts = [re.sub(r"-target-triple[= ]\S+", "", passage.ends) for passage in own]
-    if any(map(words("arm_host").search, texts)):
-        return Host("aarch64")
-    return Host("riscv64" if any(map(_RISCV.search, texts)) else "")

@@ -23,10 +23,10 @@ from bot.flag import Flags
 from bot.model.build import parse_release
 from bot.model.reproducer import Call, GoodCommand, Provenance, Reference, Reproducer, Role
 from bot.note import Note, listing, note
-from bot.report.compile_commands import Command
+from bot.report.compile_commands import CompileCommand
 from bot.report.prose import Claim
 from bot.report.report import Report
-from bot.report.run_commands import RunCommand, read_run_flags, said_around, said_of_results
+from bot.report.run_commands import RunCommand, claim_about_results, claim_around_results, read_run_flags
 from bot.report.run_report import Running
 from bot.report.shell_words import read_command
 from bot.report.text import decode
@@ -140,7 +140,7 @@ def _commands_that_run(reproducer: Reproducer, report: Report) -> list[RunComman
     return list(distinct.values())[:MAX_RUNS]
 
 
-def _runs_the_module_of(run: RunCommand, compile: Command, report: Report) -> bool:
+def _runs_the_module_of(run: RunCommand, compile: CompileCommand, report: Report) -> bool:
     """Whether a run belongs to a compile, by the module's name and by their order in the issue."""
     compiles = [command for command in report.commands if command.tool == "iree-compile"]
     if run.tool != "iree-run-mlir":
@@ -169,14 +169,14 @@ def _said_of(pair: Provenance, run: RunCommand, report: Report) -> Claim:
     is_as_written = not pair.changes or any(compile.flags == command.flags for command in report.commands)
     claims = []
     if len(report.snippets) > 1 and not pair.input.is_linked:
-        claims.append(said_around(pair.input.passage))
+        claims.append(claim_around_results(pair.input.passage))
     if is_as_written and (_runs_the_module_of(run, compile, report) or not pair.has_a_command):
         claims.append(run.claim)
         of_its_outputs = {output.claim for output in outputs_of(run, report.running)}
         if len(of_its_outputs) == 1:
             claims += of_its_outputs
     if is_as_written and len(report.commands) > 1 and _is_alone_in_its_block(compile, report):
-        claims.append(said_around(compile.passage))
+        claims.append(claim_around_results(compile.passage))
     claims += [_said_in(variation) for variation in report.variations if is_spoken_of(compile.flags, variation)]
     return _first_said(claims)
 
@@ -185,7 +185,7 @@ def _first_said(claims: Sequence[Claim]) -> Claim:
     return next((claim for claim in claims if claim is not Claim.NOTHING), Claim.NOTHING)
 
 
-def _is_alone_in_its_block(command: Command, report: Report) -> bool:
+def _is_alone_in_its_block(command: CompileCommand, report: Report) -> bool:
     return command.passage.is_code and sum(other.passage is command.passage for other in report.commands) == 1
 
 
@@ -194,7 +194,7 @@ def _said_in(variation: Variation) -> Claim:
     parts = _BETWEEN_PARTS.split(variation.clause.text)
     own = next((index for index, part in enumerate(parts) if _names(part, variation)), 0)
     nearest_first = [*parts[own : own + 2], *reversed(parts[:own])]
-    return _first_said([said_of_results(re.sub(r"--\S+", "", part)) for part in nearest_first])
+    return _first_said([claim_about_results(re.sub(r"--\S+", "", part)) for part in nearest_first])
 
 
 def _names(text: str, variation: Variation) -> bool:

@@ -13,7 +13,7 @@ from bot.model.triage import Symptom
 from bot.note import Note, note
 from bot.report.prose import Claim, the_reporters, words
 from bot.report.report import Report
-from bot.report.run_commands import said_of_results
+from bot.report.run_commands import claim_about_results
 from bot.report.topic import Topic, other_fault
 from bot.triage.archives import Why
 from bot.triage.inputs import Materials
@@ -77,9 +77,9 @@ def another_machine(report: Report, reproducers: Sequence[Reproducer]) -> Note |
         return None  # that run is a loose end of its own
     for clause in the_reporters(report.clauses):
         for part in re.split(r", | and | while ", clause.wording):
-            said = said_of_results(part)
+            said = claim_about_results(part)
             is_blamed = said is Claim.FAILS or (
-                said is Claim.NOTHING and said_of_results(clause.wording) is Claim.FAILS
+                said is Claim.NOTHING and claim_about_results(clause.wording) is Claim.FAILS
             )
             if (named := words("another_machine").search(part)) and (is_blamed or clause.order < 0):
                 return note("The issue describes a fault on {}, where the bot runs nothing.", named[0])

@@ -7,7 +7,7 @@ from bot.builds.flag_translation import spellings
 from bot.builds.flags import split_flag, value_of
 from bot.diagnosis.phrases import backend_in
 from bot.model.reproducer import NO_COMMAND
-from bot.report.compile_commands import Command, read_arguments
+from bot.report.compile_commands import CompileCommand, read_arguments
 from bot.report.passages import Passage
 from bot.report.prose import Claim, claim_about
 from bot.report.report import Report
@@ -18,7 +18,7 @@ from bot.triage.completion import CPU, FEATURES, TRIPLE, names_a_target, retarge
 MAX_PRELUDE = 4
 
 
-def candidate_commands(report: Report) -> list[Command]:
+def candidate_commands(report: Report) -> list[CompileCommand]:
     written = [_resumed(_with_response_files(command, report), report) for command in report.commands]
     commands = _chained([command for command in written if command.tool != "iree-import-onnx"], report)
     if explicit := [command for command in commands if command.is_explicit]:
@@ -27,7 +27,7 @@ def candidate_commands(report: Report) -> list[Command]:
     return [*(_with_loose_target(command, loose) for command in commands), *_from_loose_flags(commands, loose)]
 
 
-def varied(command: Command, variation: Variation) -> Command:
+def varied(command: CompileCommand, variation: Variation) -> CompileCommand:
     """The command as a sentence changes it."""
     flags, backend = command.flags, variation.backend or backend_in(variation.flags)
     if variation.is_removal:
@@ -42,7 +42,7 @@ def varied(command: Command, variation: Variation) -> Command:
     return replace(command, flags=_merged(flags, variation.flags))
 
 
-def _with_response_files(command: Command, report: Report) -> Command:
+def _with_response_files(command: CompileCommand, report: Report) -> CompileCommand:
     """`@file` is read from the issue, and never passed on: the compiler would read it from this machine."""
     flags, missing = list(command.flags), []
     for name in command.response_files:
@@ -65,7 +65,7 @@ def _is_response_file(passage: Passage, report: Report) -> bool:
     return any(_holds(passage, name) for command in report.commands for name in command.response_files)
 
 
-def _resumed(command: Command, report: Report) -> Command:
+def _resumed(command: CompileCommand, report: Report) -> CompileCommand:
     """A compile in two steps, --compile-to and then --compile-from, as one that starts from the first input."""
     supplied = {snippet.name for snippet in report.snippets}
     if command.tool != "iree-compile" or command.input_name in ("", *supplied):
@@ -78,10 +78,10 @@ def _resumed(command: Command, report: Report) -> Command:
     return command
 
 
-def _chained(commands: list[Command], report: Report) -> list[Command]:
+def _chained(commands: list[CompileCommand], report: Report) -> list[CompileCommand]:
     """An iree-opt step that feeds the next command, by pipe or by file, becomes the prelude of that command."""
     supplied = {snippet.name for snippet in report.snippets} | {link.name for link in report.links}
-    chained: list[Command] = []
+    chained: list[CompileCommand] = []
     for command in commands:
         feeds = (s for s in reversed(chained) if s.tool == "iree-opt" and s.output_name == command.input_name != "")
         step = next(feeds, None)
@@ -94,7 +94,7 @@ def _chained(commands: list[Command], report: Report) -> list[Command]:
     return chained
 
 
-def _with_loose_target(command: Command, loose: list[tuple[Passage, tuple[str, ...]]]) -> Command:
+def _with_loose_target(command: CompileCommand, loose: list[tuple[Passage, tuple[str, ...]]]) -> CompileCommand:
     if command.tool != "iree-compile" or command.is_explicit or names_a_target(command.flags):
         return command
     flags = next((flags for _, flags in loose if names_a_target(flags)), ())
@@ -103,7 +103,9 @@ def _with_loose_target(command: Command, loose: list[tuple[Passage, tuple[str, .
     return replace(command, flags=_merged(flags, command.flags))
 
 
-def _from_loose_flags(commands: list[Command], loose: list[tuple[Passage, tuple[str, ...]]]) -> Iterator[Command]:
+def _from_loose_flags(
+    commands: list[CompileCommand], loose: list[tuple[Passage, tuple[str, ...]]]
+) -> Iterator[CompileCommand]:
     """Flags in sentences are the whole command, or what has to be added to the one that is written out."""
     compiles = [command for command in commands if command.tool == "iree-compile" and command.passage.by_reporter]
     if compiles:

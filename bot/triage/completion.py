@@ -17,7 +17,9 @@ from bot.resources import read_toml
 
 ZERO_FILL = "--iree-util-zero-fill-elided-attrs"
 RUN_REPRODUCER = "--run-reproducer"
-CPU, FEATURES, TRIPLE = (f"iree-llvmcpu-target-{part}" for part in ("cpu", "cpu-features", "triple"))
+CPU = "iree-llvmcpu-target-cpu"
+FEATURES = "iree-llvmcpu-target-cpu-features"
+TRIPLE = "iree-llvmcpu-target-triple"
 
 _CHIPS = {"rocm": re.compile(r"\bgfx\d{2,3}[\da]\b"), "cuda": re.compile(r"\bsm_\d{2,3}\b")}
 _ARM_ONLY = re.compile(r"\+(?:sve|sme|neon|dotprod|i8mm|fullfp16)|^(?:apple|cortex|neoverse)-")
@@ -25,25 +27,29 @@ _ARM_ONLY = re.compile(r"\+(?:sve|sme|neon|dotprod|i8mm|fullfp16)|^(?:apple|cort
 
 @dataclass
 class Completion:
+    """A command's flags as they will be run, and a sentence for each change that was made to them."""
+
     flags: list[str]
     changes: list[Note] = field(default_factory=list)
-    foreign_host: bool = False
+    foreign_host: bool = False  # the flags ask for the reporter's own CPU, and it is not known which that is
     is_guess: bool = False  # no flag of the reporter's picks the target
 
     def add(self, why: str, *flags: str) -> None:
+        """Add flags. `why` has a `{}` where they are to be named."""
         self.flags += flags
         self.changes.append(listing(why, flags))
 
     def given(self, name: str) -> str | None:
-        return next(
-            (v for spelling in spellings(name) if (v := value_of(tuple(self.flags), spelling)) is not None), None
-        )
+        """The value of a flag under any of its spellings. None if it is not given."""
+        values = (value_of(tuple(self.flags), spelling) for spelling in spellings(name))
+        return next((value for value in values if value is not None), None)
 
     def remove(self, name: str) -> None:
         self.flags = [flag for flag in self.flags if split_flag(flag)[0] not in spellings(name)]
 
 
 def complete(tool: str, flags: Sequence[str], input: File, report: Report) -> Completion:
+    """The reporter's flags, with what they need to run here added or replaced."""
     completion = Completion(list(flags))
     if tool == "iree-opt":
         if is_crash_reproducer(input) and not any(_may_run_passes(flag) for flag in flags):
@@ -98,20 +104,26 @@ def _add_target(completion: Completion, report: Report) -> None:
         completion.is_guess = True
     elif (completion.given(DEVICE) or "").startswith("local") and completion.given(LOCAL_BACKENDS) is None:
         completion.add("Added {}, as the local device needs a back end.", join_flag(LOCAL_BACKENDS, "llvm-cpu"))
+    _add_gpu(completion, report)
+
+
+def _add_gpu(completion: Completion, report: Report) -> None:
     backend = backend_in(completion.flags)
+    flag = f"iree-{backend}-target"
     # CUDA has a default GPU, which a command that names none was content with. ROCm has none.
-    if (backend == "rocm" or (backend == "cuda" and completion.is_guess)) and not completion.given(
-        f"iree-{backend}-target"
-    ):
-        texts = (report.issue.title, *(passage.text for passage in report.passages))
-        if chip := next(filter(None, map(_CHIPS[backend].search, texts)), None):
-            completion.add("Added {}, as the issue names that GPU.", join_flag(f"iree-{backend}-target", chip[0]))
-        elif backend == "rocm":
-            default = read_toml("flags.toml")["default_rocm_target"]
-            completion.add("The issue names no AMD GPU, so {} was used.", join_flag("iree-rocm-target", default))
+    needs_a_gpu = backend == "rocm" or (backend == "cuda" and completion.is_guess)
+    if not needs_a_gpu or completion.given(flag):
+        return
+    texts = (report.issue.title, *(passage.text for passage in report.passages))
+    if chip := next(filter(None, map(_CHIPS[backend].search, texts)), None):
+        completion.add("Added {}, as the issue names that GPU.", join_flag(flag, chip[0]))
+    elif backend == "rocm":
+        default = read_toml("flags.toml")["default_rocm_target"]
+        completion.add("The issue names no AMD GPU, so {} was used.", join_flag(flag, default))
 
 
 def _likely_backend(flags: Sequence[str], report: Report) -> tuple[str, str]:
+    """The back end that a report is most likely about, and the reason in words."""
     if backend := next((failure.backend for failure in report.failures if failure.backend), ""):
         return backend, "as the error names that back end"
     if backend := backend_in(flags):
@@ -119,19 +131,22 @@ def _likely_backend(flags: Sequence[str], report: Report) -> tuple[str, str]:
     logs = " ".join(failure.log for failure in report.failures)
     if backend := backend_in_log(logs):
         return backend, "as the log comes from that back end"
-    named = [one for one in report.variations if one.backend and one.clause.passage.by_reporter]
+    own = (variation for variation in report.variations if variation.clause.passage.by_reporter)
+    named = [variation.backend for variation in own if variation.backend and variation.claim is not Claim.WORKS]
     # "CPU and Vulkan" names both, and the CPU is nearly always the one that works.
-    named.sort(key=lambda one: (one.claim is Claim.WORKS, one.backend in ("llvm-cpu", ANY_GPU), one.backend != ANY_GPU))
-    if named and named[0].claim is not Claim.WORKS:
-        if named[0].backend == ANY_GPU:
-            return GPUS[0], "as the issue speaks of a GPU"
-        return named[0].backend, "as the issue speaks of that back end"
+    if backend := next((name for name in named if name not in ("llvm-cpu", ANY_GPU)), ""):
+        return backend, "as the issue speaks of that back end"
+    if ANY_GPU in named:
+        return GPUS[0], "as the issue speaks of a GPU"
+    if named:
+        return "llvm-cpu", "as the issue speaks of that back end"
     if backend := backend_in_log(report.issue.title):
         return backend, "as the title speaks of that back end"
     return "llvm-cpu", "as the most common one"
 
 
 def _stand_in_for_host(completion: Completion, report: Report) -> None:
+    """Name the reporter's machine outright where the flags mean "this machine", since ours may differ."""
     if backend_in(completion.flags) != "llvm-cpu" or completion.given(TRIPLE):
         return
     host, asked = report.host, {name: completion.given(name) or "" for name in (CPU, FEATURES)}

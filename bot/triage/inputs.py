@@ -27,20 +27,28 @@ LOG_ENDS = 1024 * 1024  # how much of each end of a large log is read
 
 _WORTH_READING = re.compile(r"error: |Stack dump|iree-compile ")
 _VALUES = re.compile(r"\.(?:npy|bin|raw|irpa|safetensors|gguf)(?:\.txt)?$")
+_LFS_POINTER = b"version https://git-lfs"
 
 
 @dataclass(frozen=True)
 class Unfetched:
+    """A link that gave no file, and why."""
+
     link: Link
     reason: NoFile
 
     @property
     def name(self) -> str:
-        return self.link.label if "." in self.link.label else self.link.name or self.link.url
+        """What the reporter would call the file."""
+        if "." in self.link.label:
+            return self.link.label
+        return self.link.name or self.link.url
 
 
 @dataclass
 class Materials:
+    """An issue's report, with its inputs and all else that its links gave."""
+
     report: Report  # with the linked logs and scripts read into it
     inputs: list[Input] = field(default_factory=list)
     files: dict[str, File] = field(default_factory=dict)  # every linked file, by its safe name
@@ -63,49 +71,88 @@ class Materials:
 
 
 def gather(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
-    materials, passages = Materials(report), list[Passage]()
+    """Fetch the report's links, and collect the inputs in them and in its text."""
+    materials = Materials(report)
+    logs: list[Passage] = []  # and scripts, and the comments of linked IR
     is_run = bool(report.links) and (bool(report.running.commands) or report.topic in (Topic.NUMERICS, Topic.RUNTIME))
     unpacker = Unpacker(unpacked_mb, with_arrays=is_run)
-    links: dict[str, Link] = {}
-    for link in sorted(report.links, key=lambda link: (_rank(link.passage, link.is_quoted), link.position)):
-        links.setdefault(link.url, link)
-    for place, link in enumerate(links.values()):
+    for number, link in enumerate(_links_by_rank(report)):
         try:
-            if place >= MAX_LINKS:
+            if number >= MAX_LINKS:
                 raise NoFile(Why.TOO_LARGE, f"the limit of {MAX_LINKS} links")
-            files = [
-                File(member.name, file_without_secrets(member.content), origin_of(link, is_packed=member is not file))
-                for file in source.files(link)
-                for member in unpacker.unpack(file)
-            ]
-            if all(not file.content or file.content.startswith(b"version https://git-lfs") for file in files):
-                raise NoFile(Why.EMPTY)
+            files = _fetch(link, source, unpacker)
         except NoFile as reason:
             materials.unfetched.append(Unfetched(link, reason))
             continue
-        found = len(materials.inputs) + len(passages)
-        for file in files:
-            materials.files.setdefault(file.safe_name, file)
-            linked, text = _read(file, link, only=len(files) == 1)
-            materials.inputs += filter(None, [linked])
-            if text and link.passage.is_trusted:
-                materials.cut_off += _cut_off(file, text, is_one_too_many=len(passages) >= MAX_TEXT_FILES)
-            if text and len(passages) < MAX_TEXT_FILES:
-                name, text = linked.file.name if linked else file.name, tidy(_ends(text))
-                passages.append(
-                    replace(link.passage, text=text, is_code=True, file=name, heading="", before="", after="")
-                )
+        were_used = [_add_file(materials, logs, file, link, is_only_file=len(files) == 1) for file in files]
         holds_values = is_run and any(_VALUES.search(file.name) for file in files)
-        materials.unusable += [link] * (found == len(materials.inputs) + len(passages) and not holds_values)
-    materials.report = report.including(passages)
-    whole = {linked.file.name for linked in materials.inputs}
-    inline = filter(None, (_inline(one) for one in materials.report.snippets if one.passage.file not in whole))
-    materials.inputs = _once_each([*inline, *materials.inputs])
+        if not any(were_used) and not holds_values:
+            materials.unusable.append(link)
+    materials.report = report.including(logs)
+    linked_names = {linked.file.name for linked in materials.inputs}
+    snippets = (snippet for snippet in materials.report.snippets if snippet.passage.file not in linked_names)
+    materials.inputs = _once_each([*filter(None, map(_inline, snippets)), *materials.inputs])
     return materials
 
 
+def with_the_corrected_input(materials: Materials) -> Materials:
+    """The materials with only the input that a correction gives, if one does.
+
+    The issue's other links still give their logs, scripts and the files that flags name.
+    """
+    if not materials.report.correction(Aspect.INPUT):
+        return materials
+    return replace(
+        materials,
+        inputs=[input for input in materials.inputs if input.passage.place == PLACE],
+        unfetched=[unfetched for unfetched in materials.unfetched if unfetched.link.passage.place == PLACE],
+        unusable=[link for link in materials.unusable if link.passage.place == PLACE],
+    )
+
+
+def _links_by_rank(report: Report) -> list[Link]:
+    """Each address once, in the order in which they count against the limit."""
+    links: dict[str, Link] = {}
+    for link in sorted(report.links, key=lambda link: (_rank(link.passage, link.is_quoted), link.position)):
+        links.setdefault(link.url, link)
+    return list(links.values())
+
+
+def _fetch(link: Link, source: LinkSource, unpacker: Unpacker) -> list[File]:
+    """The files behind a link, unpacked and without secrets. Raises NoFile if none has content."""
+    files = [
+        File(member.name, file_without_secrets(member.content), origin_of(link, is_packed=member is not file))
+        for file in source.files(link)
+        for member in unpacker.unpack(file)
+    ]
+    if all(not file.content or file.content.startswith(_LFS_POINTER) for file in files):
+        raise NoFile(Why.EMPTY)
+    return files
+
+
+def _add_file(materials: Materials, logs: list[Passage], file: File, link: Link, is_only_file: bool) -> bool:
+    """Add a linked file as an input, as text to read, or both. Returns whether it was either."""
+    materials.files.setdefault(file.safe_name, file)
+    linked, text = _read(file, link, is_only_file)
+    if linked:
+        materials.inputs.append(linked)
+    has_room = len(logs) < MAX_TEXT_FILES
+    if text and link.passage.is_trusted:
+        materials.cut_off += _cut_off(file, text, is_one_too_many=not has_room)
+    if text and has_room:
+        name = linked.file.name if linked else file.name
+        logs.append(
+            replace(link.passage, text=tidy(_ends(text)), is_code=True, file=name, heading="", before="", after="")
+        )
+        return True
+    return linked is not None
+
+
 def _once_each(inputs: list[Input]) -> list[Input]:
-    """An input that appears twice is the reporter's if they give it, and otherwise that of whoever was first."""
+    """The inputs without repeats.
+
+    One that appears twice is the reporter's if they give it, and otherwise that of whoever was first.
+    """
     best: dict[str, Input] = {}
     for input in sorted(inputs, key=lambda input: _rank(input.passage, input.passage.is_quoted)):
         best.setdefault(input.file.digest, input)
@@ -135,8 +182,11 @@ def _cut_off(file: File, text: str, is_one_too_many: bool) -> list[Note]:
 
 
 def _inline(snippet: Snippet) -> Input | None:
+    """A snippet as an input. None for bare operations that no function can be put around."""
     is_wrapped = is_fragment(snippet.text)
-    text = (None if snippet.is_cut else wrapped(snippet.text)) if is_wrapped else snippet.text
+    if is_wrapped and snippet.is_cut:
+        return None
+    text = wrapped(snippet.text) if is_wrapped else snippet.text
     if text is None:
         return None
     in_a_log = bool(snippet.passage.file) and not snippet.passage.file.endswith((".py", ".sh", ".md"))
@@ -152,38 +202,54 @@ def _inline(snippet: Snippet) -> Input | None:
     )
 
 
-def _read(file: File, link: Link, only: bool) -> tuple[Input | None, str]:
+def _read(file: File, link: Link, is_only_file: bool) -> tuple[Input | None, str]:
     """A linked file as an input, if it is one, and the text in it that may hold commands and errors."""
     if file.is_bytecode or _is_onnx(file):
-        return _linked(file, link, only), ""
+        return _linked(file, link, is_only_file), ""
     if not is_text(file.content[:HEAD]) or _VALUES.search(file.name):
         return None, ""
     head = tidy(decode(file.content[:HEAD]))
     lines = head.split("\n")
-    is_log = head.count("IR Dump") > 1 or any(
-        is_diagnostic(line) for line in lines if not line.startswith((" ", "//", "#"))
-    )
+    outermost = (line for line in lines if not line.startswith((" ", "//", "#")))
+    is_log = head.count("IR Dump") > 1 or any(map(is_diagnostic, outermost))
     if not is_log and (starts_as_mlir(head) or (file.name.endswith(".mlir") and "{" in head)):
         comments = "\n".join(line for line in lines[:200] if line.lstrip().startswith("//"))
-        linked = _linked(_as_utf8(file), link, only)
+        linked = _linked(_as_utf8(file), link, is_only_file)
         return replace(linked, is_dump="IR Dump" in comments), comments
     return None, decode(file.content)
 
 
-def _linked(file: File, link: Link, only: bool) -> Input:
-    names = set(_names(file.name)) | (set(_names(link.label)) if only else set())
-    claim = claim_in(re.sub(r"[\W_]", " ", file.name))
-    if link.anchor.startswith("file-"):
-        claim = Claim.FAILS if link.claim is Claim.NOTHING else link.claim
-    elif only and link.claim is not Claim.NOTHING:
-        claim = link.claim
-    suffix = ".onnx" if _is_onnx(file) else ".mlirbc" if file.is_bytecode else ".mlir"
+def _linked(file: File, link: Link, is_only_file: bool) -> Input:
+    """A linked file as an input, under a name that the compiler can tell its kind by."""
+    names = set(_names(file.name))
+    if is_only_file:
+        names.update(_names(link.label))
+    suffix = _suffix(file)
     name = next((name for name in sorted(names) if name.endswith(suffix)), f"input{suffix}")
+    claim = _claim(file, link, is_only_file)
     return Input(replace(file, name=name), link.passage, link.position, frozenset(names), claim, is_linked=True)
 
 
+def _claim(file: File, link: Link, is_only_file: bool) -> Claim:
+    """What is said of a link is said of its only file, or of the one that it points into. Otherwise the name tells."""
+    if link.anchor.startswith("file-"):
+        return Claim.FAILS if link.claim is Claim.NOTHING else link.claim
+    if is_only_file and link.claim is not Claim.NOTHING:
+        return link.claim
+    return claim_in(re.sub(r"[\W_]", " ", file.name))
+
+
+def _suffix(file: File) -> str:
+    if _is_onnx(file):
+        return ".onnx"
+    return ".mlirbc" if file.is_bytecode else ".mlir"
+
+
 def _names(name: str) -> Iterator[str]:
-    """GitHub accepts few extensions, so people add .txt to the name, or put it in place of .mlir."""
+    """The names that a command may use for a file.
+
+    GitHub accepts few extensions, so people add .txt, or put it in place of .mlir.
+    """
     name = name.strip("`* ")
     if re.fullmatch(r"[^/\s]+\.\w+", name):
         bare = re.sub(r"\.(?:txt|log|zip|gz)$", "", name)
@@ -195,20 +261,8 @@ def _is_onnx(file: File) -> bool:
 
 
 def _as_utf8(file: File) -> File:
-    """What editors and shells do to a file is undone; a large plain one is left alone, to spare memory."""
+    """The file with what editors and shells do to text undone. A large plain one is left alone, to spare memory."""
     if len(file.content) <= 16 * HEAD or not file.content.isascii() or b"\0" in file.content[:4]:
         content = tidy(decode(file.content)).encode()
         return file if content == file.content else File(file.name, content, Edit(file, r"\r{1,2}\n|\r", r"\n"))
     return file
-
-
-def with_the_corrected_input(materials: Materials) -> Materials:
-    """The issue's other links still give their logs, scripts and the files that flags name."""
-    if not materials.report.correction(Aspect.INPUT):
-        return materials
-    return replace(
-        materials,
-        inputs=[one for one in materials.inputs if one.passage.place == PLACE],
-        unfetched=[one for one in materials.unfetched if one.link.passage.place == PLACE],
-        unusable=[link for link in materials.unusable if link.passage.place == PLACE],
-    )

@@ -9,7 +9,7 @@ from bot.diagnosis.phrases import GPUS, backend_in
 from bot.flag import Flags
 from bot.model.reproducer import NO_COMMAND, Input, Provenance, Role
 from bot.note import Note, note
-from bot.report.compile_commands import Command, is_known_flag
+from bot.report.compile_commands import CompileCommand, is_known_flag
 from bot.report.prose import Claim, base_name
 from bot.report.report import Report
 from bot.report.variations import ANY_GPU, Variation
@@ -28,7 +28,7 @@ class _Hint(NamedTuple):
     reason: str = ""  # in words, where it is worth giving
 
 
-def scored_pairs(commands: Sequence[Command], materials: Materials) -> list[Provenance]:
+def scored_pairs(commands: Sequence[CompileCommand], materials: Materials) -> list[Provenance]:
     """Each of the likeliest inputs with each command that may be meant for it."""
     hints = {input: _hints_from_the_input(input, materials.report) for input in materials.inputs}
     pairs = []
@@ -77,7 +77,7 @@ def _score(hints: Sequence[_Hint]) -> float:
     return sum(hint.weight for hint in hints if hint.holds)
 
 
-def _commands_for(input: Input, commands: Sequence[Command]) -> list[Command]:
+def _commands_for(input: Input, commands: Sequence[CompileCommand]) -> list[CompileCommand]:
     """The issue's commands but those written in other IR. If none fits, the input's own form says how to run it."""
     own = [command for command in commands if _is_written_in(command, input) or not command.is_in_ir]
     if any(command.is_explicit for command in commands):
@@ -107,7 +107,7 @@ def _hints_from_the_input(input: Input, report: Report) -> list[_Hint]:
     ]
 
 
-def _hints_from_the_command(command: Command, input: Input, materials: Materials) -> list[_Hint]:
+def _hints_from_the_command(command: CompileCommand, input: Input, materials: Materials) -> list[_Hint]:
     report = materials.report
     names = {command.input_name, _imported_from(command, report)}
     names_this_input = bool(names & input.names)
@@ -132,7 +132,7 @@ def _hints_from_the_command(command: Command, input: Input, materials: Materials
     ]
 
 
-def _imported_from(command: Command, report: Report) -> str:
+def _imported_from(command: CompileCommand, report: Report) -> str:
     """The ONNX model that the command's input was imported from, or else that input's own name."""
     for step in report.commands:
         if step.tool == "iree-import-onnx" and step.output_name == command.input_name:
@@ -140,20 +140,20 @@ def _imported_from(command: Command, report: Report) -> str:
     return command.input_name
 
 
-def _is_written_in(command: Command, input: Input) -> bool:
+def _is_written_in(command: CompileCommand, input: Input) -> bool:
     if input.is_linked:
         return command.passage.file == input.file.name
     return command.passage is input.passage and command.is_in_ir
 
 
-def _is_followed_by_an_error(command: Command, report: Report) -> bool:
+def _is_followed_by_an_error(command: CompileCommand, report: Report) -> bool:
     """Whether an error is pasted within three passages of the command, and before the next one."""
     later_commands = [other.position for other in report.commands if other.position > command.position]
     end = min([(command.position[0] + 3, 0), *later_commands])
     return bool(command.passage.place) and any(command.position <= pasted.position <= end for pasted in report.pasted)
 
 
-def _starts_at_an_executable(command: Command) -> bool:
+def _starts_at_an_executable(command: CompileCommand) -> bool:
     return any(flag.startswith(("--compile-mode=hal", "--compile-from=exec")) for flag in command.flags)
 
 

@@ -17,11 +17,15 @@ MAX_DUMP_BYTES = 64 * MB
 _HLO = {b"mhlo": b"stablehlo", b"stablehlo": b"mhlo"}
 _DUMP = re.compile(rb"// -+// IR Dump [^\n]*\n?")
 _RESOURCE = re.compile(rb"dense_resource<([\w.$-]+)> : tensor<((?:\d+x)*)(?:bf|f|[su]?i)(\d+)>")
+_RESOURCES = b"\n{-#\n  dialect_resources: {\n    builtin: {\n      %s\n    }\n  }\n#-}\n"
 _INPUT_TYPES = {b"tosa.": "tosa", b"mhlo.": "mhlo", b"tm_tensor.": "tm_tensor"}
 
 
 def with_hlo_renamed(input: File, release: Build) -> File | None:
-    """mhlo became stablehlo, with nearly the same operations."""
+    """The input in the dialect that the release reads, or None if it is in that already.
+
+    mhlo became stablehlo, with nearly the same operations.
+    """
     old = b"mhlo" if since("input_detection", release) else b"stablehlo"
     if input.is_bytecode or not re.search(rb'= "?%s\.' % old, input.content):
         return None
@@ -31,7 +35,7 @@ def with_hlo_renamed(input: File, release: Build) -> File | None:
 
 
 def input_type_flags(input: File, flags: Sequence[str], release: Build) -> tuple[str, ...]:
-    """The first releases have to be told the input's dialect."""
+    """The flag that names the input's dialect, for the first releases, which do not detect it."""
     if since("input_detection", release) or any(flag.startswith("--iree-input-type") for flag in flags):
         return ()
     return tuple(f"--iree-input-type={kind}" for dialect, kind in _INPUT_TYPES.items() if dialect in input.content)[:1]
@@ -57,7 +61,7 @@ def in_generic_form(input: File, reader: Compiler, flags: Sequence[str]) -> File
 
 
 def traced_to(input: File, generic: File, reader: Compiler, flags: Sequence[str]) -> File:
-    """A generic form with its origin, where one command gives it."""
+    """The generic form with a record of the command that gives it, where one command does."""
     if not reader.has_tool("iree-opt"):
         return generic
     trailer = _trailer(input, b"mlir_reproducer")
@@ -67,6 +71,7 @@ def traced_to(input: File, generic: File, reader: Compiler, flags: Sequence[str]
 
 
 def output_of_opt(input: File, compiler: Compiler, flags: Sequence[str]) -> File:
+    """What iree-opt makes of the input. Raises TriageError if it fails."""
     name = input.safe_name.partition(".")[0] + ".opt.mlir"
     with compiler.execute("iree-opt", [input.safe_name, *flags, "-o", name], [input]) as done:
         if done.exit.code == 0 and (written := done.written(name)):
@@ -75,15 +80,20 @@ def output_of_opt(input: File, compiler: Compiler, flags: Sequence[str]) -> File
 
 
 def with_weights_filled(input: File) -> File | None:
-    """Gives data to the small constants that were printed without it; the zero-fill flag misses those."""
+    """The input with data for the small constants that were printed without it, which the zero-fill flag misses.
+
+    None if there are none.
+    """
     blobs: list[bytes] = []
     room = MAX_FILLED_BYTES
 
     def filled(found: re.Match[bytes]) -> bytes:
         nonlocal room
         size = math.prod(map(int, found[2].split(b"x")[:-1])) * math.ceil(int(found[3]) / 8)
-        if found[1] in supplied or size > room:
-            return found[0] if found[1] in supplied else found[0].replace(found[1], b"__elided__", 1)
+        if found[1] in supplied:
+            return found[0]
+        if size > room:
+            return found[0].replace(found[1], b"__elided__", 1)
         room -= size
         # The first four bytes give the alignment. Ones and zeros in turn keep the constant from being a splat.
         blobs.append(b'filled_%d: "0x40000000%s"' % (len(blobs), (b"01" + b"00" * size)[: 2 * size]))
@@ -94,20 +104,19 @@ def with_weights_filled(input: File) -> File | None:
     supplied = set(re.findall(rb'(?<![\w.$-])([\w.$-]+): "0x', _trailer(input, b"dialect_resources")))
     content = _RESOURCE.sub(filled, input.content)
     if blobs:
-        content += b"\n{-#\n  dialect_resources: {\n    builtin: {\n      %s\n    }\n  }\n#-}\n" % b",\n      ".join(
-            blobs
-        )
+        content += _RESOURCES % b",\n      ".join(blobs)
     return File(input.name, content, Edit(input)) if content != input.content else None
 
 
 def import_onnx(model: File, importer: Compiler, flags: Sequence[str]) -> File:
+    """An ONNX model as IR, by a release's own importer. Raises TriageError if that fails."""
     name = model.safe_name.removesuffix(".onnx") + ".mlir"
     arguments = ["-m", "iree.compiler.tools.import_onnx", model.safe_name, *flags, "-o", name]
     with importer.execute_python(arguments, [model]) as done:
         if done.exit.code == 0 and (written := done.written(name)):
             return written[0]
-        said = done.exit.limit or (done.log.strip().splitlines() or ["no message"])[-1][:200]
-    raise TriageError(f"iree-import-onnx of {importer.release} failed: {said}")
+        reason = done.exit.limit or (done.log.strip().splitlines() or ["no message"])[-1][:200]
+    raise TriageError(f"iree-import-onnx of {importer.release} failed: {reason}")
 
 
 def _generic_printing(flags: Sequence[str]) -> tuple[str, ...]:
@@ -115,5 +124,6 @@ def _generic_printing(flags: Sequence[str]) -> tuple[str, ...]:
 
 
 def _trailer(input: File, section: bytes) -> bytes:
+    """The `{-# ... #-}` that ends the input, if it has this section. Otherwise empty."""
     start = -1 if input.is_bytecode else input.content.rfind(b"{-#")
     return input.content[start:] if start >= 0 and input.content.find(section, start) >= 0 else b""

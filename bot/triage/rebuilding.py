@@ -11,7 +11,7 @@ from bot.mlir.lexer import split_outside_brackets, without_locations
 from bot.model.files import KNOWN_GOOD, File
 from bot.model.reproducer import NO_COMMAND, Input, Provenance, Reproducer, Role
 from bot.note import note
-from bot.report.compile_commands import Command
+from bot.report.compile_commands import CompileCommand
 from bot.report.prose import Claim
 from bot.report.report import Report
 from bot.triage.command_choices import candidate_commands
@@ -87,7 +87,7 @@ def wrapper_checks(rebuilt: File) -> tuple[File, File | None]:
     return good, File(rebuilt.name, older)
 
 
-def _reporters_command(report: Report) -> Command:
+def _reporters_command(report: Report) -> CompileCommand:
     """The reporter's first compile that is not said to work, without its iree-opt steps."""
     for command in candidate_commands(report):
         is_theirs = command.passage.by_reporter and not command.is_guess

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.diagnosis.source_files import Rule, owners_of, read_rules, shipped_rules
+from bot.diagnosis.source_files import OwnerRule, owners_of, read_rules, shipped_rules
 
 RULES = """\
 # The whole compiler, then its parts.
@@ -43,9 +43,9 @@ def test_the_last_rule_that_matches_wins(text, path, owners):
 
 
 def test_a_star_alone_stops_at_a_folders_own_files():
-    assert Rule("docs/*", ()).matches("docs/a.md")
-    assert not Rule("docs/*", ()).matches("docs/more/a.md")
-    assert Rule("*", ()).matches("docs/more/a.md")
+    assert OwnerRule("docs/*", ()).matches("docs/a.md")
+    assert not OwnerRule("docs/*", ()).matches("docs/more/a.md")
+    assert OwnerRule("*", ()).matches("docs/more/a.md")
 
 
 def test_patterns_match_as_in_git(tmp_path):
@@ -54,7 +54,7 @@ def test_patterns_match_as_in_git(tmp_path):
     for pattern in ("*.c", "a/", "/a/", "a/b", "b", "**/b", "a/**/b", "/a*", "a/**", "?.c", "/b/**/*.h", "c.h/"):
         (tmp_path / ".gitignore").write_text(pattern)
         ignored = subprocess.run(["git", "check-ignore", *paths], cwd=tmp_path, capture_output=True, text=True)
-        assert [path for path in paths if Rule(pattern, ()).matches(path)] == ignored.stdout.split(), pattern
+        assert [path for path in paths if OwnerRule(pattern, ()).matches(path)] == ignored.stdout.split(), pattern
 
 
 @given(st.text("ab/*?[]\\@# \n`", max_size=60))

@@ -76,7 +76,7 @@ def _report(content):
 def _commands(content):
     for is_code in (True, False):
         passage = Passage(_text(content), is_code, "the issue")
-        found = [*commands.find_commands(passage, 0, commands.Session()), *find_python_calls(passage, 0)]
+        found = [*commands.find_commands(passage, 0, commands.ShellState()), *find_python_calls(passage, 0)]
         commands.find_loose_flags(passage, found)
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.report.issue import Comment, Issue
-from bot.report.limits import MAX_OF_A_KIND
+from bot.report.passages import MAX_OF_A_KIND
 from bot.report.report import MAX_TEXT, read_report
 from bot.settings import Settings
 from bot.triage.fetching import Folder

@@ -92,8 +92,9 @@ def ends_of(bisection: Bisection | None, compilers: Compilers) -> tuple[Build, .
 
 @dataclass
 class BoundedOracle(Oracle):
-    """An oracle that also holds to the boundary: once a build agrees with an input, it has to agree with each smaller
-    one.
+    """An oracle that also holds to the boundary.
+
+    Once a build agrees with an input, it has to agree with each smaller one.
     """
 
     boundary: Boundary = field(kw_only=True)
