@@ -22,7 +22,7 @@ from bot.settings import Settings
 from bot.store.database import open_database
 from bot.triage.pipeline import triage_issue
 from bot.triage.workbench import Workbench
-from tests.reduction import reduction_inputs as inputs
+from tests.followups.reduction import reduction_inputs as inputs
 
 COMPILER = "3.14.0"
 TARGET = 0.1

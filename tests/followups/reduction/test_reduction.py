@@ -22,8 +22,8 @@ from bot.model.triage import Request
 from bot.triage.fetching import Folder
 from bot.triage.pipeline import triage_issue
 from bot.triage.workbench import Workbench
-from tests.reduction import reduction_inputs as inputs
-from tests.reduction.reduction_inputs import CPU, MATRIX, issue_with
+from tests.followups.reduction import reduction_inputs as inputs
+from tests.followups.reduction.reduction_inputs import CPU, MATRIX, issue_with
 
 REQUEST = Request("3.14.0")
 
