@@ -42,14 +42,21 @@ def read_npy(content: bytes) -> list[Tensor] | None:
                 return None
             array = np.frombuffer(stream.read(math.prod(shape) * dtype.itemsize), dtype)
             array = array.reshape(shape, order="F" if is_fortran else "C").astype(dtype.newbyteorder("<"))
-            name = f"{_KINDS[dtype.kind]}{8 * dtype.itemsize}" if dtype.kind in _KINDS else "i1" * (dtype.kind == "b")
-            tensors.append(Tensor(tuple(shape), name, data=array.tobytes()))
+            tensors.append(Tensor(tuple(shape), _element_type(dtype.kind, dtype.itemsize), data=array.tobytes()))
     except (ValueError, TypeError, OverflowError, SyntaxError, MemoryError, RecursionError, tokenize.TokenError):
         return None
     return tensors or None
 
 
+def _element_type(numpy_kind: str, size: int) -> str:
+    """MLIR's name for one of NumPy's types. Empty for plain bytes."""
+    if numpy_kind in _KINDS:
+        return f"{_KINDS[numpy_kind]}{8 * size}"
+    return "i1" if numpy_kind == "b" else ""
+
+
 def given_by_flags(run: RunCommand, files: Mapping[str, File]) -> Reference | None:
+    """The right answer in a run's own --expected_output, if the issue supplies all of it."""
     values = [tensor for value in run.values("expected_output") for tensor in tensors_in(value, files)]
     allowed = max((float(found[1]) for flag in run.flags if (found := _THRESHOLD.fullmatch(flag))), default=0)
     is_whole = any(values) and not unsupplied_references(run, files)
@@ -58,6 +65,7 @@ def given_by_flags(run: RunCommand, files: Mapping[str, File]) -> Reference | No
 
 
 def _checked_with(reference: Reference, flags: Sequence[str], files: Mapping[str, File]) -> Reference:
+    """The reference with the flags that have the runtime compare with it, if all of them can be passed."""
     screened = screen_expected(flags, files)
     if screened.refused or screened.missing:
         return reference
@@ -75,6 +83,7 @@ def _given_by_the_log(output: PastedOutput, run: RunCommand) -> Reference:
 
 
 def unsupplied_references(run: RunCommand, files: Mapping[str, File]) -> list[str]:
+    """The files that --expected_output names and the issue does not supply."""
     named = filter(None, map(file_in, run.values("expected_output")))
     return [path[-200:] for _, path in named if not supplied_as(path, files)]
 
@@ -86,14 +95,19 @@ def tensors_in(value: str, files: Mapping[str, File]) -> Sequence[Tensor | None]
     file, typed = supplied_as(named[1], files), read_type(named[0].partition("=")[0])
     if file and file.content.startswith(MAGIC):
         arrays = read_npy(file.content)
-        return arrays[: None if named[0] == "*" else 1] if arrays else [None]
+        if not arrays:
+            return [None]
+        return arrays if named[0] == "*" else arrays[:1]
     return [Tensor(typed.shape, typed.type, data=file.content) if file and typed else None]
 
 
 def given_elsewhere(
     run: RunCommand, alike: Sequence[RunCommand], running: Running, files: Mapping[str, File]
 ) -> Iterator[Reference]:
-    """The strongest first. `alike` holds the runs that should give the same results, and this one."""
+    """The right answers that the issue gives outside the run's own flags, the strongest first.
+
+    `alike` holds the runs that should give the same results, and this one.
+    """
     yield from filter(None, (given_by_flags(other, files) for other in alike))
     if checked := _checked_by_filecheck(run):
         yield Reference("the test's CHECK lines", checked)
@@ -103,29 +117,35 @@ def given_elsewhere(
             yield _given_by_the_log(output, run)
     is_blamed = any(Claim.FAILS in (output.claim, other.claim) for output, other in outputs if other is run)
     for output, other in outputs:
-        said = other.claim if output.claim is Claim.NOTHING else output.claim
+        claim = other.claim if output.claim is Claim.NOTHING else output.claim
         # Of two commands that differ in their results, one is called wrong.
-        is_the_other = said is Claim.NOTHING and is_blamed and other is not run and output.got != shown_by(run, running)
-        if output.got and (said is Claim.WORKS or is_the_other):
+        is_the_other = (
+            claim is Claim.NOTHING and is_blamed and other is not run and output.got != shown_by(run, running)
+        )
+        if output.got and (claim is Claim.WORKS or is_the_other):
             yield Reference("the output that the issue shows as right", by_result(output.got))
     if attached := _attached(running, files):
         yield attached
-    if stated := tuple(one for one in running.stated if one.is_right and _is_about(one, run, running)):
+    if stated := tuple(value for value in running.stated if value.is_right and _is_about(value, run, running)):
         yield Reference("the issue's text", stated=stated)
 
 
 def outputs_of(run: RunCommand, running: Running) -> list[PastedOutput]:
+    """What the issue pastes as printed by this run."""
     commands = running.commands or [run]
     return [output for output in running.outputs if run in printed_by(output.position, commands, output.function)]
 
 
 def shown_by(run: RunCommand, running: Running) -> dict[int, Tensor]:
     """What the reporter got, and does not call right."""
-    own = (one for one in outputs_of(run, running) if one.passage.by_reporter and one.claim is not Claim.WORKS)
-    return next((output.got for output in own if output.got), {})
+    for output in outputs_of(run, running):
+        if output.got and output.passage.by_reporter and output.claim is not Claim.WORKS:
+            return output.got
+    return {}
 
 
 def by_result(tensors: Mapping[int, Tensor]) -> tuple[Tensor | None, ...]:
+    """The tensors in the order of the results, with None for any that is not shown."""
     return tuple(tensors.get(index) for index in range(max(tensors, default=-1) + 1))
 
 

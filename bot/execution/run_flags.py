@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from bot.builds.flags import join_flag, split_flag
 from bot.diagnosis.phrases import matches
+from bot.flag import Flag, Flags
 from bot.model.files import File, safe_name
 from bot.report.shell_words import UNKNOWN
 
@@ -30,12 +30,30 @@ _LEFT_OUT = (
     *("benchmark_*", "batch_*", "time_unit", "gtest_*", "cuda_*", "hip_*", "vulkan_*", "metal_*", "amdgpu_*"),
 )
 _TOLERANCE = re.compile(r"--expected_\w{1,4}_threshold=[\d.ef-]{1,40}|--equality_mode=\w{1,20}", re.ASCII)
-_NAMES_A_FILE = re.compile(r"([@+*])(.*)|([^=]{1,200}=)([@+])(.*)", re.DOTALL)
-_INLINE = re.compile(r"[\w&(][][\w\s=,.+()-]*|[-+]?[\d.][\w.+-]*", re.ASCII)
+_NAMES_A_FILE = re.compile(
+    r"""
+    (?P<prefix>
+        [@+*]                # an array file: its first array, its next one, or all of them
+        | [^=]{1,200}=[@+]   # a type, and raw data
+    )
+    (?P<path> .* )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_SIGNED_NUMBER = re.compile(r"\+(?:[\d.]+(?:[\s,e]|$)|inf)")
+_INLINE = re.compile(
+    r"""
+    [\w&(] [][\w\s=,.+()-]*    # a type and its elements, or a word such as (null)
+    | [-+]? [\d.] [\w.+-]*     # a scalar
+    """,
+    re.VERBOSE | re.ASCII,
+)
 
 
 @dataclass
 class ScreenedRun:
+    """A reporter's flags for the runtime, sorted into those that are passed on and those that cannot be."""
+
     flags: list[str] = field(default_factory=list)
     outputs: list[str] = field(default_factory=list)  # the reporter's own --output, which may be what fails
     files: dict[str, File] = field(default_factory=dict)
@@ -44,9 +62,10 @@ class ScreenedRun:
 
 
 def screen_run(flags: Sequence[str], supplied: Mapping[str, File]) -> ScreenedRun:
+    """Keep the flags that are safe to run, with each file that they name taken from the `supplied` ones."""
     screened = ScreenedRun()
-    for flag in flags:
-        name, value = split_flag(flag)
+    for flag in Flags(flags):
+        name, value = flag.name, flag.value
         if name == "input":
             _add_value(screened, name, value or "", supplied)
         elif name == "output":
@@ -59,7 +78,7 @@ def screen_run(flags: Sequence[str], supplied: Mapping[str, File]) -> ScreenedRu
         elif name == "flagfile" and not supplied_as(value or "", supplied):
             screened.missing.append((value or flag)[-200:].replace(UNKNOWN, "..."))
         elif name in _ALLOWED and re.fullmatch(_ALLOWED[name], value or "", re.ASCII):
-            screened.flags.append(join_flag(name, value))
+            screened.flags.append(Flag.of(name, value))
         elif not any(matches(name, phrase) for phrase in _LEFT_OUT):
             screened.refused.append(flag[:200].replace(UNKNOWN, "..."))
     # A further module would be the reporter's own library, or a file that was never compiled here.
@@ -70,8 +89,8 @@ def screen_run(flags: Sequence[str], supplied: Mapping[str, File]) -> ScreenedRu
 def screen_expected(flags: Sequence[str], supplied: Mapping[str, File]) -> ScreenedRun:
     """The flags with which the runtime itself compares the results."""
     screened = ScreenedRun()
-    for flag in flags:
-        name, value = split_flag(flag)
+    for flag in Flags(flags):
+        name, value = flag.name, flag.value
         if name == "expected_output":
             _add_value(screened, name, value or "", supplied)
         elif _TOLERANCE.fullmatch(flag):
@@ -82,16 +101,18 @@ def screen_expected(flags: Sequence[str], supplied: Mapping[str, File]) -> Scree
 def file_in(value: str) -> tuple[str, str] | None:
     """What stands before the path in a value that names a file, and the path."""
     found = _NAMES_A_FILE.fullmatch(value.strip())
-    if found is None or re.match(r"\+(?:[\d.]+(?:[\s,e]|$)|inf)", "".join(filter(None, found.groups()[-2:])) or value):
+    if found is None or _SIGNED_NUMBER.match(found["prefix"][-1] + found["path"]):
         return None
-    return (found[1], found[2]) if found[1] else (found[3] + found[4], found[5])
+    return found["prefix"], found["path"]
 
 
 def supplied_as(path: str, supplied: Mapping[str, File]) -> File | None:
     """The issue's file of that name. GitHub accepts few extensions, so people add .txt to it."""
     name = safe_name(path).removesuffix(".txt")
-    file = next(filter(None, (supplied.get(name + added) for added in ("", ".txt", ".log"))), None)
-    return file and replace(file, name=name)
+    for added in ("", ".txt", ".log"):
+        if file := supplied.get(name + added):
+            return replace(file, name=name)
+    return None
 
 
 def _add_value(screened: ScreenedRun, name: str, value: str, supplied: Mapping[str, File]) -> None:

@@ -17,6 +17,8 @@ MAX_PATHS = 30
 
 @dataclass(frozen=True)
 class Narrowed:
+    """The two closest builds that were measured on each side of a change, and what lies between them."""
+
     low: Build
     high: Build
     left: Span  # the commits that `high` has and `low` lacks
@@ -36,41 +38,45 @@ def commits_between(low: Build, high: Build, compilers: Compilers) -> Span:
 
 
 def search_commits(search: Search, low: Build, high: Build, span: Span) -> Narrowed:
-    """Both ends have been measured, and differ."""
+    """Halve the commits between two builds that have both been measured, and differ."""
     compilers, commits = search.compilers, span.commits
-    ends_in_high = bool(commits) and _is_of_a_commit(high) and not span.cut
-    builds = [low, *compilers.ci.following(low, commits[:-1] if ends_in_high else commits), high]
-    answers = {search.outcome(low): False, search.outcome(high): True}
+    last_commit_is_high = _is_of_a_commit(high) and not span.cut
+    builds = [low, *compilers.ci.following(low, commits[:-1] if last_commit_is_high else commits), high]
+    is_like_high = {search.outcome(low): False, search.outcome(high): True}
 
     def is_late(build: Build) -> bool | None:
         if compilers.ci.refusal:
             return None
         # A commit that does neither as the ends do is broken for a reason of its own.
-        return answers.get(search.outcome(build))
+        return is_like_high.get(search.outcome(build))
 
     low, high = narrow(builds, is_late)
     start, end = builds.index(low), builds.index(high)
-    left = Span(commits[start:end], span.cut * (end == len(builds) - 1))
+    left = Span(commits[start:end], span.cut if end == len(builds) - 1 else 0)
     if between := builds[start + 1 : end]:
-        tried = [search.measurements[build] for build in between if build in search.measurements]
-        skipped = (
-            step.detail if step.result is Outcome.NO_ANSWER else f"a commit {step.result}" for step in tried[::-1]
-        )
-        why = str(compilers.ci.refusal or next(skipped, "the search reached its limit"))
-        return Narrowed(low, high, left, blurred_by=why)
+        return Narrowed(low, high, left, blurred_by=_why_unanswered(between, search))
     if left.cut:
         return Narrowed(low, high, left, blurred_by=f"the newest {left.cut} commits of the range were not listed")
-    if (
-        not left.commits
-        or not _is_of_a_commit(low)
-        or left.commits[0].parents[:1] not in ((), (ref_of(low, compilers),))
-    ):
+    if not left.commits or not _is_of_a_commit(low):
         return Narrowed(low, high, left)
-    return Narrowed(low, high, left, _described(left.commits[0], compilers))
+    commit = left.commits[0]
+    if commit.parents and commit.parents[0] != ref_of(low, compilers):
+        return Narrowed(low, high, left)  # its parent was not measured
+    return Narrowed(low, high, left, _described(commit, compilers))
+
+
+def _why_unanswered(builds: list[Build], search: Search) -> str:
+    """Why the search has no answer from these builds, which lie inside its boundary."""
+    if search.compilers.ci.refusal:
+        return str(search.compilers.ci.refusal)
+    tried = [search.measurements[build] for build in builds if build in search.measurements]
+    if not tried:
+        return "the search reached its limit"
+    return tried[-1].detail if tried[-1].result is Outcome.NO_ANSWER else f"a commit {tried[-1].result}"
 
 
 def _is_of_a_commit(build: Build) -> bool:
-    """A folder or a pull request has changes of its own."""
+    """Whether a build holds just IREE's commits. A folder or a pull request has changes of its own."""
     return isinstance(build, Release | CommitBuild)
 
 

@@ -1,16 +1,16 @@
 """Runs on other builds, with added flags, or on a pull request. They are answered and listed, and move no label."""
 
 import difflib
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bot.builds.ci_builds import PullRequestBuild, unpacked_in
 from bot.builds.compilers import Compilers
 from bot.builds.flag_translation import translate
-from bot.builds.flags import screen, split_flag
+from bot.builds.flags import screen
 from bot.diagnosis.failure import Kind
 from bot.errors import TriageError
+from bot.flag import Flag, Flags
 from bot.followups.findings import Finding, PullRequestCheck
 from bot.followups.search import Search
 from bot.github_api.client import Unavailable
@@ -24,15 +24,16 @@ from bot.triage.pipeline import triage_issue
 from bot.triage.workbench import Workbench
 
 MAX_ERROR = 200
+MAX_DETAIL = 200
 MAX_LEFT_OUT = 25
 
 _STOP_EARLY = ("compile-to", "compile-mode")  # which is no way around a failing pass
 
-MAX_DETAIL = 200
-
 
 @dataclass(frozen=True)
 class Experiment:
+    """A run on another build or with added flags, as it is stored and listed."""
+
     by: str  # a login
     build: str
     flags: tuple[str, ...]
@@ -58,46 +59,51 @@ def run_experiment(issue: Issue, bench: Workbench, request: Request, by: str) ->
 
 
 def as_experiment(triage: Triage, bench: Workbench, request: Request, by: str) -> Experiment:
-    cases, flags = triage.all_cases, request.flags
-    case = next((case for case in cases if case.current), None)
-    if case is None or case.current is None:
-        reason = next((str(case.reason) for case in cases if case.reason), None)
+    """What a triage for this request shows, as an experiment. Raises TriageError if nothing could be run."""
+    case = next((case for case in triage.all_cases if case.current), None)
+    if case is None:
+        reason = next((str(case.reason) for case in triage.all_cases if case.reason), None)
         raise TriageError(reason or "The issue has no input that can be run there.")
-    run, screened_out = case.current.run, {*screen(flags).ignored, *case.reproducer.refused}
-    unknown = dict(_unknown([flag for flag in flags if flag not in screened_out], case.current, bench.compilers))
-    failure = None if run.limit else run.failure
-    found = Experiment(
-        by,
-        str(run.build),
-        flags,
-        case.describe(run),
-        failure.headline[:MAX_ERROR] if failure else "",
-        (*unknown, *(flag for flag in flags if flag in screened_out)),
-        case.reproducer.input.digest,
-        tuple(unknown.items()),
-        case.is_as_reported(run) if run.failure and case.reported else None,
+
+    flags, run = request.flags, case.attempt.run
+    screened_out = {*screen(flags).ignored, *case.reproducer.refused}
+    unknown = _unknown_flags([flag for flag in flags if flag not in screened_out], case.attempt, bench.compilers)
+    experiment = Experiment(
+        by=by,
+        build=str(run.build),
+        flags=flags,
+        outcome=case.describe(run),
+        error=run.failure.headline[:MAX_ERROR] if run.failure and not run.limit else "",
+        left_out=(*unknown, *(flag for flag in flags if flag in screened_out)),
+        input=case.reproducer.input.digest,
+        unknown=tuple(unknown.items()),
+        is_reported=case.is_as_reported(run) if run.failure and case.reported else None,
     )
-    stops_early = any(split_flag(flag)[0] in _STOP_EARLY for flag in flags)
-    if not found.used or stops_early or triage.is_failing or not case.current.passed_in_full:
-        return found
-    plain = triage_issue(triage.issue, bench, replace(request, flags=()))
-    is_mended = plain.is_failing and plain.case is not None and plain.case.reproducer.input.digest == found.input
-    return replace(found, works_around=plain.subject) if is_mended else found
+
+    passes = case.attempt.passed_in_full and not triage.is_failing
+    if not passes or not experiment.used or Flags(flags).has(*_STOP_EARLY):
+        return experiment
+    without_flags = triage_issue(triage.issue, bench, replace(request, flags=()))
+    is_of_this_input = without_flags.case and without_flags.case.reproducer.input.digest == experiment.input
+    if without_flags.is_failing and is_of_this_input:
+        return replace(experiment, works_around=without_flags.subject)
+    return experiment
 
 
-def _unknown(added: list[str], attempt: Attempt, compilers: Compilers) -> Iterator[tuple[str, str]]:
-    """The added flags that the build lacks, and then the reporter's."""
+def _unknown_flags(added: list[str], attempt: Attempt, compilers: Compilers) -> dict[str, str]:
+    """The added flags that the build lacks, and then the reporter's, each with the nearest flag that it has."""
     offered = compilers.get(attempt.build).flags(attempt.invocation.tool)
     lacking = [flag for flag in added if not translate([flag], attempt.build, offered).flags]
-    names = {split_flag(flag)[0] for flag in lacking}
-    lacking += [flag[:MAX_ERROR] for flag in attempt.dropped if split_flag(flag)[0] not in names]
+    lacking += [flag[:MAX_ERROR] for flag in Flags(attempt.dropped).without(*Flags(lacking).names)]
+    nearest = {}
     for flag in lacking[:MAX_LEFT_OUT]:
-        nearest = difflib.get_close_matches(split_flag(flag)[0], offered, n=1, cutoff=0.5)
-        yield flag, "".join(f"--{name}" for name in nearest)
+        close = difflib.get_close_matches(Flag(flag).name, offered, n=1, cutoff=0.5)
+        nearest[flag] = f"--{close[0]}" if close else ""
+    return nearest
 
 
 class Effect(StrEnum):
-    """Of an issue's several cases, the one that is listed first here speaks for it."""
+    """How another build's outcome differs from the triage's. Of several cases, the first effect listed here counts."""
 
     BREAKS = "breaks"
     STILL_FAILS = "still fails"
@@ -107,68 +113,78 @@ class Effect(StrEnum):
     STILL_PASSES = "still passes"
 
 
+_OF_THE_PULL_REQUEST = {
+    Effect.STILL_FAILS: Finding.STILL_FAILS,
+    Effect.FAILS_DIFFERENTLY: Finding.FAILS_DIFFERENTLY,
+    Effect.BREAKS: Finding.FAILS_DIFFERENTLY,
+}
+_OF_ITS_BASE = {Effect.STILL_FAILS: Finding.FIXES, Effect.PASSES: Finding.BASE_PASSES}
+
+
 @dataclass(frozen=True)
 class Tried:
+    """What another build does to an issue that has been triaged."""
+
     effect: Effect
     detail: str = ""  # the new error, or why there is no answer
 
 
 def try_on(build: Build, triage: Triage, bench: Workbench) -> Tried:
-    cases = [case for case in triage.cases if case.current and (case.status in FAILING or case.current.passed_in_full)]
-    tried = [_try_case(build, case, bench) for case in cases]
-    nothing = Tried(Effect.NO_ANSWER, "the issue has no input that can be run")
-    return min(tried, key=lambda one: list(Effect).index(one.effect), default=nothing)
+    """Run the triage's cases on another build, and give the gravest difference."""
+    cases = [case for case in triage.cases if case.status in FAILING or case.attempt.passed_in_full]
+    if not cases:
+        return Tried(Effect.NO_ANSWER, "the issue has no input that can be run")
+    return min((_try_case(build, case, bench) for case in cases), key=lambda tried: list(Effect).index(tried.effect))
 
 
 def _try_case(build: Build, case: Case, bench: Workbench) -> Tried:
-    standing = case.current
-    assert standing
-    failure, is_failing = standing.run.failure, case.status in FAILING
-    search = Search.of(case, failure, bench, is_failing)
-    result, attempt = search.outcome(build), search.attempts[build]
-    if result is Outcome.NO_ANSWER:
+    failure, was_failing = case.attempt.run.failure, case.status in FAILING
+    search = Search.of(case, failure, bench, was_failing)
+    outcome, attempt = search.outcome(build), search.attempts[build]
+    if outcome is Outcome.NO_ANSWER:
         return Tried(Effect.NO_ANSWER, search.measurements[build].detail)
-    if result is Outcome.FAILS and is_failing:
+    if outcome is Outcome.FAILS and was_failing:
         return Tried(Effect.STILL_FAILS)
-    if result is not Outcome.PASSES:
+    if outcome is not Outcome.PASSES:
         error = attempt.run.failure.summary[:160] if attempt.run.failure else ""
-        return Tried(Effect.FAILS_DIFFERENTLY if is_failing else Effect.BREAKS, error)
-    if not is_failing:
+        return Tried(Effect.FAILS_DIFFERENTLY if was_failing else Effect.BREAKS, error)
+    if not was_failing:
         return Tried(Effect.STILL_PASSES)
-    if lacking := [flag for flag in attempt.dropped if flag not in standing.dropped]:
+
+    if lacking := [flag for flag in attempt.dropped if flag not in case.attempt.dropped]:
         return Tried(Effect.NO_ANSWER, f"it passes, but lacks {lacking[0]}")
     # A crash or a hang may depend on how threads interleave.
-    repeats = (1, 2) if failure and failure.kind is not Kind.ERROR else ()
-    if not all(search.runner.again(attempt, repeat).passed_in_full for repeat in repeats):
+    may_be_unsteady = failure is not None and failure.kind is not Kind.ERROR
+    if may_be_unsteady and not all(search.runner.again(attempt, number).passed_in_full for number in (1, 2)):
         return Tried(Effect.NO_ANSWER, "it passed once, and then failed")
     return Tried(Effect.PASSES)
 
 
 def not_run(build: PullRequestBuild, repository: str, subject: str) -> PullRequestCheck:
+    """The check of a pull request whose build has not been tried."""
     return PullRequestCheck(repository, build.pull.number, build.pull.head, build.artifact.id, subject, Finding.NOT_RUN)
 
 
 def check_pull_request(build: PullRequestBuild, triage: Triage, bench: Workbench) -> PullRequestCheck:
-    """Raises Unavailable where GitHub is, so that the job is tried again."""
-    compilers, finding = bench.compilers, Finding.NO_ANSWER
-    check = not_run(build, compilers.ci.upstream.name, triage.subject)
+    """Try a pull request's build and, if it passes, its base. Raises Unavailable where GitHub is, for a later retry."""
+    compilers = bench.compilers
+    check = replace(not_run(build, compilers.ci.upstream.name, triage.subject), finding=Finding.NO_ANSWER)
     try:
         compiler = compilers.get(build)
         with compiler.held():
             merge, tried = unpacked_in(compiler.site).commit, try_on(build, triage, bench)
         if tried.effect is not Effect.PASSES:
-            findings = {Effect.STILL_FAILS: Finding.STILL_FAILS, Effect.FAILS_DIFFERENTLY: Finding.FAILS_DIFFERENTLY}
-            finding = (
-                Finding.FAILS_DIFFERENTLY if tried.effect is Effect.BREAKS else findings.get(tried.effect, finding)
-            )
+            finding = _OF_THE_PULL_REQUEST.get(tried.effect, Finding.NO_ANSWER)
             return replace(check, finding=finding, detail=tried.detail[:MAX_DETAIL])
-        finding, base = Finding.BASE_UNCLEAR, compilers.ci.base_of(build, merge)
+
+        check = replace(check, finding=Finding.BASE_UNCLEAR)
+        base = compilers.ci.base_of(build, merge)
         check = replace(check, base=base.version)
         compilers.get(base)
         control = try_on(base, triage, bench)
     except Unavailable:
         raise
     except TriageError as error:
-        return replace(check, finding=finding, detail=str(error)[:MAX_DETAIL])
-    finding = {Effect.STILL_FAILS: Finding.FIXES, Effect.PASSES: Finding.BASE_PASSES}.get(control.effect, finding)
+        return replace(check, detail=str(error)[:MAX_DETAIL])
+    finding = _OF_ITS_BASE.get(control.effect, Finding.BASE_UNCLEAR)
     return replace(check, finding=finding, detail=control.detail[:MAX_DETAIL])

@@ -1,4 +1,7 @@
-"""What is learned after the verdict, by bisecting, reducing, investigating and checking pull requests."""
+"""What is learned after the verdict, by bisecting, reducing, investigating and checking pull requests.
+
+All of it is stored, so give a new field a default, and never rename one.
+"""
 
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
@@ -13,6 +16,8 @@ from bot.repository_config import RepositoryConfig
 
 @dataclass(frozen=True)
 class Reduction:
+    """A smaller input that gives the same failure."""
+
     compiler: str
     name: str  # of the reduced input, as `argv` has it
     text: str
@@ -24,6 +29,8 @@ class Reduction:
 
 
 class Finding(StrEnum):
+    """What a pull request's build does with the reproducer, beside its base."""
+
     FIXES = "fixes it"  # passes there, and fails on its base
     BASE_PASSES = "passes, as does its base"
     BASE_UNCLEAR = "passes, with no control"
@@ -35,7 +42,7 @@ class Finding(StrEnum):
 
 @dataclass(frozen=True)
 class PullRequestCheck:
-    """It is stored: give a new field a default, and never rename one."""
+    """What a pull request does to an issue's reproducer."""
 
     repository: str
     number: int
@@ -52,7 +59,7 @@ class PullRequestCheck:
 
     @property
     def is_settled(self) -> bool:
-        """The base's own artifact may yet come."""
+        """Whether another check would say no more. The base's own artifact may yet come."""
         return self.finding not in (Finding.BASE_UNCLEAR, Finding.NOT_RUN)
 
 
@@ -67,6 +74,8 @@ class Measurement:
 
 @dataclass(frozen=True)
 class Commit:
+    """A commit of IREE's that a bisection names."""
+
     sha: str
     title: str
     paths: tuple[str, ...] = ()
@@ -78,12 +87,14 @@ class Commit:
 
     @property
     def only_moves_llvm(self) -> bool:
-        """The projects that are built on LLVM are moved along with it."""
+        """Whether it changes nothing but LLVM and the other projects that are built on it."""
         return self.moves_llvm and all(path.startswith("third_party/") for path in self.paths)
 
 
 @dataclass(frozen=True)
 class Bisection:
+    """Where a failure went away or came, with every build that was measured on the way."""
+
     steps: tuple[Measurement, ...]  # oldest first
     first_good: str | None = None
     first_bad: str | None = None
@@ -99,10 +110,11 @@ class Bisection:
     is_of_runs: bool = False  # a build passes if its module runs well
 
     def says(self, result: Outcome, what: str = "") -> str:
-        """As the predicate of a sentence about a build. `what` is the object, where the verb takes one."""
+        """An outcome as the predicate of a sentence about a build. `what` is the object, where the verb takes one."""
         if result is not Outcome.PASSES:
             return result.value
-        return " ".join(filter(None, ("runs", what, "well") if self.is_of_runs else ("compiles", what)))
+        words = ("runs", what, "well") if self.is_of_runs else ("compiles", what)
+        return " ".join(word for word in words if word)
 
     @property
     def home(self) -> str:
@@ -118,6 +130,8 @@ class Bisection:
 
 @dataclass(frozen=True)
 class Dispatch:
+    """The one dispatch of a model that fails when it is compiled alone."""
+
     name: str
     text: str
     argv: tuple[str, ...]
@@ -125,6 +139,8 @@ class Dispatch:
 
 @dataclass(frozen=True)
 class Workaround:
+    """A change to the command with which the failure does not show."""
+
     kind: str  # "without", "with" or "backend"
     flags: tuple[str, ...]
 
@@ -141,6 +157,8 @@ class Divergence:
 
 @dataclass(frozen=True)
 class Investigation:
+    """What narrows a failure down, and the ways around it."""
+
     dispatch: Dispatch | None = None  # the one that fails alone
     failing_pass: str = ""
     ir_before: str = ""
@@ -164,12 +182,13 @@ class RegressionTest:
     is_complete: bool = True  # False when the time limit ended its reduction
 
     def seen(self, result: Outcome) -> tuple[str, ...]:
+        """The versions on which the test had this outcome."""
         return tuple(step.version for step in self.steps if step.result is result)
 
 
 @dataclass(frozen=True)
 class Findings:
-    """They last until the input, the command or the failure changes."""
+    """All that has been found for one triage. It lasts until the input, the command or the failure changes."""
 
     subject: str = ""  # that of the triage they were made for
     bisection: Bisection | None = None
@@ -182,7 +201,7 @@ class Findings:
         return self.bisection is not None and bool(self.bisection.first_good) != triage.is_failing
 
     def as_shown_for(self, triage: Triage) -> "Findings":
-        """A way around a failure is no use once it is gone."""
+        """Without the investigation once the failure is gone, as a way around it is then of no use."""
         return self if triage.is_failing else replace(self, investigation=None)
 
     def added_to(self, earlier: "Findings") -> "Findings":
@@ -205,9 +224,12 @@ _KINDS = [field.name for field in fields(Findings) if field.name != "subject"]
 
 
 def labels_for(triage: Triage, findings: Findings | None, config: RepositoryConfig) -> tuple[str, ...]:
-    bisected = findings and findings.bisection and findings.bisection.first_bad
-    regression = config.regression_label if bisected and triage.could_be_a_regression else None
-    return tuple(dict.fromkeys(filter(None, (*triage.labels, regression))))
+    """The triage's labels, and that of a regression once a bisection has found a first bad build."""
+    has_a_first_bad = findings and findings.bisection and findings.bisection.first_bad
+    label = config.regression_label
+    if label and has_a_first_bad and triage.could_be_a_regression and label not in triage.labels:
+        return (*triage.labels, label)
+    return triage.labels
 
 
 @cache

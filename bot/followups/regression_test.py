@@ -31,10 +31,10 @@ WHOLE_COMPILES = "tests/compiler_driver"
 
 
 def failing_compile(triage: Triage) -> Attempt | None:
-    """The target's, or for a fixed issue the control's."""
-    if not (case := triage.case) or triage.fails_when_run:
+    """The compile that a test should repeat: the current one, or for a fixed reproducer the control's."""
+    if triage.fails_when_run or not (triage.is_failing or triage.is_proven):
         return None
-    attempt = case.current if triage.is_failing else case.failing_control if triage.is_proven else None
+    attempt = triage.current if triage.is_failing else triage.failing_control
     return attempt if attempt and attempt.run.failure and attempt.invocation.tool in _TOOLS else None
 
 
@@ -45,7 +45,7 @@ def why_not_testable(triage: Triage) -> str:
 
 
 def wants_test(triage: Triage, findings: Findings) -> bool:
-    """A test is written again once a bisection has found builds that can prove it right."""
+    """Whether to write a test unasked: a first one, or again once a bisection has found builds to check it on."""
     test, attempt = findings.regression_test, failing_compile(triage)
     if not attempt or attempt.run.timed_out:
         return False
@@ -56,7 +56,7 @@ def wants_test(triage: Triage, findings: Findings) -> bool:
 
 
 def bisection_for_test(triage: Triage, bench: Workbench) -> Bisection | None:
-    """Only a build that compiles the input can show that a test passes once the fault is gone."""
+    """A search for a build that compiles the input, as only such a one can show that a test can pass."""
     if triage.is_failing and failing_compile(triage):
         with suppress(TriageError):
             return bisect(triage, bench)
@@ -66,7 +66,7 @@ def bisection_for_test(triage: Triage, bench: Workbench) -> Bisection | None:
 def write_test(
     triage: Triage, bench: Workbench, bisection: Bisection | None = None, seconds: float | None = None
 ) -> RegressionTest:
-    """Raises TriageError, with a sentence fit for a reply, when there is no result."""
+    """A lit test for the failing compile. Raises TriageError, with a sentence fit for a reply, if there is none."""
     seconds = seconds or bench.settings.triage_reduce_seconds
     deadline, case, original = time.monotonic() + seconds, triage.case, failing_compile(triage)
     if not (case and original and (failure := original.run.failure)):
@@ -91,7 +91,7 @@ def write_test(
         argv=test.argv,
         failing_pass=failing_pass,
         folder=WHOLE_COMPILES if is_whole else _folder_beside(failing_pass, failure),
-        why_whole=draft.why_whole * is_whole,
+        why_whole=draft.why_whole if is_whole else "",
         needs=tuple(file.safe_name for file in test.extras if any(file.safe_name in flag for flag in test.flags)),
         steps=_steps(test, case, boundary, bisection, deadline),
         is_complete=draft.is_complete,
@@ -103,7 +103,7 @@ def _pass_of(failure: Failure) -> str:
 
 
 def _folder_beside(failing_pass: str, failure: Failure) -> str:
-    """A pass of MLIR's or of a front end's has no folder in IREE. The pass of IREE's that runs it may."""
+    """The folder of the failing pass's tests. For a pass that is not IREE's, that of the one which runs it."""
     paths = (file_of_pass(failed) for failed in (Pass("", failing_pass), *failure.passes))
     return next((folder for path in paths if path and (folder := lit_folder_beside(path))), "")
 
@@ -111,8 +111,9 @@ def _folder_beside(failing_pass: str, failure: Failure) -> str:
 def _steps(
     test: Invocation, case: Case, boundary: Boundary, bisection: Bisection | None, deadline: float
 ) -> tuple[Measurement, ...]:
+    """What the test does on the ends of the boundary, and on those controls that can run it."""
     bounds = {boundary.original.build, *boundary.builds, *ends_of(bisection, boundary.bench.compilers)}
     controls = [control.build for control in case.controls[:MAX_CONTROLS] if time.monotonic() < deadline]
     results = {build: boundary.result(build, test) for build in sorted({*bounds, *controls})}
-    told = (build for build in results if build in bounds or results[build] is not Outcome.NO_ANSWER)
-    return tuple(Measurement(build.version, results[build]) for build in told)
+    listed = (build for build in results if build in bounds or results[build] is not Outcome.NO_ANSWER)
+    return tuple(Measurement(build.version, results[build]) for build in listed)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import Self, TypeVar
 
 from bot.builds.compilers import Compilers
@@ -28,26 +27,37 @@ def narrow(candidates: Sequence[T], is_late: Callable[[T], bool | None], first: 
     `is_late` gives None for a candidate that cannot tell; those may remain between the two.
     `first` is the index to probe first, where the boundary is expected near one end.
     """
-    low, high, skipped, answers, in_a_row = 0, len(candidates) - 1, set[int](), 0, 0
-    while answers < MAX_PROBES and in_a_row < MAX_SKIPS and len(skipped) < 3 * MAX_SKIPS:
+    low, high = 0, len(candidates) - 1
+    skipped: set[int] = set()
+    answers = skips_in_a_row = 0
+    while answers < MAX_PROBES and skips_in_a_row < MAX_SKIPS and len(skipped) < 3 * MAX_SKIPS:
         places = [index for index in range(low + 1, high) if index not in skipped]
         if not places:
             break
-        if in_a_row >= 2:  # artifacts expire, and builds break, in stretches: look further off
+        if skips_in_a_row >= 2:  # artifacts expire, and builds break, in stretches: look further off
             places = _longest_stretch(places)
         index = first if first is not None and first in places else places[len(places) // 2]
         answer = is_late(candidates[index])
         if answer is None:
             skipped.add(index)
-            in_a_row += 1
+            skips_in_a_row += 1
+            continue
+        answers, skips_in_a_row = answers + 1, 0
+        if answer:
+            high = index
         else:
-            low, high = (low, index) if answer else (index, high)
-            answers, in_a_row = answers + 1, 0
+            low = index
     return candidates[low], candidates[high]
 
 
 def _longest_stretch(places: list[int]) -> list[int]:
-    stretches = [[place for _, place in run] for _, run in groupby(enumerate(places), lambda pair: pair[1] - pair[0])]
+    """The longest run of consecutive numbers; the last such, if several are as long."""
+    stretches = [[places[0]]]
+    for place in places[1:]:
+        if place == stretches[-1][-1] + 1:
+            stretches[-1].append(place)
+        else:
+            stretches.append([place])
     return max(reversed(stretches), key=len)
 
 
@@ -76,7 +86,7 @@ class Search:
     def outcome(self, build: Build) -> Outcome:
         """What a build does with the reproducer. It is run the first time that this is asked."""
         if build not in self.measurements:
-            self.record(self.runner.attempt(self.reproducer, build, self.readers), build)
+            self.record(self.runner.attempt(self.reproducer, build, self.readers))
         return self.measurements[build].result
 
     def passes(self, build: Build) -> bool | None:
@@ -93,8 +103,8 @@ class Search:
         """The builds asked so far that had one of these outcomes, oldest first."""
         return sorted(build for build, measurement in self.measurements.items() if measurement.result in outcomes)
 
-    def record(self, attempt: Attempt, build: Build) -> None:
-        outcome = attempt.outcome(self.runner.sought)
+    def record(self, attempt: Attempt) -> None:
+        build, outcome = attempt.build, attempt.outcome(self.runner.sought)
         if outcome is Outcome.PASSES and self.needs_assertions and not self.compilers.get(build).has_assertions:
             measurement = Measurement(build.version, Outcome.NO_ANSWER, "it was built without assertions")
         elif outcome in (Outcome.PASSES, Outcome.FAILS):

@@ -39,6 +39,8 @@ _CLOSING = r"\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? {1,3}"
 
 
 class Described(Protocol):
+    """A commit, as far as its message goes."""
+
     @property
     def sha(self) -> str: ...
     @property
@@ -54,6 +56,8 @@ class Changes(Protocol):
 
 @dataclass(frozen=True)
 class Clues:
+    """What a commit that has to do with the failure may show: words with their weights, a file, the issue's number."""
+
     words: Mapping[str, float]
     location: Location | None = None
     reference: str = ""  # a pattern for the ways in which a commit names the issue
@@ -65,7 +69,8 @@ def clues_of(failure: Failure | None, location: Location | None, issue: Issue, i
     if failure:
         frames = (*filter(None, [failure.assertion]), *failure.frames[:3])
         own += [failure.headline[:400] if failure.error else "", failure.operator or failure.operation]
-        own += [*(frame.short_name for frame in frames), *(f"{one.name} {one.argument}" for one in failure.passes[:1])]
+        own += [frame.short_name for frame in frames]
+        own += [f"{failed.name} {failed.argument}" for failed in failure.passes[:1]]
     words = dict.fromkeys(_words(around), AROUND) | dict.fromkeys(_words(own), 1.0)
     return Clues(words, location, _reference_to(issue, upstream))
 
@@ -89,8 +94,14 @@ def suspects(
             return best
         looked_at.add(unknown)
         if paths := changes.paths_changed_by(unknown):
-            is_built = any(map(_BUILT.match, paths))
-            scores[unknown] *= is_built / (1 + math.log(max(1, len(paths) / SMALL_COMMIT)))
+            scores[unknown] *= _weight_of_its_files(paths)
+
+
+def _weight_of_its_files(paths: Sequence[str]) -> float:
+    """0 for a commit that changes nothing that is built, and otherwise less than 1 the more files it changes."""
+    if not any(map(_BUILT.match, paths)):
+        return 0
+    return 1 / (1 + math.log(max(1, len(paths) / SMALL_COMMIT)))
 
 
 def _scores(clues: Clues, commits: Sequence[Described], changes: Changes) -> dict[str, float]:
@@ -119,12 +130,14 @@ def _words(texts: Iterable[str]) -> list[str]:
 
 
 def _reference_to(issue: Issue, upstream: str) -> str:
-    """A bare number in a commit means an issue of the commit's own repository."""
+    """A pattern for the ways in which a commit's message names the issue."""
     if issue.number is None:
         return ""
     repository = re.escape(issue.repository or upstream)
-    bare = r"|(?<![\w/])(?:#|GH-)" * (issue.repository in ("", upstream.lower()))
-    return rf"(?:https://[\w.-]{{1,100}}/{repository}/issues/|(?<![\w-]){repository}#{bare}){issue.number}\b"
+    ways = [rf"https://[\w.-]{{1,100}}/{repository}/issues/", rf"(?<![\w-]){repository}#"]
+    if issue.repository in ("", upstream.lower()):  # a bare number means an issue of the commit's own repository
+        ways.append(r"(?<![\w/])(?:#|GH-)")
+    return rf"(?:{'|'.join(ways)}){issue.number}\b"
 
 
 def _names(clues: Clues, message: str) -> int:
@@ -134,6 +147,7 @@ def _names(clues: Clues, message: str) -> int:
 
 
 def guesses(span: Span, triage: Triage, upstream: Upstream) -> tuple[Commit, ...]:
+    """The commits of a range that are likeliest to have brought or fixed the triage's failure."""
     if not span.commits:
         return ()
     input = triage.case.reproducer.input if triage.case else None
@@ -143,7 +157,7 @@ def guesses(span: Span, triage: Triage, upstream: Upstream) -> tuple[Commit, ...
     by_hash = {commit.sha: commit for commit in span.commits}
     looks = MAX_LOOKED_AT_ANONYMOUSLY if upstream.is_anonymous else MAX_LOOKED_AT
     likeliest = (by_hash[sha] for sha in suspects(clues, span.commits, _UpstreamChanges(upstream, span), looks=looks))
-    return tuple(Commit(one.sha, one.title[:MAX_TITLE], (), one.pull_request) for one in likeliest)
+    return tuple(Commit(commit.sha, commit.title[:MAX_TITLE], (), commit.pull_request) for commit in likeliest)
 
 
 @dataclass

@@ -55,6 +55,8 @@ class Build(ABC):
 
 @dataclass(frozen=True)
 class Release(Build):
+    """A release or a nightly: a build that is published as wheels."""
+
     version: str
 
     @property

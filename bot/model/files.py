@@ -4,19 +4,16 @@ import hashlib
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from bot.report.prose import base_name
-
-if TYPE_CHECKING:
-    pass
-
 
 BYTECODE_MAGIC = b"ML\xefR"
 
 
 @dataclass(frozen=True)
 class Download:
+    """A file that was fetched from a link."""
+
     url: str
     is_packed: bool = False  # the address gives an archive, which has the file somewhere inside
 
@@ -45,6 +42,8 @@ Origin = Download | Output | Edit
 
 @dataclass(frozen=True)
 class File:
+    """A file in memory. Its name may be a stranger's, so use `safe_name` wherever it is written or run."""
+
     name: str
     content: bytes = field(repr=False)
     origin: Origin | None = field(default=None, compare=False, repr=False)

@@ -1,4 +1,4 @@
-"""What a report says goes wrong, as the plain values that `decide` reads."""
+"""Reads from a report what it says goes wrong, as the `Claims` that `decide` has to account for."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -19,14 +19,13 @@ from bot.triage.archives import Why
 from bot.triage.inputs import Materials
 from bot.verdict.evidence import Claims, LooseEnd
 
-MAX_KEPT = 256  # elements of a pasted result
+MAX_ELEMENTS = 256  # that are kept of a pasted result
 
+_ABOUT_THE_COMPILE = (Topic.COMPILE_FAILURE, Topic.COMPILER_HANG)
 _NO_BUG_REPORT = (Topic.REQUEST, Topic.TRACKING, Topic.BUILD, Topic.SPEED)
+_OUR_REASONS = (Why.TOO_LARGE, Why.FOR_NOW)  # for not reading a link, which the reporter cannot change
 
-_OURS = (Why.TOO_LARGE, Why.FOR_NOW)
-
-
-_OF_A_RUN = {
+_SYMPTOM_OF_A_RUN = {
     Kind.WRONG: Symptom.WRONG_RESULT,
     Kind.ERROR: Symptom.RUNTIME_ERROR,
     Kind.CRASH: Symptom.RUNTIME_CRASH,
@@ -34,35 +33,124 @@ _OF_A_RUN = {
 }
 
 
-def reported_failures(report: Report, reproducers: Sequence[Reproducer]) -> list[Failure]:
-    """Those of the compile and, where the issue gives a way to run the module, those of the run."""
-    if not any(reproducer.call for reproducer in reproducers):
-        return report.failures
-    of_runs = _run_failures(report, reproducers)
-    if any(clause.asserts("compiler_fails") for clause in the_reporters(report.clauses)):
-        return [*report.failures, *of_runs]
-    # Nothing says whose a bare "Segmentation fault" or "it hangs" is.
-    is_certain = any(pasted.is_certain for pasted in report.pasted)
-    bare = [one for one in report.failures if one.is_vague and one.kind is not Kind.ERROR and not is_certain]
-    open_ = (replace(one, step=Step.EITHER) for one in bare if one.kind not in {other.kind for other in of_runs})
-    return [*(one for one in report.failures if one not in bare), *open_, *of_runs]
+def claims_in(materials: Materials, reproducers: Sequence[Reproducer], hang_seconds: float) -> Claims:
+    """What the issue says goes wrong, and what it shows that none of the reproducers can cover."""
+    report = materials.report
+    failures = _reported_failures(report, reproducers)
+    is_about_the_compile = report.topic in _ABOUT_THE_COMPILE
+    is_about_a_run = any(
+        failure.step is Step.RUN or (failure.step is Step.EITHER and not is_about_the_compile) for failure in failures
+    )
+    says_it_fails, complains = is_about_a_run or is_about_the_compile, _complains(report)
+    complaints = [clause.wording for clause in report.clauses if clause.order < 0 or clause.claim is Claim.FAILS]
+    cut_off = [*report.cut_off, *materials.cut_off]
+    # In a report about a run, each pasted fault is among the failures, and so is no loose end unless no run gives it.
+    beyond_reach = _faults_of_their_machine(report) if is_about_a_run else _faults_beyond_the_compile(report)
+    return Claims(
+        says_it_fails=says_it_fails,
+        complains=complains,
+        is_about_something_else=not (failures or says_it_fails or complains or report.topic is Topic.UNCLEAR),
+        subject=frozenset(stems(" ".join(complaints))),
+        failures=tuple(failures),
+        failures_are_borrowed=report.failures_are_borrowed,
+        out_of_reach=(*_unread_links(materials), *map(LooseEnd, cut_off), *beyond_reach),
+        elsewhere=_fault_on_another_device(report, reproducers) if is_about_a_run else None,
+        held_back=(*_links_held_back(materials), *cut_off),
+        hang_seconds=hang_seconds,
+    )
 
 
 def symptom_of(report: Report, reported: Sequence[Failure], seen: Failure | None) -> Symptom | None:
-    main = next(iter(reported if report.topic.may_be_compile_failure else ()), None)
-    if main and main.step is Step.EITHER:
-        main = replace(main, step=seen.step if seen else Step.RUN)
-    if not main and report.topic in (Topic.COMPILE_FAILURE, Topic.COMPILER_HANG):
-        return Symptom.COMPILE
-    if main and main.step is Step.RUN and report.topic is Topic.COMPILE_FAILURE and not report.running.outputs:
-        return Symptom.COMPILE if main.is_vague else _OF_A_RUN[main.kind]
-    main = main or next(iter(_run_failures(report, ())), None) or seen
+    """The kind of failure that the issue is about. `seen`, from our own runs, settles what the text leaves open."""
+    main = reported[0] if reported and report.topic.may_be_compile_failure else None
     if main is None:
-        return None
-    return _OF_A_RUN[main.kind] if main.step is Step.RUN else Symptom.COMPILE
+        if report.topic in _ABOUT_THE_COMPILE:
+            return Symptom.COMPILE
+        of_runs = _failures_of_runs(report, ())
+        main = of_runs[0] if of_runs else seen
+        return _symptom(main) if main else None
+
+    if main.step is Step.EITHER:
+        main = replace(main, step=seen.step if seen else Step.RUN)
+    if main.is_vague and report.topic is Topic.COMPILE_FAILURE and not report.running.outputs:
+        return Symptom.COMPILE
+    return _symptom(main)
 
 
-def beyond_this_machine(report: Report) -> Iterator[LooseEnd]:
+def _symptom(failure: Failure) -> Symptom:
+    return _SYMPTOM_OF_A_RUN[failure.kind] if failure.step is Step.RUN else Symptom.COMPILE
+
+
+def _reported_failures(report: Report, reproducers: Sequence[Reproducer]) -> list[Failure]:
+    """The failures of the compile and, where the issue gives a way to run the module, those of the run."""
+    if not any(reproducer.call for reproducer in reproducers):
+        return report.failures
+    of_runs = _failures_of_runs(report, reproducers)
+    names_the_compiler = any(clause.asserts("compiler_fails") for clause in the_reporters(report.clauses))
+    if names_the_compiler or any(pasted.is_certain for pasted in report.pasted):
+        return [*report.failures, *of_runs]
+
+    # Nothing says whose a bare "Segmentation fault" or "it hangs" is.
+    bare = [failure for failure in report.failures if failure.is_vague and failure.kind is not Kind.ERROR]
+    kinds_of_runs = {failure.kind for failure in of_runs}
+    of_either = [replace(failure, step=Step.EITHER) for failure in bare if failure.kind not in kinds_of_runs]
+    return [*(failure for failure in report.failures if failure not in bare), *of_either, *of_runs]
+
+
+def _failures_of_runs(report: Report, reproducers: Sequence[Reproducer]) -> list[Failure]:
+    """The faults and wrong results of modules that the issue shows or describes, the most telling first."""
+    if report.topic in _NO_BUG_REPORT:
+        return []
+    failures = list(report.running.faults)
+    if report.running.has_wrong_results:
+        is_only_described = other_fault(report.passages) is not Topic.NUMERICS
+        without_values = Failure(Kind.WRONG, "", step=Step.RUN, is_told=is_only_described)
+        failures += list(dict.fromkeys(_wrong_results_shown(report, reproducers))) or [without_values]
+    return sorted(failures, key=lambda failure: (failure.is_vague, failure.kind is not Kind.WRONG))
+
+
+def _wrong_results_shown(report: Report, reproducers: Sequence[Reproducer]) -> Iterator[Failure]:
+    calls = [reproducer.call for reproducer in reproducers if reproducer.call]
+    right_answers = [call.reference.values for call in calls if call.reference]
+    for output in report.running.outputs:
+        if not output.got or not output.passage.by_reporter or output.claim is Claim.WORKS:
+            continue
+        if output.is_a_mismatch or by_result(output.got) not in right_answers:
+            yield Failure(Kind.WRONG, str(Kind.WRONG), step=Step.RUN, got=tuple(map(_abridged, output.got.values())))
+
+
+def _abridged(tensor: Tensor) -> str:
+    is_cut = tensor.is_cut or len(tensor.words) > MAX_ELEMENTS
+    return str(replace(tensor, words=tensor.words[:MAX_ELEMENTS], is_cut=is_cut))
+
+
+def _complains(report: Report) -> bool:
+    """Whether an issue that does not read as a bug report still says that something fails."""
+    if report.topic is Topic.TRACKING:
+        return any(clause.order < 0 and clause.asserts("compile_fails") for clause in report.clauses)
+    if report.topic not in (Topic.UNCLEAR, Topic.REQUEST):
+        return False
+    return any(clause.asserts("goes_wrong") or clause.asserts("compile_fails") for clause in report.clauses)
+
+
+def _fault_on_another_device(report: Report, reproducers: Sequence[Reproducer]) -> Note | None:
+    """Says so if the fault is described as being on a device that no command of the issue names."""
+    if any(reproducer.call and reproducer.call.obstacle and not reproducer.is_said_right for reproducer in reproducers):
+        return None  # that run is a loose end of its own
+    for clause in the_reporters(report.clauses):
+        for part in re.split(r", | and | while ", clause.wording):
+            device = words("another_machine").search(part)
+            if device is None:
+                continue
+            claim = claim_about_results(part)
+            if claim is Claim.NOTHING:
+                claim = claim_about_results(clause.wording)
+            if claim is Claim.FAILS or clause.order < 0:
+                return note("The issue describes a fault on {}, where the bot runs nothing.", device[0])
+    return None
+
+
+def _faults_of_their_machine(report: Report) -> Iterator[LooseEnd]:
     """The pasted errors that come of the reporter's set-up, of which our runs say nothing."""
     for fault in report.running.faults:
         if fault.error == ILLEGAL_INSTRUCTION:
@@ -71,77 +159,15 @@ def beyond_this_machine(report: Report) -> Iterator[LooseEnd]:
             yield LooseEnd(note("The reported error comes of a runtime and a compiler of different versions."))
 
 
-def another_machine(report: Report, reproducers: Sequence[Reproducer]) -> Note | None:
-    """Says so if the fault is described as being on a device that no command of the issue names."""
-    if any(one.call and one.call.obstacle and not one.call.is_said_right for one in reproducers):
-        return None  # that run is a loose end of its own
-    for clause in the_reporters(report.clauses):
-        for part in re.split(r", | and | while ", clause.wording):
-            said = claim_about_results(part)
-            is_blamed = said is Claim.FAILS or (
-                said is Claim.NOTHING and claim_about_results(clause.wording) is Claim.FAILS
-            )
-            if (named := words("another_machine").search(part)) and (is_blamed or clause.order < 0):
-                return note("The issue describes a fault on {}, where the bot runs nothing.", named[0])
-    return None
+def _faults_beyond_the_compile(report: Report) -> Iterator[LooseEnd]:
+    if (shown := other_fault(report.passages)) in (Topic.NUMERICS, Topic.RUNTIME):
+        yield LooseEnd(note(f"The issue also shows {shown}, and only the compile was run."))
 
 
-def _run_failures(report: Report, reproducers: Sequence[Reproducer]) -> list[Failure]:
-    running = report.running
-    if report.topic in _NO_BUG_REPORT:
-        return []
-    right = [one.call.reference.values for one in reproducers if one.call and one.call.reference]
-    shown = (
-        Failure(Kind.WRONG, str(Kind.WRONG), step=Step.RUN, got=tuple(map(_abridged, output.got.values())))
-        for output in running.outputs
-        if output.got and output.passage.by_reporter and output.claim is not Claim.WORKS
-        if output.is_a_mismatch or by_result(output.got) not in right
-    )
-    is_told = other_fault(report.passages) is not Topic.NUMERICS
-    without_values = [Failure(Kind.WRONG, "", step=Step.RUN, is_told=is_told)]
-    wrong = (list(dict.fromkeys(shown)) or without_values) if running.has_wrong_results else []
-    return sorted((*running.faults, *wrong), key=lambda failure: (failure.is_vague, failure.kind is not Kind.WRONG))
-
-
-def _abridged(tensor: Tensor) -> str:
-    return str(replace(tensor, words=tensor.words[:MAX_KEPT], is_cut=tensor.is_cut or len(tensor.words) > MAX_KEPT))
-
-
-def claims_in(materials: Materials, reproducers: Sequence[Reproducer], hang_seconds: float) -> Claims:
-    report = materials.report
-    complaints = (clause.wording for clause in report.clauses if clause.order < 0 or clause.claim is Claim.FAILS)
-    failures = reported_failures(report, reproducers)
-    # What is said of the run is then among the failures, each of which a run must give.
-    is_of_the_compile = report.topic in (Topic.COMPILE_FAILURE, Topic.COMPILER_HANG)
-    is_run = any(one.step is Step.RUN or (one.step is Step.EITHER and not is_of_the_compile) for one in failures)
-    beyond = beyond_this_machine(report) if is_run else _beyond_the_compile(report)
-    says_it_fails, complains = is_run or is_of_the_compile, _complains(report)
-    cut_off = [*report.cut_off, *materials.cut_off]
-    return Claims(
-        says_it_fails=says_it_fails,
-        complains=complains,
-        is_about_something_else=not (failures or says_it_fails or complains or report.topic is Topic.UNCLEAR),
-        subject=frozenset(stems(" ".join(complaints))),
-        failures=tuple(failures),
-        failures_are_borrowed=report.failures_are_borrowed,
-        out_of_reach=(*_unread_links(materials), *map(LooseEnd, cut_off), *beyond),
-        elsewhere=another_machine(report, reproducers) if is_run else None,
-        held_back=(*_held_back(materials), *cut_off),
-        hang_seconds=hang_seconds,
-    )
-
-
-def _held_back(materials: Materials) -> Iterator[Note]:
+def _links_held_back(materials: Materials) -> Iterator[Note]:
     for entry in materials.unfetched:
-        if entry.link.passage.is_trusted and entry.reason.why in _OURS:
+        if entry.link.passage.is_trusted and entry.reason.why in _OUR_REASONS:
             yield note(f"{{}} was not read: {entry.reason}.", entry.link.name)
-
-
-def _complains(report: Report) -> bool:
-    if report.topic is Topic.TRACKING:
-        return any(clause.order < 0 and clause.asserts("compile_fails") for clause in report.clauses)
-    told = (clause.asserts("goes_wrong") or clause.asserts("compile_fails") for clause in report.clauses)
-    return report.topic in (Topic.UNCLEAR, Topic.REQUEST) and any(told)
 
 
 def _unread_links(materials: Materials) -> Iterator[LooseEnd]:
@@ -151,14 +177,9 @@ def _unread_links(materials: Materials) -> Iterator[LooseEnd]:
     supplied = {name for input in materials.inputs if input.passage.is_trusted for name in input.names}
     for link, reason, why in unread:
         name = link.name or link.url
-        is_missing = link.may_be_an_input and not {name, name.removesuffix(".txt")} & supplied
+        is_missing = link.may_be_an_input and supplied.isdisjoint({name, name.removesuffix(".txt")})
         if why is Why.TOO_LARGE and link.passage.is_trusted and (is_missing or not link.is_a_model_or_script):
             yield LooseEnd(note(f"{{}} was not read: {reason}.", name))
         elif link.passage.by_reporter and is_missing:
-            ask = None if why in _OURS else note("{}, attached as a zip.", name)
+            ask = None if why in _OUR_REASONS else note("{}, attached as a zip.", name)
             yield LooseEnd(note(f"{{}} was not run: {reason}.", name), ask)
-
-
-def _beyond_the_compile(report: Report) -> Iterator[LooseEnd]:
-    if (shown := other_fault(report.passages)) in (Topic.NUMERICS, Topic.RUNTIME):
-        yield LooseEnd(note(f"The issue also shows {shown}, and only the compile was run."))

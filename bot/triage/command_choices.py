@@ -1,11 +1,11 @@
 """The commands worth trying: those of the issue made whole, and ones put together from what it says."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.builds.flag_translation import spellings
-from bot.builds.flags import split_flag, value_of
 from bot.diagnosis.phrases import backend_in
+from bot.flag import Flags
 from bot.model.reproducer import NO_COMMAND
 from bot.report.compile_commands import CompileCommand, read_arguments
 from bot.report.passages import Passage
@@ -15,11 +15,16 @@ from bot.report.shell_words import read_command
 from bot.report.variations import Variation
 from bot.triage.completion import CPU, FEATURES, TRIPLE, names_a_target, retargeted
 
-MAX_PRELUDE = 4
+MAX_PRELUDE = 4  # iree-opt steps before one command
+MAX_LEFT_OUT = 3  # loose flags without which the compile is also tried
+
+# Flags that stand in the issue without a command, by the passage that has them.
+LooseFlags = Sequence[tuple[Passage, tuple[str, ...]]]
 
 
 def candidate_commands(report: Report) -> list[CompileCommand]:
-    written = [_resumed(_with_response_files(command, report), report) for command in report.commands]
+    """The commands to pair with inputs. Those set with `/triage command` replace all others."""
+    written = [_as_one_compile(_with_response_files(command, report), report) for command in report.commands]
     commands = _chained([command for command in written if command.tool != "iree-import-onnx"], report)
     if explicit := [command for command in commands if command.is_explicit]:
         return [command for command in explicit if command.passage.place == explicit[-1].passage.place]
@@ -29,101 +34,115 @@ def candidate_commands(report: Report) -> list[CompileCommand]:
 
 def varied(command: CompileCommand, variation: Variation) -> CompileCommand:
     """The command as a sentence changes it."""
-    flags, backend = command.flags, variation.backend or backend_in(variation.flags)
+    flags, backend = Flags(command.flags), variation.backend or backend_in(variation.flags)
     if variation.is_removal:
-        names = {name for flag in variation.flags for name in spellings(split_flag(flag)[0])}
-        return replace(command, flags=tuple(flag for flag in flags if split_flag(flag)[0] not in names))
+        return replace(command, flags=flags.without(*_all_spellings(variation.flags)))
+
+    triple = Flags(variation.flags).value(TRIPLE)
     if backend and backend != backend_in(flags):
-        flags = retargeted(flags, backend)[: -1 if names_a_target(variation.flags) else None]
-    elif (triple := value_of(variation.flags, TRIPLE)) and variation.backend:
-        if (value_of(flags, TRIPLE) or "x86_64").startswith(triple.partition("-")[0]):
+        *others, picking_the_backend = retargeted(flags, backend)
+        flags = Flags(others if names_a_target(variation.flags) else [*others, picking_the_backend])
+    elif triple and variation.backend:
+        architecture = triple.partition("-")[0]
+        if (flags.value(TRIPLE) or "x86_64").startswith(architecture):
             return command
-        flags = tuple(flag for flag in flags if split_flag(flag)[0] not in (CPU, FEATURES))
+        flags = flags.without(CPU, FEATURES)  # they were for the other architecture
     return replace(command, flags=_merged(flags, variation.flags))
 
 
 def _with_response_files(command: CompileCommand, report: Report) -> CompileCommand:
-    """`@file` is read from the issue, and never passed on: the compiler would read it from this machine."""
+    """The command with the flags of each `@file` from the issue. The compiler would read it from this machine."""
     flags, missing = list(command.flags), []
     for name in command.response_files:
-        passage = next((passage for passage in report.passages if _holds(passage, name)), None)
+        passage = next((passage for passage in report.passages if _holds_the_file(passage, name)), None)
         if passage is None:
             missing.append(f"@{name}")
             continue
-        lines = (line for line in passage.text.split("\n") if line.lstrip().startswith(("-", '"-', "'-")))
+        lines = [line for line in passage.text.split("\n") if line.lstrip().startswith(("-", '"-', "'-"))]
         flags += read_arguments(read_command("tool " + " ".join(lines), {}).words[1:]).flags
     return replace(command, flags=tuple(flags), unreadable=(*command.unreadable, *missing))
 
 
-def _holds(passage: Passage, name: str) -> bool:
-    around = passage.before[-200:], passage.text[:200].partition("\n-")[0]
-    named = name in (passage.file, passage.file.removesuffix(".txt")) or any(name in text for text in around)
-    return named and passage.is_code and ("\n-" in f"\n{passage.text}")
+def _holds_the_file(passage: Passage, name: str) -> bool:
+    """Whether a passage is a block of flags that is attached, introduced or headed under that name."""
+    if not passage.is_code or "\n-" not in f"\n{passage.text}":
+        return False
+    heading = passage.text[:200].partition("\n-")[0]
+    return name in (passage.file, passage.file.removesuffix(".txt")) or name in passage.before[-200:] or name in heading
 
 
 def _is_response_file(passage: Passage, report: Report) -> bool:
-    return any(_holds(passage, name) for command in report.commands for name in command.response_files)
+    return any(_holds_the_file(passage, name) for command in report.commands for name in command.response_files)
 
 
-def _resumed(command: CompileCommand, report: Report) -> CompileCommand:
+def _as_one_compile(command: CompileCommand, report: Report) -> CompileCommand:
     """A compile in two steps, --compile-to and then --compile-from, as one that starts from the first input."""
     supplied = {snippet.name for snippet in report.snippets}
     if command.tool != "iree-compile" or command.input_name in ("", *supplied):
         return command
     for first in report.commands:
-        stops = any(flag.startswith("--compile-to") for flag in first.flags)
-        if stops and first.position < command.position and first.output_name == command.input_name:
-            flags = [f for f in (*first.flags, *command.flags) if not f.startswith(("--compile-to", "--compile-from"))]
-            return replace(command, flags=tuple(dict.fromkeys(flags)), input_name=first.input_name)
+        writes_its_input = first.position < command.position and first.output_name == command.input_name
+        if writes_its_input and Flags(first.flags).has("compile-to"):
+            flags = Flags((*first.flags, *command.flags)).without("compile-to", "compile-from").unique()
+            return replace(command, flags=flags, input_name=first.input_name)
     return command
 
 
 def _chained(commands: list[CompileCommand], report: Report) -> list[CompileCommand]:
-    """An iree-opt step that feeds the next command, by pipe or by file, becomes the prelude of that command."""
+    """The commands, with each iree-opt step that feeds a later one, by pipe or by file, made that one's prelude."""
     supplied = {snippet.name for snippet in report.snippets} | {link.name for link in report.links}
     chained: list[CompileCommand] = []
     for command in commands:
-        feeds = (s for s in reversed(chained) if s.tool == "iree-opt" and s.output_name == command.input_name != "")
-        step = next(feeds, None)
-        if step is None or command.input_name in supplied or len(step.prelude) >= MAX_PRELUDE:
+        feeding = [step for step in chained if step.tool == "iree-opt" and step.output_name == command.input_name != ""]
+        if not feeding or command.input_name in supplied or len(feeding[-1].prelude) >= MAX_PRELUDE:
             chained.append(command)
             continue
+        step = feeding[-1]
         chained.remove(step)
         prelude, unreadable = (*step.prelude, step.flags), (*step.unreadable, *command.unreadable)
         chained.append(replace(command, input_name=step.input_name, prelude=prelude, unreadable=unreadable))
     return chained
 
 
-def _with_loose_target(command: CompileCommand, loose: list[tuple[Passage, tuple[str, ...]]]) -> CompileCommand:
+def _with_loose_target(command: CompileCommand, loose: LooseFlags) -> CompileCommand:
+    """A compile that picks no back end, with the flags that stand elsewhere in the issue and do."""
     if command.tool != "iree-compile" or command.is_explicit or names_a_target(command.flags):
         return command
     flags = next((flags for _, flags in loose if names_a_target(flags)), ())
     if not flags and not command.flags and loose:
-        flags = loose[0][1]
+        _, flags = loose[0]
     return replace(command, flags=_merged(flags, command.flags))
 
 
-def _from_loose_flags(
-    commands: list[CompileCommand], loose: list[tuple[Passage, tuple[str, ...]]]
-) -> Iterator[CompileCommand]:
-    """Flags in sentences are the whole command, or what has to be added to the one that is written out."""
+def _from_loose_flags(commands: list[CompileCommand], loose: LooseFlags) -> Iterator[CompileCommand]:
+    """Commands from flags in sentences, which are added to the one that is written out, or else are all of it."""
     compiles = [command for command in commands if command.tool == "iree-compile" and command.passage.by_reporter]
     if compiles:
         for _, flags in loose[:2]:
             if (merged := _merged(compiles[0].flags, flags)) != compiles[0].flags:
                 yield replace(compiles[0], flags=merged, is_guess=True)
         return
-    if loose:
-        passage, first = next((entry for entry in loose if names_a_target(entry[1])), loose[0])
-        everything = _merged(tuple(flag for _, flags in loose for flag in flags), first)
-        claim = claim_about(passage.before) if passage.is_code else Claim.NOTHING
-        yield replace(NO_COMMAND, flags=first, passage=passage, claim=claim)
-        # Any one of the flags may be the workaround, so the compiler is also tried without each.
-        optional = [flag for flag in everything if not names_a_target([flag]) and "target" not in flag]
-        for flags in (everything, *(tuple(f for f in everything if f != left) for left in optional[:3])):
-            yield replace(NO_COMMAND, flags=flags, passage=passage, is_guess=True)
+    if not loose:
+        return
+
+    passage, main = next(((passage, flags) for passage, flags in loose if names_a_target(flags)), loose[0])
+    claim = claim_about(passage.before) if passage.is_code else Claim.NOTHING
+    yield replace(NO_COMMAND, flags=main, passage=passage, claim=claim)
+
+    everything = _merged([flag for _, flags in loose for flag in flags], main)
+    guess = replace(NO_COMMAND, flags=everything, passage=passage, is_guess=True)
+    yield guess
+    # Any one of the flags may be the workaround, so the compiler is also tried without each.
+    optional = [flag for flag in everything if not names_a_target([flag]) and "target" not in flag]
+    for left_out in optional[:MAX_LEFT_OUT]:
+        yield replace(guess, flags=tuple(flag for flag in everything if flag != left_out))
 
 
-def _merged(base: tuple[str, ...], overrides: tuple[str, ...]) -> tuple[str, ...]:
-    replaced = {name for flag in overrides if flag not in base for name in spellings(split_flag(flag)[0])}
-    return tuple(dict.fromkeys((*(flag for flag in base if split_flag(flag)[0] not in replaced), *overrides)))
+def _merged(base: Sequence[str], overrides: Sequence[str]) -> Flags:
+    """Both sets of flags. An override replaces another value of its flag, under any spelling."""
+    replaced = _all_spellings([flag for flag in overrides if flag not in base])
+    return Flags((*Flags(base).without(*replaced), *overrides)).unique()
+
+
+def _all_spellings(flags: Sequence[str]) -> set[str]:
+    return {spelling for name in Flags(flags).names for spelling in spellings(name)}

@@ -9,8 +9,8 @@ from typing import Self
 
 from bot.builds.catalog import Catalog
 from bot.builds.flag_translation import since
-from bot.builds.flags import split_flag
 from bot.errors import TriageError
+from bot.flag import Flags
 from bot.model.build import Build, Release, known_releases, parse_release, releases_with_llvm, start_of_development
 from bot.model.reproducer import Basis, Controls, Reproducer, reported_release
 from bot.report.report import Report
@@ -19,12 +19,11 @@ from bot.resources import read_table
 from bot.store.marks import Marks
 from bot.triage.workbench import Workbench
 
+MAX_CONTROLS = 3
 BUILT_WITHIN = timedelta(days=2)  # after which a missing artifact will not come
 _SEEN, _GONE = "seen", "gone"
 
 log = logging.getLogger(__name__)
-
-MAX_CONTROLS = 3
 
 
 def day_of(commit: str, bench: Workbench) -> date | None:
@@ -40,9 +39,15 @@ def day_of(commit: str, bench: Workbench) -> date | None:
 
 
 def reported_commit(report: Report, bench: Workbench) -> Build | None:
-    """It is installed here, so that the releases around its date can stand in where that fails."""
+    """The build of the commit that the reporter names, unless they name a release that can be installed.
+
+    It is installed at once, so that the releases around its date can stand in if that fails.
+    """
     commit, release = report.versions.commit.lower(), reported_release(report)
-    if not commit or (release and bench.compilers.catalog.has(release)) or not (day := day_of(commit, bench)):
+    if not commit or (release and bench.compilers.catalog.has(release)):
+        return None
+    day = day_of(commit, bench)
+    if day is None:
         return None
     from bot.github_api.artifacts import NoArtifact  # slow to import, and few issues need it
     from bot.github_api.client import Unavailable
@@ -106,44 +111,57 @@ def with_controls(reproducer: Reproducer, theirs: ReportersBuild, build: Build, 
 
 
 def choose_controls(
-    report: Report, reproducer: Reproducer, target: Build, catalog: Catalog, built: date | None = None
+    report: Report, reproducer: Reproducer, build: Build, catalog: Catalog, commit_day: date | None = None
 ) -> Controls:
-    """`built` is the day of the reporter's commit, where that is known."""
+    """The reporter's release or else those nearest to it: by its version, their commit's day, or the issue's date."""
     reported = reported_release(report)
-    if not reported and not built:
+    if not reported and not commit_day:
         reported = start_of_development(report.versions.reported)
-    if (reported and reported >= target) or (not reported and built and built > (target.day or date.max)):
+    if reported:
+        is_newer = reported >= build
+    else:
+        is_newer = commit_day is not None and build.day is not None and commit_day > build.day
+    if is_newer:
         return Controls()  # an older release cannot show a fix for what a newer build does
     if reported and catalog.has(reported):
         return Controls((reported,), Basis.REPORTED)
-    older = _older(target, catalog)
+
+    older = _releases_before(build, catalog)
     if "iree-opt" in reproducer.tools:
         older = [release for release in older if since("iree_opt", release)]
     if reported:
-        return Controls(_around(older, sum(release < reported for release in older), MAX_CONTROLS), Basis.DATED)
-    if built:
-        return Controls(_around(older, _count_until(built, older), 2), Basis.DATED)
+        place = sum(release < reported for release in older)
+        return Controls(_around(older, place, MAX_CONTROLS), Basis.DATED)
+    if commit_day:
+        return Controls(_around(older, _count_until(commit_day, older), 2), Basis.DATED)
+
     fitting = _fitting(older, reproducer.flags, report.versions.llvm)
     if opened := report.issue.created_at:
         # The reporter may have built that day's source, or kept an older release.
-        releases = _around(fitting, _count_until(opened.date(), fitting), MAX_CONTROLS + 1)
-        return Controls(releases[: 2 if reproducer.is_rebuilt else None], Basis.DATED)
-    return Controls(_spread(fitting)[: 1 if reproducer.is_trivial else None])
+        most = 2 if reproducer.is_rebuilt else MAX_CONTROLS + 1
+        return Controls(_around(fitting, _count_until(opened.date(), fitting), most), Basis.DATED)
+    guesses = _spread(fitting)
+    return Controls(guesses[:1] if reproducer.is_trivial else guesses)
 
 
-def named_releases(report: Report, target: Build, catalog: Catalog) -> list[Release]:
+def named_releases(report: Report, build: Build, catalog: Catalog) -> list[Release]:
     """For the newest few versions that the issue names, the last release to be had that is no later."""
-    found, older = set(), _older(target, catalog)
+    found, older = set[Release](), _releases_before(build, catalog)
     for version in versions_named(report.passages):
         named = parse_release(version) or start_of_development(version)
-        if named and named < target:
-            found.update([named] if catalog.has(named) else [release for release in older if release <= named][-1:])
+        if named is None or named >= build:
+            continue
+        if catalog.has(named):
+            found.add(named)
+        elif no_later := [release for release in older if release <= named]:
+            found.add(no_later[-1])
     return sorted(found)[-MAX_CONTROLS:]
 
 
-def _older(target: Build, catalog: Catalog) -> list[Release]:
-    releases = catalog.releases() if target > known_releases()[-1] else known_releases()
-    return [release for release in releases if release < target]
+def _releases_before(build: Build, catalog: Catalog) -> list[Release]:
+    # Only a build that is newer than the shipped table takes a request to the package index.
+    releases = catalog.releases() if build > known_releases()[-1] else known_releases()
+    return [release for release in releases if release < build]
 
 
 def _count_until(day: date, releases: Sequence[Release]) -> int:
@@ -151,17 +169,18 @@ def _count_until(day: date, releases: Sequence[Release]) -> int:
 
 
 def _around(releases: Sequence[Release], place: int, most: int) -> tuple[Release, ...]:
-    """The last release before a build comes first, since the next one may hold the fix. Then they go further back."""
+    """The releases on each side of a place, then earlier ones. The one before leads, as the next may hold the fix."""
     places = (place - 1, place, *range(place - 2, -1, -1))
     return tuple(releases[index] for index in places if 0 <= index < len(releases))[:most]
 
 
 def _fitting(releases: list[Release], flags: Sequence[str], llvm: str) -> list[Release]:
     """The releases that know the command's flags as they are spelled, and have the reporter's LLVM."""
-    for flag in flags:
-        if span := _spans().get(split_flag(flag)[0]):
-            first, last = span
-            releases = [r for r in releases if first <= r and (last is None or r <= last)] or releases
+    for flag in Flags(flags):
+        if flag.name in _lives_of_flags():
+            first, last = _lives_of_flags()[flag.name]
+            knowing = [release for release in releases if first <= release and (last is None or release <= last)]
+            releases = knowing or releases
     return [release for release in releases if release in releases_with_llvm(llvm)] or releases
 
 
@@ -172,6 +191,7 @@ def _spread(releases: Sequence[Release]) -> tuple[Release, ...]:
 
 
 @cache
-def _spans() -> dict[str, tuple[Release, Release | None]]:
+def _lives_of_flags() -> dict[str, tuple[Release, Release | None]]:
+    """The first and the last release that has each flag."""
     rows = read_table("flag_history.tsv")
     return {name: (Release(first), Release(last) if last else None) for name, _, first, last in rows}

@@ -14,6 +14,8 @@ PATIENCE_SECONDS = 1.5  # from the request's start, which is before the compiles
 
 
 class Owners:
+    """Reads CODEOWNERS beside the compiles, so that a slow GitHub never holds up a triage for long."""
+
     def __init__(self, settings: Settings, engine: Engine) -> None:
         self._settings = settings
         self._codeowners = Marks(engine).codeowners(settings.triage_upstream, settings.github_api_url)
@@ -40,6 +42,7 @@ class Owners:
         return owners_of(path, read_rules(self._codeowners.get() or "") or shipped_rules())
 
     def keep_answer(self, wait: bool) -> None:
+        """Store what the request in the background gave. With `wait`, give it until its deadline."""
         with self._lock:
             if not self._request or (self._request.is_alive() and not wait):
                 return
