@@ -21,14 +21,16 @@ _FENCE = re.compile(r"`{3,}")
 
 def code(text: object, limit: int = MAX_CODE) -> str:
     """A code span, in which nothing mentions, links or formats."""
-    line = _cut(" ".join(CONTROL.sub(" ", str(text)[: 4 * limit]).split()), limit) or " "
-    ticks, pad = "`" * (_longest_ticks(line) + 1), " " * ("`" in line)
-    return f"{ticks}{pad}{line}{pad}{ticks}"
+    line = shortened(" ".join(CONTROL.sub(" ", str(text)[: 4 * limit]).split()), limit) or " "
+    if "`" not in line:
+        return f"`{line}`"
+    ticks = "`" * (_longest_ticks(line) + 1)
+    return f"{ticks} {line} {ticks}"
 
 
 def fence(text: str, language: str = "", limit: int | None = None) -> str:
     """A code block that nothing inside can close."""
-    text = _cut(CONTROL.sub("", text).strip("\n"), limit, "\n[cut]")
+    text = shortened(CONTROL.sub("", text).strip("\n"), limit, "\n[cut]")
     ticks = "`" * max(3, _longest_ticks(text) + 1)
     return f"{ticks}{language}\n{text}\n{ticks}"
 
@@ -41,6 +43,7 @@ def plain(text: object) -> str:
 
 
 def sentence(note: Note) -> str:
+    """A note as Markdown, with each thing that it quotes in a code span."""
     return note.written(code)
 
 
@@ -53,7 +56,7 @@ def render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(**values).strip() + "\n"
 
 
-def _cut(text: str, limit: int | None, mark: str = "...") -> str:
+def shortened(text: str, limit: int | None, mark: str = "...") -> str:
     return text if limit is None or len(text) <= limit else text[:limit] + mark
 
 
@@ -99,7 +102,7 @@ def with_fact(comment: str, start: str, line: str) -> str:
     old, below = ([n for n in outside if lines[n].startswith(mark)] for mark in (start, NEXT))
     if not below or not (old or line):
         return comment
-    above = [one for n, one in enumerate(lines[: below[0]]) if n not in old]
+    above = [kept for number, kept in enumerate(lines[: below[0]]) if number not in old]
     return fitted("\n".join([*above, *filter(None, [line]), *lines[below[0] :], *filter(None, [rest])]), kept=(start,))
 
 

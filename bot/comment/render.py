@@ -24,13 +24,13 @@ _EXPERIMENTS, _END = f"{BOT_MARKER}:experiments -->", f"{BOT_MARKER}:end -->"
 
 def with_workarounds(comment: str, experiments: Sequence[Experiment], failure: str) -> str:
     """`failure` is the subject of the standing verdict while that is a failing one."""
-    helped = [one for one in experiments if failure and one.works_around == failure]
+    helped = [experiment for experiment in experiments if failure and experiment.works_around == failure]
     line = render("comment/tried_workaround.md.j2", experiments=helped).strip() if helped else ""
     return with_fact(comment, "**Workaround", line)
 
 
 def render_comment(triage: Triage, findings: Findings | None = None) -> str:
-    """The same for the same results, so that a retest which changes nothing writes nothing."""
+    """The bot's comment. It is the same for the same results, so a retest that changes nothing writes nothing."""
     case = triage.case
     then = case.failing_control.run.failure if case and case.failing_control else next(iter(triage.reported), None)
     values = {
@@ -94,13 +94,13 @@ def as_json(triage: Triage, findings: Findings | None = None, config: Repository
         "source": asdict(triage.source) | {"owners": list(triage.source.owners)} if triage.source else None,
         "related": [
             {
-                "number": r.number,
-                "relation": r.relation,
-                "repository": r.repository or None,
-                "state": r.state,
-                "reason": str(r.reason),
+                "number": other.number,
+                "relation": other.relation,
+                "repository": other.repository or None,
+                "state": other.state,
+                "reason": str(other.reason),
             }
-            for r in triage.related
+            for other in triage.related
         ],
         "labels": list(labels_for(triage, findings, config or RepositoryConfig())),
         "comment": render_comment(triage, findings),

@@ -1,15 +1,17 @@
 """Telling inputs and commands apart. A command is written out once, and the others by how they differ from it."""
 
+from bot.mlir.lexer import function_headers
+from bot.flag import Flags
+from bot.model.reproducer import Reproducer
 import shlex
 from collections.abc import Sequence
-
 from bot.comment.markdown import code
 from bot.diagnosis.phrases import backend_in
-from bot.mlir.lexer import function_headers
 from bot.model.case import Case
 from bot.model.reproducer import Role
 from bot.model.status import Status
 from bot.model.triage import Triage
+import re
 
 MAX_FLAGS = 2000
 
@@ -18,27 +20,45 @@ _HEAD = 64 * 1024
 
 def name_of(case: Case, triage: Triage) -> str:
     """The input's name, and whatever else tells this case from the issue's others."""
-    every, own = triage.all_cases, case.reproducer
-    name = code(own.input.safe_name)
-    namesakes = {
-        one.reproducer.input.digest: one for one in every if one.reproducer.input.safe_name == own.input.safe_name
-    }
-    if len(namesakes) > 1:
-        is_telling = [_function_in(one) for one in namesakes.values()].count(_function_in(case)) == 1
-        number = f"no. {list(namesakes).index(own.input.digest) + 1}, {len(own.input.content):,} bytes"
-        name += f" ({code(_function_in(case)) if is_telling and _function_in(case) else number})"
-    first = every[0]
-    if len({target_of(one) for one in every}) > 1:
+    cases, reproducer = triage.all_cases, case.reproducer
+    name = code(reproducer.input.safe_name)
+    if mark := _mark_among_namesakes(case, cases):
+        name += f" ({mark})"
+    if len(set(map(target_of, cases))) > 1:
         name += f" for {code(target_of(case))}"
-        first = next(one for one in every if target_of(one) == target_of(case))
-    name += _differences(own.flags, first.reproducer.flags)
-    alike = (one.reproducer for one in every if (one.reproducer.input, one.reproducer.flags) == (own.input, own.flags))
-    other = next((one.call for one in alike if own.call and one.call and one.call.flags != own.call.flags), None)
-    called = [flag for flag in own.call.flags if flag not in other.flags] if own.call and other else []
-    return name + f" run with {code(shlex.join(called), 120)}" * bool(called)
+    first_for_its_target = next(other for other in cases if target_of(other) == target_of(case))
+    name += _differences(reproducer.flags, first_for_its_target.reproducer.flags)
+    if run_flags := _own_run_flags(reproducer, cases):
+        name += f" run with {code(shlex.join(run_flags), 120)}"
+    return name
+
+
+def _mark_among_namesakes(case: Case, cases: Sequence[Case]) -> str:
+    """What tells an input from others of its name: its function, or else its number and size."""
+    input = case.reproducer.input
+    namesakes = {
+        other.reproducer.input.digest: other for other in cases if other.reproducer.input.safe_name == input.safe_name
+    }
+    if len(namesakes) == 1:
+        return ""
+    function = _function_in(case)
+    if function and [_function_in(other) for other in namesakes.values()].count(function) == 1:
+        return code(function)
+    return f"no. {list(namesakes).index(input.digest) + 1}, {len(input.content):,} bytes"
+
+
+def _own_run_flags(reproducer: Reproducer, cases: Sequence[Case]) -> list[str]:
+    """The flags of its call that another call of the same module lacks."""
+    call = reproducer.call
+    for other in (case.reproducer for case in cases):
+        is_the_same_module = (other.input, other.flags) == (reproducer.input, reproducer.flags)
+        if is_the_same_module and call and other.call and other.call.flags != call.flags:
+            return [flag for flag in call.flags if flag not in other.call.flags]
+    return []
 
 
 def argv_of(case: Case) -> tuple[str, ...]:
+    """The compile to write out for a case that has runs."""
     return case.current.invocation.argv if case.current else case.runs[0].argv
 
 
@@ -51,6 +71,7 @@ def command_beside(argv: Sequence[str], case: Case | None) -> str:
 
 
 def flags_beside(argv: Sequence[str], other: Sequence[str]) -> str:
+    """How a command differs from another, to follow the words that name that one."""
     if argv[0] == "iree-run-module":
         return ""  # a case has one call
     if argv[0] != other[0]:
@@ -60,18 +81,16 @@ def flags_beside(argv: Sequence[str], other: Sequence[str]) -> str:
 
 def untested(triage: Triage) -> list[str]:
     """The reporter's inputs of which the verdict says nothing, each with the reason. Loose ends name their own."""
-    every = triage.all_cases
-    judged = {one.reproducer.input.digest for one in every if one in triage.cases or _was_compiled(one)}
-    left = {
-        one.reproducer.input.digest: f"{name_of(one, triage)}: {_obstacle(one)}"
-        for one in reversed(triage.other_cases)
-        if one.reproducer.role <= Role.SHOWN and one.reproducer.input.digest not in judged
-    }
-    return [] if triage.loose_ends else [*reversed(left.values())]
-
-
-def _was_compiled(case: Case) -> bool:
-    return case.current is not None and (case.current.passed_in_full or case.current.failure is not None)
+    if triage.loose_ends:
+        return []
+    compiled = [case for case in triage.other_cases if case.attempt.passed_in_full or case.attempt.failed]
+    covered = {case.reproducer.input.digest for case in (*triage.cases, *compiled)}
+    lines = []
+    for case in triage.other_cases:
+        if case.reproducer.role <= Role.SHOWN and case.reproducer.input.digest not in covered:
+            covered.add(case.reproducer.input.digest)
+            lines.append(f"{name_of(case, triage)}: {_obstacle(case)}")
+    return lines
 
 
 def _obstacle(case: Case) -> str:
@@ -81,12 +100,16 @@ def _obstacle(case: Case) -> str:
 
 
 def _differences(flags: Sequence[str], others: Sequence[str]) -> str:
-    more, fewer = [flag for flag in flags if flag not in others], [flag for flag in others if flag not in flags]
+    """As in " plus `--a` and without `--b`". Empty for the same flags."""
+    more = Flags(flag for flag in flags if flag not in others)
     # Another value of a flag takes the place of the first, which goes without saying.
-    fewer = [flag for flag in fewer if flag.partition("=")[0] not in {one.partition("=")[0] for one in more}]
-    changes = (("plus", more), ("without", fewer))
-    listed = " and ".join(f"{word} {code(shlex.join(some), MAX_FLAGS)}" for word, some in changes if some)
-    return listed and f" {listed}"
+    fewer = Flags(flag for flag in others if flag not in flags).without(*more.names)
+    changes = []
+    if more:
+        changes.append(f" plus {code(shlex.join(more), MAX_FLAGS)}")
+    if fewer:
+        changes.append(f" without {code(shlex.join(fewer), MAX_FLAGS)}")
+    return " and".join(changes)
 
 
 def _flags(argv: Sequence[str]) -> Sequence[str]:

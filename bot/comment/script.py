@@ -41,13 +41,18 @@ class Stage:
 
 @dataclass(frozen=True)
 class Script:
+    """A shell script, and what its user has to supply first."""
+
     text: str
     missing: tuple[str, ...]  # files that it can neither hold nor fetch
     uninstalled: tuple[str, ...]  # builds that pip does not have, and whose programs it takes from PATH
 
 
 def script_for(stages: Sequence[Stage], room: int, issue: Issue | None = None, says_status: bool = False) -> Script:
-    """`room` is for the files' content. With `says_status` it prints how it ended, for a run that prints nothing."""
+    """A script that runs the stages in turn. The files in it may take `room` characters.
+
+    With `says_status` it prints how it ended, for a run that prints nothing.
+    """
     writer = _Writer(room, issue)
     runs = list(map(running, stages))
     if len(runs) > 1 and len(set(runs)) == 1:
@@ -56,7 +61,7 @@ def script_for(stages: Sequence[Stage], room: int, issue: Issue | None = None, s
     for stage, run in zip(stages, runs, strict=True):
         writer.prepare(stage)
         writer.lines.append(run if stage is stages[-1] else f'{run} || echo "exit status $?"')
-    status = ["trap 'echo \"exit status $?\"' EXIT"] * says_status
+    status = ["trap 'echo \"exit status $?\"' EXIT"] if says_status else []
     # A subshell is read whole before it starts, and neither `set -e` nor the venv outlasts it.
     text = "\n".join(["(", "set -e", *status, *writer.lines, ")"])
     return Script(text, tuple(dict.fromkeys(writer.missing)), tuple(dict.fromkeys(writer.uninstalled)))
@@ -67,13 +72,15 @@ def installing(release: Release, tool: str) -> str:
     is_runtime = tool.endswith("-module")
     package = release.runtime_package if is_runtime else release.package
     release = runtime_release(release) if is_runtime else release
-    wanted = f"{package}{'[onnx]' * (tool == 'iree-import-onnx')}=={release.version}"
-    pip = " ".join(("pip install", shell.word(wanted), *(["--find-links", NIGHTLY_PAGE] * release.is_nightly), "-q"))
+    if tool == "iree-import-onnx":
+        package += "[onnx]"
+    source = f" --find-links {NIGHTLY_PAGE}" if release.is_nightly else ""
+    pip = f"pip install {shell.word(f'{package}=={release.version}')}{source} -q"
     if release >= ANY_PYTHON_SINCE or tool == "iree-import-onnx":
         return pip
     # The programs are native, so the wheel for another Python serves.
     # Each has a folder of its own, since an upgrade there would replace the other's `iree`.
-    site = f'"$VIRTUAL_ENV/py311{"-runtime" * is_runtime}"'
+    site = '"$VIRTUAL_ENV/py311-runtime"' if is_runtime else '"$VIRTUAL_ENV/py311"'
     programs = f"iree/_runtime_libs:{site}/iree/runtime" if is_runtime else "iree/compiler/_mlir_libs"
     return (
         f"{pip} || {{\n  {pip} --no-deps --upgrade \\\n    --python-version 3.11 --only-binary=:all: --target {site}\n"
@@ -83,6 +90,8 @@ def installing(release: Release, tool: str) -> str:
 
 @dataclass
 class _Writer:
+    """Collects the lines that install each build and make each file, with nothing done twice."""
+
     room: int
     issue: Issue | None
     lines: list[str] = field(default_factory=list)
@@ -102,15 +111,19 @@ class _Writer:
             self._use(stage.build, argv[0])
 
     def _use(self, build: str, tool: str) -> None:
+        """Put one of a build's programs on the PATH."""
         release = parse_release(build)
         if release is None:
-            self.lines += ["deactivate"] * bool(self._active)
+            if self._active:
+                self.lines.append("deactivate")
             self._active = ""
             self.uninstalled.append(build)
             return
         venv = f"venv-{release.version}"
         if venv != self._active:
-            self.lines += [*[f"python3 -m venv {venv}"] * (venv not in self._venvs), f". {venv}/bin/activate"]
+            if venv not in self._venvs:
+                self.lines.append(f"python3 -m venv {venv}")
+            self.lines.append(f". {venv}/bin/activate")
             self._active, self._installs = venv, set()
             self._venvs.add(venv)
         if (line := installing(release, tool)) not in self._installs:
@@ -118,6 +131,7 @@ class _Writer:
             self.lines.append(line)
 
     def _make(self, file: File, name: str) -> bool:
+        """Add the handiest step that makes a file under this name. False if there is none."""
         if self._written.get(name) == file.digest:
             return True
         as_text = shell.writing_as_text(name, file.content) if len(file.content) <= self.room else None
@@ -134,6 +148,7 @@ class _Writer:
         return is_made
 
     def _hold(self, writing: str | None, limit: int) -> bool:
+        """Add a step that holds a file's content, if it is short enough."""
         if writing is None or len(writing) > limit:
             return False
         self.lines.append(writing)
@@ -141,11 +156,13 @@ class _Writer:
         return True
 
     def _remake(self, file: File, name: str) -> bool:
+        """Add the steps by which the bot came by a file."""
         match file.origin:
             case Download(url, is_packed):
                 saved = f"{name}.download" if is_packed else name
                 self.lines.append(f"curl -fsSLg -o {saved} {shell.word(url)}")
-                self.lines += [unpacked(saved, file, name)] * is_packed
+                if is_packed:
+                    self.lines.append(unpacked(saved, file, name))
             case Output(source, build, tool, flags):
                 read = f"before-{name}" if _name_of(source) == name else _name_of(source)
                 if not self._make(source, read):
@@ -160,39 +177,45 @@ class _Writer:
                 self.lines.append(step)
             case None:
                 step = quoted(self.issue, file, name) if self.issue else ""
-                self.lines += filter(None, [step])
-                return bool(step)
+                if not step:
+                    return False
+                self.lines.append(step)
         return True
 
 
 def running(stage: Stage) -> str:
     """The stage's commands alone."""
     *first, last = (shell.command(_renamed(argv, stage.files)) for argv in stage.commands)
-    return " &&\n".join((*first, f"timeout {HANG_SECONDS} " * stage.hangs + last))
+    if stage.hangs:
+        last = f"timeout {HANG_SECONDS} {last}"
+    return " &&\n".join((*first, last))
 
 
 def _name_of(file: File) -> str:
-    """Python would run a file of the issue's that it found in the folder under the name of a module."""
-    return file.safe_name + ".txt" * bool(_IMPORTABLE.search(file.safe_name))
+    """The name to save a file under. Python would run one that it found in the folder with a module's name."""
+    return f"{file.safe_name}.txt" if _IMPORTABLE.search(file.safe_name) else file.safe_name
 
 
 def _renamed(argv: Sequence[str], files: Sequence[File]) -> Sequence[str]:
     for name, safer in {file.safe_name: _name_of(file) for file in files}.items():
-        argv = [re.sub(rf"(?<![\w.-]){re.escape(name)}(?![\w.-])", safer, one) for one in argv]
+        argv = [re.sub(rf"(?<![\w.-]){re.escape(name)}(?![\w.-])", safer, argument) for argument in argv]
     return argv
 
 
 @dataclass(frozen=True)
 class Instructions:
+    """The fold "Run it yourself"."""
+
     lead: str  # Markdown
     script: str
 
 
 def run_it_yourself(triage: Triage, room: int) -> Instructions:
-    """Where the target no longer shows the failure, the build that does goes first."""
-    case = triage.case
-    assert case and case.current
-    attempts = [*([case.failing_control] if case.failing_control and not triage.is_failing else []), case.current]
+    """How to repeat the deciding case. Where the current build no longer fails, the control that does goes first."""
+    assert triage.current
+    attempts = [triage.current]
+    if triage.failing_control and not triage.is_failing:
+        attempts.insert(0, triage.failing_control)
     is_silent = any(attempt.run.ending != "error" for attempt in attempts)
     script = script_for([_stage(attempt) for attempt in attempts], room, triage.issue, says_status=is_silent)
     builds = ", then ".join(str(attempt.build) for attempt in attempts)

@@ -65,7 +65,7 @@ _MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.B
 
 
 def word(text: str) -> str:
-    """A terminal would act on a tab or a control character even between quotes, so those are spelled in octal."""
+    """Text as one shell word. A terminal acts on a control character even in quotes, so those are spelled in octal."""
     if _is_plain(text):
         return shlex.quote(text)
     spelled = "".join(
@@ -75,7 +75,7 @@ def word(text: str) -> str:
 
 
 def command(argv: Sequence[str]) -> str:
-    """On one line, or with a line for each flag."""
+    """A command line: on one line if it is short, else with a line for each flag."""
     words = list(map(word, argv))
     if sum(map(len, words)) + len(words) <= MAX_LINE:
         return " ".join(words)
@@ -85,7 +85,7 @@ def command(argv: Sequence[str]) -> str:
 
 
 def here_document(reader: str, text: str, then: str = "") -> str:
-    """The quoted delimiter keeps the shell from expanding anything, and the text nowhere holds it."""
+    """A command that reads this text. The delimiter is quoted so that nothing expands, and is not in the text."""
     end = "EOF"
     while end in text:
         end += "_" * len(end)
@@ -93,7 +93,7 @@ def here_document(reader: str, text: str, then: str = "") -> str:
 
 
 def writing_as_text(name: str, content: bytes) -> str | None:
-    """None unless a page shows the content, and a terminal takes it, just as it is."""
+    """A step that writes a file from plain text. None unless a page and a terminal both take it just as it is."""
     try:
         text = content.decode()
     except UnicodeDecodeError:
@@ -102,7 +102,7 @@ def writing_as_text(name: str, content: bytes) -> str | None:
 
 
 def writing_packed(name: str, content: bytes, limit: int) -> str | None:
-    """None where it takes over `limit` characters, which is seen without packing all of a large file."""
+    """A step that writes a file from gzip and base64. None past `limit` characters, seen without packing it all."""
     packer, packed = zlib.compressobj(wbits=_GZIP), b""
     for start in range(0, len(content), _CHUNK):
         if len(packed := packed + packer.compress(content[start : start + _CHUNK])) > limit:
@@ -117,11 +117,12 @@ def _is_plain(text: str) -> bool:
 
 
 def unpacked(download: str, file: File, name: str) -> str:
+    """A step that takes a file out of a downloaded archive."""
     return _python(_UNPACK, download, file.digest[:DIGEST], name)
 
 
 def edited(source: str, edit: Edit, changes: str, file: File, name: str) -> tuple[str, File | None]:
-    """The step, and the lines that differ beyond the pattern, which it expects in the file `changes`."""
+    """A step that repeats an edit, and the lines that differ beyond its pattern, which it reads from `changes`."""
     content = edit.source.content
     encoding = next((encoding for mark, encoding in _MARKS.items() if content.startswith(mark)), "utf-8-sig")
     text = content.decode(encoding, "replace")
@@ -133,7 +134,7 @@ def edited(source: str, edit: Edit, changes: str, file: File, name: str) -> tupl
 
 
 def quoted(issue: Issue, file: File, name: str) -> str:
-    """Takes a file from the issue's own text. Empty where that does not have it line for line."""
+    """A step that takes a file from the issue's own text. Empty where that does not have it line for line."""
     if len(file.content) > MAX_POST:
         return ""
     posts = [issue.body, *(comment.body for comment in issue.comments[:100])]
@@ -141,7 +142,9 @@ def quoted(issue: Issue, file: File, name: str) -> str:
     place = next((place for place, holds in enumerate(holding) if holds), None)
     if place is None or not issue.repository or issue.number is None:
         return ""
-    path = f"/repos/{issue.repository}/issues/{issue.number}" + "/comments?per_page=100" * bool(place)
+    path = f"/repos/{issue.repository}/issues/{issue.number}"
+    if place > 0:
+        path += "/comments?per_page=100"
     fetching = f'curl -fsSL -o {name}.json "${{GITHUB_API_URL:-https://api.github.com}}"{word(path)}'
     return f"{fetching}\n" + _python(_QUOTE, f"{name}.json", str(len(file.content)), file.digest[:DIGEST], name)
 

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable
 
 from bot.builds.build_names import in_words
-from bot.comment.markdown import code, listed
+from bot.comment.markdown import code, listed, shortened
 from bot.comment.runs import target_of
 from bot.diagnosis.compiler_log import read_diagnostics
 from bot.diagnosis.failure import Failure, Kind, Step
@@ -19,9 +19,10 @@ from bot.model.run import Run
 from bot.model.status import Status
 from bot.model.triage import Triage
 
-MAX_NAMED = 4
-
+MAX_BUILDS_NAMED = 4
 MAX_INPUTS_NAMED = 6
+MAX_LOG_LINES = 60
+MAX_LOG_LINE = 300
 
 NIGHTLY_PAGE = "https://iree.dev/pip-release-links.html"
 MAX_ERROR = 600
@@ -39,101 +40,123 @@ Quote = Callable[[str], str]
 
 
 def is_regression(triage: Triage, findings: Findings) -> bool:
-    older_compiles = triage.case is not None and any(control.passed_in_full for control in triage.case.controls)
-    return triage.could_be_a_regression and (
-        older_compiles or bool(findings.bisection and findings.bisection.first_bad)
-    )
+    """Whether it fails now, and an older build was seen to pass."""
+    has_a_first_bad = findings.bisection is not None and bool(findings.bisection.first_bad)
+    return triage.could_be_a_regression and (triage.passes_on_a_control or has_a_first_bad)
 
 
 def by_the_controls(triage: Triage) -> str:
-    """Completes "Fails since", as far as the triage's own runs tell."""
-    case = triage.case
-    if not (case and case.current):
+    """Completes "Fails since", as far as the triage's own runs tell. Empty if they do not."""
+    case, current = triage.case, triage.current
+    if case is None or current is None:
         return ""
-    older = sorted((one for one in case.controls if one.build < case.current.build), key=lambda one: one.build)
+    older = [control for control in case.controls if control.build < current.build]
+    older.sort(key=lambda control: control.build)
 
-    def named(release: Build) -> str:
-        return f"{release}, the reporter's release" if release == triage.reported_release else str(release)
+    def named(build: Build) -> str:
+        return f"{build}, the reporter's release" if build == triage.reported_release else str(build)
 
-    if good := [one for one in older if one.passed_in_full]:
+    if good := [control for control in older if control.passed_in_full]:
         passes = "runs this well" if good[-1].module else "compiles this"
         return f"some build after {named(good[-1].build)}, which {passes}"
-    alike = next((one for one in older if case.is_as_reported(one.run) and one.run.step is case.current.run.step), None)
-    if alike and case.is_as_reported(case.current.run):
-        return f"at least {named(alike.build)}, which fails in the same way"
+    alike = [control for control in older if case.is_as_reported(control.run) and control.step is current.step]
+    if alike and case.is_as_reported(current.run):
+        return f"at least {named(alike[0].build)}, which fails in the same way"
     return ""
 
 
 def broken_since(bisection: Bisection) -> str:
-    """Completes "Fails since"."""
+    """Completes "Fails since", from a bisection."""
     boundary, before = bisection.first_bad or bisection.fails_since, bisection.before
     assert boundary
     if not before:
         return f"{in_words(boundary)}, the oldest release"
-    is_another = bisection.first_bad and bisection.fails_since not in (None, bisection.first_bad)
-    otherwise = f", with this error since {in_words(bisection.fails_since or '')}" if is_another else ""
+
     if bisection.commit:
-        return f"{the_commit(bisection)}{otherwise}"
-    result = next(step.result for step in bisection.steps if step.version == before)
-    earlier = f"{in_words(before)} {bisection.says(result, 'this')}"
-    facts = "; ".join(filter(None, (earlier, _blur(bisection), _changes(bisection))))
-    return f"{in_words(boundary)}{' or earlier' * bool(bisection.skipped)} ({facts}){otherwise}"
+        since = the_commit(bisection)
+    else:
+        since = f"{in_words(boundary)} or earlier" if bisection.skipped else in_words(boundary)
+        earlier = f"{in_words(before)} {bisection.says(bisection.outcome_of(before), 'this')}"
+        since += f" ({_clauses(earlier, _blur(bisection), _link_to_the_changes(bisection))})"
+    if bisection.fails_since and bisection.fails_since != boundary:
+        since += f", with this error since {in_words(bisection.fails_since)}"
+    return since
 
 
 def fixed_by(bisection: Bisection, case: Case) -> str:
     """Completes "Fixed by". The heading has named the first good build."""
     if bisection.commit:
         return the_commit(bisection)
-    before = bisection.before or ""
-    is_news = case.failing_control is None or before != case.failing_control.build.version
-    among = f"one of [these changes]({bisection.compare_url})" if bisection.compare_url else "a change in that build"
-    return "; ".join(filter(None, (among, f"{in_words(before)} still fails" * is_news, _blur(bisection))))
+    facts = [f"one of [these changes]({bisection.compare_url})" if bisection.compare_url else "a change in that build"]
+    last_bad = bisection.before or ""
+    if case.failing_control is None or last_bad != case.failing_control.build.version:  # which is named above
+        facts.append(f"{in_words(last_bad)} still fails")
+    return _clauses(*facts, _blur(bisection))
 
 
 def home_of(bisection: Bisection) -> str:
-    """Links go by way of redirect.github.com, which leaves no trace on a commit or its pull request."""
+    """The address for links to commits. By way of redirect.github.com, they leave no trace on what they link to."""
     home = bisection.home or "https://github.com/iree-org/iree"
     return home.replace("//github.com", "//redirect.github.com")
 
 
 def the_commit(bisection: Bisection) -> str:
+    """The measured commit: its link, title and pull request, and what its parent does."""
     commit, home = bisection.commit, home_of(bisection)
     assert commit
-    pull = f", [pull request {commit.pull_request}]({home}/pull/{commit.pull_request})" * bool(commit.pull_request)
-    parent = "its parent " + ("still fails" if bisection.first_good else bisection.says(Outcome.PASSES, "this"))
-    llvm = "only moves LLVM, so the change itself lies there" if commit.only_moves_llvm else "also moves LLVM"
-    facts = "; ".join(filter(None, ("measured", parent, f"it {llvm}" * commit.moves_llvm)))
-    return f"[`{commit.sha[:7]}`]({home}/commit/{commit.sha}) {code(commit.title, 160)}{pull} ({facts})"
+    name = f"[`{commit.sha[:7]}`]({home}/commit/{commit.sha}) {code(commit.title, 160)}"
+    if commit.pull_request:
+        name += f", [pull request {commit.pull_request}]({home}/pull/{commit.pull_request})"
+
+    parent = "still fails" if bisection.first_good else bisection.says(Outcome.PASSES, "this")
+    facts = ["measured", f"its parent {parent}"]
+    if commit.only_moves_llvm:
+        facts.append("it only moves LLVM, so the change itself lies there")
+    elif commit.moves_llvm:
+        facts.append("it also moves LLVM")
+    return f"{name} ({_clauses(*facts)})"
 
 
 def skipped_builds(bisection: Bisection) -> str:
     names = list(map(in_words, bisection.skipped))
-    return ", ".join(names) if len(names) <= MAX_NAMED else f"{len(names)} builds between"
+    return ", ".join(names) if len(names) <= MAX_BUILDS_NAMED else f"{len(names)} builds between"
 
 
 def _blur(bisection: Bisection) -> str:
-    narrowed = "after {} and by {}".format(*map(in_words, bisection.narrowed_to)) if bisection.narrowed_to else ""
-    return narrowed or (f"{skipped_builds(bisection)} cannot run it" if bisection.skipped else "")
+    """What makes the boundary sharper or less sharp than its two releases say."""
+    if bisection.narrowed_to:
+        return _between(*bisection.narrowed_to)
+    return f"{skipped_builds(bisection)} cannot run it" if bisection.skipped else ""
 
 
-def _changes(bisection: Bisection) -> str:
+def _between(earlier: str, later: str) -> str:
+    return f"after {in_words(earlier)} and by {in_words(later)}"
+
+
+def _clauses(*clauses: str) -> str:
+    return "; ".join(clause for clause in clauses if clause)
+
+
+def _link_to_the_changes(bisection: Bisection) -> str:
     return f"[changes]({bisection.compare_url})" if bisection.compare_url else ""
 
 
 def measurement(triage: Triage) -> str:
-    """Names the input and both builds. Empty without a proof."""
-    case = triage.case
-    if not (case and case.failing_control and case.current and (triage.is_proven or triage.loose_ends)):
+    """The sentence that states a proof, with the input and both builds. Empty without one."""
+    control, current = triage.failing_control, triage.current
+    if not (triage.case and control and current and (triage.is_proven or triage.loose_ends)):
         return ""
-    passes = "runs" if case.current.module else "compiles"
-    name = code(case.reproducer.input.safe_name)
-    return f"{name} fails on {case.failing_control.build} and {passes} on {case.current.build}."
+    name = code(triage.case.reproducer.input.safe_name)
+    return f"{name} fails on {control.build} and {_passes(triage)} on {current.build}."
+
+
+def _passes(triage: Triage) -> str:
+    return "runs" if triage.current and triage.current.module else "compiles"
 
 
 def tested(triage: Triage) -> str:
     """Which inputs passed, for which back ends, and how far they were taken."""
-    tried = triage.all_cases
-    passed = [case for case in tried if case.current and case.current.run.is_ok]
+    passed = [case for case in triage.all_cases if case.attempt.is_ok]
     inputs = {case.reproducer.input.digest: code(case.reproducer.input.safe_name) for case in passed}
     names = list(dict.fromkeys(inputs.values()))
     if len(inputs) == 1:
@@ -144,7 +167,7 @@ def tested(triage: Triage) -> str:
         what = f"{len(inputs)} inputs only (see Runs)"
     targets = listed([code(target) for target in dict.fromkeys(map(target_of, passed))])
     host = f"{platform.system()} {platform.machine().replace('_', '-')}"
-    attempts = [case.current for case in passed if case.current]
+    attempts = [case.attempt for case in passed]
     return f"{what}, for {targets}, on {host}. {_how_far(attempts, len(inputs))}"
 
 
@@ -164,17 +187,14 @@ def _how_far(attempts: list[Attempt], inputs: int) -> str:
 
 
 def headline(triage: Triage, findings: Findings | None = None) -> str:
-    if triage.build is None and triage.status is Status.NOT_APPLICABLE and triage.notes:
-        is_miscalled = any(case.current and case.current.mistake for case in triage.other_cases[:1])
-        return "The command does not fit the function" if is_miscalled else "The difference is within rounding"
+    """The comment's heading."""
     if triage.build is None:
-        return "No failure was found to test" if triage.status is Status.NOT_APPLICABLE else "Not compiled"
-    on, case, findings = triage.build, triage.case, findings or Findings()
+        return _headline_without_a_build(triage)
+    if triage.loose_ends:
+        return "Only part of this could be tested"
+    on, findings = triage.build, findings or Findings()
     regression = ": a regression" if is_regression(triage, findings) else ""
-    passes = "runs" if case and case.current and case.current.module else "compiles"
     match triage.status:
-        case _ if triage.loose_ends:
-            return "Only part of this could be tested"
         case Status.REPRODUCED:
             return f"Reproduced on {on}{regression}"
         case Status.DIFFERENT_FAILURE:
@@ -184,13 +204,23 @@ def headline(triage: Triage, findings: Findings | None = None) -> str:
         case Status.FIXED:
             return f"Confirmed as fixed{_first_good(findings.bisection)}"
         case Status.NOT_REPRODUCED:
-            return f"Not reproduced: {passes} on {on}"
+            return f"Not reproduced: {_passes(triage)} on {on}"
         case Status.OUTDATED_REPRODUCER:
             return f"The reproducer no longer runs on {on}"
         case Status.NEEDS_REPRODUCER:
             return "A reproducer is needed"
         case _:
             return f"Inconclusive on {on}"
+
+
+def _headline_without_a_build(triage: Triage) -> str:
+    if triage.status is not Status.NOT_APPLICABLE:
+        return "Not compiled"
+    if not triage.notes:
+        return "No failure was found to test"
+    if triage.other_cases and triage.other_cases[0].attempt.mistake:
+        return "The command does not fit the function"
+    return "The difference is within rounding"
 
 
 def summary(triage: Triage, findings: Findings | None = None) -> str:
@@ -206,31 +236,32 @@ def _first_good(bisection: Bisection | None) -> str:
 
 
 def error_line(failure: Failure) -> str:
-    message = failure.headline
+    """A failure as the comment quotes it."""
     if failure.step is Step.RUN:
-        return _run_line(failure)
+        return _error_line_of_a_run(failure)
     if failure.kind is Kind.ERROR:
-        message = f"error: {message}" + (f" ({failure.operator})" if failure.operator else "")
-    elif failure.error and failure.frames:
-        message = f"{message[:MAX_ERROR]}\n{failure.kind} in {failure.frames[0].short_name}"
-    return message
+        return f"error: {failure.headline} ({failure.operator})" if failure.operator else f"error: {failure.headline}"
+    if failure.error and failure.frames:
+        return f"{failure.headline[:MAX_ERROR]}\n{failure.kind} in {failure.frames[0].short_name}"
+    return failure.headline
 
 
-def _run_line(failure: Failure) -> str:
-    if failure.kind is Kind.WRONG and failure.error in ("", failure.kind):
-        return "wrong result" + "".join(f": {got[:200]}" for got in failure.got[:1])
-    if failure.kind is Kind.WRONG:
+def _error_line_of_a_run(failure: Failure) -> str:
+    if failure.kind is not Kind.WRONG:
+        without_a_message = "does not end" if failure.kind is Kind.HANG else failure.kind
+        return f"iree-run-module: {failure.error or without_a_message}"
+    if failure.error not in ("", failure.kind):
         return f"wrong result: {failure.error}"
-    return f"iree-run-module: {failure.error or {Kind.HANG: 'does not end'}.get(failure.kind, failure.kind)}"
+    return f"wrong result: {failure.got[0][:200]}" if failure.got else "wrong result"
 
 
 def failure_shown(triage: Triage) -> Failure | None:
-    """The one that the heading speaks of."""
-    case = triage.case
-    if case and case.current and (triage.is_failing or triage.status is Status.OUTDATED_REPRODUCER):
-        return case.current.run.failure
-    has_proof = triage.is_proven or bool(triage.loose_ends)
-    return case.failing_control.run.failure if case and case.failing_control and has_proof else None
+    """The failure that the heading speaks of: the current one, or for a proof the control's."""
+    if triage.current and (triage.is_failing or triage.status is Status.OUTDATED_REPRODUCER):
+        return triage.current.run.failure
+    if triage.failing_control and (triage.is_proven or triage.loose_ends):
+        return triage.failing_control.run.failure
+    return None
 
 
 def is_the_error_shown(run: Run, *shown: Failure | None) -> bool:
@@ -238,7 +269,7 @@ def is_the_error_shown(run: Run, *shown: Failure | None) -> bool:
 
 
 def signature_says_more(triage: Triage) -> bool:
-    """A built-in signature only restates the error, unless the input has what its hint blames."""
+    """Whether to name the signature. A built-in one only restates the error, unless the input has what it blames."""
     signature, case = triage.signature, triage.case
     if signature is None or signature not in built_in_signatures():
         return signature is not None
@@ -264,26 +295,35 @@ def commands_for(release: Build | str, argv: tuple[str, ...]) -> str:
 
 
 def bisection_summary(bisection: Bisection) -> str:
-    results = {step.version: step.result for step in bisection.steps}
+    """A bisection's result in whole sentences, for a reply or a page."""
     boundary, before = bisection.first_good or bisection.first_bad, bisection.before
-    link = f" ([changes]({bisection.compare_url}))" if bisection.compare_url else ""
-    since = f"This error goes back to {in_words(bisection.fails_since)}" if bisection.fails_since else ""
+    goes_back = f"This error goes back to {in_words(bisection.fails_since)}" if bisection.fails_since else ""
     if not before:
-        return f"{since}, the oldest release."
-    earlier = f"{in_words(before)} {'still ' * (results[before] is Outcome.FAILS)}{bisection.says(results[before])}"
+        return f"{goes_back}, the oldest release."
+
+    outcome = bisection.outcome_of(before)
+    earlier = f"{in_words(before)} {'still fails' if outcome is Outcome.FAILS else bisection.says(outcome)}"
+    link = f" ({_link_to_the_changes(bisection)})" if bisection.compare_url else ""
     if not boundary:
-        return f"{since}; {earlier}{link}."
-    otherwise = f" The error was another one at first. {since}." if since and bisection.fails_since != boundary else ""
-    what = "Fixed" if bisection.first_good else "Broken"
+        return f"{goes_back}; {earlier}{link}."
+
+    verb = "Fixed" if bisection.first_good else "Broken"
     if bisection.commit:
-        first = f", first in {in_words(boundary)}" * (boundary != bisection.commit.sha)
-        return f"{what} by {the_commit(bisection)}{first}.{otherwise}"
-    if bisection.narrowed_to:
-        link = ". The change came after {} and by {}".format(*map(in_words, bisection.narrowed_to)) + link
-    if bisection.skipped:
-        skipped = skipped_builds(bisection)
-        return f"{what} after {in_words(before)} and by {in_words(boundary)}; {skipped} cannot run it{link}.{otherwise}"
-    return f"First {'good' if bisection.first_good else 'bad'}: {in_words(boundary)}; {earlier}{link}.{otherwise}"
+        text = f"{verb} by {the_commit(bisection)}"
+        if boundary != bisection.commit.sha:
+            text += f", first in {in_words(boundary)}"
+    else:
+        if bisection.skipped:
+            text = f"{verb} {_between(before, boundary)}; {skipped_builds(bisection)} cannot run it"
+        else:
+            text = f"First {'good' if bisection.first_good else 'bad'}: {in_words(boundary)}; {earlier}"
+        if bisection.narrowed_to:
+            text += f". The change came {_between(*bisection.narrowed_to)}"
+        text += link
+
+    if goes_back and bisection.fails_since != boundary:
+        return f"{text}. The error was another one at first. {goes_back}."
+    return f"{text}."
 
 
 def reduction_summary(reduction: Reduction) -> str:
@@ -297,9 +337,10 @@ def reduction_summary(reduction: Reduction) -> str:
 def experiment_summary(experiment: Experiment) -> str:
     added = f" with {code(' '.join(experiment.flags), 120)}" if experiment.flags else ""
     error = f": {code(experiment.error, 160)}" if experiment.error else ""
-    left_out = f" It ran without {code(' '.join(experiment.left_out), 80)}, which that build lacks or the bot refuses."
-    verb = experiment.outcome.replace("stopped", "is stopped")
-    return f"On {experiment.build}{added} it {verb}{error}.{left_out * bool(experiment.left_out)}"
+    text = f"On {experiment.build}{added} it {experiment.outcome.replace('stopped', 'is stopped')}{error}."
+    if experiment.left_out:
+        text += f" It ran without {code(' '.join(experiment.left_out), 80)}, which that build lacks or the bot refuses."
+    return text
 
 
 def short_error(run: Run) -> str:
@@ -309,33 +350,43 @@ def short_error(run: Run) -> str:
 def excerpt(log: str) -> str:
     """The log from its first error or crash up to the errors that only wrap it, with long lines cut."""
     lines = [line for line in log.splitlines() if "IR Dump After" not in line]
-    start = next((n for n, line in enumerate(lines) if any(mark in line[:600] for mark in _FAILURE_MARKS)), 0)
-    wrapper = next((d.index for d in read_diagnostics(lines) if d.is_wrapper and d.index > start), len(lines))
-    return "\n".join(line[:300] + "..." * (len(line) > 300) for line in lines[start : wrapper + 1][:60])
+    failing = [index for index, line in enumerate(lines) if any(mark in line[:600] for mark in _FAILURE_MARKS)]
+    start = failing[0] if failing else 0
+    wrappers = (found.index for found in read_diagnostics(lines) if found.is_wrapper and found.index > start)
+    shown = lines[start : next(wrappers, len(lines)) + 1][:MAX_LOG_LINES]
+    return "\n".join(shortened(line, MAX_LOG_LINE) for line in shown)
 
 
 def seen_on(test: RegressionTest) -> str:
-    """As the predicate of a sentence."""
-    builds = {verb: [in_words(version) for version in test.seen(result)] for result, verb in _VERBS.items()}
-    said = [f"{verb} {listed(names)}" for verb, names in builds.items() if names]
-    return "; ".join(said) + ("" if test.seen(Outcome.PASSES) else "; no build was seen to pass it")
+    """What the test was seen to do on each build, as the predicate of a sentence."""
+    facts = []
+    for outcome, verb in _VERBS.items():
+        if versions := test.seen(outcome):
+            facts.append(f"{verb} {listed([in_words(version) for version in versions])}")
+    if not test.seen(Outcome.PASSES):
+        facts.append("no build was seen to pass it")
+    return _clauses(*facts)
 
 
 def how_to_add(test: RegressionTest, quote: Quote = code) -> str:
+    """What the test runs, and where it goes in IREE's tree."""
+    sentences = []
     if test.why_whole:
-        what = f"It runs {quote(test.argv[0])}, since {test.why_whole}."
-    else:
-        what = f"It runs only {quote(test.failing_pass)}." if test.failing_pass else ""
+        sentences.append(f"It runs {quote(test.argv[0])}, since {test.why_whole}.")
+    elif test.failing_pass:
+        sentences.append(f"It runs only {quote(test.failing_pass)}.")
+
     where = f"in {quote(test.folder + '/')}" if test.folder else "beside the pass, which is not one of IREE's own,"
-    can_be_appended = "--split-input-file" in test.argv
-    appending = f", or append what follows the RUN line to a test with that command, after {quote('// -----')}"
-    sentences = (
-        what,
-        f"Save it {where} as {quote(test.name)} and list it in {quote('BUILD.bazel')}{appending * can_be_appended}.",
-        f"It needs {listed([quote(name) for name in test.needs])} beside it." if test.needs else "",
-        "" if test.is_complete else "The time limit ended its reduction.",
-    )
-    return " ".join(filter(None, sentences))
+    saving = f"Save it {where} as {quote(test.name)} and list it in {quote('BUILD.bazel')}"
+    if "--split-input-file" in test.argv:
+        saving += f", or append what follows the RUN line to a test with that command, after {quote('// -----')}"
+    sentences.append(f"{saving}.")
+
+    if test.needs:
+        sentences.append(f"It needs {listed([quote(name) for name in test.needs])} beside it.")
+    if not test.is_complete:
+        sentences.append("The time limit ended its reduction.")
+    return " ".join(sentences)
 
 
 def summary_of_test(test: RegressionTest) -> str:
@@ -347,7 +398,7 @@ def in_words_for_a_terminal(test: RegressionTest) -> str:
 
 
 def pull_request_line(check: PullRequestCheck) -> str:
-    """The link goes by way of redirect.github.com, which leaves no trace on the pull request."""
+    """The comment's line on a pull request. Its link, by way of redirect.github.com, leaves no trace there."""
     link = f"[{check.number}](https://redirect.github.com/{check.repository}/pull/{check.number})"
     return f"**Pull request** {link} {pull_request_finding(check)}"
 
@@ -355,7 +406,7 @@ def pull_request_line(check: PullRequestCheck) -> str:
 def pull_request_finding(check: PullRequestCheck) -> str:
     base, detail = in_words(check.base) if check.base else "", code(check.detail, 200) if check.detail else ""
     ask = f"a maintainer's `/retest #{check.number}`"
-    said = {
+    result = {
         Finding.FIXES: f"passes there and fails on its base, {base}",
         Finding.BASE_PASSES: f"passes there, but so does its base, {base}",
         Finding.BASE_UNCLEAR: f"passes there, but its base did not show the failure: {detail}",
@@ -364,7 +415,7 @@ def pull_request_finding(check: PullRequestCheck) -> str:
         Finding.NO_ANSWER: f"gives no answer: {detail}",
         Finding.NOT_RUN: f"is a fork's build, and waits for {ask}",
     }[check.finding]
-    finding = f"at {code(check.head[:7])} {said}"
+    finding = f"at {code(check.head[:7])} {result}"
     if not check.is_overtaken:
         return finding
     if check.needs_maintainer:

@@ -109,6 +109,10 @@ class Bisection:
     unlisted: int = 0  # the newest commits of a range too long to list, among which no suspect was sought
     is_of_runs: bool = False  # a build passes if its module runs well
 
+    def outcome_of(self, version: str) -> Outcome:
+        """What one of the measured builds did."""
+        return next(step.result for step in self.steps if step.version == version)
+
     def says(self, result: Outcome, what: str = "") -> str:
         """An outcome as the predicate of a sentence about a build. `what` is the object, where the verb takes one."""
         if result is not Outcome.PASSES:

@@ -10,7 +10,7 @@ from operator import itemgetter
 
 from sqlalchemy import Engine
 
-from bot.builds.flags import is_a, split_flag
+from bot.builds.flags import is_a
 from bot.diagnosis.compiler_log import operation_in, read_failure
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.fingerprint import (
@@ -25,6 +25,7 @@ from bot.diagnosis.fingerprint import (
 )
 from bot.diagnosis.phrases import is_error_of_kind
 from bot.diagnosis.signatures import built_in_signatures, find_signature
+from bot.flag import Flags
 from bot.model.status import FAILING, PASSING, Status
 from bot.model.triage import Related
 from bot.note import Note, listing, note
@@ -78,13 +79,14 @@ BATCH = 200
 
 
 def terms_of(title: str, failure: Failure | None, flags: Sequence[str] = ()) -> frozenset[str]:
+    """The terms by which an issue is found again, each as `kind:value`."""
     found: dict[str, Iterable[str]] = {"word": _words(title)[:MAX_WORDS]}
     if failure:
         signature = find_signature(failure, built_in_signatures())
         operations = {failure.operator, canonical_operation(failure.operation)}
-        names = (
-            name for name, _ in map(split_flag, flags) if name.startswith("iree-") and not is_a("incidental", name)
-        )
+        names = [
+            flag.name for flag in Flags(flags) if flag.name.startswith("iree-") and not is_a("incidental", flag.name)
+        ]
         found |= {
             # Wrappers never relate two issues.
             "fingerprint": [] if failure.is_vague else [fingerprint(failure)],
@@ -108,6 +110,7 @@ def _words(title: str) -> list[str]:
 
 
 def of_kind(terms: frozenset[str], kind: str) -> list[str]:
+    """The values of those terms that are of one kind."""
     return sorted(term.partition(":")[2] for term in terms if term.startswith(f"{kind}:"))
 
 
@@ -159,7 +162,7 @@ def is_the_same_failure(failure: Failure, shared: frozenset[str], config: Reposi
 
 
 def index_issue(engine: Engine, issue: Issue, private: bool = False, failure: Failure | None = None) -> None:
-    """`failure` is our own run's, which says more than a pasted one."""
+    """Add an issue to the history. `failure` is our own run's, which says more than a pasted one."""
     History(engine).record([entry_for(issue, failure)], private)
 
 
@@ -186,6 +189,7 @@ def refresh_fingerprints(engine: Engine) -> None:
 def find_related(
     engine: Engine, report: Report, failure: Failure | None, config: RepositoryConfig, results: Results | None = None
 ) -> tuple[Related, ...]:
+    """The past issues that share the most telling terms with this one, possible duplicates first."""
     refresh_fingerprints(engine)
     history, issue = History(engine), report.issue
     own = terms_of(issue.title, failure, report.flags)
@@ -202,7 +206,7 @@ def find_related(
             scores[entry_id] += weights[term]
     shortlist = sorted(scores, key=lambda entry_id: (scores[entry_id], entry_id))[-_SHORTLIST:]
 
-    ruled_out = {one.value for one in issue.corrections if one.aspect is Aspect.UNRELATED}
+    ruled_out = {correction.value for correction in issue.corrections if correction.aspect is Aspect.UNRELATED}
     ruled_out.add(f"{issue.repository}#{issue.number}")
     ranked = []
     for entry in history.entries(shortlist):
@@ -238,7 +242,11 @@ def _nearness(issue: Issue, entry: Entry) -> float:
 def _reason(shared: frozenset[str]) -> Note:
     kinds = set(map(_kind, shared))
     if kinds & {"fingerprint", "error"}:
-        where = " in the same pass" if "pass" in kinds else " on the same back end" if "backend" in kinds else ""
+        where = ""
+        if "pass" in kinds:
+            where = " in the same pass"
+        elif "backend" in kinds:
+            where = " on the same back end"
         sources = of_kind(shared, "source")
         return note(f"same error{where}, from {{}}", sources[0]) if sources else note(f"same error{where}")
     for kind, wording in _SHARED.items():

@@ -58,5 +58,5 @@ def test_an_example_lends_its_exemption_to_no_comment_neighbour_or_file(run, pry
 def test_an_example_runs_wherever_it_lies(example, run, tmp_path):
     (copy := tmp_path / "copy.md").write_bytes(example.read_bytes())
     done = run(copy)
-    assert "limits alone" in done.stderr, "after changing an example, renew its digest in bot/cli/issues.py"
+    assert "limits alone" in done.stderr, "after changing an example, renew its digest in bot/cli/session.py"
     assert json.loads(done.stdout)["runs"]
