@@ -10,8 +10,7 @@ from bot.comment.next_step import MAX_ASKS, next_step, request_for_asks
 from bot.comment.script import run_it_yourself
 from bot.comment.wording import headline, pull_request_line
 from bot.diagnosis.failure import Kind
-from bot.followups.experiments import Experiment
-from bot.followups.findings import Findings, PullRequestCheck, labels_for
+from bot.followups.findings import Experiment, Findings, PullRequestCheck, labels_for
 from bot.model.triage import Triage
 from bot.report.issue import BOT_MARKER
 from bot.repository_config import RepositoryConfig

@@ -1,17 +1,16 @@
 """Telling inputs and commands apart. A command is written out once, and the others by how they differ from it."""
 
-from bot.mlir.lexer import function_headers
-from bot.flag import Flags
-from bot.model.reproducer import Reproducer
 import shlex
 from collections.abc import Sequence
+
 from bot.comment.markdown import code
 from bot.diagnosis.phrases import backend_in
+from bot.flag import Flags
+from bot.mlir.lexer import function_headers
 from bot.model.case import Case
-from bot.model.reproducer import Role
+from bot.model.reproducer import Reproducer, Role
 from bot.model.status import Status
 from bot.model.triage import Triage
-import re
 
 MAX_FLAGS = 2000
 

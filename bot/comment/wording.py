@@ -10,8 +10,7 @@ from bot.comment.runs import target_of
 from bot.diagnosis.compiler_log import read_diagnostics
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.signatures import built_in_signatures
-from bot.followups.experiments import Experiment
-from bot.followups.findings import Bisection, Finding, Findings, PullRequestCheck, Reduction, RegressionTest
+from bot.followups.findings import Bisection, Experiment, Finding, Findings, PullRequestCheck, Reduction, RegressionTest
 from bot.model.attempt import Attempt, Outcome
 from bot.model.build import Build, parse_release
 from bot.model.case import Case

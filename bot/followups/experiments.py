@@ -11,7 +11,7 @@ from bot.builds.flags import screen
 from bot.diagnosis.failure import Kind
 from bot.errors import TriageError
 from bot.flag import Flag, Flags
-from bot.followups.findings import Finding, PullRequestCheck
+from bot.followups.findings import Experiment, Finding, PullRequestCheck
 from bot.followups.search import Search
 from bot.github_api.client import Unavailable
 from bot.model.attempt import Attempt, Outcome
@@ -28,30 +28,6 @@ MAX_DETAIL = 200
 MAX_LEFT_OUT = 25
 
 _STOP_EARLY = ("compile-to", "compile-mode")  # which is no way around a failing pass
-
-
-@dataclass(frozen=True)
-class Experiment:
-    """A run on another build or with added flags, as it is stored and listed."""
-
-    by: str  # a login
-    build: str
-    flags: tuple[str, ...]
-    outcome: str
-    error: str = ""
-    left_out: tuple[str, ...] = ()  # flags that the build lacks, and those of `flags` that are not allowed
-    input: str = ""  # its digest: an experiment says nothing of another input
-    unknown: tuple[tuple[str, str], ...] = ()  # those that the build lacks, each with the nearest that it has
-    is_reported: bool | None = None  # whether the error is the reported one; None where there is none to compare
-    works_around: str = ""  # the subject of the failure that the build has without the flags, and not with them
-
-    @property
-    def used(self) -> tuple[str, ...]:
-        return tuple(flag for flag in self.flags if flag not in self.left_out)
-
-    @property
-    def refused(self) -> tuple[str, ...]:
-        return tuple(flag for flag in self.left_out if flag not in dict(self.unknown))
 
 
 def run_experiment(issue: Issue, bench: Workbench, request: Request, by: str) -> Experiment:

@@ -28,6 +28,30 @@ class Reduction:
     is_complete: bool  # False when the time limit ended it
 
 
+@dataclass(frozen=True)
+class Experiment:
+    """A run on another build or with added flags, as it is stored and listed."""
+
+    by: str  # a login
+    build: str
+    flags: tuple[str, ...]
+    outcome: str
+    error: str = ""
+    left_out: tuple[str, ...] = ()  # flags that the build lacks, and those of `flags` that are not allowed
+    input: str = ""  # its digest: an experiment says nothing of another input
+    unknown: tuple[tuple[str, str], ...] = ()  # those that the build lacks, each with the nearest that it has
+    is_reported: bool | None = None  # whether the error is the reported one; None where there is none to compare
+    works_around: str = ""  # the subject of the failure that the build has without the flags, and not with them
+
+    @property
+    def used(self) -> tuple[str, ...]:
+        return tuple(flag for flag in self.flags if flag not in self.left_out)
+
+    @property
+    def refused(self) -> tuple[str, ...]:
+        return tuple(flag for flag in self.left_out if flag not in dict(self.unknown))
+
+
 class Finding(StrEnum):
     """What a pull request's build does with the reproducer, beside its base."""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from bot.builds.build_names import BuildKind, BuildName, parse_build
 from bot.errors import TriageError
-from bot.followups.experiments import Experiment
+from bot.followups.findings import Experiment
 from bot.github.commands import Refused, UsageError
 from bot.github.publish import publish_state
 from bot.github.slash import unmarked

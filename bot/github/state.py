@@ -9,8 +9,7 @@ from pydantic import TypeAdapter
 
 from bot.comment.next_step import next_step
 from bot.errors import TriageError
-from bot.followups.experiments import Experiment
-from bot.followups.findings import Finding, Findings, PullRequestCheck
+from bot.followups.findings import Experiment, Finding, Findings, PullRequestCheck
 from bot.followups.regression_test import wants_test
 from bot.github.task import TaskKind, digest
 from bot.model.record import IssueRecord, UnixTime

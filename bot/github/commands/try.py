@@ -1,6 +1,7 @@
 from bot.comment.markdown import render
 from bot.errors import TriageError
-from bot.followups.experiments import Experiment, run_experiment
+from bot.followups.experiments import run_experiment
+from bot.followups.findings import Experiment
 from bot.github.commands import Command, Reply
 from bot.github.experimenting import as_asked, keep, parse_wish, require_the_right
 from bot.github.visit import Visit
