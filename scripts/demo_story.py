@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from bot.github.sweep import sweep, sweep_target
-from bot.github.task import Task, TaskKind
+from bot.github.tasks import Task, TaskKind
 from bot.report.issue_files import read_issues
 from bot.store.verdicts import Verdicts
 from tests.support.direct import Direct

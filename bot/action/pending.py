@@ -11,8 +11,8 @@ from datetime import UTC, datetime, timedelta
 from bot.errors import TriageError
 from bot.github.catch_up import github_time, is_created_since, tasks_for_comment, tasks_for_opening
 from bot.github.sweep import WATCHED_AFTER_CLOSING
-from bot.github.task import Task, TaskKind
 from bot.github.task_runner import perform
+from bot.github.tasks import Task, TaskKind
 from bot.github.thread import Thread
 from bot.github.visit import Bot
 from bot.github_api.account import Account
@@ -67,7 +67,7 @@ def cancelled_tasks(repository: Repository, thread: Thread, delivery: str, setti
 
 
 def issues_to_sweep(repository: Repository) -> list[int]:
-    """Those in a queue that has something to run, open or closed not long ago."""
+    """The issues in a queue that has something to run, open or closed not long ago."""
     statuses = [status for status in Status if status not in (Status.NEEDS_REPRODUCER, Status.NOT_APPLICABLE)]
     closed = issues_in_queues(repository, statuses, state="closed", since=_ago(WATCHED_AFTER_CLOSING))
     return sorted({issue["number"] for issue in issues_in_queues(repository, statuses) + closed})
@@ -82,7 +82,7 @@ def lately_changed(repository: Repository) -> list[int]:
 
 
 def issues_in_queues(repository: Repository, statuses: Iterable[Status], **filters: str) -> list[Json]:
-    """The newest first. Asking by label takes a few calls, however many other issues there are."""
+    """The issues with these statuses, newest first. Asking by label takes few calls, however many others there are."""
     config, _ = repository.config()
     labels = {config.queue_label(status) or "" for status in statuses}
     # GitHub reads a comma as the end of a label's name.
@@ -99,7 +99,7 @@ def issues_in_queues(repository: Repository, statuses: Iterable[Status], **filte
 
 
 def _is_queued(issue: Json, labels: set[str]) -> bool:
-    """Where a queue has no label, any issue with a comment may be in it."""
+    """Whether an issue has one of these labels. Where a queue has none, any issue with a comment may be in it."""
     if "" in labels and issue.get("comments"):
         return True
     return bool({label.casefold() for label in labels} & {label["name"].casefold() for label in issue["labels"]})
@@ -115,7 +115,10 @@ def _may_command(repository: Repository, task: Task, author: str) -> bool:
 
 @dataclass
 class Listener:
-    """Each comment's own run still follows. It does whatever is slow or has failed here, and finds the rest done."""
+    """Answers an issue's new comments while a long search runs on it.
+
+    Each comment's own run still follows. It does whatever is slow or has failed here, and finds the rest done.
+    """
 
     bot: Bot
     seen: set[int] = field(default_factory=set)  # comments, by id

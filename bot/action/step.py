@@ -4,17 +4,15 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from bot.action.cached_history import refresh_history, search_for_related, throw_away_database
-from bot.action.outcome import ActionReport, SweepAccount
+from bot.action.actions_cache import refresh_history, search_for_related, throw_away_database
 from bot.action.pending import Listener, cancelled_tasks, is_idle
-from bot.action.scheduled import sweep_repository
-from bot.action.workflow import Workflow
+from bot.action.scheduled import SweepAccount, sweep_repository
+from bot.action.workflow import ActionReport, Workflow
 from bot.errors import TriageError
-from bot.github.events import tasks_for_event
 from bot.github.publish import publish_state
 from bot.github.state_store import CommentStore
-from bot.github.task import Task, TaskKind
 from bot.github.task_runner import perform_all
+from bot.github.tasks import Task, TaskKind, tasks_for_event
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.account import EVENTS, Account
@@ -30,7 +28,7 @@ _MAX_WITHHELD = 50
 
 
 def calls_for_work(settings: Settings, workflow: Workflow) -> bool:
-    """Needs no database and no compiler, so a workflow can ask before it restores its caches."""
+    """Whether the event needs a run. It is asked before the caches are restored, and so uses none of them."""
     if workflow.event not in (*EVENTS, *SWEEP_EVENTS):
         raise TriageError(f"`action` takes {', '.join(EVENTS)}, {' and '.join(SWEEP_EVENTS)}, not {workflow.event!r}")
     if not settings.serves(workflow.repository):
@@ -43,30 +41,32 @@ def calls_for_work(settings: Settings, workflow: Workflow) -> bool:
 
 
 def run_step(settings: Settings, workflow: Workflow, history: Path | None, release: bool) -> ActionReport:
+    """Do what the workflow's event calls for: answer its issue, check a pull request, or sweep."""
     if not calls_for_work(settings, workflow):
         return ActionReport([NOTHING_TO_DO])
     settings = _serving_only(workflow.repository, settings)
-    outcome = ActionReport()
+    report = ActionReport()
     tasks = tasks_for_event(workflow.event, workflow.payload, workflow.run, settings)
     with throw_away_database(settings, history) as (own, engine):
         bot = Bot(own, engine, Account(settings) if tasks else SweepAccount(settings), CommentStore)
         if tasks and tasks[0].kind is TaskKind.PULL_REQUEST:
-            outcome.note_failures(perform_all(bot, tasks))
-            outcome.lines.append("The issues that the pull request says it fixes were looked at.")
+            report.note_failures(perform_all(bot, tasks))
+            report.lines.append("The issues that the pull request says it fixes were looked at.")
         elif tasks:
-            _answer(bot, tasks, outcome)
+            _answer(bot, tasks, report)
         else:
-            sweep_repository(bot, workflow.repository, release, outcome)
-        outcome.withheld = Withheld(engine).latest(_MAX_WITHHELD)[::-1]
-    return outcome
+            sweep_repository(bot, workflow.repository, release, report)
+        report.withheld = Withheld(engine).latest(_MAX_WITHHELD)[::-1]
+    return report
 
 
 def _serving_only(repository: str, settings: Settings) -> Settings:
-    """A workflow's token writes nowhere else, and another repository's workflows comment under the same login."""
+    """Settings that serve this repository alone, as another's workflows comment under the same login."""
     return settings.model_copy(update={"triage_repositories": (repository,)})
 
 
-def _answer(bot: Bot, tasks: list[Task], outcome: ActionReport) -> None:
+def _answer(bot: Bot, tasks: list[Task], report: ActionReport) -> None:
+    """Do an event's tasks, and those of earlier events on its issue whose runs were cancelled."""
     first, listener = tasks[0], Listener(bot)
     refresh_history(bot, first.repository, HISTORY_PAGES_FOR_EVENT)
     with suppress(NotFound), bot.repository(first.repository) as repository:
@@ -79,14 +79,14 @@ def _answer(bot: Bot, tasks: list[Task], outcome: ActionReport) -> None:
         tasks = [task for task in missed if not (triaged and task.kind is TaskKind.TRIAGE)] + tasks
         search_for_related(bot, first.repository, first.number)
     failed = perform_all(bot, tasks, during=listener.during)
-    outcome.note_failures(failed)
+    report.note_failures(failed)
     unanswered = (task for task in failed if task.kind is TaskKind.COMMAND)
     perform_all(bot, [task.given_up() for task in unanswered])
     if Spending(bot.engine).current() and not bot.settings.triage_dry_run:
         _carry_quota(bot, first)
     verdict = Verdicts(bot.engine).get(first.repository, first.number)
-    outcome.status = verdict.status if verdict else ""
-    outcome.lines.append(f"Issue {first.number}: {outcome.status or 'no new verdict'}.")
+    report.status = verdict.status if verdict else ""
+    report.lines.append(f"Issue {first.number}: {report.status or 'no new verdict'}.")
 
 
 def _carry_quota(bot: Bot, task: Task) -> None:

@@ -1,21 +1,29 @@
 """What a workflow's runner tells a step, and what the step tells it."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 from bot.errors import TriageError
-from bot.github.events import repository_name
+from bot.github.tasks import Task, repository_name
+from bot.github_api.client import OverQuota
 from bot.settings import MB
 
 MAX_EVENT_BYTES = 25 * MB
 MAX_SUMMARY = 250_000  # characters; GitHub refuses a summary over 1 MiB
 
+# Why a task was rightly left undone.
+PUT_OFF = "left for the next run"
+OVERTAKEN = "left to its own run, which has rewritten the comment"
+
 
 @dataclass(frozen=True)
 class Workflow:
+    """The event that set off this run of a workflow, and the files through which a step answers."""
+
     event: str
     payload: dict[str, Any]
     repository: str
@@ -42,6 +50,25 @@ class Workflow:
 
     def set_output(self, name: str, value: str) -> None:
         _append(self.output_path, f"{name}={value}")
+
+
+@dataclass
+class ActionReport:
+    """What one run has to say in its log and its summary."""
+
+    lines: list[str] = field(default_factory=list)  # never issue text
+    faults: list[str] = field(default_factory=list)
+    status: str = ""  # the verdict, if this run reached one for its issue
+    withheld: list[tuple[str, str]] = field(default_factory=list)
+    needed: Counter[str] = field(default_factory=Counter)  # by version, how many swept issues ran on it
+
+    def note_failures(self, failed: dict[Task, str]) -> None:
+        """Note failed tasks. A fault fails the run, which mails whoever set it off; work left for later does not."""
+        for task, reason in failed.items():
+            if reason in (str(OverQuota(0)), OVERTAKEN):
+                self.lines.append(f"Issue {task.number}: {reason}.")
+            elif reason != PUT_OFF:
+                self.faults.append(f"Issue {task.number}: {reason}.")
 
 
 def _read_event(path: Path) -> dict[str, Any]:

@@ -38,7 +38,7 @@ def setup(
     """Create the bot's GitHub App, and write its settings to a file."""
     from pydantic import SecretStr
 
-    from bot.github.events import repository_name
+    from bot.github.tasks import repository_name
     from bot.github_api.account import Account
     from bot.setup import app_creation
 
@@ -71,7 +71,7 @@ def setup(
 @click.argument("repository", metavar="OWNER/REPO")
 def labels(repository: str) -> None:
     """Create the bot's labels, with colours and descriptions."""
-    from bot.github.events import repository_name
+    from bot.github.tasks import repository_name
     from bot.github_api.account import Account
 
     name, account = repository_name(repository), Account(load_settings())
@@ -88,7 +88,7 @@ def doctor(repositories: tuple[str, ...]) -> None:
 
     Without a repository, those in TRIAGE_REPOSITORIES are checked. Nothing is written to GitHub.
     """
-    from bot.github.events import repository_name
+    from bot.github.tasks import repository_name
     from bot.service.doctor import Health, examine
 
     settings, faults = load_settings(), 0
@@ -97,8 +97,8 @@ def doctor(repositories: tuple[str, ...]) -> None:
         found = " ".join(CONTROL.sub("", check.found).split())
         health = click.style(f"{check.health:4}", fg=colours[check.health])
         click.echo(f"{health}  {check.subject:12}  {found}")
-        if check.mend:
-            click.echo(f"{'':20}{check.mend}")
+        if check.remedy:
+            click.echo(f"{'':20}{check.remedy}")
         if check.health is Health.FAULT:
             faults += 1
     if faults:
@@ -122,7 +122,7 @@ def action(
     history: Path | None, release: bool, keep_gb: float | None, report: bool = False, look: bool = False
 ) -> None:
     """Answer a GitHub workflow's event, with no server."""
-    from bot.action.cached_compilers import restock, stock
+    from bot.action.actions_cache import restock, stock
     from bot.action.scheduled import summarise_the_week
     from bot.action.step import NOTHING_TO_DO, SWEEP_EVENTS, calls_for_work, run_step
     from bot.action.workflow import Workflow
@@ -259,11 +259,10 @@ def withheld(limit: int) -> None:
 def report(repository: str, since: str, as_json: bool, from_comments: bool) -> None:
     """Print what needs a person: fixed issues, regressions, groups, long waits. Nothing is posted."""
     from bot.action.scheduled import report_from_comments
-    from bot.github.events import repository_name
+    from bot.github.tasks import repository_name
     from bot.github.weekly_report import as_markdown, json_value, start_of, weekly_report
     from bot.store.database import open_database
-    from bot.store.listings import Listings
-    from bot.store.weekly import Weekly
+    from bot.store.listings import Listings, Weekly
 
     settings, name = load_settings(), repository_name(repository)
     start_of(since, datetime.now(UTC))  # refuses a bad period before any work

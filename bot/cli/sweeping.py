@@ -13,10 +13,9 @@ from rich.text import Text
 from bot.cli import terminal
 from bot.errors import TriageError
 from bot.followups.experiments import Effect
-from bot.github.events import repository_name
 from bot.github.sweep import backlog_target, issues_to_try, sweep, sweep_target, take_in_backlog, try_issues
-from bot.github.task import Task
 from bot.github.task_runner import perform_all
+from bot.github.tasks import Task, repository_name
 from bot.github.visit import Bot
 from bot.model.status import PROVEN
 from bot.note import CONTROL

@@ -54,7 +54,7 @@ def last_accepted(engine: Engine) -> Release | None:
 
 
 def held_builds(engine: Engine) -> list[Release]:
-    """Those whose sweep is held and that no accepted build has overtaken, oldest first."""
+    """The builds whose sweep is held and that no accepted build has overtaken, oldest first."""
     accepted = last_accepted(engine)
     return sorted(build for build in map(Release, Sweeps(engine).held()) if not accepted or build > accepted)
 

@@ -13,8 +13,7 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import Engine
 
 from bot.github.erasure import unlisting_tasks
-from bot.github.events import tasks_for_event
-from bot.github.task import Task, TaskKind
+from bot.github.tasks import Task, TaskKind, tasks_for_event
 from bot.github.visit import Bot
 from bot.github_api.account import EVENTS
 from bot.github_api.client import GitHubError, Unavailable
@@ -109,7 +108,7 @@ def redeliver_failed(bot: Bot) -> int:
 
 
 def missed_tasks(bot: Bot, name: str, now: datetime) -> list[Task]:
-    """A token cannot see deliveries, so ask what changed. Work already done will find nothing to do."""
+    """The tasks for all that changed in a repository. This is for a token, which cannot see deliveries."""
     since = _since(bot.engine, name, now)
     with bot.repository(name) as repository:
         pages = repository.issue_pages(state="all", since=github_time(since))
@@ -131,7 +130,7 @@ def known_repositories(bot: Bot) -> list[str]:
 
 
 def refresh_visibility(bot: Bot, name: str) -> list[Task]:
-    """No event says that a repository went private. Returns tasks for the issues elsewhere that list its issues."""
+    """Check whether a repository went private, which no event says. Returns tasks to take its titles back."""
     about = bot.look_up(name, must_be_installed=name in Verdicts(bot.engine).repositories())
     if about and not about.private:
         return []

@@ -11,13 +11,11 @@ from bot.errors import TriageError
 from bot.followups.findings import Findings
 from bot.github.accepted_build import held_builds
 from bot.github.catch_up import index_pages
-from bot.github.confirming import after_reopening, with_state
-from bot.github.events import repository_name
 from bot.github.publish import POSTED_BY_HAND, publish
 from bot.github.slash import without_commands
-from bot.github.state import IssueState
+from bot.github.state import IssueState, after_reopening, with_state
 from bot.github.state_store import memo_in
-from bot.github.task import Task, TaskKind
+from bot.github.tasks import Task, TaskKind, repository_name
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.account import Account
@@ -34,6 +32,7 @@ log = logging.getLogger(__name__)
 
 
 def fetch_issue(settings: Settings, repository: str, number: int) -> tuple[Issue, RepositoryConfig]:
+    """Read an issue, with the corrections in the bot's comment, and its repository's settings."""
     try:
         account = Account(settings)
         with account.reading(repository_name(repository)) as source:
@@ -56,7 +55,10 @@ def post(
     config: RepositoryConfig,
     request: Request | None = None,
 ) -> None:
-    """`request` names the issue's standing target from now on. Without it, a nightly stands for the newest."""
+    """Publish a triage that was made on the command line.
+
+    `request` names the issue's own build from now on. Without it, a nightly stands for the newest.
+    """
     issue = triage.issue
     if not (issue.repository and issue.number):
         raise TriageError("--post needs an issue on GitHub, such as OWNER/REPO#12")

@@ -10,7 +10,7 @@ from bot.errors import TriageError
 from bot.github.commands import Command, Refused, Reply, UsageError, all_commands, help_text
 from bot.github.publish import publish_state, reply
 from bot.github.slash import MAX_COMMANDS, MAX_LINE, split_command
-from bot.github.task import Priority, Task, digest
+from bot.github.tasks import Priority, Task, digest
 from bot.github.thread import Order, Thread
 from bot.github.visit import Visit
 from bot.github_api.client import GitHubError, OverQuota

@@ -14,7 +14,7 @@ from bot.followups.findings import Findings
 from bot.github.publish import retract_reply, retract_report
 from bot.github.slash import find_commands
 from bot.github.state_store import strings_in, with_related_line, without_memo
-from bot.github.task import Task, TaskKind
+from bot.github.tasks import Task, TaskKind
 from bot.github.thread import Thread, text_of
 from bot.github.visit import Bot, Visit
 from bot.github_api.client import NotFound

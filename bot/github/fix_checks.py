@@ -13,7 +13,7 @@ from bot.errors import TriageError
 from bot.followups.experiments import check_pull_request, not_run
 from bot.followups.findings import Finding, PullRequestCheck
 from bot.github.publish import publish_state, reply
-from bot.github.task import Priority, Task, TaskKind
+from bot.github.tasks import Priority, Task, TaskKind
 from bot.github.visit import Bot, Visit
 from bot.github_api.artifacts import NoArtifact, artifact_of_pull_request
 from bot.github_api.client import GitHubError, NotFound, Unavailable
@@ -30,12 +30,15 @@ log = logging.getLogger(__name__)
 
 
 def poll_task(bot: Bot) -> Task:
-    """IREE's events reach only a bot that is installed there, and none comes when an issue begins to fail."""
+    """The task that looks at all of IREE's open pull requests.
+
+    IREE's events reach only a bot that is installed there, and none comes when an issue begins to fail.
+    """
     return Task(TaskKind.PULL_REQUEST, bot.settings.triage_upstream.lower(), 0, cause="poll")
 
 
 def checks_due(bot: Bot, task: Task) -> list[Task]:
-    """For the pull request or the branch that the task names or, with neither, for all that are open."""
+    """The checks for the pull request or the branch that the task names or, with neither, for all that are open."""
     if not bot.settings.triage_follow_ups:
         return []
     with closing(Upstream(bot.settings)) as upstream:
@@ -82,7 +85,7 @@ def check_fix(visit: Visit) -> None:
 
 
 def check_as_asked(visit: Visit, spec: str) -> str | None:
-    """For a maintainer's `/retest #N`, which lets a fork's build run. None where the issue has no failure to check."""
+    """Check a pull request for a maintainer's `/retest #N`, even a fork's. None where the issue does not fail."""
     state = visit.state
     if not (state.record.status in FAILING and visit.thread.reports):
         return None
@@ -148,7 +151,7 @@ def _pull_requests(upstream: Upstream, task: Task, with_a_line: Collection[int])
 def _checks_of(
     pull: PullRequest, with_its_line: list[tuple[str, int]], upstream: Upstream, bot: Bot, event: Task
 ) -> Iterator[Task]:
-    """One for each failing issue that the pull request has a build for, and for each that has a line on it."""
+    """A task for each failing issue that the pull request has a build for, and for each that has a line on it."""
     named = {issue: subject for issue in pull.fixes if (subject := _subject(bot, *issue)) is not None}
     issues, built = dict.fromkeys(with_its_line, ""), ""
     if pull.is_abandoned:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bot.github.publish import publish
 from bot.github.state import IssueState
-from bot.github.task import Task, TaskKind
+from bot.github.tasks import Task, TaskKind
 from bot.github.thread import login_of
 from bot.github.visit import Bot, Visit
 from bot.github_api.client import OverQuota

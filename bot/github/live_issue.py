@@ -5,13 +5,12 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from bot.comment.synopsis import builds_known_from, record_of
+from bot.comment.recording import builds_known_from, record_of
 from bot.diagnosis.compiler_log import read_failure
 from bot.diagnosis.failure import Failure
 from bot.followups.findings import Findings
-from bot.github.confirming import after_reopening, with_state
 from bot.github.slash import find_commands
-from bot.github.state import IssueState
+from bot.github.state import IssueState, after_reopening, with_state
 from bot.github.state_store import StateStore, strings_in
 from bot.github.thread import Thread, text_of, with_notes
 from bot.github_api.repository import About, Json, Repository

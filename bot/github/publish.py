@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from bot.comment.markdown import render
 from bot.followups.findings import Findings
 from bot.github.state import IssueState
-from bot.github.task import StartOver, Task
+from bot.github.tasks import StartOver, Task
 from bot.github.thread import Order, login_of, reply_marker, with_notes
 from bot.github.visit import Visit
 from bot.github_api.client import ReadOnly

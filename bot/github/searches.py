@@ -10,7 +10,7 @@ from bot.followups.findings import Findings
 from bot.followups.investigation import investigate
 from bot.followups.regression_test import write_test
 from bot.github.publish import publish
-from bot.github.task import Priority, StartOver, Task, TaskKind
+from bot.github.tasks import Priority, StartOver, Task, TaskKind
 from bot.github.visit import Visit
 from bot.github_api.client import GitHubError
 from bot.model.triage import Triage

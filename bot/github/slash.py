@@ -13,15 +13,19 @@ MAX_LINE = 4000  # a command, with the lines that continue it
 MAX_COMMENT = 65_536  # GitHub takes no longer one
 
 # Read from the file names, so that the web process need not import the compiler's side.
-NAMES = sorted(path.stem for path in (Path(__file__).with_name("commands")).glob("[a-z]*"))
+NAMES = sorted(path.stem for path in (Path(__file__).with_name("commands")).glob("[a-z]*.py"))
 
 _COMMAND = re.compile(r"/([A-Za-z]{1,20})(?:\s|$)")
 _STARTS_WITH_SLASH = re.compile(r"^ {0,3}/[A-Za-z]", re.MULTILINE)
 # Markup that hides a line or makes it code, and that may begin inside a paragraph or span several.
 # Bounding the run of backticks keeps the search linear.
 _INERT = re.compile(
-    r"(?<!`)(`{1,8})(?!`)(?:(?!\n\n).)*?(?<!`)\1(?!`)|<!--.*?(?:-->|\Z)|<(pre|code|blockquote)\b.*?(?:</\2>|\Z)",
-    re.DOTALL,
+    r"""
+      (?<!`) (?P<ticks>`{1,8}) (?!`) (?:(?!\n\n).)*? (?<!`) (?P=ticks) (?!`)   # a code span
+    | <!-- .*? (?: --> | \Z )
+    | <(?P<tag>pre|code|blockquote)\b .*? (?: </(?P=tag)> | \Z )
+    """,
+    re.DOTALL | re.VERBOSE,
 )
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 _AWAITS_ITS_VALUE = re.compile(r"(?:/\w+\s+(?:command|input|version|component|unrelated):?|.*\s--)", re.IGNORECASE)
@@ -38,7 +42,7 @@ def find_commands(body: str) -> list[str]:
 
 
 def without_commands(body: str) -> str:
-    """What else the comment says."""
+    """The comment without the lines of its commands."""
     taken = {number for start, end in _spans(_lines(body[:MAX_COMMENT])) for number in range(start, end)}
     with_their_ends = re.findall(r"[^\r\n]*+(?:\r\n?|\n|\Z)", body) if taken else [body]
     return "".join(line for number, line in enumerate(with_their_ends) if number not in taken)
@@ -55,7 +59,9 @@ def unmarked(value: str) -> str:
     value = value.strip()
     if fenced := _FENCED.fullmatch(value):
         return fenced[2].rstrip().rstrip(fenced[1][0]).strip()
-    return value.strip("`").strip() if value.startswith("`") and "`" not in value.strip("`") else value
+    if value.startswith("`") and "`" not in value.strip("`"):
+        return value.strip("`").strip()
+    return value
 
 
 def _lines(body: str) -> list[str]:
@@ -63,6 +69,7 @@ def _lines(body: str) -> list[str]:
 
 
 def _spans(lines: list[str]) -> Iterator[tuple[int, int]]:
+    """The first line of each command, and the line after its last."""
     text = "\n".join(lines)
     if not _STARTS_WITH_SLASH.search(text):
         return
@@ -92,10 +99,11 @@ def _length(lines: list[str]) -> int:
 
 
 def _goes_on(line: str, following: str) -> bool:
+    """Whether the following line continues a command: after a shell's continuation mark, or with a flag."""
     return bool(following) and (line.endswith(("\\", " ^", " `")) or re.match(r"--[a-z]|-o ", following) is not None)
 
 
 def _is_ours(line: str) -> bool:
-    """A slip of the finger counts, so that it can be answered with help."""
+    """Whether a line starts with one of this bot's commands. A typo counts, so that it is answered with help."""
     found = _STARTS_WITH_SLASH.match(line) and _COMMAND.match(line.strip())
     return bool(found and difflib.get_close_matches(found[1].lower(), NAMES, n=1, cutoff=0.82))

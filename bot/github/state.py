@@ -1,4 +1,4 @@
-"""All that the bot knows of one issue: the record of its verdict, and what people have asked for since."""
+"""All that the bot knows of one issue: the record of its verdict, and what people have said and asked for since."""
 
 import time
 from dataclasses import dataclass, field, replace
@@ -11,12 +11,14 @@ from bot.comment.next_step import next_step
 from bot.errors import TriageError
 from bot.followups.findings import Experiment, Finding, Findings, PullRequestCheck
 from bot.followups.regression_test import wants_test
-from bot.github.task import TaskKind, digest
+from bot.github.tasks import TaskKind, digest
+from bot.github.thread import Thread
+from bot.github_api.repository import Repository
 from bot.model.record import IssueRecord, UnixTime
 from bot.model.status import PROVEN, Status
 from bot.model.triage import Request, Triage
 from bot.report.excerpts import Excerpts
-from bot.report.issue import Aspect, Confirmation, Correction, Question
+from bot.report.issue import Aspect, Confirmation, Correction, Question, issue_from_json
 from bot.store.ledgers import Milestone
 from bot.verdict.decide import RULES
 
@@ -229,3 +231,32 @@ _ADAPTER = TypeAdapter(IssueState)
 def _remains(triage: Triage) -> str:
     """A digest of what the verdict leaves untested and of what it asks for; empty if there is neither."""
     return digest(*map(str, (*triage.loose_ends, *triage.asks))) if triage.loose_ends or triage.asks else ""
+
+
+def with_state(thread: Thread, state: IssueState) -> Thread:
+    """The thread with the corrections, the question and the confirmation that are in force."""
+    question = state.question
+    if question and thread.has_reply_after(question.last_comment):
+        question = replace(question, is_answered=True)
+    confirmation = state.confirmation
+    if not confirmation and not (thread.closed_at and thread.closed_at == state.withdrawn_close):
+        confirmation = issue_from_json(thread.record).confirmation
+    return replace(thread, corrections=state.corrections, question=question, confirmation=confirmation)
+
+
+def after_reopening(state: IssueState, thread: Thread, repository: Repository) -> IssueState:
+    """The state without its confirmation, if the issue was reopened since that was given."""
+    confirmation = state.confirmation
+    if thread.issue.state != "open":
+        return state
+    if confirmation and (confirmation.is_closed or reopenings(thread, repository) > confirmation.reopenings):
+        return replace(state.unconfirmed(closed_at=""), disputed_at=int(time.time()))
+    return state
+
+
+def reopenings(thread: Thread, repository: Repository, until: float = float("inf")) -> int:
+    """How often an open issue had been reopened by that time. It may be closed and reopened between two jobs."""
+    if thread.record.get("state_reason") != "reopened":
+        return 0
+    events = repository.events(thread.record["number"], "reopened")
+    return sum(datetime.fromisoformat(event["created_at"]).timestamp() <= until for event in events)

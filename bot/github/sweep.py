@@ -15,7 +15,7 @@ from bot.followups.experiments import Effect, Tried, try_on
 from bot.github.accepted_build import accept, held_builds, hold, nightly_choice
 from bot.github.publish import reply, report_link, write_verdict
 from bot.github.state import IssueState
-from bot.github.task import Priority, Task, TaskKind
+from bot.github.tasks import Priority, Task, TaskKind
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.model.build import Release
@@ -40,6 +40,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Swept:
+    """What came of a sweep."""
+
     compiler: str
     issues: int
     changes: list[SweepCheck]
@@ -169,7 +171,7 @@ def announce(visit: Visit) -> None:
 
 
 def _notice(triage: Triage, record: IssueRecord, before: Status, link: str | None) -> str:
-    """An edit of the comment notifies nobody, so the question to the reporter stands here too."""
+    """The reply on a changed verdict. An edit notifies nobody, so the question to the reporter is here too."""
     return render(
         "replies/notice.md",
         summary=wording.summary(triage),
@@ -181,6 +183,7 @@ def _notice(triage: Triage, record: IssueRecord, before: Status, link: str | Non
 
 
 def _is_news(triage: Triage, state: IssueState) -> bool:
+    """Whether a changed status tells of the compiler, and not of the bot or its stored inputs."""
     return triage.status not in _NO_NEWS or bool(triage.loose_ends) or state.is_proven_by_older_rules
 
 
@@ -222,6 +225,8 @@ def take_in_backlog(bot: Bot, name: str, compiler: str, run: TaskExecutor, post:
 
 @dataclass(frozen=True)
 class TriedIssue:
+    """One issue's result on a build that a developer is trying."""
+
     name: str
     title: str
     tried: Tried
@@ -238,7 +243,7 @@ def issues_to_try(bot: Bot, repository: str | None) -> list[tuple[str, int]]:
 def try_issues(
     bot: Bot, spec: str, issues: list[tuple[str, int]], progress: Callable[[str], None]
 ) -> Iterator[TriedIssue]:
-    """Each is run on its standing target too, so that the build is compared with today's and not with a stored word."""
+    """Run issues on a build, and on their own too, so that it is compared with a fresh result and not a stored one."""
     with Compilers(bot.settings, progress=progress, folders=True) as compilers:
         build = compilers.target(spec).release
         for done, (name, number) in enumerate(issues):

@@ -15,7 +15,7 @@ from bot.github.fix_checks import check_fix, checks_due
 from bot.github.issue_changes import admit, keep_current, take_in
 from bot.github.searches import follow_up, wanted_follow_ups
 from bot.github.sweep import announce, recheck
-from bot.github.task import StartOver, Task, TaskKind, digest
+from bot.github.tasks import StartOver, Task, TaskKind, digest
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.client import NotFound, OverQuota, ReadOnly, Unavailable

@@ -5,11 +5,11 @@ import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
+from operator import itemgetter
 from typing import Literal, Self
 
-from bot.github.events import is_bot
 from bot.github.slash import MAX_COMMENT, find_commands, without_commands
-from bot.github.task import command_key, digest
+from bot.github.tasks import command_key, digest, is_bot
 from bot.github_api.client import GitHubError, Unavailable
 from bot.github_api.repository import Json, Repository
 from bot.report.issue import BOT_MARKER, Confirmation, Correction, Issue, Question, issue_from_json
@@ -27,12 +27,16 @@ log = logging.getLogger(__name__)
 
 
 def reply_marker(key: str, order: Order | None = None, comment_id: int = 0) -> str:
-    """Starts every reply. `key` says what it answers, so that nothing is answered twice."""
-    return f"{BOT_MARKER}:reply {key}{f' {order} {comment_id}' if order else ''} -->"
+    """The hidden first line of a reply. `key` says what it answers, so that nothing is answered twice."""
+    if order:
+        return f"{BOT_MARKER}:reply {key} {order} {comment_id} -->"
+    return f"{BOT_MARKER}:reply {key} -->"
 
 
 @dataclass(frozen=True)
 class Thread:
+    """An issue and its comments in GitHub's JSON, told apart into the bot's and people's."""
+
     record: Json
     comments: list[Json]
     login: str  # the bot's
@@ -46,17 +50,17 @@ class Thread:
     def read(cls, repository: Repository, number: int, login: str, record: Json | None = None) -> Self:
         thread = cls(record or repository.issue(number), repository.comments(number), login)
         # The reporter steers whatever their role, and a command asks about its own sender.
-        others = {login_of(one.get("user")) for one in thread._said} - {login_of(thread.record.get("user"))}
+        others = {login_of(comment.get("user")) for comment in thread._remarks} - {login_of(thread.record.get("user"))}
         return replace(thread, maintainers=_maintainers_among(others, repository))
 
     @cached_property
     def issue(self) -> Issue:
         """What people wrote, and corrected. Commands are left out, or their flags would be read as the reporter's."""
-        issue = issue_from_json(self.record | {"comments": self._said})
+        issue = issue_from_json(self.record | {"comments": self._remarks})
         issue = replace(issue, corrections=self.corrections, confirmation=self.confirmation, question=self.question)
         if self.maintainers is None:
             return issue
-        comments = (replace(one, from_member=one.author.lower() in self.maintainers) for one in issue.comments)
+        comments = (replace(remark, from_member=remark.author.lower() in self.maintainers) for remark in issue.comments)
         return replace(issue, comments=tuple(comments))
 
     @cached_property
@@ -75,7 +79,7 @@ class Thread:
 
     @property
     def closed_at(self) -> str:
-        """As GitHub writes it. Empty while the issue is open."""
+        """When the issue was closed, as GitHub writes it; empty while it is open."""
         return str(self.record.get("closed_at") or "")
 
     @property
@@ -85,7 +89,9 @@ class Thread:
     def has_reply_after(self, comment_id: int) -> bool:
         """Whether the reporter has written anything but a command since that comment."""
         reporter = login_of(self.record.get("user"))
-        return any(comment["id"] > comment_id and login_of(comment.get("user")) == reporter for comment in self._said)
+        return any(
+            comment["id"] > comment_id and login_of(comment.get("user")) == reporter for comment in self._remarks
+        )
 
     def until(self, comment_id: int) -> Self:
         """The thread without the comments after that one."""
@@ -100,7 +106,8 @@ class Thread:
         return [comment for comment, marker in self.marked_replies if marker["key"] == key]
 
     def reply_starting(self, line: str) -> Json | None:
-        return next((one for one, _ in self.marked_replies if one["body"].splitlines()[1:2] == [line]), None)
+        """The bot's first reply that has this line below its marker."""
+        return next((reply for reply, _ in self.marked_replies if reply["body"].splitlines()[1:2] == [line]), None)
 
     @property
     def surplus(self) -> list[Json]:
@@ -124,11 +131,15 @@ class Thread:
         return any(command_key(comment_id, line) == key for line in self.commands_of(comment_id))
 
     def commands_of(self, comment_id: int) -> list[str]:
-        return next((find_commands(text_of(one)) for one in self.by_people if one["id"] == comment_id), [])
+        for comment in self.by_people:
+            if comment["id"] == comment_id:
+                return find_commands(text_of(comment))
+        return []
 
     def with_comment(self, comment: Json) -> Self:
-        others = [one for one in self.comments if one["id"] != comment["id"]]
-        return replace(self, comments=sorted([*others, comment], key=lambda one: one["id"]))
+        """The thread with this comment added, or in the place of the one with its id."""
+        others = self.without_comment(comment["id"]).comments
+        return replace(self, comments=sorted([*others, comment], key=itemgetter("id")))
 
     def without_comment(self, comment_id: int) -> Self:
         return replace(self, comments=[comment for comment in self.comments if comment["id"] != comment_id])
@@ -148,13 +159,18 @@ class Thread:
 
     @property
     def marked_replies(self) -> list[tuple[Json, re.Match[str]]]:
+        """The bot's replies, each with its parsed marker."""
         return [(comment, marker) for comment in self.own if (marker := _REPLY.match(comment["body"]))]
 
     @cached_property
-    def _said(self) -> list[Json]:
-        return [
-            one | {"body": text} for one in self.by_people if (text := without_commands(one.get("body") or "")).strip()
-        ]
+    def _remarks(self) -> list[Json]:
+        """People's comments without their commands. One that holds nothing else is left out."""
+        remarks = []
+        for comment in self.by_people:
+            text = without_commands(comment.get("body") or "")
+            if text.strip():
+                remarks.append(comment | {"body": text})
+        return remarks
 
     @cached_property
     def by_people(self) -> list[Json]:
@@ -169,6 +185,7 @@ def with_notes(comment: Json, body: str) -> str:
 
 
 def _apart_from_notes(comment: Json) -> Json:
+    """One of the bot's comments, with what people have added moved from its `body` to `above` and `below`."""
     text = comment["body"]
     start = _START.search(text)
     above, body = (text[: start.start()], text[start.start() :]) if start else ("", text)
@@ -185,7 +202,7 @@ def text_of(post: Json) -> str:
 
 
 def login_of(person: Json | None) -> str:
-    """Empty for a deleted account."""
+    """A user's login in lower case; empty for a deleted account."""
     return str((person or {}).get("login") or "").lower()
 
 

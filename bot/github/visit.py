@@ -12,7 +12,7 @@ from bot.github.accepted_build import nightly_choice
 from bot.github.live_issue import LiveIssue
 from bot.github.state import IssueState
 from bot.github.state_store import DatabaseStore, StateStore
-from bot.github.task import Priority, Task, digest
+from bot.github.tasks import Priority, Task, digest
 from bot.github.thread import Thread
 from bot.github_api.account import Account
 from bot.github_api.client import NotFound, OverQuota

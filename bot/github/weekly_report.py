@@ -16,8 +16,7 @@ from bot.model.status import Status
 from bot.note import Note
 from bot.settings import Settings
 from bot.store.ledgers import Milestone
-from bot.store.listings import Fields, Listings
-from bot.store.weekly import Weekly
+from bot.store.listings import Fields, Listings, Weekly
 
 PERIOD = "7d"
 MAX_PERIOD = timedelta(days=3650)
@@ -29,7 +28,7 @@ _HOURS = {"h": 1, "d": 24, "w": 7 * 24}
 
 
 def start_of(period: str, now: datetime) -> datetime:
-    """`period` is a length such as 36h, 7d or 2w, or the day on which it begins."""
+    """When a period begins. It is a length such as 36h, 7d or 2w, or its first day."""
     typed = period.strip().lower()
     try:
         if length := _PERIOD.fullmatch(typed):
@@ -46,7 +45,7 @@ def start_of(period: str, now: datetime) -> datetime:
 
 
 def weekly_report(listings: Listings, repository: str, period: str = PERIOD, limit: int = MAX_LISTED) -> Fields:
-    """Of all repositories, where none is named. Each list has at most `limit` entries; `counts` has them all."""
+    """The report's values, for one repository or for all. Each list has at most `limit` entries; `counts` has all."""
     now = datetime.now(UTC)
     since, stored = start_of(period, now), Weekly(listings, repository, limit)
     counted = stored.queues()
@@ -72,7 +71,7 @@ def weekly_report(listings: Listings, repository: str, period: str = PERIOD, lim
         "queues": queues,
         "counts": counts,
         "unread": 0,  # issues whose comments there were no calls left to read
-        **{name: [_with_state(one, since) for one in listed.first] for name, listed in lists.items()},
+        **{name: [_with_state(issue, since) for issue in listed.first] for name, listed in lists.items()},
         "unconfirmed": list(map(_with_whose_turn, lists["unconfirmed"].first)),
         "groups": list(map(_with_caution, lists["groups"].first)),
     }
@@ -94,14 +93,17 @@ def as_markdown(report: Fields, settings: Settings) -> str:
 
 
 def _with_state(issue: Fields, since: datetime) -> Fields:
+    """The issue with its corrections and checked pull requests in the place of its raw state, if it has that."""
     if "memory" not in issue:
         return issue
     state = IssueState.from_json(issue["memory"])
     return {key: value for key, value in issue.items() if key != "memory"} | {
         "corrections": [
-            {"aspect": one.aspect, "by": one.by} for one in state.corrections if one.at >= since.timestamp()
+            {"aspect": correction.aspect, "by": correction.by}
+            for correction in state.corrections
+            if correction.at >= since.timestamp()
         ],
-        "checks": [vars(one) | {"says": as_note(pull_request_finding(one))} for one in state.pull_requests],
+        "checks": [vars(check) | {"says": as_note(pull_request_finding(check))} for check in state.pull_requests],
     }
 
 
@@ -110,7 +112,7 @@ def _with_whose_turn(issue: Fields) -> Fields:
 
 
 def _with_caution(group: Fields) -> Fields:
-    """Some errors are given for many causes, so their group need not be one bug."""
+    """The group with `is_common`, which says that its error has many causes and need not be one bug."""
     common = {signature.id for signature in built_in_signatures() if signature.common}
     is_vague = group["fingerprint"].endswith("with no root error")
     return group | {"is_common": is_vague or any(issue["signature"] in common for issue in group["latest"])}

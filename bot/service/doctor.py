@@ -30,7 +30,7 @@ from bot.settings import MB, Settings
 from bot.store.database import open_database
 from bot.store.marks import Marks
 
-_MEND = (
+_UPSTREAM_REMEDY = (
     "Give the bot Actions: read and Pull requests: read there, or set TRIAGE_UPSTREAM_TOKEN to a token that has them."
 )
 
@@ -43,6 +43,8 @@ STALE_DAYS = 3
 
 
 class Health(StrEnum):
+    """How well one thing that the bot needs is working."""
+
     OK = "ok"
     WARNING = "warn"  # the bot works, but not fully
     FAULT = "FAIL"
@@ -50,18 +52,22 @@ class Health(StrEnum):
 
 @dataclass(frozen=True)
 class HealthCheck:
+    """What was found about one subject, and how to fix it."""
+
     subject: str
     health: Health
     found: str
-    mend: str = ""
+    remedy: str = ""
 
 
 def check_upstream(settings: Settings) -> HealthCheck:
-    """It asks for a download's address, and fetches nothing."""
+    """Check that IREE's artifacts and pull requests can be read. Nothing is downloaded."""
     with closing(Upstream(settings)) as upstream:
         faults = list(filter(None, (_artifacts_fault(upstream), _pull_requests_fault(upstream))))
         if faults:
-            return HealthCheck("builds", Health.WARNING, f"only wheels are tested: {'; '.join(faults)}", _MEND)
+            return HealthCheck(
+                "builds", Health.WARNING, f"only wheels are tested: {'; '.join(faults)}", _UPSTREAM_REMEDY
+            )
         return HealthCheck("builds", Health.OK, f"the artifacts and pull requests of {upstream.name} can be read")
 
 
@@ -95,8 +101,8 @@ def check_github(settings: Settings, repositories: Sequence[str]) -> Iterator[He
             "credentials", Health.FAULT, str(error), "Check GITHUB_API_URL and the network, then try again."
         )
     except TriageError as error:
-        mend = "Load the file that `iree-triage setup` writes. If the key or token was revoked, make a new one."
-        yield HealthCheck("credentials", Health.FAULT, str(error), mend)
+        remedy = "Load the file that `iree-triage setup` writes. If the key or token was revoked, make a new one."
+        yield HealthCheck("credentials", Health.FAULT, str(error), remedy)
     else:
         yield HealthCheck("credentials", Health.OK, f"GitHub knows the bot as {login}")
         if app is not None:
@@ -111,8 +117,8 @@ def check_github(settings: Settings, repositories: Sequence[str]) -> Iterator[He
     if settings.github_webhook_secret:
         yield HealthCheck("webhook", Health.OK, "a secret is set")
     else:
-        mend = "Set GITHUB_WEBHOOK_SECRET to the webhook's secret. The Action and the command line need none."
-        yield HealthCheck("webhook", Health.WARNING, "there is no secret, so `serve` will not start", mend)
+        remedy = "Set GITHUB_WEBHOOK_SECRET to the webhook's secret. The Action and the command line need none."
+        yield HealthCheck("webhook", Health.WARNING, "there is no secret, so `serve` will not start", remedy)
 
 
 def _app(account: Account) -> Json | None:
@@ -122,8 +128,8 @@ def _app(account: Account) -> Json | None:
         return dict(api.call("GET", "/app"))
 
 
-def _granted(holder: str, record: Json, mend: str) -> Iterator[HealthCheck]:
-    """`record` is an App or one of its installations."""
+def _granted(holder: str, record: Json, remedy: str) -> Iterator[HealthCheck]:
+    """Compare the permissions and events of an App, or of one of its installations, with what the bot needs."""
     granted = record.get("permissions") or {}
     lacking = [f"{name}: {level}" for name, level in PERMISSIONS.items() if _rank(granted.get(name)) < _rank(level)]
     lacking += [f"the event {event}" for event in EVENTS if event not in (record.get("events") or ())]
@@ -133,7 +139,7 @@ def _granted(holder: str, record: Json, mend: str) -> Iterator[HealthCheck]:
         optional = {f"{name}: read" for name in ("contents", *FOR_BUILDS)}
         optional |= {f"the event {event}" for event in EVENTS_FOR_BUILDS}
         health = Health.WARNING if set(lacking) <= optional else Health.FAULT
-        yield HealthCheck("permissions", health, f"{holder} lacks {', '.join(lacking)}", mend)
+        yield HealthCheck("permissions", health, f"{holder} lacks {', '.join(lacking)}", remedy)
     if spare:
         found = f"{holder} has more than it needs: {', '.join(spare)}"
         yield HealthCheck("permissions", Health.WARNING, found, f"Take it away {_APP_PAGE}.")
@@ -146,30 +152,32 @@ def _repository(account: Account, name: str) -> Iterator[HealthCheck]:
         if account.is_app:
             with account.app_api() as api:
                 installation = api.call("GET", f"/repos/{name}/installation")
-            mend = "Accept the App's request for it, in the owner's settings under GitHub Apps."
-            yield from _granted(f"the installation on {name}", installation, mend)
+            remedy = "Accept the App's request for it, in the owner's settings under GitHub Apps."
+            yield from _granted(f"the installation on {name}", installation, remedy)
         with account.repository(name) as repository:
             if not account.is_app:
                 yield _token_rights(repository)
             yield from _usable(account.settings, repository)
     except NotFound:
-        mend = "Check the name, and install the App on it." if account.is_app else "Give the token access to it."
-        yield HealthCheck("permissions", Health.FAULT, f"the bot cannot see {name}", mend)
+        remedy = "Check the name, and install the App on it." if account.is_app else "Give the token access to it."
+        yield HealthCheck("permissions", Health.FAULT, f"the bot cannot see {name}", remedy)
     except TriageError as error:
-        mend = "Give the bot Issues: write, Contents: read and Metadata: read there, and see that it is not suspended."
-        yield HealthCheck("permissions", Health.FAULT, str(error), mend)
+        remedy = (
+            "Give the bot Issues: write, Contents: read and Metadata: read there, and see that it is not suspended."
+        )
+        yield HealthCheck("permissions", Health.FAULT, str(error), remedy)
 
 
 def _token_rights(repository: Repository) -> HealthCheck:
-    """GitHub tells the rights of a token's account. Those of the token itself show only when it writes."""
+    """Check the rights of a token's account. Those of the token itself show only when it writes."""
     name = repository.name
     rights = repository.api.call("GET", f"/repos/{name}").get("permissions") or {}
     repository.api.call("GET", f"/repos/{name}/issues?per_page=1")
     if rights.get("push"):
         return HealthCheck("permissions", Health.OK, f"the token's account may write to {name}; no write was tried")
     health = Health.WARNING if rights.get("triage") or not rights else Health.FAULT
-    mend = "Give it the write role, which creating labels and looking up a commenter's role both need."
-    return HealthCheck("permissions", health, f"the token's account is not seen to have write access to {name}", mend)
+    remedy = "Give it the write role, which creating labels and looking up a commenter's role both need."
+    return HealthCheck("permissions", health, f"the token's account is not seen to have write access to {name}", remedy)
 
 
 def _usable(settings: Settings, repository: Repository) -> Iterator[HealthCheck]:
@@ -194,10 +202,10 @@ def check_database(settings: Settings) -> HealthCheck:
         Marks(engine).last_health_check().set()
         engine.dispose()
     except (TriageError, SQLAlchemyError) as error:
-        mend = "Check DATABASE_URL, that its server is up, and that its user may create tables and write."
+        remedy = "Check DATABASE_URL, that its server is up, and that its user may create tables and write."
         own = "Make TRIAGE_DATA_DIR a folder that this user may write to; move a damaged triage.sqlite away."
         return HealthCheck(
-            "database", Health.FAULT, str(error).partition("\n")[0], mend if settings.database_url else own
+            "database", Health.FAULT, str(error).partition("\n")[0], remedy if settings.database_url else own
         )
     if engine.name != "sqlite":
         return HealthCheck("database", Health.OK, "PostgreSQL is up to date and takes writes")
@@ -209,22 +217,22 @@ def check_database(settings: Settings) -> HealthCheck:
 
 
 def check_sandbox(settings: Settings) -> HealthCheck:
-    """Compiles with the compiler that came with the package, so nothing is downloaded."""
+    """Check the sandbox by compiling with the release that came with the package."""
     with Compilers(settings) as compilers:
         try:
             kind = compilers.sandbox.kind
         except TriageError as error:
-            mend = "Install libseccomp2 on Linux 5.13 or later, or bubblewrap, and leave TRIAGE_SANDBOX at auto."
-            return HealthCheck("sandbox", Health.FAULT, str(error), mend)
-        mend = "See that TRIAGE_DATA_DIR and TRIAGE_CACHE_DIR can be written to, and TRIAGE_MEMORY_MB is not too low."
+            remedy = "Install libseccomp2 on Linux 5.13 or later, or bubblewrap, and leave TRIAGE_SANDBOX at auto."
+            return HealthCheck("sandbox", Health.FAULT, str(error), remedy)
+        remedy = "See that TRIAGE_DATA_DIR and TRIAGE_CACHE_DIR can be written to, and TRIAGE_MEMORY_MB is not too low."
         try:
             compiler = compilers.get(compilers.target(importlib.metadata.version("iree-base-compiler")).release)
             run = run_compiler(compiler, Invocation("iree-compile", LOCAL_CPU, KNOWN_GOOD))
         except (TriageError, DiskFull, OSError) as error:
-            return HealthCheck("sandbox", Health.FAULT, str(error), mend)
+            return HealthCheck("sandbox", Health.FAULT, str(error), remedy)
     if not run.is_ok:
         why = run.limit or (run.failure.summary[:200] if run.failure else "")
-        return HealthCheck("sandbox", Health.FAULT, f"{run.build} does not compile a known-good input: {why}", mend)
+        return HealthCheck("sandbox", Health.FAULT, f"{run.build} does not compile a known-good input: {why}", remedy)
     if kind == "off":
         return HealthCheck(
             "sandbox", Health.WARNING, "strangers' input is compiled without one", "Unset TRIAGE_SANDBOX."
@@ -234,7 +242,7 @@ def check_sandbox(settings: Settings) -> HealthCheck:
 
 def check_nightly_page(settings: Settings) -> HealthCheck:
     catalog = Catalog(settings)
-    mend = "Check TRIAGE_NIGHTLY_INDEX and the network. Meanwhile, issues are tested on the newest release."
+    remedy = "Check TRIAGE_NIGHTLY_INDEX and the network. Meanwhile, issues are tested on the newest release."
     if settings.triage_nightly_index.lower() == "off":
         found = "switched off, so issues are tested on the newest release"
         return HealthCheck("nightly page", Health.WARNING, found, "Unset TRIAGE_NIGHTLY_INDEX.")
@@ -243,11 +251,11 @@ def check_nightly_page(settings: Settings) -> HealthCheck:
     except DiskFull as error:
         return HealthCheck("nightly page", Health.FAULT, f"its copy cannot be kept: {error}", "Free some space.")
     if not nightlies:
-        return HealthCheck("nightly page", Health.FAULT, catalog.no_nightly_reason, mend)
+        return HealthCheck("nightly page", Health.FAULT, catalog.no_nightly_reason, remedy)
     newest = nightlies[-1]
     if newest.day and (days := (datetime.now(UTC).date() - newest.day).days) > STALE_DAYS:
-        mend = "See whether IREE's nightly build is failing, or TRIAGE_NIGHTLY_INDEX names an old copy."
-        return HealthCheck("nightly page", Health.WARNING, f"the newest is {newest.version}, {days} days old", mend)
+        remedy = "See whether IREE's nightly build is failing, or TRIAGE_NIGHTLY_INDEX names an old copy."
+        return HealthCheck("nightly page", Health.WARNING, f"the newest is {newest.version}, {days} days old", remedy)
     return HealthCheck("nightly page", Health.OK, f"the newest is {newest.version}")
 
 
@@ -263,19 +271,19 @@ def _room(setting: str, folder: Path, allowed: float, limit: str) -> HealthCheck
         free = shutil.disk_usage(folder).free
         held = sum(path.stat().st_size for path in folder.glob("compilers/**/*") if path.is_file())
     except OSError as error:
-        mend = f"Set {setting} to a folder that this user may write to."
-        return HealthCheck("disk", Health.FAULT, f"cannot write to {folder}: {error.strerror}", mend)
+        remedy = f"Set {setting} to a folder that this user may write to."
+        return HealthCheck("disk", Health.FAULT, f"cannot write to {folder}: {error.strerror}", remedy)
     found = f"{free / GB:.1f} GB free at {folder}"
     if free < LEAST_FREE:
         return HealthCheck("disk", Health.FAULT, found, f"Free some space, or move {setting}.")
     if free + held < allowed:
-        mend = f"Free some space, move {setting} or lower {limit}."
-        return HealthCheck("disk", Health.WARNING, f"{found}, where {allowed / GB:.1f} GB may be used", mend)
+        remedy = f"Free some space, move {setting} or lower {limit}."
+        return HealthCheck("disk", Health.WARNING, f"{found}, where {allowed / GB:.1f} GB may be used", remedy)
     return HealthCheck("disk", Health.OK, found)
 
 
 def examine(settings: Settings, repositories: Sequence[str]) -> Iterator[HealthCheck]:
-    """Writes nothing to GitHub."""
+    """Make all checks. Nothing is written to GitHub."""
     yield from check_github(settings, repositories)
     yield check_database(settings)
     yield check_sandbox(settings)

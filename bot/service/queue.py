@@ -15,7 +15,7 @@ from typing import Any, Self
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions
 from sqlalchemy import ColumnElement, Engine, Text, column, false, func, select, table, update
 
-from bot.github.task import Priority, Task
+from bot.github.tasks import Priority, Task
 from bot.settings import Settings
 from bot.store.database import explained, open_database
 from bot.store.issue_erasure import ACTIVE, TURN_SUFFIX, replace_argument
@@ -43,6 +43,8 @@ def open_service_database(settings: Settings) -> Engine:
 
 @dataclass(frozen=True)
 class Job:
+    """One attempt at a task."""
+
     task: Task
     serial: int = 0  # of the attempt
     strikes: int = 0  # failures so far; waiting out a rate limit is none
@@ -80,13 +82,15 @@ class Job:
 
 @dataclass(frozen=True)
 class Parked:
+    """A job that kept failing, and waits for a person to retry it."""
+
     job: Job
     reason: str
     parked_at: datetime
 
 
 class Queue:
-    """Make one after forking. A `patient` one waits for a lost database, where another raises."""
+    """A client of the queue, to be made after forking. A `patient` one waits for a lost database; another raises."""
 
     def __init__(self, settings: Settings, engine: Engine, patient: bool = False) -> None:
         self.engine, self._patient = engine, patient
@@ -109,7 +113,7 @@ class Queue:
         self._client.destroy()
 
     def submit(self, task: Task) -> None:
-        """Once this returns, the task is stored. Submitting it again does nothing."""
+        """Store a task. Submitting it again does nothing."""
         self.enqueue(Job(task), task.delay)
 
     def enqueue(self, job: Job, delay: float) -> None:
@@ -130,12 +134,12 @@ class Queue:
                 replace_argument(connection, job.id, replace(job, task=job.task.without_text()).to_json())
 
     def check_writable(self) -> None:
-        """Takes the locks that storing a job takes, and changes nothing."""
+        """Raise if a job could not be stored now. It takes the same locks, and changes nothing."""
         with self._turn, self.engine.begin() as connection:
             connection.execute(update(self._jobs).where(false()).values(name=JOB))
 
     def submit_chore(self, name: str, *arguments: str) -> None:
-        """Unless a chore of that name is already waiting or running."""
+        """Queue a chore, unless one of that name is already waiting or running."""
         options: EnqueueOptions = {
             "workflow_name": CHORE,
             "queue_name": CHORES,
@@ -158,6 +162,7 @@ class Queue:
                 time.sleep(0.5)
 
     def depth(self) -> dict[str, int]:
+        """The number of jobs in each state."""
         jobs = self._jobs.c
         is_job = jobs.name == JOB
         return {
@@ -178,16 +183,14 @@ class Queue:
             return set(connection.scalars(query))
 
     def parked(self, limit: int | None = 1000) -> list[Parked]:
-        found = self._client.list_workflows(status=_PARKED, name=JOB, limit=limit, sort_desc=True)
-        return [
-            Parked(
-                Job.from_json(one.input["args"][0]),
-                str(one.error or "its worker kept dying"),
-                datetime.fromtimestamp((one.updated_at or 0) / 1000, UTC),
-            )
-            for one in found
-            if one.input
-        ]
+        """The jobs that were given up, newest first."""
+        parked = []
+        for workflow in self._client.list_workflows(status=_PARKED, name=JOB, limit=limit, sort_desc=True):
+            if workflow.input:
+                reason = str(workflow.error or "its worker kept dying")
+                parked_at = datetime.fromtimestamp((workflow.updated_at or 0) / 1000, UTC)
+                parked.append(Parked(Job.from_json(workflow.input["args"][0]), reason, parked_at))
+        return parked
 
     def retry(self, job: Job) -> None:
         self.enqueue(replace(job, serial=job.serial + 1, strikes=0), delay=0)
@@ -200,7 +203,7 @@ class Queue:
             while old := self._client.list_workflows(
                 status=statuses, end_time=before, limit=_BATCH, load_input=False, load_output=False
             ):
-                self._client.delete_workflows([one.workflow_id for one in old])
+                self._client.delete_workflows([workflow.workflow_id for workflow in old])
 
     def _count(self, *conditions: ColumnElement[bool]) -> int:
         with self.engine.connect() as connection:

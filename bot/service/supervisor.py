@@ -15,7 +15,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot.errors import TriageError
 from bot.github_api.account import Account
-from bot.service.logs import configure_logging
+from bot.service.monitoring import configure_logging
 from bot.service.queue import open_service_database
 from bot.service.web import check_web_settings, run_web
 from bot.service.worker import STOP_SIGNALS, note_stop_signals, run_worker

@@ -22,17 +22,14 @@ from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.errors import TriageError
-from bot.github.events import repository_in, tasks_for_event
-from bot.github.task import Task
+from bot.github.tasks import Task, repository_in, tasks_for_event
 from bot.github_api.account import web_url
 from bot.service.dashboard.access import Guesses
 from bot.service.dashboard.routes import dashboard_routes
-from bot.service.disks import own_disk_fault, workers_disk_faults
-from bot.service.logs import configure_logging
-from bot.service.metrics import ServiceCollector
+from bot.service.monitoring import ServiceCollector, configure_logging, own_disk_fault, workers_disk_faults
 from bot.service.queue import Queue, open_service_database
 from bot.settings import MB, Settings
-from bot.store.database import WEB_THREADS, Shares, service_engine
+from bot.store.database import WEB_THREADS, ConnectionShares, service_engine
 from bot.store.marks import Marks
 from bot.store.repositories import Repositories
 from bot.store.workers import Workers
@@ -49,11 +46,14 @@ MAX_DELIVERY_BYTES = 25 * MB  # GitHub sends none larger
 
 
 class Overdue(SQLAlchemyError):
-    """The work goes on, and may yet take effect."""
+    """The database did not answer in time. The work goes on, and may yet take effect."""
 
 
 class Deadline:
-    """While earlier work is overdue, more is refused at once: requests in line would each add their own wait."""
+    """A decorator that raises Overdue when work takes too long.
+
+    While earlier work is overdue, more is refused at once, since requests in line would each add their own wait.
+    """
 
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(WEB_THREADS)
@@ -80,6 +80,7 @@ def webhook_secret(settings: Settings) -> bytes:
 
 
 def is_signed(secret: bytes, body: bytes, signature: str) -> bool:
+    """Whether a delivery's signature was made with the webhook's secret."""
     expected = "sha256=" + hmac.new(secret, body, hashlib.sha256).hexdigest()
     # As bytes, since comparing text that is not ASCII raises.
     return hmac.compare_digest(expected.encode(), signature.encode(errors="replace"))
@@ -129,7 +130,7 @@ def webhook_routes(settings: Settings, queue: Queue, deadline: Deadline | None =
 
 
 def _payload(body: bytes) -> object:
-    """A hook made through the API sends a form by default."""
+    """A delivery's JSON. A hook that was made through the API sends it as a form by default."""
     try:
         return json.loads(parse_qs(body.decode())["payload"][0] if body.startswith(b"payload=") else body)
     except (ValueError, KeyError, RecursionError):
@@ -161,10 +162,11 @@ def create_app(settings: Settings, engine: Engine, guesses: Guesses | None = Non
         # Deliveries are safe while the database is up, so the lack of a worker is shown but is no failure.
         live = workers.live()
         faults = {"sandbox": workers.sandbox_faults(), "disk": workers_disk_faults(engine, live)}
-        found = {"database": "ok", "workers": len(live)} | {kind: said[0] for kind, said in faults.items() if said}
+        faults = {kind: reasons for kind, reasons in faults.items() if reasons}
+        found = {"database": "ok", "workers": len(live)} | {kind: reasons[0] for kind, reasons in faults.items()}
         if full := own_disk_fault(settings):
             return found | {"disk": full}, 503
-        no_worker_can_work = any(said and len(said) >= len(live) for said in faults.values())
+        no_worker_can_work = any(len(reasons) >= len(live) for reasons in faults.values())
         return found, 503 if no_worker_can_work else 200
 
     @app.errorhandler(SQLAlchemyError)
@@ -189,7 +191,7 @@ def run_web(settings: Settings) -> None:
     check_web_settings(settings)
     configure_logging(settings)
     open_service_database(settings)
-    shares = Shares.of(settings)
+    shares = ConnectionShares.of(settings)
     if shares.web_processes < settings.web_concurrency:
         log.warning(f"TRIAGE_DB_CONNECTIONS allows only {shares.web_processes} of WEB_CONCURRENCY's processes")
     guesses = Guesses()
@@ -203,7 +205,7 @@ class _GunicornLog(Logger):  # type: ignore[misc]
 
 
 class Gunicorn(BaseApplication):  # type: ignore[misc]
-    """Calls `create` in each of its processes, after the fork."""
+    """The web server, which calls `create` for the app in each of its processes, after the fork."""
 
     def __init__(self, settings: Settings, create: Callable[[], Flask]) -> None:
         self._settings, self.load = settings, create
@@ -213,7 +215,7 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
         host = self._settings.triage_host
         options = {
             "bind": f"[{host}]:{self._settings.port}" if ":" in host else f"{host}:{self._settings.port}",
-            "workers": Shares.of(self._settings).web_processes,
+            "workers": ConnectionShares.of(self._settings).web_processes,
             "worker_class": "gthread",
             "threads": WEB_THREADS,
             "graceful_timeout": 10,  # its default is as long as a host waits before SIGKILL

@@ -16,13 +16,11 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.github.visit import Bot
 from bot.github_api.account import Account
 from bot.sandbox.sandbox import Sandbox
-from bot.service.chores import keep_house
-from bot.service.disks import report_own_disk
-from bot.service.logs import configure_logging
+from bot.service.jobs import register_queues, register_workflows, schedule_chores
+from bot.service.monitoring import configure_logging, report_own_disk
 from bot.service.queue import APPLICATION, VERSION, Queue, open_service_database
-from bot.service.workflows import register_queues, register_workflows
 from bot.settings import Settings
-from bot.store.database import Shares, service_engine
+from bot.store.database import ConnectionShares, service_engine
 from bot.store.workers import Workers
 
 _BEATS_PER_LEASE = 10
@@ -37,6 +35,8 @@ _FINISH_SECONDS, _DESTROY_SECONDS, _LEAVE_SECONDS = 15, 18, 3
 
 
 class Lease:
+    """A worker's hold on its jobs, which it renews by heartbeats. When it runs out, other workers take them."""
+
     def __init__(self, workers: Workers, worker_id: str, sandbox_fault: str | None = None) -> None:
         """Take it before taking a job, or the job would look abandoned."""
         self._workers, self._id = workers, worker_id
@@ -58,26 +58,28 @@ class Lease:
                 log.warning("no heartbeat", extra={"reason": str(error).partition("\n")[0]})
 
     def adopt_orphans(self, queue: Queue, stopping: Event) -> None:
+        """Take over the jobs of dead workers, until this one stops."""
         while not stopping.wait(self._workers.lease_seconds / _BEATS_PER_LEASE):
             try:
                 # In this order: a worker joins before it is busy, so one that has just started is never taken for dead.
                 busy = queue.busy_workers()
-                if dead := sorted(busy - self._workers.bury_the_silent()):
+                if dead := sorted(busy - self._workers.remove_expired()):
                     log.warning("taking over", extra={"workers": dead, "jobs": len(DBOS.recover_workflows(dead))})
             except Exception as error:
                 log.warning("cannot look for dead workers", extra={"reason": str(error).partition("\n")[0]})
 
     def give_up(self) -> None:
-        """Lets another worker take the unfinished jobs at once."""
+        """End the lease, so that another worker can take the unfinished jobs at once."""
         self._workers.leave(self._id)
 
 
 def run_worker(settings: Settings, worker_id: str | None = None) -> NoReturn:
+    """Do jobs until a signal says to stop, or the lease is lost."""
     account = Account(settings)
     account.require_credentials()
     configure_logging(settings)
     open_service_database(settings)
-    bot = Bot(settings, service_engine(settings, Shares.of(settings).worker_pool), account)
+    bot = Bot(settings, service_engine(settings, ConnectionShares.of(settings).worker_pool), account)
     if fault := Sandbox(settings).fault():
         log.error("this worker can compile nothing", extra={"reason": fault})
     queue, stopping, signals = Queue(settings, bot.engine, patient=True), Event(), note_stop_signals()
@@ -89,7 +91,7 @@ def run_worker(settings: Settings, worker_id: str | None = None) -> NoReturn:
     _start(lease.keep)
     _launch(bot, queue, worker_id)
     _start(lambda: lease.adopt_orphans(queue, stopping))
-    _start(lambda: keep_house(bot, queue, stopping))
+    _start(lambda: schedule_chores(bot, queue, stopping))
     _start(lambda: report_own_disk(settings, bot.engine, stopping))
     log.info("worker ready", extra={"worker": worker_id})
 

@@ -15,6 +15,8 @@ from bot.store.tables import downloads, results
 
 @dataclass(frozen=True)
 class StoredResult:
+    """How one finished process ended."""
+
     exit_code: int
     seconds: float
     log: str
@@ -22,6 +24,8 @@ class StoredResult:
 
 @dataclass(frozen=True)
 class ResultCache:
+    """The results of finished runs, by a key that covers the build, the command and the input."""
+
     engine: Engine
     issue: str = ""  # that on whose behalf it is used, with which its rows are erased
 
@@ -45,7 +49,7 @@ class ResultCache:
         return (edition,) if edition else ()
 
     def drop(self, build: str) -> tuple[str, ...]:
-        """Begin a new edition, since a key does not tell whose it is. The old rows are pruned in their turn."""
+        """Invalidate a build's results, and return its new edition. The old rows are pruned in their turn."""
         Marks(self.engine).results_edition(build).set(uuid.uuid4().hex)
         return self.edition(build)
 
@@ -55,6 +59,8 @@ class ResultCache:
 
 @dataclass(frozen=True)
 class Downloads:
+    """Copies of the files that issues link to, by address."""
+
     engine: Engine
     issue: str = ""  # that on whose behalf it is used, with which its rows are erased
 

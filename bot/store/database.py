@@ -39,7 +39,9 @@ _MIGRATION_LOCK = 0x1EE7  # any number that no other program on the server locks
 
 
 @dataclass(frozen=True)
-class Shares:
+class ConnectionShares:
+    """How the database's connections are divided between the web processes and the worker."""
+
     web_processes: int
     web_pool: int  # of each of those
     worker_pool: int
@@ -56,16 +58,16 @@ class Shares:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
+def _locked(path: Path) -> Iterator[None]:
     """Keeps out any other process that is creating or migrating the database."""
     with Path(f"{path}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield
 
 
-def create(path: Path) -> None:
+def _create_file(path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with locked(path):
+    with _locked(path):
         if not path.exists():
             # Those of a deleted database may still be in use, and would spoil the new one.
             for suffix in ("-wal", "-shm"):
@@ -73,7 +75,7 @@ def create(path: Path) -> None:
             path.touch(0o644)
 
 
-def follow(engine: Engine, path: Path) -> None:
+def _follow_file(engine: Engine, path: Path) -> None:
     """Have the engine use only the file that is now at `path`, and fail while there is none."""
 
     @event.listens_for(engine, "do_connect")
@@ -101,13 +103,13 @@ def open_database(settings: Settings) -> Engine:
     with explained():
         engine = _connect(settings.database, COMMAND_CONNECTIONS, {"sqlite": "PRAGMA synchronous=NORMAL"})
         if engine.name == "sqlite":
-            create(Path(str(engine.url.database)))
+            _create_file(Path(str(engine.url.database)))
         _migrate(engine)
     return engine
 
 
 def service_engine(settings: Settings, connections: int) -> Engine:
-    """For a database that was opened before. A job outlasts a power cut, and a frozen process loses its locks."""
+    """An engine on a database that is migrated. A job outlasts a power cut, and a frozen process loses its locks."""
     setup = {"sqlite": "PRAGMA synchronous=FULL", "postgresql": "SET idle_in_transaction_session_timeout = '60s'"}
     return _connect(settings.database, connections, setup)
 
@@ -166,7 +168,7 @@ def _connect(address: str, connections: int, setup: Mapping[str, str]) -> Engine
         # DBOS shares the engine, and counts on both IMMEDIATE and foreign keys.
         writing = {"timeout": 30, "isolation_level": "IMMEDIATE"}
         engine = create_engine(url, pool_size=connections, max_overflow=-1, connect_args=writing)
-        follow(engine, Path(str(url.database)))
+        _follow_file(engine, Path(str(url.database)))
         statements = ["PRAGMA foreign_keys=ON", "PRAGMA secure_delete=ON"]
     else:
         raise ValueError(url.get_backend_name())
@@ -211,7 +213,7 @@ def _sole_transaction(engine: Engine) -> Iterator[Connection]:
             connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             yield connection
         return
-    with locked(Path(str(engine.url.database))), engine.begin() as connection:
+    with _locked(Path(str(engine.url.database))), engine.begin() as connection:
         connection.exec_driver_sql("PRAGMA journal_mode=WAL")
         # The driver opens no transaction for DDL, and a killed migration would leave half a schema.
         connection.exec_driver_sql("BEGIN IMMEDIATE")

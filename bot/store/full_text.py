@@ -4,7 +4,7 @@ Both databases index an issue's title, fingerprint and `words`, cut at punctuati
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,7 +37,7 @@ _fts = table("verdict_search", column("rowid", Integer), column("repository"), c
 
 
 @dataclass(frozen=True)
-class Search:
+class TextQuery:
     """Finds the issues that have every one of the phrases, and those that have any of the fingerprints."""
 
     phrases: tuple[str, ...] = ()
@@ -45,7 +45,7 @@ class Search:
 
 
 def phrases_in(text: str) -> tuple[str, ...]:
-    """`arith.sitofp` is two words in a row. Only letters and digits are left, so nothing can be an operator."""
+    """The phrases to search for, such as `arith sitofp`. Only letters and digits are left, so none is an operator."""
     return tuple(dict.fromkeys(filter(None, (_PUNCTUATION.sub(" ", word).strip() for word in text.split()))))
 
 
@@ -56,12 +56,14 @@ def words_of(failures: Iterable[Failure]) -> str:
         found += [failure.headline[:_MAX_MESSAGE], fingerprint(failure).partition(" ")[2]]
         found += [failure.operation, failure.operator, operation_in(failure.source_line), failure.backend]
         found += [frame.function[:_MAX_MESSAGE] for frame in failure.frames[:3]]
-        for one in failure.passes[:2]:
-            found += [one.argument, name := one.name.removesuffix("Pass"), f"{name}Pass"]
+        for failing_pass in failure.passes[:2]:
+            name = failing_pass.name.removesuffix("Pass")
+            found += [failing_pass.argument, name, f"{name}Pass"]
     return CONTROL.sub(" ", "\n".join(dict.fromkeys(filter(None, found))))[:MAX_WORDS]
 
 
-def on_postgresql(search: Search) -> ColumnElement[bool]:
+def on_postgresql(search: TextQuery) -> ColumnElement[bool]:
+    """The condition of a search on PostgreSQL."""
     document, words = literal_column("verdicts.document", Text), literal_column("'verdict_words'", Text)
     has_each = [document.bool_op("@@")(func.phraseto_tsquery(words, phrase)) for phrase in search.phrases]
     return or_(
@@ -70,10 +72,12 @@ def on_postgresql(search: Search) -> ColumnElement[bool]:
     )
 
 
-def on_sqlite(query: Select[Any], search: Search, wanted: Mapping[str, str], before: int | None) -> Select[Any]:
-    """The filters are terms of the index too, which is read from its end and only as far as the page reaches."""
-    each = " AND ".join(f'words: "{phrase}"' for phrase in search.phrases)
-    either: Sequence[str] = [f"({each})"] * bool(each) + [_key("fingerprint", one) for one in search.fingerprints]
+def on_sqlite(query: Select[Any], search: TextQuery, wanted: Mapping[str, str], before: int | None) -> Select[Any]:
+    """The query as a search on SQLite. The filters are terms of the index too, which is read only as far as needed."""
+    either = [_key("fingerprint", name) for name in search.fingerprints]
+    if search.phrases:
+        each = " AND ".join(f'words: "{phrase}"' for phrase in search.phrases)
+        either.append(f"({each})")
     match = " AND ".join([f"({' OR '.join(either)})", *(_key(*pair) for pair in wanted.items())])
     same_issue = (_fts.c.repository == verdicts.c.repository) & (_fts.c.number == verdicts.c.number)
     query = query.select_from(_fts.join(verdicts, same_issue)).add_columns(_fts.c.rowid.label("place"))
@@ -82,7 +86,7 @@ def on_sqlite(query: Select[Any], search: Search, wanted: Mapping[str, str], bef
 
 
 def purge_search_index(connection: Connection) -> None:
-    """SQLite's full-text index keeps the words of a deleted row until its segments are merged."""
+    """Drop the words of deleted rows, which SQLite's full-text index keeps until its segments are merged."""
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("INSERT INTO verdict_search(verdict_search) VALUES ('optimize')")
 

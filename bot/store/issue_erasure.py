@@ -35,6 +35,8 @@ MAX_KEPT_LINKS = 1000
 
 @dataclass(frozen=True)
 class StoredExcerpts:
+    """What the bot has taken from one issue, and when that was last erased."""
+
     engine: Engine
     repository: str
     number: int
@@ -59,6 +61,7 @@ class StoredExcerpts:
 
 
 def replace_argument(connection: Connection, job_id: str, record: dict[str, Any]) -> None:
+    """Overwrite the stored argument of one of the queue's jobs."""
     inputs, text = _table(connection, "workflow_input"), json.dumps({"namedArgs": {}, "positionalArgs": [record]})
     is_its = inputs.c.workflow_uuid.in_([job_id, job_id + TURN_SUFFIX])
     connection.execute(update(inputs).where(is_its).values(inputs=text))
@@ -87,7 +90,7 @@ def _table(connection: Connection, name: str) -> TableClause:
 def erase(
     engine: Engine, repository: str, number: int, *, is_gone: bool, kept_links: Collection[str] | None = ()
 ) -> None:
-    """Of an issue that still exists, this leaves the title, the status and the state, which its caller has cleaned.
+    """Erase what is stored from an issue. If it still exists, its title, status and cleaned state stay.
 
     `kept_links` are those whose downloads may stay. With None all may, as no link was removed.
     """
@@ -115,7 +118,7 @@ def erase(
 
 
 def erase_cached(engine: Engine, issue: str) -> None:
-    """For what a search has cached while its issue was being erased."""
+    """Erase the results and downloads that a search has cached while its issue was being erased."""
     with engine.begin() as connection:
         for owned in (results, downloads):
             connection.execute(delete(owned).filter_by(issue=issue))

@@ -19,6 +19,8 @@ _TERMS_PER_QUERY = 16
 
 @dataclass(frozen=True)
 class Entry:
+    """One issue in the history."""
+
     repository: str
     number: int
     title: str
@@ -31,6 +33,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class History:
+    """The index of all known issues, in which related ones are looked for."""
+
     engine: Engine
 
     def record(self, entries: Iterable[Entry], private: bool | None = None) -> None:
@@ -48,7 +52,9 @@ class History:
                 if keys := {_key(entry.repository, term) for term in entry.terms}:
                     connection.execute(insert(history_terms), [{"term": key, "history_id": entry_id} for key in keys])
                 seen.add(entry.repository)
-            for repository in seen if private is not None else ():
+            if private is None:
+                return
+            for repository in seen:
                 upsert(connection, repositories, {"repository": repository, "private": private})
 
     def forget(self, repository: str, number: int) -> None:
@@ -60,7 +66,7 @@ class History:
             connection.execute(delete(history).where(this))
 
     def rename(self, old: str, new: str) -> None:
-        """Terms are hashed with their repository's name, so each entry is recorded anew."""
+        """Move a repository's entries to its new name. Terms are hashed with the name, so each is recorded anew."""
         with self.engine.connect() as connection:
             private = connection.scalar(select(repositories.c.private).filter_by(repository=old))
             entries = [_entry(row) for row in connection.execute(select(history).filter_by(repository=old))]
@@ -115,7 +121,7 @@ class History:
 def _holders_query(count: int) -> CompoundSelect[Any]:
     newest = select(history_terms).order_by(history_terms.c.history_id.desc()).limit(ISSUES_PER_TERM)
     ranges = (newest.where(history_terms.c.term == bindparam(f"term{index}")).subquery() for index in range(count))
-    return union_all(*(select(one) for one in ranges))
+    return union_all(*(select(term_range) for term_range in ranges))
 
 
 def _key(repository: str, term: str) -> int:
@@ -129,6 +135,8 @@ def _entry(row: Row[Any]) -> Entry:
 
 @dataclass(frozen=True)
 class Mentions:
+    """Which issues list which others as related."""
+
     engine: Engine
 
     def record(self, repository: str, number: int, listed: Iterable[tuple[str, int]]) -> None:

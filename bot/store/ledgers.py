@@ -17,10 +17,12 @@ MAX_BYTES = 64 * 1024 * 1024
 
 @dataclass(frozen=True)
 class Spending:
+    """Who has used the hourly quotas, and when."""
+
     engine: Engine
 
     def record(self, task: str, login: str, repository: str) -> None:
-        """A task counts once, however often it is tried."""
+        """Count a task, once however often it is tried."""
         row = {"task": task, "login": login, "repository": repository, "spent_at": datetime.now(UTC)}
         with self.engine.begin() as connection:
             upsert(connection, spending, row)
@@ -52,10 +54,12 @@ class Spending:
 
 @dataclass(frozen=True)
 class Withheld:
+    """The writes to GitHub that a dry run has left undone."""
+
     engine: Engine
 
     def record(self, key: str, text: str, issue: str) -> None:
-        """A later write to the same place replaces the earlier, as it would on GitHub."""
+        """Store a write. A later one to the same place replaces it, as it would on GitHub."""
         row = {"key": key, "text": text, "size": len(text.encode()), "stored_at": datetime.now(UTC)}
         with self.engine.begin() as connection:
             upsert(connection, withheld, row | {"issue": issue})
@@ -74,6 +78,8 @@ class Withheld:
 
 
 class Milestone(StrEnum):
+    """Something that happens to an issue, and that the weekly report counts."""
+
     REGRESSION = "regression"
     CORRECTION = "correction"
     DISPUTE = "dispute"
@@ -82,10 +88,12 @@ class Milestone(StrEnum):
 
 @dataclass(frozen=True)
 class Milestones:
+    """When each issue reached which milestone."""
+
     engine: Engine
 
     def note(self, repository: str, number: int, reached: Iterable[tuple[Milestone, str, datetime]]) -> None:
-        """One that has been noted under the same key keeps its date."""
+        """Store milestones. One that is already stored under its key keeps its date."""
         issue = {"repository": repository, "number": number}
         if rows := [issue | {"kind": kind.value, "key": key, "reached_at": moment} for kind, key, moment in reached]:
             with self.engine.begin() as connection:

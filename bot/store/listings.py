@@ -1,4 +1,4 @@
-"""What the dashboard reads. Each query reads ranges of an index, so its cost does not grow with the issues."""
+"""The queries behind the dashboard and the weekly report. Each reads ranges of an index, so its cost stays flat."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,13 +7,14 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from sqlalchemy import Engine, Row, Select, case, func, literal, select, tuple_, union_all
+from sqlalchemy import ColumnElement, Engine, Row, Select, case, func, literal, or_, select, tuple_, union_all
 
 from bot.model.record import IssueRecord
-from bot.model.status import FAILING, PASSING
-from bot.store.full_text import Search, on_postgresql, on_sqlite
+from bot.model.status import FAILING, PASSING, PROVEN, Status
+from bot.store.full_text import TextQuery, on_postgresql, on_sqlite
+from bot.store.ledgers import Milestone
 from bot.store.sweeps import SweepState
-from bot.store.tables import fingerprint_tallies, queue_tallies, sweep_checks, sweeps, verdicts
+from bot.store.tables import fingerprint_tallies, milestones, queue_tallies, sweep_checks, sweeps, verdicts
 
 FACETS = ("status", "component", "signature")
 STATES = ("open", "closed")
@@ -39,14 +40,20 @@ _SHOWN_OF_RECORD = (
 )
 _NEWEST = verdicts.c.triaged_at, verdicts.c.repository, verdicts.c.number
 
-Fields = dict[str, Any]
+Fields = dict[str, Any]  # values by name, for a template or as JSON
 Place = tuple[datetime, str, int]
 FoundPlace = tuple[datetime, str, int, int]  # ends with a row's `place` in the full-text index
+
+WAITING = (Status.NEEDS_REPRODUCER, Status.OUTDATED_REPRODUCER)
+GROUP_SAMPLES = 10
+
+_ISSUE = verdicts.c.repository, verdicts.c.number
+_IS_OPEN = verdicts.c.state == "open"
 
 
 @dataclass(frozen=True)
 class IssueFilter:
-    """An empty value lets every issue through."""
+    """Which issues a list shows. An empty value lets every issue through."""
 
     state: str = ""
     status: str = ""
@@ -61,26 +68,29 @@ class IssueFilter:
 
 @dataclass(frozen=True)
 class Listings:
-    """Make one for each request: it remembers the state of the sweeps."""
+    """The lists and counts that one viewer may see. Make one for each request, as it remembers the sweeps' state."""
 
     engine: Engine
     with_private: bool
 
     def issues(self, chosen: IssueFilter, limit: int, after: Place | None = None, repository: str = "") -> list[Fields]:
-        """The most recently triaged first."""
+        """The issues that pass a filter, the most recently triaged first."""
         query = _newest_first(select(*COLUMNS).filter_by(**chosen.given), after).limit(limit)
         if repository:
             query = query.filter_by(repository=repository)
         # Public and private issues are two ranges, so that a stranger's page never has to skip the private ones.
-        kinds = product((False, True) if self.with_private else (False,), [chosen.state] if chosen.state else STATES)
-        ranges = [query.filter_by(private=private, state=state) for private, state in kinds]
+        visibilities = (False, True) if self.with_private else (False,)
+        states = [chosen.state] if chosen.state else STATES
+        ranges = [query.filter_by(private=private, state=state) for private, state in product(visibilities, states)]
         if len(ranges) == 1:
             return self.records(ranges[0])
-        both = union_all(*(select(one.subquery()) for one in ranges)).subquery()
+        both = union_all(*(select(index_range.subquery()) for index_range in ranges)).subquery()
         return self.records(select(both).order_by(*(both.c[column.name].desc() for column in _NEWEST)).limit(limit))
 
-    def found(self, search: Search, chosen: IssueFilter, limit: int, after: FoundPlace | None = None) -> list[Fields]:
-        """The most recently changed first."""
+    def found(
+        self, search: TextQuery, chosen: IssueFilter, limit: int, after: FoundPlace | None = None
+    ) -> list[Fields]:
+        """The issues that a search finds, the most recently changed first."""
         if not (search.phrases or search.fingerprints):
             return []
         query = self.visible().filter_by(**chosen.given).limit(limit)
@@ -158,6 +168,7 @@ class Listings:
         return next((sweep.compiler for sweep in self.unposted_sweeps if sweep.state == SweepState.HELD), None)
 
     def visible(self) -> Select[Any]:
+        """A query for all issues that the viewer may see."""
         query = select(*COLUMNS)
         return query if self.with_private else query.where(~verdicts.c.private)
 
@@ -178,13 +189,15 @@ class Listings:
             return list(connection.execute(query))
 
     def _pending(self, issues: Sequence[Fields]) -> dict[tuple[Any, ...], Fields | None]:
+        """What unposted sweeps have found, by each issue's repository, number and present status."""
         found, check = {}, sweep_checks.c
         for sweep in reversed(self.unposted_sweeps if issues else ()):
             query = select(check.repository, check.number, check.before, check.after).filter_by(compiler=sweep.compiler)
-            query = query.where(check.repository.in_({one["repository"] for one in issues}))
-            for *issue, after in self.rows(query.where(check.number.in_({one["number"] for one in issues}))):
+            query = query.where(check.repository.in_({issue["repository"] for issue in issues}))
+            query = query.where(check.number.in_({issue["number"] for issue in issues}))
+            for repository, number, before, after in self.rows(query):
                 change = {"compiler": sweep.compiler, "status": after, "sweep": sweep.state}
-                found[tuple(issue)] = change if after != issue[-1] else None
+                found[repository, number, before] = change if after != before else None
         return found
 
     @cached_property
@@ -193,7 +206,7 @@ class Listings:
 
     @property
     def unposted_sweeps(self) -> list[Row[*tuple[Any, ...]]]:
-        """Newest first. A held one counts until the one after it has been through all issues."""
+        """The unfinished sweeps, newest first. A held one counts until the next has been through all issues."""
         last = self._last_sweeps
         counted = last if last and last[0].state == SweepState.RUNNING else last[:1]
         return [sweep for sweep in counted if sweep.state != SweepState.DONE]
@@ -206,3 +219,101 @@ class Listings:
 def _newest_first(query: Select[Any], after: Place | None) -> Select[Any]:
     query = query.order_by(*(column.desc() for column in _NEWEST))
     return query.where(_NEWEST[0] <= after[0], tuple_(*_NEWEST) < after) if after else query
+
+
+@dataclass(frozen=True)
+class CountedList:
+    """The start of a list, and the length of the whole."""
+
+    count: int
+    first: list[Fields]
+
+
+@dataclass(frozen=True)
+class Weekly:
+    """The lists of the weekly report."""
+
+    listings: Listings
+    repository: str  # empty for all
+    limit: int  # of each list
+
+    def is_known(self) -> bool:
+        return bool(self.listings.rows(select(verdicts.c.number).where(self._scope).limit(1)))
+
+    def queues(self) -> dict[str, int]:
+        if not self.repository:
+            return self.listings.counts("status", IssueFilter())
+        query = select(verdicts.c.status, func.count()).where(self._scope, _IS_OPEN).group_by(verdicts.c.status)
+        return {row[0]: row[1] for row in self.listings.rows(query)}
+
+    def proven(self, status: Status) -> CountedList:
+        """Open issues with that status, unless a sweep is about to change it."""
+        return self._listed(_IS_OPEN, verdicts.c.status == status, ~self._is_in_doubt)
+
+    def in_doubt(self) -> CountedList:
+        """Open issues with a proof, for which a sweep has another verdict that it has not posted yet."""
+        return self._listed(_IS_OPEN, verdicts.c.status.in_(PROVEN), self._is_in_doubt)
+
+    def regressions(self, since: datetime) -> CountedList:
+        """The regressions found since then. Closed issues count too, since a bug that was fixed may be back."""
+        still = verdicts.c.status.in_(FAILING), verdicts.c.record["is_regression"].as_boolean()
+        return self._listed(self._reached(Milestone.REGRESSION, since), *still)
+
+    def waiting(self, before: datetime) -> CountedList:
+        """The issues whose reporter was asked for a reproducer before that time."""
+        is_old = or_(verdicts.c.status_since <= before, verdicts.c.triaged_at <= before)
+        return self._listed(_IS_OPEN, verdicts.c.status.in_(WAITING), verdicts.c.posted, is_old)
+
+    def having_reached(self, milestone: Milestone, since: datetime) -> CountedList:
+        """The issues that reached a milestone since then, each with its raw state under `memory`."""
+        return self._listed(self._reached(milestone, since), more=(verdicts.c.memory,))
+
+    def times_reached(self, milestone: Milestone, since: datetime) -> int:
+        same_issue = tuple_(*_ISSUE) == tuple_(milestones.c.repository, milestones.c.number)
+        query = select(func.count()).select_from(milestones.join(verdicts, same_issue)).where(self._scope)
+        return self._number(query.where(milestones.c.kind == milestone, milestones.c.reached_at >= since))
+
+    def judged(self, since: datetime) -> int:
+        """Issues that got a verdict, not counting a sweep that only confirmed one."""
+        is_verdict = verdicts.c.status != Status.NOT_APPLICABLE
+        return self._number(select(func.count()).where(self._scope, is_verdict, verdicts.c.triaged_at >= since))
+
+    def groups(self) -> CountedList:
+        if self.repository:
+            size, name = func.count().label("issues"), verdicts.c.fingerprint
+            query = select(size, name).where(self._scope, _IS_OPEN, name != "").group_by(name).having(size > 1)
+            every = [row._asdict() for row in self.listings.rows(query.order_by(size.desc(), name.desc()))]
+            count, first = len(every), every[: self.limit]
+        else:
+            count, first = self.listings.group_count(), self.listings.groups(self.limit)
+        return CountedList(count, [group | {"latest": self._members(group["fingerprint"])} for group in first])
+
+    def _members(self, fingerprint: str) -> list[Fields]:
+        return self.listings.issues(
+            IssueFilter("open", fingerprint=fingerprint), GROUP_SAMPLES, repository=self.repository
+        )
+
+    def _listed(self, *conditions: ColumnElement[bool], more: tuple[ColumnElement[Any], ...] = ()) -> CountedList:
+        """The issues that meet the conditions, those that have waited longest first."""
+        query = self.listings.visible().add_columns(verdicts.c.status_since, *more).where(self._scope, *conditions)
+        first = self.listings.records(query.order_by(verdicts.c.triaged_at, *_ISSUE).limit(self.limit))
+        counting = select(func.count()).select_from(verdicts).where(self._scope, *conditions)
+        return CountedList(len(first) if len(first) < self.limit else self._number(counting), first)
+
+    def _reached(self, milestone: Milestone, since: datetime) -> ColumnElement[bool]:
+        query = select(milestones.c.repository, milestones.c.number).where(milestones.c.reached_at >= since)
+        return tuple_(*_ISSUE).in_(query.where(milestones.c.kind == milestone))
+
+    def _number(self, query: Select[Any]) -> int:
+        return int(self.listings.rows(query)[0][0])
+
+    @property
+    def _is_in_doubt(self) -> ColumnElement[bool]:
+        check, unposted = sweep_checks.c, [sweep.compiler for sweep in self.listings.unposted_sweeps]
+        changed = select(check.repository, check.number).where(check.before != check.after)
+        return tuple_(*_ISSUE).in_(changed.where(check.compiler.in_(unposted), check.before.in_(PROVEN)))
+
+    @property
+    def _scope(self) -> ColumnElement[bool]:
+        visible = verdicts.c.private.in_((False, True) if self.listings.with_private else (False,))
+        return visible & (verdicts.c.repository == self.repository) if self.repository else visible

@@ -27,6 +27,8 @@ _DISPLACED = "~"  # no name on GitHub has it
 
 @dataclass(frozen=True)
 class Repositories:
+    """The names and the visibility of the repositories that anything is stored of."""
+
     engine: Engine
 
     def identify(self, github_id: int, name: str, asked_as: str) -> None:
@@ -81,7 +83,7 @@ class Repositories:
                 connection.execute(update(table).where(stale).values(private=private))
 
     def _move(self, github_id: int, old: str, new: str) -> None:
-        """Safe to repeat. Where an issue is stored under both names, the rows under the new one stand."""
+        """Move a repository's rows to its new name. It is safe to repeat, and rows already under that name stand."""
         History(self.engine).rename(old, new)
         with self.engine.begin() as connection:
             for table in (verdicts, milestones, sweep_checks, excerpts, mentions):

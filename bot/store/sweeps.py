@@ -16,6 +16,8 @@ AWAITS_RELEASE = "awaits release"
 
 
 class SweepState(StrEnum):
+    """How far a sweep has got."""
+
     RUNNING = "running"
     HELD = "held"  # too many verdicts changed at once; nothing was written
     RELEASED = "released"  # the changes are being written: they were few, or a person said so
@@ -24,6 +26,8 @@ class SweepState(StrEnum):
 
 @dataclass(frozen=True)
 class Sweep:
+    """The retesting of all watched issues on one build."""
+
     compiler: str
     state: SweepState
     started_at: datetime
@@ -31,6 +35,8 @@ class Sweep:
 
 @dataclass(frozen=True)
 class SweepCheck:
+    """What a sweep found for one issue."""
+
     compiler: str
     repository: str
     number: int
@@ -41,6 +47,8 @@ class SweepCheck:
 
 @dataclass(frozen=True)
 class Sweeps:
+    """The stored sweeps, and which builds they accepted or held."""
+
     engine: Engine
 
     def begin(self, compiler: str) -> Sweep:

@@ -19,7 +19,7 @@ MAX_FINGERPRINT = 500  # PostgreSQL refuses a long value in an index
 
 @dataclass(frozen=True)
 class VerdictRow:
-    """A row of `verdicts`, which explains the columns."""
+    """One issue's record, with the columns that index it. `tables.verdicts` explains them."""
 
     repository: str
     number: int
@@ -47,6 +47,8 @@ class VerdictRow:
 
 @dataclass(frozen=True)
 class Verdicts:
+    """The stored records of all issues."""
+
     engine: Engine
 
     def get(self, repository: str, number: int) -> VerdictRow | None:
@@ -99,6 +101,7 @@ class Verdicts:
             return list(connection.scalars(select(verdicts.c.repository).distinct()))
 
     def worth_sweeping(self, closed_since: datetime) -> list[tuple[str, int]]:
+        """The posted issues with a reproducer that are open, or were closed as fixed since then."""
         alive = (verdicts.c.state == "open") | (verdicts.c.closed_as_fixed_at >= closed_since)
         query = select(verdicts.c.repository, verdicts.c.number).where(verdicts.c.posted, verdicts.c.has_reproducer)
         with self.engine.connect() as connection:
@@ -112,7 +115,7 @@ class Verdicts:
             return {(repository, number) for repository, number in rows}
 
     def migrate_fingerprints(self, current: str, migrated: Callable[[str, str], str]) -> None:
-        """`migrated` is given each fingerprint that does not start with `current`, and its failure's log."""
+        """Rewrite each fingerprint that does not start with `current`. `migrated` gets it and its failure's log."""
         columns = verdicts.c.repository, verdicts.c.number, verdicts.c.fingerprint
         with self.engine.connect() as connection:
             rows = connection.execute(select(*columns).where(~verdicts.c.fingerprint.startswith(current))).all()
@@ -159,7 +162,7 @@ def _shortened(log: str) -> str:
 
 
 def lines_by_pull_request(engine: Engine, to_watch: bool) -> dict[int, list[tuple[str, int]]]:
-    """Each issue's repository and number. `to_watch` leaves out closed issues and merged pull requests."""
+    """The issues that have a line on each pull request. `to_watch` leaves out closed issues and merged ones."""
     memory = verdicts.c.memory
     has_a_line = memory["pull_requests", 0, "number"].as_integer().is_not(None)
     query = select(verdicts.c.repository, verdicts.c.number, memory["pull_requests"]).where(has_a_line)

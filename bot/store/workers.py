@@ -17,6 +17,8 @@ _FAULT_NAME = literal(_NO_SANDBOX) + workers.c.id
 
 @dataclass(frozen=True)
 class Worker:
+    """One worker process, with its times in Unix seconds."""
+
     id: str
     host: str
     started_at: float
@@ -25,6 +27,8 @@ class Worker:
 
 @dataclass(frozen=True)
 class Workers:
+    """The leases of the workers."""
+
     engine: Engine
     lease_seconds: float
 
@@ -37,7 +41,7 @@ class Workers:
                 upsert(connection, marks, {"name": _NO_SANDBOX + worker_id, "text": sandbox_fault})
 
     def beat(self, worker_id: str) -> bool:
-        """False if the others have given this worker up for dead."""
+        """Renew a worker's lease. Returns False if the others have given it up for dead."""
         with self.engine.begin() as connection:
             beat = update(workers).where(workers.c.id == worker_id).values(seen_at=self._now)
             return connection.execute(beat).rowcount == 1
@@ -46,7 +50,7 @@ class Workers:
         with self.engine.begin() as connection:
             connection.execute(delete(workers).where(workers.c.id == worker_id))
 
-    def bury_the_silent(self) -> set[str]:
+    def remove_expired(self) -> set[str]:
         """Remove the workers whose lease ran out, and name those that remain."""
         with self.engine.begin() as connection:
             connection.execute(delete(workers).where(~self._alive))
@@ -57,7 +61,7 @@ class Workers:
             return [Worker(*row) for row in connection.execute(select(workers).where(self._alive))]
 
     def sandbox_faults(self) -> list[str]:
-        """One for each live worker that can compile nothing."""
+        """The reason of each live worker that can compile nothing."""
         query = select(marks.c.text).where(marks.c.name.in_(select(_FAULT_NAME).where(self._alive)))
         with self.engine.connect() as connection:
             return list(connection.scalars(query))

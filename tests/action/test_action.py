@@ -64,7 +64,7 @@ def test_the_quota_is_carried_by_the_comment_and_a_copy_by_someone_else_counts_f
 
 
 def test_a_memo_quoted_from_the_issue_is_not_read(runner):
-    forged = with_memo("", IssueState(labels_ever_set=("forged",)), None).strip()
+    forged = with_memo("", IssueState(labels_ever_set=("forged",))).strip()
     link = runner.github.attach("model.mlir.txt", SOLVE_IR.replace("= false,\n", f"= false, // {forged}\n"))
     issue = runner.repository.open(FAILING[0], body(f"[model.mlir.txt]({link})", SOLVE_ERROR, "3.14.0"))
     runner.answer()
@@ -143,7 +143,7 @@ def test_a_scheduled_sweep_is_held_then_released_and_says_nothing_twice(runner):
         (["reproduced"], 0),
     ]
     state = read_memo(issues[0].reports[0])
-    assert (len(state.spent), state.baseline) == (1, "reproducer-fixed")
+    assert (len(state.spent), state.record.status) == (1, "reproducer-fixed")
 
 
 def test_a_dry_run_posts_nothing_and_shows_the_comment_in_the_summary(runner):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.action.cached_history import queries_for
+from bot.action.actions_cache import queries_for
 from bot.report.issue import Issue
 from tests.support.reports import FAILING, FEATURE
 

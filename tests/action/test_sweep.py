@@ -83,7 +83,7 @@ def test_a_follow_up_that_there_were_no_calls_for_is_made_by_the_next_sweep(runn
     [issue] = answered(runner, FIXED)
     page.add(*FIXING)
     runner.settings["TRIAGE_FOLLOW_UPS"] = "true"
-    monkeypatch.setattr("bot.action.outcome.CALLS_TO_BISECT", 300)
+    monkeypatch.setattr("bot.action.scheduled.CALLS_TO_BISECT", 300)
     sweep_with(runner, 200)
     assert issue.replies and not runner.github.called("/compare/")
     sweep_with(runner, 600)

@@ -3,8 +3,8 @@ from sqlalchemy import func, select
 
 from bot.github.commands import all_commands
 from bot.github.slash import MAX_COMMANDS
-from bot.github.task import Priority, TaskKind
 from bot.github.task_runner import perform
+from bot.github.tasks import Priority, TaskKind
 from bot.github_api.client import Unavailable
 from bot.store.database import open_database
 from bot.store.tables import results

@@ -10,12 +10,15 @@ from bot.diagnosis.component import component_labels
 from bot.errors import TriageError
 from bot.github.command_line import fetch_issue
 from bot.github.commands import UsageError
-from bot.github.commands.triage import WORDS, split_word
-from bot.github.commands.triage.command import parse_command
-from bot.github.commands.triage.component import parse_component
-from bot.github.commands.triage.input import parse_input
-from bot.github.commands.triage.unrelated import parse_issues
-from bot.github.commands.triage.version import parse_version
+from bot.github.commands.triage import (
+    WORDS,
+    parse_command,
+    parse_component,
+    parse_input,
+    parse_issues,
+    parse_version,
+    split_word,
+)
 from bot.github.state import IssueState
 from bot.github.sweep import sweep
 from bot.report.issue import Aspect, Correction

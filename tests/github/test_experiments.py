@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from bot.comment.markdown import MAX_LINES, first_screen
-from bot.github.commands import UsageError
-from bot.github.experimenting import MAX_FLAGS, parse_wish
+from bot.github.commands import MAX_FLAGS, UsageError, parse_builds_and_flags
 from tests.support.builds import PASSING, failing
 from tests.support.reports import (
     CODEGEN,
@@ -153,8 +152,8 @@ def test_not_every_build_is_open_to_everyone(tried, line, by, why):
     ],
 )
 def test_arguments_are_read_as_people_type_them(typed, builds, flags):
-    wish = parse_wish(typed, 4)
-    assert ([name.spec for name in wish.builds], wish.flags) == (builds, flags)
+    asked = parse_builds_and_flags(typed, 4)
+    assert ([name.spec for name in asked.builds], asked.flags) == (builds, flags)
 
 
 FLAGS = st.lists(
@@ -164,12 +163,12 @@ FLAGS = st.lists(
 
 @given(st.lists(st.sampled_from(["nightly", "3.9.0", "pr:7", "abc1234"]), unique=True), FLAGS)
 def test_what_is_written_plainly_is_read_back(builds, flags):
-    wish = parse_wish(" ".join(builds) + f" -- {shlex.join(flags)}" * bool(flags), 4)
-    assert ([name.spec for name in wish.builds], list(wish.flags)) == (builds, flags)
+    asked = parse_builds_and_flags(" ".join(builds) + f" -- {shlex.join(flags)}" * bool(flags), 4)
+    assert ([name.spec for name in asked.builds], list(asked.flags)) == (builds, flags)
 
 
 @given(st.lists(st.sampled_from([*"-`'\"\\\n =,#/\0", " -- ", "3.9.0", "--a", "x"])).map("".join) | st.text())
 def test_any_arguments_give_builds_and_flags_or_the_help(typed):
     with contextlib.suppress(UsageError):
-        wish = parse_wish(typed, 4)
-        assert len(wish.builds) <= 4 and all(flag.startswith("-") for flag in wish.flags)
+        asked = parse_builds_and_flags(typed, 4)
+        assert len(asked.builds) <= 4 and all(flag.startswith("-") for flag in asked.flags)

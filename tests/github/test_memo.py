@@ -11,7 +11,7 @@ from bot.followups.findings import Findings, Investigation
 from bot.github.slash import MAX_COMMENT
 from bot.github.state import IssueState
 from bot.github.state_store import read_memo, with_memo
-from bot.github.task import TaskKind
+from bot.github.tasks import TaskKind
 from bot.model.record import IssueRecord, NextStep, Who
 from bot.model.status import Status
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.github.events import tasks_for_event
 from bot.github.fix_checks import poll_task
 from bot.github.task_runner import perform
+from bot.github.tasks import tasks_for_event
 from bot.github_api.upstream import MAX_FIXED, fixed_issues
 from tests.support.builds import PASSING, failing
 from tests.support.direct import Direct

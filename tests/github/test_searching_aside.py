@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.github.task import Priority, TaskKind
 from bot.github.task_runner import perform
+from bot.github.tasks import Priority, TaskKind
 from tests.support.reports import FAILING, FIXED
 
 

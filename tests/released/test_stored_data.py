@@ -15,6 +15,7 @@ from sqlalchemy import func, select
 from bot.github.state_store import DatabaseStore, read_memo
 from bot.github.sweep import sweep
 from bot.github.thread import Thread
+from bot.model.record import FORMAT
 from bot.service.queue import open_service_database
 from bot.service.web import create_app
 from bot.store.listings import Listings
@@ -169,6 +170,28 @@ def test_judging_again_is_held_like_any_sweep_even_after_a_finished_one(direct, 
     Sweeps(direct.engine).begin("3.14.0")
     Sweeps(direct.engine).set_state("3.14.0", SweepState.DONE)
     assert sweep(bot, "3.14.0", direct.run).held and issues[2].queue == ["fixed"]
+
+
+def test_each_row_becomes_a_record_that_agrees_with_its_comment(direct, issues):
+    verdicts, listed = Verdicts(direct.engine), 0
+    for issue in issues[:6]:
+        row, from_comment = direct.verdict(issue), read_memo(issue.reports[0], issue.labels).record
+        assert row.record.format == from_comment.format == FORMAT
+        assert (row.record.status, row.record.compiler) == (from_comment.status, from_comment.compiler)
+        assert (row.record.related, row.record.fixed_in) == (from_comment.related, from_comment.fixed_in)
+        assert f"### {verdicts.writeup(row.repository, row.number).heading}\n" in issue.reports[0]
+        assert not {"baseline", "row"} & row.memory.keys()
+        listed += len(row.record.related)
+    assert listed
+
+
+def test_a_deleted_issue_leaves_the_old_comments_that_list_it(direct, issues):
+    link, lister = "/acme/widget/issues/2)", issues[5]
+    assert link in lister.reports[0]
+    issues[1].delete()
+    direct.settle()
+    assert link not in lister.reports[0] and "/acme/widget/issues/" in lister.reports[0]
+    assert 2 not in [other.number for other in direct.verdict(lister).record.related]
 
 
 def test_a_stop_still_holds(direct, issues):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bot.service.chores import do_chore
+from bot.service.jobs import do_chore
 from bot.service.queue import Job, Queue, open_service_database
 from bot.service.web import create_app
 from bot.store.verdicts import Verdicts

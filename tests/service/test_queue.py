@@ -11,11 +11,10 @@ from sqlalchemy import text
 
 from bot.cli import operating as cli
 from bot.errors import TriageError
-from bot.github.task import Priority, Task, TaskKind
-from bot.service.chores import prune
+from bot.github.tasks import Priority, Task, TaskKind
+from bot.service.jobs import attempt, prune
 from bot.service.queue import Job, Queue, open_service_database
 from bot.service.web import MAX_DELIVERY_BYTES, create_app, is_signed
-from bot.service.workflows import attempt
 from bot.store.sweeps import KEPT_SWEEPS, Sweeps
 from bot.store.tables import metadata
 from bot.store.verdicts import Verdicts

@@ -1,7 +1,7 @@
 """The bot without the service: events go straight to their tasks, as in the Action."""
 
-from bot.github.events import tasks_for_event
 from bot.github.task_runner import perform_all
+from bot.github.tasks import tasks_for_event
 from bot.github.visit import Bot
 from bot.settings import Settings
 from bot.store.verdicts import Verdicts

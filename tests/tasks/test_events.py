@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.errors import TriageError
-from bot.github.events import tasks_for_event
-from bot.github.task import Task, TaskKind
+from bot.github.tasks import Task, TaskKind, tasks_for_event
 from bot.report.issue import BOT_MARKER
 from bot.settings import Settings
 

@@ -1,3 +1,5 @@
+"""`/bisect`: find the build, and then the commit, that fixed or broke an issue."""
+
 from dataclasses import replace
 
 from bot.builds.build_names import BuildKind, parse_build
@@ -6,8 +8,7 @@ from bot.comment.wording import bisection_summary
 from bot.errors import TriageError
 from bot.followups import bisection
 from bot.followups.findings import Findings
-from bot.github.commands import Command, Reply, UsageError
-from bot.github.experimenting import require_the_right
+from bot.github.commands import Command, Reply, UsageError, require_permission
 from bot.github.publish import report_link
 from bot.github.searches import search_as_asked
 from bot.github.visit import Visit
@@ -25,7 +26,7 @@ def ends_in(visit: Visit, arguments: str) -> list[str]:
         names = list(map(parse_build, words))
     except TriageError as error:
         raise UsageError(str(error)) from None
-    require_the_right(visit, names)
+    require_permission(visit, names)
     return words
 
 

@@ -1,3 +1,5 @@
+"""`/reduce`: shrink a failing input and its flags."""
+
 import shlex
 from dataclasses import replace
 

@@ -1,3 +1,5 @@
+"""`/test`: write a lit test for an issue."""
+
 from dataclasses import replace
 
 from bot.comment.markdown import render

@@ -40,7 +40,7 @@ _HEADERS = {
 
 
 class Guesses:
-    """Create it before the processes are forked."""
+    """Counts wrong passwords in memory that the web processes share. Create it before they are forked."""
 
     def __init__(self) -> None:
         self._salt = secrets.token_bytes(16)
@@ -99,7 +99,7 @@ def client_of(peer: str, forwarded_for: str) -> str:
 
 
 def is_signed_in(settings: Settings, guesses: Guesses) -> bool:
-    """By HTTP Basic, with any user name. A wrong password is refused, so that nobody takes a part for the whole."""
+    """Whether the request has the password. A wrong one is refused, so that nobody takes a part for the whole."""
     password, given = settings.triage_dashboard_password, request.authorization
     if not (password and given and given.type == "basic"):
         return False

@@ -1,9 +1,10 @@
-"""How values are written on a page, and as JSON."""
+"""How the pages word things: what each status means and calls for, and values as HTML and as JSON."""
 
 import json
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
@@ -13,15 +14,154 @@ from flask import Response, url_for
 from markupsafe import Markup, escape
 
 from bot.builds.build_names import in_words
+from bot.comment.next_step import ASK_THE_REPORTER, CLOSE, towards_confirming
 from bot.diagnosis.component import component_labels
+from bot.followups.findings import Finding, PullRequestCheck
 from bot.github.weekly_report import json_value
-from bot.model.status import PROVEN
+from bot.model.record import IssueRecord, NextStep, Who
+from bot.model.status import FAILING, PROVEN, Status
 from bot.note import CONTROL, Note
 from bot.resources import TEMPLATES
 from bot.service.dashboard.query import MAX_QUERY
-from bot.service.dashboard.queues import QUEUES
+from bot.store.listings import Fields
+
+MAINTAINER, REPORTER, NOBODY = "A maintainer", "The reporter", "Nobody"
+_PEOPLE = {Who.MAINTAINER: MAINTAINER, Who.REPORTER: REPORTER, None: NOBODY}
 
 _UNITS = (("d", 86400), ("h", 3600), ("min", 60))
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What a status means, and who should do what about it."""
+
+    means: str
+    who: str
+    how: str  # backticks mark code
+    task: str = ""  # in a few words, for a tile
+
+
+# In the order of the overview: what a maintainer can settle soonest comes first.
+QUEUES = {
+    Status.FIXED: Advice(
+        "The reproducer is fixed, and a person has confirmed that this settles the issue.",
+        MAINTAINER,
+        CLOSE.text,
+        "Close",
+    ),
+    Status.REPRODUCED: Advice(
+        "The tested build still fails on an input from the report.",
+        MAINTAINER,
+        "Hand it to the component's owners. `/bisect` finds when it began, and `/reduce` shrinks the input.",
+        "Assign and fix",
+    ),
+    Status.DIFFERENT_FAILURE: Advice(
+        "The input still fails on the tested build, but not as it was reported.",
+        MAINTAINER,
+        "Compare the errors, and decide whether this is still the reported bug or a new one.",
+        "Compare the errors",
+    ),
+    Status.INCONCLUSIVE: Advice(
+        "Something kept the runs from settling the matter.",
+        MAINTAINER,
+        "Run it by hand, or `/retest` once the obstacle is gone.",
+        "Run by hand",
+    ),
+    Status.REPRODUCER_FIXED: Advice(
+        "An older build fails as reported, and the tested one does not. Nobody has confirmed that this is all.",
+        REPORTER,
+        "Close the issue or comment `/triage confirm`. After a reply, or after two weeks, a maintainer decides.",
+        "Confirm the fix",
+    ),
+    Status.NEEDS_REPRODUCER: Advice(
+        "The report has nothing that could be run to show its failure.",
+        REPORTER,
+        "Add the input and the command to the issue, which is then run again.",
+        "Add the input",
+    ),
+    Status.OUTDATED_REPRODUCER: Advice(
+        "The tested build no longer takes the input or the command. That says nothing about the bug itself.",
+        REPORTER,
+        "Add an input and a command that fail on a current release.",
+        "Update the input",
+    ),
+    Status.NOT_REPRODUCED: Advice(
+        "The tested build does not fail, but no build failed as reported either, so there is no proof of a fix.",
+        REPORTER,
+        "Say whether it still fails, and with which input, command and version.",
+        "Say if it still fails",
+    ),
+    Status.NOT_APPLICABLE: Advice(
+        "The bot found no report of a failure in it, and saw no build fail.",
+        NOBODY,
+        "If IREE does fail, add its error and the input to the issue.",
+        "Not a failure",
+    ),
+}
+
+
+def advice_for(issue: Fields, record: IssueRecord) -> tuple[Advice, NextStep]:
+    """What an issue's page says to do, and the same as a step.
+
+    That is the record's step, which the comment gives too, unless something has happened that the comment cannot know.
+    """
+    queue = QUEUES[Status(issue["status"])]
+    means = queue.means
+    if issue["is_partly_fixed"]:
+        means = "What was run is fixed, but the report shows more that could not be tested."
+    if issue["pending"] and issue["pending"]["sweep"] == "held":
+        how = "Do not act on this verdict yet. If the sweep is right, `iree-triage sweep --release` posts its changes."
+        return Advice(means, "Whoever runs the bot", how), NextStep(None, how)
+
+    step = _current_step(issue, record, queue)
+    how = step.text
+    if step == record.next_step and record.writeup and record.writeup.asks:
+        # The page lists what is asked for below this.
+        is_usual = queue.who == REPORTER and not issue["is_partly_fixed"]
+        how = queue.how if is_usual else "Add what the bot needs."
+    return Advice(means, _PEOPLE[step.who], how), step
+
+
+def lead_towards_a_fix(issue: Fields, checks: Sequence[PullRequestCheck]) -> str:
+    """Where to start on an open, failing issue, if more is known than that it fails."""
+    if issue["status"] not in FAILING or issue["state"] != "open" or issue["pending"]:
+        return ""
+    for check in checks:
+        if check.finding is Finding.FIXES and not check.is_overtaken:
+            return f"Review pull request {check.number}, with which it passes."
+    if issue["is_regression"] and issue["commit"]:
+        return f"Take it to the author of commit `{issue['commit'][:7]}`, which broke it."
+    if issue["status"] == Status.REPRODUCED and issue["owners"]:
+        return "To have it fixed, hand it to the file's owners, whom `/triage cc` pings."
+    return ""
+
+
+def _current_step(issue: Fields, record: IssueRecord, queue: Advice) -> NextStep:
+    if issue["pending"]:
+        return NextStep(None, "Wait for the sweep, which is about to change this verdict.")
+    step = _recorded_step(record, queue)
+    if issue["state"] == "closed":
+        if issue["status"] in FAILING:
+            return NextStep(Who.MAINTAINER, "The issue is closed, but failed when last run. `/retest`, or reopen it.")
+        return step if step.who is None else NextStep(None, "The issue is closed.")
+    if not issue["posted"] and step.who is Who.REPORTER:
+        text = "The reporter has not been asked, as this verdict was not posted. `/retest` on the issue posts it."
+        return NextStep(Who.MAINTAINER, text)
+    if issue["status"] == Status.REPRODUCER_FIXED and step == ASK_THE_REPORTER:
+        return towards_confirming(record.asked_at, record.is_answered)  # two weeks may have passed
+    return step
+
+
+def _recorded_step(record: IssueRecord, queue: Advice) -> NextStep:
+    """The record's step or, where that was erased or never recorded, the usual one of its queue."""
+    if record.next_step and record.next_step.text:
+        return record.next_step
+    if record.is_partly_fixed and queue.who == REPORTER:
+        return NextStep(Who.REPORTER, "Add what it takes to run the rest. Until then the issue stays open.")
+    if record.is_partly_fixed:
+        return NextStep(Who.MAINTAINER, "Check by hand what was not tested.")
+    who = next(who for who, name in _PEOPLE.items() if name == queue.who)
+    return NextStep(who, queue.how)
 
 
 @cache
@@ -56,7 +196,7 @@ def as_json(values: object, status: int = 200) -> Response:
 
 
 def _prose(sentence: str | Note) -> Markup:
-    """Our wording marks code with backticks. What a note quotes is code too, and nothing in it has a meaning."""
+    """A sentence as HTML. Our wording marks code with backticks; what a note quotes is code, and inert."""
     note = sentence if isinstance(sentence, Note) else Note(sentence.replace("{}", "{ }"))
     ours = re.sub(r"`([^`]*)`", r"<code>\1</code>", str(escape(_visible(note.wording))))
     return Markup(Note(ours, note.quoted).written(lambda text: f"<code>{escape(_visible(text))}</code>"))
@@ -72,5 +212,5 @@ def _ago(moment: datetime) -> str:
 
 
 def _readable(fingerprint: str) -> str:
-    """Without the version that it starts with."""
+    """A fingerprint without the version that it starts with."""
     return re.sub(r"^v\d+ ", "", fingerprint)

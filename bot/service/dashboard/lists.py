@@ -7,17 +7,20 @@ from bot.errors import TriageError
 from bot.github.weekly_report import PERIOD, weekly_report
 from bot.model.status import Status
 from bot.service.dashboard import query
-from bot.service.dashboard.display import address
-from bot.service.dashboard.query import Mistake, parameters, search
-from bot.service.dashboard.queues import QUEUES
+from bot.service.dashboard.display import QUEUES, address
+from bot.service.dashboard.query import BadAddress, parameters, search
 from bot.service.queue import Queue
-from bot.store.listings import FACETS, Fields, IssueFilter, Listings
+from bot.store.listings import FACETS, Fields, IssueFilter, Listings, Weekly
 from bot.store.marks import Marks
 from bot.store.sweeps import Sweeps
-from bot.store.weekly import Weekly
 from bot.store.workers import Workers
 
-LATEST, LARGEST, CHANGES_SHOWN, SAMPLES, CLOSABLE = 10, 5, 5, 3, 5
+# How many entries the short lists have.
+LATEST = 10
+LARGEST = 5
+CHANGES_SHOWN = 5
+SAMPLES = 3
+CLOSABLE = 5
 
 
 def overview(listings: Listings, workers: Workers, queue: Queue) -> Fields:
@@ -81,11 +84,11 @@ def report(listings: Listings) -> Fields:
     repository = given.get("repository", "").lower()
     if repository and not (repository.isprintable() and Weekly(listings, repository, 1).is_known()):
         choices = {name: address("report", repository=name) for name in listings.repositories()}
-        raise Mistake(404, "No verdict on that repository is stored, or it is private.", choices)
+        raise BadAddress(404, "No verdict on that repository is stored, or it is private.", choices)
     try:
         return weekly_report(listings, repository, given.get("since", PERIOD), query.PAGE_SIZE)
     except TriageError as error:
-        raise Mistake(400, f"{error}.", {}) from None
+        raise BadAddress(400, f"{error}.", {}) from None
 
 
 def _last_sweep(listings: Listings) -> Fields | None:
@@ -94,10 +97,10 @@ def _last_sweep(listings: Listings) -> Fields | None:
 
 
 def _health(workers: Workers, queue: Queue) -> Fields:
-    """Names no host and no issue, since anyone may read it."""
+    """The state of the workers and the queue. It names no host and no issue, since anyone may read it."""
     marks, live = Marks(workers.engine), workers.live()
     return {
-        "workers": [{"started_at": _moment(one.started_at), "seen_at": _moment(one.seen_at)} for one in live],
+        "workers": [{"started_at": _moment(worker.started_at), "seen_at": _moment(worker.seen_at)} for worker in live],
         "sandbox_faults": workers.sandbox_faults(),
         "jobs": queue.depth(),
         "last_success_at": marks.last_successful_job().time(),

@@ -14,10 +14,9 @@ from bot.model.record import Writeup
 from bot.resources import TEMPLATES
 from bot.service.dashboard import access, lists
 from bot.service.dashboard.access import Guesses
-from bot.service.dashboard.bundle import bundle_archive
 from bot.service.dashboard.display import address, as_json, html_environment, issue_address
-from bot.service.dashboard.issue_page import issue_page
-from bot.service.dashboard.query import MAX_NUMBER, Mistake, nearest, parameters, quoted
+from bot.service.dashboard.issue_page import bundle_archive, issue_page
+from bot.service.dashboard.query import MAX_NUMBER, BadAddress, nearest, parameters, quoted
 from bot.service.queue import Queue
 from bot.settings import Settings
 from bot.store.listings import Fields, IssueFilter, Listings
@@ -32,7 +31,7 @@ _NO_SUCH_ISSUE = "No verdict on this issue is stored, or it is in a private repo
 def dashboard_routes(
     settings: Settings, engine: Engine, queue: Queue, github_url: str | None, guesses: Guesses | None = None
 ) -> Blueprint:
-    """`github_url` is the site that issues link to; None where they are on none. Processes share `guesses`."""
+    """All pages and downloads. `github_url` is the site that issues link to, if any. Processes share `guesses`."""
     routes = Blueprint("dashboard", __name__, static_folder=TEMPLATES / "dashboard/static", static_url_path="/static")
     site = _Site(settings, engine, queue, github_url, guesses or Guesses())
     pages: dict[str, tuple[str, Callable[..., Fields]]] = {
@@ -62,6 +61,8 @@ def dashboard_routes(
 
 @dataclass(frozen=True)
 class _Site:
+    """The views behind the routes."""
+
     settings: Settings
     engine: Engine
     queue: Queue
@@ -81,7 +82,12 @@ class _Site:
         def shown(**parts: object) -> Fields:
             return values(**parts) | {"held": self.listings.held()}
 
-        as_page, as_data = lambda **parts: self._render(page, shown(**parts)), lambda **parts: as_json(shown(**parts))
+        def as_page(**parts: object) -> str:
+            return self._render(page, shown(**parts))
+
+        def as_data(**parts: object) -> Response:
+            return as_json(shown(**parts))
+
         routes.add_url_rule(path, page, as_page, strict_slashes=False)
         routes.add_url_rule(f"/api{path}".rstrip("/"), f"{page}_json", as_data, strict_slashes=False)
 
@@ -95,11 +101,11 @@ class _Site:
     def numbered(self, number: int) -> ResponseReturnValue:
         issues = self.listings.numbered(number, IssueFilter()) if number <= MAX_NUMBER else []
         endpoint = "issue_json" if _wants_json() else "issue"
-        choices = {f"{one['repository']}#{number}": issue_address(one, endpoint) for one in issues}
+        choices = {f"{issue['repository']}#{number}": issue_address(issue, endpoint) for issue in issues}
         if not choices:
-            raise Mistake(404, _NO_SUCH_ISSUE, _pages())
+            raise BadAddress(404, _NO_SUCH_ISSUE, _pages())
         if len(choices) > 1:
-            raise Mistake(404, f"Several repositories have an issue {number}.", choices)
+            raise BadAddress(404, f"Several repositories have an issue {number}.", choices)
         return redirect(issue_address(issues[0], endpoint))
 
     def log(self, owner: str, name: str, number: int, place: int) -> Response:
@@ -123,7 +129,7 @@ class _Site:
         return Response(test.text, headers=attached, mimetype="text/plain")
 
     def login(self) -> ResponseReturnValue:
-        """A browser that was asked for the password here sends it to every page."""
+        """Ask for the password, which a browser then sends to every page."""
         if not self.settings.triage_dashboard_password:
             abort(404, "No password is set, so only public repositories are shown.")
         return redirect(address("overview")) if g.signed_in else access.ask_for_password()
@@ -132,15 +138,17 @@ class _Site:
         if request.url_rule:
             return self.refusal(error)
         path = request.path.lower()
-        if path != request.path and path.strip("/").partition("/")[0] in ("api", *(one[1:] for one in _LISTS[1:])):
+        first_segment = path.strip("/").partition("/")[0]
+        if path != request.path and first_segment and f"/{first_segment}" in ("/api", *_LISTS):
+            in_lower_case = f"{request.script_root}/{path.lstrip('/')}"
             query = request.query_string.decode(errors="replace")
-            return redirect(f"{request.script_root}/{path.lstrip('/')}{'?' * bool(query)}{query}", 308)
+            return redirect(f"{in_lower_case}?{query}" if query else in_lower_case, 308)
         return self.refusal(
-            Mistake(404, f"There is no page {quoted(request.path)}.{nearest(path, _pages())}", _pages())
+            BadAddress(404, f"There is no page {quoted(request.path)}.{nearest(path, _pages())}", _pages())
         )
 
     def refusal(self, error: HTTPException) -> Response:
-        choices = error.choices if isinstance(error, Mistake) else {}
+        choices = error.choices if isinstance(error, BadAddress) else {}
         if _wants_json():
             answer = as_json({"error": error.description, "choices": list(choices)})
         else:
@@ -150,11 +158,11 @@ class _Site:
         return access.with_headers(answer)
 
     def _find(self, owner: str, name: str, number: int, with_input: bool = False) -> tuple[Fields, Writeup | None]:
-        """A private issue gets the same answer as one that does not exist."""
+        """An issue and its writeup. A private issue gets the same 404 as one that does not exist."""
         repository = f"{owner}/{name}".lower()
         issue = self.listings.issue(repository, number) if number <= MAX_NUMBER and repository.isprintable() else None
         if not issue:
-            raise Mistake(404, _NO_SUCH_ISSUE, _pages())
+            raise BadAddress(404, _NO_SUCH_ISSUE, _pages())
         return issue, Verdicts(self.engine).writeup(repository, number, with_input)
 
     def _render(self, page: str, values: Fields) -> str:

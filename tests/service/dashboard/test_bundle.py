@@ -9,7 +9,7 @@ import pytest
 
 from bot.followups.findings import Findings
 from bot.followups.regression_test import write_test
-from bot.service.dashboard.bundle import bundle_archive
+from bot.service.dashboard.issue_page import bundle_archive
 from bot.store.verdicts import Verdicts
 from tests.support.compiling import report, triaged
 from tests.support.direct import Direct

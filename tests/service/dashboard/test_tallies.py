@@ -10,7 +10,7 @@ from alembic.config import Config
 from sqlalchemy import create_engine, select
 
 from bot.store.database import MIGRATIONS, open_database, upsert
-from bot.store.full_text import Search
+from bot.store.full_text import TextQuery
 from bot.store.issue_erasure import erase
 from bot.store.listings import FACETS, IssueFilter, Listings
 from bot.store.repositories import Repositories
@@ -40,7 +40,7 @@ def assert_counts_are_true(engine):
         sizes = Counter(row["fingerprint"] for row in rows if row["fingerprint"])
         assert groups == {fingerprint: size for fingerprint, size in sizes.items() if size > 1}
         assert all(listings.group_size(fingerprint) == size for fingerprint, size in sizes.items())
-        found = listings.found(Search(("model",)), IssueFilter("open"), 1000)
+        found = listings.found(TextQuery(("model",)), IssueFilter("open"), 1000)
         assert sorted((row["repository"], row["number"]) for row in found) == sorted(
             (row["repository"], row["number"]) for row in rows
         )

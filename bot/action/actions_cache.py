@@ -1,29 +1,39 @@
-"""The index of past issues as a cache. What it lacks is read from GitHub again, or found by GitHub's search."""
+"""What the Action keeps in the Actions cache between its runs: the history of issues, and releases of the compiler.
+
+A nightly is of no use the next day. Releases do not change, so they are saved only when the choice of them does.
+"""
 
 import itertools
 import logging
 import re
 import shutil
+import sqlite3
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
 from sqlalchemy import Engine
 
+from bot.builds.compilers import Compilers
+from bot.builds.install_cache import CompilerCache
 from bot.errors import TriageError
 from bot.github.catch_up import OVERLAP, github_time, index_pages
 from bot.github.visit import Bot
 from bot.github_api.client import GitHubError, NotFound, Unavailable
 from bot.github_api.repository import Repository
+from bot.model.build import Release, parse_release
 from bot.report.issue import Issue, issue_from_json
 from bot.report.report import read_report
-from bot.settings import Settings
+from bot.settings import MB, Settings
+from bot.store import tables
 from bot.store.database import open_database
+from bot.store.full_text import purge_search_index
 from bot.store.issue_index import History
 from bot.store.marks import Marks
-from bot.store.throw_away import is_sound, keep_history
+from bot.store.verdicts import Verdicts
 from bot.triage.related import backfill, of_kind, terms_of
 
 log = logging.getLogger(__name__)
@@ -32,7 +42,12 @@ log = logging.getLogger(__name__)
 MAX_PHRASES, MAX_PHRASE = 6, 32
 MAX_ERROR_PHRASE = 120
 
+_CACHED_TABLES = (tables.history, tables.history_terms, tables.repositories, tables.repository_names, tables.marks)
+
 _PLAIN_WORDS = re.compile(r"(?<![\w.'-])[a-z]+(?: [a-z]+)+(?![\w.'-])", re.IGNORECASE | re.ASCII)
+
+NEWEST_RELEASES = 3  # which new reports are likeliest to name
+_GB = 1024 * MB
 
 
 @contextmanager
@@ -44,7 +59,7 @@ def throw_away_database(settings: Settings, history: Path | None) -> Iterator[tu
         try:
             yield own, engine
             if history:
-                keep_history(engine, history)
+                _save_history(engine, history)
         finally:
             engine.dispose()
 
@@ -128,10 +143,11 @@ def _forget_repository(engine: Engine, name: str) -> None:
 
 
 def _open(settings: Settings, history: Path | None) -> Engine:
+    """Open a copy of the cached history, or an empty database where that is missing or damaged."""
     if history and history.is_file():
         copy = Path(shutil.copyfile(history, settings.database.removeprefix("sqlite:///")))
         try:
-            if is_sound(copy):
+            if _is_sound(copy):
                 return open_database(settings)
             log.warning("the cached history is damaged, and will be rebuilt")
         except TriageError as error:
@@ -142,7 +158,7 @@ def _open(settings: Settings, history: Path | None) -> Engine:
 
 
 def search_for_related(bot: Bot, name: str, number: int) -> None:
-    """The triage then ranks what was found as it ranks any indexed issue. It can do without."""
+    """Add the issues that GitHub's search finds to an incomplete history. A failure is only logged."""
     try:
         with bot.repository(name) as repository:
             names = dict.fromkeys((name, *repository.config()[0].upstreams))
@@ -155,7 +171,7 @@ def search_for_related(bot: Bot, name: str, number: int) -> None:
 
 
 def queries_for(issue: Issue) -> list[str]:
-    """At most three: for the words of its error, for where it fails, and for its title."""
+    """Up to three searches for issues like this one: for its error's words, for where it fails, and for its title."""
     report = read_report(issue)
     terms, queries = terms_of(issue.title, report.failure), []
     # Types, shapes and names differ from one report of an error to the next, and its plain words do not.
@@ -194,3 +210,82 @@ def _phrase(text: str, limit: int) -> str:
             break
         kept.append(word)
     return f'"{" ".join(kept)}"' if kept else ""
+
+
+def _is_sound(database: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(database)) as connection:
+            return bool(connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
+    except sqlite3.Error:
+        return False
+
+
+def _save_history(engine: Engine, path: Path) -> None:
+    """Empty all but the history, and write that to `path`. A kept verdict could be older than the comment's."""
+    with engine.begin() as connection:
+        for table in tables.metadata.sorted_tables:
+            if table not in _CACHED_TABLES:
+                connection.execute(table.delete())
+        purge_search_index(connection)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f"{path.name}.partial")
+    partial.unlink(missing_ok=True)
+    with engine.connect() as connection:
+        connection.exec_driver_sql("VACUUM INTO ?", (str(partial),))
+    partial.replace(path)
+
+
+def count_needs(engine: Engine, issues: Iterable[tuple[str, int]]) -> Counter[str]:
+    """For each build, how many of these issues were run on it."""
+    needs = Counter[str]()
+    for repository, number in issues:
+        if writeup := Verdicts(engine).writeup(repository, number):
+            needs.update({run.compiler for run in writeup.runs})
+    return needs
+
+
+def stock(settings: Settings) -> dict[str, int]:
+    """The releases in the cache, each with when it was installed, since one that was repaired must be saved again."""
+    cache = _cache(settings)
+    return {name: int(cache.installed_at(name)) for name in cache.sizes() if _is_release(name)}
+
+
+def restock(settings: Settings, needed: Counter[str], restored: Collection[str], gigabytes: float) -> None:
+    """Leave the releases that are most often needed, as many as fit, and nothing else."""
+    cache = _cache(settings)
+    kept = set()
+    room, last_size = gigabytes * _GB, 1
+    with Compilers(settings) as compilers:
+        wanted = needed + Counter(release.version for release in compilers.catalog.releases()[-NEWEST_RELEASES:])
+
+        def rank(version: str) -> tuple[float, Release]:
+            # Each sweep has another sample of a long backlog, and chance alone should cause no new save.
+            weight = wanted[version] * 2 + 0.5 if version in restored else wanted[version]
+            return weight, Release(version)
+
+        for version in sorted(filter(_is_release, {*wanted, *restored}), key=rank, reverse=True):
+            # Releases are of much the same size, so one that will hardly fit is not downloaded to be measured.
+            if cache.sizes().get(version, last_size) > room:
+                break
+            try:
+                compilers.get(Release(version))
+            except TriageError as error:
+                log.warning(f"{version} is not cached: {error}")
+            sizes = cache.sizes()
+            if version not in sizes:  # the release that comes with our own package has no folder
+                continue
+            last_size = sizes[version]
+            if last_size <= room:
+                kept.add(version)
+                room -= last_size
+    for name in cache.sizes().keys() - kept:
+        cache.remove(name)
+
+
+def _cache(settings: Settings) -> CompilerCache:
+    return CompilerCache(settings.triage_cache_dir, int(settings.triage_cache_gb * _GB))
+
+
+def _is_release(name: str) -> bool:
+    release = parse_release(name)
+    return release is not None and release.version == name and not release.is_nightly

@@ -1,4 +1,4 @@
-"""The DBOS workflows, and what follows a failed attempt.
+"""What a worker runs: DBOS's workflows, the retries of a failed job, and the chores that no event asks for.
 
 Each workflow has fixed steps, since a new one would break the jobs that are under way.
 """
@@ -6,7 +6,11 @@ Each workflow has fixed steps, since a new one would break the jobs that are und
 import logging
 import random
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from datetime import UTC, datetime
+from functools import partial
+from threading import Event
 from typing import Any
 
 from dbos import DBOS
@@ -15,14 +19,23 @@ from structlog.contextvars import bound_contextvars
 
 from bot.disk import DiskFull
 from bot.errors import TriageError
-from bot.github.task import TaskKind
+from bot.github import catch_up
+from bot.github.fix_checks import checks_due, poll_task
+from bot.github.sweep import sweep, sweep_target
 from bot.github.task_runner import Missed, next_attempt, perform
+from bot.github.tasks import TaskKind
 from bot.github.visit import Bot
 from bot.github_api.client import RateLimited
-from bot.service import metrics
-from bot.service.chores import do_chore
-from bot.service.logs import redact
+from bot.model.build import Release
+from bot.model.status import FAILING
+from bot.service.monitoring import count_failure, count_success, note_nightly, redact
 from bot.service.queue import BACKGROUND, CHORE, CHORES, ISSUES, JOB, TURN, Job, Queue
+from bot.settings import MB
+from bot.store.caches import Downloads, ResultCache
+from bot.store.ledgers import Spending, Withheld
+from bot.store.repositories import Repositories
+from bot.store.sweeps import Sweeps, SweepState
+from bot.store.verdicts import Verdicts
 
 _STRIKES_FOR_A_DEATH = 3
 _MAX_REASON = 300
@@ -39,7 +52,7 @@ class WorkerDied(TriageError):
 
 
 def attempt(bot: Bot, queue: Queue, job: Job, interrupted: bool = False) -> str | None:
-    """Returns the reason if the job is to be parked."""
+    """Do a job, and queue what follows or its next attempt. Returns the reason if the job is to be parked."""
     task, started = job.task, time.monotonic()
     with bound_contextvars(delivery=task.delivery, job=job.id):
         try:
@@ -54,11 +67,12 @@ def attempt(bot: Bot, queue: Queue, job: Job, interrupted: bool = False) -> str 
         log.info("job done", extra={"seconds": round(time.monotonic() - started, 3)})
         with suppress(SQLAlchemyError):
             queue.drop_text(job)
-            metrics.count_success(bot.engine, task)
+            count_success(bot.engine, task)
         return None
 
 
 def _after_failure(bot: Bot, queue: Queue, job: Job, error: Exception) -> str | None:
+    """Queue a failed job's next attempt, or return the reason to park it."""
     expected = isinstance(error, TriageError | DiskFull)
     reason = str(error) if expected else f"{type(error).__name__}: {error}"
     reason = redact(bot.settings, reason).partition("\n")[0][:_MAX_REASON]
@@ -69,7 +83,7 @@ def _after_failure(bot: Bot, queue: Queue, job: Job, error: Exception) -> str | 
         strikes += 1
     parked = strikes >= bot.settings.triage_attempts
     with suppress(SQLAlchemyError):
-        metrics.count_failure(bot.engine, parked)
+        count_failure(bot.engine, parked)
     if parked:
         log.error("job parked", extra={"reason": reason}, exc_info=not expected)
         if job.task.kind is TaskKind.COMMAND:
@@ -135,3 +149,86 @@ def register_queues(slots: int) -> None:
     }
     for name, limits in queues.items():
         DBOS.register_queue(name, on_conflict="always_update", **limits)
+
+
+def schedule_chores(bot: Bot, queue: Queue, stopping: Event) -> None:
+    """Queue the chores at intervals. They go through the queue so that only one worker does each at a time."""
+    while not stopping.is_set():
+        for name in ("catch-up", "prune", "pull-requests"):
+            _run_logging_failure(name, partial(queue.submit_chore, name))
+        _run_logging_failure("nightly", lambda: _fetch_nightly(bot, queue))
+        stopping.wait(bot.settings.triage_chore_seconds)
+
+
+def do_chore(bot: Bot, queue: Queue, name: str, *arguments: str) -> None:
+    chores: dict[str, Callable[..., object]] = {
+        "catch-up": _catch_up,
+        "prune": prune,
+        "pull-requests": _poll_pull_requests,
+        "sweep": _sweep,
+    }
+    _run_logging_failure(name, lambda: chores[name](bot, queue, *arguments))
+
+
+def prune(bot: Bot, queue: Queue) -> None:
+    settings, engine = bot.settings, bot.engine
+    ResultCache(engine).prune(int(settings.triage_results_mb * MB))
+    Downloads(engine).prune(int(settings.triage_inputs_mb * MB))
+    Verdicts(engine).prune(int(settings.triage_details_mb * MB))
+    Sweeps(engine).prune()
+    Spending(engine).prune()
+    Withheld(engine).prune()
+    queue.prune(datetime.now(UTC))
+
+
+def _fetch_nightly(bot: Bot, queue: Queue) -> None:
+    """Install the nightly before a job needs it, as workers share no disk, and queue its sweep."""
+    compiler = sweep_target(bot)
+    note_nightly(bot.engine, Release(compiler))
+    last = Sweeps(bot.engine).latest()
+    finished = last and last.compiler == compiler and last.state in (SweepState.DONE, SweepState.HELD)
+    if bot.settings.triage_sweep and not finished:
+        queue.submit_chore("sweep", compiler)
+
+
+def _sweep(bot: Bot, queue: Queue, compiler: str) -> None:
+    started = time.monotonic()
+    swept = sweep(bot, compiler, queue.run)
+    facts = {"issues": swept.issues, "changes": len(swept.changes), "seconds": round(time.monotonic() - started)}
+    log.info("swept", extra={"compiler": compiler, "held": swept.held} | facts)
+
+
+def _poll_pull_requests(bot: Bot, queue: Queue) -> None:
+    if Verdicts(bot.engine).counts().keys() & FAILING:
+        for task in checks_due(bot, poll_task(bot)):
+            queue.submit(task)
+
+
+def _catch_up(bot: Bot, queue: Queue) -> None:
+    def check_visibility(name: str) -> None:
+        for task in catch_up.refresh_visibility(bot, name):
+            queue.submit(task)
+
+    def submit_missed(name: str) -> None:
+        if not bot.account.is_app:
+            now = datetime.now(UTC)
+            for task in catch_up.missed_tasks(bot, name, now):
+                queue.submit(task)
+            catch_up.caught_up(bot, name, now)
+
+    # Those that are no longer served too, and upstreams: their issues are still shown.
+    for name in dict.fromkeys((*bot.settings.triage_repositories, *Repositories(bot.engine).stored())):
+        _run_logging_failure("catch-up", partial(check_visibility, name))
+    for name in catch_up.known_repositories(bot):
+        _run_logging_failure("catch-up", partial(submit_missed, name))
+    if bot.account.is_app and (count := catch_up.redeliver_failed(bot)):
+        log.info("asked for missed deliveries", extra={"count": count})
+
+
+def _run_logging_failure(name: str, chore: Callable[[], object]) -> None:
+    """Do a chore. A failure is only logged, since the chore comes round again."""
+    with bound_contextvars(chore=name):
+        try:
+            chore()
+        except Exception as error:
+            log.warning("chore failed", extra={"reason": str(error)}, exc_info=not isinstance(error, TriageError))

@@ -1,13 +1,16 @@
-"""Which events call for work. This asks nothing of GitHub or the database, so the webhook can afford it."""
+"""Tasks, and which of GitHub's events call for which."""
 
+import hashlib
 import re
-from dataclasses import replace
+import time
+from dataclasses import asdict, dataclass, field, fields, replace
+from enum import IntEnum, StrEnum
+from typing import Any, Self
 
 from pydantic import AliasPath, BaseModel, Field, ValidationError, model_validator
 
 from bot.errors import TriageError
 from bot.github.slash import MAX_COMMENT, find_commands
-from bot.github.task import Task, TaskKind
 from bot.report.excerpts import MAX_REMOVED, link_marks, packed, word_marks
 from bot.report.issue import BOT_MARKER
 from bot.secrets import without_secrets
@@ -18,8 +21,132 @@ _LOGIN = re.compile(r"[\w.\[\]-]{0,100}", re.ASCII)
 _MAX_BRANCH = 400
 
 
+class TaskKind(StrEnum):
+    """What a task is to do. Queued tasks hold the values, so never rename one."""
+
+    TRIAGE = "triage"  # opened, edited or reopened
+    REFRESH = "refresh"  # commented on, closed, moved or deleted: matters only to an issue already known
+    COMMAND = "command"
+    INVESTIGATE = "investigate"
+    BISECT = "bisect"
+    WRITE_TEST = "write-test"
+    RECHECK = "recheck"  # a sweep's silent run
+    ANNOUNCE = "announce"  # a sweep's word on a changed verdict
+    SURVEY = "survey"  # an old issue's verdict, stored and not posted
+    ADOPT = "adopt"  # an old issue's verdict, posted
+    PULL_REQUEST = "pull-request"  # of IREE's: the one of that number, or with 0 that of the branch in `line`
+    CHECK_FIX = "check-fix"  # run the issue on the pull request in `compiler`
+    GIVE_UP = "give-up"  # the word that a command's job was parked
+    UNLIST = "unlist"  # an issue that it lists as related has gone, or has another title
+
+
+class Priority(IntEnum):
+    """How soon a task runs; the lowest first."""
+
+    NOW = 1
+    ASKED = 2
+    UNASKED = 3
+    SWEEP = 4
+
+
+@dataclass(frozen=True)
+class Task:
+    """One piece of work on one issue, whose text is read afresh. It is queued: give a new field a default."""
+
+    kind: TaskKind
+    repository: str
+    number: int
+    cause: str  # a delivery's id, or whatever else tells this task from a repeat of it
+    priority: Priority = Priority.NOW
+    sender: str = ""
+    comment_id: int = 0
+    line: str = ""  # a command as it was typed
+    compiler: str = ""  # a sweep's
+    delivery: str = ""  # the one that set this off, for the logs
+    delay: float = 0
+    created_at: float = field(default_factory=time.time, compare=False)
+    misses: int = field(default=0, compare=False)  # attempts that ended in a 404
+    is_resumed: bool = False  # it has done its long part aside, and is back to write
+    found: str = field(default="", compare=False, repr=False)  # by that part, as Findings.to_json gives it
+    adds_a_comment: bool = False  # and so has removed nothing
+    removed: str = field(default="", compare=False, repr=False)  # the marks of the words that the event took out
+
+    @property
+    def issue(self) -> str:
+        return f"{self.repository}#{self.number}"
+
+    @property
+    def key(self) -> str:
+        """Identifies the task. It is the same for every attempt, and for a delivery that comes twice."""
+        parts = [self.cause, self.priority.name, str(self.comment_id), self.line]
+        if self.is_resumed:
+            parts.append("resumed")
+        return f"{self.kind}/{self.issue}/{digest(*parts)}"
+
+    @property
+    def reply_key(self) -> str:
+        """Marks the reply to a command."""
+        return command_key(self.comment_id, self.line)
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether it is a long search, which runs beside the issue's other tasks and may not store anything."""
+        return self.priority in (Priority.ASKED, Priority.UNASKED)
+
+    @property
+    def lane(self) -> str:
+        """The name of its lane. The tasks of one lane run one at a time."""
+        return f"{self.issue} aside" if self.is_aside else self.issue
+
+    def resumed(self, found: str = "") -> Self:
+        """This task in the issue's own lane, where it may write."""
+        return replace(self, priority=Priority.NOW, is_resumed=True, found=found)
+
+    def given_up(self) -> Self:
+        """The task that tells the sender of this command that it kept failing."""
+        return replace(self, kind=TaskKind.GIVE_UP, priority=Priority.NOW, found="")
+
+    def without_text(self) -> Self:
+        """This task without what came from its issue, for a job that is done."""
+        return replace(self, line="", found="", removed="")
+
+    def aside_again(self, cause: str) -> Self:
+        """This task as a long search once more, since the issue changed while it searched."""
+        return replace(self, cause=digest(self.cause, cause), priority=Priority.ASKED, is_resumed=False, found="")
+
+    @property
+    def tells_of_removal(self) -> bool:
+        """Whether its event says that the issue is gone. The cause ends in the action of an `issues` event."""
+        return self.cause.endswith((" deleted", " transferred"))
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"kind": self.kind.value, "priority": self.priority.value}
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> Self:
+        known = {item.name: record[item.name] for item in fields(cls) if item.name in record}
+        known.update(kind=TaskKind(record["kind"]), priority=Priority(record["priority"]))
+        return cls(**known)
+
+
+class StartOver(Exception):
+    """Ends a task, which starts over as this one, on the issue and the state as they are by then."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+
+
+def command_key(comment_id: int, line: str) -> str:
+    """Identifies a command in a comment, and the reply to it."""
+    return f"{comment_id}-{digest(line)}"
+
+
+def digest(*parts: str) -> str:
+    return hashlib.blake2b("\0".join(parts).encode(errors="replace"), digest_size=8).hexdigest()
+
+
 class _Part(BaseModel):
-    """What is null or absent in a payload is empty."""
+    """A part of a payload, in which what is null or absent is empty."""
 
     @model_validator(mode="before")
     @classmethod
@@ -67,6 +194,7 @@ class _Event(_Part):
 
 
 def tasks_for_event(event: str, payload: object, delivery: str, settings: Settings) -> list[Task]:
+    """The tasks that an event calls for. This asks nothing of GitHub or the database, so the webhook can afford it."""
     if event not in ("issues", "issue_comment", "pull_request", "workflow_run"):
         return []
     try:
@@ -76,7 +204,9 @@ def tasks_for_event(event: str, payload: object, delivery: str, settings: Settin
         raise TriageError(f"the event's {'.'.join(map(str, fault['loc'])) or 'payload'}: {fault['msg']}") from None
     repository, sender = repository_name(found.repository or ""), found.sender.login.lower()
     if event in ("pull_request", "workflow_run"):
-        return _for_pull_request(found, repository, delivery) if repository == settings.triage_upstream.lower() else []
+        if repository != settings.triage_upstream.lower():
+            return []
+        return _for_pull_request(found, repository, delivery)
     if not 0 < found.issue.number < 2**31:
         raise TriageError("the event names no issue")
     if not settings.serves(repository) or found.issue.pull_request:
@@ -96,6 +226,7 @@ def repository_in(payload: object) -> tuple[int, str] | None:
 
 
 def repository_name(text: str) -> str:
+    """A repository's OWNER/NAME in lower case. Raises TriageError for anything else."""
     if not _REPOSITORY.fullmatch(text):
         raise TriageError(f"{text[:60]!r} is not a repository's OWNER/NAME")
     return text.lower()
@@ -106,13 +237,13 @@ def is_bot(person: object) -> bool:
 
 
 def _for_pull_request(event: _Event, repository: str, delivery: str) -> list[Task]:
-    """A push needs no task, as nothing can be run until its build has ended."""
+    """Tasks for an event of IREE's. A push needs none, as nothing can be run until its build has ended."""
     task, run = Task(TaskKind.PULL_REQUEST, repository, 0, cause=delivery, delivery=delivery), event.workflow_run
     if event.action == "completed" and run.event == "pull_request" and "pkgci.yml" in run.path:
         # A fork's run does not say which pull request it is for.
         return [replace(task, line=f"{run.head_repository.partition('/')[0]}:{run.head_branch}"[:_MAX_BRANCH])]
     is_news = event.action in ("opened", "edited", "reopened", "closed") and 0 < event.pull_request.number < 2**31
-    return [replace(task, number=event.pull_request.number)] * is_news
+    return [replace(task, number=event.pull_request.number)] if is_news else []
 
 
 def _for_issue(event: _Event, task: Task, settings: Settings) -> list[Task]:
@@ -153,6 +284,7 @@ def _for_comment(event: _Event, task: Task, settings: Settings) -> list[Task]:
 
 
 def _removed(before: str | None, after: str) -> str:
+    """The packed marks of the words and links that an edit took out."""
     if not before:
         return ""
     before, after = before[:MAX_COMMENT], after[:MAX_COMMENT]
