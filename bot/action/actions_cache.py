@@ -1,6 +1,7 @@
 """What the Action keeps in the Actions cache between its runs: the history of issues, and releases of the compiler.
 
-A nightly is of no use the next day. Releases do not change, so they are saved only when the choice of them does.
+What the history lacks is read from GitHub again, or found by GitHub's search. A nightly is of no use the next day.
+Releases do not change, so they are saved only when the choice of them does.
 """
 
 import itertools

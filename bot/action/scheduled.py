@@ -76,9 +76,8 @@ class Budget:
             return True  # it only writes what it has found
         if task.kind is TaskKind.RECHECK:
             return spare_calls(self.repository) >= CALLS_AFTER_CHECKS + CALLS_TO_ANNOUNCE * self.changes_to_post()
-        needed = {TaskKind.ANNOUNCE: CALLS_TO_ANNOUNCE, TaskKind.BISECT: CALLS_TO_BISECT}.get(
-            task.kind, CALLS_FOR_OTHER_TASKS
-        )
+        calls_by_kind = {TaskKind.ANNOUNCE: CALLS_TO_ANNOUNCE, TaskKind.BISECT: CALLS_TO_BISECT}
+        needed = calls_by_kind.get(task.kind, CALLS_FOR_OTHER_TASKS)
         if spare_calls(self.repository) < needed:
             return False
         # The task before may have read IREE's repository, on a connection whose answers are not seen here.

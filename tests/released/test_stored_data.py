@@ -178,7 +178,12 @@ def test_each_row_becomes_a_record_that_agrees_with_its_comment(direct, issues):
         row, from_comment = direct.verdict(issue), read_memo(issue.reports[0], issue.labels).record
         assert row.record.format == from_comment.format == FORMAT
         assert (row.record.status, row.record.compiler) == (from_comment.status, from_comment.compiler)
-        assert (row.record.related, row.record.fixed_in) == (from_comment.related, from_comment.fixed_in)
+        assert row.record.fixed_in == from_comment.fixed_in
+        _, state = direct.bot.store_for(row.repository, row.number).load(
+            Thread(issue.json(), issue.comments, direct.github.login)
+        )
+        links = re.findall(r"redirect.github.com/acme/widget/issues/(\d+)", issue.reports[0])
+        assert [str(other.number) for other in state.record.related] == links
         assert f"### {verdicts.writeup(row.repository, row.number).heading}\n" in issue.reports[0]
         assert not {"baseline", "row"} & row.memory.keys()
         listed += len(row.record.related)
@@ -186,7 +191,7 @@ def test_each_row_becomes_a_record_that_agrees_with_its_comment(direct, issues):
 
 
 def test_a_deleted_issue_leaves_the_old_comments_that_list_it(direct, issues):
-    link, lister = "/acme/widget/issues/2)", issues[5]
+    link, lister = "/acme/widget/issues/2)", issues[3]
     assert link in lister.reports[0]
     issues[1].delete()
     direct.settle()
