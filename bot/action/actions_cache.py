@@ -164,7 +164,9 @@ def search_for_related(bot: Bot, name: str, number: int) -> None:
         with bot.repository(name) as repository:
             names = dict.fromkeys((name, *repository.config()[0].upstreams))
             lacking = [other for other in names if not is_indexed(bot.engine, other)]
-            queries = queries_for(issue_from_json(repository.issue(number))) if lacking else []
+            if not lacking:
+                return
+            queries = queries_for(issue_from_json(repository.issue(number)))
         for other in lacking:
             _index_hits(bot, other, queries, is_own=other == name)
     except GitHubError as error:

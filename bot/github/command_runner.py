@@ -80,9 +80,9 @@ def _is_still_wanted(visit: Visit) -> bool:
     task, thread = visit.task, visit.thread
     if task.reply_key in visit.state.deleted_replies:
         return False
-    return (
-        visit.writable and thread.still_says(task.comment_id, task.line) and task.comment_id >= (thread.stopped_by or 0)
-    )
+    if thread.stopped_by and task.comment_id < thread.stopped_by:
+        return False
+    return visit.writable and task.line in thread.commands_of(task.comment_id)
 
 
 def _may_be_answered(visit: Visit) -> bool:

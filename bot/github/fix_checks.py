@@ -57,27 +57,12 @@ def checks_due(bot: Bot, task: Task) -> list[Task]:
 
 def check_fix(visit: Visit) -> None:
     """Bring the issue's line on a pull request up to date: add it, change it or take it away."""
-    state = visit.state
     if not (visit.live.has_verdict and visit.thread.reports and visit.may_speak_unasked):
         return
     with visit.workbench(prefer_stored=True) as bench:
         try:
             pull = pull_request(bench.compilers.ci.upstream, int(visit.task.compiler.removeprefix("pr:")))
-            earlier, says_it_fixes = state.pull_request(pull.number), _says_it_fixes(pull, visit)
-            if pull.is_abandoned or (earlier and earlier.says_it_fixes and not says_it_fixes):
-                if earlier:
-                    publish_state(visit, state.without_pull_request(pull.number))
-                return
-            check = None
-            if says_it_fixes and state.record.status in FAILING and visit.thread.issue.state == "open":
-                with suppress(NoArtifact):
-                    check = _unasked_check(visit, pull, earlier, bench)
-            # The reply goes first: once the state is stored, a job that is run again sees no change.
-            if check and check.finding is not Finding.NOT_RUN and (not earlier or earlier.finding is not check.finding):
-                key = f"pull-{check.number}-{check.artifact}-{check.finding.name}"
-                reply(visit, key, f"{pull_request_line(check)}.")
-            if (latest := check or earlier) and (line := _up_to_date(latest, pull, visit)) != earlier:
-                publish_state(visit, state.with_pull_request(line))
+            _update_line(visit, pull, bench)
         except GitHubError:
             raise
         except TriageError as error:
@@ -97,6 +82,33 @@ def check_as_asked(visit: Visit, spec: str) -> str | None:
     return f"{pull_request_line(check)}."
 
 
+def _update_line(visit: Visit, pull: PullRequest, bench: Workbench) -> None:
+    state = visit.state
+    earlier = state.pull_request(pull.number)
+    says_it_fixes = _says_it_fixes(pull, visit)
+    if pull.is_abandoned or (earlier and earlier.says_it_fixes and not says_it_fixes):
+        if earlier:
+            publish_state(visit, state.without_pull_request(pull.number))
+        return
+
+    check = None
+    if says_it_fixes and state.record.status in FAILING and visit.thread.issue.state == "open":
+        with suppress(NoArtifact):
+            check = _unasked_check(visit, pull, earlier, bench)
+    # The reply goes first: once the state is stored, a job that is run again sees no change.
+    earlier_finding = earlier.finding if earlier else None
+    if check and check.finding not in (Finding.NOT_RUN, earlier_finding):
+        key = f"pull-{check.number}-{check.artifact}-{check.finding.name}"
+        reply(visit, key, f"{pull_request_line(check)}.")
+
+    latest = check or earlier
+    if latest is None:
+        return
+    line = _up_to_date(latest, pull, visit)
+    if line != earlier:
+        publish_state(visit, state.with_pull_request(line))
+
+
 def _unasked_check(
     visit: Visit, pull: PullRequest, earlier: PullRequestCheck | None, bench: Workbench
 ) -> PullRequestCheck | None:
@@ -110,8 +122,9 @@ def _unasked_check(
     # A maintainer's word is for the build that they saw, and not for what is pushed after it.
     is_allowed = not pull.is_from_fork or pull.is_collaborators or (was_run and is_the_same)
     if not (is_allowed or visit.repository.is_maintainer(pull.author)):
-        waiting = not_run(build, bench.compilers.ci.upstream.name, visit.state.subject)
-        return replace(earlier, is_overtaken=True, needs_maintainer=True) if earlier and was_run else waiting
+        if earlier and was_run:
+            return replace(earlier, is_overtaken=True, needs_maintainer=True)
+        return not_run(build, bench.compilers.ci.upstream.name, visit.state.subject)
     triage = triage_issue(visit.thread.issue, bench, visit.state.standing_request)
     return check_pull_request(build, triage, bench) if visit.state.is_about(triage) else None
 

@@ -122,9 +122,6 @@ class Thread:
         comment_id, order = max(orders, default=(0, "resume"))
         return comment_id if order == "stop" else None
 
-    def still_says(self, comment_id: int, line: str) -> bool:
-        return line in self.commands_of(comment_id)
-
     def has_command(self, key: str) -> bool:
         """Whether the command that a reply's key names is still there."""
         comment_id = int(key.partition("-")[0])
