@@ -15,9 +15,9 @@ _LEGALIZE = re.compile(r"""failed to legalize (?:operation )?['"`]?([a-z_]\w*\.[
 _OPERATION = re.compile(r"(?<![\w.])[a-z_]+\.[a-z_][\w.]*")
 ELEMENT_TYPE = re.compile(
     r"""
-    (?<![A-Za-wyz_%@])  # the x of a shape may stand before it
+    (?<![A-Za-wyz_%@0-9])  # the x of a shape may stand before it, and the digits of an address may not
     (?:complex<)?
-    (?: bf16 | f\d+(?:E\d+M\d+\w*)? | [su]?i\d+ ) \b
+    (?: bf16 | f\d{1,3}(?:E\d+M\d+\w*)? | [su]?i\d+ ) \b
     """,
     re.VERBOSE,
 )

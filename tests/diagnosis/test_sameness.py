@@ -1,6 +1,9 @@
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from bot.diagnosis.compiler_log import read_failure
+from bot.diagnosis.failure import Kind
 from bot.diagnosis.sameness import Likeness, Match, fails_in_the_same_way, has_the_same_fingerprint, likeness, match
 
 
@@ -109,3 +112,14 @@ def test_another_pass_keeps_the_fingerprint_but_is_another_way_to_fail():
 
     assert has_the_same_fingerprint(original, smaller) and fails_in_the_same_way(original, smaller)
     assert has_the_same_fingerprint(original, elsewhere) and not fails_in_the_same_way(original, elsewhere)
+
+
+@given(st.integers(0x10000, 2**48), st.integers(0x10000, 2**48))
+@example(0x18E47D90, 0xBD9F4F0)
+@example(0xF123450, 0x55D0C3F32)
+def test_an_address_in_an_error_is_never_taken_for_an_element_type(pasted_at, seen_at):
+    pasted, seen = (
+        read_failure(f"LLVM ERROR: Cannot select: {address:#x}: i64 = vscale Constant:i64<8>", Kind.CRASH)
+        for address in (pasted_at, seen_at)
+    )
+    assert match(pasted, seen) is Match.EXACT
