@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bot.builds.flag_translation import BACKENDS, DEVICE, LOCAL_BACKENDS, spellings
-from bot.builds.flags import join_flag, split_flag, value_of
 from bot.diagnosis.phrases import GPUS, backend_in, backend_in_log, is_error_of_kind
+from bot.flag import Flag, Flags
 from bot.model.files import File
 from bot.note import Note, listing, note
 from bot.report.prose import Claim
@@ -41,11 +41,11 @@ class Completion:
 
     def given(self, name: str) -> str | None:
         """The value of a flag under any of its spellings. None if it is not given."""
-        values = (value_of(tuple(self.flags), spelling) for spelling in spellings(name))
+        values = (Flags(self.flags).value(spelling) for spelling in spellings(name))
         return next((value for value in values if value is not None), None)
 
     def remove(self, name: str) -> None:
-        self.flags = [flag for flag in self.flags if split_flag(flag)[0] not in spellings(name)]
+        self.flags = list(Flags(self.flags).without(*spellings(name)))
 
 
 def complete(tool: str, flags: Sequence[str], input: File, report: Report) -> Completion:
@@ -74,7 +74,7 @@ def is_executable(input: File) -> bool:
 
 
 def names_a_target(flags: Sequence[str]) -> bool:
-    return any(split_flag(flag)[0] in (BACKENDS, DEVICE, "compile-mode") for flag in flags)
+    return Flags(flags).has(BACKENDS, DEVICE, "compile-mode")
 
 
 def _may_run_passes(flag: str) -> bool:
@@ -87,23 +87,23 @@ def holds_its_target(input: File) -> bool:
 
 def retargeted(flags: Sequence[str], backend: str) -> tuple[str, ...]:
     """The flags with another back end in place of the target that they pick."""
-    return *(flag for flag in flags if "-target" not in split_flag(flag)[0]), join_flag(BACKENDS, backend)
+    return *(flag for flag in flags if "-target" not in Flag(flag).name), Flag.of(BACKENDS, backend)
 
 
 def other_backend_flags(flags: Sequence[str], is_for_a_gpu: bool = False) -> tuple[str, ...]:
     """The flags for a CPU back end other than the one that they pick."""
     if backend_in(flags) == "llvm-cpu" and not is_for_a_gpu:
         return retargeted(flags, "vmvx")
-    return *retargeted(flags, "llvm-cpu"), f"--{CPU}=generic"
+    return *retargeted(flags, "llvm-cpu"), Flag.of(CPU, "generic")
 
 
 def _add_target(completion: Completion, report: Report) -> None:
     if not names_a_target(completion.flags):
         backend, why = _likely_backend(completion.flags, report)
-        completion.add(f"No flag picks a target, so {{}} was used, {why}.", join_flag(BACKENDS, backend))
+        completion.add(f"No flag picks a target, so {{}} was used, {why}.", Flag.of(BACKENDS, backend))
         completion.is_guess = True
     elif (completion.given(DEVICE) or "").startswith("local") and completion.given(LOCAL_BACKENDS) is None:
-        completion.add("Added {}, as the local device needs a back end.", join_flag(LOCAL_BACKENDS, "llvm-cpu"))
+        completion.add("Added {}, as the local device needs a back end.", Flag.of(LOCAL_BACKENDS, "llvm-cpu"))
     _add_gpu(completion, report)
 
 
@@ -116,10 +116,10 @@ def _add_gpu(completion: Completion, report: Report) -> None:
         return
     texts = (report.issue.title, *(passage.text for passage in report.passages))
     if chip := next(filter(None, map(_CHIPS[backend].search, texts)), None):
-        completion.add("Added {}, as the issue names that GPU.", join_flag(flag, chip[0]))
+        completion.add("Added {}, as the issue names that GPU.", Flag.of(flag, chip[0]))
     elif backend == "rocm":
         default = read_toml("flags.toml")["default_rocm_target"]
-        completion.add("The issue names no AMD GPU, so {} was used.", join_flag(flag, default))
+        completion.add("The issue names no AMD GPU, so {} was used.", Flag.of(flag, default))
 
 
 def _likely_backend(flags: Sequence[str], report: Report) -> tuple[str, str]:
@@ -154,13 +154,13 @@ def _stand_in_for_host(completion: Completion, report: Report) -> None:
     is_foreign = architecture not in ("", platform.machine())
     if is_foreign:
         why = "Added {}, as the command compiles for the reporter's own machine."
-        completion.add(why, join_flag(TRIPLE, f"{architecture}-unknown-linux-gnu"))
+        completion.add(why, Flag.of(TRIPLE, f"{architecture}-unknown-linux-gnu"))
     for name, theirs in ((CPU, host.cpu), (FEATURES, host.features)):
         if asked[name] != "host" or not (theirs or is_foreign):
             continue
         completion.remove(name)
         if theirs:
-            completion.add("Used {} from the log, as the reporter's host is not ours.", join_flag(name, theirs))
+            completion.add("Used {} from the log, as the reporter's host is not ours.", Flag.of(name, theirs))
         else:
             completion.changes.append(note("Left out {}, as the log does not say which CPU that is.", f"--{name}=host"))
             completion.foreign_host = True

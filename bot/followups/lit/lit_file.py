@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from bot.builds.flags import split_flag, value_of
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.fingerprint import CONTAINERS, complaint, element_types
 from bot.errors import TriageError
+from bot.flag import Flag, Flags
 from bot.followups.lit.drafts import Boundary
 from bot.followups.reduction import editing
 from bot.mlir.lexer import NAME, STRING, FunctionHeader, function_headers, without_comments, without_locations
@@ -245,7 +245,7 @@ def _run_line(invocation: Invocation, exits_with_success: bool) -> str:
 
 def _flag_for_lit(flag: str, beside: list[str]) -> str:
     """A flag as a RUN line has it, so that neither lit, which replaces what starts with %, nor its shell changes it."""
-    name, value = split_flag(flag)
+    name, value = Flag(flag).name, Flag(flag).value
     if value is None:
         return flag
     value = value.replace("%", "%%")
@@ -258,10 +258,10 @@ def _flag_for_lit(flag: str, beside: list[str]) -> str:
 
 def _commands(invocation: Invocation) -> Iterator[tuple[str, ...]]:
     """The flags to try, the best first. FileCheck needs text, and cases can be appended only to input that is split."""
-    flags = tuple(flag for flag in invocation.flags if split_flag(flag)[0] != split_flag(_SPLIT)[0])
-    is_text = invocation.tool == "iree-opt" or value_of(flags, "compile-to") not in (None, "end")
+    flags = Flags(invocation.flags).without(Flag(_SPLIT).name)
+    is_text = invocation.tool == "iree-opt" or flags.value("compile-to") not in (None, "end")
     if not is_text:
-        flags = tuple(flag for flag in flags if flag != "--compile-to=end")
+        flags = Flags(flag for flag in flags if flag != "--compile-to=end")
     # The last phase that gives IR comes before the bytecode is written, which may be what fails.
     outputs: list[tuple[str, ...]] = [()] if is_text else [(_AS_IR,), (_AS_TEXT,), ()]
     for output in outputs:
@@ -292,10 +292,12 @@ def _possible_labels(test: Invocation, line: int) -> list[str]:
     """The likeliest first. Passes turn a function into another kind of function, so only its name is looked for."""
     text = test.input.content.decode()
     function, outer = main_function(text, line), outer_symbol(text)
-    prints_ir = test.tool == "iree-opt" or value_of(test.flags, "compile-to") is not None
+    prints_ir = test.tool == "iree-opt" or Flags(test.flags).value("compile-to") is not None
     if not prints_ir:
         return [function or outer or "module"]
-    is_serialized = test.tool == "iree-compile" and (value_of(test.flags, "compile-mode") or "").endswith("executable")
+    is_serialized = test.tool == "iree-compile" and (Flags(test.flags).value("compile-mode") or "").endswith(
+        "executable"
+    )
     labels = []
     if function and not is_serialized:
         labels.append(f"@{function}(")

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from bot.builds.compiler import Compiler
-from bot.builds.flags import join_flag, screen, split_flag, value_of
+from bot.builds.flags import screen
 from bot.diagnosis.component import argument_of
 from bot.diagnosis.failure import Kind
 from bot.diagnosis.sameness import has_the_same_fingerprint
+from bot.flag import Flag, Flags
 from bot.mlir.lexer import STRING, without_locations
 from bot.model.attempt import Attempt
 from bot.model.files import File
@@ -78,11 +79,11 @@ def as_reproducer(text: str, pipeline: str) -> str:
 
 
 def pipeline_in(flags: tuple[str, ...]) -> str:
-    return value_of(flags, FLAG) or ""
+    return Flags(flags).value(FLAG) or ""
 
 
 def as_flag(pipeline: str) -> str:
-    return join_flag(FLAG, pipeline)
+    return Flag.of(FLAG, pipeline)
 
 
 def only_pass(pipeline: str) -> str:
@@ -183,9 +184,7 @@ class Isolator:
         Some passes read flags besides their options.
         """
         offered, given = self.compiler.flags("iree-opt"), self.original.invocation.flags
-        settings = [
-            flag for flag in given if (name := split_flag(flag)[0]) in offered and name not in _NOT_FOR_ONE_PASS
-        ]
+        settings = [flag for flag in given if (name := Flag(flag).name) in offered and name not in _NOT_FOR_ONE_PASS]
         found = self._if_alike(replace(alone, flags=(*settings, *alone.flags))) if settings else None
         for setting in settings:
             if found:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from bot.builds.compiler import Compiler
 from bot.builds.flag_translation import is_essential
-from bot.builds.flags import split_flag
 from bot.diagnosis.sameness import fails_in_the_same_way, has_the_same_fingerprint
 from bot.errors import TriageError
+from bot.flag import Flags
 from bot.followups.findings import Reduction
 from bot.followups.reduction import editing
 from bot.followups.reduction.editing import CUSTOM, START, Variant
@@ -208,7 +208,7 @@ def _failing_attempt(triage: Triage) -> Attempt:
 def _as_text(oracle: Oracle, bindings: Compiler, deadline: float) -> tuple[Failing, int]:
     """The most readable form of the input that fails alike, and how many operations the input has."""
     invocation, run = oracle.original.invocation, oracle.original.run
-    splits = any(split_flag(flag)[0] == "split-input-file" for flag in invocation.flags)
+    splits = Flags(invocation.flags).has("split-input-file")
     is_split, line = splits and not invocation.input.is_bytecode, run.failure.line if run.failure else 0
     for form in editing.FORMS:
         batch = editing.reprint(bindings, invocation.input, form, is_split=is_split, line=line)
