@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
 
-from bot.followups.reduction import editing
+from bot.followups.reduction import reducer
 from bot.followups.reduction.reducer import Oracle, reduce
 from bot.model.files import File
 from bot.model.triage import Request, Triage
@@ -94,7 +94,7 @@ def by_lines(triage: Triage, bench: Workbench) -> Result:
         picire.DD(test)(list(range(len(lines))))
         is_complete = True
     seconds = time.monotonic() - started
-    (counted,) = editing.reprint(bench.compilers.with_bindings(original.release), best, editing.CUSTOM).variants
+    (counted,) = reducer.reprint(bench.compilers.with_bindings(original.release), best, reducer.CUSTOM).variants
     return Result(counted.operations, len(best.content), oracle.runs, seconds, is_complete)
 
 

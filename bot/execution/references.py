@@ -16,8 +16,7 @@ from bot.note import note
 from bot.report.compile_commands import RUNNER
 from bot.report.prose import MAX_PROSE, Claim, words
 from bot.report.run_commands import RunCommand
-from bot.report.run_outputs import PastedOutput, printed_by
-from bot.report.run_report import Running
+from bot.report.run_report import PastedOutput, Running, printed_by
 
 MAGIC = b"\x93NUMPY"
 

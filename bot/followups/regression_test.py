@@ -9,8 +9,8 @@ from bot.diagnosis.source_files import file_of_pass, lit_folder_beside
 from bot.errors import TriageError
 from bot.followups.bisection import bisect
 from bot.followups.findings import Bisection, Findings, Measurement, RegressionTest
+from bot.followups.lit import drafts
 from bot.followups.lit import lit_file as names
-from bot.followups.lit import one_pass as pipelines
 from bot.followups.lit.drafts import Boundary, Drafting, boundary_of, ends_of
 from bot.followups.lit.lit_file import finished, lit_file
 from bot.followups.reduction.reducer import NO_REFERENCE
@@ -79,7 +79,7 @@ def write_test(
         raise TriageError(f"No test was written, as the input could not be reduced to {MAX_SIZE // MB} MB.")
     if not triage.is_failing and not boundary.agreeing(draft.invocation):
         raise TriageError(f"No test was written, as what fails on {original.build} cannot run on {boundary.good}.")
-    failing_pass = pipelines.only_pass(pipelines.pipeline_in(draft.invocation.flags)) or _pass_of(failure)
+    failing_pass = drafts.only_pass(drafts.pipeline_in(draft.invocation.flags)) or _pass_of(failure)
     test, label = finished(draft.invocation, names.file_name(failing_pass, failure), boundary)
     run = boundary.run(original.build, test)
     assert run

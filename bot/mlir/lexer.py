@@ -15,6 +15,10 @@ COMMENT = r"//.*"
 NAME = r"[\w$.-]+"  # what follows %, @, # or !
 # From `func` to the `@` of its name. Before it stands a dialect, as in `util.func`, or nothing in the oldest IR.
 FUNCTION_KEYWORDS = r"func(?:[ ]++\w++){0,3}[ ]++@"
+# The resource in which a crash reproducer carries its pipeline, after the IR.
+REPRODUCER = rf'mlir_reproducer:[ ]*\{{(?:{STRING}|[^"{{}}\\])*+\}}'
+
+REPRODUCER_PIPELINE = re.compile(r'pipeline: *"((?:[^"\\]|\\.)*+)"')
 
 _TOKEN = re.compile(
     rf"""

@@ -16,7 +16,7 @@ from bot.model.run import Run
 from bot.model.status import FAILING, PROVEN, Status
 from bot.note import Note
 from bot.report.issue import Issue, Material, Question
-from bot.report.topic import Topic
+from bot.report.reported_failures import Topic
 
 
 @dataclass(frozen=True)

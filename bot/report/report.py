@@ -17,13 +17,20 @@ from bot.report.compile_commands import CompileCommand, ShellState, find_command
 from bot.report.issue import BOT_MARKER, Aspect, Comment, Issue, Material, correction_of
 from bot.report.links import Link, find_links
 from bot.report.passages import MAX_OF_A_KIND, Passage, read_passages
-from bot.report.pasted_errors import PastedFailure, find_failures, quoted_in
 from bot.report.prose import Claim, Clause, read_clauses
+from bot.report.reported_failures import (
+    PastedFailure,
+    Topic,
+    clauses_about_crashes,
+    described_failures,
+    find_failures,
+    quoted_in,
+    read_topic,
+)
 from bot.report.run_report import Running
 from bot.report.shell_words import MAX_LINE, MAX_WORDS
 from bot.report.snippets import Snippet, commented_out, find_snippets, patched, with_aliases
 from bot.report.text import tidy
-from bot.report.topic import Topic, clauses_about_crashes, described_failures, read_topic
 from bot.report.variations import MAX_LOOSE_FLAGS, Variation, settings_in_scripts, variations_in
 from bot.report.versions import COMMIT, Host, Versions, read_host, read_versions
 

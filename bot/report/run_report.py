@@ -1,23 +1,96 @@
-"""What an issue says about running the compiled module: how, with what results, and what goes wrong."""
+"""What an issue says about running the compiled module: what it printed, what it should give, and what goes wrong."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
 from bot.diagnosis.failure import Failure, Kind, Step
-from bot.diagnosis.runtime_log import Stated, read_signal, read_status
+from bot.diagnosis.runtime_log import MAX_RESULTS, NUMBER, TYPE, Stated, Tensor, read_signal, read_status, read_tensor
 from bot.report.compile_commands import RUNNER, TOOL, ShellState
 from bot.report.passages import MAX_OF_A_KIND, Passage
-from bot.report.prose import MAX_PROSE, Claim, Clause, the_reporters, words
-from bot.report.run_commands import RunCommand, find_loose_run, find_run_commands
-from bot.report.run_outputs import PastedOutput, find_outputs, find_stated
-from bot.report.topic import Topic, clauses_about_runtime_faults, clauses_about_wrong_results, other_fault
+from bot.report.prose import MAX_PROSE, Claim, Clause, last_clause, sentences, the_reporters, words
+from bot.report.reported_failures import Topic, clauses_about_runtime_faults, clauses_about_wrong_results, other_fault
+from bot.report.run_commands import (
+    RunCommand,
+    claim_about_results,
+    claim_around_results,
+    find_loose_run,
+    find_run_commands,
+)
+
+MAX_LINES = 5000
+MAX_STATED_TEXT = 20_000
+MAX_IN_A_SENTENCE = 64
+
+_CALL_STARTS = re.compile(
+    r"""
+    \s{0,8}
+    (?: EXEC[ ]@ (?P<function>[\w$.-]{1,200})
+      | \[[ ]RUN[ ]+\][ ] (?:\w{1,200}\.)? (?P<test>[\w$.-]{1,200})  # iree-check-module
+    )
+    """,
+    re.VERBOSE,
+)
+_RESULT = re.compile(r"\s{0,8}(?P<failed>\[FAILED\] )?result\[(?P<index>\d{1,2})\]: ")
+_LABEL = re.compile(r"\s{0,12}(expected|actual|lhs|rhs):\s*")
+_VALUE = re.compile(rf"\s{{0,12}}{TYPE}=")
+_CHECK_FAILED = re.compile(r"\[ +FAILED +\] \w|Expected (?:near )?equality of these values")
+
+
+# A number in a sentence that is no part of a name, a version or a path.
+_ELEMENT = rf"(?<![\w.@#%/^-])(?:{NUMBER}|true|false)(?![\w/%^]|\.\d|-[a-z]|\.\w)"
+_SERIES = re.compile(
+    rf"""
+    (?: (?<![\w=]) {TYPE} = )?
+    [\[( ]{{0,12}} {_ELEMENT}
+    (?: [][(), `\n]{{1,40}}+
+        (?: and[ ]`? (?= {_ELEMENT}[.,;`] | {_ELEMENT}$ ) )?  # before the last only
+        {_ELEMENT}
+    ){{0,4000}}
+    (?P<cut> [], ]{{0,9}} (?:\.\.\.|\u2026) )?
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_NUMBERS = re.compile(_ELEMENT, re.IGNORECASE)
+# Signs that a block is IR, a command, a script or a log.
+_NOT_VALUES = re.compile(
+    r"""
+      func\.func | util\.func | iree-\w{1,9} | result\[\d{1,2}\]:[ ](?:hal|elem) | %\w{1,40}[ ]=[ ] | \bimport[ ]\w
+    | \berror:[ ] | [A-Z_]{6};[ ] | \[[ ]RUN[ ] | \#\d{1,3}[ ]+0x
+    """,
+    re.VERBOSE,
+)
+# Parts of prose whose numbers are no results.
+_NOISE = re.compile(
+    r"""
+      (?<![\w-]) --[\w-]{1,80} = (?: "[^"]{0,4000}" | \S{1,4000} )
+    | https?://\S{1,2000}
+    | (?m: ^[ ]{0,3} \d{1,2}\.[ ] )  # the number of a list's item
+    """,
+    re.VERBOSE,
+)
+_RESULT_LABEL = re.compile(r"\b(?:result|output)\[\d{1,2}\]")
+_SPACED_TYPE = re.compile(rf"(?<![\w=]){TYPE} {{1,8}}= {{0,8}}")
+_TRUTHS = {"true": "1", "false": "0"}
 
 _IN_THE_RUNTIME = re.compile(r"EXEC @|\biree_(?:hal|vm|task|runtime|tooling)_\w|iree-(?:run|check|benchmark)-module")
 _IN_THE_COMPILER = re.compile(r"mlir::|llvm::|libIREECompiler|crash backtrace")
 _BEFORE_A_COMMAND = re.compile(rf"(?m)^(?=.{{0,400}}?(?:{RUNNER.pattern}|iree-(?:compile|opt) ))")
+
+
+@dataclass
+class PastedOutput:
+    """What one call of a function printed, as an issue shows it."""
+
+    passage: Passage
+    position: tuple[int, int]  # passage, line
+    function: str = ""
+    got: dict[int, Tensor] = field(default_factory=dict)  # by result
+    expected: dict[int, Tensor] = field(default_factory=dict)
+    is_a_mismatch: bool = False  # the tool says so
+    claim: Claim = Claim.NOTHING
 
 
 @dataclass(frozen=True)
@@ -113,6 +186,120 @@ class Running:
                 yield replace(status, quoted=not passage.is_code)
             elif is_of_a_run and not _IN_THE_COMPILER.search(part) and (passage.is_code or "EXEC @" in part):
                 yield from filter(None, [read_signal(part)])
+
+
+def find_outputs(passage: Passage, order: int) -> list[PastedOutput]:
+    """The output of each call in a passage, with what is said of it. `order` is the passage's number in its issue."""
+    if not any(sign in passage.text for sign in ("result[", "[ RUN ", "FAILED ")):
+        return []
+    lines = passage.text.split("\n", MAX_LINES)[:MAX_LINES]
+    outputs = islice(_outputs(lines, passage, order), MAX_RESULTS)
+    found = [output for output in outputs if output.got or output.is_a_mismatch]
+    for output in found:
+        number = output.position[1]
+        above = lines[number - 1].strip() if number else ""
+        if output.is_a_mismatch:
+            output.claim = Claim.FAILS
+        elif "--" not in above and "=" not in above:
+            output.claim = claim_about_results(above)
+        if output.claim is Claim.NOTHING and len(found) == 1 and passage.is_code:
+            output.claim = claim_around_results(passage)
+    return found
+
+
+def printed_by(position: tuple[int, int], commands: Sequence[RunCommand], function: str = "") -> list[RunCommand]:
+    """The commands that output at some place may be of: the one above it or, as in the bug form, any below."""
+    fitting = [command for command in commands if not function or command.function in ("", function)]
+    above = [command for command in fitting if command.position <= position]
+    return above[-1:] or [command for command in fitting if command.claim is not Claim.WORKS]
+
+
+def _outputs(lines: Sequence[str], passage: Passage, order: int) -> Iterator[PastedOutput]:
+    output = PastedOutput(passage, (order, 0))
+    index, label = 0, ""  # which result the next value is of, and on which side of a comparison
+    for number, line in enumerate(lines):
+        call, result = _CALL_STARTS.match(line), _RESULT.match(line)
+        if call or RUNNER.search(line[:2000]) or (result and int(result["index"]) in output.got):
+            yield output
+            function = (call["function"] or call["test"]) if call else ""
+            output = PastedOutput(passage, (order, number), function)
+            index, label = 0, ""
+        if result:
+            index, label = int(result["index"]), "actual"
+            line = line[result.end() :]
+        elif labelled := _LABEL.match(line):
+            label = labelled[1]
+            line = line[labelled.end() :]
+        if (result and result["failed"]) or _CHECK_FAILED.search(line[:200]):
+            output.is_a_mismatch = True
+        if label and _VALUE.match(line) and (tensor := read_tensor(line)):
+            side = output.got if label in ("actual", "lhs") else output.expected
+            side.setdefault(index, tensor)
+            label = ""
+    yield output
+
+
+def find_stated(passage: Passage, order: int) -> Iterator[Stated]:
+    """The values that the passage's sentences give as the right answer, or as what came out."""
+    for number, sentence in enumerate(_sentences_with_values(passage)):
+        found = list(islice(_values_in(sentence), MAX_IN_A_SENTENCE))
+        for is_right in (True, False):
+            if values := tuple(tensor for tensor, side in found if side is is_right):
+                yield Stated(values, is_right, (order, number), words("every_element").search(sentence) is not None)
+
+
+def _sentences_with_values(passage: Passage) -> list[str]:
+    text = passage.text[:MAX_STATED_TEXT].replace("\u2212", "-")
+    if passage.is_code and _NOT_VALUES.search(text):
+        return []
+    text = _SPACED_TYPE.sub(r"\1\2=", _RESULT_LABEL.sub(" ", text))
+    if passage.is_code:  # the words that lead up to a block are about the values in it
+        lead = last_clause(passage.before) or passage.heading
+        return [f"{_SERIES.split(lead)[-1]} {text}"]
+    first, *rest = sentences(_NOISE.sub(" ", text))
+    if words("a_reference").search(passage.heading):
+        first = f"{passage.heading}: {first}"
+    return [first, *rest]
+
+
+def _values_in(sentence: str) -> Iterator[tuple[Tensor, bool]]:
+    """Each series of numbers that the words around it call right (True) or call the outcome (False)."""
+    carried, start = None, 0
+    for series in _SERIES.finditer(sentence):
+        before = sentence[start : series.start()][-300:]
+        start = series.end()
+        # What is said of one series holds for the next, as in "the first row should be 1 2 and the second 3 4".
+        if (side := _side_before(before)) is not None:
+            carried = side
+        side = _side_after(sentence[start : start + 80])
+        if side is None:
+            side = carried
+        if side is not None and not words("no_result").search(before) and (tensor := _tensor(series)):
+            yield tensor, side
+
+
+def _side_before(text: str) -> bool | None:
+    """Whether the words before some numbers call them right. None if they say neither that nor the opposite."""
+    reference = max((found.end() for found in words("a_reference").finditer(text)), default=-1)
+    outcome = max((found.end() for found in words("an_outcome").finditer(text)), default=-1)
+    if reference >= 0 or outcome >= 0:
+        return reference >= outcome
+    if (claim := claim_about_results(text)) is not Claim.NOTHING:
+        return claim is Claim.WORKS
+    return False if words("gives").search(text) else None
+
+
+def _side_after(text: str) -> bool | None:
+    """As `_side_before`, for words such as "(correct)" that follow the numbers."""
+    found = words("said_afterwards").match(text)
+    return claim_about_results(found[0]) is not Claim.FAILS if found else None
+
+
+def _tensor(series: re.Match[str]) -> Tensor | None:
+    if series[2]:  # the element type
+        return read_tensor(series[0].replace("`", ""))
+    numbers = tuple(_TRUTHS.get(word.lower(), word.rstrip(".")) for word in _NUMBERS.findall(series[0]))
+    return Tensor(None, words=numbers, is_cut=bool(series["cut"]))
 
 
 def _described_kind(clause: Clause) -> Kind | None:

@@ -49,7 +49,13 @@ _PROMPT = re.compile(r"\$ |\S[^\s@]*+@\S+[$#%] |\^$")
 _HERE_DOCUMENT = re.compile(r"""<<-? {0,8}['"\\]?EOF""")
 _NAMES_A_FILE = re.compile(r"//\W{0,20}(?:[Ff]ile:? )?[\w.-]{1,80}\.mlir\b")
 _ALIAS = re.compile(r"(?m)^ {0,8}([#!][A-Za-z_][\w$.-]*)[ \t]{0,80}=.+")
-_COMMENTED_FUNCTION = re.compile(r"(?m)^ {0,8}// {0,8}(?:func|util)\.func .*+(?:\n {0,8}//.*+)*+")
+_COMMENTED_FUNCTION = re.compile(
+    rf"""
+    ^[ ]{{0,8}} // [ ]{{0,8}} (?:func|util)\.{FUNCTION_KEYWORDS} .*+
+    (?: \n [ ]{{0,8}} // .*+ )*+  # the comment lines that follow
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 _WRITTEN_TO = re.compile(r"(?:cat|tee)\b.{0,400}?(?:> ?|tee |cat )\"?([^\s<>\"]{1,400}\.mlir)\b")
 
 

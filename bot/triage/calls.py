@@ -26,11 +26,11 @@ from bot.note import Note, listing, note
 from bot.report.compile_commands import CompileCommand
 from bot.report.prose import Claim
 from bot.report.report import Report
+from bot.report.reported_failures import Topic
 from bot.report.run_commands import RunCommand, claim_about_results, claim_around_results, read_run_flags
 from bot.report.run_report import Running
 from bot.report.shell_words import read_command
 from bot.report.text import decode
-from bot.report.topic import Topic
 from bot.report.variations import ANY_GPU, BACKEND_WORD, Variation
 from bot.triage.completion import TRIPLE
 from bot.triage.inputs import Materials

@@ -13,8 +13,8 @@ from bot.model.triage import Symptom
 from bot.note import Note, note
 from bot.report.prose import Claim, the_reporters, words
 from bot.report.report import Report
+from bot.report.reported_failures import Topic, other_fault
 from bot.report.run_commands import claim_about_results
-from bot.report.topic import Topic, other_fault
 from bot.triage.archives import Why
 from bot.triage.inputs import Materials
 from bot.verdict.evidence import Claims, LooseEnd

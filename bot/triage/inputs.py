@@ -14,9 +14,9 @@ from bot.report.links import Link
 from bot.report.passages import Passage
 from bot.report.prose import Claim, claim_in
 from bot.report.report import PLACE, Report
+from bot.report.reported_failures import Topic
 from bot.report.snippets import Snippet, starts_as_mlir
 from bot.report.text import decode, is_text, tidy
-from bot.report.topic import Topic
 from bot.secrets import file_without_secrets
 from bot.triage.archives import NoFile, Unpacker, Why
 from bot.triage.fetching import LinkSource, origin_of

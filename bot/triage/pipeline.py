@@ -14,7 +14,7 @@ from bot.model.triage import Request, Triage
 from bot.note import Note, note
 from bot.report.issue import Issue
 from bot.report.report import MAX_TEXT, Report, is_too_long, material_in, read_report
-from bot.report.topic import Topic, other_fault
+from bot.report.reported_failures import Topic, other_fault
 from bot.triage.asks import asks_for
 from bot.triage.claims import claims_in, symptom_of
 from bot.triage.controls import ReportersBuild, named_releases, reported_commit, with_controls

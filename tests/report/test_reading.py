@@ -6,7 +6,7 @@ from bot.report.issue import BOT_MARKER, Comment, Issue
 from bot.report.passages import read_passages
 from bot.report.prose import Claim
 from bot.report.report import read_report
-from bot.report.topic import Topic
+from bot.report.reported_failures import Topic
 from tests.support.compiling import GOOD_IR
 
 ERROR = "m.mlir:2:8: error: failed to legalize operation 'arith.addf'"

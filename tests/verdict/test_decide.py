@@ -15,7 +15,7 @@ from bot.model.run import Invocation, Run
 from bot.model.triage import Triage
 from bot.note import note
 from bot.report.issue import Issue
-from bot.report.topic import Topic
+from bot.report.reported_failures import Topic
 from bot.verdict.decide import decide
 from bot.verdict.evidence import Claims, Evidence, LooseEnd, Need
 

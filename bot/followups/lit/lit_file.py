@@ -11,7 +11,7 @@ from bot.diagnosis.fingerprint import CONTAINERS, complaint, element_types
 from bot.errors import TriageError
 from bot.flag import Flag, Flags
 from bot.followups.lit.drafts import Boundary
-from bot.followups.reduction import editing
+from bot.followups.reduction import reducer
 from bot.mlir.lexer import NAME, STRING, FunctionHeader, function_headers, without_comments, without_locations
 from bot.model.attempt import Outcome
 from bot.model.files import File
@@ -272,8 +272,8 @@ def _commands(invocation: Invocation) -> Iterator[tuple[str, ...]]:
 def _with_checked_names(text: str, boundary: Boundary) -> str:
     """The IR with named values, if it and the original print alike. Otherwise the original."""
     bindings, named = boundary.bench.compilers.with_bindings(boundary.original.build), with_named_values(text)
-    both = File(editing.NAME, f"{text}// -----\n{named}".encode())
-    printed = [chunk.input for chunk in editing.reprint(bindings, both, editing.CUSTOM, is_split=True).variants]
+    both = File(reducer.REDUCED_NAME, f"{text}// -----\n{named}".encode())
+    printed = [chunk.input for chunk in reducer.reprint(bindings, both, reducer.CUSTOM, is_split=True).variants]
     return named if len(printed) == 2 and printed[0] == printed[1] else text
 
 
@@ -295,9 +295,8 @@ def _possible_labels(test: Invocation, line: int) -> list[str]:
     prints_ir = test.tool == "iree-opt" or Flags(test.flags).value("compile-to") is not None
     if not prints_ir:
         return [function or outer or "module"]
-    is_serialized = test.tool == "iree-compile" and (Flags(test.flags).value("compile-mode") or "").endswith(
-        "executable"
-    )
+    mode = Flags(test.flags).value("compile-mode") or ""
+    is_serialized = test.tool == "iree-compile" and mode.endswith("executable")
     labels = []
     if function and not is_serialized:
         labels.append(f"@{function}(")

@@ -1,7 +1,16 @@
-"""Shrinks a failing input, and its command, for as long as the compiler fails on it in the same way."""
+"""Shrinks a failing input, and its command, for as long as the compiler fails on it in the same way.
 
+The editor, in the sandbox, proposes smaller variants of the input, and the oracle compiles each.
+"""
+
+import io
+import json
 import time
+import zipfile
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
 
 from bot.builds.compiler import Compiler
 from bot.builds.flag_translation import is_essential
@@ -9,8 +18,7 @@ from bot.diagnosis.sameness import fails_in_the_same_way, has_the_same_fingerpri
 from bot.errors import TriageError
 from bot.flag import Flags
 from bot.followups.findings import Reduction
-from bot.followups.reduction import editing
-from bot.followups.reduction.editing import CUSTOM, START, Variant
+from bot.mlir import lexer
 from bot.model.attempt import Attempt
 from bot.model.files import File
 from bot.model.run import Run
@@ -18,12 +26,53 @@ from bot.model.triage import Triage
 from bot.settings import MB
 from bot.triage.workbench import Workbench
 
+REDUCED_NAME = "reduced.mlir"
+CUSTOM = "custom"
+FORMS = (CUSTOM, "generic", "located")  # the most readable first; the last is generic with locations
+
+Position = tuple[int, ...]  # in the editor's schedule
+START: Position = ()
+
 # A variant gets the short limit meant for hangs if that is at least this many times what the original took.
 SLACK = 10
 
 MAX_FALLBACKS = 3
 
 NO_REFERENCE = "it fails when it is run, and the reporter's inputs and right answer would not hold for a smaller one."
+
+
+@dataclass(frozen=True)
+class Variant:
+    """An input as the editor printed it, with or without an edit."""
+
+    input: File
+    operations: int
+    form: str
+    if_kept: Position = START
+    if_refused: Position = START
+    controls: tuple[File, ...] = ()  # the input before and after this edit, each with empty functions
+
+
+@dataclass(frozen=True)
+class Batch:
+    """What one run of the editor gave."""
+
+    variants: tuple[Variant, ...]
+    is_last: bool
+    fault: str  # what stopped the editor, if anything did
+
+
+class OutOfTime(Exception):
+    """The reduction's deadline has passed."""
+
+
+@dataclass(frozen=True)
+class Failing:
+    """An input and flags that were seen to fail alike."""
+
+    variant: Variant
+    flags: tuple[str, ...]
+    line: int  # that the error points at; 0 if at none
 
 
 @dataclass
@@ -55,35 +104,6 @@ class Oracle:
         return self.bench.run(compiler, invocation, for_hang=original.run.timed_out or is_quick, repeat=repeat)
 
 
-def fails_alike(original: Run, run: Run) -> bool:
-    """Whether a smaller input may stand for the original."""
-    if original.failure is None or run.failure is None:
-        return False
-    if run.is_our_fault or run.rejected_input != original.rejected_input:
-        return False
-    return fails_in_the_same_way(original.failure, run.failure)
-
-
-class OutOfTime(Exception):
-    """The reduction's deadline has passed."""
-
-
-@dataclass(frozen=True)
-class Failing:
-    """An input and flags that were seen to fail alike."""
-
-    variant: Variant
-    flags: tuple[str, ...]
-    line: int  # that the error points at; 0 if at none
-
-
-def if_failing(oracle: Oracle, variant: Variant, flags: tuple[str, ...]) -> Failing | None:
-    run = oracle.failing_run(variant.input, flags)
-    if run is None or run.failure is None:
-        return None
-    return Failing(variant, flags, run.failure.line if run.failure.file == variant.input.name else 0)
-
-
 @dataclass
 class Reducer:
     """One reduction: it takes each variant that still fails alike, then drops the flags that are not needed."""
@@ -111,7 +131,7 @@ class Reducer:
         position = START
         while True:
             best = self.best
-            batch = editing.propose(
+            batch = propose(
                 self.bindings, best.variant, position, best.line, self.seen, self._time_left(), self.is_wary
             )
             for variant in batch.variants:
@@ -146,7 +166,7 @@ class Reducer:
     def _make_readable(self) -> None:
         """Go back to the custom form if possible. What kept the input from failing in it may be gone by now."""
         if self.best.variant.form != CUSTOM:
-            for variant in editing.reprint(self.bindings, self.best.variant.input, CUSTOM).variants:
+            for variant in reprint(self.bindings, self.best.variant.input, CUSTOM).variants:
                 self._take(variant, self.best.flags)
 
     def _take(self, variant: Variant, flags: tuple[str, ...]) -> bool:
@@ -196,6 +216,22 @@ def shrink(oracle: Oracle, deadline: float, is_wary: bool = False) -> Reduction:
     )
 
 
+def fails_alike(original: Run, run: Run) -> bool:
+    """Whether a smaller input may stand for the original."""
+    if original.failure is None or run.failure is None:
+        return False
+    if run.is_our_fault or run.rejected_input != original.rejected_input:
+        return False
+    return fails_in_the_same_way(original.failure, run.failure)
+
+
+def if_failing(oracle: Oracle, variant: Variant, flags: tuple[str, ...]) -> Failing | None:
+    run = oracle.failing_run(variant.input, flags)
+    if run is None or run.failure is None:
+        return None
+    return Failing(variant, flags, run.failure.line if run.failure.file == variant.input.name else 0)
+
+
 def _failing_attempt(triage: Triage) -> Attempt:
     target = triage.case.current if triage.case else None
     if target is None or not triage.is_failing or target.run.failure is None:
@@ -210,8 +246,8 @@ def _as_text(oracle: Oracle, bindings: Compiler, deadline: float) -> tuple[Faili
     invocation, run = oracle.original.invocation, oracle.original.run
     splits = Flags(invocation.flags).has("split-input-file")
     is_split, line = splits and not invocation.input.is_bytecode, run.failure.line if run.failure else 0
-    for form in editing.FORMS:
-        batch = editing.reprint(bindings, invocation.input, form, is_split=is_split, line=line)
+    for form in FORMS:
+        batch = reprint(bindings, invocation.input, form, is_split=is_split, line=line)
         if not batch.variants and run.rejected_input:
             raise TriageError("There is nothing to reduce: the compiler rejects the input while reading it.")
         if not batch.variants:
@@ -230,3 +266,68 @@ def _confirmed(reducer: Reducer) -> tuple[Failing, Run]:
         if run := reducer.oracle.failing_run(failing.variant.input, failing.flags, repeat=1):
             return failing, run
     raise TriageError("The failure is too unsteady to reduce: the same compile does not fail alike twice.")
+
+
+def reprint(bindings: Compiler, input: File, form: str, *, is_split: bool = False, line: int = 0) -> Batch:
+    """The input parsed and printed in one of the FORMS.
+
+    Split input gives a variant for each chunk, that of `line` first.
+    """
+    return _ask(bindings, input, form, None, is_split=is_split, line=line)
+
+
+def propose(
+    bindings: Compiler,
+    best: Variant,
+    position: Position,
+    line: int,
+    seen: Collection[str],
+    seconds: float,
+    is_wary: bool = False,
+) -> Batch:
+    """The next smaller variants of the best input, from a position in the editor's schedule on.
+
+    `line` is the one that the error points at, and `seen` has the digests of inputs not to offer again. Variants that
+    lack a setting come with controls, and with `is_wary` all do.
+    """
+    return _ask(
+        bindings, best.input, best.form, seconds, position=position, line=line, seen=sorted(seen), is_wary=is_wary
+    )
+
+
+def _ask(bindings: Compiler, input: File, form: str, seconds: float | None, **request: object) -> Batch:
+    asked = File("request.json", json.dumps({"form": form, **request}).encode())
+    with bindings.execute_python([_editor().name], [_editor(), asked, File("input", input.content)], seconds) as done:
+        written = {file.name: file.content for file in done.written("[0-9]*")}
+        fault = done.exit.limit or (f"exit status {done.exit.code}" if done.exit.code else "")
+        is_last = bool(fault or done.written("exhausted"))
+    numbers = sorted(int(name.removesuffix(".json")) for name in written if name.endswith(".json"))
+    variants = tuple(_variant(number, written, form) for number in numbers if f"{number}.mlir" in written)
+    return Batch(variants, is_last or not variants, fault)
+
+
+def _variant(number: int, written: dict[str, bytes], form: str) -> Variant:
+    facts = json.loads(written[f"{number}.json"])
+    controls = (name for name in (f"{number}.before", f"{number}.after") if name in written)
+    return Variant(
+        input=File(REDUCED_NAME, written[f"{number}.mlir"]),
+        operations=int(facts["operations"]),
+        form=form,
+        if_kept=tuple(facts.get("if_kept", START)),
+        if_refused=tuple(facts.get("if_refused", START)),
+        controls=tuple(File(REDUCED_NAME, written[name]) for name in controls),
+    )
+
+
+@cache
+def _editor() -> File:
+    """The editor with the lexer, as a zip file that Python runs. The sandbox cannot read our package."""
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as zipped:
+        zipped.writestr("__main__.py", "from editor.main import main\nmain()\n")
+        zipped.writestr("bot/__init__.py", "")
+        zipped.writestr("bot/mlir/__init__.py", "")
+        zipped.writestr("bot/mlir/lexer.py", Path(lexer.__file__).read_bytes())
+        for path in sorted(Path(__file__).with_name("editor").glob("*.py")):
+            zipped.writestr(f"editor/{path.name}", path.read_bytes())
+    return File("editor.zip", archive.getvalue())

@@ -6,8 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.followups.reduction import editing
-from bot.followups.reduction.reducer import Reducer, if_failing
+from bot.followups.reduction.reducer import CUSTOM, Reducer, if_failing, reprint
 from bot.model.build import Release
 from bot.model.files import File
 
@@ -28,7 +27,7 @@ class Needs:
 def shrunk(bench):
     def shrink(ir, *words):
         bindings, oracle = bench.compilers.with_bindings(Release("3.14.0")), Needs(words)
-        (start,) = editing.reprint(bindings, File("model.mlir", ir.encode()), editing.CUSTOM).variants
+        (start,) = reprint(bindings, File("model.mlir", ir.encode()), CUSTOM).variants
         reducer = Reducer(oracle, bindings, time.monotonic() + 300, if_failing(oracle, start, ()))
         assert reducer.reduce()
         assert not reducer.fault

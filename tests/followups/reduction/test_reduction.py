@@ -14,8 +14,7 @@ from bot.cli.issues import reduce as reduce_command
 from bot.diagnosis.fingerprint import fingerprint
 from bot.errors import TriageError
 from bot.followups.investigation import investigate
-from bot.followups.reduction.editing import NAME
-from bot.followups.reduction.reducer import reduce
+from bot.followups.reduction.reducer import REDUCED_NAME, reduce
 from bot.model.files import File
 from bot.model.run import Invocation
 from bot.model.triage import Request
@@ -134,7 +133,7 @@ def test_at_the_time_limit_the_best_so_far_is_given(settings, engine, monkeypatc
     compiles, flags = [], (CPU, "--iree-opt-strip-assertions")
 
     def clock():
-        is_late = sum(NAME in message for message in compiles) >= 2
+        is_late = sum(REDUCED_NAME in message for message in compiles) >= 2
         return time.monotonic() + settings.triage_reduce_seconds * is_late
 
     monkeypatch.setattr("bot.followups.reduction.reducer.time", SimpleNamespace(monotonic=clock))

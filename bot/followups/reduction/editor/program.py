@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from bot.mlir.lexer import NAME, STRING
+from bot.mlir.lexer import NAME, REPRODUCER
 
 Operation: TypeAlias = Any
 Block: TypeAlias = Any
@@ -28,7 +28,7 @@ _SYMBOL = re.compile(rf'@(?:"([^"]*)"|({NAME}))')
 CUSTOM, GENERIC, LOCATED = "custom", "generic", "located"
 
 _SPLIT = re.compile(rb"^// -----[ \t\r]*$", re.MULTILINE)
-_REPRODUCER = re.compile(rf'mlir_reproducer: *\{{(?:{STRING}|[^"{{}}\\])*+\}}'.encode())
+_REPRODUCER = re.compile(REPRODUCER.encode())
 _BARE_MODULE = re.compile(
     r"""
     ^module[ ]\{\n

@@ -1,6 +1,6 @@
 """Edits that take operations out of the input.
 
-Each edit is two functions, which schedule.py pairs: one lists the sites where it could apply, and one applies it to the
+Each edit is two functions, which main.py pairs: one lists the sites where it could apply, and one applies it to the
 chosen sites. A value that loses its producer becomes an argument, and one that loses its users a result.
 """
 

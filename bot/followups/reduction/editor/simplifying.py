@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, pairwise
 from typing import Any, NamedTuple
 
-from bot.mlir.lexer import STRING, item_spans
+from bot.mlir.lexer import REPRODUCER_PIPELINE, STRING, item_spans
 
 from .functions import SOME_SIZE, arguments_of, erase_unused, is_dispatch, rebuild, reshapable, returned_by
 from .program import (
@@ -64,7 +64,6 @@ _LAYOUT = re.compile(r"<(?:constants = \d+, )?bindings = \[([^][\n]*)\](?:, flag
 _BINDING = re.compile(r"(?<=\) binding\()\d+")
 _ORDINAL = re.compile(r"\) ordinal\((\d+)\)")
 
-_PIPELINE = re.compile(r'pipeline: *"((?:[^"\\]|\\.)*+)"')
 # Commas and spaces after a bracket or a comma, and then before a closing bracket.
 _TIDYING = ((re.compile(r"(?<=[(,])[ ,]+"), " "), (re.compile(r"(?<![ ,])[ ,]++(?=\))|(?<=\() "), ""))
 _EMPTY_NEST = re.compile(r"(?<=[(, ])[\w.]+\(\)")
@@ -248,7 +247,7 @@ def drop_binding_details(program: Program, chosen: Sequence[str]) -> None:
 
 def passes(program: Program) -> list[range]:
     """Where each pass of a crash reproducer's pipeline stands, with its options."""
-    found = _PIPELINE.search(program.reproducer)
+    found = REPRODUCER_PIPELINE.search(program.reproducer)
     return list(_leaves(program.reproducer, *found.span(1))) if found else []
 
 
@@ -268,14 +267,14 @@ def drop_passes(program: Program, chosen: Sequence[range]) -> None:
     text = program.reproducer
     for span in reversed(chosen):
         text = text[: span.start] + text[span.stop :]
-    program.reproducer = _PIPELINE.sub(lambda found: f'pipeline: "{_tidied(found[1])}"', text)
+    program.reproducer = REPRODUCER_PIPELINE.sub(lambda found: f'pipeline: "{_tidied(found[1])}"', text)
     if not passes(program):
         program.reproducer = ""  # iree-compile takes no notice of it
 
 
 def inner_modules(program: Program) -> list[Operation]:
     """The modules, such as a dispatch's, outside which the reproducer's pipeline runs nothing."""
-    found = _PIPELINE.search(program.reproducer)
+    found = REPRODUCER_PIPELINE.search(program.reproducer)
     if not found:
         return []
     modules = [op for op in contents(program.root) if op.name == "builtin.module" and _pipeline_inside(op, found[1])]
@@ -285,7 +284,7 @@ def inner_modules(program: Program) -> list[Operation]:
 def keep_module(program: Program, chosen: Sequence[Operation]) -> None:
     """Make the module the whole input. Its variant's target becomes an attribute, as IREE's tests have it."""
     (module,), root = chosen, program.root
-    program.reproducer = _PIPELINE.sub(
+    program.reproducer = REPRODUCER_PIPELINE.sub(
         lambda found: f'pipeline: "builtin.module({_pipeline_inside(module, found[1])})"', program.reproducer
     )
     outside, inside = operations_in(blocks_of(root)[0]), operations_in(blocks_of(module)[0])
