@@ -167,6 +167,7 @@ def read_diagnostics(lines: Sequence[str]) -> Iterator[Diagnostic]:
 
 
 def is_diagnostic(line: str) -> bool:
+    """Whether the line has `error:`, `warning:`, `note:` or `remark:` as a compiler prints it."""
     return _severity_in(line) is not None
 
 

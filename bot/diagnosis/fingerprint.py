@@ -37,7 +37,13 @@ _INCIDENTAL = [
     )
 ]
 # Of a node that LLVM cannot handle, only its opcode and type last: its number, address and operands vary.
-_SELECTION = re.compile(r"(LLVM ERROR: (?:[Cc]annot select|unable to (?:legalize|translate|select) instruction)): *")
+_SELECTION = re.compile(
+    r"""
+    ( LLVM[ ]ERROR:[ ] (?: [Cc]annot[ ]select | unable[ ]to[ ](?:legalize|translate|select)[ ]instruction ) )
+    :[ ]*
+    """,
+    re.VERBOSE,
+)
 _NODE = re.compile(
     r"""
       intrinsic[ ]%? ([\w.]+)

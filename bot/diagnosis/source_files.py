@@ -195,6 +195,7 @@ def table_of(rows: Iterable[Sequence[str]]) -> SourceTable:
 
 @cache
 def source_table() -> SourceTable:
+    """The table that ships with the bot."""
     return table_of(read_table("source_files.tsv"))
 
 

@@ -59,19 +59,26 @@ _PLUMBING = re.compile(
     """,
     re.VERBOSE,
 )
-_ASSERTION_FORMS = [
-    re.compile(form)
-    for form in (
-        r"(?:(?P<file>\S{1,400}):\d+: ?(?P<function>.{0,1500}?): ?)?"
-        r"Assertion(?: Error:)? [`'](?P<text>.{0,1000})' failed",  # glibc
-        r"Assertion failed: \((?P<text>.*)\), function (?P<function>\S+), file (?P<file>\S+),",  # macOS
-        r"Assertion failed: (?P<text>.*), file (?P<file>(?:(?!, file ).)*), line \d+(?P<function>)",  # MSVC
-        r"Assertion(?: failed:|:)? [`'(](?P<text>.{8,})(?P<file>)(?P<function>)",  # cut short
-    )
-]
+_ASSERTION_FORMS = (
+    # glibc
+    re.compile(
+        r"""
+        (?: (?P<file>\S{1,400}) :\d+:[ ]? (?P<function>.{0,1500}?) :[ ]? )?
+        Assertion (?:[ ]Error:)? [ ] [`'] (?P<text>.{0,1000}) '[ ]failed
+        """,
+        re.VERBOSE,
+    ),
+    # macOS
+    re.compile(r"Assertion failed: \((?P<text>.*)\), function (?P<function>\S+), file (?P<file>\S+),"),
+    # MSVC, which names no function
+    re.compile(r"Assertion failed: (?P<text>.*), file (?P<file>(?:(?!, file ).)*), line \d+(?P<function>)"),
+    # Any of them, cut short
+    re.compile(r"Assertion(?: failed:|:)? [`'(](?P<text>.{8,})(?P<file>)(?P<function>)"),
+)
 
 
 def is_frame(line: str) -> bool:
+    """Whether the line is a frame of a stack trace."""
     return ("#" in line or "0x" in line or "!" in line) and _FRAME.match(line.strip()) is not None
 
 

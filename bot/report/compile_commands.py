@@ -38,7 +38,8 @@ TOOL = re.compile(
     """,
     re.VERBOSE,
 )
-RUNNER = re.compile(r"(?<![\w-])(iree-(?:(?:run|check|benchmark)-module|run-mlir))(?:\.exe)?['\"]?(?=[\s,]|$)")
+_RUNNER_NAME = "iree-(?:(?:run|check|benchmark)-module|run-mlir)"
+RUNNER = re.compile(rf"(?<![\w-])({_RUNNER_NAME})(?:\.exe)?['\"]?(?=[\s,]|$)")
 _LIT_PREFIX = re.compile(r"(?<!\s)\s*+(?://|#|;) ?RUN: ?")
 _CONTINUED = re.compile(r"(?:\\|(?<=\s)[\^`])$")  # in a POSIX shell, cmd or PowerShell
 _SECOND_PROMPT = re.compile(r"^\s*(?:More\? ?|>>? |\.\.\. )")

@@ -12,7 +12,13 @@ _URL = re.compile(r"""https?://[^\s<>"'`|\\)\]]{4,2000}""")
 _LABEL = re.compile(r"\[([^\[\]\n]{0,200})\]\($")
 _SAVED_AS = re.compile(r"(?:-[oO]|--output(?:-document)?)[ =]\"?([^\s\"]+\.\w+)")  # by wget or curl
 _FILE = re.compile(
-    r"\.(?:mlir|mlirbc|onnx|txt|log|zip|gz|tgz|tar|xz|bz2|sh|py|tflite|pb|pt2?|safetensors|irpa|7z|npy|bin)$"
+    r"""
+    \. (?: mlir | mlirbc | onnx | txt | log
+         | zip | gz | tgz | tar | xz | bz2
+         | sh | py | tflite | pb | pt2? | safetensors | irpa | 7z | npy | bin
+    ) $
+    """,
+    re.VERBOSE,
 )
 _SOURCE_CODE = re.compile(r"\.(?:cpp|cc|c|h|td|md|cmake|ya?ml|json|bazel|ipynb)$|CMakeLists")
 _MODEL_OR_SCRIPT = re.compile(r"\.(?:sh|py|tflite|pb|pt2?|safetensors|irpa|npy|bin)$")

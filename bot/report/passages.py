@@ -68,7 +68,12 @@ _SPAN = re.compile(
 )
 # Inline code that holds a command, IR or an error.
 _WORTH_A_PASSAGE = re.compile(
-    r"iree-(?:compile|opt|import-onnx)\S{0,200}+\s++\S|func\.func |util\.func |\bmodule \{|error: ."
+    r"""
+      iree-(?:compile|opt|import-onnx) \S{0,200}+ \s++ \S
+    | func\.func[ ] | util\.func[ ] | \bmodule[ ]\{
+    | error:[ ].
+    """,
+    re.VERBOSE,
 )
 
 

@@ -7,7 +7,7 @@ from enum import Enum, StrEnum, auto
 
 from bot.diagnosis.compiler_log import read_failure
 from bot.diagnosis.failure import Failure, Frame, Kind
-from bot.diagnosis.phrases import is_error_of_kind
+from bot.diagnosis.phrases import any_of, is_error_of_kind
 from bot.diagnosis.signatures import built_in_signatures, find_signature
 from bot.diagnosis.stack import is_frame
 from bot.report.issue import Issue
@@ -38,11 +38,23 @@ _COMMAND = re.compile(
 )
 _BANNER = re.compile(r"Please report issues to|PLEASE submit a bug report")
 _OTHER_PROGRAM = re.compile(r"(?P<compiles>)\$ \./\S+(?<!\.sh)(?: |$)")  # the empty group: it does not compile
-_COMPILER_CRASH = re.compile(
-    r"mlir::|llvm::|libIREECompiler|IREECompiler|/mlir/|/llvm/|iree-(?:compile|opt)|crash backtrace|LLVM ERROR"
+_COMPILER_CRASH = any_of(
+    "mlir::",
+    "llvm::",
+    "libIREECompiler",
+    "IREECompiler",
+    "/mlir/",
+    "/llvm/",
+    "iree-(?:compile|opt)",
+    "crash backtrace",
+    "LLVM ERROR",
 )
-_RUNTIME_CRASH = re.compile(
-    r"\biree_(?:hal|vm|task|runtime|tooling)_\w+|iree-(?:run|benchmark|check)-module|runtime/src/|_runtime|EXEC @"
+_RUNTIME_CRASH = any_of(
+    r"\biree_(?:hal|vm|task|runtime|tooling)_\w+",
+    "iree-(?:run|benchmark|check)-module",
+    "runtime/src/",
+    "_runtime",
+    "EXEC @",
 )
 
 _NAMES_A_FUNCTION = re.compile(
@@ -244,6 +256,7 @@ def described_failures(clauses: Sequence[Clause], shown: Sequence[Failure]) -> l
 
 
 def clauses_about_crashes(clauses: Sequence[Clause]) -> list[Clause]:
+    """The reporter's clauses that say that the compiler crashes."""
     return [clause for clause in _of_compiling(clauses) if clause.asserts("a_signal") or clause.asserts("a_crash")]
 
 

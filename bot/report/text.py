@@ -62,6 +62,7 @@ def decode(content: bytes) -> str:
 
 
 def is_text(content: bytes) -> bool:
+    """Whether the bytes are text in some encoding. An empty file is."""
     text = decode(content)
     return not content or (bool(text) and "\0" not in text[:4096])
 

@@ -74,6 +74,7 @@ def is_executable(input: File) -> bool:
 
 
 def names_a_target(flags: Sequence[str]) -> bool:
+    """Whether a flag picks a back end, a device or a mode of compiling that needs neither."""
     return Flags(flags).has(BACKENDS, DEVICE, "compile-mode")
 
 
@@ -82,6 +83,7 @@ def _may_run_passes(flag: str) -> bool:
 
 
 def holds_its_target(input: File) -> bool:
+    """Whether the IR names its own device, so that no flag has to."""
     return b"#hal.device.target<" in input.content or b"#hal.device.alias<" in input.content
 
 

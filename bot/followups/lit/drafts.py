@@ -260,7 +260,7 @@ class Isolator:
         if not self.compiler.has_tool("iree-opt"):
             return None
         for text, pipeline in self._inputs_of_passes():
-            flags = (as_flag(self._without_defaults(pipeline)),)
+            flags = (pipeline_flag(self._without_defaults(pipeline)),)
             # The pipeline may be the reporter's, from a crash reproducer, and so has not been screened.
             if pipeline and screen(flags).flags == flags:
                 for form in dict.fromkeys((without_locations(text), text)):
@@ -309,7 +309,7 @@ class Isolator:
             return pipeline
         empty = File(_BEFORE_THE_PASS, b"")
         with self.compiler.execute(
-            "iree-opt", [_BEFORE_THE_PASS, as_flag(bare), "--dump-pass-pipeline"], [empty]
+            "iree-opt", [_BEFORE_THE_PASS, pipeline_flag(bare), "--dump-pass-pipeline"], [empty]
         ) as done:
             printed = done.printed(MB).decode(errors="replace")
         line = next((line for line in printed.splitlines() if f"{only_pass(bare)}{{" in line), "")
@@ -340,7 +340,7 @@ def _carrying_its_pipeline(invocation: Invocation) -> Invocation:
     """The command with its pipeline moved into the input, where the reducer can unnest the pass and its dispatch."""
     pipeline = pipeline_in(invocation.flags)
     text = as_reproducer(invocation.input.content.decode(), pipeline)
-    flags = tuple(_REPRODUCING if flag == as_flag(pipeline) else flag for flag in invocation.flags)
+    flags = tuple(_REPRODUCING if flag == pipeline_flag(pipeline) else flag for flag in invocation.flags)
     return replace(invocation, flags=flags, input=File(invocation.input.name, text.encode()))
 
 
@@ -348,7 +348,7 @@ def _with_pipeline_as_flag(invocation: Invocation) -> Invocation:
     if _REPRODUCING not in invocation.flags or invocation.input.is_bytecode:
         return invocation
     text, pipeline = split_reproducer(invocation.input.content.decode(errors="replace"))
-    if not pipeline or screen([flag := as_flag(pipeline)]).refused:
+    if not pipeline or screen([flag := pipeline_flag(pipeline)]).refused:
         return invocation
     flags = tuple(flag if given == _REPRODUCING else given for given in invocation.flags)
     return replace(invocation, flags=flags, input=File(invocation.input.name, text.encode()))
@@ -383,10 +383,11 @@ def as_reproducer(text: str, pipeline: str) -> str:
 
 
 def pipeline_in(flags: tuple[str, ...]) -> str:
+    """The pass pipeline that the flags give. Empty for none."""
     return Flags(flags).value(_PIPELINE_FLAG) or ""
 
 
-def as_flag(pipeline: str) -> str:
+def pipeline_flag(pipeline: str) -> str:
     return Flag.of(_PIPELINE_FLAG, pipeline)
 
 

@@ -226,6 +226,7 @@ def fails_alike(original: Run, run: Run) -> bool:
 
 
 def if_failing(oracle: Oracle, variant: Variant, flags: tuple[str, ...]) -> Failing | None:
+    """The variant with the line of its error, if it fails alike with these flags."""
     run = oracle.failing_run(variant.input, flags)
     if run is None or run.failure is None:
         return None

@@ -56,7 +56,7 @@ def test_each_value_gets_a_name_of_its_own_and_its_uses_follow(operations):
 def test_a_pipeline_comes_back_from_a_reproducer_and_from_a_run_line(name, options):
     listed = " ".join(f"{key}={value}" for key, value in options.items())
     pipeline = f"builtin.module(func.func({name}{f'{{{listed}}}' * bool(listed)}))"
-    flag = drafts.as_flag(pipeline)
+    flag = drafts.pipeline_flag(pipeline)
 
     assert drafts.split_reproducer(drafts.as_reproducer("module {}\n", pipeline)) == ("module {}\n", pipeline)
     assert drafts.only_pass(pipeline) == name
