@@ -62,7 +62,7 @@ class Attempt:
     setup: Setup = Setup.PLAIN
     skipped: Obstacle | None = None
     why_skipped: str = ""
-    changes: tuple[Note, ...] = ()  # made to the input and the flags for this build
+    changes: tuple[Note, ...] = ()  # made for this build, on top of those of `reproducer`
     dropped: tuple[str, ...] = ()  # flags that this build lacks
     lost_essentials: tuple[str, ...] = ()  # those of them that pick the back end or the pipeline
     for_hang: bool = False  # a hang is looked for, so reaching the time limit is a failure

@@ -24,7 +24,7 @@ class Case:
     reproducer: Reproducer
     attempt: Attempt  # on the build under test, even if it could not be made
     controls: tuple[Attempt, ...] = ()  # on older builds; only those that were made
-    failing_control: Attempt | None = None  # the one of them that failed as reported, or like it
+    failing_control: Attempt | None = None  # one of them that failed as reported or, with no proof, only like it
     attempts: tuple[Attempt, ...] = ()  # all that were asked for, in that order
     reported: tuple[Failure, ...] = ()  # what the issue shows or describes, to compare with
     status: Status = Status.INCONCLUSIVE  # `reproducer-fixed` with a proof, though the issue may have loose ends
@@ -37,7 +37,7 @@ class Case:
         return self.attempt if self.attempt.was_made else None
 
     @property
-    def is_proven(self) -> bool:
+    def has_a_proof(self) -> bool:
         """Whether `failing_control` fails as reported, and the build under test passes the same steps."""
         return self.status is Status.REPRODUCER_FIXED
 

@@ -46,7 +46,7 @@ class File:
 
     name: str
     content: bytes = field(repr=False)
-    origin: Origin | None = field(default=None, compare=False, repr=False)
+    origin: Origin | None = field(default=None, compare=False, repr=False)  # how a script can make it again
 
     @cached_property
     def digest(self) -> str:

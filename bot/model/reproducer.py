@@ -183,7 +183,7 @@ class Reproducer:
     prelude: tuple[tuple[str, ...], ...] = ()  # the flags of each iree-opt step that the input goes through first
     call: Call | None = None  # how its module is run, where the issue gives a way
     controls: Controls = field(default_factory=Controls)
-    changes: tuple[Note, ...] = ()  # how it differs from what the reporter gave
+    changes: tuple[Note, ...] = ()  # how it differs from what the reporter gave, with those of `provenance`
     added: tuple[str, ...] = ()  # flags that a retest asked for, which make it an experiment
     refused: tuple[str, ...] = ()  # flags left out that may matter
     guessed_target: bool = False  # no flag of the reporter's picks the back end

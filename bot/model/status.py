@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Status(StrEnum):
-    """The verdicts. Where an issue has several cases, the one listed first here speaks for the issue."""
+    """The verdicts. Of an issue's cases that neither fail nor have a proof, the one listed first here speaks for it."""
 
     REPRODUCED = "reproduced"
     DIFFERENT_FAILURE = "different-failure"

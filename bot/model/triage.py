@@ -150,6 +150,7 @@ class Triage:
 
     @property
     def is_proven(self) -> bool:
+        """Whether a case has a proof and the issue has no loose end."""
         return self.status in PROVEN
 
     @property

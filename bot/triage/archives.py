@@ -69,7 +69,10 @@ class NoFile(Exception):
 
 
 class Unpacker:
-    """Unpacks one issue's archives, within one allowance, so that many or nested archives cannot multiply it."""
+    """Unpacks one issue's archives, within one allowance, so that many or nested archives cannot multiply it.
+
+    A new format must also be added to the script that repeats this for the reader, in `comment/script_steps.py`.
+    """
 
     def __init__(self, megabytes: float, with_arrays: bool = False) -> None:
         self._with_arrays = with_arrays

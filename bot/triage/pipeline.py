@@ -135,7 +135,7 @@ def _with_remarks(triage: Triage, materials: Materials) -> Triage:
 def _caveats(triage: Triage, report: Report) -> Iterator[Note]:
     """What further runs showed, and what a clean compile leaves untested."""
     for case in triage.cases:
-        if case.second_opinion and not case.is_proven:
+        if case.second_opinion and not case.has_a_proof:
             yield case.second_opinion
     if triage.status not in PASSING:
         return

@@ -34,7 +34,7 @@ def judge_case(reproducer: Reproducer, claims: Claims, evidence: Evidence, thoro
 
     if as_reported and current.passed and not current.ignored_cpu:
         case = _concluded(case, prove(reproducer, as_reported, current, claims, evidence))
-        return replace(case, second_opinion=ask_another_backend(case, claims, evidence)) if case.is_proven else case
+        return replace(case, second_opinion=ask_another_backend(case, claims, evidence)) if case.has_a_proof else case
 
     if conclusion := conclude_from_the_run(case, claims):
         case = _concluded(case, conclusion)

@@ -33,7 +33,7 @@ def decide(undecided: Triage, claims: Claims, evidence: Evidence) -> Triage | tu
 
 def _decided(undecided: Triage, claims: Claims, evidence: Evidence) -> Triage:
     judged, cases, notes = select_cases(claims, evidence)
-    proven = next((case for case in cases if case.is_proven), None)
+    proven = next((case for case in cases if case.has_a_proof), None)
     others = tuple(case for case in judged if case not in cases)
     triage = replace(undecided, cases=tuple(sorted(cases, key=_precedence)), other_cases=others, notes=tuple(notes))
 
@@ -50,7 +50,7 @@ def _decided(undecided: Triage, claims: Claims, evidence: Evidence) -> Triage:
 
 def _precedence(case: Case) -> tuple[bool, bool, int]:
     """A case that fails speaks for the issue, else one with a proof, else the one whose status is listed first."""
-    return case.status not in FAILING, not case.is_proven, list(Status).index(case.status)
+    return case.status not in FAILING, not case.has_a_proof, list(Status).index(case.status)
 
 
 def _was_seen_to_fail(case: Case, claims: Claims) -> bool:
@@ -61,12 +61,12 @@ def _was_seen_to_fail(case: Case, claims: Claims) -> bool:
 
 def _with_a_proof(triage: Triage, proven: Case, claims: Claims, evidence: Evidence) -> Triage:
     """This is the only way for an issue to become `reproducer-fixed` or `fixed`."""
-    cases = [*triage.cases, *(case for case in triage.other_cases if not case.is_proven)]
+    cases = [*triage.cases, *(case for case in triage.other_cases if not case.has_a_proof)]
     # Beside the proof of a compile, a fault at run time that is only described needs no check of the results.
     is_of_the_compile = proven.failing_control is not None and proven.failing_control.step is Step.COMPILE
     failures = claims.shown_failures if is_of_the_compile else claims.failures
     must_be_checked = any(failure.step is not Step.COMPILE for failure in failures)
-    disagreements = [case.second_opinion for case in cases if case.is_proven and case.second_opinion]
+    disagreements = [case.second_opinion for case in cases if case.has_a_proof and case.second_opinion]
     found = [
         *find_loose_ends(cases, claims, evidence),
         *unchecked_runs(cases, claims, must_be_checked),

@@ -15,7 +15,7 @@ from bot.verdict.evidence import Claims, Evidence, LooseEnd, Need
 
 def find_loose_ends(cases: Sequence[Case], claims: Claims, evidence: Evidence) -> list[LooseEnd]:
     """The loose ends of an issue, given that one of its cases is proven."""
-    proven = [case for case in cases if case.is_proven]
+    proven = [case for case in cases if case.has_a_proof]
     return [
         *_unfinished_cases(cases),
         *_unexplained_errors(proven, claims, evidence),
@@ -56,7 +56,7 @@ def _unfinished_cases(cases: Sequence[Case]) -> Iterator[LooseEnd]:
     passing_inputs = {case.reproducer.input.digest for case in cases if case.attempt.passed}
     for case in cases:
         reproducer, current = case.reproducer, case.attempt
-        if case.is_proven or case.status is Status.NOT_REPRODUCED:
+        if case.has_a_proof or case.status is Status.NOT_REPRODUCED:
             continue
         is_owed = reproducer.provenance.is_trusted and reproducer.role.is_in_the_issue
         if current.obstacle is Obstacle.OVER_BUDGET and is_owed:

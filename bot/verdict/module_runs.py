@@ -52,7 +52,7 @@ def ask_another_backend(case: Case, claims: Claims, evidence: Evidence) -> Note 
     reproducer, current = case.reproducer, case.attempt
     if reproducer.is_said_right or not current.passed:
         return None
-    results_matter = case.is_proven or any(failure.kind is Kind.WRONG for failure in claims.failures)
+    results_matter = case.has_a_proof or any(failure.kind is Kind.WRONG for failure in claims.failures)
     lacks_a_reference = current.step is Step.RUN and not current.is_judged and results_matter
     stands_in = reproducer.needs_another_machine and claims.is_about_running
     if not lacks_a_reference and not stands_in:

@@ -28,7 +28,7 @@ def select_cases(claims: Claims, evidence: Evidence) -> tuple[list[Case], list[C
         notes = [_note_on_the_operation(case) for case in passing if case not in standing_in]
         return judged + made_up, standing_in or chosen, notes
 
-    if any(case.is_proven for case in chosen) and all(map(is_of_the_input, claims.failures)):
+    if any(case.has_a_proof for case in chosen) and all(map(is_of_the_input, claims.failures)):
         # A smaller stand-in may be fixed while the operation that the log quotes is not.
         quoted = [reproducer for reproducer in reproducers if reproducer.provenance.is_in_no_input]
         made_up = [judge_case(reproducer, claims, evidence, thorough=False) for reproducer in quoted]
@@ -59,7 +59,7 @@ def _leaves_the_report_unexplained(cases: Sequence[Case], claims: Claims) -> boo
     if any(case.status is Status.REPRODUCED and case.shows_the_report for case in cases):
         return False
     if not claims.failures:
-        return claims.says_it_fails and not any(case.is_proven or case.status in FAILING for case in cases)
+        return claims.says_it_fails and not any(case.has_a_proof or case.status in FAILING for case in cases)
     attempts = [attempt for case in cases for attempt in (case.attempt, *case.controls)]
     return bool(unseen_failures(attempts, claims.failures))
 
@@ -96,14 +96,14 @@ def _fails_and_counts(case: Case, is_any_blamed: bool) -> bool:
 
 def _stands_in_for_the_input(case: Case, claims: Claims, evidence: Evidence) -> bool:
     """Whether an input of our making gives the very failure, in the same stage, and not by a fault of our wrapper's."""
-    failing = case.failing_control if case.is_proven else case.attempt
+    failing = case.failing_control if case.has_a_proof else case.attempt
     if failing is None or not failing.failed or (seen := failing.comparable_failure) is None:
         return False
     if not any(match(reported, seen) is Match.EXACT and in_same_stage(reported, seen) for reported in claims.failures):
         return False
     if not case.reproducer.is_one_operation:
         return True
-    if case.is_proven:
+    if case.has_a_proof:
         # An operation that passes made may be gone while the input still fails.
         if not all(map(is_of_the_input, claims.failures)):
             return False
@@ -116,6 +116,6 @@ def _stands_in_for_the_input(case: Case, claims: Claims, evidence: Evidence) -> 
 def _note_on_the_operation(case: Case) -> Note:
     """For an operation that compiles on its own, but cannot stand in for the reporter's input."""
     result = f"compiles on {case.attempt.build}"
-    if case.is_proven and case.failing_control:
+    if case.has_a_proof and case.failing_control:
         result = f"fails on {case.failing_control.build} and {result}"
     return note(f"On its own, the operation in the error {result}.")
