@@ -1,16 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test snapshots lint demo bench lock clean
+.PHONY: run test test-all snapshots lint demo bench lock clean
 
 run: .venv/installed  ## Triage the issues in examples/ and print their comments
 	@for issue in examples/*.md; do echo "== $$issue"; $(BIN)/iree-triage run $$issue || exit; done
 
-test: .venv/installed  ## The first run downloads about 9 GB of compilers
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal $(TESTS)
+test: .venv/installed  ## The tests that are not marked slow; the first run downloads under 3 GB of compilers
+	$(PYTEST) --quick $(TESTS)
 
-snapshots: .venv/installed  ## Write tests/comment/snapshots anew
-	TRIAGE_TEST_WRITE_SNAPSHOTS=1 $(BIN)/pytest -q tests/comment/test_snapshots.py
+test-all: .venv/installed  ## Every test; the first run downloads about 9 GB of compilers
+	$(PYTEST) $(TESTS)
+
+snapshots: .venv/installed  ## Write the snapshots of comments and the readings of cases anew
+	TRIAGE_TEST_WRITE_SNAPSHOTS=1 $(BIN)/pytest -q tests/comment/test_snapshots.py tests/test_cases.py::test_the_case_is_read_as_recorded
 
 lint: .venv/installed
 	$(BIN)/ruff check .

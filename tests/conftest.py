@@ -1,3 +1,5 @@
+"""What every test gets: a clean environment, folders of its own, and no network but loopback."""
+
 import os
 import shutil
 import socket
@@ -9,7 +11,13 @@ from bot.settings import Settings
 from bot.store.database import open_database
 from bot.triage.workbench import Workbench
 
-pytest_plugins = ["tests.support.action", "tests.support.builds", "tests.support.fixtures"]
+pytest_plugins = [
+    "tests.support.action",
+    "tests.support.builds",
+    "tests.support.fixtures",
+    "tests.support.quick.plugin",
+    "tests.support.shared_compiles",
+]
 
 hypothesis.settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
 hypothesis.settings.load_profile("quick")
@@ -22,6 +30,8 @@ for name in list(os.environ):
 os.environ["TRIAGE_NIGHTLY_INDEX"] = "off"
 os.environ["TRIAGE_DOWNLOAD_HOSTS"] = "127.0.0.1"
 os.environ["GITHUB_API_URL"] = "http://127.0.0.1:9"
+# Without cached bytecode, each process that a test starts would compile the whole bot again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +41,7 @@ def own_data_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def loopback_only(monkeypatch):
-    """Only pip, in its own process, may leave this machine."""
+    """Fails a test that looks up another host. Only pip, in its own process, may leave this machine."""
     resolve = socket.getaddrinfo
 
     def guarded(host, *args, **kwargs):
@@ -48,7 +58,7 @@ def settings():
 
 @pytest.fixture(scope="session")
 def migrated_database(tmp_path_factory):
-    """Copying this is quicker than migrating for each test."""
+    """An empty database with the newest schema. Copying it is quicker than migrating for each test."""
     folder = tmp_path_factory.mktemp("migrated")
     open_database(Settings(triage_data_dir=folder)).dispose()
     return folder / "triage.sqlite"

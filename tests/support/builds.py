@@ -14,12 +14,30 @@ from tests.support.upstream_state import zipped
 
 PROGRAMS = "iree/compiler/_mlir_libs"
 
+# Parts of a made-up iree-compile.
+_PASS_THE_HEALTH_CHECK = r"""
+case "$1" in
+--help*) printf '  --iree-hal-target-backends=<>\n  --iree-llvmcpu-target-cpu=<>\n'; exit ;;
+--*) printf '  llvm-cpu\n'; exit ;;
+known_good.mlir) echo module > out.vmfb; exit ;;
+esac"""
+_WRITE_THE_OUTPUT = """
+while [ $# -gt 1 ] && [ "$1" != -o ]; do shift; done
+echo module > "$2"
+"""
+
 
 @pytest.fixture
 def forgetting_artifacts(monkeypatch):
-    """A fake GitHub's artifacts are of no use after the test, and would push the releases out of the shared cache."""
+    """Removes the artifacts that the test installed, which would push the releases out of the shared cache."""
     names, folder_name = set(), CiBuilds.folder_name
-    monkeypatch.setattr(CiBuilds, "folder_name", lambda *given: names.add(name := folder_name(*given)) or name)
+
+    def recording_folder_name(ci_builds, build):
+        name = folder_name(ci_builds, build)
+        names.add(name)
+        return name
+
+    monkeypatch.setattr(CiBuilds, "folder_name", recording_folder_name)
     yield
     for name in names:
         CompilerCache(Settings().triage_cache_dir, 0).remove(name)
@@ -27,20 +45,22 @@ def forgetting_artifacts(monkeypatch):
 
 @pytest.fixture
 def history(github, forgetting_artifacts):
+    """The commits and CI artifacts of the fake GitHub's IREE repository."""
     return github.repository("iree-org/iree").history
 
 
 def programs_of(version):
+    """The folder that holds a release's iree-compile, in the shared cache."""
     with Compilers(Settings()) as compilers:
         return compilers.get(Release(version)).programs
 
 
 def fill(folder, version, only=None):
-    """With copies: a hard link would touch the shared compiler's files, which are then hashed again."""
+    """Copies a release's programs and library into the folder, or `only` the files whose names start so."""
     folder.mkdir(parents=True, exist_ok=True)
     for path in programs_of(version).iterdir():
         if path.is_file() and path.name.startswith(only or ("iree-", "libIREECompiler")):
-            shutil.copy(path, folder)
+            shutil.copy(path, folder)  # a hard link would touch the original, which is then hashed again
     return folder
 
 
@@ -54,18 +74,18 @@ def wrapping(folder, script):
 
 
 def made_up_wheel(script):
+    """A wheel whose iree-compile is a Bash script. It spares unpacking 400 MB where the compiler is not under test."""
     return zipped({f"{PROGRAMS}/iree-compile": f"#!/bin/bash\n{script}\n"})
 
 
-STARTS = """case "$1" in --help*) printf '  --iree-hal-target-backends=<>\\n  --iree-llvmcpu-target-cpu=<>\\n'; exit;;
---*) printf '  llvm-cpu\\n'; exit;; known_good.mlir) echo module > out.vmfb; exit;; esac"""
-
-
 def failing(error=PADDING_ERROR):
-    """Where the search is under test and not the wheels, a script spares 400 MB of unpacking for each commit."""
+    """A made-up wheel that fails with this error on every input but the health check's."""
     return made_up_wheel(
-        f"""{STARTS}\necho "padding.mlir:6:11: error: {error}"; echo "// -----// IR Dump After ConversionPass Failed (iree-vm-conversion) //----- //"; exit 1"""
+        f"""{_PASS_THE_HEALTH_CHECK}
+echo "padding.mlir:6:11: error: {error}"
+echo "// -----// IR Dump After ConversionPass Failed (iree-vm-conversion) //----- //"
+exit 1"""
     )
 
 
-PASSING = made_up_wheel(f'{STARTS}\nwhile [ $# -gt 1 ] && [ "$1" != -o ]; do shift; done; echo module > "$2"')
+PASSING = made_up_wheel(f"{_PASS_THE_HEALTH_CHECK}\n{_WRITE_THE_OUTPUT}")

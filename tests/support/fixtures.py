@@ -14,6 +14,7 @@ from tests.support.service import BRISK
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
+    """A failed call to GitHub is tried again at once."""
     monkeypatch.setattr("bot.github_api.client.PAUSES", (0, 0, 0))
 
 
@@ -25,12 +26,14 @@ def github():
 
 @pytest.fixture
 def app_github():
+    """A GitHub on which the bot is an App, and not a token's user."""
     with fake_github(as_app=True) as github:
         yield github
 
 
 @pytest.fixture
 def widget(github):
+    """The repository in which most tests open their issues."""
     return github.repository("acme/widget")
 
 
@@ -41,6 +44,8 @@ def direct(github, engine):
 
 @dataclass
 class Ran:
+    """What a command printed, and how it ended."""
+
     stdout: str
     fault: str | None  # the one line that the command would end on
     exit_code: int
@@ -48,6 +53,8 @@ class Ran:
 
 @pytest.fixture
 def command():
+    """Runs `iree-triage` in this process. Keyword arguments are its environment variables."""
+
     def run(*arguments, **settings):
         result = CliRunner().invoke(cli, list(map(str, arguments)), env=BRISK | settings)
         if result.exception and not isinstance(result.exception, TriageError | SystemExit):
