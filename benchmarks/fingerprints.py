@@ -7,13 +7,12 @@ import itertools
 from collections import defaultdict
 from dataclasses import replace
 
-from bot.triage.trial import Trial
-
 from bot.diagnosis.fingerprint import fingerprint
 from bot.diagnosis.sameness import Likeness, likeness
 from bot.model.build import Release
 from bot.settings import Settings
 from bot.store.database import open_database
+from bot.triage.runner import Runner
 from tests.support.cases import all_cases
 
 RELEASES = [Release(version) for version in ("20240410.859", "3.0.0", "3.4.0", "3.8.0", "3.10.0", "3.11.0", "3.14.0")]
@@ -24,12 +23,13 @@ def failures_by_case():
     engine = open_database(settings)
     for case in all_cases():
         with case.workbench(settings, engine) as bench:
-            for one in case.triage(bench).cases:
-                key, own = (one.reproducer.input.digest, one.reproducer.flags), [one.target, *one.controls]
-                if key not in seen and any(attempt and attempt.failure and not attempt.for_hang for attempt in own):
+            for judged in case.triage(bench).cases:
+                reproducer, own = judged.reproducer, [judged.attempt, *judged.controls]
+                key = reproducer.input.digest, reproducer.flags
+                if key not in seen and any(attempt.failed and not attempt.for_hang for attempt in own):
                     seen.add(key)
-                    attempts = [*own, *map(Trial(one.reproducer, (), bench).on, RELEASES)]
-                    yield case.folder.name, {a.release: a.failure for a in attempts if a and a.failure}
+                    attempts = [*own, *(Runner(bench).attempt(reproducer, release) for release in RELEASES)]
+                    yield case.folder.name, {attempt.build: attempt.failure for attempt in attempts if attempt.failed}
 
 
 def _fail_alike(one, other):

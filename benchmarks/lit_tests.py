@@ -47,7 +47,7 @@ def run_line(text: str) -> Invocation:
 def measure(case: Case, settings: Settings, options: argparse.Namespace) -> Row | None:
     with case.workbench(settings, open_database(settings)) as bench:
         triage = case.triage(bench)
-        target = triage.case.target if triage.status is Status.REPRODUCED else None
+        target = triage.current if triage.status is Status.REPRODUCED else None
         if not (target and target.run.failure and target.invocation.tool == "iree-compile"):
             return None
         bisection, started = None if options.no_bisect else bisection_for_test(triage, bench), time.monotonic()
@@ -55,7 +55,7 @@ def measure(case: Case, settings: Settings, options: argparse.Namespace) -> Row 
             test = write_test(triage, bench, bisection)
         except TriageError as error:
             return Row(remark=str(error))
-        seconds, compiler = time.monotonic() - started, bench.compilers.get(target.release)
+        seconds, compiler = time.monotonic() - started, bench.compilers.get(target.build)
         if options.keep:
             (options.keep / f"{case.folder.name}.mlir").write_text(test.text)
         invocation, extras = run_line(test.text), target.invocation.extras

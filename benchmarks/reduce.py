@@ -73,7 +73,7 @@ def by_lines(triage: Triage, bench: Workbench) -> Result:
     sys.modules.setdefault("pkg_resources", SimpleNamespace(get_distribution=importlib.metadata.distribution))
     import picire
 
-    original = triage.case.target
+    original = triage.current
     oracle, best = Oracle(original, bench), original.invocation.input
     lines = best.content.splitlines(keepends=True)
 
@@ -94,7 +94,7 @@ def by_lines(triage: Triage, bench: Workbench) -> Result:
         picire.DD(test)(list(range(len(lines))))
         is_complete = True
     seconds = time.monotonic() - started
-    (counted,) = reducer.reprint(bench.compilers.with_bindings(original.release), best, reducer.CUSTOM).variants
+    (counted,) = reducer.reprint(bench.compilers.with_bindings(original.build), best, reducer.CUSTOM).variants
     return Result(counted.operations, len(best.content), oracle.runs, seconds, is_complete)
 
 

@@ -68,12 +68,14 @@ def bare_compiles(cases, folder):
             sandbox = bench.compilers.sandbox
             sandbox.run = partial(_noted, sandbox.run, every, folder)
             lead = case.triage(bench).case
-            for attempt in filter(None, (lead.target, lead.witness or next(iter(lead.controls), None)) if lead else ()):
-                work = folder / f"{number}-{attempt.release.version}"
+            for attempt in filter(
+                None, (lead.current, lead.failing_control or next(iter(lead.controls), None)) if lead else ()
+            ):
+                work = folder / f"{number}-{attempt.build.version}"
                 work.mkdir()
                 (work / attempt.invocation.argv[1]).write_bytes(attempt.invocation.input.content)
                 tool, *arguments = attempt.invocation.argv
-                commands.append(([bench.compilers.get(attempt.release).programs / tool, *arguments], work))
+                commands.append(([bench.compilers.get(attempt.build).programs / tool, *arguments], work))
     return commands, every
 
 

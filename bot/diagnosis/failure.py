@@ -67,7 +67,7 @@ class Failure:
     passes: tuple[Pass, ...] = ()  # innermost first
     backend: str = ""
     quoted: bool = False  # words from an error in a sentence or title, and not the compiler's own line
-    is_told: bool = False  # only described in words, with no output shown
+    is_described: bool = False  # only described in words, with no output shown
     log: str = ""  # the lines that all this was read from
     step: Step = Step.COMPILE
     got: tuple[str, ...] = ()  # of a wrong result: the start of each result, as the runtime prints one

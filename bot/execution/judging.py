@@ -48,7 +48,7 @@ class ModuleCheck:
         of_runs = [failure for failure in self.reported if failure.step is not Step.COMPILE]
         if len(of_runs) == len(self.reported):
             return bool(of_runs)
-        return any(not failure.is_told for failure in of_runs)
+        return any(not failure.is_described for failure in of_runs)
 
     @property
     def _why_nothing_may_run(self) -> Note | None:

@@ -245,13 +245,13 @@ def described_failures(clauses: Sequence[Clause], shown: Sequence[Failure]) -> l
     """The compiler's crash and hang, where the reporter describes one in words and no log shows it."""
     described = []
     if _clauses_about_hangs(clauses, shows_an_error=any(failure.error for failure in shown)):
-        described.append(Failure(Kind.HANG, "", is_told=True))
+        described.append(Failure(Kind.HANG, "", is_described=True))
     crashes = clauses_about_crashes(clauses)
     if shown:
         crashes = list(filter(_is_of_a_further_crash, crashes))
     if crashes and not any(failure.kind is Kind.CRASH for failure in shown):
         named = [Frame(found[1]) for clause in crashes if (found := _NAMES_A_FUNCTION.search(clause.text))]
-        described.append(Failure(Kind.CRASH, "", frames=tuple(named[:1]), quoted=True, is_told=True))
+        described.append(Failure(Kind.CRASH, "", frames=tuple(named[:1]), quoted=True, is_described=True))
     return described
 
 

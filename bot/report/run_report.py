@@ -138,7 +138,7 @@ class Running:
         if self._about_faults and not pasted and not described and not self.has_wrong_results:
             described = [Kind.ERROR]
         shown = {fault.kind for fault in pasted}
-        return pasted + [Failure(kind, "", step=Step.RUN, is_told=True) for kind in described if kind not in shown]
+        return pasted + [Failure(kind, "", step=Step.RUN, is_described=True) for kind in described if kind not in shown]
 
     @cached_property
     def has_wrong_results(self) -> bool:

@@ -104,7 +104,7 @@ def _failures_of_runs(report: Report, reproducers: Sequence[Reproducer]) -> list
     failures = list(report.running.faults)
     if report.running.has_wrong_results:
         is_only_described = other_fault(report.passages) is not Topic.NUMERICS
-        without_values = Failure(Kind.WRONG, "", step=Step.RUN, is_told=is_only_described)
+        without_values = Failure(Kind.WRONG, "", step=Step.RUN, is_described=is_only_described)
         failures += list(dict.fromkeys(_wrong_results_shown(report, reproducers))) or [without_values]
     return sorted(failures, key=lambda failure: (failure.is_vague, failure.kind is not Kind.WRONG))
 

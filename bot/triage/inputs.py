@@ -32,7 +32,7 @@ _LFS_POINTER = b"version https://git-lfs"
 
 @dataclass(frozen=True)
 class Unfetched:
-    """A link that gave no file, and why."""
+    """A link that gave no usable file, and why: it could not be fetched, or what came was damaged or empty."""
 
     link: Link
     reason: NoFile
@@ -70,7 +70,7 @@ class Materials:
         return replace(self, report=self.report.without_strangers, inputs=inputs)
 
 
-def gather(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
+def collect_materials(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
     """Fetch the report's links, and collect the inputs in them and in its text."""
     materials = Materials(report)
     logs: list[Passage] = []  # and scripts, and the comments of linked IR

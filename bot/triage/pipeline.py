@@ -20,7 +20,7 @@ from bot.triage.claims import claims_in, symptom_of
 from bot.triage.controls import ReportersBuild, named_releases, reported_commit, with_controls
 from bot.triage.description import described
 from bot.triage.gathering import gather_and_decide
-from bot.triage.inputs import Materials, gather, with_the_corrected_input
+from bot.triage.inputs import Materials, collect_materials, with_the_corrected_input
 from bot.triage.planning import pair_up
 from bot.triage.rebuilding import rebuild
 from bot.triage.runner import Runner
@@ -42,7 +42,7 @@ def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None)
         triage = _as_read(report) if report.topic.may_be_compile_failure else _not_applicable(report)
         return described(replace(triage, notes=(note("Nothing was compiled, as asked."),)), report, bench)
 
-    materials = with_the_corrected_input(gather(report, bench.links, bench.settings.triage_unpacked_mb))
+    materials = with_the_corrected_input(collect_materials(report, bench.links, bench.settings.triage_unpacked_mb))
     if not materials.inputs and not materials.report.topic.may_be_compile_failure:
         return _not_applicable(materials.report)  # with nothing to run, no compiler need be installed
 

@@ -1,4 +1,4 @@
-"""Rewrites an input so that a release other than the reporter's can read it."""
+"""Makes IR that one build can read: by importing a model, by an iree-opt step, or by rewriting another release's IR."""
 
 import math
 import re

@@ -41,7 +41,7 @@ class Claims:
     @property
     def shown_failures(self) -> tuple[Failure, ...]:
         """The failures whose output the issue has. One that is only described blocks no proof."""
-        return tuple(failure for failure in self.failures if not failure.is_told)
+        return tuple(failure for failure in self.failures if not failure.is_described)
 
     @property
     def is_about_running(self) -> bool:

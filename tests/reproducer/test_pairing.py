@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from bot.report.issue import Comment, Issue
 from bot.report.report import read_report
 from bot.triage.archives import NoFile, Why
-from bot.triage.inputs import gather
+from bot.triage.inputs import collect_materials
 from bot.triage.planning import MAX_REPRODUCERS, pair_up
 from bot.triage.rebuilding import rebuild
 from tests.support.cases import all_cases
@@ -25,7 +25,9 @@ class DeadLinks:
 @example(f"```\n{GOOD_IR}\niree-compile m.mlir --iree-opt-level=O1\n```\nOr --iree-opt-level=O3", "", "reporter")
 @given(POSTS, POSTS, st.sampled_from(["reporter", "maintainer"]))
 def test_any_mix_of_the_cases_gives_a_few_reproducers_that_are_safe_to_run(body, comment, author):
-    materials = gather(read_report(Issue("It fails", body, "reporter", (Comment(author, comment),))), DeadLinks(), 1)
+    materials = collect_materials(
+        read_report(Issue("It fails", body, "reporter", (Comment(author, comment),))), DeadLinks(), 1
+    )
     paired = pair_up(materials)
     assert len(paired) <= MAX_REPRODUCERS + 1
     doubted = [reproducer.provenance.doubt is not None for reproducer in paired if reproducer.provenance.is_trusted]

@@ -10,7 +10,7 @@ from bot.model.triage import Request
 from bot.report.issue import Comment, Issue
 from bot.report.report import read_report
 from bot.triage.fetching import Folder
-from bot.triage.inputs import gather
+from bot.triage.inputs import collect_materials
 from bot.triage.pipeline import triage_issue
 from bot.triage.workbench import Workbench
 
@@ -65,7 +65,7 @@ class Case:
 
     def reading(self, settings):
         """What the bot finds in the issue and its files before it compiles anything, one finding a line."""
-        materials = gather(read_report(self.issue), self._links(settings), settings.triage_unpacked_mb)
+        materials = collect_materials(read_report(self.issue), self._links(settings), settings.triage_unpacked_mb)
         report = materials.report
         lines = [f"topic: {report.topic}"]
         lines += [f"version, {name}: {value}" for name, value in vars(report.versions).items() if value]

@@ -9,7 +9,7 @@ from bot.report.passages import MAX_OF_A_KIND
 from bot.report.report import MAX_TEXT, read_report
 from bot.settings import Settings
 from bot.triage.fetching import Folder
-from bot.triage.inputs import gather
+from bot.triage.inputs import collect_materials
 from bot.triage.planning import pair_up
 from bot.triage.workbench import Workbench
 from tests.support.compiling import GOOD_IR, triaged
@@ -50,7 +50,7 @@ def test_a_strangers_early_comment_does_not_hide_the_reporters_failing_input(ben
 def test_the_reporters_reproducers_are_the_same_whatever_strangers_write(tmp_path_factory, floods, place):
     def own(comments):
         report = read_report(Issue(*FIXED, "reporter", tuple(comments)))
-        found = pair_up(gather(report, Folder(tmp_path_factory.getbasetemp(), Settings()), 1))
+        found = pair_up(collect_materials(report, Folder(tmp_path_factory.getbasetemp(), Settings()), 1))
         return {
             (it.input.digest, it.flags, it.prelude)
             for it in found

@@ -217,7 +217,7 @@ FIXED = Row(Role.SAID_TO_FAIL, TAN)
     ("more", "expected"),
     [
         ({"failures": (TAN, FOLD)}, "needs-reproducer"),
-        ({"failures": (TAN, replace(HANG, is_told=True))}, "reproducer-fixed"),
+        ({"failures": (TAN, replace(HANG, is_described=True))}, "reproducer-fixed"),
         ({"out_of_reach": (LooseEnd(note("a dead link"), note("a copy")),)}, "needs-reproducer"),
         ({"out_of_reach": (LooseEnd(note("a wrong result")),)}, "inconclusive"),
     ],
@@ -268,5 +268,5 @@ def test_the_bot_speaks_when_someone_says_that_it_fails_or_a_build_was_seen_to()
 
 
 def test_a_compile_error_with_no_input_needs_one_whatever_is_told_of_a_run():
-    claims = Claims(failures=(TAN, Failure(Kind.ERROR, "", step=Step.RUN, is_told=True)))
+    claims = Claims(failures=(TAN, Failure(Kind.ERROR, "", step=Step.RUN, is_described=True)))
     assert status(claims, Row(Role.GUESSED, Obstacle.REJECTED_INPUT, Obstacle.REJECTED_INPUT)) == "needs-reproducer"

@@ -19,7 +19,7 @@ from bot.model.triage import Triage
 from bot.report.issue import BOT_MARKER, Aspect, Confirmation, Correction, Issue, correction_of
 from bot.report.report import commands_in, links_in, material_in, read_report, snippets_in, version_in
 from bot.repository_config import RepositoryConfig
-from bot.triage.inputs import gather
+from bot.triage.inputs import collect_materials
 from bot.triage.pipeline import triage_issue
 
 MAX_PINGED = 10
@@ -151,7 +151,7 @@ def parse_input(arguments: str) -> str:
 def _require_an_input(visit: Visit, value: str) -> None:
     alone = Issue("", "", corrections=(Correction(Aspect.INPUT, value, visit.task.sender),))
     with visit.workbench() as bench:
-        materials = gather(read_report(alone), bench.links, bench.settings.triage_unpacked_mb)
+        materials = collect_materials(read_report(alone), bench.links, bench.settings.triage_unpacked_mb)
     if not materials.inputs:
         reason = next((str(link.reason) for link in materials.unfetched), "it holds nothing that the compiler reads")
         raise TriageError(f"The input stays as it was, since {reason}.")
