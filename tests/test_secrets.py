@@ -4,15 +4,16 @@ import zipfile
 import zlib
 
 import pytest
+from alembic import command
+from alembic.config import Config
 from hypothesis import given
 from hypothesis import strategies as st
-from sqlalchemy import text as sql
 from sqlalchemy import update
 
 from bot.secrets import file_without_secrets, without_secrets
 from bot.settings import Settings
 from bot.store.caches import Downloads, ResultCache, StoredResult
-from bot.store.database import open_database
+from bot.store.database import MIGRATIONS, open_database
 from bot.store.tables import history, verdicts
 from tests.support.direct import Direct
 from tests.support.postgres import DATABASES, empty_database
@@ -112,8 +113,11 @@ def test_an_upgrade_blanks_what_was_stored_before(github, widget, kind):
         with engine.begin() as connection:
             connection.execute(update(verdicts).values(title=f"It fails with {TOKEN}"))
             connection.execute(update(history).values(log=zlib.compress(TOKEN.encode())))
-            connection.execute(sql("UPDATE alembic_version SET version_num = '0005'"))
         assert len(tables_with(engine, CORE)) >= 4
-        open_database(settings).dispose()
+        with engine.begin() as connection:
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", str(MIGRATIONS))
+            command.stamp(config, "0005")
+            command.upgrade(config, "0006")
         assert tables_with(engine, CORE) == [] and direct.verdict(issue).title.startswith("It fails with ghp_xxxx")
         engine.dispose()

@@ -247,7 +247,7 @@ def with_related_line(comment: str, record: IssueRecord, repository: str) -> str
     """The comment with its line of related issues written anew from the record."""
     line = ""
     if record.related:
-        line = render("comment/lines/like.md.j2", related=record.related, repository=repository)
+        line = render("comment/lines/related.md.j2", related=record.related, repository=repository)
     return _RELATED_LINE.sub(lambda _: line, comment)
 
 

@@ -27,6 +27,7 @@ def test_a_report_gets_one_comment_and_a_repeated_run_posts_no_second(runner):
     assert counts == [1, 0]
 
 
+@pytest.mark.slow
 def test_findings_outlast_the_database(runner):
     issue = runner.repository.open(*FIXED)
     issue.comment("/retest 3.1.0")

@@ -31,6 +31,7 @@ def installed(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_the_installed_action_answers_an_issue_with_no_server_and_no_compiler_of_its_own(runner, installed, tmp_path):
     packages = {path.name for path in installed.glob("iree-triage/venv/lib/*/site-packages/*")}
     assert "bot" in packages

@@ -1,11 +1,14 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from tests.support.github_state import stamp
 from tests.support.reports import FIXED
 from tests.support.service import wait_for
 
 
+@pytest.mark.slow
 def test_commands_are_taken_while_the_run_bisects(runner, monkeypatch):
     monkeypatch.setattr("bot.action.pending.FIRST_WAIT", 0.05)
     issue = runner.repository.open(*FIXED)

@@ -28,6 +28,7 @@ def saves(runner):
     return "new-compilers=true\n" in (runner.folder / "output").read_text()
 
 
+@pytest.mark.slow
 def test_sweeps_save_the_release_most_needed_once_and_never_the_nightly(runner, cache, installs):
     for version in ("3.1.0", "3.0.0", "3.0.0"):
         runner.repository.open(*solve(version))
@@ -40,12 +41,14 @@ def test_sweeps_save_the_release_most_needed_once_and_never_the_nightly(runner, 
     assert installs.count("3.0.0") == 1
 
 
+@pytest.mark.slow
 def test_the_first_sweep_saves_a_recent_release_for_the_reports_to_come(runner, cache, installs):
     runner.settings["TRIAGE_CACHE_DIR"] = str(cache.parent)
     assert runner.run("workflow_dispatch", {}, "--keep-gb", "0.5").fault is None
     assert ([path.name for path in cache.iterdir()], installs, saves(runner)) == (["3.13.0"], ["3.13.0"], True)
 
 
+@pytest.mark.slow
 def test_a_run_for_an_issue_asks_for_no_save_which_github_would_refuse(runner, cache, installs):
     runner.settings["TRIAGE_CACHE_DIR"] = str(cache.parent)
     runner.repository.open(*solve("3.1.0"))

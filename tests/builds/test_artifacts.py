@@ -114,6 +114,7 @@ def test_the_token_does_not_follow_the_redirect_and_no_other_host_is_asked(
     assert "not in TRIAGE_ARTIFACT_HOSTS" in printed and "signature" not in printed and len(history.downloads) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sandbox", ["landlock", "bubblewrap"])
 def test_a_strangers_compiler_reaches_no_file_token_or_socket(github, history, engine, tmp_path, monkeypatch, sandbox):
     if not {"landlock": isolation.has_landlock, "bubblewrap": isolation.has_bubblewrap}[sandbox]():
@@ -146,6 +147,7 @@ def test_a_strangers_program_gets_only_listed_system_calls(settings):
                 assert ("not implemented" in scratch.output.read_text()) == foreign
 
 
+@pytest.mark.slow
 def test_a_strangers_library_is_read_for_names_in_the_sandbox_alone(github, history, monkeypatch):
     history.commit()
     (pull := history.open_pull("")).build("3.1.0")

@@ -35,6 +35,7 @@ def compilers_in(settings):
     return sorted(folder.name for folder in settings.triage_cache_dir.glob("compilers/*") if (folder / "iree").is_dir())
 
 
+@pytest.mark.slow
 def test_a_bisection_keeps_only_the_compiler_that_it_is_using(installs, settings, engine, monkeypatch):
     install, held = package_index.install_wheel, []
     with Workbench(settings, engine) as bench:
@@ -46,6 +47,7 @@ def test_a_bisection_keeps_only_the_compiler_that_it_is_using(installs, settings
     assert {len(names) for names in held} == {1}
 
 
+@pytest.mark.slow
 def test_a_compiler_that_was_evicted_while_idle_is_installed_again_and_one_in_use_stays(installs, settings, engine):
     with Workbench(settings, engine) as bench:
         first = bench.compilers.get(Release("3.0.0"))

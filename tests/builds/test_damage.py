@@ -63,6 +63,7 @@ def test_a_library_that_was_cut_short_gives_no_verdict_of_its_own(folder, instal
     assert installs == [OLD, OLD]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "harm"),
     [(LIBRARY, blank), (LIBRARY, os.unlink), (PROGRAM, lambda path: path.chmod(0o644)), (RECORD, cut)],
@@ -75,6 +76,7 @@ def test_damage_is_mended_once_for_all_who_meet_it(name, harm, folder, installs,
     assert installs == [OLD, OLD]
 
 
+@pytest.mark.slow
 def test_damage_in_the_middle_of_a_job_drops_that_builds_results_and_no_others(folder, settings, engine):
     messages = []
     with Workbench(settings, engine, progress=messages.append) as bench:
@@ -89,6 +91,7 @@ def test_damage_in_the_middle_of_a_job_drops_that_builds_results_and_no_others(f
     assert messages == [f"Compiling input.mlir on {OLD}"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [4096, 64 << 20], ids=["not-loaded", "silent-crash"])
 def test_a_failure_to_start_exposes_damage_that_left_no_trace(start, folder, installs, settings, engine):
     with Workbench(settings, engine) as bench:
@@ -110,6 +113,7 @@ def test_a_damaged_build_that_cannot_be_fetched_again_settles_nothing(folder, se
         assert triaged(bench, issue).status == "inconclusive"
 
 
+@pytest.mark.slow
 def test_a_download_stands_in_for_a_damaged_package(installs, settings, engine, tmp_path, monkeypatch):
     site = settings.triage_cache_dir / "site-packages"
     package_index.install_wheel(f"iree-base-compiler=={NEWEST}", site)

@@ -15,6 +15,7 @@ OLDEST, NEWEST = "20230209.425", "3.14.0"
 CPU = "--iree-hal-target-backends=llvm-cpu"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "version", "expected"),
     [

@@ -45,6 +45,7 @@ def test_a_build_with_too_many_files_to_hash_is_refused(local, tmp_path):
         local.compilers.named(str(tmp_path / "build"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("programs", "libraries"), [("tools", "lib"), ("bin", "lib64")])
 def test_a_build_tree_and_an_install_tree_are_read_but_not_their_sources(local, tmp_path, programs, libraries):
     tree = tmp_path / "tree"
@@ -94,6 +95,7 @@ def test_a_back_end_that_was_not_built_is_neither_the_bug_nor_a_fix(local, tmp_p
     assert triage.status == "inconclusive" and "built without the back end llvm-cpu" in str(triage.case.reason)
 
 
+@pytest.mark.slow
 def test_only_a_build_with_assertions_confirms_one_and_no_wheel_counts_as_good(local, tmp_path):
     script = f"""[ "$1" = --version ] && echo "  Optimized build with assertions." && exit
 [ "$1" = input.mlir ] && cat <<'END' && kill -ABRT $$ 2>/dev/null; [ "$1" = input.mlir ] && exit 1

@@ -57,6 +57,7 @@ def saved(issue, path):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("free", [0, 8192, 65536])
 def test_a_full_data_folder_gives_one_line_and_then_the_right_verdict(free, disk):
     arguments = "run", EXAMPLE, "--compiler", NEWEST, "--json"
@@ -67,6 +68,7 @@ def test_a_full_data_folder_gives_one_line_and_then_the_right_verdict(free, disk
     assert json.loads(cli(disk, *arguments, TRIAGE_DATA_DIR="data").stdout)["status"] == "reproduced"
 
 
+@pytest.mark.slow
 def test_a_compile_that_fills_the_disk_and_removes_its_output_gives_no_verdict(disk, tmp_path):
     arguments = "run", saved(report(LARGE_MODULE_IR), tmp_path / "issue.md"), "--compiler", NEWEST, "--json"
     disk.fill(leaving=16 * MB)
@@ -75,6 +77,7 @@ def test_a_compile_that_fills_the_disk_and_removes_its_output_gives_no_verdict(d
     assert json.loads(cli(disk, *arguments, TRIAGE_DATA_DIR="data").stdout)["status"] == "not-reproduced"
 
 
+@pytest.mark.slow
 def test_a_control_that_does_not_fit_in_the_cache_gives_no_verdict(disk):
     done = cli(disk, "run", ROOT / "examples" / "sitofp.md", "--compiler", NEWEST, TRIAGE_CACHE_DIR="cache")
     assert ending(done) == full("TRIAGE_CACHE_DIR")

@@ -34,6 +34,7 @@ def is_refused(done):
     return (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1) and "no sandbox works" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_saved_issue_is_refused_even_under_an_examples_name(run, prying, tmp_path):
     (tmp_path / "examples").mkdir()
     (issue := tmp_path / "examples" / EXAMPLES[0].name).write_text(f"{EXAMPLES[0].read_text()}\n{prying}")
@@ -54,6 +55,7 @@ def test_an_example_lends_its_exemption_to_no_comment_neighbour_or_file(run, pry
     assert is_refused(run(EXAMPLES[0], "--files", tmp_path))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
 def test_an_example_runs_wherever_it_lies(example, run, tmp_path):
     (copy := tmp_path / "copy.md").write_bytes(example.read_bytes())

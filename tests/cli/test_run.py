@@ -37,6 +37,7 @@ def record(path, **more):
     return json.dumps({"title": title[2:], "body": body} | more) + "\n"
 
 
+@pytest.mark.slow
 def test_the_examples_give_their_verdicts_in_order_and_find_their_history(tmp_path):
     examples, issues = sorted((ROOT / "examples").glob("*.md")), tmp_path / "issues.jsonl"
     issues.write_text(record(EXAMPLE, number=7, state="CLOSED"))
@@ -64,11 +65,13 @@ def test_no_compile_reads_the_text_and_imports_no_service_code():
     assert not {"github", "dbos", "flask"} & {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
 
 
+@pytest.mark.slow
 def test_bisect_names_the_first_good_release():
     answer = json.loads(cli("bisect", ROOT / "examples" / "sitofp.md", "--compiler", "3.2.0", "--json").stdout)
     assert (answer["first_good"], answer["first_bad"]) == ("3.1.0", None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "content", "more", "environment", "cause"),
     [
@@ -95,6 +98,7 @@ def test_bad_input_gives_one_line_that_names_the_cause(name, content, more, envi
     assert cause in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_install_outside_the_checkout_gives_the_same_comment(source, tmp_path):
     copy, site = tmp_path / "copy", tmp_path / "site"

@@ -1,5 +1,7 @@
 """Each sentence is a measurement, a guess that is marked as one, or a question."""
 
+import pytest
+
 from bot.comment.render import render_comment
 from bot.report.issue import Issue
 from bot.triage.fetching import Folder
@@ -32,6 +34,7 @@ def test_invalid_ir_is_called_that(bench):
     assert "Decide whether the IR is invalid" in comment and "/reduce" not in comment
 
 
+@pytest.mark.slow
 def test_a_failure_that_needs_the_reporters_spec_says_that_it_compiles_without(settings, engine, tmp_path):
     (tmp_path / "spec.mlir").write_text(SPEC)
     flag = "--iree-preprocessing-transform-spec-filename=spec.mlir"

@@ -1,6 +1,7 @@
 import re
 from dataclasses import replace
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -89,12 +90,14 @@ def test_a_cause_is_offered_only_where_the_input_has_it(bench):
     )
 
 
+@pytest.mark.slow
 def test_the_reason_for_a_code_generator_names_the_back_end(bench):
     issue = report("", ["--iree-hal-target-backends=rocm"], "it broke", title="Codegen fails to compile my model")
     comment = render_comment(triaged(bench, issue))
     assert "**Component (a guess):** `codegen/rocm`, as the title says `codegen` and the back end is `rocm`" in comment
 
 
+@pytest.mark.slow
 def test_an_input_that_could_not_be_compiled_is_named(bench):
     broken = fenced(SOLVE_IR.replace("@solve", "@other").replace("stablehlo.negate", "nosuch.negate"))
     comment = render_comment(triaged(bench, report(SOLVE_IR, error=SOLVE_ERROR, more=f"This fails too:\n\n{broken}")))

@@ -59,6 +59,7 @@ def served(case, github):
     return replace(case.issue, body=body, repository="acme/widget", number=posted.number)
 
 
+@pytest.mark.slow
 def test_pasted_into_bash_in_an_empty_folder_it_installs_and_shows_the_error(bench, shell):
     triage = triaged(bench, report(HOSTILE_IR, error=SOLVE_ERROR))
     status, shown = shell.paste(block_in(render_comment(triage)), PIP_NO_COMPILE="0")
@@ -109,6 +110,7 @@ def test_bytecode_arrives_whole(bench, shell, github, room):
     assert shell.read("m.mlirbc") == bytecode and ("curl" in script) == (not room)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["onnx-attachment", "mhlo-scatter-dialect-removed", "dynamic-dispatch-syntax-changed"])
 def test_an_imported_or_ported_input_comes_out_as_it_was_run(bench, tmp_path, github, name):
     triage = triaged(bench, served(case_named(name), github))
@@ -130,6 +132,7 @@ def test_the_output_of_an_earlier_step_is_made_again(bench, shell, github):
     assert shell.read("in.opt.mlir") == triage.case.current.invocation.input.content
 
 
+@pytest.mark.slow
 def test_a_wrong_result_is_compiled_and_run_on_its_attached_input(bench, shell):
     case = case_named("two-results-concat-npy")
     with case.workbench(bench.settings, bench.engine) as own:

@@ -75,6 +75,7 @@ COMMENTS = {
 }
 
 
+@pytest.mark.slow_for("fixed", "reproduced.regression", "reproducer-fixed.by", "reproducer-fixed.in")
 @pytest.mark.parametrize("name", COMMENTS)
 def test_the_comment_is_as_kept_and_its_first_screen_is_short(name, bench):
     triage, *findings = COMMENTS[name](bench)

@@ -26,6 +26,7 @@ EMPTY_MATMUL = """func.func @{name}(%a: tensor<{n}x0xf32>, %b: tensor<0x8xf32>, 
 }}"""
 
 
+@pytest.mark.slow_for("bit-width", "dense-resource", "stream-cmd-dispatch", "unresolved-materialization")
 @pytest.mark.parametrize("signature", built_in_signatures(), ids=lambda signature: signature.id)
 def test_a_signature_matches_its_sample_and_its_hint_holds(signature, bench):
     folder = ROOT / "tests" / "signatures" / signature.id
@@ -42,6 +43,7 @@ def test_a_signature_matches_its_sample_and_its_hint_holds(signature, bench):
     assert {cure.ending for cure in cures} == {"ok"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ir", "versions", "expected"),
     [

@@ -34,6 +34,7 @@ def test_skips_blur_the_boundary_but_never_move_it(boundary, skipped):
     assert set(range(low + 1, high)) <= skipped
 
 
+@pytest.mark.slow
 def test_a_fix_is_found_with_few_installs_and_its_commits_are_sifted(github, engine):
     history = github.repository("iree-org/iree").history
     history.released("3.0.0")
@@ -58,6 +59,7 @@ def test_a_fix_is_found_with_few_installs_and_its_commits_are_sifted(github, eng
     assert "### The reproducer is fixed in 3.1.0\n`input.mlir` fails on 3.0.0" in comment and "Guesses, from" in comment
 
 
+@pytest.mark.slow
 def test_the_nightlies_between_two_releases_are_searched(settings, engine):
     nightlies = {"3.1.0rc20241125": "3.0.0", "3.1.0rc20241220": "3.1.0"}
     with (
@@ -68,6 +70,7 @@ def test_the_nightlies_between_two_releases_are_searched(settings, engine):
     assert (found.before, found.first_good) == tuple(nightlies)
 
 
+@pytest.mark.slow
 def test_a_regression_is_found_past_releases_that_fail_in_another_way(settings, engine):
     case = case_named("cuda-bf16-script-with-variables")
     with case.workbench(settings, engine) as bench:
@@ -79,6 +82,7 @@ def test_a_regression_is_found_past_releases_that_fail_in_another_way(settings, 
     assert "regression" in labels_for(triage, Findings(bisection=found), bench.config)
 
 
+@pytest.mark.slow
 def test_another_error_is_shown_as_such_and_never_as_good(settings, engine):
     case = case_named("stream-cmd-dispatch-inline-linalg")
     with case.workbench(settings, engine) as bench:
@@ -89,6 +93,7 @@ def test_another_error_is_shown_as_such_and_never_as_good(settings, engine):
     assert (results[found.before], results[found.first_bad]) == (Outcome.PASSES, Outcome.FAILS_DIFFERENTLY)
 
 
+@pytest.mark.slow
 def test_a_failure_that_never_compiled_says_how_far_back_it_goes(bench):
     found = bisect(triaged(bench, report(SOLVE_IR, error=SOLVE_ERROR)), bench)
     assert (found.first_good, found.first_bad) == (None, None)

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from bot.comment.wording import bisection_summary
 from bot.followups.bisection import bisect
 from bot.followups.findings import Commit
@@ -18,6 +20,7 @@ def bisected(command, github, first, last):
     return ran.fault or json.loads(ran.stdout)
 
 
+@pytest.mark.slow
 def test_the_fixing_and_the_breaking_commit_among_16_of_real_wheels(command, github, history):
     history.released("3.0.0")
     wheels = ["3.0.0"] * 9 + ["3.1.0"] * 7 + ["3.1.0"] * 3 + ["3.0.0"] * 12
@@ -70,6 +73,7 @@ def test_only_first_parents_are_tried_and_a_move_of_llvm_is_said(command, github
     assert not Commit("", "", ("third_party/llvm-project", "compiler/a.cpp")).only_moves_llvm
 
 
+@pytest.mark.slow
 def test_the_newest_commits_are_found_past_hundreds_that_have_expired(github, history, engine):
     history.released("3.0.0")
     commits = [history.commit(holds=None if n < 200 else failing() if n < 250 else PASSING) for n in range(300)]
@@ -88,6 +92,7 @@ def test_a_range_that_was_cut_short_names_no_commit(command, github, history, mo
     assert found["bisection"]["unlisted"] == 2
 
 
+@pytest.mark.slow
 def test_the_unasked_bisection_and_the_command_go_down_to_the_commit(direct, history, widget):
     history.released("3.0.0")
     commits = [history.commit(f"Change {n}", holds=failing() if n < 3 else PASSING) for n in range(5)]

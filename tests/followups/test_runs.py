@@ -37,6 +37,7 @@ def test_the_first_dispatch_that_differs_is_named(bench):
     assert "**Correct result:** for `--iree-hal-target-backends=vmvx`" in comment
 
 
+@pytest.mark.slow
 def test_the_reporters_own_good_command_is_the_one_compared_with(bench):
     found = investigate(case_named("f16-subnormal-differs-by-cpu-flag").triage(bench), bench)
 
@@ -66,6 +67,7 @@ def test_no_dispatch_is_named_where_tracing_hides_the_fault(bench, monkeypatch):
     assert found.divergence is None and found.workarounds
 
 
+@pytest.mark.slow
 def test_a_wrong_result_is_bisected_by_running_each_release(bench):
     triage = triaged(bench, run_report(POWER_IR, POWER_CALL))
 
@@ -85,6 +87,7 @@ def test_what_would_lose_the_right_answer_is_refused(bench, follow_up):
     assert not wants_test(triage, Findings())
 
 
+@pytest.mark.slow
 def test_a_developers_build_mends_it_only_once_its_own_runtime_has_run_the_module(settings, engine, bench, tmp_path):
     triage, folder = triaged(bench, run_report(POWER_IR, POWER_CALL)), fill(tmp_path / "build", "3.2.0")
 

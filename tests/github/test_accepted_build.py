@@ -44,6 +44,7 @@ def issues(direct, widget, page):
     return issues
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_held", [False, True])
 def test_every_event_stays_on_the_accepted_nightly(direct, widget, issues, is_held):
     first, second = issues
@@ -67,6 +68,7 @@ def test_every_event_stays_on_the_accepted_nightly(direct, widget, issues, is_he
     assert is_on(GOOD, new) and f"no sweep has accepted nightly {BROKEN[0]}" in new.reports[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_released", [True, False])
 def test_a_release_or_the_next_nightly_ends_the_wait(direct, widget, page, issues, is_released):
     assert swept(direct).held
@@ -78,6 +80,7 @@ def test_a_release_or_the_next_nightly_ends_the_wait(direct, widget, page, issue
     assert is_on(BROKEN if is_released else NEXT, new) and "stands in" not in new.reports[0]
 
 
+@pytest.mark.slow
 def test_a_first_sweep_that_is_held_keeps_its_nightly_out(direct, widget, page):
     issues = [widget.open(*FIXED) for _ in range(2)]
     direct.settle()
@@ -89,6 +92,7 @@ def test_a_first_sweep_that_is_held_keeps_its_nightly_out(direct, widget, page):
     assert all(is_on(GOOD, issue) for issue in issues)
 
 
+@pytest.mark.slow
 def test_follow_ups_and_pull_request_checks_go_on_while_a_sweep_is_held(direct, widget, history, page):
     history.commit(holds=failing(SOLVE_ERROR))
     issue, _, _ = widget.open(*FAILING), widget.open(*FIXED), widget.open(*FIXED)
@@ -104,6 +108,7 @@ def test_follow_ups_and_pull_request_checks_go_on_while_a_sweep_is_held(direct, 
     assert is_on(GOOD, issue) and "fails on its base" in issue.reports[0] and "Reduced from" in issue.reports[0]
 
 
+@pytest.mark.slow
 def test_a_held_sweep_rewrites_no_comment_that_is_out_of_date_until_released(direct, github, widget, page):
     """The issues were closed while the bot was away, which confirms their fix."""
     page.wheels = {}
@@ -137,6 +142,7 @@ def test_where_the_accepted_nightly_is_gone_no_older_build_changes_a_verdict(dir
     assert direct.verdict(new).compiler == "3.14.0" and page.downloads == downloads
 
 
+@pytest.mark.slow
 def test_a_release_is_of_the_held_nightly_and_not_of_one_that_came_since(direct, github, page, issues, command):
     assert swept(direct).held
     page.add(*NEXT)
@@ -144,6 +150,7 @@ def test_a_release_is_of_the_held_nightly_and_not_of_one_that_came_since(direct,
     assert all(is_on(BROKEN, issue) for issue in issues)
 
 
+@pytest.mark.slow
 def test_the_command_line_posts_nothing_of_a_held_nightly(direct, github, widget, page, issues, command):
     assert swept(direct).held
     environment = github.environment() | SWEEPING | {"TRIAGE_NIGHTLY_INDEX": page.url}
@@ -153,6 +160,7 @@ def test_the_command_line_posts_nothing_of_a_held_nightly(direct, github, widget
     assert is_on(GOOD, old) and is_on(GOOD, issues[0])
 
 
+@pytest.mark.slow
 def test_the_action_knows_the_accepted_nightly_from_its_cache_or_else_from_the_comment(runner, page):
     runner.settings |= SWEEPING | {"TRIAGE_NIGHTLY_INDEX": page.url}
 

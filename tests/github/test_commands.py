@@ -35,6 +35,7 @@ def test_retest_reacts_rewrites_the_comment_and_replies(direct, widget):
         assert "3.14.0" in issue.replies[-1] and issue.comments[0]["html_url"] in issue.replies[-1]
 
 
+@pytest.mark.slow
 def test_another_build_or_an_added_flag_is_an_experiment(direct, widget):
     issue = widget.open(*FIXED)
     issue.comment("/bisect")
@@ -198,6 +199,7 @@ def test_a_command_with_nothing_to_work_on_says_so(direct, widget):
     assert ["gave no result" in reply for reply in issue.replies] == [True, True]
 
 
+@pytest.mark.slow
 def test_a_fix_is_bisected_unasked_after_the_first_comment_and_when_asked(direct, github, widget):
     title = "[VM] Convert arith.sitofp from i64"
     history = github.repository("iree-org/iree").history
@@ -221,6 +223,7 @@ def test_a_fix_is_bisected_unasked_after_the_first_comment_and_when_asked(direct
     assert "3.1.0" in issue.replies[0]
 
 
+@pytest.mark.slow
 def test_a_codegen_failure_is_investigated_unasked_and_in_silence(direct, widget):
     direct.restart(triage_follow_ups=True)
     issue = widget.open(*CODEGEN)

@@ -155,6 +155,7 @@ def test_the_reporter_resets_only_what_is_their_own(issue, say):
     assert issue.queue == ["reproducer-fixed"] and "Corrected" not in issue.reports[0]
 
 
+@pytest.mark.slow
 def test_a_sweep_asks_the_reporter_once_and_a_failing_nightly_withdraws_the_confirmation(github, engine, widget):
     def sweep_on(nightly, release):
         nightlies.add(nightly, release)

@@ -28,6 +28,7 @@ def test_added_text_takes_no_word_away(text, more):
     assert unpacked(packed(word_marks(text))) <= word_marks(f"{text}\n{more}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("state", ["open", "closed", "locked"])
 def test_rewording_costs_nothing(direct, widget, engine, state):
     issue = widget.open(FIXED[0], f"Thsi happens when I compile.\n\n{FIXED[1]}")
@@ -85,6 +86,7 @@ def test_a_correction_goes_with_its_comment_and_all_else_stays(direct, widget, e
     assert [correction.aspect for correction in read_memo(issue.reports[0]).corrections] == ["component"]
 
 
+@pytest.mark.slow
 def test_a_confirmation_and_a_bisection_outlast_the_removal_of_a_log(direct, widget, engine):
     issue = widget.open(*FIXED)
     log = issue.comment(f"```\nother.mlir:1:1: error: cannot open {MARKER}\n```", by="stranger")

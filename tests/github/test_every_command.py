@@ -87,6 +87,7 @@ def test_who_may_use_it_and_with_what_arguments(direct, issue, use):
     assert use.for_author or (issue.reports, issue.labels) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("after_effect", [False, True], ids=["before its reply", "after its reply"])
 def test_a_command_that_is_cut_off_and_run_again_answers_once(direct, github, issue, use, after_effect):
     issue.comment(use.line, by="triager")

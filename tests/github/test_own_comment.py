@@ -46,6 +46,7 @@ def test_the_action_posts_it_again_and_reads_it_between_notes(runner):
     assert "is fixed" in text and "Corrected" in text
 
 
+@pytest.mark.slow
 def test_notes_above_and_below_stay_in_the_one_comment(direct, widget):
     issue = widget.open(*FAILING)
     direct.settle()

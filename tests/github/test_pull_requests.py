@@ -57,6 +57,7 @@ def opened(direct, repository, report=FAILING):
     return issue
 
 
+@pytest.mark.slow
 def test_each_pull_request_of_real_wheels_gets_its_line_and_a_push_updates_it(command, direct, github, history, iree):
     base = history.commit(holds="3.0.0")
     issue = iree.open(*FIXED, announce=False)

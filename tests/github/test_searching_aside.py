@@ -22,6 +22,7 @@ def bisecting(direct, widget):
     return issue, resumed
 
 
+@pytest.mark.slow
 def test_what_was_stored_meanwhile_is_kept(direct, bisecting, monkeypatch):
     issue, resumed = bisecting
     issue.comment("/try 3.1.0\n/triage component hal")
@@ -37,6 +38,7 @@ def test_what_was_stored_meanwhile_is_kept(direct, bisecting, monkeypatch):
     )
 
 
+@pytest.mark.slow
 def test_a_confirmation_that_came_meanwhile_is_not_undone(direct, bisecting):
     issue, resumed = bisecting
     issue.comment("/triage confirm", by="reporter")
@@ -45,6 +47,7 @@ def test_a_confirmation_that_came_meanwhile_is_not_undone(direct, bisecting):
     assert issue.queue == ["fixed"] and "### Confirmed as fixed in 3.1.0" in issue.reports[0]
 
 
+@pytest.mark.slow
 def test_a_search_of_what_has_since_been_replaced_starts_over(direct, bisecting):
     issue, resumed = bisecting
     issue.edit(FAILING[1])
@@ -53,6 +56,7 @@ def test_a_search_of_what_has_since_been_replaced_starts_over(direct, bisecting)
     assert again.is_aside and not again.found and "3.1.0" not in issue.reports[0] and not issue.replies
 
 
+@pytest.mark.slow
 def test_a_command_whose_job_is_parked_says_so_and_can_still_be_answered(direct, bisecting):
     issue, resumed = bisecting
     direct.run([replace(resumed, kind=TaskKind.GIVE_UP, priority=Priority.NOW)])

@@ -73,6 +73,7 @@ def test_a_fix_gives_one_notice_and_one_label_change_and_a_second_sweep_writes_n
     assert swept(direct)[1] == []
 
 
+@pytest.mark.slow
 def test_a_bug_that_returns_after_closing_is_announced(direct, widget, page):
     recent, old, dismissed, stopped = (widget.open(*FIXED) for _ in range(4))
     direct.settle()
@@ -130,6 +131,7 @@ def test_a_retest_on_an_old_release_is_not_mistaken_for_a_change(direct, widget,
     assert issue.queue == ["reproducer-fixed"] and swept(direct)[1] == []
 
 
+@pytest.mark.slow
 def test_an_older_compiler_or_a_lost_input_changes_nothing(direct, github, widget, page, engine):
     page.add(*FIXING)
     widget.open(

@@ -30,6 +30,7 @@ def ago(days):
     return datetime.now(UTC) - timedelta(days=days)
 
 
+@pytest.mark.slow
 def test_it_tells_what_happened_and_posts_nothing(command, direct, github, widget):
     fixed = widget.open(TITLE, FIXED[1])
     _, waiting, wrong, _ = (widget.open(*report) for report in (FAILING, NO_INPUT, WRONG_COMMAND, FEATURE))

@@ -27,6 +27,7 @@ def bisected(github, engine, **settings):
         return bisect(triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0")), bench)
 
 
+@pytest.mark.slow
 def test_an_app_that_is_installed_elsewhere_reads_with_a_token_that_cannot_write(
     app_github, engine, forgetting_artifacts
 ):
@@ -44,6 +45,7 @@ def test_an_app_indexes_a_public_repository_that_it_is_not_installed_on_and_no_p
     assert app_github.called("/llvm/public/issues") and app_github.spent[""] == 0
 
 
+@pytest.mark.slow
 def test_a_bisection_asks_for_no_more_artifacts_after_the_first_refusal(github, engine, forgetting_artifacts):
     github.fail("/zip$", 403, times=99, message="Resource not accessible by integration")
     found = bisected(github, engine)
@@ -51,6 +53,7 @@ def test_a_bisection_asks_for_no_more_artifacts_after_the_first_refusal(github, 
     assert len(github.called("/actions/")) == 3  # the runs, the artifacts of one, and its download
 
 
+@pytest.mark.slow
 def test_a_bisection_with_no_credentials_leaves_most_of_the_hours_calls(github, engine, forgetting_artifacts):
     found = bisected(github, engine, github_token=None)
     assert found.first_good == "3.1.0" and found.suspects and "is forbidden" in found.blurred_by

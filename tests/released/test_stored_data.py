@@ -101,6 +101,7 @@ def test_every_row_and_state_opens(release, kind, direct, issues):
     assert site.get("/issues/acme/widget/1/bundle.tar.gz").status_code == 200
 
 
+@pytest.mark.slow
 def test_queued_tasks_are_done_and_findings_are_kept(github, database, direct, issues, tmp_path):
     reduced, (waits_for_bisection, new) = issues[0], issues[5:7]
     with service_for(github, tmp_path, **database) as service:
@@ -115,6 +116,7 @@ def test_queued_tasks_are_done_and_findings_are_kept(github, database, direct, i
     assert len(reduced.replies) == 2 and len(reduced.reports) == 1 and "Reduced from" in reduced.reports[0]
 
 
+@pytest.mark.slow_for("a901651-*")
 def test_the_next_sweep_turns_an_open_fixed_into_reproducer_fixed_with_no_notice(direct, issues):
     _, bisected, _, retested, *_ = issues
     replies = bisected.replies, retested.replies
@@ -129,6 +131,7 @@ def test_the_next_sweep_turns_an_open_fixed_into_reproducer_fixed_with_no_notice
     assert not [call for call in direct.github.calls[calls:] if re.search(r"issues/[2-4]\b|^(?!GET)", call)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", [SECOND], ids=["a901651"])
 def test_that_holds_no_sweep_and_a_closed_fixed_stays(direct, issues):
     closed, disputed, corrected = issues[7:]

@@ -52,6 +52,7 @@ def was_run(triage):
     return any(run.step == "run" for run in triage.runs)
 
 
+@pytest.mark.slow
 def test_an_endless_loop_is_stopped(bench):
     wrong = triaged(bench, run_report(ENDLESS_IR, ["--input=1", "--expected_output=1"]))
     hang = triaged(bench, run_report(ENDLESS_IR, ["--input=1"], "iree-run-module hangs"))

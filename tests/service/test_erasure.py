@@ -2,6 +2,7 @@
 
 from itertools import product
 
+import pytest
 import requests
 
 from bot.settings import Settings
@@ -36,6 +37,7 @@ def remove(issue, place):
         issue.edit(FAILING[1], by=issue.author)
 
 
+@pytest.mark.slow
 def test_what_is_removed_is_found_nowhere(github, service, database):
     repository, elsewhere = github.repository(), github.repository("other/place", private=True, installation=None)
     settings = Settings(database_url=database.get("DATABASE_URL"), triage_data_dir=service.folder / "data")

@@ -1,9 +1,12 @@
 """A pull request's fix, checked by the real service."""
 
+import pytest
+
 from tests.support.builds import PASSING, failing
 from tests.support.reports import FAILING, SOLVE_ERROR
 
 
+@pytest.mark.slow
 def test_an_event_starts_the_check_and_polling_finds_a_build_that_no_event_told_of(service, github, history):
     history.commit(holds=failing(SOLVE_ERROR))
     worker = service.start("worker")

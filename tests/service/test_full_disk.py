@@ -16,6 +16,7 @@ def health(service):
     return requests.get(service.url + "/healthz", timeout=10)
 
 
+@pytest.mark.slow
 def test_a_job_waits_for_room_and_the_service_says_that_a_workers_disk_is_full(github, disk, tmp_path):
     database = f"sqlite:///{tmp_path / 'triage.sqlite'}"
     with service_for(github, tmp_path, DATABASE_URL=database, TRIAGE_RETRY_SECONDS="0.5") as service:
@@ -35,6 +36,7 @@ def test_a_job_waits_for_room_and_the_service_says_that_a_workers_disk_is_full(g
         service.wait_for_web()
 
 
+@pytest.mark.slow
 def test_the_service_is_unhealthy_while_a_compiler_that_it_needs_does_not_fit(github, disk, tmp_path):
     with service_for(github, tmp_path, TRIAGE_CACHE_DIR=str(disk.path), TRIAGE_RETRY_SECONDS="600") as service:
         service.start("serve", python=disk.python)

@@ -1,6 +1,9 @@
+import pytest
+
 from tests.support.reports import FIXED
 
 
+@pytest.mark.slow
 def test_a_command_is_answered_while_its_issue_is_being_bisected(service, github):
     service.start("serve")
     service.wait_for_web()

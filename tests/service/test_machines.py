@@ -35,6 +35,7 @@ def write_lock(service):
     engine.dispose()
 
 
+@pytest.mark.slow
 def test_a_worker_without_a_sandbox_says_so_everywhere(service, tmp_path):
     service.start("serve", "--no-worker")
     unable = service.start("worker", TRIAGE_SANDBOX="bubblewrap", PATH=str(tmp_path))
@@ -51,6 +52,7 @@ def test_a_worker_without_a_sandbox_says_so_everywhere(service, tmp_path):
     service.wait_for(lambda: "sandbox" not in requests.get(service.url + "/healthz", timeout=10).json())
 
 
+@pytest.mark.slow
 def test_no_delivery_is_taken_into_a_deleted_file_and_a_new_one_is_used(github, tmp_path):
     with service_for(github, tmp_path) as service:
         service.start("serve", "--no-worker")
@@ -66,6 +68,7 @@ def test_no_delivery_is_taken_into_a_deleted_file_and_a_new_one_is_used(github, 
         service.wait_for(lambda: issue.queue)
 
 
+@pytest.mark.slow
 def test_under_a_held_lock_every_sender_is_refused_before_github_would_give_up(service, github):
     service.start("serve", "--no-worker")
     service.wait_for_web()
@@ -78,6 +81,7 @@ def test_under_a_held_lock_every_sender_is_refused_before_github_would_give_up(s
     assert service.metrics()["triage_queue_depth waiting"] == len(deliveries)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not SERVER, reason="needs PostgreSQL")
 def test_the_least_cap_holds_however_many_processes_and_jobs_are_asked_for(tmp_path):
     settings = {"TRIAGE_DB_CONNECTIONS": "10", "WEB_CONCURRENCY": "8", "TRIAGE_JOBS": "8"}

@@ -32,6 +32,7 @@ def compiles(service):
     return found
 
 
+@pytest.mark.slow
 def test_serve_replaces_killed_processes_and_stops_cleanly(service, github):
     serve = service.start("serve", TRIAGE_LEASE_SECONDS="6")
     service.wait_for_web()
@@ -80,6 +81,7 @@ def test_a_compiler_dies_with_its_worker_and_the_children_with_serve(github, tmp
         service.wait_for(lambda: not compilers() and service.health() is None, seconds=20)
 
 
+@pytest.mark.slow
 def test_a_new_nightly_is_fetched_and_swept_and_missed_deliveries_are_caught_up(service, github):
     with nightly_page({"3.1.0rc20241201": "3.0.0"}) as page:
         service.settings |= {"TRIAGE_NIGHTLY_INDEX": page.url, "TRIAGE_SWEEP": "true", "TRIAGE_CHORE_SECONDS": "1"}
@@ -120,6 +122,7 @@ def test_a_worker_with_another_data_folder_finishes_the_job_of_one_that_is_gone(
         assert first.wait(25) != 0, "a worker that was given up for dead must not go on"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not SERVER, reason="needs PostgreSQL")
 def test_a_job_outlasts_a_database_outage(github, tmp_path):
     with (
@@ -145,6 +148,7 @@ def test_a_job_outlasts_a_database_outage(github, tmp_path):
         assert relay.target.password not in service.log_path.read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not SERVER, reason="takes 20 s, so it runs only with the PostgreSQL tests")
 def test_sigterm_hands_on_a_job_that_will_not_finish(github, tmp_path):
     with empty_database("postgres") as database, service_for(github, tmp_path, **database) as service:

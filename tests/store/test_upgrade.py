@@ -20,7 +20,7 @@ def test_related_issues_are_read_back_whatever_their_titles(titles):
         Related("acme/widget", number, title, "open", "related", note("also fails on {}", "arith.sitofp"))
         for number, title in enumerate(titles, 1)
     )
-    comment = render("comment/lines/like.md.j2", related=related, repository="acme/widget")
+    comment = render("comment/lines/related.md.j2", related=related, repository="acme/widget")
     assert record_from_memo({"memory": {"baseline": "reproduced"}}, comment, ()).related == related
 
 

@@ -54,6 +54,7 @@ def test_an_input_from_a_later_comment_is_run(bench):
     assert triaged(bench, asked).status == "reproduced"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "title",
     [

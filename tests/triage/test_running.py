@@ -102,6 +102,7 @@ def test_a_gpus_fault_is_inconclusive_and_spoken_of_only_if_the_cpu_has_it_too(b
     assert too.is_worth_saying and not only.is_worth_saying
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "says"),
     [

@@ -61,6 +61,7 @@ def test_the_reporters_reproducers_are_the_same_whatever_strangers_write(tmp_pat
     assert own([*strangers[:place], LATER_INPUT, *strangers[place:]]) == own([LATER_INPUT])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "named"),
     [

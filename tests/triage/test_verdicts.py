@@ -80,6 +80,7 @@ def test_a_target_that_fails_now_and_then_is_not_fixed(settings, engine, monkeyp
         assert case.triage(bench).status == "inconclusive"
 
 
+@pytest.mark.slow
 def test_a_time_out_is_inconclusive_unless_the_report_is_of_a_hang(settings, engine):
     hang = case_named("hang-still")
     limits = {"triage_compile_seconds": 2, "triage_hang_seconds": 2}
@@ -92,6 +93,7 @@ def test_a_time_out_is_inconclusive_unless_the_report_is_of_a_hang(settings, eng
     assert "time limit of 2 s" in render_comment(otherwise)
 
 
+@pytest.mark.slow
 def test_a_hang_is_known_by_its_pass(settings, engine):
     hang = case_named("hang-still")
 
@@ -128,6 +130,7 @@ def test_small_elided_constants_are_given_data(bench):
     assert triaged(bench, report(ir, error=SOLVE_ERROR, version="3.14.0")).status == "not-reproduced"
 
 
+@pytest.mark.slow
 def test_a_release_without_iree_opt_can_still_port_its_ir(bench):
     ir = (
         "func.func @f(%x: tensor<4x2xf32>) -> tensor<8xf32> {\n"
@@ -154,6 +157,7 @@ def test_flags_of_a_retest_replace_the_reporters(bench):
     assert triaged(bench, issue, flags=flags).status == "not-reproduced"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "is_regression"), [("fft2d-regression-unfenced", False), ("cuda-bf16-script-with-variables", True)]
 )

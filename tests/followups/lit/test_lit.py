@@ -28,6 +28,7 @@ def test_a_failure_is_cut_down_to_one_pass_in_irees_style(bench):
     assert not ran.passed and SOLVE_ERROR in ran.output
 
 
+@pytest.mark.slow
 def test_a_regressions_test_passes_on_the_last_good_release_and_fails_on_the_first_bad(bench):
     triage = case_named("fft2d-regression-unfenced").triage(bench)
     found = bisection_for_test(triage, bench)
@@ -39,6 +40,7 @@ def test_a_regressions_test_passes_on_the_last_good_release_and_fails_on_the_fir
     assert found.before in test.seen(Outcome.PASSES) and NEWEST in test.seen(Outcome.FAILS)
 
 
+@pytest.mark.slow
 def test_a_fixs_test_passes_on_the_target_also_when_it_is_appended(bench):
     test = write_test(triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0")), bench)
     case = test.text.partition("\n\n")[2]
@@ -48,6 +50,7 @@ def test_a_fixs_test_passes_on_the_target_also_when_it_is_appended(bench):
     assert under_lit(f"{test.text}\n// -----\n\n{case}", bench, NEWEST).passed
 
 
+@pytest.mark.slow
 def test_a_pass_that_reports_the_error_and_goes_on_is_the_one_that_is_tested(bench):
     test = write_test(case_named("scatter-variadic-details-crlf").triage(bench), bench)
 
@@ -86,6 +89,7 @@ def test_it_is_folded_into_the_comment_unasked_and_with_no_reply(direct, widget)
     assert "<summary>Regression test</summary>" in issue.reports[0] and issue.replies == []
 
 
+@pytest.mark.slow
 def test_the_reply_holds_the_test_and_why_it_runs_the_whole_compiler(direct, widget):
     issue = widget.open(*CODEGEN)
     direct.settle()

@@ -47,6 +47,7 @@ def test_one_illegal_operation_among_800(bench):
     assert reduction.compiler_runs <= 6
 
 
+@pytest.mark.slow
 def test_operations_that_fail_only_together_are_all_kept(bench):
     reduction = reduced(issue_with(inputs.several_together(12), "--iree-hal-target-backends=vmvx"), bench)
     for needed in ("tensor.extract ", "arith.index_cast", "tensor.extract_slice", "linalg.generic"):
@@ -54,6 +55,7 @@ def test_operations_that_fail_only_together_are_all_kept(bench):
     assert reduction.operations_after == 5
 
 
+@pytest.mark.slow
 def test_a_dispatch_shrinks_to_a_third_and_so_do_its_shapes(bench):
     model = issue_with(Path(__file__).with_name("fused_matmul.mlir").read_text())
     dispatch = investigate(triage_issue(model, bench, REQUEST), bench).dispatch

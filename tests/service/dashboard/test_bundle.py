@@ -48,6 +48,7 @@ def test_a_fixed_issues_script_uses_the_release_that_failed(site, tmp_path, benc
     assert PADDING_ERROR in done.stderr
 
 
+@pytest.mark.slow_for("ir-cut-with-dots-*", "mhlo-scatter-dialect-removed-*", "scatter-heredoc-error-changed-*")
 @pytest.mark.parametrize(
     ("name", "error"),
     [
@@ -66,6 +67,7 @@ def test_the_script_prints_the_error_that_expected_log_holds(pages, triage_of, t
     assert next(line for line in expected.splitlines() if error in line) in done.stderr and done.returncode
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["two-results-concat-npy", "powf-negative-base-nan"])
 def test_a_wrong_results_script_prints_the_values_that_expected_log_holds(pages, triage_of, tmp_path, bench, name):
     version = pages.store(triage_of(name)).details["bundle"]["compiler"]
@@ -88,6 +90,7 @@ def test_the_regression_test_comes_along_and_has_an_address_of_its_own(pages, tm
     assert pages.get("/issues/acme/cases/1/test.mlir").text == test.text
 
 
+@pytest.mark.slow
 def test_files_that_the_flags_name_come_along(engine, tmp_path, bench):
     with fake_github() as github:
         links = [

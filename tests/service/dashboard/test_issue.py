@@ -31,12 +31,14 @@ def test_another_back_ends_run_does_not_colour_the_strip(page_of):
     assert "for llvm-cpu compiles" in shown.text
 
 
+@pytest.mark.slow
 def test_a_ported_input_fails_and_says_that_it_was_ported(page_of):
     shown = page_of("mhlo-scatter-dialect-removed")
     assert shown.strip["3.14.0"] == "fails"
     assert "Renamed the dialect between mhlo and stablehlo" in shown.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "error", "source"),
     [
@@ -50,6 +52,7 @@ def test_the_error_is_the_comments(page_of, name, error, source):
     assert details["error"].startswith(error) and details["errors"][0]["source"] == source
 
 
+@pytest.mark.slow
 def test_a_paste_is_marked_as_one_and_no_check_is_claimed(page_of):
     text = page_of("crash-model-on-file-share").text
     assert "As the reporter pasted it ElementsAttr" in text and "checked" not in text
@@ -62,6 +65,7 @@ def test_a_partial_fix_says_what_remains(pages, triage_of):
     assert all(end in shown.text for end in shown.details["loose_ends"]) and "Close the issue" not in shown.text
 
 
+@pytest.mark.slow
 def test_a_different_failure_shows_both_errors_and_the_old_release_failing_as_reported(pages, triage_of):
     triage = triage_of("scatter-heredoc-error-changed")
     old, then = triage.case.failing_control.build.version, triage.case.failing_control.run.failure.summary[:160]
@@ -75,10 +79,12 @@ def test_a_different_failure_shows_both_errors_and_the_old_release_failing_as_re
     assert list(strip.values()) == ["fails", "fails", "fails in another way", "fails in another way"]
 
 
+@pytest.mark.slow
 def test_the_next_step_shows_a_command_as_code(page_of):
     assert "whom <code>/triage cc</code> pings" in page_of("mhlo-scatter-dialect-removed").html
 
 
+@pytest.mark.slow
 def test_silence_shows_no_comment(page_of):
     shown = page_of("na-feature-request")
     assert "no comment was posted" in shown.text and "###" not in shown.html

@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from bot.github.sweep import sweep, sweep_target
 from tests.support.direct import Direct
 from tests.support.nightly_page import nightly_page
@@ -14,6 +16,7 @@ def swept(direct, **how):
     direct.settle()
 
 
+@pytest.mark.slow
 def test_a_held_sweep_is_noticed_everywhere_and_what_compiled_stays_green(github, engine, widget, pages):
     with nightly_page(dict([FIXING])) as nightlies:
         direct = Direct(github, engine, triage_nightly_index=nightlies.url)
@@ -35,6 +38,7 @@ def test_a_held_sweep_is_noticed_everywhere_and_what_compiled_stays_green(github
     assert f"regression after nightly {FIXING[0]}" in pages.show("/nightly").text
 
 
+@pytest.mark.slow
 def test_a_fix_is_credited_to_the_build_that_it_was_bisected_to(github, engine, widget, pages):
     with nightly_page(dict([BROKEN])) as nightlies:
         widget.open(*FIXED)
