@@ -20,9 +20,12 @@ class Note:
         first, *rest = self.wording.split("{}")
         return first + "".join(quote(text) + after for text, after in zip(self.quoted, rest, strict=True))
 
+    def __add__(self, other: "Note") -> "Note":
+        return Note(self.wording + other.wording, (*self.quoted, *other.quoted))
+
     def then(self, other: "Note") -> "Note":
         """This sentence, followed by another."""
-        return Note(f"{self.wording} {other.wording}", (*self.quoted, *other.quoted))
+        return self + Note(" ") + other
 
     def within(self, wording: str) -> "Note":
         """This phrase, put in place of the one `{}` of a longer sentence."""

@@ -21,11 +21,16 @@ _FENCE = re.compile(r"`{3,}")
 
 def code(text: object, limit: int = MAX_CODE) -> str:
     """A code span, in which nothing mentions, links or formats."""
-    line = shortened(" ".join(CONTROL.sub(" ", str(text)[: 4 * limit]).split()), limit) or " "
+    line = one_line(text, limit) or " "
     if "`" not in line:
         return f"`{line}`"
     ticks = "`" * (_longest_ticks(line) + 1)
     return f"{ticks} {line} {ticks}"
+
+
+def one_line(text: object, limit: int) -> str:
+    """Text on one line, without control characters, and cut at `limit`."""
+    return shortened(" ".join(CONTROL.sub(" ", str(text)[: 4 * limit]).split()), limit)
 
 
 def fence(text: str, language: str = "", limit: int | None = None) -> str:
@@ -42,9 +47,9 @@ def plain(text: object) -> str:
     return re.sub(r"(@|#|GH-|:(?=//)|www(?=\.))", r"\1&#8203;", line, flags=re.IGNORECASE)
 
 
-def sentence(note: Note) -> str:
+def sentence(note: Note, limit: int = MAX_CODE) -> str:
     """A note as Markdown, with each thing that it quotes in a code span."""
-    return note.written(code)
+    return note.written(lambda text: code(text, limit))
 
 
 def listed(items: Sequence[str]) -> str:

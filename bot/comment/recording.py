@@ -25,7 +25,6 @@ from bot.model.record import (
     RecordedRun,
     ShownError,
     Writeup,
-    as_note,
 )
 from bot.model.status import PROVEN, Status
 from bot.model.triage import Triage
@@ -132,15 +131,15 @@ def _writeup(triage: Triage, findings: Findings, known_builds: Sequence[BuildOut
     if triage.status is Status.NOT_APPLICABLE:
         return writeup
     if measurement := wording.measurement(triage):
-        writeup = replace(writeup, measurement=as_note(measurement), tested=as_note(wording.tested(triage)))
+        writeup = replace(writeup, measurement=measurement, tested=wording.tested(triage))
     if len(triage.cases) > 1:
-        writeup = replace(writeup, cases=tuple(_case_line(case, triage) for case in triage.cases))
+        writeup = replace(writeup, cases=tuple(runs.result_of(case, triage) for case in triage.cases))
     return replace(
         writeup,
         errors=_errors(triage),
         builds=_build_outcomes(triage, findings, known_builds),
         loose_ends=triage.loose_ends,
-        untested=tuple(map(as_note, runs.untested(triage))),
+        untested=tuple(runs.untested(triage)),
         notes=_notes(triage),
         asks=triage.asks,
         component_reason=triage.component.reason if triage.component else None,
@@ -162,7 +161,7 @@ def _recorded_runs(triage: Triage, runs_as_json: Sequence[dict[str, Any]]) -> tu
             seconds=printed["seconds"],
             log=run.log,
             says=case.describe(run),
-            input=as_note(runs.name_of(case, triage)),
+            input=runs.name_of(case, triage),
             is_set_aside=not any(case is judged for judged in triage.cases),
             limit=run.limit,
         )
@@ -308,8 +307,3 @@ def _earlier_failure(triage: Triage) -> Failure | None:
     then = case.failing_control.run.failure if case and case.failing_control else next(iter(triage.reported), None)
     is_news = then and then is not shown and triage.status is not Status.REPRODUCED and (shown or not then.is_vague)
     return then if is_news else None
-
-
-def _case_line(case: Case, triage: Triage) -> Note:
-    outcome = case.describe(case.current.run) if case.current else "was not run"
-    return as_note(f"{runs.name_of(case, triage)} {outcome}")

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
-from bot.comment.markdown import code
+from bot.comment.markdown import code, one_line, sentence
 from bot.diagnosis.phrases import backend_in
 from bot.flag import Flags
 from bot.mlir.lexer import function_headers
@@ -11,39 +11,45 @@ from bot.model.case import Case
 from bot.model.reproducer import Reproducer, Role
 from bot.model.status import Status
 from bot.model.triage import Triage
+from bot.note import Note, note
 
 MAX_FLAGS = 2000
 
 _HEAD = 64 * 1024
 
 
-def name_of(case: Case, triage: Triage) -> str:
+def name_of(case: Case, triage: Triage) -> Note:
     """The input's name, and whatever else tells this case from the issue's others."""
     cases, reproducer = triage.all_cases, case.reproducer
-    name = code(reproducer.input.safe_name)
+    name = note("{}", reproducer.input.safe_name)
     if mark := _mark_among_namesakes(case, cases):
-        name += f" ({mark})"
+        name += mark.within(" ({})")
     if len(set(map(target_of, cases))) > 1:
-        name += f" for {code(target_of(case))}"
+        name += note(" for {}", target_of(case))
     first_for_its_target = next(other for other in cases if target_of(other) == target_of(case))
     name += _differences(reproducer.flags, first_for_its_target.reproducer.flags)
     if run_flags := _own_run_flags(reproducer, cases):
-        name += f" run with {code(shlex.join(run_flags), 120)}"
+        name += note(" run with {}", one_line(shlex.join(run_flags), 120))
     return name
 
 
-def _mark_among_namesakes(case: Case, cases: Sequence[Case]) -> str:
+def result_of(case: Case, triage: Triage) -> Note:
+    """A case's name, and what the build under test did with it."""
+    return name_of(case, triage).then(note(case.describe(case.current.run) if case.current else "was not run"))
+
+
+def _mark_among_namesakes(case: Case, cases: Sequence[Case]) -> Note | None:
     """What tells an input from others of its name: its function, or else its number and size."""
     input = case.reproducer.input
     namesakes = {
         other.reproducer.input.digest: other for other in cases if other.reproducer.input.safe_name == input.safe_name
     }
     if len(namesakes) == 1:
-        return ""
+        return None
     function = _function_in(case)
     if function and [_function_in(other) for other in namesakes.values()].count(function) == 1:
-        return code(function)
-    return f"no. {list(namesakes).index(input.digest) + 1}, {len(input.content):,} bytes"
+        return note("{}", function)
+    return note(f"no. {list(namesakes).index(input.digest) + 1}, {len(input.content):,} bytes")
 
 
 def _own_run_flags(reproducer: Reproducer, cases: Sequence[Case]) -> list[str]:
@@ -75,10 +81,10 @@ def flags_beside(argv: Sequence[str], other: Sequence[str]) -> str:
         return ""  # a case has one call
     if argv[0] != other[0]:
         return f" in the step {code(shlex.join(argv[:-2]))}"
-    return _differences(_flags(argv), _flags(other))
+    return sentence(_differences(_flags(argv), _flags(other)), MAX_FLAGS)
 
 
-def untested(triage: Triage) -> list[str]:
+def untested(triage: Triage) -> list[Note]:
     """The reporter's inputs of which the verdict says nothing, each with the reason. Loose ends name their own."""
     if triage.loose_ends:
         return []
@@ -88,7 +94,7 @@ def untested(triage: Triage) -> list[str]:
     for case in triage.other_cases:
         if case.reproducer.role <= Role.SHOWN and case.reproducer.input.digest not in covered:
             covered.add(case.reproducer.input.digest)
-            lines.append(f"{name_of(case, triage)}: {_obstacle(case)}")
+            lines.append(name_of(case, triage) + note(f": {_obstacle(case)}"))
     return lines
 
 
@@ -98,17 +104,18 @@ def _obstacle(case: Case) -> str:
     return f"{case.current.build} {case.describe(case.current.run)}" if case.current else "it could not be run"
 
 
-def _differences(flags: Sequence[str], others: Sequence[str]) -> str:
+def _differences(flags: Sequence[str], others: Sequence[str]) -> Note:
     """As in " plus `--a` and without `--b`". Empty for the same flags."""
     more = Flags(flag for flag in flags if flag not in others)
     # Another value of a flag takes the place of the first, which goes without saying.
     fewer = Flags(flag for flag in others if flag not in flags).without(*more.names)
-    changes = []
+    plus = note(" plus {}", one_line(shlex.join(more), MAX_FLAGS))
+    without = note(" without {}", one_line(shlex.join(fewer), MAX_FLAGS))
+    if more and fewer:
+        return plus + note(" and") + without
     if more:
-        changes.append(f" plus {code(shlex.join(more), MAX_FLAGS)}")
-    if fewer:
-        changes.append(f" without {code(shlex.join(fewer), MAX_FLAGS)}")
-    return " and".join(changes)
+        return plus
+    return without if fewer else note("")
 
 
 def _flags(argv: Sequence[str]) -> Sequence[str]:

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable
 
 from bot.builds.build_names import in_words
-from bot.comment.markdown import code, listed, shortened
+from bot.comment.markdown import code, listed, one_line, sentence, shortened
 from bot.comment.runs import target_of
 from bot.diagnosis.compiler_log import read_diagnostics
 from bot.diagnosis.failure import Failure, Kind, Step
@@ -17,6 +17,7 @@ from bot.model.case import Case
 from bot.model.run import Run
 from bot.model.status import Status
 from bot.model.triage import Triage
+from bot.note import Note, note
 
 MAX_BUILDS_NAMED = 4
 MAX_INPUTS_NAMED = 6
@@ -140,34 +141,38 @@ def _link_to_the_changes(bisection: Bisection) -> str:
     return f"[changes]({bisection.compare_url})" if bisection.compare_url else ""
 
 
-def measurement(triage: Triage) -> str:
-    """The sentence that states a proof, with the input and both builds. Empty without one."""
+def measurement(triage: Triage) -> Note | None:
+    """The sentence that states a proof, with the input and both builds, if there is one."""
     control, current = triage.failing_control, triage.current
     if not (triage.case and control and current and (triage.is_proven or triage.loose_ends)):
-        return ""
-    name = code(triage.case.reproducer.input.safe_name)
-    return f"{name} fails on {control.build} and {_passes(triage)} on {current.build}."
+        return None
+    name = triage.case.reproducer.input.safe_name
+    return note(f"{{}} fails on {control.build} and {_passes(triage)} on {current.build}.", name)
 
 
 def _passes(triage: Triage) -> str:
     return "runs" if triage.current and triage.current.module else "compiles"
 
 
-def tested(triage: Triage) -> str:
+def tested(triage: Triage) -> Note:
     """Which inputs passed, for which back ends, and how far they were taken."""
     passed = [case for case in triage.all_cases if case.attempt.is_ok]
-    inputs = {case.reproducer.input.digest: code(case.reproducer.input.safe_name) for case in passed}
+    inputs = {case.reproducer.input.digest: case.reproducer.input.safe_name for case in passed}
     names = list(dict.fromkeys(inputs.values()))
     if len(inputs) == 1:
-        what = "this input only"
+        what = note("this input only")
     elif len(names) == len(inputs) <= MAX_INPUTS_NAMED:
-        what = f"{listed(names)} only"
+        what = _all_quoted(names).within("{} only")
     else:
-        what = f"{len(inputs)} inputs only (see Runs)"
-    targets = listed([code(target) for target in dict.fromkeys(map(target_of, passed))])
+        what = note(f"{len(inputs)} inputs only (see Runs)")
+    targets = _all_quoted(list(dict.fromkeys(map(target_of, passed))))
     host = f"{platform.system()} {platform.machine().replace('_', '-')}"
-    attempts = [case.attempt for case in passed]
-    return f"{what}, for {targets}, on {host}. {_how_far(attempts, len(inputs))}"
+    how_far = _how_far([case.attempt for case in passed], len(inputs))
+    return what + targets.within(f", for {{}}, on {host}. {how_far}")
+
+
+def _all_quoted(items: list[str]) -> Note:
+    return note(listed(["{}" for _ in items]), *items)
 
 
 def _how_far(attempts: list[Attempt], inputs: int) -> str:
@@ -225,7 +230,7 @@ def _headline_without_a_build(triage: Triage) -> str:
 def summary(triage: Triage, findings: Findings | None = None) -> str:
     """The verdict for a reply, which has no lines below its heading to name the input and the builds."""
     heading, measured = headline(triage, findings), measurement(triage)
-    return f"{heading}: {measured.removesuffix('.')}" if measured else heading
+    return f"{heading}: {sentence(measured).removesuffix('.')}" if measured else heading
 
 
 def _first_good(bisection: Bisection | None) -> str:
@@ -333,13 +338,22 @@ def reduction_summary(reduction: Reduction) -> str:
     return f"Reduced from {before} operations to {after}, with the same error{ending}."
 
 
-def experiment_summary(experiment: Experiment) -> str:
-    added = f" with {code(' '.join(experiment.flags), 120)}" if experiment.flags else ""
-    error = f": {code(experiment.error, 160)}" if experiment.error else ""
-    text = f"On {experiment.build}{added} it {experiment.outcome.replace('stopped', 'is stopped')}{error}."
+def experiment_summary(experiment: Experiment) -> Note:
+    """What an experiment ran, and what came of it."""
+    summary = note(f"On {_literally(experiment.build)}")
+    if experiment.flags:
+        summary += note(" with {}", one_line(" ".join(experiment.flags), 120))
+    summary += note(f" it {_literally(experiment.outcome).replace('stopped', 'is stopped')}")
+    summary += note(": {}.", one_line(experiment.error, 160)) if experiment.error else note(".")
     if experiment.left_out:
-        text += f" It ran without {code(' '.join(experiment.left_out), 80)}, which that build lacks or the bot refuses."
-    return text
+        left_out = one_line(" ".join(experiment.left_out), 80)
+        summary += note(" It ran without {}, which that build lacks or the bot refuses.", left_out)
+    return summary
+
+
+def _literally(stored: str) -> str:
+    """Stored words of ours, made safe to stand in a note's wording."""
+    return stored.replace("{}", "{ }")
 
 
 def short_error(run: Run) -> str:
@@ -399,24 +413,26 @@ def in_words_for_a_terminal(test: RegressionTest) -> str:
 def pull_request_line(check: PullRequestCheck) -> str:
     """The comment's line on a pull request. Its link, by way of redirect.github.com, leaves no trace there."""
     link = f"[{check.number}](https://redirect.github.com/{check.repository}/pull/{check.number})"
-    return f"**Pull request** {link} {pull_request_finding(check)}"
+    return f"**Pull request** {link} {sentence(pull_request_finding(check))}"
 
 
-def pull_request_finding(check: PullRequestCheck) -> str:
-    base, detail = in_words(check.base) if check.base else "", code(check.detail, 200) if check.detail else ""
-    ask = f"a maintainer's `/retest #{check.number}`"
+def pull_request_finding(check: PullRequestCheck) -> Note:
+    """What a pull request's build does, to follow its name."""
+    base = _literally(in_words(check.base)) if check.base else ""
+    detail = note("{}", one_line(check.detail, 200)) if check.detail else note("")
+    retest = note("a maintainer's {}", f"/retest #{check.number}")
     result = {
-        Finding.FIXES: f"passes there and fails on its base, {base}",
-        Finding.BASE_PASSES: f"passes there, but so does its base, {base}",
-        Finding.BASE_UNCLEAR: f"passes there, but its base did not show the failure: {detail}",
-        Finding.STILL_FAILS: "still fails",
-        Finding.FAILS_DIFFERENTLY: f"fails differently: {detail}",
-        Finding.NO_ANSWER: f"gives no answer: {detail}",
-        Finding.NOT_RUN: f"is a fork's build, and waits for {ask}",
+        Finding.FIXES: note(f"passes there and fails on its base, {base}"),
+        Finding.BASE_PASSES: note(f"passes there, but so does its base, {base}"),
+        Finding.BASE_UNCLEAR: detail.within("passes there, but its base did not show the failure: {}"),
+        Finding.STILL_FAILS: note("still fails"),
+        Finding.FAILS_DIFFERENTLY: detail.within("fails differently: {}"),
+        Finding.NO_ANSWER: detail.within("gives no answer: {}"),
+        Finding.NOT_RUN: retest.within("is a fork's build, and waits for {}"),
     }[check.finding]
-    finding = f"at {code(check.head[:7])} {result}"
+    finding = note("at {}", check.head[:7]).then(result)
     if not check.is_overtaken:
         return finding
     if check.needs_maintainer:
-        return f"{finding}; a later push waits for {ask}"
-    return f"{finding}; a later push has not been run"
+        return finding + retest.within("; a later push waits for {}")
+    return finding + note("; a later push has not been run")

@@ -11,7 +11,6 @@ from bot.diagnosis.signatures import built_in_signatures
 from bot.errors import TriageError
 from bot.github.state import IssueState
 from bot.github_api.account import web_url
-from bot.model.record import as_note
 from bot.model.status import Status
 from bot.note import Note
 from bot.settings import Settings
@@ -103,7 +102,7 @@ def _with_state(issue: Fields, since: datetime) -> Fields:
             for correction in state.corrections
             if correction.at >= since.timestamp()
         ],
-        "checks": [vars(check) | {"says": as_note(pull_request_finding(check))} for check in state.pull_requests],
+        "checks": [vars(check) | {"says": pull_request_finding(check)} for check in state.pull_requests],
     }
 
 

@@ -4,7 +4,6 @@ Databases and comments on GitHub hold these types. Give a new field a default. A
 `FORMAT`, and a step in `bot.store.upgrade`.
 """
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -24,15 +23,6 @@ MAX_EXTRA_BYTES = 1024 * 1024  # of a bundle's other files, together
 
 UnixTime = Annotated[int, Field(ge=0, lt=2**33)]
 IssueKey = tuple[str, int]  # the repository and the number
-
-_CODE_SPAN = re.compile(
-    r"""
-    (?<!`) (`+) (?!`)  [ ]?   # a whole run of backticks
-    (.{1,2100}?)
-    [ ]?  (?<!`) \1 (?!`)     # and one of the same length
-    """,
-    re.VERBOSE,
-)
 
 
 class Who(StrEnum):
@@ -200,13 +190,6 @@ class IssueRecord:
     def from_json(stored: object) -> "IssueRecord":
         record: IssueRecord = _adapter(IssueRecord).validate_python(stored or {})
         return record
-
-
-def as_note(markdown: str) -> Note:
-    """A sentence in Markdown as a note, which quotes the content of its code spans."""
-    parts = _CODE_SPAN.split(markdown)
-    wording, quoted = parts[::3], parts[2::3]
-    return Note("{}".join(part.replace("{}", "{ }") for part in wording), tuple(quoted))
 
 
 @cache

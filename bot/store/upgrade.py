@@ -14,10 +14,10 @@ from typing import Any
 from bot.diagnosis.signatures import built_in_signatures
 from bot.model.attempt import Outcome
 from bot.model.build import Release, parse_release
-from bot.model.record import BuildOutcome, IssueRecord, ShownError, Writeup, as_note
+from bot.model.record import BuildOutcome, IssueRecord, ShownError, Writeup
 from bot.model.status import FAILING, PROVEN
 from bot.model.triage import Related
-from bot.note import note
+from bot.note import Note, note
 from bot.repository_config import REGRESSION
 
 OldJson = Mapping[str, Any]
@@ -46,6 +46,14 @@ _RELATED_ENTRY = re.compile(
     [ ]\((?P<state>open|closed)[,;][ ]
     (?P<duplicate>(?:likely|perhaps)[ ]a[ ]duplicate:[ ])?
     (?P<reason>.{0,2000})\)
+    """,
+    re.VERBOSE,
+)
+_CODE_SPAN = re.compile(
+    r"""
+    (?<!`) (`+) (?!`)  [ ]?   # a whole run of backticks
+    (.{1,2100}?)
+    [ ]?  (?<!`) \1 (?!`)     # and one of the same length
     """,
     re.VERBOSE,
 )
@@ -228,3 +236,10 @@ def _result_of(says: str) -> Outcome:
     if not says.startswith(("fails", "crashes", "hangs")):
         return Outcome.NO_ANSWER
     return Outcome.FAILS_DIFFERENTLY if "another way" in says else Outcome.FAILS
+
+
+def as_note(markdown: str) -> Note:
+    """A sentence in Markdown as a note, which quotes the content of its code spans."""
+    parts = _CODE_SPAN.split(markdown)
+    wording, quoted = parts[::3], parts[2::3]
+    return Note("{}".join(part.replace("{}", "{ }") for part in wording), tuple(quoted))

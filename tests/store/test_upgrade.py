@@ -4,10 +4,9 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from bot.comment.markdown import code, render
-from bot.model.record import as_note
 from bot.model.triage import Related
 from bot.note import Note, note
-from bot.store.upgrade import record_from_memo
+from bot.store.upgrade import as_note, record_from_memo
 
 WORDS = st.lists(st.text('ab`*_[]<>@#&\\"();,', min_size=1, max_size=5), min_size=1, max_size=4).map(" ".join)
 

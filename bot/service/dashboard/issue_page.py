@@ -15,7 +15,7 @@ from bot.github.state import IssueState
 from bot.model.attempt import Outcome
 from bot.model.build import known_releases, parse_release
 from bot.model.files import safe_name
-from bot.model.record import BuildOutcome, Bundle, IssueRecord, Writeup, as_note
+from bot.model.record import BuildOutcome, Bundle, IssueRecord, Writeup
 from bot.model.status import FAILING
 from bot.model.triage import Related
 from bot.resources import TEMPLATES
@@ -60,10 +60,8 @@ def _asked_for(state: IssueState) -> Fields:
     """The corrections, experiments and checked pull requests, which outlast the pruning of the writeup."""
     return {
         "corrections": [vars(correction) | {"value": correction.value[:PREVIEW]} for correction in state.corrections],
-        "experiments": [vars(tried) | {"says": as_note(experiment_summary(tried))} for tried in state.experiments],
-        "pull_requests": [
-            vars(check) | {"says": as_note(pull_request_finding(check))} for check in state.pull_requests
-        ],
+        "experiments": [vars(tried) | {"says": experiment_summary(tried)} for tried in state.experiments],
+        "pull_requests": [vars(check) | {"says": pull_request_finding(check)} for check in state.pull_requests],
     }
 
 
