@@ -126,7 +126,7 @@ class Listener:
 
     @contextmanager
     def during(self, task: Task) -> Iterator[None]:
-        if not task.is_aside:
+        if not task.is_long_search:
             yield
             return
         done = threading.Event()

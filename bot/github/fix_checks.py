@@ -77,7 +77,7 @@ def check_as_asked(visit: Visit, spec: str) -> str | None:
     with visit.workbench(prefer_stored=True) as bench:
         build = bench.compilers.named(spec)
         assert isinstance(build, PullRequestBuild)
-        check = check_pull_request(build, triage_issue(visit.thread.issue, bench, state.standing_request), bench)
+        check = check_pull_request(build, triage_issue(visit.thread.issue, bench, state.request_in_force), bench)
     publish_state(visit, state.with_pull_request(_up_to_date(check, build.pull, visit)))
     return f"{pull_request_line(check)}."
 
@@ -125,7 +125,7 @@ def _unasked_check(
         if earlier and was_run:
             return replace(earlier, is_overtaken=True, needs_maintainer=True)
         return not_run(build, bench.compilers.ci.upstream.name, visit.state.subject)
-    triage = triage_issue(visit.thread.issue, bench, visit.state.standing_request)
+    triage = triage_issue(visit.thread.issue, bench, visit.state.request_in_force)
     return check_pull_request(build, triage, bench) if visit.state.is_about(triage) else None
 
 

@@ -28,7 +28,7 @@ def admit(bot: Bot, task: Task, repository: Repository, issue: Json) -> bool:
         return task.sender == login_of(issue.get("user")) or repository.is_maintainer(task.sender)
 
     if task.kind is TaskKind.COMMAND:
-        return task.is_aside or task.is_resumed or is_trusted()
+        return task.is_long_search or task.is_resumed or is_trusted()
     if task.kind is not TaskKind.REFRESH or not task.comment_id:
         return True
     is_open = issue.get("state") == "open" and not issue.get("locked")
@@ -123,7 +123,7 @@ def _is_newly_closed_with_a_proof(visit: Visit) -> bool:
 def _triage(visit: Visit, afresh: bool) -> None:
     """Unless `afresh`, the issue stays on its build, and the comment is left alone if the result is the same."""
     state = visit.state
-    request = Request() if afresh else state.standing_request
+    request = Request() if afresh else state.request_in_force
     with visit.workbench() as bench:
         triage = triage_issue(visit.thread.issue, bench, request)
         log.info("triaged", extra={"status": triage.status.value})

@@ -86,7 +86,7 @@ def report_link(visit: Visit) -> str | None:
 
 def _require_the_turn(task: Task) -> None:
     """Send a long search back to the issue's own lane, since a command may have changed what it read."""
-    if task.is_aside:
+    if task.is_long_search:
         raise StartOver(task.resumed())
 
 

@@ -48,7 +48,7 @@ _UNASKED: dict[TaskKind, Search] = {
 
 def search_as_asked(visit: Visit, search: Search) -> Findings:
     """Search because a maintainer asked, on the issue's own build, and publish what is found."""
-    request = visit.state.standing_request
+    request = visit.state.request_in_force
     with visit.workbench(prefer_stored=True) as bench:
         triage = triage_issue(visit.thread.issue, bench, request)
         findings = _searched(visit, triage, bench, search)
@@ -62,7 +62,7 @@ def follow_up(visit: Visit) -> None:
     if not (kind in state.wanted and visit.may_post):
         return
     with visit.workbench(prefer_stored=True) as bench:
-        triage = triage_issue(visit.thread.issue, bench, state.standing_request)
+        triage = triage_issue(visit.thread.issue, bench, state.request_in_force)
         if not state.is_about(triage):
             return  # an edit's own task, or the sweep, will report that
         try:
@@ -72,7 +72,7 @@ def follow_up(visit: Visit) -> None:
         except TriageError:
             log.info("nothing found")  # the reason may quote the issue, and a log cannot be erased
         else:
-            publish(visit, triage, state.standing_request, findings)
+            publish(visit, triage, state.request_in_force, findings)
 
 
 def _searched(visit: Visit, triage: Triage, bench: Workbench, search: Search) -> Findings:
@@ -84,7 +84,7 @@ def _searched(visit: Visit, triage: Triage, bench: Workbench, search: Search) ->
             raise StartOver(task.aside_again(triage.subject))  # the issue was edited or corrected during the search
         return known.including(found)
     findings = search(triage, bench, known)
-    if task.is_aside:
+    if task.is_long_search:
         raise StartOver(task.resumed(findings.added_to(known).to_json()))
     return findings
 

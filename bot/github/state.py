@@ -70,7 +70,7 @@ class IssueState:
         return not self.rules and self.request != Request()
 
     @property
-    def standing_request(self) -> Request:
+    def request_in_force(self) -> Request:
         """The build and flags that the issue's verdict is given on."""
         return Request() if self.shows_an_experiment else self.request
 
@@ -85,8 +85,8 @@ class IssueState:
 
     def is_about(self, triage: Triage) -> bool:
         """Whether the triage has the input, the failure and the result of the standing verdict."""
-        standing = self.record.status or triage.status
-        return triage.has_subject(self.subject) and triage.status.as_measured is standing.as_measured
+        recorded = self.record.status or triage.status
+        return triage.has_subject(self.subject) and triage.status.as_measured is recorded.as_measured
 
     def comment_is_current(self, triage: Triage) -> bool:
         """Whether the comment would stay as it is."""

@@ -253,7 +253,7 @@ def try_issues(
                 with bot.repository(name) as repository:
                     thread = Thread.read(repository, number, bot.account.login)
                     visit = Visit.begin(bot, Task(TaskKind.SURVEY, name, number, spec), repository, thread)
-                    title, request = thread.issue.title, visit.state.standing_request
+                    title, request = thread.issue.title, visit.state.request_in_force
                     with visit.workbench(prefer_stored=True) as bench:
                         triage = triage_issue(thread.issue, bench, request)
                         if thread.issue.state != "open" or not triage.cases:

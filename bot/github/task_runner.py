@@ -169,7 +169,7 @@ def _perform(bot: Bot, task: Task, repository: Repository, about: About) -> list
     visit = Visit.begin(bot, task, repository, thread)
     if visit.live.row and visit.live.row.private != about.private:
         Repositories(bot.engine).set_private(task.repository, about.private)
-    if not task.is_aside:
+    if not task.is_long_search:
         return _work(visit)
     try:
         return _handle(visit)

@@ -89,14 +89,14 @@ class Task:
         return command_key(self.comment_id, self.line)
 
     @property
-    def is_aside(self) -> bool:
+    def is_long_search(self) -> bool:
         """Whether it is a long search, which runs beside the issue's other tasks and may not store anything."""
         return self.priority in (Priority.ASKED, Priority.UNASKED)
 
     @property
     def lane(self) -> str:
         """The name of its lane. The tasks of one lane run one at a time."""
-        return f"{self.issue} aside" if self.is_aside else self.issue
+        return f"{self.issue} aside" if self.is_long_search else self.issue
 
     def resumed(self, found: str = "") -> Self:
         """This task in the issue's own lane, where it may write."""

@@ -39,7 +39,7 @@ def bisect(visit: Visit, arguments: str) -> Reply:
     if any(parse_build(name).kind is BuildKind.PULL_REQUEST for name in names):
         # What a stranger's build says is answered, and never stored as a finding, which could move a label.
         with visit.workbench(prefer_stored=True) as bench:
-            triage = triage_issue(visit.thread.issue, bench, visit.state.standing_request)
+            triage = triage_issue(visit.thread.issue, bench, visit.state.request_in_force)
             found, link = search(triage, bench, Findings()).bisection, None
     else:
         found, link = search_as_asked(visit, search).bisection, report_link(visit)

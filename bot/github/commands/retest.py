@@ -37,11 +37,11 @@ def retest(visit: Visit, arguments: str) -> Reply:
         return Reply(answer)
     with visit.workbench() as bench:
         triage = triage_issue(visit.thread.issue, bench, request)
-        if standing := _as_standing(request, triage, visit.state.standing_request, bench.compilers):
-            if standing != request:
-                triage = triage_issue(visit.thread.issue, bench, standing)
+        if in_force := _as_the_one_in_force(request, triage, visit.state.request_in_force, bench.compilers):
+            if in_force != request:
+                triage = triage_issue(visit.thread.issue, bench, in_force)
             visit.live.index(triage)
-            publish(visit, triage, standing, asked=True)
+            publish(visit, triage, in_force, asked=True)
             summary = wording.summary(triage, visit.state.findings_for(triage))
             return Reply(render("replies/done.md", summary=summary, link=report_link(visit)))
         found = as_experiment(triage, bench, request, visit.task.sender)
@@ -51,12 +51,12 @@ def retest(visit: Visit, arguments: str) -> Reply:
     )
 
 
-def _as_standing(request: Request, triage: Triage, standing: Request, compilers: Compilers) -> Request | None:
+def _as_the_one_in_force(request: Request, triage: Triage, in_force: Request, compilers: Compilers) -> Request | None:
     """The issue's own build and flags, if that is what was asked for, by whatever name. All else is an experiment."""
-    if request in (Request(), standing):
+    if request in (Request(), in_force):
         return request
-    is_the_same = triage.build and triage.build == compilers.target(standing.compiler).release
-    return standing if is_the_same and not request.flags else None
+    is_the_same = triage.build and triage.build == compilers.target(in_force.compiler).release
+    return in_force if is_the_same and not request.flags else None
 
 
 COMMAND = Command(

@@ -86,7 +86,7 @@ def cc(visit: Visit, _: str) -> Reply:
     if earlier := visit.thread.reply_starting(_PINGED):
         return Reply(render("replies/done.md", summary="The owners were pinged before", link=earlier.get("html_url")))
     with visit.workbench(prefer_stored=True) as bench:
-        triage = triage_issue(visit.thread.issue, bench, visit.state.standing_request)
+        triage = triage_issue(visit.thread.issue, bench, visit.state.request_in_force)
     if triage.source is None:
         raise TriageError("The file in which it fails is not known, so there is nobody to ping.")
     owners = list(filter(_HANDLE.fullmatch, triage.source.owners))[:MAX_PINGED]
@@ -127,10 +127,10 @@ def triage_afresh(visit: Visit, state: IssueState) -> Triage:
     if correction_of(Aspect.COMMAND, state.corrections) != correction_of(Aspect.COMMAND, visit.thread.corrections):
         state = replace(state, experiments=())  # they were made with another command
     with visit.workbench() as bench:
-        triage = triage_issue(thread.issue, bench, state.standing_request)
+        triage = triage_issue(thread.issue, bench, state.request_in_force)
     visit.live.stage(state)
     visit.live.index(triage)
-    publish(visit, triage, state.standing_request, asked=True)
+    publish(visit, triage, state.request_in_force, asked=True)
     return triage
 
 

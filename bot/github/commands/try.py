@@ -14,7 +14,7 @@ MAX_BUILDS = 4
 
 def try_out(visit: Visit, arguments: str) -> Reply:
     asked = parse_builds_and_flags(arguments, MAX_BUILDS)
-    specs = [spec_of(name) for name in asked.builds] or [visit.state.standing_request.compiler]
+    specs = [spec_of(name) for name in asked.builds] or [visit.state.request_in_force.compiler]
     rows: list[tuple[str, Experiment | str]] = []  # a build, and what it did or why it could not be run
     with visit.workbench() as bench:
         for spec in specs:
