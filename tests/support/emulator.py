@@ -16,6 +16,7 @@ from tests.support.service import Service, free_port
 FOLDER = Path(__file__).parents[1] / "emulator"
 NIGHTLY = "3.15.0rc20261224"
 MARKS = [
+    pytest.mark.slow,
     pytest.mark.emulator,
     pytest.mark.skipif(
         not (shutil.which("node") and (FOLDER / "node_modules" / "emulate").is_dir()),
