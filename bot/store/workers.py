@@ -42,7 +42,7 @@ class Workers:
 
     def beat(self, worker_id: str) -> bool:
         """Renew a worker's lease. Returns False if the others have given it up for dead."""
-        with self.engine.begin() as connection:
+        with self._without_a_transaction.begin() as connection:
             beat = update(workers).where(workers.c.id == worker_id).values(seen_at=self._now)
             return connection.execute(beat).rowcount == 1
 
@@ -52,7 +52,7 @@ class Workers:
 
     def remove_expired(self) -> set[str]:
         """Remove the workers whose lease ran out, and name those that remain."""
-        with self.engine.begin() as connection:
+        with self._without_a_transaction.begin() as connection:
             connection.execute(delete(workers).where(~self._alive))
             return set(connection.scalars(select(workers.c.id)))
 
@@ -65,6 +65,13 @@ class Workers:
         query = select(marks.c.text).where(marks.c.name.in_(select(_FAULT_NAME).where(self._alive)))
         with self.engine.connect() as connection:
             return list(connection.scalars(query))
+
+    @property
+    def _without_a_transaction(self) -> Engine:
+        """A worker that froze before its commit would keep a row locked, and stall the heartbeats of the others."""
+        if self.engine.dialect.name == "sqlite":
+            return self.engine  # it has no row locks, and a change of mode would outlast this use of the connection
+        return self.engine.execution_options(isolation_level="AUTOCOMMIT")
 
     @property
     def _now(self) -> ColumnElement[float]:
