@@ -24,7 +24,7 @@ hypothesis.settings.load_profile("quick")
 
 # Compilers are shared between tests and between runs; all other state is each test's own.
 for name in list(os.environ):
-    kept = name == "TRIAGE_CACHE_DIR" or name.startswith("TRIAGE_TEST_")
+    kept = name in ("TRIAGE_CACHE_DIR", "TRIAGE_CACHE_GB") or name.startswith("TRIAGE_TEST_")
     if name.startswith(("GITHUB_", "TRIAGE_", "DATABASE_URL")) and not kept:
         del os.environ[name]
 os.environ["TRIAGE_NIGHTLY_INDEX"] = "off"
