@@ -1,4 +1,4 @@
-"""Makes IR that one build can read: by importing a model, by an iree-opt step, or by rewriting another release's IR."""
+"""Rewrites IR so that another build can read it."""
 
 import math
 import re
@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from bot.builds.compiler import Compiler
 from bot.builds.flag_translation import since
-from bot.errors import TriageError
 from bot.model.build import Build
 from bot.model.files import Edit, File, Output
 from bot.settings import MB
@@ -70,15 +69,6 @@ def traced_to(input: File, generic: File, reader: Compiler, flags: Sequence[str]
     return File(generic.name, generic.content, Edit(printed)) if trailer else printed
 
 
-def output_of_opt(input: File, compiler: Compiler, flags: Sequence[str]) -> File:
-    """What iree-opt makes of the input. Raises TriageError if it fails."""
-    name = input.safe_name.partition(".")[0] + ".opt.mlir"
-    with compiler.execute("iree-opt", [input.safe_name, *flags, "-o", name], [input]) as done:
-        if done.exit.code == 0 and (written := done.written(name)):
-            return written[0]
-    raise TriageError(f"iree-opt of {compiler.release} wrote no output")
-
-
 def with_weights_filled(input: File) -> File | None:
     """The input with data for the small constants that were printed without it, which the zero-fill flag misses.
 
@@ -106,17 +96,6 @@ def with_weights_filled(input: File) -> File | None:
     if blobs:
         content += _RESOURCES % b",\n      ".join(blobs)
     return File(input.name, content, Edit(input)) if content != input.content else None
-
-
-def import_onnx(model: File, importer: Compiler, flags: Sequence[str]) -> File:
-    """An ONNX model as IR, by a release's own importer. Raises TriageError if that fails."""
-    name = model.safe_name.removesuffix(".onnx") + ".mlir"
-    arguments = ["-m", "iree.compiler.tools.import_onnx", model.safe_name, *flags, "-o", name]
-    with importer.execute_python(arguments, [model]) as done:
-        if done.exit.code == 0 and (written := done.written(name)):
-            return written[0]
-        reason = done.exit.limit or (done.log.strip().splitlines() or ["no message"])[-1][:200]
-    raise TriageError(f"iree-import-onnx of {importer.release} failed: {reason}")
 
 
 def _generic_printing(flags: Sequence[str]) -> tuple[str, ...]:

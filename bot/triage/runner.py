@@ -17,7 +17,7 @@ from bot.model.files import File, Output
 from bot.model.reproducer import Reproducer
 from bot.model.run import Invocation, Run
 from bot.note import Note, listing, note
-from bot.triage import porting
+from bot.triage import importing, porting
 from bot.triage.completion import ZERO_FILL
 from bot.triage.workbench import Workbench
 
@@ -144,7 +144,7 @@ class _Steps:
             return reproducer.input, ()
         importer = self.bench.compilers.with_bindings(self.build)
         model, flags = reproducer.input, reproducer.import_flags
-        imported = self.bench.derived(porting.import_onnx, model, importer, flags)
+        imported = self.bench.derived(importing.import_onnx, model, importer, flags)
         assert imported  # a failed import raises
         command = " ".join(("iree-import-onnx", model.safe_name, *flags, "-o", imported.name))
         origin = Output(model, importer.release.version, "iree-import-onnx", flags)
@@ -154,7 +154,7 @@ class _Steps:
 
     def _output_of(self, step: Invocation) -> File:
         """The IR that an iree-opt step writes."""
-        output = self.bench.derived(porting.output_of_opt, step.input, self.compiler, step.flags)
+        output = self.bench.derived(importing.output_of_opt, step.input, self.compiler, step.flags)
         assert output  # a missing output raises
         return replace(output, origin=Output(step.input, self.build.version, "iree-opt", step.flags))
 
