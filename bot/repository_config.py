@@ -1,10 +1,11 @@
-"""What a repository sets in .github/iree-triage.toml: its labels, signatures and upstreams."""
+"""What a repository sets in .github/iree-triage.toml: its labels, signatures, upstreams and links."""
 
+import re
 import tomllib
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from bot.diagnosis.component import component_labels
 from bot.diagnosis.signatures import Signature, built_in_signatures
@@ -13,6 +14,7 @@ from bot.model.status import Status
 
 MAX_CONFIG_BYTES = 64 * 1024
 REGRESSION = "regression"
+ADDRESS = re.compile(r"https?://[\w./:%?=&#~+-]{1,290}", re.ASCII)  # safe to stand in Markdown as it is
 
 _STYLES = {
     Status.REPRODUCED: ("d73a4a", "The newest compiler fails as reported"),
@@ -27,12 +29,22 @@ _STYLES = {
 
 
 @dataclass(frozen=True)
+class Links:
+    """Where a repository sends people. Text that needs one is left out where it is empty."""
+
+    manual: str = ""
+    feedback: str = ""
+    install: str = ""  # how to get the iree-triage command: an address, or a command
+
+
+@dataclass(frozen=True)
 class RepositoryConfig:
     """A repository's own settings. A label that it has switched off is None."""
 
     renamed: dict[str, str] = field(default_factory=dict)  # by status, component or "regression"; "" for no label
     own_signatures: tuple[Signature, ...] = ()
     upstreams: tuple[str, ...] = ()
+    links: Links = Links()
 
     @property
     def signatures(self) -> tuple[Signature, ...]:
@@ -82,7 +94,8 @@ def parse_config(text: str) -> RepositoryConfig:
     if unknown := {entry.component for entry in file.signature if entry.component} - component_labels().keys():
         raise TriageError(f"signature.component: {min(unknown)} is not one of {', '.join(component_labels())}")
     signatures = tuple(Signature(**entry.model_dump()) for entry in file.signature)
-    return RepositoryConfig(file.labels, signatures, tuple(name.lower() for name in file.upstreams))
+    upstreams = tuple(name.lower() for name in file.upstreams)
+    return RepositoryConfig(file.labels, signatures, upstreams, Links(**file.links.model_dump()))
 
 
 class _Strict(BaseModel):
@@ -99,7 +112,20 @@ class _Signature(_Strict):
     switches: tuple[str, ...] = Field((), max_length=4)
 
 
+def _an_address(text: str) -> str:
+    if text and not ADDRESS.fullmatch(text):
+        raise ValueError("give an http:// or https:// address, without spaces or brackets")
+    return text
+
+
+class _Links(_Strict):
+    manual: Annotated[str, AfterValidator(_an_address)] = ""
+    feedback: Annotated[str, AfterValidator(_an_address)] = ""
+    install: str = Field("", max_length=300)
+
+
 class _File(_Strict):
+    links: _Links = Field(default_factory=_Links)
     labels: dict[str, Annotated[str, StringConstraints(max_length=50)]] = {}
     signature: list[_Signature] = Field([], max_length=200)
     upstreams: list[Annotated[str, StringConstraints(pattern=r"^[\w.-]+/[\w.-]+$")]] = Field([], max_length=5)

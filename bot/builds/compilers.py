@@ -59,9 +59,11 @@ class Compilers:
         folders: bool = False,
         forks: bool = True,
         nightly: NightlyChoice | None = None,
+        searches_commits: bool = True,
     ) -> None:
         """`folders` lets a name be a path on this machine, and `forks` a pull request from a fork."""
         self._settings, self._folders, self._forks = settings, folders, forks
+        self.searches_commits = searches_commits
         self._nightly = nightly or NightlyChoice()
         self._named: dict[str, Build] = {}
         self.catalog = Catalog(settings)

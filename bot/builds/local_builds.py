@@ -118,7 +118,7 @@ def _layout(folder: Path) -> tuple[Path, Layout]:
     """The folder that holds a build's `iree` package or its programs, and its layout."""
     # Wheels come first: a venv's bin/iree-compile is only a launcher.
     root = folder.parent if folder.name == "bin" else folder
-    sites = (folder, *sorted(root.glob("lib/python*/site-packages")), *folder.parents[2:3])  # past WHEEL_PROGRAMS
+    sites = (root, *sorted(root.glob("lib/python*/*-packages")), *folder.parents[2:3])  # past WHEEL_PROGRAMS
     for site in sites:
         is_about_it = site.is_relative_to(root) or folder == site / WHEEL_PROGRAMS
         if is_about_it and (site / WHEEL_PROGRAMS / "iree-compile").is_file():

@@ -34,6 +34,8 @@ def ref_of(build: Build, compilers: Compilers) -> str:
 
 
 def commits_between(low: Build, high: Build, compilers: Compilers) -> Span:
+    if not compilers.searches_commits:
+        raise TriageError("GitHub was not asked for the commits")
     return span_between(compilers.ci.upstream, ref_of(low, compilers), ref_of(high, compilers))
 
 

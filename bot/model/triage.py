@@ -27,6 +27,7 @@ class Request:
     flags: tuple[str, ...] = ()  # added to the reporter's
     compile: bool = True  # otherwise only the text is read
     repeat: int = 0  # another number compiles afresh, past the result cache
+    compare: bool = True  # otherwise no older build is tried
 
 
 class Rule(StrEnum):

@@ -7,12 +7,13 @@ from bot.diagnosis.phrases import backend_in
 from bot.model.attempt import Obstacle
 from bot.model.reproducer import reported_release
 from bot.model.status import Status
-from bot.model.triage import Triage
+from bot.model.triage import Symptom, Triage
 from bot.note import Note, note
 from bot.report.compile_commands import PIPE
 from bot.report.prose import Claim
 from bot.report.report import Report
 from bot.report.variations import ANY_GPU
+from bot.repository_config import ADDRESS, Links
 from bot.triage.inputs import Materials
 
 MAX_LINKS_NAMED = 3
@@ -33,6 +34,7 @@ _IMPORTS_A_MODEL = {
     r"iree-import-tf\b|saved_model": "iree-import-tf saved_model/ -o input.mlir",
 }
 _DUMP_DISPATCHES = "--iree-hal-dump-executable-sources-to=dispatches"
+_CHECK = "iree-triage check model.mlir -- FLAGS"
 _ARCHIVES = (".zip", ".gz", ".tgz")
 
 
@@ -52,6 +54,18 @@ def asks_for(triage: Triage, materials: Materials) -> Iterator[Note]:
             yield note("The input that gives the reported error, or a small one that gives that very error.")
         else:
             yield from _a_whole_reproducer(triage, materials)
+
+
+def offer_of_check(triage: Triage, links: Links) -> Iterator[Note]:
+    """Where the input of a failing compile is missing, the command that makes one which can be shared."""
+    lacks_an_input = triage.status is Status.NEEDS_REPRODUCER and triage.symptom is Symptom.COMPILE
+    if not lacks_an_input or not links.install:
+        return
+    offer = note("Or the report that {} writes: a small input, without your weights and names.", _CHECK)
+    if ADDRESS.fullmatch(links.install):
+        yield offer.then(note(f"To install it, see {links.install}"))
+    else:
+        yield offer.then(note("To install it: {}", links.install))
 
 
 def _a_whole_reproducer(triage: Triage, materials: Materials) -> Iterator[Note]:

@@ -121,7 +121,7 @@ def _add_gpu(completion: Completion, report: Report) -> None:
         completion.add("Added {}, as the issue names that GPU.", Flag.of(flag, chip[0]))
     elif backend == "rocm":
         default = read_toml("flags.toml")["default_rocm_target"]
-        completion.add("The issue names no AMD GPU, so {} was used.", Flag.of(flag, default))
+        completion.add("No AMD GPU is named, so {} was used.", Flag.of(flag, default))
 
 
 def _likely_backend(flags: Sequence[str], report: Report) -> tuple[str, str]:
@@ -155,7 +155,7 @@ def _stand_in_for_host(completion: Completion, report: Report) -> None:
     architecture = "aarch64" if any(map(_ARM_ONLY.search, asked.values())) else host.architecture
     is_foreign = architecture not in ("", platform.machine())
     if is_foreign:
-        why = "Added {}, as the command compiles for the reporter's own machine."
+        why = "Added {}, as the command was meant for that architecture."
         completion.add(why, Flag.of(TRIPLE, f"{architecture}-unknown-linux-gnu"))
     for name, theirs in ((CPU, host.cpu), (FEATURES, host.features)):
         if asked[name] != "host" or not (theirs or is_foreign):

@@ -16,7 +16,8 @@ PATIENCE_SECONDS = 1.5  # from the request's start, which is before the compiles
 class Owners:
     """Reads CODEOWNERS beside the compiles, so that a slow GitHub never holds up a triage for long."""
 
-    def __init__(self, settings: Settings, engine: Engine) -> None:
+    def __init__(self, settings: Settings, engine: Engine, asks_github: bool = True) -> None:
+        self._asks_github = asks_github
         self._settings = settings
         self._codeowners = Marks(engine).codeowners(settings.triage_upstream, settings.github_api_url)
         self._requested_at = Marks(engine).codeowners_requested_at(settings.triage_upstream, settings.github_api_url)
@@ -28,7 +29,7 @@ class Owners:
     def start_reading(self) -> None:
         """Asks GitHub in the background if that is due, so that the answer is there when it is wanted."""
         with self._lock:
-            if self._request or self._is_fresh():
+            if self._request or not self._asks_github or self._is_fresh():
                 return
             from bot.github_api.upstream import read_codeowners  # slow to import, and needed once an hour
 

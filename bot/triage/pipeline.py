@@ -15,7 +15,8 @@ from bot.note import Note, note
 from bot.report.issue import Issue
 from bot.report.report import MAX_TEXT, Report, is_too_long, material_in, read_report
 from bot.report.reported_failures import Topic, other_fault
-from bot.triage.asks import asks_for
+from bot.repository_config import Links
+from bot.triage.asks import asks_for, offer_of_check
 from bot.triage.claims import claims_in, symptom_of
 from bot.triage.controls import ReportersBuild, named_releases, reported_commit, with_controls
 from bot.triage.description import described
@@ -49,7 +50,7 @@ def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None)
     bench.owners.start_reading()
     undecided = replace(_as_read(materials.report), material=material_in(report))
     triage = _run_and_decide(undecided, materials, request, bench)
-    return described(_with_remarks(triage, materials), materials.report, bench)
+    return described(_with_remarks(triage, materials, bench.config.links), materials.report, bench)
 
 
 def target_named(spec: str, report: Report, bench: Workbench) -> Target:
@@ -91,7 +92,9 @@ def _run_and_decide(undecided: Triage, materials: Materials, request: Request, b
     planned = [*pair_up(materials, request.flags), *rebuild(materials, request.flags)]
     # Finding the reporter's build may ask GitHub and install it, which is of no use with nothing to run.
     theirs = ReportersBuild.look_up(report, bench) if planned else ReportersBuild(report)
-    reproducers = tuple(with_controls(reproducer, theirs, build, catalog) for reproducer in planned)
+    reproducers = tuple(planned)
+    if request.compare:
+        reproducers = tuple(with_controls(reproducer, theirs, build, catalog) for reproducer in planned)
 
     confirmation = report.issue.confirmation
     claims = replace(
@@ -105,7 +108,7 @@ def _run_and_decide(undecided: Triage, materials: Materials, request: Request, b
     return gather_and_decide(undecided, claims, evidence, Runner(bench, claims.failures, request.repeat))
 
 
-def _with_remarks(triage: Triage, materials: Materials) -> Triage:
+def _with_remarks(triage: Triage, materials: Materials, links: Links) -> Triage:
     """A decided triage with its symptom, what a reader must know beside the status, and what to ask the reporter."""
     report, case = materials.report, triage.case
     if triage.status is Status.NOT_APPLICABLE:
@@ -124,11 +127,12 @@ def _with_remarks(triage: Triage, materials: Materials) -> Triage:
 
     attempts = (triage.current, triage.failing_control)
     seen = next((attempt.failure for attempt in attempts if attempt and attempt.failure), None)
+    triage = replace(triage, symptom=symptom_of(report, triage.reported, seen))
+    asks = (*asks_for(triage, materials), *offer_of_check(triage, links))
     return replace(
         triage,
-        symptom=symptom_of(report, triage.reported, seen),
         notes=tuple(dict.fromkeys((*triage.notes, *_caveats(triage, report)))),
-        asks=triage.asks if triage.loose_ends else tuple(dict.fromkeys(asks_for(triage, materials))),
+        asks=triage.asks if triage.loose_ends else tuple(dict.fromkeys(asks)),
     )
 
 

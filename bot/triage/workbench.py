@@ -50,16 +50,22 @@ class Workbench:
         forks: bool = True,
         nightly: NightlyChoice | None = None,
         issue: str = "",
+        asks_github: bool = True,
     ) -> None:
-        """`issue`, as owner/name#12, owns what is cached, so that it can be erased with it."""
+        """`issue`, as owner/name#12, owns what is cached, so that it can be erased with it.
+
+        Without `asks_github`, GitHub is asked only for a commit or a pull request that someone names as a build.
+        """
         self.settings = settings
         self.engine = engine
         self.config = config or RepositoryConfig()
         self.links = links or Web(settings, Downloads(engine, issue), prefer_stored)
-        self.compilers = Compilers(settings, trusted, progress, self._drop_results, folders, forks, nightly)
+        self.compilers = Compilers(
+            settings, trusted, progress, self._drop_results, folders, forks, nightly, asks_github
+        )
         self.progress = progress
         self.hang_seconds = min(settings.triage_hang_seconds, settings.triage_compile_seconds)
-        self.owners = Owners(settings, engine)
+        self.owners = Owners(settings, engine, asks_github)
         self._results = ResultCache(engine, issue)
         self._editions: dict[Build, tuple[str, ...]] = {}
 
