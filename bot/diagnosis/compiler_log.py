@@ -67,6 +67,7 @@ _FATAL = any_of(
     r"(?:free|malloc|realloc|munmap_chunk)\(\): .*",
     "double free or corruption.*",
 )
+_CANNOT_SELECT = re.compile(r"Cannot select: (?:0x|t\d|intrinsic ).*")  # people leave out the "LLVM ERROR: " before it
 # Messages that are known even where a person quotes them without "error:".
 _QUOTED = any_of(
     "failed to legalize (?:operation |unresolved ).*",
@@ -80,7 +81,15 @@ _QUOTED = any_of(
 )
 _ABOUT_THE_COMMAND = re.compile(r"\S*iree-\w+(?:\.exe)?: |Unknown CPU")
 # Text that every fatal message, and every quoted or command error, has in lower case. It is quicker to look for.
-_FATAL_MARKS = ("assertion ", "unreachable executed", "llvm error: ", "elementsattr", "(): ", "double free or")
+_FATAL_MARKS = (
+    "assertion ",
+    "unreachable executed",
+    "llvm error: ",
+    "elementsattr",
+    "(): ",
+    "double free or",
+    "cannot select: ",
+)
 _BARE_MARKS = (
     "failed to ",
     "' op ",
@@ -272,9 +281,16 @@ def _bare_error(failure: Failure, lines: Sequence[str]) -> Failure | None:
             return replace(failure, error=line.strip())
         if not line.lstrip().startswith("//") and (quoted := _QUOTED.search(line, 0, 2000)):
             place = Diagnostic("error", "", "", 0, index)
-            message = quoted[0].strip().rstrip("`")
+            message = _as_quoted(quoted)
             return _with_operation(replace(failure, error=message, source_line=_source_line(lines, place), quoted=True))
     return None
+
+
+def _as_quoted(message: re.Match[str]) -> str:
+    """A message that runs to its line's end, or to the closing mark where a sentence quotes it."""
+    opening = message.string[max(0, message.start() - 1) : message.start()]
+    text = message[0].partition(opening)[0] if opening in ("`", '"') else message[0]
+    return text.strip().rstrip("`")
 
 
 def _lines_with(marks: Sequence[str], lines: Sequence[str]) -> Iterator[tuple[int, str]]:
@@ -304,7 +320,9 @@ def _fatal_message(lines: Sequence[str]) -> tuple[str, Frame | None]:
             if assertion := stack.read_assertion(" ".join([*wrapped, line])):
                 return assertion
         if fatal := _FATAL.search(line, 0, 2000):
-            return fatal[0].strip(), None
+            return _as_quoted(fatal), None
+        if node := _CANNOT_SELECT.search(line, 0, 2000):
+            return f"LLVM ERROR: {_as_quoted(node)}", None
         if "UNREACHABLE executed" in line:
             file = line.partition(" at ")[2].rpartition(":")[0]
             reason = lines[index - 1].strip() if index else ""

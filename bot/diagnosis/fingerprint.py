@@ -78,7 +78,7 @@ def fingerprint(failure: Failure, version: int = VERSION) -> str:
         # Releases that word one complaint differently also pin it on different operations.
         is_reworded = failure.kind is Kind.ERROR and words in read_toml("errors.toml")["rewordings"]
         # LLVM's message says where it gave up, while its frames depend on what was inlined.
-        is_llvms = _SELECTION.match(failure.error) is not None
+        is_llvms = is_of_a_node(failure.error)
     else:
         words = _complaint_of_version_1(failure.error)
         is_reworded = is_llvms = False
@@ -119,6 +119,11 @@ def complaint(message: str) -> str:
     for pattern, replacement in _UNSTEADY:
         message = pattern.sub(replacement, message)
     return _complaint_of_version_1(message)
+
+
+def is_of_a_node(message: str) -> bool:
+    """Whether it is LLVM's message about a node that it cannot handle. Its complaint has the one type that counts."""
+    return _SELECTION.match(message) is not None
 
 
 def _complaint_of_version_1(message: str) -> str:

@@ -16,7 +16,14 @@ from enum import IntEnum
 
 from bot.diagnosis.compiler_log import named_operation, operation_in
 from bot.diagnosis.failure import Failure, Kind, Step
-from bot.diagnosis.fingerprint import CONTAINERS, ELEMENT_TYPE, canonical_operation, complaint, fingerprint
+from bot.diagnosis.fingerprint import (
+    CONTAINERS,
+    ELEMENT_TYPE,
+    canonical_operation,
+    complaint,
+    fingerprint,
+    is_of_a_node,
+)
 from bot.diagnosis.stack import is_plumbing
 
 _OPERATION_PREFIX = re.compile(r"^'[\w.]+' op ")
@@ -255,7 +262,7 @@ def _same_message(reported: str, seen: str) -> bool:
     theirs, ours = complaint(reported).lower().rstrip(". "), complaint(seen).lower()
     is_excerpt = len(theirs) >= _SHORTEST_EXCERPT and theirs in ours and "undefined symbol" not in ours
     words = [_APPENDED_OPERATION.split(message[:2000], maxsplit=1)[0] for message in (reported, seen)]
-    return bool(ours) and (theirs == ours or is_excerpt) and _same_types(*words)
+    return bool(ours) and (theirs == ours or is_excerpt) and (is_of_a_node(seen) or _same_types(*words))
 
 
 def _printed_operation(failure: Failure) -> str:

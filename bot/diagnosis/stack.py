@@ -15,6 +15,7 @@ _FRAME = re.compile(
       \*?[ ]? frame[ ]\#\d+:[ ] (?:0x[0-9a-f]+[ ])? [^`]{1,200}` (.*)             # lldb
     | \#\d+ [ ]+ 0x[0-9a-fA-F]+ [ ]? (?:in[ ])? (.*)                             # LLVM's symbolizer, gdb, sanitizers
     | \#\d+ [ ]+ ([A-Za-z_(].* [ ]at[ ] \S+:\d+) $                               # gdb, inlined
+    | \#\d+ [ ]+ ((?:\w{1,80}[ ])? (?: \w{1,80}::\S | __?\w{1,80}[ ] | \(anon ) .*)  # with its address cut out
     | \d+ [ ]+ \S{1,200} [ ]+ 0x[0-9a-fA-F]{8,} [ ]? (.*)                        # LLVM without a symbolizer
     | (?:>[ ]*)? (?:\[Inline[ ]Frame\][ ])? [\w.-]{1,80}\.(?:exe|dll)! (.*)      # Visual Studio
     | 0x[0-9A-Fa-f]{8,} ,[ ] .{1,300}? [ ]byte\(s\) (?: ,[ ] (.*) )?             # LLVM on Windows

@@ -90,6 +90,7 @@ class Passage:
     after: str = ""
     file: str = ""  # the name of the linked file that it is
     by_member: bool = False
+    is_in_a_sentence: bool = False  # inline code, with words before it on its line
     quoted: frozenset[str] = frozenset()  # the lines of its post that stand only in a quotation
 
     @cached_property
@@ -114,6 +115,7 @@ class _Piece(NamedTuple):
     text: str
     is_code: bool
     heading: str
+    is_in_a_sentence: bool = False
 
 
 def read_passages(markdown: str, place: str, by_reporter: bool, by_member: bool = False) -> list[Passage]:
@@ -133,6 +135,7 @@ def read_passages(markdown: str, place: str, by_reporter: bool, by_member: bool 
             before=before[-CONTEXT:],
             after=after[:CONTEXT],
             by_member=by_member,
+            is_in_a_sentence=piece.is_in_a_sentence,
             quoted=quoted,
         )
         for before, piece, after in zip(prose, pieces, prose[2:], strict=False)
@@ -237,7 +240,9 @@ def _split_at_spans(text: str, heading: str) -> list[_Piece]:
     for span in _SPAN.finditer(text):
         # An assertion has a backtick of its own, which opens no span.
         if _WORTH_A_PASSAGE.search(span[1]) and not text.endswith("Assertion ", 0, span.start()):
-            pieces += [_Piece(text[start : span.start()], False, heading), _Piece(span[1], True, heading)]
+            lead = text[start : span.start()]
+            has_a_lead = bool(lead.rpartition("\n")[2].strip())
+            pieces += [_Piece(lead, False, heading), _Piece(span[1], True, heading, has_a_lead)]
             start = span.end()
     pieces.append(_Piece(text[start:], False, heading))
     return [piece for piece in pieces if piece.text.strip()]

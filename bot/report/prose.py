@@ -104,6 +104,14 @@ def sentences(prose: str) -> list[str]:
     return _SENTENCE_END.split(prose)
 
 
+def is_asserted(name: str, clause: str) -> bool:
+    """Whether a clause uses the words of a list in wording.toml, other than to deny, suppose or ask."""
+    if clause.rstrip().endswith("?"):
+        return False
+    leads = (clause[max(0, found.start() - 120) : found.start()] for found in words(name).finditer(clause))
+    return any(not words("denied").search(lead) for lead in leads)
+
+
 def claim_in(clause: str) -> Claim:
     """The last claim that a clause makes, since that is the one about what follows."""
     return last_claim(clause, {"works": Claim.WORKS, "fails": Claim.FAILS})
@@ -190,12 +198,7 @@ class Clause:
 
     def asserts(self, name: str) -> bool:
         """Whether it uses the words of a list in wording.toml, other than to deny, suppose or ask."""
-        if self.text.rstrip().endswith("?"):
-            return False
-        leads = (
-            self.wording[max(0, found.start() - 120) : found.start()] for found in words(name).finditer(self.wording)
-        )
-        return any(not words("denied").search(lead) for lead in leads)
+        return is_asserted(name, self.wording)
 
 
 def read_clauses(title: Passage, passages: Sequence[Passage]) -> Iterator[Clause]:

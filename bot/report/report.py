@@ -21,6 +21,7 @@ from bot.report.prose import Claim, Clause, read_clauses
 from bot.report.reported_failures import (
     PastedFailure,
     Topic,
+    as_reported,
     clauses_about_crashes,
     described_failures,
     find_failures,
@@ -193,7 +194,7 @@ class Report:
     def _shown_failures(self) -> list[Failure]:
         """The reporter's logs, or else those of others, or else errors that the title and sentences quote."""
         certain = [pasted for pasted in self.pasted if pasted.is_certain]
-        own = [pasted.failure for pasted in certain if pasted.passage.by_reporter]
+        own = as_reported([pasted for pasted in certain if pasted.passage.by_reporter])
         mentioned = [pasted.failure for pasted in self.pasted if not pasted.is_certain and pasted.passage.by_reporter]
         in_the_title = list(filter(None, [quoted_in(self._title.text)]))
         quoted = in_the_title + mentioned
@@ -202,7 +203,7 @@ class Report:
             named = {named_operation(error) for failure in own for error in (failure.error, *failure.later_errors)}
             failures = own + [failure for failure in quoted if failure.operation and failure.operation not in named]
         else:
-            failures = [pasted.failure for pasted in certain] or quoted
+            failures = as_reported(certain) or quoted
         # A bare "Segmentation fault" or a wrapper adds nothing to a failure of its kind that is shown in full.
         specific = [failure for failure in failures if not failure.is_vague] or in_the_title
         kinds = {failure.kind for failure in specific}
@@ -244,7 +245,9 @@ class Report:
 
     @cached_property
     def versions(self) -> Versions:
-        written = read_versions((*self.passages, self._title))
+        opened = self.issue.created_at.strftime("%Y%m%d") if self.issue.created_at else ""
+        is_about_running = self.topic in (Topic.NUMERICS, Topic.RUNTIME)
+        written = read_versions((*self.passages, self._title), opened, is_about_running)
         if not (version := self.correction(Aspect.VERSION)):
             return written
         corrected = version_in(version)

@@ -14,6 +14,7 @@ from bot.report.issue import Issue
 from bot.report.passages import Passage
 from bot.report.prose import MAX_PROSE, Clause, the_reporters, words
 
+MAX_PROSE_LINES = 200  # that are searched for quotations, in one passage
 _SHORTEST_FAILURE = len("Bus error")
 
 # Programs that are built on MLIR too, and so fail in the compiler's words.
@@ -36,9 +37,17 @@ _COMMAND = re.compile(
     """,
     re.VERBOSE,
 )
+_QUOTES_LAST_WORDS = re.compile(
+    r"""
+    (?: [A-Za-z'\d.]{1,30} [,:]? [ ] ){2}  # two words
+    [`"] (?: LLVM[ ]ERROR: | Cannot[ ]select: | Assertion[ ] | \w{4,12}\(\):[ ] | double[ ]free | UNREACHABLE )
+    """,
+    re.VERBOSE,
+)
 _BANNER = re.compile(r"Please report issues to|PLEASE submit a bug report")
 _OTHER_PROGRAM = re.compile(r"(?P<compiles>)\$ \./\S+(?<!\.sh)(?: |$)")  # the empty group: it does not compile
 _COMPILER_CRASH = any_of(
+    "Cannot select: ",
     "mlir::",
     "llvm::",
     "libIREECompiler",
@@ -77,6 +86,7 @@ class PastedFailure:
     passage: Passage
     position: tuple[int, int]  # passage, line
     is_certain: bool  # surely the compiler's own output, and not a mention or another program's
+    is_in_a_sentence: bool = False
 
 
 class _Origin(Enum):
@@ -114,7 +124,10 @@ def find_failures(passage: Passage, order: int) -> Iterator[PastedFailure]:
         return
     lines = passage.text.split("\n")
     commands = {number: found for number, line in enumerate(lines) if (found := _command_in(line))}
-    starts = sorted({0, *commands, *_ends_of_traces(lines)})
+    # What a sentence quotes need not belong to the log below it.
+    sentences = set() if passage.is_code else set(_sentences_with_last_words(lines))
+    around_sentences = {edge for number in sentences for edge in (number, number + 1) if edge < len(lines)}
+    starts = sorted({0, *commands, *_ends_of_traces(lines), *around_sentences})
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
         command = commands.get(start)
         first = start + 1 if command else start
@@ -128,7 +141,19 @@ def find_failures(passage: Passage, order: int) -> Iterator[PastedFailure]:
         else:
             origin = _origin_of_error(failure, passage, command)
         if origin is not _Origin.OTHER:
-            yield PastedFailure(failure, passage, (order, first), origin is _Origin.COMPILER)
+            is_in_a_sentence = passage.is_in_a_sentence or start in sentences
+            yield PastedFailure(failure, passage, (order, first), origin is _Origin.COMPILER, is_in_a_sentence)
+
+
+def as_reported(pasted: Sequence[PastedFailure]) -> list[Failure]:
+    """The failures of some logs. Beside a stack, a message that a sentence quotes counts as described, and comes last.
+
+    A memory fault dies with other last words from run to run. An error about an operation is a bug of its own.
+    """
+    has_a_stack = any(one.failure.frames and not one.is_in_a_sentence for one in pasted)
+    in_passing = [one for one in pasted if has_a_stack and one.is_in_a_sentence and not one.failure.operation]
+    shown = [one.failure for one in pasted if one not in in_passing]
+    return shown + [replace(one.failure, is_described=True) for one in in_passing]
 
 
 def quoted_in(title: str) -> Failure | None:
@@ -148,6 +173,12 @@ def _ends_of_traces(lines: Sequence[str]) -> Iterator[int]:
             end = 0
         elif "#" in line[:8] and is_frame(line[:400]):
             end = number + 1
+
+
+def _sentences_with_last_words(lines: Sequence[str]) -> Iterator[int]:
+    """The numbers of the lines in which words lead up to a crash's message in quotation marks."""
+    may_quote = ((number, line) for number, line in enumerate(lines[:MAX_PROSE_LINES]) if "`" in line or '"' in line)
+    return (number for number, line in may_quote if _QUOTES_LAST_WORDS.search(line, 0, 2000))
 
 
 def _command_in(line: str) -> re.Match[str] | None:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from bot.report.passages import Passage
-from bot.report.prose import Claim, claim_in, clauses, last_clause, words
+from bot.report.prose import Claim, claim_in, clauses, is_asserted, last_clause, words
 from bot.resources import read_table
 
 MAX_MENTIONS = 200
@@ -69,6 +70,7 @@ _A_NAME = re.compile(r"[a-z,] (?!(?:Version|Release|Nightly|Compiler|PyPI)\b)[A-
 _LLVM_VERSION = re.compile(r"(?i)llvm\D{1,10}(\d\d)\.\d\.\dgit")
 # pip names the package that needs another, and then that other one's version.
 _A_DEPENDENCY = re.compile(r"(?:already satisfied:|Collecting) (?!iree)|\(from (?!-r)[^()]{1,200}\) \($")
+_WHOSE_COMMIT = re.compile(r"(?i)llvm|torch|gist|turbine|shark|(?P<ours>(?<![/-])\biree\b(?![/-]))")
 _A_MEASURE = re.compile(r" ?(?:[mun]?s|[KMG]i?B|%|x|sec\w*|min\w*|GHz|times)\b")
 
 _RISCV = re.compile(r"riscv_?64")
@@ -82,6 +84,8 @@ class Versions:
     reported: str = ""  # as written: a release, a nightly, a tag's number, or a development build such as 3.1.0.dev
     commit: str = ""
     good: str = ""  # one that the reporter says compiled it
+    gone_in: str = ""  # one on which they say that the failure is gone
+    later: str = ""  # one that came out after the issue was opened, and that a comment names without saying it fails
     llvm: str = ""  # LLVM's major version, which dates a source build
 
 
@@ -94,27 +98,51 @@ class Host:
     features: str = ""
 
 
+class _Said(Enum):
+    """What the words around a version or a commit say of it."""
+
+    FAILS = auto()
+    NOTHING = auto()
+    COMPILED_WITH = auto()  # which may mean that it works, or only that it was used
+    WORKS = auto()
+    GONE = auto()  # the failure is not seen on it
+
+    @property
+    def is_good(self) -> bool:
+        return self in (_Said.WORKS, _Said.GONE)
+
+
 class _Mention(NamedTuple):
     version: str
     weight: int  # how surely it is the version that the report is about
-    claim: Claim
+    said: _Said
+    passage: Passage
 
 
-def read_versions(passages: Sequence[Passage]) -> Versions:
-    """The versions that the reporter names, or that a maintainer sets with `// iree-triage-version:`."""
+def read_versions(passages: Sequence[Passage], opened: str = "", is_about_running: bool = False) -> Versions:
+    """The versions that the reporter names, or that a maintainer sets with `// iree-triage-version:`.
+
+    `opened` is the issue's day, as YYYYMMDD. If it `is_about_running`, a version is not good just for compiling.
+    """
     own = [
         passage for passage in passages if passage.by_reporter or (passage.is_trusted and _sets_the_version(passage))
     ]
-    mentions = list(islice((mention for passage in own for mention in _mentions(passage)), MAX_MENTIONS))
-    good = [mention.version for mention in mentions if mention.claim is Claim.WORKS]
+    named = list(islice((mention for passage in own for mention in _mentions(passage, is_about_running)), MAX_MENTIONS))
+    later = [mention for mention in named if _is_a_later_try(mention, opened)]
+    mentions = [_settled(mention, named) for mention in named if mention not in later]
+    good = [mention.version for mention in mentions if mention.said.is_good]
     reported = _reported(mentions, good)
-    working = {_commit_in(version) for version in good}
-    commits = (commit for passage in own for commit in _commits(passage) if commit not in working)
+
+    # `--version` prints a commit beside the number, and what holds for the one holds for the other.
+    not_reported = {*good, *(mention.version for mention in later)} - {reported}
+    commits = (commit for passage in own for commit in _commits(passage, not_reported, is_about_running))
     llvm = (found[1] for passage in own if (found := _LLVM_VERSION.search(passage.ends)))
     return Versions(
         reported=reported,
         commit=_commit_in(reported) or next(commits, ""),
         good=next((version for version in good if version != reported), ""),
+        gone_in=next((one.version for one in mentions if one.said is _Said.GONE and one.version != reported), ""),
+        later=later[-1].version if later and not reported else "",
         llvm=next(llvm, ""),
     )
 
@@ -122,7 +150,7 @@ def read_versions(passages: Sequence[Passage]) -> Versions:
 def versions_named(passages: Sequence[Passage]) -> list[str]:
     """Every version of IREE that the reporter or a maintainer names, unless as one that works."""
     mentions = (mention for passage in passages if passage.is_trusted for mention in _mentions(passage))
-    named = (mention.version for mention in islice(mentions, MAX_MENTIONS) if mention.claim is not Claim.WORKS)
+    named = (mention.version for mention in islice(mentions, MAX_MENTIONS) if not mention.said.is_good)
     return list(dict.fromkeys(named))
 
 
@@ -141,17 +169,35 @@ def read_host(passages: Sequence[Passage]) -> Host:
 
 
 def _reported(mentions: Sequence[_Mention], good: Sequence[str]) -> str:
-    failing = [mention for mention in mentions if mention.claim is not Claim.WORKS]
+    failing = [mention for mention in mentions if not mention.said.is_good]
     # A version that works in one sentence is not the reported one for standing in a pip line as well.
     likely = [mention for mention in failing if mention.version not in good or mention.weight >= _EXPLICIT] or failing
     return max(likely, key=lambda mention: mention.weight).version if likely else ""
+
+
+def _is_a_later_try(mention: _Mention, opened: str) -> bool:
+    """Whether a comment names a build that did not exist when the issue was opened, and does not say how it went."""
+    if not opened or mention.said not in (_Said.NOTHING, _Said.COMPILED_WITH):
+        return False
+    if not mention.passage.place.startswith("comment") or _sets_the_version(mention.passage):
+        return False
+    return _day_of(mention.version) > opened
+
+
+def _settled(mention: _Mention, mentions: Sequence[_Mention]) -> _Mention:
+    """In "compiled with 3.8.0", that version is a good one only if another stands out as the one that fails."""
+    if mention.said is not _Said.COMPILED_WITH:
+        return mention
+    others = (other for other in mentions if other.version != mention.version and not other.said.is_good)
+    has_a_rival = any(other.said is _Said.FAILS or other.weight >= mention.weight for other in others)
+    return mention._replace(said=_Said.WORKS if has_a_rival else _Said.NOTHING)
 
 
 def _sets_the_version(passage: Passage) -> bool:
     return "iree-triage-version" in passage.text
 
 
-def _mentions(passage: Passage) -> Iterator[_Mention]:
+def _mentions(passage: Passage, is_about_running: bool = False) -> Iterator[_Mention]:
     """Each number in the passage that may be a version of IREE."""
     heading = passage.heading.lower()
     in_version_field = "version" in heading or "environment" in heading
@@ -170,10 +216,10 @@ def _mentions(passage: Passage) -> Iterator[_Mention]:
         # A build on the way to a release bears its number. One with a date in its number is placed by that.
         if found["development"] and not _has_a_date(version):
             version += found["development"]
-        claim = _claim(before, after, passage)
-        if claim is Claim.FAILS:
+        said = _said_of(before, after, passage, is_about_running)
+        if said is _Said.FAILS:
             weight += 2
-        yield _Mention(version, weight + of_the_passage, claim)
+        yield _Mention(version, weight + of_the_passage, said, passage)
 
 
 def _weight_of_passage(passage: Passage, in_version_field: bool) -> int:
@@ -198,6 +244,14 @@ def _line_around(number: re.Match[str]) -> tuple[str, str]:
     # pip show and lock files put the version on the line after the name.
     earlier = re.sub(r'(?i)"?\nversion ?[:=] "?$', " ", text[max(0, number.start() - 200) : number.start()])
     return earlier.rpartition("\n")[2], text[number.end() : number.end() + 200].partition("\n")[0]
+
+
+def _day_of(version: str) -> str:
+    """When a version was built, as YYYYMMDD. Empty if that is not known."""
+    if in_the_number := re.search(r"20\d{6}", version.partition("+")[0]):
+        return in_the_number[0]
+    days = (day for release, *_, day in read_table("releases.tsv") if release in (version, f"{version}.0"))
+    return next(days, "").replace("-", "")
 
 
 def _has_a_date(version: str) -> bool:
@@ -225,18 +279,34 @@ def _weight_without_cue(version: str, written: str, in_version_field: bool, in_c
     return 2 if is_plainly_a_version and not in_code else 0
 
 
-def _claim(before: str, after: str, passage: Passage) -> Claim:
-    """What the words around a version say of it."""
+def _said_of(before: str, after: str, passage: Passage, is_about_running: bool) -> _Said:
+    """What is said of the version or commit that stands between these two parts of a line."""
     if passage.is_code:
         introduced = "" if len(passage.text) > 600 else last_clause(passage.before)
-        return claim_in(after.partition("#")[2] or (introduced if introduced.endswith(":") else ""))
-    # An upgrade goes from the one that worked to the one that does not.
-    if re.match(r"`? ?(?:to|-+>|=>) `?v?\d", after):
-        return Claim.WORKS
+        return _said_in(after.partition("#")[2] or (introduced if introduced.endswith(":") else ""), is_about_running)
+
     # The marker keeps the number's own dots from ending a sentence.
     clause = next(clause for clause in clauses(f"{before}x\0x{after}") if "\0" in clause)
-    left, _, right = clause.partition("\0")
-    return claim_in(re.split(r",| and ", left)[-1] + re.split(r",| and ", right)[0])
+    left, _, right = map(str.strip, clause.partition("x\0x"))
+    of_the_clause = _said_in(f"{left} {right}", is_about_running)
+    # A move from one version to another broke it, unless the sentence says that it helped.
+    if re.match(r"`? ?(?:to|-+>|=>) `?v?\d", after):
+        return _Said.FAILS if of_the_clause is _Said.GONE else _Said.WORKS
+    part = re.split(r",| and ", left)[-1] + " " + re.split(r",|(?:^| )and ", right)[0]
+    said = _said_in(part, is_about_running)
+    if said is _Said.NOTHING and of_the_clause.is_good and words("a_retry").search(part):
+        return of_the_clause  # as in "I upgraded to 3.5.0, and the error is gone"
+    return said
+
+
+def _said_in(text: str, is_about_running: bool) -> _Said:
+    if is_asserted("gone", text):
+        return _Said.GONE
+    claim = claim_in(text)
+    if claim is not Claim.WORKS:
+        return _Said.FAILS if claim is Claim.FAILS else _Said.NOTHING
+    without_the_compile = words("only_compiles" if is_about_running else "compiled_with").sub("", text)
+    return _Said.WORKS if claim_in(without_the_compile) is Claim.WORKS else _Said.COMPILED_WITH
 
 
 def _commit_in(version: str) -> str:
@@ -244,12 +314,17 @@ def _commit_in(version: str) -> str:
     return version.partition("+")[2]
 
 
-def _commits(passage: Passage) -> Iterator[str]:
-    """The hashes in a passage that are said to be commits of IREE."""
+def _commits(passage: Passage, not_reported: set[str], is_about_running: bool) -> Iterator[str]:
+    """The hashes that are said to be commits of IREE, but for good ones and those beside a version `not_reported`."""
     for found in islice(COMMIT.finditer(passage.ends), 200):
-        before = passage.ends[max(0, found.start() - 80) : found.start()].rpartition("\n")[2]
-        is_anothers = re.search(r"(?i)llvm|torch|gist|turbine|shark", before[-50:])
-        if not is_anothers and (_COMMIT_CUE.search(before) or "version" in passage.heading.lower()):
+        before, after = _line_around(found)
+        owners = list(_WHOSE_COMMIT.finditer(before[-50:]))
+        is_anothers = bool(owners) and not owners[-1]["ours"]  # the nearest name counts
+        if is_anothers or not (_COMMIT_CUE.search(before[-80:]) or "version" in passage.heading.lower()):
+            continue
+        numbered = _NUMBER.findall(before[-40:] + found[0])
+        is_of_another_version = bool(numbered) and "".join(numbered[-1]) in not_reported
+        if not is_of_another_version and not _said_of(before, after, passage, is_about_running).is_good:
             yield found[0]
 
 

@@ -135,11 +135,16 @@ def choose_controls(
     if commit_day:
         return Controls(_around(older, _count_until(commit_day, older), 2), Basis.DATED)
 
-    fitting = _fitting(older, reproducer.flags, report.versions.llvm)
+    if gone_in := parse_release(report.versions.gone_in):
+        older = [release for release in older if release < gone_in] or older
+    fitting = _fitting(older, _as_the_reporter_spells(reproducer.flags, report), report.versions.llvm)
     if opened := report.issue.created_at:
         # The reporter may have built that day's source, or kept an older release.
         most = 2 if reproducer.is_rebuilt else MAX_CONTROLS + 1
-        return Controls(_around(fitting, _count_until(opened.date(), fitting), most), Basis.DATED)
+        dated = _around(fitting, _count_until(opened.date(), fitting), most)
+        later = parse_release(report.versions.later)
+        since_then = [release for release in older if later and release <= later][-1:]
+        return Controls(tuple(dict.fromkeys((*dated, *since_then))), Basis.DATED)
     guesses = _spread(fitting)
     return Controls(guesses[:1] if reproducer.is_trivial else guesses)
 
@@ -172,6 +177,13 @@ def _around(releases: Sequence[Release], place: int, most: int) -> tuple[Release
     """The releases on each side of a place, then earlier ones. The one before leads, as the next may hold the fix."""
     places = (place - 1, place, *range(place - 2, -1, -1))
     return tuple(releases[index] for index in places if 0 <= index < len(releases))[:most]
+
+
+def _as_the_reporter_spells(flags: Sequence[str], report: Report) -> Flags:
+    """Those of the flags that the reporter wrote. How the bot or a maintainer spells one dates nothing."""
+    written = [flag for command in report.commands if command.passage.by_reporter for flag in command.flags]
+    written += [flag for _, loose in report.loose_flags for flag in loose]
+    return Flags(flags).only(*Flags(written).names)
 
 
 def _fitting(releases: list[Release], flags: Sequence[str], llvm: str) -> list[Release]:

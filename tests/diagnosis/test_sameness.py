@@ -123,3 +123,20 @@ def test_an_address_in_an_error_is_never_taken_for_an_element_type(pasted_at, se
         for address in (pasted_at, seen_at)
     )
     assert match(pasted, seen) is Match.EXACT
+
+
+@pytest.mark.parametrize(
+    ("pasted", "expected"),
+    [
+        ("LLVM ERROR: Cannot select: 0xf0: v4bf16 = fp_round 0xf16", Match.EXACT),
+        ("LLVM ERROR: Cannot select: t23: v4bf16 = fp_round t5, TargetConstant:i32<0>, net-f32.mlir:1:1", Match.EXACT),
+        ("Cannot select: 0x2b12a6f0: v4bf16 = fp_round 0x2b12a5f8", Match.EXACT),
+        ("LLVM ERROR: Cannot select: 0x2b12a6f0: v4f16 = fp_round 0x2b12a5f8", Match.NONE),
+        ("LLVM ERROR: Cannot select: 0x2b12a6f0: v4bf16 = fadd 0x2b12a5f8", Match.NONE),
+    ],
+)
+def test_a_node_that_llvm_cannot_select_matches_by_its_opcode_and_type_alone(pasted, expected):
+    seen = read_failure(
+        "LLVM ERROR: Cannot select: 0x55d0: v4bf16 = fp_round 0x55f0, TargetConstant:i64<0>, in.mlir:3:8"
+    )
+    assert match(read_failure(pasted), seen) is expected
