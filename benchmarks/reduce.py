@@ -14,8 +14,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
 
-from bot.followups.reduction import reducer
-from bot.followups.reduction.reducer import Oracle, reduce
+from bot.followups.reduction import variants
+from bot.followups.reduction.oracle import Oracle
+from bot.followups.reduction.reducer import reduce
 from bot.model.files import File
 from bot.model.triage import Request, Triage
 from bot.settings import Settings
@@ -94,7 +95,7 @@ def by_lines(triage: Triage, bench: Workbench) -> Result:
         picire.DD(test)(list(range(len(lines))))
         is_complete = True
     seconds = time.monotonic() - started
-    (counted,) = reducer.reprint(bench.compilers.with_bindings(original.build), best, reducer.CUSTOM).variants
+    (counted,) = variants.reprint(bench.compilers.with_bindings(original.build), best, variants.CUSTOM).variants
     return Result(counted.operations, len(best.content), oracle.runs, seconds, is_complete)
 
 

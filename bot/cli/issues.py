@@ -6,8 +6,8 @@ Each imports what it needs when it runs, so that `--help` and a plain triage sta
 import json
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from bot.followups.findings import Findings
     from bot.model.triage import Triage
 
+
+INTERRUPTED = 130  # the exit status after Ctrl-C, as a shell gives it
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -129,20 +131,27 @@ def bisect(issue: str, compiler: str, files: Path | None, older: str | None, new
 
 @click.command()
 @_takes_an_issue
+@click.option("--no-bisect", is_flag=True, help="Install no older compilers to find one that must compile the result.")
 @click.option("-o", "output", metavar="FILE", type=Path, required=True, help="Where to write the reduced input.")
-def reduce(issue: str, compiler: str, files: Path | None, output: Path) -> None:
-    """Shrink an issue's input for as long as it gives the same error."""
-    from bot.comment.wording import commands_for, reduction_summary
-    from bot.followups.reduction import reducer as reduction
+def reduce(issue: str, compiler: str, files: Path | None, no_bisect: bool, output: Path) -> None:
+    """Shrink an issue's input for as long as it gives the same error. Ctrl-C keeps the best result so far."""
+    from bot.cli.saving import save_reduction
+    from bot.comment.reduction_wording import reduction_summary, what_changed
+    from bot.comment.wording import commands_for
+    from bot.followups.deadline import Watcher
+    from bot.followups.reduction import reducer
     from bot.model.triage import Request
     from bot.triage.pipeline import triage_issue
 
     _check_output(output, issue)
-    with open_session(issue, files) as session:
-        reduced = reduction.reduce(triage_issue(session.only_issue, session.bench, Request(compiler)), session.bench)
-    output.write_text(reduced.text, encoding="utf-8")
-    reduced = replace(reduced, argv=(reduced.argv[0], str(output), *reduced.argv[2:]))
-    click.echo(f"{reduction_summary(reduced)}\n{commands_for(reduced.compiler, reduced.argv)}")
+    with open_session(issue, files) as session, terminal.status("Reproducing the failure") as show:
+        triage, watcher = triage_issue(session.only_issue, session.bench, Request(compiler)), Watcher(show)
+        reduction = reducer.reduce(triage, session.bench, may_search=not no_bisect, watcher=watcher)
+        saved = save_reduction(reduction, triage, output)
+    lines = reduction_summary(saved), what_changed(saved, str), commands_for(saved.compiler, saved.argv)
+    click.echo("\n".join(filter(None, lines)))
+    if watcher.has_interrupted:
+        sys.exit(INTERRUPTED)
 
 
 @click.command("test")
@@ -150,18 +159,22 @@ def reduce(issue: str, compiler: str, files: Path | None, output: Path) -> None:
 @click.option("--no-bisect", is_flag=True, help="Install no older compilers to find one on which the test must pass.")
 @click.option("-o", "output", metavar="FILE", type=Path, required=True, help="Where to write the test.")
 def regression_test(issue: str, compiler: str, files: Path | None, no_bisect: bool, output: Path) -> None:
-    """Write a lit test that fails until the issue is fixed."""
+    """Write a lit test that fails until the issue is fixed. Ctrl-C keeps the best test so far."""
+    from bot.cli.saving import save_test
     from bot.comment.wording import in_words_for_a_terminal
+    from bot.followups.deadline import Watcher
     from bot.followups.regression_test import bisection_for_test, write_test
     from bot.model.triage import Request
     from bot.triage.pipeline import triage_issue
 
     _check_output(output, issue)
-    with open_session(issue, files) as session:
-        triage = triage_issue(session.only_issue, session.bench, Request(compiler))
-        test = write_test(triage, session.bench, None if no_bisect else bisection_for_test(triage, session.bench))
-    output.write_text(test.text, encoding="utf-8")
-    click.echo(in_words_for_a_terminal(test))
+    with open_session(issue, files) as session, terminal.status("Reproducing the failure") as show:
+        triage, watcher = triage_issue(session.only_issue, session.bench, Request(compiler)), Watcher(show)
+        bisection = None if no_bisect else bisection_for_test(triage, session.bench, watcher)
+        saved = save_test(write_test(triage, session.bench, bisection, watcher=watcher), triage, output)
+    click.echo(in_words_for_a_terminal(saved))
+    if watcher.has_interrupted:
+        sys.exit(INTERRUPTED)
 
 
 @click.command()

@@ -2,6 +2,8 @@
 
 import re
 import sys
+import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -12,6 +14,8 @@ from bot.note import CONTROL
 
 if TYPE_CHECKING:
     from rich.progress import Progress
+
+SECONDS_BETWEEN_LINES = 10  # of progress, where there is no terminal
 
 _spinners: list["Progress"] = []
 
@@ -60,6 +64,35 @@ def progress() -> Iterator[Callable[[str], None]]:
             yield lambda doing: spinner.update(task, description=doing)
         finally:
             _spinners.remove(spinner)
+
+
+@contextmanager
+def status(doing: str) -> Iterator[Callable[[str], None]]:
+    """Shows how far a long search has come: under the spinner in a terminal, and in an occasional line in a pipe."""
+    if _spinners:
+        spinner = _spinners[-1]
+        task = spinner.add_task(doing)
+        try:
+            yield lambda now: spinner.update(task, description=now)
+        finally:
+            spinner.remove_task(task)
+        return
+
+    started, is_over = time.monotonic(), threading.Event()
+
+    def update(now: str) -> None:
+        nonlocal doing
+        doing = now
+
+    def say_now_and_then() -> None:
+        while not is_over.wait(SECONDS_BETWEEN_LINES):
+            say(f"After {time.monotonic() - started:.0f} s: {doing}")
+
+    threading.Thread(target=say_now_and_then, daemon=True).start()
+    try:
+        yield update
+    finally:
+        is_over.set()
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Writing GitHub's Markdown: untrusted text made inert, templates rendered, and the first screen kept short."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import jinja2
@@ -17,6 +17,8 @@ NEXT = "**Next"
 _MORE = "<details><summary>More</summary>"
 _END = re.compile(r"^(?:<details|<sub>)", re.MULTILINE)
 _FENCE = re.compile(r"`{3,}")
+
+Quote = Callable[[str], str]  # `code` for Markdown, and `str` for a terminal
 
 
 def code(text: object, limit: int = MAX_CODE) -> str:

@@ -2,15 +2,14 @@
 
 import platform
 import shlex
-from collections.abc import Callable
 
 from bot.builds.build_names import in_words
-from bot.comment.markdown import code, listed, one_line, sentence, shortened
+from bot.comment.markdown import Quote, code, listed, one_line, sentence, shortened
 from bot.comment.runs import target_of
 from bot.diagnosis.compiler_log import read_diagnostics
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.signatures import built_in_signatures
-from bot.followups.findings import Bisection, Experiment, Finding, Findings, PullRequestCheck, Reduction, RegressionTest
+from bot.followups.findings import Bisection, Experiment, Finding, Findings, PullRequestCheck, RegressionTest
 from bot.model.attempt import Attempt, Outcome
 from bot.model.build import Build, parse_release
 from bot.model.case import Case
@@ -35,8 +34,6 @@ _VERBS = {
     Outcome.PASSES: "passes on",
     Outcome.NO_ANSWER: "cannot be run on",
 }
-
-Quote = Callable[[str], str]
 
 
 def is_regression(triage: Triage, findings: Findings) -> bool:
@@ -328,14 +325,6 @@ def bisection_summary(bisection: Bisection) -> str:
     if goes_back and bisection.fails_since != boundary:
         return f"{text}. The error was another one at first. {goes_back}."
     return f"{text}."
-
-
-def reduction_summary(reduction: Reduction) -> str:
-    before, after = reduction.operations_before, reduction.operations_after
-    ending = "" if reduction.is_complete else ", when the time limit was reached"
-    if after >= before:
-        return f"No operation could be taken out of the {before} while keeping the error{ending}."
-    return f"Reduced from {before} operations to {after}, with the same error{ending}."
 
 
 def experiment_summary(experiment: Experiment) -> Note:

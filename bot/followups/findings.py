@@ -14,6 +14,16 @@ from bot.model.triage import Triage
 from bot.repository_config import RepositoryConfig
 
 
+class Change(StrEnum):
+    """What a reduction may do to an input besides removing operations. The values are stored."""
+
+    SHAPES = "shapes"
+    DYNAMIC_SIZES = "dynamic sizes"
+    CONSTANTS = "constants"
+    SETTINGS = "settings"
+    PASSES = "passes"
+
+
 @dataclass(frozen=True)
 class Reduction:
     """A smaller input that gives the same failure."""
@@ -25,7 +35,14 @@ class Reduction:
     operations_before: int
     operations_after: int
     compiler_runs: int
-    is_complete: bool  # False when the time limit ended it
+    is_complete: bool  # False when the time limit or Ctrl-C ended it
+    was_interrupted: bool = False  # by Ctrl-C
+    changes: tuple[Change, ...] = ()
+    shapes: tuple[tuple[str, str], ...] = ()  # each that changed, as it was and as it is
+    dropped_flags: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()  # the issue's files that its flags name
+    passes_on: str = ""  # the last good build, which was seen to compile it
+    unchecked_on: str = ""  # the last good build, if that cannot read it
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Writes the lit test that the fix of an issue would add."""
 
-import time
 from contextlib import suppress
 
 from bot.diagnosis.component import argument_of
@@ -8,12 +7,14 @@ from bot.diagnosis.failure import Failure, Pass
 from bot.diagnosis.source_files import file_of_pass, lit_folder_beside
 from bot.errors import TriageError
 from bot.followups.bisection import bisect
+from bot.followups.deadline import Deadline, Watcher
 from bot.followups.findings import Bisection, Findings, Measurement, RegressionTest
 from bot.followups.lit import drafts
 from bot.followups.lit import lit_file as names
-from bot.followups.lit.drafts import Boundary, Drafting, boundary_of, ends_of
+from bot.followups.lit.drafts import Boundary, Drafting, boundary_of
 from bot.followups.lit.lit_file import finished, lit_file
 from bot.followups.reduction.reducer import NO_REFERENCE
+from bot.followups.release_search import ends_of
 from bot.model.attempt import Attempt, Outcome
 from bot.model.case import Case
 from bot.model.run import Invocation
@@ -55,20 +56,26 @@ def wants_test(triage: Triage, findings: Findings) -> bool:
     return not {step.version for step in test.steps}.issuperset(ends)
 
 
-def bisection_for_test(triage: Triage, bench: Workbench) -> Bisection | None:
+def bisection_for_test(triage: Triage, bench: Workbench, watcher: Watcher | None = None) -> Bisection | None:
     """A search for a build that compiles the input, as only such a one can show that a test can pass."""
     if triage.is_failing and failing_compile(triage):
-        with suppress(TriageError):
+        watcher = watcher or Watcher()
+        watcher.show("Looking for an older release that compiles the input")
+        with suppress(TriageError), watcher.may_interrupt():
             return bisect(triage, bench)
     return None
 
 
 def write_test(
-    triage: Triage, bench: Workbench, bisection: Bisection | None = None, seconds: float | None = None
+    triage: Triage,
+    bench: Workbench,
+    bisection: Bisection | None = None,
+    seconds: float | None = None,
+    watcher: Watcher | None = None,
 ) -> RegressionTest:
     """A lit test for the failing compile. Raises TriageError, with a sentence fit for a reply, if there is none."""
     seconds = seconds or bench.settings.triage_reduce_seconds
-    deadline, case, original = time.monotonic() + seconds, triage.case, failing_compile(triage)
+    deadline, case, original = Deadline.after(seconds, watcher), triage.case, failing_compile(triage)
     if not (case and original and (failure := original.run.failure)):
         raise TriageError(why_not_testable(triage))
     if original.run.seconds * FEWEST_COMPILES > seconds:
@@ -92,7 +99,7 @@ def write_test(
         failing_pass=failing_pass,
         folder=WHOLE_COMPILES if is_whole else _folder_beside(failing_pass, failure),
         why_whole=draft.why_whole if is_whole else "",
-        needs=tuple(file.safe_name for file in test.extras if any(file.safe_name in flag for flag in test.flags)),
+        needs=tuple(file.safe_name for file in test.named_extras),
         steps=_steps(test, case, boundary, bisection, deadline),
         is_complete=draft.is_complete,
     )
@@ -109,11 +116,11 @@ def _folder_beside(failing_pass: str, failure: Failure) -> str:
 
 
 def _steps(
-    test: Invocation, case: Case, boundary: Boundary, bisection: Bisection | None, deadline: float
+    test: Invocation, case: Case, boundary: Boundary, bisection: Bisection | None, deadline: Deadline
 ) -> tuple[Measurement, ...]:
     """What the test does on the ends of the boundary, and on those controls that can run it."""
     bounds = {boundary.original.build, *boundary.builds, *ends_of(bisection, boundary.bench.compilers)}
-    controls = [control.build for control in case.controls[:MAX_CONTROLS] if time.monotonic() < deadline]
+    controls = [control.build for control in case.controls[:MAX_CONTROLS] if not deadline.has_passed]
     results = {build: boundary.result(build, test) for build in sorted({*bounds, *controls})}
     listed = (build for build in results if build in bounds or results[build] is not Outcome.NO_ANSWER)
     return tuple(Measurement(build.version, results[build]) for build in listed)

@@ -36,6 +36,11 @@ class Invocation:
         suffix = ".out.mlir" if self.tool == "iree-opt" else ".vmfb"
         return self.tool, name, *self.flags, "-o", _SUFFIX.sub("", name) + suffix
 
+    @property
+    def named_extras(self) -> tuple[File, ...]:
+        """Those of the `extras` that a flag still names, after some flags were dropped."""
+        return tuple(file for file in self.extras if any(file.safe_name in flag for flag in self.flags))
+
 
 @dataclass(frozen=True)
 class ModuleInvocation:

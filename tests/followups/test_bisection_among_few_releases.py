@@ -1,16 +1,11 @@
 """A bisection over only the releases that `make test` installs. Those over all releases are slow tests."""
 
-from bot.builds.catalog import Catalog
 from bot.followups.bisection import bisect
-from bot.model.build import Release
 from tests.support.compiling import report, triaged
-from tests.support.quick.build_limit import QUICK_BUILDS
 from tests.support.reports import PADDING_ERROR, PADDING_IR
 
 
-def test_the_first_release_with_the_fix_is_found(bench, monkeypatch):
-    releases = sorted(release for release in map(Release, QUICK_BUILDS) if not release.is_nightly)
-    monkeypatch.setattr(Catalog, "releases", lambda _: releases)
+def test_the_first_release_with_the_fix_is_found(bench, few_releases):
     triage = triaged(bench, report(PADDING_IR, error=PADDING_ERROR, version="3.0.0"))
 
     found = bisect(triage, bench)

@@ -177,7 +177,7 @@ def test_a_slow_command_reacts_at_once_and_then_waits_its_turn(direct, issue):
     assert "Under way" not in issue.reports[0] and not issue.replies
 
 
-def test_a_reduction_stays_in_the_comment_while_it_applies(direct, github, issue, tmp_path):
+def test_a_reduction_stays_in_the_comment_while_it_applies(direct, github, issue, tmp_path, few_releases):
     plain = issue.reports[0]
     issue.comment("/reduce")
     direct.settle()

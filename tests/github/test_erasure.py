@@ -58,7 +58,7 @@ def test_an_edit_is_met_with_an_edit_and_a_deletion_with_a_new_comment(direct, w
     assert not holds(edited.from_bot + deleted.from_bot, MARKER)
 
 
-def test_replies_lose_it_too(direct, widget, engine):
+def test_replies_lose_it_too(direct, widget, engine, few_releases):
     issue = widget.open(*solve(name=MARKER))
     issue.comment("/reduce")
     issue.comment("/triage help")
@@ -131,7 +131,7 @@ def test_what_was_stored_with_no_record_and_no_owner_goes_too(direct, github, wi
     assert not holds(issue.from_bot, MARKER) and tables_with(engine, MARKER) == []
 
 
-def test_a_search_that_was_under_way_leaves_nothing(direct, github, widget, engine):
+def test_a_search_that_was_under_way_leaves_nothing(direct, github, widget, engine, few_releases):
     issue = widget.open(FAILING[0], body(fenced(MARKED_IR), SOLVE_ERROR, "3.14.0"))
     direct.settle()
     issue.comment("/reduce")

@@ -40,7 +40,7 @@ USES = {
 
 
 @pytest.fixture(params=USES)
-def use(request):
+def use(request, few_releases):
     return USES[request.param]
 
 

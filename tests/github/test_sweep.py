@@ -176,7 +176,7 @@ def test_a_backlog_is_a_dry_run_until_posted(direct, github, widget, page, comma
     assert (fixed.queue, failing.queue) == (["reproducer-fixed"], ["reproduced"])
 
 
-def test_findings_outlast_a_change_of_verdict(direct, widget, page):
+def test_findings_outlast_a_change_of_verdict(direct, widget, page, few_releases):
     issue = widget.open(*FIXED)
     issue.comment("/reduce")
     direct.settle()

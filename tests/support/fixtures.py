@@ -5,10 +5,13 @@ from dataclasses import dataclass
 import pytest
 from click.testing import CliRunner
 
+from bot.builds.catalog import Catalog
 from bot.cli import cli
 from bot.errors import TriageError
+from bot.model.build import Release
 from tests.support.direct import Direct
 from tests.support.fake_github import fake_github
+from tests.support.quick.build_limit import QUICK_BUILDS
 from tests.support.service import BRISK
 
 
@@ -63,3 +66,10 @@ def command():
         return Ran(result.stdout, fault, result.exit_code)
 
     return run
+
+
+@pytest.fixture
+def few_releases(monkeypatch):
+    """Keeps a search among the releases to those that `make test` installs."""
+    releases = sorted(release for release in map(Release, QUICK_BUILDS) if not release.is_nightly)
+    monkeypatch.setattr(Catalog, "releases", lambda _: releases)

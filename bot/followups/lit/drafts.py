@@ -1,21 +1,22 @@
 """Finds the command and the input of a test: the failing pass alone if that will do, or else the whole compile."""
 
 import re
-import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from bot.builds.compiler import Compiler
-from bot.builds.compilers import Compilers
 from bot.builds.flags import screen
 from bot.diagnosis.component import argument_of
 from bot.diagnosis.failure import Kind
 from bot.diagnosis.sameness import has_the_same_fingerprint
 from bot.errors import TriageError
 from bot.flag import Flag, Flags
+from bot.followups.deadline import Deadline
 from bot.followups.findings import Bisection
-from bot.followups.reduction.reducer import Oracle, shrink
+from bot.followups.reduction.oracle import Oracle
+from bot.followups.reduction.reducer import shrink
+from bot.followups.release_search import ends_of
 from bot.mlir.lexer import REPRODUCER, REPRODUCER_PIPELINE, without_locations
 from bot.model.attempt import Attempt, Outcome
 from bot.model.build import Build
@@ -129,31 +130,19 @@ def boundary_of(original: Attempt, case: Case, bisection: Bisection | None, benc
     return Boundary(original, bench, good)
 
 
-def ends_of(bisection: Bisection | None, compilers: Compilers) -> tuple[Build, ...]:
-    """The builds at the ends of a bisection. Empty if there is none, or one cannot be had."""
-    with suppress(TriageError):
-        return tuple(map(compilers.named, bisection.ends if bisection else ()))
-    return ()
-
-
 @dataclass
-class BoundedOracle(Oracle):
-    """An oracle that also holds to the boundary.
+class Agreement:
+    """Holds a reduction to the boundary. Once a build agrees with an input, it has to agree with each smaller one."""
 
-    Once a build agrees with an input, it has to agree with each smaller one.
-    """
+    boundary: Boundary
+    agreeing: frozenset[Build]
 
-    boundary: Boundary = field(kw_only=True)
-    agreeing: frozenset[Build] = frozenset()
-
-    def failing_run(self, input: File, flags: tuple[str, ...], repeat: int = 0) -> Run | None:
-        if (run := super().failing_run(input, flags, repeat)) is None:
-            return None
-        agreeing = self.boundary.agreeing(replace(self.original.invocation, input=input, flags=flags))
+    def holds_for(self, failing: Attempt) -> bool:
+        agreeing = self.boundary.agreeing(failing.invocation)
         if not agreeing >= self.agreeing:
-            return None
+            return False
         self.agreeing = agreeing
-        return run
+        return True
 
 
 @dataclass(frozen=True)
@@ -171,7 +160,7 @@ class Drafting:
 
     case: Case
     boundary: Boundary
-    deadline: float
+    deadline: Deadline
 
     def best(self) -> Draft:
         """A draft of one pass if it tells the builds apart as well as the whole compile does, else the whole."""
@@ -195,14 +184,14 @@ class Drafting:
             return None, "the failing pass only exposes an earlier fault"
         content = original.invocation.input.content
         if original.invocation.input.is_bytecode or content.count(b"\n") > MAX_LINES_TO_ISOLATE:
-            original = self._attempt(self._reduced(original, self._halfway).invocation) or original
+            original = self._attempt(self._reduced(original, self.deadline.halfway()).invocation) or original
         alone = Isolator(original, boundary.bench, self.deadline).one_pass()
         if alone is None:
-            is_late = time.monotonic() > self.deadline
+            is_late = self.deadline.has_passed
             return None, "the time ran out before a pass was found" if is_late else "no single pass fails in this way"
         if boundary.good and boundary.result(boundary.good, alone.invocation) is Outcome.FAILS:
             return None, f"the failing pass only exposes an earlier fault, as it refuses that IR on {boundary.good} too"
-        return self._reduced(alone, self._halfway if boundary.good else self.deadline, is_one_pass=True), ""
+        return self._reduced(alone, self.deadline.halfway() if boundary.good else self.deadline, is_one_pass=True), ""
 
     def _wholes(self) -> Iterator[Attempt]:
         """The whole compile, in each build's spelling.
@@ -223,24 +212,20 @@ class Drafting:
         run = self.boundary.run(original.build, invocation)
         return original.with_compile(invocation, run) if run and is_same(original.run, run) else None
 
-    @property
-    def _halfway(self) -> float:
-        return (time.monotonic() + self.deadline) / 2
-
-    def _reduced(self, attempt: Attempt, deadline: float, is_one_pass: bool = False) -> Draft:
+    def _reduced(self, attempt: Attempt, deadline: Deadline, is_one_pass: bool = False) -> Draft:
         """The attempt as a draft, reduced if possible.
 
         What cannot be, such as input that does not parse, is a test all the same.
         """
         invocation, boundary = attempt.invocation, self.boundary
         start = _carrying_its_pipeline(invocation) if is_one_pass else invocation
-        agreeing = boundary.agreeing(invocation)
-        oracle = BoundedOracle(replace(attempt, invocation=start), boundary.bench, boundary=boundary, agreeing=agreeing)
+        agreement = Agreement(boundary, boundary.agreeing(invocation))
+        oracle = Oracle(replace(attempt, invocation=start), boundary.bench, agreement.holds_for)
         with suppress(TriageError):
             found = shrink(oracle, deadline, is_wary=invocation.tool == "iree-opt")
             smaller = replace(start, flags=found.argv[2:-2], input=File(found.name, found.text.encode()))
             return Draft(_with_pipeline_as_flag(smaller), found.is_complete)
-        return Draft(_with_pipeline_as_flag(invocation), time.monotonic() < deadline)
+        return Draft(_with_pipeline_as_flag(invocation), not deadline.has_passed)
 
 
 @dataclass(frozen=True)
@@ -249,7 +234,7 @@ class Isolator:
 
     original: Attempt
     bench: Workbench
-    deadline: float
+    deadline: Deadline
 
     @property
     def compiler(self) -> Compiler:
@@ -300,7 +285,7 @@ class Isolator:
     def _seconds_left(self) -> float:
         settings = self.bench.settings
         limit = settings.triage_hang_seconds if self.original.run.timed_out else settings.triage_compile_seconds
-        return max(1.0, min(limit, self.deadline - time.monotonic()))
+        return max(1.0, min(limit, self.deadline.seconds_left))
 
     def _without_defaults(self, pipeline: str) -> str:
         """The pipeline without the options that are at their defaults, which other builds may not know."""
@@ -330,7 +315,7 @@ class Isolator:
         return found
 
     def _if_alike(self, invocation: Invocation) -> Attempt | None:
-        if time.monotonic() > self.deadline:
+        if self.deadline.has_passed:
             return None
         run = self.bench.run(self.compiler, invocation, for_hang=self.original.for_hang)
         return self.original.with_compile(invocation, run) if is_same(self.original.run, run) else None

@@ -11,7 +11,7 @@ from bot.diagnosis.fingerprint import CONTAINERS, complaint, element_types
 from bot.errors import TriageError
 from bot.flag import Flag, Flags
 from bot.followups.lit.drafts import Boundary
-from bot.followups.reduction import reducer
+from bot.followups.reduction import variants
 from bot.mlir.lexer import NAME, STRING, FunctionHeader, function_headers, without_comments, without_locations
 from bot.model.attempt import Outcome
 from bot.model.files import File
@@ -272,8 +272,8 @@ def _commands(invocation: Invocation) -> Iterator[tuple[str, ...]]:
 def _with_checked_names(text: str, boundary: Boundary) -> str:
     """The IR with named values, if it and the original print alike. Otherwise the original."""
     bindings, named = boundary.bench.compilers.with_bindings(boundary.original.build), with_named_values(text)
-    both = File(reducer.REDUCED_NAME, f"{text}// -----\n{named}".encode())
-    printed = [chunk.input for chunk in reducer.reprint(bindings, both, reducer.CUSTOM, is_split=True).variants]
+    both = File(variants.REDUCED_NAME, f"{text}// -----\n{named}".encode())
+    printed = [chunk.input for chunk in variants.reprint(bindings, both, variants.CUSTOM, is_split=True).variants]
     return named if len(printed) == 2 and printed[0] == printed[1] else text
 
 

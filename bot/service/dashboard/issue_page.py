@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from bot.comment.reduction_wording import reduction_summary
 from bot.comment.script import Stage, installing, running
-from bot.comment.wording import bisection_summary, experiment_summary, pull_request_finding, reduction_summary
+from bot.comment.wording import bisection_summary, experiment_summary, pull_request_finding
 from bot.followups.findings import Bisection, Commit, Findings, RegressionTest
 from bot.github.state import IssueState
 from bot.model.attempt import Outcome

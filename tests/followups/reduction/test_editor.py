@@ -1,12 +1,13 @@
 """What the editor offers, with a test of the text standing in for the compiler."""
 
-import time
 from dataclasses import dataclass
 from types import SimpleNamespace
 
 import pytest
 
-from bot.followups.reduction.reducer import CUSTOM, Reducer, if_failing, reprint
+from bot.followups.deadline import Deadline
+from bot.followups.reduction.reducer import Reducer, if_failing
+from bot.followups.reduction.variants import CUSTOM, reprint
 from bot.model.build import Release
 from bot.model.files import File
 
@@ -28,7 +29,7 @@ def shrunk(bench):
     def shrink(ir, *words):
         bindings, oracle = bench.compilers.with_bindings(Release("3.14.0")), Needs(words)
         (start,) = reprint(bindings, File("model.mlir", ir.encode()), CUSTOM).variants
-        reducer = Reducer(oracle, bindings, time.monotonic() + 300, if_failing(oracle, start, ()))
+        reducer = Reducer(oracle, bindings, Deadline.after(300), if_failing(oracle, start, ()))
         assert reducer.reduce()
         assert not reducer.fault
         return reducer.best.variant.operations, reducer.best.variant.input.content.decode()

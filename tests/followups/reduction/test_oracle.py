@@ -1,6 +1,6 @@
 import pytest
 
-from bot.followups.reduction.reducer import fails_alike
+from bot.followups.reduction.oracle import fails_alike
 from bot.model.build import Release
 from bot.model.run import Run
 

@@ -13,8 +13,12 @@ from bot.builds.compiling import run_compiler
 from bot.cli.issues import reduce as reduce_command
 from bot.diagnosis.fingerprint import fingerprint
 from bot.errors import TriageError
+from bot.followups.deadline import Watcher
+from bot.followups.findings import Change
 from bot.followups.investigation import investigate
-from bot.followups.reduction.reducer import REDUCED_NAME, reduce
+from bot.followups.reduction.reducer import reduce
+from bot.followups.reduction.variants import REDUCED_NAME
+from bot.model.build import Release
 from bot.model.files import File
 from bot.model.run import Invocation
 from bot.model.triage import Request
@@ -23,6 +27,7 @@ from bot.triage.pipeline import triage_issue
 from bot.triage.workbench import Workbench
 from tests.followups.reduction import reduction_inputs as inputs
 from tests.followups.reduction.reduction_inputs import CPU, MATRIX, issue_with
+from tests.support.cases import case_named
 
 REQUEST = Request("3.14.0")
 
@@ -138,11 +143,47 @@ def test_at_the_time_limit_the_best_so_far_is_given(settings, engine, monkeypatc
         is_late = sum(REDUCED_NAME in message for message in compiles) >= 2
         return time.monotonic() + settings.triage_reduce_seconds * is_late
 
-    monkeypatch.setattr("bot.followups.reduction.reducer.time", SimpleNamespace(monotonic=clock))
+    monkeypatch.setattr("bot.followups.deadline.time", SimpleNamespace(monotonic=clock))
     with Workbench(settings, engine, progress=compiles.append) as bench:
         reduction = reduced(issue_with(inputs.illegal_operation(10), *flags), bench)
     assert not reduction.is_complete
     assert (reduction.operations_after, reduction.argv[2:-2]) == (1, flags)
+
+
+def test_ctrl_c_keeps_the_best_so_far(bench):
+    shown = []
+
+    def show(progress):
+        shown.append(progress)
+        if "1 operation," in progress:
+            raise KeyboardInterrupt
+
+    flags = (CPU, "--iree-opt-strip-assertions")
+    triage = triage_issue(issue_with(inputs.illegal_operation(10), *flags), bench, REQUEST)
+    reduction = reduce(triage, bench, watcher=Watcher(show))
+    assert "Best so far: 10 operations" in shown[0]
+    assert reduction.was_interrupted and not reduction.is_complete
+    assert (reduction.operations_after, reduction.argv[2:-2]) == (1, flags)
+
+
+def test_the_changed_shapes_and_the_dropped_flags_are_named(bench):
+    ir = inputs.illegal_operation(2).replace(MATRIX, "tensor<40x40xf32>")
+    reduction = reduced(issue_with(ir, CPU, "--iree-opt-strip-assertions"), bench)
+    assert (reduction.changes, reduction.shapes) == ((Change.SHAPES,), (("40x40", "2x2"),))
+    assert reduction.dropped_flags == ("--iree-opt-strip-assertions",)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("names_the_good_release", [True, False])
+def test_the_last_good_release_still_compiles_the_result(bench, names_the_good_release):
+    """With other sizes, 3.10.0 rejects this FFT with the same error."""
+    issue = case_named("fft2d-regression-unfenced").issue
+    if not names_the_good_release:
+        issue = replace(issue, body=issue.body.replace("With 3.10.0 exactly this file gave me a vmfb.", ""))
+    reduction = reduce(triage_issue(issue, bench, REQUEST), bench, may_search=not names_the_good_release)
+    invocation = Invocation("iree-compile", reduction.argv[2:-2], File(reduction.name, reduction.text.encode()))
+    assert reduction.passes_on == "3.10.0"
+    assert run_compiler(bench.compilers.get(Release("3.10.0")), invocation).is_ok
 
 
 def test_a_restarted_reduction_repeats_no_compile(settings, engine):
@@ -162,7 +203,7 @@ def test_without_a_failing_compile_there_is_nothing_to_reduce(bench):
 def test_the_command_writes_the_input_and_prints_how_to_compile_it(tmp_path):
     issue, output = issue_with(inputs.illegal_operation(5)), tmp_path / "small.mlir"
     (tmp_path / "issue.md").write_text(f"{issue.title}\n\n{issue.body}")
-    arguments = [str(tmp_path / "issue.md"), "--compiler", REQUEST.compiler, "-o", str(output)]
+    arguments = [str(tmp_path / "issue.md"), "--compiler", REQUEST.compiler, "--no-bisect", "-o", str(output)]
     result = CliRunner().invoke(reduce_command, arguments, catch_exceptions=False)
     assert "Reduced from 5 operations to 1" in result.stdout
     assert shlex.join(["iree-compile", str(output)]) in result.stdout

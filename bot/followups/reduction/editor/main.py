@@ -31,6 +31,7 @@ class EditKind:
     sites: Callable[[Program], Sequence[Any]]
     apply: Callable[[Program, Sequence[Any]], None]
     is_of_settings: bool = False  # it may cause the very error that we look for, so it needs a control
+    change: str = ""  # what to tell the user, as a value of `findings.Change`, if it does more than remove
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def _halving(*edits: EditKind) -> list[Phase]:
     return [Phase(edit, LARGEST_RUN >> halved) for halved in range(LARGEST_RUN.bit_length()) for edit in edits]
 
 
-_SPLATS = EditKind(simplifying.large_constants, simplifying.make_splats)
+_SPLATS = EditKind(simplifying.large_constants, simplifying.make_splats, change="constants")
 
 PHASES = (
     Phase(EditKind(simplifying.inner_modules, simplifying.keep_module)),
@@ -66,7 +67,7 @@ PHASES = (
         EditKind(removing.dead_ends, removing.erase),
     ),
     Phase(EditKind(removing.culprits, removing.cut_exactly)),
-    Phase(EditKind(simplifying.dynamic_dispatches, simplifying.make_static)),
+    Phase(EditKind(simplifying.dynamic_dispatches, simplifying.make_static, change="dynamic sizes")),
     Phase(EditKind(removing.callees, removing.keep_holder)),
     Phase(EditKind(removing.inner_blocks, removing.keep_block)),
     *_halving(EditKind(removing.generics, removing.drop_unread_inputs)),
@@ -74,18 +75,22 @@ PHASES = (
     *_halving(EditKind(removing.replaceable_helpers, removing.cut_exactly)),
     *_halving(
         EditKind(removing.repeats, removing.use_earlier),
-        EditKind(removing.computed_in_regions, removing.use_constants),
+        EditKind(removing.computed_in_regions, removing.use_constants, change="constants"),
     ),
     *_halving(_SPLATS),
     *_halving(EditKind(removing.arguments, removing.drop_from_signature)),
     *_halving(EditKind(removing.annotations, removing.drop_attributes)),
-    *_halving(EditKind(simplifying.passes, simplifying.drop_passes)),
+    *_halving(EditKind(simplifying.passes, simplifying.drop_passes, change="passes")),
     *_halving(EditKind(simplifying.binding_details, simplifying.drop_binding_details)),
     Phase(EditKind(simplifying.layouts, simplifying.trim_layout)),
-    *_halving(EditKind(removing.workgroup_counts, removing.drop_workgroup_counts, is_of_settings=True)),
-    *_halving(EditKind(simplifying.attributes, removing.drop_attributes, is_of_settings=True)),
-    *_halving(EditKind(simplifying.target_settings, simplifying.drop_target_settings, is_of_settings=True)),
-    Phase(EditKind(simplifying.resizings, simplifying.resize), goes_on=True),
+    *_halving(
+        EditKind(removing.workgroup_counts, removing.drop_workgroup_counts, is_of_settings=True, change="settings")
+    ),
+    *_halving(EditKind(simplifying.attributes, removing.drop_attributes, is_of_settings=True, change="settings")),
+    *_halving(
+        EditKind(simplifying.target_settings, simplifying.drop_target_settings, is_of_settings=True, change="settings")
+    ),
+    Phase(EditKind(simplifying.resizings, simplifying.resize, change="shapes"), goes_on=True),
 )
 
 
@@ -104,7 +109,7 @@ class Proposal:
     apply: Callable[[], None]
     if_kept: Position
     if_refused: Position
-    is_of_settings: bool
+    edit: EditKind
 
 
 def main() -> None:
@@ -133,7 +138,7 @@ def proposals(program: Program, position: Position) -> Iterator[Proposal]:
                 if_refused = Position(number, run.stop, position.last_phase)
                 if_kept = Position(number if phase.goes_on else number + 1, last_phase=last_if_kept)
             apply = partial(phase.edit.apply, program, sites[run])
-            yield Proposal(apply, if_kept, if_refused, phase.edit.is_of_settings)
+            yield Proposal(apply, if_kept, if_refused, phase.edit)
 
 
 def _alternatives(count: int, start: int) -> Iterator[slice]:
@@ -186,11 +191,18 @@ def _edit(
     # Every edit that is kept makes the input smaller, so the reduction ends.
     if _size(program, text) >= size or hashlib.sha256(text).hexdigest() in seen:
         return False
-    if proposal.is_of_settings or request["is_wary"]:
+    if proposal.edit.is_of_settings or request["is_wary"]:
         shells = shell_of(before), shell_of(text)
         Path(f"{number}.before").write_bytes(shells[0])
         Path(f"{number}.after").write_bytes(shells[1])
-    _write(number, text, operations=program.size[0], if_kept=proposal.if_kept, if_refused=proposal.if_refused)
+    _write(
+        number,
+        text,
+        operations=program.size[0],
+        if_kept=proposal.if_kept,
+        if_refused=proposal.if_refused,
+        change=proposal.edit.change,
+    )
     return True
 
 
