@@ -40,6 +40,11 @@ def note(wording: str, *quoted: object) -> Note:
     return Note(wording, tuple(map(str, quoted)))
 
 
+def literally(words: str) -> str:
+    """Words of ours that were stored or built elsewhere, made safe to stand in a wording: no `{}` is left in them."""
+    return words.replace("{}", "{ }")
+
+
 def listing(wording: str, items: tuple[str, ...] | list[str], most: int = 8) -> Note:
     """A note whose one `{}` stands for several quoted items."""
     shown = tuple(items[:most])

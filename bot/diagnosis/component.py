@@ -234,7 +234,7 @@ def _narrowed(found: Component, generator: str | None, sign: Note) -> Component:
         return found
     if not generator or (found.name == "gpu" and generator not in _GPUS):
         return replace(found, name="codegen")
-    reason = Note(f"{found.reason.wording} and {sign.wording}", (*found.reason.quoted, *sign.quoted))
+    reason = found.reason + note(" and ") + sign
     return Component(generator, reason, found.place, sign)
 
 

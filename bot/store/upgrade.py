@@ -17,7 +17,7 @@ from bot.model.build import Release, parse_release
 from bot.model.record import BuildOutcome, IssueRecord, ShownError, Writeup
 from bot.model.status import FAILING, PROVEN
 from bot.model.triage import Related
-from bot.note import Note, note
+from bot.note import Note, literally, note
 from bot.repository_config import REGRESSION
 
 OldJson = Mapping[str, Any]
@@ -242,4 +242,4 @@ def as_note(markdown: str) -> Note:
     """A sentence in Markdown as a note, which quotes the content of its code spans."""
     parts = _CODE_SPAN.split(markdown)
     wording, quoted = parts[::3], parts[2::3]
-    return Note("{}".join(part.replace("{}", "{ }") for part in wording), tuple(quoted))
+    return Note("{}".join(map(literally, wording)), tuple(quoted))

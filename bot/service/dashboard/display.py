@@ -20,7 +20,7 @@ from bot.followups.findings import Finding, PullRequestCheck
 from bot.github.weekly_report import json_value
 from bot.model.record import IssueRecord, NextStep, Who
 from bot.model.status import FAILING, PROVEN, Status
-from bot.note import CONTROL, Note
+from bot.note import CONTROL, Note, literally
 from bot.resources import TEMPLATES
 from bot.service.dashboard.query import MAX_QUERY
 from bot.store.listings import Fields
@@ -197,7 +197,7 @@ def as_json(values: object, status: int = 200) -> Response:
 
 def _prose(sentence: str | Note) -> Markup:
     """A sentence as HTML. Our wording marks code with backticks; what a note quotes is code, and inert."""
-    note = sentence if isinstance(sentence, Note) else Note(sentence.replace("{}", "{ }"))
+    note = sentence if isinstance(sentence, Note) else Note(literally(sentence))
     ours = re.sub(r"`([^`]*)`", r"<code>\1</code>", str(escape(_visible(note.wording))))
     return Markup(Note(ours, note.quoted).written(lambda text: f"<code>{escape(_visible(text))}</code>"))
 
