@@ -85,6 +85,15 @@ def screen(flags: Sequence[str], available: Collection[str] = (), with_dumps: bo
     return Screened(Flags(kept).unique(), frozenset(files), tuple(ignored), tuple(redirected), tuple(refused))
 
 
+def paths_read(flag: Flag) -> list[str]:
+    """The paths of the files that a flag reads, if it is one that would be passed on with them."""
+    if not flag.value or not _is_well_formed(flag) or not is_a("inputs", flag.name):
+        return []
+    if any(is_a(kind, flag.name) for kind in ("incidental", "programs", "outputs")):
+        return []
+    return [path for path in _PART_OF_VALUE.findall(flag.value) if path]
+
+
 def _is_well_formed(flag: Flag) -> bool:
     return flag.startswith("-") and _NAME.fullmatch(flag.name) is not None and len(flag) <= MAX_FLAG_LENGTH
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from bot.diagnosis.compiler_log import is_diagnostic
 from bot.diagnosis.phrases import backend_named
 from bot.report import shell_words as shell
+from bot.report.formats import INPUTS
 from bot.report.passages import MAX_OF_A_KIND, Passage
 from bot.report.prose import Claim, base_name, claim_about, claim_in, sentences
 from bot.report.shell_words import UNKNOWN
@@ -24,7 +25,7 @@ MAX_CALL = 4000  # characters of a Python expression
 MAX_ADDITIONS = 8  # to one Python list
 MAX_LOOKUPS = 60  # of names, in one passage: lists of names of lists would multiply them
 
-_INPUT = re.compile(r"\.(?:mlir|mlirbc|txt|onnx|ir|bc|tosa|linalg|mhlo|stablehlo|tempfile)$")
+_INPUTS = (*INPUTS, ".txt", ".ir", ".bc", ".tosa", ".linalg", ".mhlo", ".stablehlo", ".tempfile")
 _FLAG = re.compile(r"--?[A-Za-z][\w.-]*(?:=|$)")
 
 
@@ -82,6 +83,7 @@ class CompileCommand:
     passage: Passage
     position: tuple[int, int]  # passage, line
     input_name: str = ""
+    input_path: str = ""  # as it is written; empty for an input that is piped in
     output_name: str = ""
     response_files: tuple[str, ...] = ()
     unreadable: tuple[str, ...] = ()  # flags whose value the issue does not give
@@ -101,6 +103,7 @@ class Arguments:
     unreadable: list[str]
     response_files: list[str]
     input_name: str = ""
+    input_path: str = ""
     output_name: str = ""
 
 
@@ -141,6 +144,7 @@ def find_commands(passage: Passage, order: int, state: ShellState) -> Iterator[C
                     passage=passage,
                     position=(order, number),
                     input_name=read.input_name or call.stdin,
+                    input_path=read.input_path,
                     output_name=PIPE if call.stdout == PIPE else read.output_name or call.stdout,
                     response_files=tuple(read.response_files),
                     unreadable=tuple(read.unreadable),
@@ -192,8 +196,8 @@ def read_arguments(words: Sequence[str], in_prose: bool = False) -> Arguments:
             _add_flag(read, name, equals + value)
         elif word.startswith("@") and len(word) > 1:
             read.response_files.append(base_name(word[1:]))
-        elif _INPUT.search(word) and not read.input_name and UNKNOWN not in base_name(word):
-            read.input_name = base_name(word)
+        elif word.endswith(_INPUTS) and not read.input_name and UNKNOWN not in base_name(word):
+            read.input_name, read.input_path = base_name(word), word
     return read
 
 
@@ -411,7 +415,8 @@ def find_python_calls(passage: Passage, order: int) -> Iterator[CompileCommand]:
         files = _strings(call.args[0], script) if call.args and found[0] == "compile_file" else []
         if flags := read_arguments(words).flags:
             position = (order, passage.text.count("\n", 0, found.start()))
-            yield CompileCommand("iree-compile", tuple(flags), passage, position, base_name(files[0]) if files else "")
+            path = files[0] if files else ""
+            yield CompileCommand("iree-compile", tuple(flags), passage, position, base_name(path), path)
 
 
 def _expression(text: str, start: int) -> ast.expr | None:

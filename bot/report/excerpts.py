@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from bot.report.links import URL
+
 MAX_REMOVED = 2000  # marks that a task carries of the words that its event took out
 
 _MARK = 8  # hex digits
 # A shorter word or number gives nothing away, and IR has thousands of them.
 _WORD = re.compile(r"(?!\d{3}(?![^\W_]))(?<![^\W_])[^\W_]{3,}")
-_LINK = re.compile(r"""https?://[^\s<>"'`|\\)\]]{4,2000}""")
 
 
 def word_marks(*texts: str) -> set[str]:
@@ -19,7 +20,7 @@ def word_marks(*texts: str) -> set[str]:
 
 
 def links_in(*texts: str) -> set[str]:
-    return {link.rstrip(".,;:!?*") for link in _LINK.findall(" ".join(texts))}
+    return {link.rstrip(".,;:!?*") for link in URL.findall(" ".join(texts))}
 
 
 def link_marks(*texts: str) -> set[str]:

@@ -5,32 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import unquote, urlsplit
 
+from bot.report import formats
+from bot.report.model_hosts import is_a_folder, public_address
 from bot.report.passages import Passage
-from bot.report.prose import Claim, claim_about, claim_in, last_clause, words
+from bot.report.prose import Claim, base_name, claim_about, claim_in, last_clause, words
 
-_URL = re.compile(r"""https?://[^\s<>"'`|\\)\]]{4,2000}""")
+URL = re.compile(r"""(?:https?|gs|hf|s3|wasbs?|abfss?)://[^\s<>"'`|\\)\]]{4,2000}""")
 _LABEL = re.compile(r"\[([^\[\]\n]{0,200})\]\($")
 _SAVED_AS = re.compile(r"(?:-[oO]|--output(?:-document)?)[ =]\"?([^\s\"]+\.\w+)")  # by wget or curl
-_FILE = re.compile(
-    r"""
-    \. (?: mlir | mlirbc | onnx | txt | log
-         | zip | gz | tgz | tar | xz | bz2
-         | sh | py | tflite | pb | pt2? | safetensors | irpa | 7z | npy | bin
-    ) $
-    """,
-    re.VERBOSE,
-)
+_NO_INPUT = (*formats.SCRIPTS, *formats.MODELS, *formats.VALUES, ".vmfb")
+_FILES = (*formats.INPUTS, *formats.TEXTS, *formats.ARCHIVES, *formats.OTHERS, *_NO_INPUT)
 _SOURCE_CODE = re.compile(r"\.(?:cpp|cc|c|h|td|md|cmake|ya?ml|json|bazel|ipynb)$|CMakeLists")
-_MODEL_OR_SCRIPT = re.compile(r"\.(?:sh|py|tflite|pb|pt2?|safetensors|irpa|npy|bin)$")
-_MODEL_HUBS = ("huggingface.co", "kaggle.com")
-_FILE_SHARES = (
-    "drive.google.",
-    "sharepoint.com",
-    "dropbox.com",
-    *_MODEL_HUBS,
-    "1drv.ms",
-    "pastebin.",
-)
+_KAGGLE = "kaggle.com"
+_FILE_SHARES = ("drive.google.", "sharepoint.com", "dropbox.com", _KAGGLE, "1drv.ms", "pastebin.")
 _GIST = re.compile(r"/(?:[\w-]+/)?([0-9a-f]{20,32})(?:/|$)")
 
 
@@ -44,6 +31,7 @@ class Link:
     label: str = ""  # its text, or the name that wget or curl saves it under
     claim: Claim = Claim.NOTHING
     lead: str = ""  # the words that introduce it
+    wanted: frozenset[str] = frozenset()  # the names of the files that the issue's commands read
 
     @property
     def host(self) -> str:
@@ -52,7 +40,21 @@ class Link:
     @property
     def name(self) -> str:
         """The last part of its path."""
-        return unquote(urlsplit(self.url).path.rstrip("/").rpartition("/")[2])
+        return base_name(unquote(urlsplit(public_address(self.url) or self.url).path).rstrip("/"))
+
+    @property
+    def title(self) -> str:
+        """What the reporter would call it."""
+        if self.is_a_folder:
+            return self.url.partition("?")[0]
+        if "." in self.label and "://" not in self.label:
+            return self.label
+        return self.name or self.url
+
+    @property
+    def is_a_folder(self) -> bool:
+        """Whether it leads to a whole repository, bucket or folder on a model host."""
+        return is_a_folder(self.url)
 
     @property
     def gist(self) -> str:
@@ -66,7 +68,8 @@ class Link:
 
     @property
     def is_a_model_or_script(self) -> bool:
-        return _MODEL_OR_SCRIPT.search(self.name) is not None or any(hub in self.host for hub in _MODEL_HUBS)
+        """Whether it leads to what an input was made from, or to weights."""
+        return self.name.endswith(_NO_INPUT) or self.is_a_folder or _KAGGLE in self.host
 
     @property
     def may_be_an_input(self) -> bool:
@@ -91,7 +94,7 @@ def find_links(passage: Passage, order: int) -> Iterator[Link]:
         return
     lines = passage.text.split("\n")
     for number, line in enumerate(lines):
-        for found in _URL.finditer(line):
+        for found in URL.finditer(line):
             link = Link(found[0].rstrip(".,;:!?*"), passage, (order, number))
             if _may_hold_a_file(link):
                 before, after = line[max(0, found.start() - 400) : found.start()], line[found.end() : found.end() + 200]
@@ -106,7 +109,7 @@ def _in_context(link: Link, above: str, before: str, after: str) -> Link:
         label = saved[1]
     if not re.search("[A-Za-z]", leading):
         leading = above + leading
-    return replace(link, label=label, claim=claim_about(leading, after[1:]), lead=last_clause(_URL.sub("", leading)))
+    return replace(link, label=label, claim=claim_about(leading, after[1:]), lead=last_clause(URL.sub("", leading)))
 
 
 def _may_hold_a_file(link: Link) -> bool:
@@ -114,8 +117,10 @@ def _may_hold_a_file(link: Link) -> bool:
         host, name = link.host, link.name
     except ValueError:
         return False
-    is_a_script_in_a_repository = name.endswith((".py", ".sh")) and "/blob/" in link.url
+    is_a_script_in_a_repository = name.endswith(formats.SCRIPTS) and "/blob/" in link.url
+    if link.is_a_folder:
+        return True
     if _SOURCE_CODE.search(name) or (is_a_script_in_a_repository and not link.passage.by_reporter):
         return False
     is_attachment = host == "github.com" and re.search(r"/files/\d+/", link.url) is not None
-    return bool(link.gist or is_attachment or _FILE.search(name) or any(share in host for share in _FILE_SHARES))
+    return bool(link.gist or is_attachment or name.endswith(_FILES) or any(share in host for share in _FILE_SHARES))

@@ -9,12 +9,13 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from enum import Enum
 from typing import IO, Any
 
 from bot.model.files import File
+from bot.report.formats import PARAMETERS, SIGNATURE_BYTES, format_named, format_of
 from bot.report.prose import base_name
 from bot.settings import MB
+from bot.triage.no_file import NoFile, OverLimit, Why
 
 MAX_MEMBERS = 2000
 MAX_DEPTH = 3
@@ -24,13 +25,13 @@ _COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
-# Weights and build products can be most of an archive, and are never compiled.
+# What is neither read nor worth a word.
 _CLUTTER = re.compile(
     r"""
     (?:^|/) (?:__MACOSX|\.git|__pycache__|\.?venv) /
     | (?:^|/) \._   # macOS's resource forks
     | \.DS_Store $
-    | \. (?:vmfb|npz|so|o|png|jpe?g|pt|pth|pb|tflite|safetensors|gguf|pyc|tracy) $
+    | \. (?:npz|so|o|png|jpe?g|pyc|tracy) $
     """,
     re.VERBOSE,
 )
@@ -48,24 +49,8 @@ _DAMAGED = (
 )
 
 
-class Why(Enum):
-    """Why a link or an archive gave no file, in the words of the comment."""
-
-    DEAD = "the link is dead"
-    EMPTY = "it is empty, or only a pointer to Git LFS"
-    UNLISTED = "files are not fetched from that host"
-    TOO_LARGE = "it passes a limit"
-    UNREADABLE = "it is damaged or encrypted"
-    FOR_NOW = "it could not be fetched just now"
-    UNCLEAR = "it fits several of the gist's files"
-
-
-class NoFile(Exception):
-    """A link or an archive gave no file. `limit` names the one that it passed."""
-
-    def __init__(self, why: Why, limit: str = "") -> None:
-        self.why = why
-        super().__init__(f"it passes {limit}" if limit else why.value)
+class Stub(File):
+    """Only the start of a file that is of no use, which is enough to say what it is."""
 
 
 class Unpacker:
@@ -74,8 +59,9 @@ class Unpacker:
     A new format must also be added to the script that repeats this for the reader, in `comment/script_steps.py`.
     """
 
-    def __init__(self, megabytes: float, with_arrays: bool = False) -> None:
-        self._with_arrays = with_arrays
+    def __init__(self, megabytes: float, with_values: bool = False) -> None:
+        """`with_values` also unpacks the weights and arrays that a run may read."""
+        self._with_values = with_values
         self._megabytes = megabytes
         self._room = int(megabytes * MB)
         self._members = 0
@@ -96,6 +82,8 @@ class Unpacker:
 
     def _members_of(self, file: File) -> Iterator[File] | None:
         """An archive's files, or None if the file is no archive."""
+        if isinstance(file, Stub) or format_of(file.content):  # a checkpoint or a module is a zip too
+            return None
         if file.content.startswith(_ZIP_MAGIC):
             return self._zip(file)
         if file.content.startswith(_TAR_MAGIC, _TAR_MAGIC_AT):
@@ -131,24 +119,31 @@ class Unpacker:
         """Count a member against the limit, and say whether it is worth unpacking."""
         self._members += 1
         if self._members > MAX_MEMBERS:
-            raise NoFile(Why.TOO_LARGE, f"the limit of {MAX_MEMBERS} files in archives")
-        if path.endswith(".npy") and not self._with_arrays:
-            return False
+            raise OverLimit(f"the limit of {MAX_MEMBERS} files in archives", Why.TOO_MANY)
         return not _CLUTTER.search(path.replace("\\", "/"))
 
     def _read(self, path: str, stream: IO[bytes], metered: bool = False) -> File:
+        chunk = stream.read(SIGNATURE_BYTES)
+        if not self._is_of_use(path, chunk):
+            return Stub(base_name(path), chunk)
         content = io.BytesIO()
-        while chunk := stream.read(MB):
+        while chunk:
             if not metered:
                 self.spend(len(chunk))
             content.write(chunk)
+            chunk = stream.read(MB)
         return File(base_name(path), content.getvalue())
+
+    def _is_of_use(self, path: str, start: bytes) -> bool:
+        """Whether a member may be read. Weights and models in other formats can be most of an archive."""
+        format = format_of(start) or format_named(path)
+        return format is None or format is PARAMETERS or (format.holds_values and self._with_values)
 
     def spend(self, size: int) -> None:
         """Count unpacked bytes against the allowance."""
         self._room -= size
         if self._room < 0:
-            raise NoFile(Why.TOO_LARGE, f"the limit of {self._megabytes:g} MB unpacked")
+            raise OverLimit(f"the limit of {self._megabytes:g} MB unpacked")
 
 
 class _Metered(io.RawIOBase):

@@ -10,11 +10,13 @@ from bot.model.status import Status
 from bot.model.triage import Symptom, Triage
 from bot.note import Note, note
 from bot.report.compile_commands import PIPE
+from bot.report.formats import ARCHIVES, SAVED_MODEL, TFLITE
 from bot.report.prose import Claim
 from bot.report.report import Report
 from bot.report.variations import ANY_GPU
 from bot.repository_config import ADDRESS, Links
 from bot.triage.inputs import Materials
+from bot.triage.unread import IMPORT_WITHOUT_WEIGHTS, ask_for, missing_inputs
 
 MAX_LINKS_NAMED = 3
 
@@ -29,13 +31,12 @@ _BUILDS_A_MODEL = {
 }
 # The sign of a model's format, and the command that makes IR of it without the weights.
 _IMPORTS_A_MODEL = {
-    r"\.onnx\b(?!\.\w{1,9}_)|iree-import-onnx": "iree-import-onnx model.onnx --externalize-params -o input.mlir",
-    r"\.tflite\b|iree-import-tflite": "iree-import-tflite model.tflite -o input.mlir",
-    r"iree-import-tf\b|saved_model": "iree-import-tf saved_model/ -o input.mlir",
+    r"\.onnx\b(?!\.\w{1,9}_)|iree-import-onnx": IMPORT_WITHOUT_WEIGHTS.format("model.onnx"),
+    r"\.tflite\b|iree-import-tflite": TFLITE.recipe.format("model.tflite"),
+    r"iree-import-tf\b|saved_model": SAVED_MODEL.recipe,
 }
 _DUMP_DISPATCHES = "--iree-hal-dump-executable-sources-to=dispatches"
 _CHECK = "iree-triage check model.mlir -- FLAGS"
-_ARCHIVES = (".zip", ".gz", ".tgz")
 
 
 def asks_for(triage: Triage, materials: Materials) -> Iterator[Note]:
@@ -70,19 +71,18 @@ def offer_of_check(triage: Triage, links: Links) -> Iterator[Note]:
 
 def _a_whole_reproducer(triage: Triage, materials: Materials) -> Iterator[Note]:
     report = materials.report
-    unread = [entry for entry in materials.unfetched if entry.link.passage.by_reporter and entry.link.may_be_an_input]
+    unread = missing_inputs(materials)
     if any(case.status is Status.NEEDS_REPRODUCER for case in triage.cases):
         yield _name_of_the_input(report).within("The whole of {}, attached as a zip.")
     elif unread:
-        for entry in unread[:MAX_LINKS_NAMED]:
-            yield note(f"The input: {{}} could not be read, as {entry.reason}. Please attach it as a zip.", entry.name)
+        yield from map(ask_for, unread[:MAX_LINKS_NAMED])
     elif recipe := _first_mentioned(report, _BUILDS_A_MODEL):
         yield note("The IR that your script makes, as scripts from issues are not run. {} gives it.", recipe)
     else:
         yield _the_input(triage, report)
 
     # An archive that could not be read may hold the command too.
-    if not _names_a_target(report) and not any(entry.link.name.endswith(_ARCHIVES) for entry in unread):
+    if not _names_a_target(report) and not any(entry.link.name.endswith(ARCHIVES) for entry in unread):
         yield _ASK_FOR_THE_COMMAND
     yield from _error_and_version(report)
 

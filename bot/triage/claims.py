@@ -15,15 +15,14 @@ from bot.report.prose import Claim, the_reporters, words
 from bot.report.report import Report
 from bot.report.reported_failures import Topic, other_fault
 from bot.report.run_commands import claim_about_results
-from bot.triage.archives import Why
 from bot.triage.inputs import Materials
+from bot.triage.unread import held_back, untested_links
 from bot.verdict.evidence import Claims, LooseEnd
 
 MAX_ELEMENTS = 256  # that are kept of a pasted result
 
 _ABOUT_THE_COMPILE = (Topic.COMPILE_FAILURE, Topic.COMPILER_HANG)
 _NO_BUG_REPORT = (Topic.REQUEST, Topic.TRACKING, Topic.BUILD, Topic.SPEED)
-_OUR_REASONS = (Why.TOO_LARGE, Why.FOR_NOW)  # for not reading a link, which the reporter cannot change
 
 _SYMPTOM_OF_A_RUN = {
     Kind.WRONG: Symptom.WRONG_RESULT,
@@ -53,9 +52,9 @@ def claims_in(materials: Materials, reproducers: Sequence[Reproducer], hang_seco
         subject=frozenset(stems(" ".join(complaints))),
         failures=tuple(failures),
         failures_are_borrowed=report.failures_are_borrowed,
-        out_of_reach=(*_unread_links(materials), *map(LooseEnd, cut_off), *beyond_reach),
+        out_of_reach=(*untested_links(materials), *map(LooseEnd, cut_off), *beyond_reach),
         elsewhere=_fault_on_another_device(report, reproducers) if is_about_a_run else None,
-        held_back=(*_links_held_back(materials), *cut_off),
+        held_back=(*held_back(materials), *cut_off),
         hang_seconds=hang_seconds,
     )
 
@@ -162,24 +161,3 @@ def _faults_of_their_machine(report: Report) -> Iterator[LooseEnd]:
 def _faults_beyond_the_compile(report: Report) -> Iterator[LooseEnd]:
     if (shown := other_fault(report.passages)) in (Topic.NUMERICS, Topic.RUNTIME):
         yield LooseEnd(note(f"The issue also shows {shown}, and only the compile was run."))
-
-
-def _links_held_back(materials: Materials) -> Iterator[Note]:
-    for entry in materials.unfetched:
-        if entry.link.passage.is_trusted and entry.reason.why in _OUR_REASONS:
-            yield note(f"{{}} was not read: {entry.reason}.", entry.link.name)
-
-
-def _unread_links(materials: Materials) -> Iterator[LooseEnd]:
-    """The reporter's inputs that could not be fetched, and what a limit kept back of theirs or a maintainer's."""
-    unread = [(entry.link, str(entry.reason), entry.reason.why) for entry in materials.unfetched]
-    unread += [(link, "it holds nothing that the compiler reads", Why.EMPTY) for link in materials.unusable]
-    supplied = {name for input in materials.inputs if input.passage.is_trusted for name in input.names}
-    for link, reason, why in unread:
-        name = link.name or link.url
-        is_missing = link.may_be_an_input and supplied.isdisjoint({name, name.removesuffix(".txt")})
-        if why is Why.TOO_LARGE and link.passage.is_trusted and (is_missing or not link.is_a_model_or_script):
-            yield LooseEnd(note(f"{{}} was not read: {reason}.", name))
-        elif link.passage.by_reporter and is_missing:
-            ask = None if why in _OUR_REASONS else note("{}, attached as a zip.", name)
-            yield LooseEnd(note(f"{{}} was not run: {reason}.", name), ask)

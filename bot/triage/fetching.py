@@ -14,17 +14,20 @@ from urllib.parse import unquote, urlsplit
 from bot.download import BadStatus, DownloadFailed, HostRefused, TooLarge, download
 from bot.model.files import Download, File
 from bot.report.links import Link
+from bot.report.report import Report
 from bot.report.snippets import starts_as_mlir
 from bot.report.text import decode, is_text
 from bot.secrets import file_without_secrets
 from bot.settings import MB, Settings
-from bot.triage.archives import NoFile, Unpacker, Why
+from bot.triage.archives import Unpacker
+from bot.triage.named_files import NamedFile, Use
+from bot.triage.no_file import NoFile, OverLimit, Why
 
 MAX_REDIRECTS = 5
 MAX_GIST_DOWNLOADS = 20  # files that a gist's listing does not hold whole
 DOWNLOAD_SECONDS = 120
 
-_LFS_POINTER = b"version https://git-lfs"
+LFS_POINTER = b"version https://git-lfs"
 _GZIP_MAGIC = b"\x1f\x8b"
 _ATTACHMENT_PATH = re.compile(r"(?:/[^/]+){0,2}/files/\d+/[^/]+")
 _HEAD_BYTES = 256 * 1024
@@ -39,6 +42,9 @@ class LinkSource(Protocol):
 
     def files(self, link: Link) -> list[File]:
         """The files that a link leads to, or NoFile with the reason."""
+
+    def named(self, named: NamedFile, report: Report) -> File | None:
+        """The file that the issue names by a path. Where there is none, None or NoFile with a reason."""
 
 
 class Copies(Protocol):
@@ -61,12 +67,22 @@ class Folder:
         if entry is None:
             raise NoFile(Why.DEAD if _is_listed(link.url, self.settings) else Why.UNLISTED)
         paths = sorted(path for path in entry.iterdir() if path.is_file()) if entry.is_dir() else [entry]
-        limit = self.settings.triage_unpacked_mb
-        if sum(path.stat().st_size for path in paths) > limit * MB:
-            raise NoFile(Why.TOO_LARGE, f"the limit of {limit:g} MB of input")
+        self._check_size(paths)
         if link.gist and entry.is_dir():
             return _linked_gist_files(link, {path.name: path.read_bytes for path in paths})
         return [File(path.name, path.read_bytes()) for path in paths]
+
+    def named(self, named: NamedFile, report: Report) -> File | None:
+        entry = next((entry for entry in self.path.iterdir() if entry.name == named.name), None)
+        if entry is None or not entry.is_file() or named.use is Use.MENTION:
+            return None
+        self._check_size([entry])
+        return File(entry.name, entry.read_bytes())
+
+    def _check_size(self, paths: list[Path]) -> None:
+        limit = self.settings.triage_unpacked_mb
+        if sum(path.stat().st_size for path in paths) > limit * MB:
+            raise OverLimit(f"the limit of {limit:g} MB of input")
 
 
 @dataclass(frozen=True)
@@ -86,9 +102,12 @@ class Web:
         is_attachment = _ATTACHMENT_PATH.fullmatch(urlsplit(link.url).path) is not None
         url = _raw(link.url)
         content = self._content(url, unchanging=is_attachment)
-        if content.startswith(_LFS_POINTER) and (stored := _in_lfs(url)):
+        if content.startswith(LFS_POINTER) and (stored := _in_lfs(url)):
             content = self._content(stored)
         return [File(link.name, content)]
+
+    def named(self, named: NamedFile, report: Report) -> File | None:
+        return None
 
     def _gist(self, link: Link) -> list[File]:
         """A gist's linked files, from GitHub or else from the copy."""
@@ -137,7 +156,8 @@ class Web:
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             raise NoFile(Why.FOR_NOW) from None
         if listing.get("truncated") or len(rest) > MAX_GIST_DOWNLOADS:
-            raise NoFile(Why.TOO_LARGE, f"the limit of a gist's listing: 300 files, {MAX_GIST_DOWNLOADS} of them large")
+            limit = f"the limit of a gist's listing: 300 files, {MAX_GIST_DOWNLOADS} of them large"
+            raise OverLimit(limit, Why.TOO_MANY)
         contents: dict[str, Callable[[], bytes]] = {}
         for name, held in whole.items():
             if held is None:  # its address names the content by its hash, and so never changes
@@ -186,7 +206,7 @@ class Web:
         except HostRefused:
             raise NoFile(Why.UNLISTED) from None
         except TooLarge:
-            raise NoFile(Why.TOO_LARGE, f"the download limit of {limit:g} MB") from None
+            raise OverLimit(f"the download limit of {limit:g} MB") from None
         except BadStatus as answer:
             may_pass = answer.status in (403, 429) or answer.status >= 500
             raise NoFile(Why.FOR_NOW if may_pass else Why.DEAD) from None

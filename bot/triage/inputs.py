@@ -1,48 +1,56 @@
 """Everything in an issue that might be the compiler's input: inline, attached or linked."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from urllib.parse import quote
 
-from bot.diagnosis.compiler_log import is_diagnostic
 from bot.mlir.fragments import is_fragment, wrapped
-from bot.model.files import Edit, File
-from bot.model.reproducer import HEAD, Input
+from bot.model.files import Download, File, safe_name
+from bot.model.reproducer import Input
 from bot.note import Note, note
+from bot.report.formats import SCRIPTS, Format, format_named, format_of, holds_values
 from bot.report.issue import Aspect
 from bot.report.links import Link
 from bot.report.passages import Passage
 from bot.report.prose import Claim, claim_in
 from bot.report.report import PLACE, Report
 from bot.report.reported_failures import Topic
-from bot.report.snippets import Snippet, starts_as_mlir
-from bot.report.text import decode, is_text, tidy
+from bot.report.snippets import Snippet
+from bot.report.text import decode, tidy
 from bot.secrets import file_without_secrets
-from bot.triage.archives import NoFile, Unpacker, Why
-from bot.triage.fetching import LinkSource, origin_of
+from bot.triage.archives import Stub, Unpacker
+from bot.triage.fetching import LFS_POINTER, LinkSource, origin_of
+from bot.triage.file_inputs import read_file
+from bot.triage.named_files import NamedFile, Use, named_files
+from bot.triage.no_file import NoFile, OverLimit, Why
 
 MAX_LINKS = 12
 MAX_TEXT_FILES = 20
 LOG_ENDS = 1024 * 1024  # how much of each end of a large log is read
 
 _WORTH_READING = re.compile(r"error: |Stack dump|iree-compile ")
-_VALUES = re.compile(r"\.(?:npy|bin|raw|irpa|safetensors|gguf)(?:\.txt)?$")
-_LFS_POINTER = b"version https://git-lfs"
 
 
 @dataclass(frozen=True)
 class Unfetched:
-    """A link that gave no usable file, and why: it could not be fetched, or what came was damaged or empty."""
+    """A link or a path that gave no input, and why: it could not be fetched, or what came was of no use."""
 
     link: Link
     reason: NoFile
+    other: tuple[str, Format] | None = None  # the name and the format of what it gave instead
+    gave_text: bool = False  # beside that, it gave a log or a script, which was read
 
     @property
     def name(self) -> str:
         """What the reporter would call the file."""
-        if "." in self.link.label:
-            return self.link.label
-        return self.link.name or self.link.url
+        return self.link.title
+
+    @property
+    def in_another_format(self) -> tuple[str, Format] | None:
+        """The name and the format of a file that the compiler would not read, even if it could be fetched."""
+        format = format_named(self.link.name)
+        return self.other or ((self.link.name, format) if format else None)
 
 
 @dataclass
@@ -53,7 +61,6 @@ class Materials:
     inputs: list[Input] = field(default_factory=list)
     files: dict[str, File] = field(default_factory=dict)  # every linked file, by its safe name
     unfetched: list[Unfetched] = field(default_factory=list)
-    unusable: list[Link] = field(default_factory=list)  # fetched, but holding neither an input nor text
     cut_off: list[Note] = field(default_factory=list)  # of the reporter's and the maintainers' files
 
     @property
@@ -65,34 +72,42 @@ class Materials:
             and all(pasted.passage.is_trusted for pasted in self.report.pasted)
         )
 
+    @property
+    def has_a_whole_input(self) -> bool:
+        """Whether the reporter or a maintainer gives an input that is no excerpt, and is not said to work."""
+        trusted = (input for input in self.inputs if input.passage.is_trusted and input.claim is not Claim.WORKS)
+        return any(input.is_whole and not input.is_dump and not input.is_dispatch_body for input in trusted)
+
+    def supplies(self, name: str) -> bool:
+        """Whether there is a file of that name, or an input that the reporter or a maintainer calls so."""
+        if name and safe_name(name) in self.files:
+            return True
+        return any(name in input.names and input.passage.is_trusted for input in self.inputs)
+
     def without_strangers(self) -> "Materials":
         inputs = [input for input in self.inputs if input.passage.is_trusted]
         return replace(self, report=self.report.without_strangers, inputs=inputs)
 
 
 def collect_materials(report: Report, source: LinkSource, unpacked_mb: float) -> Materials:
-    """Fetch the report's links, and collect the inputs in them and in its text."""
-    materials = Materials(report)
-    logs: list[Passage] = []  # and scripts, and the comments of linked IR
-    is_run = bool(report.links) and (bool(report.running.commands) or report.topic in (Topic.NUMERICS, Topic.RUNTIME))
-    unpacker = Unpacker(unpacked_mb, with_arrays=is_run)
-    for number, link in enumerate(_links_by_rank(report)):
-        try:
-            if number >= MAX_LINKS:
-                raise NoFile(Why.TOO_LARGE, f"the limit of {MAX_LINKS} links")
-            files = _fetch(link, source, unpacker)
-        except NoFile as reason:
-            materials.unfetched.append(Unfetched(link, reason))
-            continue
-        were_used = [_add_file(materials, logs, file, link, is_only_file=len(files) == 1) for file in files]
-        holds_values = is_run and any(_VALUES.search(file.name) for file in files)
-        if not any(were_used) and not holds_values:
-            materials.unusable.append(link)
-    materials.report = report.including(logs)
-    linked_names = {linked.file.name for linked in materials.inputs}
-    snippets = (snippet for snippet in materials.report.snippets if snippet.passage.file not in linked_names)
-    materials.inputs = _once_each([*filter(None, map(_inline, snippets)), *materials.inputs])
-    return materials
+    """Fetch the report's links and the files that it names, and collect the inputs in them and in its text."""
+    collector = _Collector(report, source, unpacked_mb)
+    links = _links_by_rank(report)
+    for link in links:
+        if not link.is_a_folder:
+            collector.add_link(link)
+    collector.read_texts()
+    # A link to a whole repository mostly says where a model is from, so it is opened only for want of an input.
+    for link in links:
+        if link.is_a_folder and (link.may_be_an_input or not collector.materials.has_a_whole_input):
+            collector.add_link(link)
+            collector.read_texts()
+    if not report.correction(Aspect.INPUT):
+        collector.add_named_files(Use.SCRIPT)
+        collector.add_named_inputs()
+    collector.add_named_files(Use.FLAGS)
+    collector.add_named_files(Use.FLAG)
+    return collector.materials
 
 
 def with_the_corrected_input(materials: Materials) -> Materials:
@@ -106,8 +121,169 @@ def with_the_corrected_input(materials: Materials) -> Materials:
         materials,
         inputs=[input for input in materials.inputs if input.passage.place == PLACE],
         unfetched=[unfetched for unfetched in materials.unfetched if unfetched.link.passage.place == PLACE],
-        unusable=[link for link in materials.unusable if link.passage.place == PLACE],
     )
+
+
+class _Collector:
+    """Builds an issue's materials, a link or a path at a time."""
+
+    def __init__(self, report: Report, source: LinkSource, unpacked_mb: float) -> None:
+        self.materials = Materials(report)
+        self._report = report  # of the posts alone
+        self._source = source
+        self._is_run = bool(report.links) and _is_about_a_run(report)
+        self._unpacker = Unpacker(unpacked_mb, with_values=self._is_run)
+        self._named_files = named_files(report)
+        self._links = 0
+        self._inputs: list[Input] = []  # those in files
+        self._texts: list[Passage] = []  # logs, scripts and the comments of linked IR
+
+    def add_link(self, link: Link) -> None:
+        """Take all that a link leads to, or note why it gives no input."""
+        self._links += 1
+        link = replace(link, wanted=frozenset(named.name for named in self._named(Use.INPUT, Use.FLAG)))
+        try:
+            if self._links > MAX_LINKS:
+                raise OverLimit(f"the limit of {MAX_LINKS} links", Why.TOO_MANY)
+            files = self._fetch(link)
+        except NoFile as reason:
+            self.materials.unfetched.append(Unfetched(link, reason))
+            return
+        inputs, texts = len(self._inputs), len(self._texts)
+        whole = [file for file in files if not isinstance(file, Stub)]
+        for file in whole:
+            self._add_linked_file(file, link, is_only_file=len(whole) == 1)
+        if len(self._inputs) > inputs or (self._is_run and any(holds_values(file.name) for file in whole)):
+            return
+        unfetched = _without_an_input(link, files, gave_text=len(self._texts) > texts)
+        if unfetched.other or not unfetched.gave_text:
+            self.materials.unfetched.append(unfetched)
+
+    def add_named_inputs(self) -> None:
+        """Take the inputs that the issue names by a path, and does not give."""
+        missing = []
+        for named in self._named(Use.INPUT, Use.MENTION):
+            if self.materials.supplies(named.name) or self.materials.supplies(named.made_from):
+                continue
+            is_needless = self.materials.has_a_whole_input or not self.materials.report.topic.may_be_compile_failure
+            if named.use is Use.MENTION and is_needless:
+                continue
+            try:
+                unfetched = self._add_named_input(named)
+            except NoFile as reason:
+                unfetched = Unfetched(_as_a_link(named), reason)
+            if unfetched and named.use is Use.INPUT:
+                missing.append(unfetched)
+        if not self.materials.has_a_whole_input:  # which may well be that very file, pasted
+            self.materials.unfetched += missing
+
+    def add_named_files(self, use: Use) -> None:
+        """Take the scripts, or the files of flags, that the issue names and does not give."""
+        for named in self._named(use):
+            try:
+                file = None if self.materials.supplies(named.name) else self._fetch_named(named)
+            except NoFile:
+                continue  # whatever needs the file says that it is missing
+            if file:
+                self.materials.files[file.safe_name] = file
+            if file and use is not Use.FLAG:
+                self._add_text(file, decode(file.content), named.passage)
+                self.read_texts()
+
+    def read_texts(self) -> None:
+        """Read the logs and scripts so far into the report, and list the inputs anew."""
+        materials = self.materials
+        if len(materials.report.passages) < len(self._report.passages) + len(self._texts):
+            materials.report = self._report.including(self._texts)
+            self._named_files = named_files(materials.report)
+        in_files = {input.file.name for input in self._inputs}
+        snippets = (snippet for snippet in materials.report.snippets if snippet.passage.file not in in_files)
+        materials.inputs = _once_each([*filter(None, map(_inline, snippets)), *self._inputs])
+
+    def _named(self, *uses: Use) -> list[NamedFile]:
+        return [named for named in self._named_files if named.use in uses]
+
+    def _fetch(self, link: Link) -> list[File]:
+        """The files behind a link, unpacked and without secrets."""
+        return [
+            replace(_without_secrets(member), origin=_origin(file, link, is_packed=member is not file))
+            for file in self._source.files(link)
+            for member in self._unpacker.unpack(file)
+        ]
+
+    def _fetch_named(self, named: NamedFile) -> File | None:
+        file = self._source.named(named, self.materials.report)
+        if file is None:
+            return None
+        self._unpacker.spend(len(file.content))
+        return _without_secrets(file)
+
+    def _add_linked_file(self, file: File, link: Link, is_only_file: bool) -> None:
+        """Add a linked file as an input, as text to read, or both."""
+        self.materials.files.setdefault(file.safe_name, file)
+        if file.content.startswith(LFS_POINTER):
+            return
+        input, text = read_file(file, [link.label] if is_only_file else [])
+        if input:
+            claim = _claim(file, link, is_only_file)
+            self._inputs.append(replace(input, passage=link.passage, position=link.position, claim=claim))
+        if text:
+            self._add_text(input.file if input else file, text, link.passage)
+
+    def _add_named_input(self, named: NamedFile) -> Unfetched | None:
+        """Add the input at a path. Returns what stands there instead, if it is none."""
+        file = self._fetch_named(named)
+        if file is None:
+            return None
+        input, comments = read_file(file)
+        if input is None:
+            return _without_an_input(_as_a_link(named), [file])
+        self.materials.files.setdefault(file.safe_name, file)
+        self._inputs.append(replace(input, passage=named.passage, position=named.position))
+        # A test's RUN lines say how to run it, unless the issue does.
+        if comments and not any(command.input_name == named.name for command in self.materials.report.commands):
+            run_lines = [line for line in comments.split("\n") if "RUN:" in line]
+            self._add_text(input.file, "\n".join(run_lines), named.passage)
+        self.read_texts()
+        return None
+
+    def _add_text(self, file: File, text: str, passage: Passage) -> None:
+        has_room = len(self._texts) < MAX_TEXT_FILES
+        if passage.is_trusted:
+            self.materials.cut_off += _cut_off(file, text, is_one_too_many=not has_room)
+        if has_room:
+            in_a_file = replace(passage, is_code=True, file=file.name, heading="", before="", after="")
+            self._texts.append(replace(in_a_file, text=tidy(_ends(text))))
+
+
+def _is_about_a_run(report: Report) -> bool:
+    return bool(report.running.commands) or report.topic in (Topic.NUMERICS, Topic.RUNTIME)
+
+
+def _as_a_link(named: NamedFile) -> Link:
+    return Link(quote(named.name), named.passage, named.position)
+
+
+def _without_secrets(file: File) -> File:
+    return replace(file, content=file_without_secrets(file.content))
+
+
+def _origin(file: File, link: Link, is_packed: bool) -> Download:
+    """Where anyone can download a linked file, or the archive that holds it."""
+    return Download(file.origin.url, is_packed) if isinstance(file.origin, Download) else origin_of(link, is_packed)
+
+
+def _without_an_input(link: Link, files: Sequence[File], gave_text: bool = False) -> Unfetched:
+    """Says what a link gave, where that is no input. Of several formats, a model is the one to name."""
+    others = [(file.name, format) for file in files if (format := format_of(file.content))]
+    if other := max(others, key=lambda other: bool(other[1].recipe), default=None):
+        name, format = other
+        what = note(f"it is {format.name}") if name == link.name else note(f"it holds {{}}, {format.name}", name)
+        return Unfetched(link, NoFile(Why.NO_INPUT, what), other, gave_text)
+    if any(file.content.startswith(LFS_POINTER) for file in files):
+        return Unfetched(link, NoFile(Why.POINTER), gave_text=gave_text)
+    is_empty = bool(files) and not any(file.content for file in files)
+    return Unfetched(link, NoFile(Why.EMPTY if is_empty else Why.NO_INPUT), gave_text=gave_text)
 
 
 def _links_by_rank(report: Report) -> list[Link]:
@@ -116,36 +292,6 @@ def _links_by_rank(report: Report) -> list[Link]:
     for link in sorted(report.links, key=lambda link: (_rank(link.passage, link.is_quoted), link.position)):
         links.setdefault(link.url, link)
     return list(links.values())
-
-
-def _fetch(link: Link, source: LinkSource, unpacker: Unpacker) -> list[File]:
-    """The files behind a link, unpacked and without secrets. Raises NoFile if none has content."""
-    files = [
-        File(member.name, file_without_secrets(member.content), origin_of(link, is_packed=member is not file))
-        for file in source.files(link)
-        for member in unpacker.unpack(file)
-    ]
-    if all(not file.content or file.content.startswith(_LFS_POINTER) for file in files):
-        raise NoFile(Why.EMPTY)
-    return files
-
-
-def _add_file(materials: Materials, logs: list[Passage], file: File, link: Link, is_only_file: bool) -> bool:
-    """Add a linked file as an input, as text to read, or both. Returns whether it was either."""
-    materials.files.setdefault(file.safe_name, file)
-    linked, text = _read(file, link, is_only_file)
-    if linked:
-        materials.inputs.append(linked)
-    has_room = len(logs) < MAX_TEXT_FILES
-    if text and link.passage.is_trusted:
-        materials.cut_off += _cut_off(file, text, is_one_too_many=not has_room)
-    if text and has_room:
-        name = linked.file.name if linked else file.name
-        logs.append(
-            replace(link.passage, text=tidy(_ends(text)), is_code=True, file=name, heading="", before="", after="")
-        )
-        return True
-    return linked is not None
 
 
 def _once_each(inputs: list[Input]) -> list[Input]:
@@ -189,7 +335,7 @@ def _inline(snippet: Snippet) -> Input | None:
     text = wrapped(snippet.text) if is_wrapped else snippet.text
     if text is None:
         return None
-    in_a_log = bool(snippet.passage.file) and not snippet.passage.file.endswith((".py", ".sh", ".md"))
+    in_a_log = bool(snippet.passage.file) and not snippet.passage.file.endswith((*SCRIPTS, ".md"))
     return Input(
         File(snippet.name or "input.mlir", text.encode()),
         snippet.passage,
@@ -202,34 +348,6 @@ def _inline(snippet: Snippet) -> Input | None:
     )
 
 
-def _read(file: File, link: Link, is_only_file: bool) -> tuple[Input | None, str]:
-    """A linked file as an input, if it is one, and the text in it that may hold commands and errors."""
-    if file.is_bytecode or _is_onnx(file):
-        return _linked(file, link, is_only_file), ""
-    if not is_text(file.content[:HEAD]) or _VALUES.search(file.name):
-        return None, ""
-    head = tidy(decode(file.content[:HEAD]))
-    lines = head.split("\n")
-    outermost = (line for line in lines if not line.startswith((" ", "//", "#")))
-    is_log = head.count("IR Dump") > 1 or any(map(is_diagnostic, outermost))
-    if not is_log and (starts_as_mlir(head) or (file.name.endswith(".mlir") and "{" in head)):
-        comments = "\n".join(line for line in lines[:200] if line.lstrip().startswith("//"))
-        linked = _linked(_as_utf8(file), link, is_only_file)
-        return replace(linked, is_dump="IR Dump" in comments), comments
-    return None, decode(file.content)
-
-
-def _linked(file: File, link: Link, is_only_file: bool) -> Input:
-    """A linked file as an input, under a name that the compiler can tell its kind by."""
-    names = set(_names(file.name))
-    if is_only_file:
-        names.update(_names(link.label))
-    suffix = _suffix(file)
-    name = next((name for name in sorted(names) if name.endswith(suffix)), f"input{suffix}")
-    claim = _claim(file, link, is_only_file)
-    return Input(replace(file, name=name), link.passage, link.position, frozenset(names), claim, is_linked=True)
-
-
 def _claim(file: File, link: Link, is_only_file: bool) -> Claim:
     """What is said of a link is said of its only file, or of the one that it points into. Otherwise the name tells."""
     if link.anchor.startswith("file-"):
@@ -237,32 +355,3 @@ def _claim(file: File, link: Link, is_only_file: bool) -> Claim:
     if is_only_file and link.claim is not Claim.NOTHING:
         return link.claim
     return claim_in(re.sub(r"[\W_]", " ", file.name))
-
-
-def _suffix(file: File) -> str:
-    if _is_onnx(file):
-        return ".onnx"
-    return ".mlirbc" if file.is_bytecode else ".mlir"
-
-
-def _names(name: str) -> Iterator[str]:
-    """The names that a command may use for a file.
-
-    GitHub accepts few extensions, so people add .txt, or put it in place of .mlir.
-    """
-    name = name.strip("`* ")
-    if re.fullmatch(r"[^/\s]+\.\w+", name):
-        bare = re.sub(r"\.(?:txt|log|zip|gz)$", "", name)
-        yield from (name, bare if re.search(r"\.(?:mlir|mlirbc|onnx)$", bare) else f"{bare}.mlir")
-
-
-def _is_onnx(file: File) -> bool:
-    return ".onnx" in file.name and file.content.startswith(b"\x08")
-
-
-def _as_utf8(file: File) -> File:
-    """The file with what editors and shells do to text undone. A large plain one is left alone, to spare memory."""
-    if len(file.content) <= 16 * HEAD or not file.content.isascii() or b"\0" in file.content[:4]:
-        content = tidy(decode(file.content)).encode()
-        return file if content == file.content else File(file.name, content, Edit(file, r"\r{1,2}\n|\r", r"\n"))
-    return file

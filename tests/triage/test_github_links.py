@@ -12,8 +12,8 @@ from requests.adapters import HTTPAdapter
 from bot.report.links import Link
 from bot.settings import Settings
 from bot.store.caches import Downloads
-from bot.triage.archives import NoFile, Why
 from bot.triage.fetching import Web
+from bot.triage.no_file import NoFile, Why
 from bot.triage.workbench import Workbench
 from tests.support.compiling import GOOD_IR, report, triaged
 from tests.support.reports import SOLVE_ERROR, SOLVE_IR
@@ -125,7 +125,7 @@ def test_an_anchor_that_fits_no_file_or_several_gives_none(pages, fetch):
 def test_no_file_is_left_out_in_silence(pages, fetch):
     files = {f"{n}.mlir": WORKS for n in range(301)}
     pages[API] = listing(dict(list(files.items())[:300]), truncated=True)
-    assert why(fetch, PAGE) is Why.TOO_LARGE
+    assert why(fetch, PAGE) is Why.TOO_MANY
     pages[f"{ARCHIVE}/HEAD"] = archive(files)
     assert fetch(PAGE) == files
 

@@ -3,8 +3,8 @@ from hypothesis import strategies as st
 
 from bot.report.issue import Comment, Issue
 from bot.report.report import read_report
-from bot.triage.archives import NoFile, Why
 from bot.triage.inputs import collect_materials
+from bot.triage.no_file import NoFile, Why
 from bot.triage.planning import MAX_REPRODUCERS, pair_up
 from bot.triage.rebuilding import rebuild
 from tests.support.cases import all_cases
@@ -19,6 +19,9 @@ POSTS = st.lists(st.tuples(st.sampled_from(PARAGRAPHS), st.none() | st.integers(
 class DeadLinks:
     def files(self, link):
         raise NoFile(Why.DEAD)
+
+    def named(self, named, report):
+        return None
 
 
 @settings(max_examples=200)

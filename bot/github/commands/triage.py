@@ -20,6 +20,7 @@ from bot.report.issue import BOT_MARKER, Aspect, Confirmation, Correction, Issue
 from bot.report.report import commands_in, links_in, material_in, read_report, snippets_in, version_in
 from bot.repository_config import RepositoryConfig
 from bot.triage.inputs import collect_materials
+from bot.triage.no_file import Why
 from bot.triage.pipeline import triage_issue
 
 MAX_PINGED = 10
@@ -153,7 +154,7 @@ def _require_an_input(visit: Visit, value: str) -> None:
     with visit.workbench() as bench:
         materials = collect_materials(read_report(alone), bench.links, bench.settings.triage_unpacked_mb)
     if not materials.inputs:
-        reason = next((str(link.reason) for link in materials.unfetched), "it holds nothing that the compiler reads")
+        reason = next((str(link.reason) for link in materials.unfetched), Why.NO_INPUT.value)
         raise TriageError(f"The input stays as it was, since {reason}.")
 
 

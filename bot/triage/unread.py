@@ -1,0 +1,91 @@
+"""What follows from the links and paths that gave no input: loose ends, requests, and a line in the comment."""
+
+from collections.abc import Iterator
+
+from bot.model.files import safe_name
+from bot.note import Note, note
+from bot.report.formats import INPUTS, IR
+from bot.triage.inputs import Materials, Unfetched
+from bot.triage.no_file import Why
+from bot.verdict.evidence import LooseEnd
+
+IMPORT_WITHOUT_WEIGHTS = "iree-import-onnx {} --externalize-params -o input.mlir"
+_STRIP_WEIGHTS = "iree-ir-tool strip-data {} -o stripped.mlir"
+
+_LIMITS = (Why.TOO_LARGE, Why.TOO_MANY)
+_OUR_REASONS = (*_LIMITS, Why.FOR_NOW)  # for not reading a link, which the reporter cannot change
+
+
+def held_back(materials: Materials) -> Iterator[Note]:
+    """What a limit or a passing fault kept from being read, and might have changed the verdict."""
+    for entry in materials.unfetched:
+        if entry.link.passage.is_trusted and entry.reason.why in _OUR_REASONS and not _is_of_no_use(entry):
+            yield _with_advice(_sentence(entry, "was not read"), entry)
+
+
+def untested_links(materials: Materials) -> Iterator[LooseEnd]:
+    """The reporter's inputs that could not be fetched, and what a limit kept back of theirs or a maintainer's."""
+    for entry in materials.unfetched:
+        link, why = entry.link, entry.reason.why
+        is_missing = link.may_be_an_input and not entry.gave_text and not _is_given_elsewhere(entry, materials)
+        if why in _LIMITS and link.passage.is_trusted and (is_missing or not link.is_a_model_or_script):
+            yield LooseEnd(_with_advice(_sentence(entry, "was not read"), entry))
+        elif link.passage.by_reporter and is_missing:
+            what = note("The MLIR of {}", entry.other[0]) if entry.other else note("{}", entry.name)
+            ask = _with_advice(what.within("{}, attached as a zip."), entry)
+            yield LooseEnd(_sentence(entry, "was not run"), None if why in _OUR_REASONS else ask)
+
+
+def missing_inputs(materials: Materials) -> list[Unfetched]:
+    """The reporter's links and paths that should have given the input, or that give a model to import."""
+    own = (entry for entry in materials.unfetched if entry.link.passage.by_reporter)
+    return [entry for entry in own if entry.link.may_be_an_input or _recipe(entry)]
+
+
+def ask_for(entry: Unfetched) -> Note:
+    """The request for an input that could not be read, with the reason and a way to supply it."""
+    if entry.other:
+        reason = note("The input as MLIR: {} could not be compiled, as ", entry.name) + entry.reason.reason
+    else:
+        reason = note("The input: {} could not be read, as ", entry.name) + entry.reason.reason
+    if _advice(entry):
+        return _with_advice(reason + note("."), entry).then(note("Please attach the result as a zip."))
+    return reason + note(". Please attach it as a zip.")
+
+
+def _sentence(entry: Unfetched, what: str) -> Note:
+    return note(f"{{}} {what}: ", entry.name) + entry.reason.reason + note(".")
+
+
+def _with_advice(sentence: Note, entry: Unfetched) -> Note:
+    advice = _advice(entry)
+    return sentence.then(advice) if advice else sentence
+
+
+def _advice(entry: Unfetched) -> Note | None:
+    """How to make an input of a model in another format, or a smaller one of a model that is too large or private."""
+    if recipe := _recipe(entry):
+        return note("{} imports it.", recipe)
+    if entry.reason.why not in (Why.TOO_LARGE, Why.PRIVATE) or not entry.link.may_be_an_input:
+        return None
+    name = safe_name(entry.link.name) if entry.link.name.endswith(INPUTS) else "input.mlir"
+    command = _STRIP_WEIGHTS if name.endswith(IR) else IMPORT_WITHOUT_WEIGHTS
+    return note("{} leaves out its weights.", command.format(name))
+
+
+def _recipe(entry: Unfetched) -> str:
+    """What imports a model in another format. Empty for any other file."""
+    if entry.in_another_format is None:
+        return ""
+    name, format = entry.in_another_format
+    return format.recipe.format(safe_name(name))
+
+
+def _is_of_no_use(entry: Unfetched) -> bool:
+    """Whether the bot could not have used it anyway: it is in another format, and no command reads it."""
+    return entry.in_another_format is not None and entry.link.name not in entry.link.wanted
+
+
+def _is_given_elsewhere(entry: Unfetched, materials: Materials) -> bool:
+    supplied = {name for input in materials.inputs if input.passage.is_trusted for name in input.names}
+    return not supplied.isdisjoint({entry.link.name, entry.link.name.removesuffix(".txt")})
