@@ -3,7 +3,7 @@
 A program of its own, as none of this is safe between fork and exec in a process with threads. It starts once
 for every compile, so it imports as little as it can.
 
-    confine.py LIFELINE_FD RULESET_FD SECCOMP_HEX MEMORY_BYTES FILE_BYTES CPU_SECONDS PROGRAM [ARGUMENT...]
+    confine.py LIFELINE_FD RULESET_FD SECCOMP_HEX OWN_PROC MEMORY_BYTES FILE_BYTES CPU_SECONDS PROGRAM [ARGUMENT...]
 """
 
 import _signal  # type: ignore[import-not-found]  # `signal` would import enum, and double the start-up time
@@ -20,7 +20,12 @@ PR_SET_NO_NEW_PRIVS = 38
 SECCOMP_MODE_FILTER = 2
 SECCOMP_INSTRUCTION_BYTES = 8
 LANDLOCK_CREATE_RULESET = 444
+LANDLOCK_ADD_RULE = 445
 LANDLOCK_RESTRICT_SELF = 446
+LANDLOCK_PATH_BENEATH = 1
+LANDLOCK_WRITE_FILE = 1 << 1
+LANDLOCK_READ_FILE = 1 << 2
+LANDLOCK_TRUNCATE = 1 << 14  # since Linux 6.2
 LANDLOCK_SCOPE_ALL = 3  # signals and abstract sockets
 CAPABILITY_VERSION = 0x20080522
 CAP_DAC_OVERRIDE = 1 << 1
@@ -60,6 +65,22 @@ def die_first_without_memory() -> None:
         pass  # some containers forbid it
 
 
+def allow_own_proc(ruleset: int) -> None:
+    """Let it read its memory map and status, and name its threads. The parent has another /proc/self, and cannot."""
+    rights_by_name = (
+        ("maps", LANDLOCK_READ_FILE),
+        ("status", LANDLOCK_READ_FILE),
+        ("task", LANDLOCK_WRITE_FILE),
+        ("task", LANDLOCK_TRUNCATE),
+    )
+    for name, rights in rights_by_name:
+        path = os.open(f"/proc/self/{name}", os.O_PATH)
+        os.set_inheritable(path, True)  # once it is closed, the kernel may make a new inode, which has no rule
+        added = libc.syscall(LANDLOCK_ADD_RULE, ruleset, LANDLOCK_PATH_BENEATH, (ctypes.c_uint64 * 2)(rights, path), 0)
+        if rights != LANDLOCK_TRUNCATE:  # a kernel that does not know it does not forbid it either
+            checked(added)
+
+
 def restrict(ruleset: int, seccomp: bytes) -> None:
     """Drop capabilities, then apply the Landlock ruleset and the seccomp filter."""
     if os.geteuid() == 0:
@@ -78,7 +99,9 @@ def restrict(ruleset: int, seccomp: bytes) -> None:
     checked(libc.prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.byref(program), 0, 0))
 
 
-def main(lifeline: str, ruleset: str, seccomp: str, memory: str, file_size: str, cpu: str, *argv: str) -> None:
+def main(
+    lifeline: str, ruleset: str, seccomp: str, own_proc: str, memory: str, file_size: str, cpu: str, *argv: str
+) -> None:
     die_with_parent(int(lifeline))
     die_first_without_memory()
     libc.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # orphans stay its descendants, and so count against its limits
@@ -89,6 +112,8 @@ def main(lifeline: str, ruleset: str, seccomp: str, memory: str, file_size: str,
         resource.setrlimit(limit, (lowest, lowest))
     for ignored_by_python in (_signal.SIGPIPE, _signal.SIGXFSZ):
         _signal.signal(ignored_by_python, _signal.SIG_DFL)
+    if own_proc:
+        allow_own_proc(int(ruleset))
     if ruleset:
         restrict(int(ruleset), bytes.fromhex(seccomp))
     os.execv(argv[0], argv)

@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+from bot.sandbox.drivers import NO_DRIVER, DriverAccess
+
 ALLOWED_CALLS = (
     *("read", "write", "readv", "writev", "pread64", "pwrite64", "lseek", "sendfile", "copy_file_range"),
     *("open", "openat", "creat", "close", "close_range", "dup", "dup2", "dup3", "pipe", "pipe2", "flock"),
@@ -35,6 +37,7 @@ _NEW_NAMESPACES = 0x7E020000  # every CLONE_NEW* flag
 _PARENT = 0x8000  # CLONE_PARENT
 _DESCRIPTORS = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL)
 _SET_THREAD_NAME = 15
+_IOCTL_KIND = 0xFF00
 
 # Each is a call, the place of an argument, a mask for it, and the value that it must then have.
 ALLOWED_WITH = (
@@ -103,7 +106,7 @@ def _landlock_calls() -> Iterator[None]:
 
 
 @contextmanager
-def landlock_ruleset(readable: Sequence[Path], scratch: Path) -> Iterator[int]:
+def landlock_ruleset(readable: Sequence[Path], scratch: Path, driver: DriverAccess = NO_DRIVER) -> Iterator[int]:
     """The file descriptor of a ruleset that allows reading `readable` and writing `scratch`. confine.py applies it."""
     from landlock import FSAccess, Ruleset
 
@@ -112,10 +115,11 @@ def landlock_ruleset(readable: Sequence[Path], scratch: Path) -> Iterator[int]:
     special = FSAccess.MAKE_SYM | FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SOCK | FSAccess.MAKE_FIFO
     try:
         with _landlock_calls():
-            for path in filter(Path.exists, (*map(Path, SYSTEM), *readable)):
+            for path in filter(Path.exists, (*map(Path, SYSTEM), *readable, *driver.readable)):
                 listing = FSAccess.READ_DIR if path.is_dir() else FSAccess(0)
                 ruleset.allow(path, rules=FSAccess.READ_FILE | FSAccess.EXECUTE | listing)
-            ruleset.allow(os.devnull, rules=FSAccess.all_file() & ~FSAccess.EXECUTE)
+            for node in (os.devnull, *driver.nodes):
+                ruleset.allow(node, rules=FSAccess.all_file() & ~FSAccess.EXECUTE)
             ruleset.allow(scratch, rules=FSAccess.all() & ~special & ~FSAccess.EXECUTE)
         yield ruleset._fd
     finally:
@@ -123,10 +127,10 @@ def landlock_ruleset(readable: Sequence[Path], scratch: Path) -> Iterator[int]:
 
 
 @cache
-def seccomp_filter(strict: bool = False) -> bytes:
+def seccomp_filter(strict: bool = False, driver: DriverAccess = NO_DRIVER) -> bytes:
     """The compiled filter of system calls.
 
-    `strict` is for a stranger's program, which gets only the calls that a compiler is known to need.
+    `strict` is for a stranger's program, which gets only the calls that a compiler, or `driver`, is known to need.
     """
     import pyseccomp
 
@@ -137,9 +141,10 @@ def seccomp_filter(strict: bool = False) -> bytes:
     for call in _IGNORED_CALLS:
         rules.add_rule(pyseccomp.ERRNO(0), call)
     if strict:
-        for call in ALLOWED_CALLS:
+        for call in (*ALLOWED_CALLS, *driver.calls):
             rules.add_rule(pyseccomp.ALLOW, call)
-        for call, place, mask, value in ALLOWED_WITH:
+        ioctls = (("ioctl", 1, _IOCTL_KIND, kind << 8) for kind in driver.ioctl_kinds)
+        for call, place, mask, value in (*ALLOWED_WITH, *ioctls):
             rules.add_rule(pyseccomp.ALLOW, call, pyseccomp.Arg(place, pyseccomp.MASKED_EQ, mask, value))
     # Through a pipe, which holds far more than the filter, so that a full temp folder cannot disable the sandbox.
     reading, writing = os.pipe()
@@ -151,16 +156,18 @@ def seccomp_filter(strict: bool = False) -> bytes:
 
 @contextmanager
 def bubblewrap(
-    readable: Sequence[Path], writable: Sequence[Path], strict: bool = False
+    readable: Sequence[Path], writable: Sequence[Path], strict: bool = False, driver: DriverAccess = NO_DRIVER
 ) -> Iterator[tuple[list[str], list[int]]]:
     """The start of a command line that runs the rest of it in empty namespaces, and the descriptors that it needs."""
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
     command += ["--proc", "/proc", "--dev", "/dev"]
-    for path in (*SYSTEM, *map(str, readable)):
+    for path in (*SYSTEM, *map(str, (*readable, *driver.readable))):
         if not path.startswith(("/proc/", "/dev/")):
             command += ["--ro-bind-try", path, path]
     for path in map(str, writable):
         command += ["--bind", path, path]
+    for path in map(str, driver.nodes):
+        command += ["--dev-bind", path, path]
     command += ["--remount-ro", "/dev", "--remount-ro", "/"]
     if not has_seccomp():
         yield [*command, "--"], []
@@ -169,5 +176,5 @@ def bubblewrap(
     reading, writing = os.pipe()
     with os.fdopen(reading, "rb"):
         with os.fdopen(writing, "wb") as pipe:
-            pipe.write(seccomp_filter(strict))
+            pipe.write(seccomp_filter(strict, driver))
         yield [*command, "--seccomp", str(reading), "--"], [reading]

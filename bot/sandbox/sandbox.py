@@ -22,6 +22,7 @@ from typing import BinaryIO
 from bot import disk
 from bot.errors import TriageError
 from bot.sandbox import isolation
+from bot.sandbox.drivers import NO_DRIVER, DriverAccess
 from bot.settings import MB, Settings
 
 WATCH_SECONDS = 0.2
@@ -177,10 +178,12 @@ class Sandbox:
         seconds: float | None = None,
         environment: Mapping[str, str] | None = None,
         foreign: bool = False,
+        driver: DriverAccess = NO_DRIVER,
     ) -> Exit:
         """Run a program in the scratch folder until it ends or passes a limit.
 
         `foreign` is for a stranger's program, as against a known one with a stranger's input.
+        `driver` is what it gets besides, to use a GPU.
         Raises DiskFull if a lack of room on this machine may have changed what the process did.
         """
         if foreign:
@@ -189,7 +192,7 @@ class Sandbox:
         started = time.monotonic()
         room = _Room(scratch, self.settings.triage_disk_mb * MB)
         room.check()
-        with self._started(argv, scratch, readable, seconds, environment or {}, foreign) as process:
+        with self._started(argv, scratch, readable, seconds, environment or {}, foreign, driver) as process:
             timed_out, limit = self._watch(process.pid, Path(argv[0]).name, scratch, room, started + seconds)
             if timed_out or limit:
                 _kill_members(process.pid)
@@ -212,9 +215,11 @@ class Sandbox:
         seconds: float,
         extra: Mapping[str, str],
         foreign: bool,
+        driver: DriverAccess,
     ) -> Iterator["subprocess.Popen[bytes]"]:
         """Start the program through confine.py, and kill its process group when the block ends."""
         environment = {"PATH": "/usr/bin:/bin", "HOME": str(scratch.work), "TMPDIR": str(scratch.work), **extra}
+        environment |= driver.environment
         if "LD_LIBRARY_PATH" in os.environ:  # some builds of Python do not start without it
             environment["LD_LIBRARY_PATH"] = os.environ["LD_LIBRARY_PATH"]
         cpu_seconds = int((seconds + STACK_SECONDS + 1) * (os.cpu_count() or 1))
@@ -224,13 +229,14 @@ class Sandbox:
             stack.callback(os.close, lifeline)
             stack.callback(os.close, held)
             inherited = [lifeline]
-            confinement = ["", ""]  # confine.py's RULESET_FD and SECCOMP_HEX
+            confinement = ["", "", ""]  # confine.py's RULESET_FD, SECCOMP_HEX and OWN_PROC
             if self.kind == "landlock":
-                ruleset = stack.enter_context(isolation.landlock_ruleset(readable, scratch.work))
+                ruleset = stack.enter_context(isolation.landlock_ruleset(readable, scratch.work, driver))
                 inherited.append(ruleset)
-                confinement = [str(ruleset), isolation.seccomp_filter(foreign).hex()]
+                own_proc = "yes" if driver.inspects_itself else ""
+                confinement = [str(ruleset), isolation.seccomp_filter(foreign, driver).hex(), own_proc]
             elif self.kind == "bubblewrap":
-                command, needed = stack.enter_context(isolation.bubblewrap(readable, [scratch.work], foreign))
+                command, needed = stack.enter_context(isolation.bubblewrap(readable, [scratch.work], foreign, driver))
                 argv = [*command, *argv]
                 inherited += needed
             reserved = min(RESERVED_OUTPUT_BYTES, max(1, int(self.settings.triage_output_mb * MB)))
