@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import sys
 from contextlib import closing
 from datetime import UTC, datetime
 from functools import partial
@@ -195,8 +196,20 @@ def migrate() -> None:
 @click.option("--release", is_flag=True, help="Post the changes of a sweep that was held.")
 @click.option("--backlog", metavar="OWNER/REPO", help="Triage its open issues instead, and list those already fixed.")
 @click.option("--post", is_flag=True, help="With --backlog: comment and label too.")
-def sweep(compiler: str, release: bool, backlog: str | None, post: bool) -> None:
-    """Retest the known issues on the newest nightly."""
+@click.option(
+    "--suite",
+    metavar="PATH",
+    type=Path,
+    help="Run a dashboard's reproducers.tar.gz, or its folder, instead. Exits with 1 if the build breaks any.",
+)
+def sweep(compiler: str, release: bool, backlog: str | None, post: bool, suite: Path | None) -> None:
+    """Retest the known issues on the newest nightly, or on your own build."""
+    if suite and (release or backlog or post):
+        raise TriageError("--suite goes with --compiler alone")
+    if suite:
+        from bot.cli.trying import sweep_suite
+
+        sys.exit(sweep_suite(suite, compiler))
     if (post and not backlog) or (release and backlog):
         raise TriageError("--post goes with --backlog, and --release without it")
     from bot.builds.build_names import BuildKind, parse_build

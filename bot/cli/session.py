@@ -17,6 +17,7 @@ from bot.errors import TriageError
 from bot.report.issue import Issue
 from bot.report.issue_files import read_issues
 from bot.repository_config import RepositoryConfig
+from bot.sandbox.sandbox import Sandbox
 from bot.settings import MB, Settings, load_settings
 from bot.store.caches import Downloads, ResultCache
 from bot.store.database import open_database
@@ -92,6 +93,21 @@ def open_session(reference: str, files: Path | None) -> Iterator[Session]:
     ):
         yield Session(issues, bench, reference.lower().endswith(".jsonl"))
     _prune_daily(settings, bench.engine)
+
+
+@contextmanager
+def passing_workbench(trusted: bool) -> Iterator[Workbench]:
+    """A workbench that leaves nothing behind but the compilers, and uses neither GitHub nor the user's database."""
+    settings = load_settings()
+    disk.require_room(settings.triage_data_dir, "TRIAGE_DATA_DIR")
+    sandbox = Sandbox(settings)
+    sandbox.remove_abandoned()
+    with sandbox.scratch() as scratch, terminal.progress() as progress:
+        settings = settings.model_copy(update={"triage_data_dir": scratch.work, "database_url": None})
+        engine = open_database(settings)
+        with Workbench(settings, engine, trusted=trusted, progress=progress, folders=True, asks_github=False) as bench:
+            yield bench
+        engine.dispose()
 
 
 def _prune_daily(settings: Settings, engine: Engine) -> None:

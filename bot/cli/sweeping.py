@@ -7,24 +7,18 @@ from contextlib import closing
 import click
 from rich.console import Console
 from rich.progress import Progress
-from rich.table import Table
-from rich.text import Text
 
 from bot.cli import terminal
+from bot.cli.trying import changes_in, print_changes, print_table
 from bot.errors import TriageError
-from bot.followups.experiments import Effect
 from bot.github.sweep import backlog_target, issues_to_try, sweep, sweep_target, take_in_backlog, try_issues
 from bot.github.task_runner import perform_all
 from bot.github.tasks import Task, repository_name
 from bot.github.visit import Bot
 from bot.model.status import PROVEN
-from bot.note import CONTROL
 from bot.settings import Settings
 from bot.store.database import open_database
 from bot.store.workers import Workers
-
-_EFFECT_AS_VERB = {Effect.PASSES: "fixes", Effect.BREAKS: "breaks", Effect.FAILS_DIFFERENTLY: "changes the error of"}
-_EFFECT_IN_TABLE = {Effect.PASSES: "fixed", Effect.BREAKS: "broken"}
 
 
 def sweep_known(settings: Settings, spec: str, release: bool) -> None:
@@ -34,7 +28,7 @@ def sweep_known(settings: Settings, spec: str, release: bool) -> None:
     swept = sweep(bot, sweep_target(bot, spec, release), runner, release)
     click.echo(f"{swept.compiler}: {swept.issues} swept, {len(swept.changes)} changed.")
     rows = [(f"{change.repository}#{change.number}", change.before, change.after) for change in swept.changes]
-    _print_table(("Issue", "Was", "Is"), rows)
+    print_table(("Issue", "Was", "Is"), rows)
     if swept.held:
         click.echo("Held: too many changed at once, so nothing was posted. If they are right, add --release.")
     runner.report_failures()
@@ -47,18 +41,11 @@ def sweep_dry(settings: Settings, spec: str, repository: str | None) -> None:
     if not issues and not repository:
         raise TriageError("no issue with a reproducer is stored here; add --backlog OWNER/REPO to try its open issues")
     with terminal.progress() as progress:
-        results = sorted(
-            try_issues(bot, spec, issues, progress), key=lambda issue: list(Effect).index(issue.tried.effect)
-        )
-    counts = Counter(issue.tried.effect for issue in results)
-    changes = ", ".join(f"{verb} {counts[effect]}" for effect, verb in _EFFECT_AS_VERB.items())
-    click.echo(f"Of the reproducers of {len(results)} open issues, this build {changes}. Nothing was posted.")
-    rows = []
-    for issue in results:
-        effect = issue.tried.effect
-        if effect not in (Effect.STILL_FAILS, Effect.STILL_PASSES):
-            rows.append((issue.name, _EFFECT_IN_TABLE.get(effect, effect), issue.title, issue.tried.detail))
-    _print_table(("Issue", "Reproducer", "Title", "Why"), rows)
+        results = list(try_issues(bot, spec, issues, progress))
+    click.echo(
+        f"Of the reproducers of {len(results)} open issues, this build {changes_in(results)}. Nothing was posted."
+    )
+    print_changes(results)
 
 
 def sweep_backlog(settings: Settings, spec: str, repository: str, post: bool) -> None:
@@ -75,7 +62,7 @@ def sweep_backlog(settings: Settings, spec: str, repository: str, post: bool) ->
     if not post:
         click.echo("Nothing was posted; --post would.")
     fixed = [(f"{name}#{verdict.number}", verdict.title) for verdict in verdicts if verdict.status in PROVEN]
-    _print_table(("Reproducer fixed", "Title"), fixed)
+    print_table(("Reproducer fixed", "Title"), fixed)
     runner.report_failures()
 
 
@@ -107,13 +94,3 @@ class _TaskRunner:
         if self._failed:
             task, reason = next(iter(self._failed.items()))
             raise TriageError(f"{len(self._failed)} failed, the first on {task.issue}: {reason}")
-
-
-def _print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    if not rows:
-        return
-    table = Table(*headings, box=None, pad_edge=False)
-    for row in rows:
-        # A title may hold Rich's markup, or a terminal's control codes.
-        table.add_row(*(Text(" ".join(CONTROL.sub("", cell).split())) for cell in row))
-    Console().print(table)

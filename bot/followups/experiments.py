@@ -1,6 +1,7 @@
 """Runs on other builds, with added flags, or on a pull request. They are answered and listed, and move no label."""
 
 import difflib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -8,7 +9,7 @@ from bot.builds.ci_builds import PullRequestBuild, unpacked_in
 from bot.builds.compilers import Compilers
 from bot.builds.flag_translation import translate
 from bot.builds.flags import screen
-from bot.diagnosis.failure import Kind
+from bot.diagnosis.failure import Failure, Kind
 from bot.errors import TriageError
 from bot.flag import Flag, Flags
 from bot.followups.findings import Experiment, Finding, PullRequestCheck
@@ -105,6 +106,15 @@ class Tried:
     detail: str = ""  # the new error, or why there is no answer
 
 
+@dataclass(frozen=True)
+class TriedIssue:
+    """One issue's result on a build that a developer is trying."""
+
+    name: str
+    title: str
+    tried: Tried
+
+
 def try_on(build: Build, triage: Triage, bench: Workbench) -> Tried:
     """Run the triage's cases on another build, and give the gravest difference."""
     cases = [case for case in triage.cases if case.status in FAILING or case.attempt.passed_in_full]
@@ -114,8 +124,14 @@ def try_on(build: Build, triage: Triage, bench: Workbench) -> Tried:
 
 
 def _try_case(build: Build, case: Case, bench: Workbench) -> Tried:
-    failure, was_failing = case.attempt.run.failure, case.status in FAILING
-    search = Search.of(case, failure, bench, was_failing)
+    was_failing = case.status in FAILING
+    failure = case.attempt.run.failure if was_failing else None
+    return compare_with(failure, build, Search.of(case, failure, bench, was_failing), case.attempt.dropped)
+
+
+def compare_with(failure: Failure | None, build: Build, search: Search, dropped: Sequence[str] = ()) -> Tried:
+    """What a build does with a reproducer that gave this failure, or none, when run without the `dropped` flags."""
+    was_failing = failure is not None
     outcome, attempt = search.outcome(build), search.attempts[build]
     if outcome is Outcome.NO_ANSWER:
         return Tried(Effect.NO_ANSWER, search.measurements[build].detail)
@@ -127,7 +143,7 @@ def _try_case(build: Build, case: Case, bench: Workbench) -> Tried:
     if not was_failing:
         return Tried(Effect.STILL_PASSES)
 
-    if lacking := [flag for flag in attempt.dropped if flag not in case.attempt.dropped]:
+    if lacking := [flag for flag in attempt.dropped if flag not in dropped]:
         return Tried(Effect.NO_ANSWER, f"it passes, but lacks {lacking[0]}")
     # A crash or a hang may depend on how threads interleave.
     may_be_unsteady = failure is not None and failure.kind is not Kind.ERROR

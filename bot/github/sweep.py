@@ -11,7 +11,7 @@ from bot.comment import wording
 from bot.comment.markdown import render
 from bot.comment.next_step import ASK_THE_REPORTER
 from bot.errors import TriageError
-from bot.followups.experiments import Effect, Tried, try_on
+from bot.followups.experiments import Effect, Tried, TriedIssue, try_on
 from bot.github.accepted_build import accept, held_builds, hold, nightly_choice
 from bot.github.publish import reply, report_link, write_verdict
 from bot.github.state import IssueState
@@ -221,15 +221,6 @@ def take_in_backlog(bot: Bot, name: str, compiler: str, run: TaskExecutor, post:
     fresh = [number for number in numbers if not settled(number)]
     run([Task(kind, name, number, compiler, Priority.SWEEP, compiler=compiler) for number in fresh])
     return [verdict for number in numbers if (verdict := verdicts.get(name, number))]
-
-
-@dataclass(frozen=True)
-class TriedIssue:
-    """One issue's result on a build that a developer is trying."""
-
-    name: str
-    title: str
-    tried: Tried
 
 
 def issues_to_try(bot: Bot, repository: str | None) -> list[tuple[str, int]]:

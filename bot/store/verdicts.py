@@ -107,6 +107,13 @@ class Verdicts:
         with self.engine.connect() as connection:
             return [(repository, number) for repository, number in connection.execute(query.where(alive))]
 
+    def public_with_a_reproducer(self) -> list[tuple[str, int]]:
+        """The issues of public repositories that have a reproducer, open or closed, the most recently triaged first."""
+        query = select(verdicts.c.repository, verdicts.c.number).where(~verdicts.c.private, verdicts.c.has_reproducer)
+        with self.engine.connect() as connection:
+            rows = connection.execute(query.order_by(verdicts.c.triaged_at.desc()))
+            return [(repository, number) for repository, number in rows]
+
     def judged_before(self, rules: int) -> set[tuple[str, int]]:
         """The issues whose verdict was given by rules older than those."""
         is_older = func.coalesce(verdicts.c.memory["rules"].as_integer(), 0) < rules

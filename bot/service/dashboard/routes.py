@@ -1,12 +1,13 @@
 """The dashboard's addresses."""
 
+import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from flask import Blueprint, Response, abort, g, redirect, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Engine
-from werkzeug.exceptions import HTTPException, NotFound
+from werkzeug.exceptions import HTTPException, NotFound, TooManyRequests
 
 from bot.followups.findings import Findings
 from bot.model.files import safe_name
@@ -22,6 +23,8 @@ from bot.settings import Settings
 from bot.store.listings import Fields, IssueFilter, Listings
 from bot.store.verdicts import Verdicts
 from bot.store.workers import Workers
+from bot.suite.archive import packed
+from bot.suite.exporting import public_entries
 
 _ISSUE = "/issues/<owner>/<name>/<int:number>"
 _LISTS = ("/", "/issues", "/groups", "/nightly", "/report")
@@ -49,6 +52,7 @@ def dashboard_routes(
     routes.add_url_rule(f"{_ISSUE}/runs/<int:place>.log", view_func=site.log)
     routes.add_url_rule(f"{_ISSUE}/bundle.tar.gz", view_func=site.bundle)
     routes.add_url_rule(f"{_ISSUE}/test.mlir", view_func=site.test)
+    routes.add_url_rule("/reproducers.tar.gz", view_func=site.reproducers)
     routes.add_url_rule("/login", view_func=site.login, strict_slashes=False)
     routes.before_request(site.authenticate)
     routes.after_request(access.with_headers)
@@ -68,6 +72,7 @@ class _Site:
     queue: Queue
     github_url: str | None
     guesses: Guesses
+    exporting: threading.Lock = field(default_factory=threading.Lock)
 
     @property
     def listings(self) -> Listings:
@@ -127,6 +132,16 @@ class _Site:
             abort(404, "No regression test is stored for this issue.")
         attached = {"Content-Disposition": f'attachment; filename="{safe_name(test.name)}"'}
         return Response(test.text, headers=attached, mimetype="text/plain")
+
+    def reproducers(self) -> Response:
+        """The suite. It is made to be passed on, so it has no private issue even for someone who is signed in."""
+        # A download keeps a thread for as long as it takes, and the webhook needs the others.
+        if not self.exporting.acquire(blocking=False):
+            raise TooManyRequests("Someone else is downloading the archive. Try again shortly.", retry_after=10)
+        attached = {"Content-Disposition": 'attachment; filename="reproducers.tar.gz"'}
+        answer = Response(packed(public_entries(self.engine)), headers=attached, mimetype="application/gzip")
+        answer.call_on_close(self.exporting.release)
+        return answer
 
     def login(self) -> ResponseReturnValue:
         """Ask for the password, which a browser then sends to every page."""

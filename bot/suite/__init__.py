@@ -1,0 +1,1 @@
+"""The known reproducers as one archive, which anyone can run on their own build."""
