@@ -17,6 +17,7 @@ DEVICE = "iree-hal-target-device"
 LOCAL_BACKENDS = "iree-hal-local-target-device-backends"
 
 _MAX_SPELLINGS = 50
+_INPUT_TYPES = {b"tosa.": "tosa", b"mhlo.": "mhlo", b"tm_tensor.": "tm_tensor"}
 _BACKEND_IN_IR = re.compile(rb'#hal\.executable\.target<"([\w-]{1,40})"')
 _PASS_IN_PIPELINE = re.compile(r"(?<![\w=-])iree-[\w-]+")
 _NESTED_ON_FUNCTION = re.compile(r"\b(?:func|util)\.func\(")
@@ -59,6 +60,13 @@ def respell_passes(flag: str, written_for: Release | None, build: Build, passes:
         # A pipeline nested on the wrong kind of function is accepted, and silently does nothing.
         pipeline = _NESTED_ON_FUNCTION.sub("util.func(" if has_util_func else "func.func(", pipeline)
     return flag.with_value(pipeline)
+
+
+def input_type_flags(input: File, flags: Sequence[str], build: Build) -> tuple[str, ...]:
+    """The flag that names the input's dialect, for the first releases, which do not detect it."""
+    if since("input_detection", build) or Flags(flags).has("iree-input-type"):
+        return ()
+    return tuple(f"--iree-input-type={kind}" for dialect, kind in _INPUT_TYPES.items() if dialect in input.content)[:1]
 
 
 def is_essential(flag: str, tool: str) -> bool:

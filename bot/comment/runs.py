@@ -7,8 +7,10 @@ from bot.comment.markdown import code, one_line, sentence
 from bot.diagnosis.phrases import backend_in
 from bot.flag import Flags
 from bot.mlir.lexer import function_headers
+from bot.model.attempt import Attempt
 from bot.model.case import Case
 from bot.model.reproducer import Reproducer, Role
+from bot.model.run import Run
 from bot.model.status import Status
 from bot.model.triage import Triage
 from bot.note import Note, note
@@ -84,6 +86,24 @@ def flags_beside(argv: Sequence[str], other: Sequence[str]) -> str:
     return sentence(_differences(_flags(argv), _flags(other)), MAX_FLAGS)
 
 
+def what_sets_apart(run: Run, case: Case) -> str:
+    """Words to follow a run's result, where its build made several runs for the case."""
+    if case.is_of_a_rewritten_input(run):
+        return " with the rewritten input"
+    as_posted = [other for other in case.runs if other.build == run.build and not case.is_of_a_rewritten_input(other)]
+    return flags_beside(run.argv, argv_of(case)) if len(as_posted) > 1 else ""
+
+
+def how_it_was_ported(attempt: Attempt, case: Case) -> Note:
+    """What was done to the input for an attempt's build, and what shows that the result stands for it."""
+    assert attempt.port
+    done = attempt.port.in_words.within(f"{attempt.build} cannot read the input as posted, so the bot {{}}.")
+    check = attempt.port.check
+    if check is None:
+        return done.then(note("No build that reads the original could check the result."))
+    return done.then(note(f"Like the original, the result {case.describe(check.run)} on {check.build}."))
+
+
 def untested(triage: Triage) -> list[Note]:
     """The reporter's inputs of which the verdict says nothing, each with the reason. Loose ends name their own."""
     if triage.loose_ends:
@@ -124,7 +144,7 @@ def _flags(argv: Sequence[str]) -> Sequence[str]:
 
 def target_of(case: Case) -> str:
     """The back end, or the tool where the command names none."""
-    return backend_in(case.reproducer.flags) or case.reproducer.tool
+    return backend_in(case.reproducer.flags) or backend_in(case.attempt.reproducer.flags) or case.reproducer.tool
 
 
 def _function_in(case: Case) -> str:

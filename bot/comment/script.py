@@ -163,9 +163,9 @@ class _Writer:
                 self.lines.append(f"curl -fsSLg -o {saved} {shell.word(url)}")
                 if is_packed:
                     self.lines.append(unpacked(saved, file, name))
-            case Output(source, build, tool, flags):
+            case Output(source, build, tool, flags, extras):
                 read = f"before-{name}" if _name_of(source) == name else _name_of(source)
-                if not self._make(source, read):
+                if not self._make(source, read) or not all(self._make(extra, _name_of(extra)) for extra in extras):
                     return False
                 self._use(build, tool)
                 self.lines.append(shell.command((tool, read, *flags, "-o", name)))

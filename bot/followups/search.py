@@ -67,7 +67,7 @@ class Search:
 
     runner: Runner
     reproducer: Reproducer
-    readers: list[Attempt]  # the triage's own attempts, whose builds may port the input for others
+    readers: list[Attempt]  # the triage's own attempts and any that fail, whose builds may port the input for others
     needs_assertions: bool = False  # the failure is an assertion's, which a build without them passes over
     attempts: dict[Build, Attempt] = field(default_factory=dict)
     measurements: dict[Build, Measurement] = field(default_factory=dict)
@@ -77,7 +77,10 @@ class Search:
         """A search for the builds on which a case gives this failure."""
         readers = [attempt for attempt in (case.attempt, *case.controls) if attempt.was_made]
         needs_assertions = is_failing and failure is not None and failure.assertion is not None
-        return cls(Runner(bench, [failure] if failure else []), case.reproducer, readers, needs_assertions)
+        # One input serves all builds, or a change of syntax could pass for the change that is looked for.
+        port = case.attempt.port
+        reproducer = case.attempt.reproducer if port and port.check else case.reproducer
+        return cls(Runner(bench, [failure] if failure else []), reproducer, readers, needs_assertions)
 
     @property
     def compilers(self) -> Compilers:
@@ -86,8 +89,18 @@ class Search:
     def outcome(self, build: Build) -> Outcome:
         """What a build does with the reproducer. It is run the first time that this is asked."""
         if build not in self.measurements:
-            self.record(self.runner.attempt(self.reproducer, build, self.readers))
+            attempt = self.runner.attempt(self.reproducer, build, self.readers)
+            self.record(attempt)
+            if self.measurements[build].result is Outcome.FAILS:
+                self._take_as_a_reader(attempt)
         return self.measurements[build].result
+
+    def _take_as_a_reader(self, failing: Attempt) -> None:
+        """Keep a failing attempt to check ports by. Builds that had its port, unchecked, are asked again."""
+        self.readers.append(failing)
+        for build, attempt in list(self.attempts.items()):
+            if attempt.failed_port and attempt.failed_port.reproducer.input == failing.reproducer.input:
+                self.record(self.runner.attempt(self.reproducer, build, self.readers))
 
     def passes(self, build: Build) -> bool | None:
         """Whether a build passes, or None if it gives no answer."""

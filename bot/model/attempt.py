@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, reduce
 
 from bot.diagnosis.compiler_log import named_operation
 from bot.diagnosis.failure import Failure, Step
@@ -13,7 +13,7 @@ from bot.model.build import Build
 from bot.model.files import File
 from bot.model.reproducer import Reproducer
 from bot.model.run import Invocation, ModuleInvocation, Run
-from bot.note import Note
+from bot.note import Note, note
 
 
 class Outcome(StrEnum):
@@ -42,12 +42,30 @@ class Setup(StrEnum):
 
     PLAIN = "as given"
     PORTED = "ported by a control"
+    LAST_READER = "on the last release that reads the input"
     LIKE_THE_CURRENT = "without what the target lacks"
     SECOND_TIME = "a second time"
     THIRD_TIME = "a third time"
     WRAPPER_ALONE = "a sound operation in the same wrapper"
     OTHER_BACKEND = "on another CPU back end"
     WITHOUT_FILES = "without the files that its flags name"
+
+
+@dataclass(frozen=True, eq=False)
+class Port:
+    """How an input was rewritten for a build that cannot read it, and whether the result stands for the original."""
+
+    how: tuple[Note, ...]  # phrases to follow "the bot"
+    check: "Attempt | None"  # of the result, on a build that reads the original; None if that cannot read the result
+    counts: bool  # it passed that check or, with none, it gives the failure that is looked for
+
+    @property
+    def in_words(self) -> Note:
+        """All that was done, as one phrase."""
+        *earlier, last = self.how
+        if not earlier:
+            return last
+        return reduce(lambda phrase, other: phrase + note(", ") + other, earlier) + note(" and ") + last
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +84,9 @@ class Attempt:
     dropped: tuple[str, ...] = ()  # flags that this build lacks
     lost_essentials: tuple[str, ...] = ()  # those of them that pick the back end or the pipeline
     for_hang: bool = False  # a hang is looked for, so reaching the time limit is a failure
+    has_a_removed_dialect: bool = False  # which parses in generic form, and then fails in any number of ways
+    port: Port | None = None  # where the input was rewritten; `reproducer` then holds the result
+    failed_port: "Attempt | None" = None  # with a rewrite that this build reads, but that does not count
 
     # The rest is about the compiled module.
     module: ModuleInvocation | None = None  # how it was run
@@ -123,9 +144,18 @@ class Attempt:
         if not self.was_made:
             return None
         run = self.run
-        if run.rejected_input or run.rejected_command or run.is_our_fault or (run.limit and not self.for_hang):
+        if self.rejected_the_input or run.rejected_command or run.is_our_fault or (run.limit and not self.for_hang):
             return None
         return run.failure
+
+    @property
+    def rejected_the_input(self) -> bool:
+        return self.was_made and (self.run.rejected_input or self.has_a_removed_dialect)
+
+    @property
+    def read_the_input(self) -> bool:
+        """Whether the build got as far as its passes."""
+        return self.was_made and not self.rejected_the_input and not self.run.rejected_command
 
     @property
     def failed(self) -> bool:
@@ -191,6 +221,18 @@ class Attempt:
     def input(self) -> File:
         """The input as this build reads it, before any change that only serves to run the module."""
         return self.as_given or self.invocation.input
+
+    @property
+    def with_ports(self) -> list["Attempt"]:
+        """The attempts with a rewritten input that went into this one: on its build, and to check the rewrite."""
+        ported = self if self.port else self.failed_port
+        if ported is None or ported.port is None:
+            return []
+        return [ported, ported.port.check] if ported.port.check else [ported]
+
+    @property
+    def runs_of_ports(self) -> list[Run]:
+        return [run for attempt in self.with_ports for run in attempt.steps]
 
     @property
     def other_files(self) -> tuple[File, ...]:

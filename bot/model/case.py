@@ -51,7 +51,7 @@ class Case:
         """Each distinct compile and run that was made for it, the newest build's first."""
         distinct: dict[object, Run] = {}
         for attempt in self._listed_attempts:
-            for run in attempt.runs:
+            for run in (*attempt.runs, *attempt.runs_of_ports):
                 distinct.setdefault((run.build, run.argv, run.log, run.ending), run)
         return tuple(sorted(distinct.values(), key=lambda run: run.build, reverse=True))
 
@@ -64,6 +64,9 @@ class Case:
             if attempt.skipped in (Obstacle.NOT_INSTALLED, Obstacle.NOT_TRIED) and attempt.build != self.attempt.build
         }
         return tuple(note(f"{build} could not be tried: {{}}", why) for build, why in reasons.items())
+
+    def is_of_a_rewritten_input(self, run: Run) -> bool:
+        return any(run is other for attempt in self.attempts for other in attempt.runs_of_ports)
 
     def is_as_reported(self, run: Run) -> bool:
         """Whether the run gave a reported failure, or the same failure as a run that did."""
@@ -101,7 +104,7 @@ class Case:
         look_alike = self.failing_control if self.status is Status.NEEDS_REPRODUCER else None
         return [
             attempt.run
-            for attempt in self.attempts
+            for attempt in (*self.attempts, *(other for attempt in self.attempts for other in attempt.with_ports))
             if attempt.setup not in (Setup.OTHER_BACKEND, Setup.WITHOUT_FILES)
             and attempt is not look_alike
             and attempt.resembles(self.reported)

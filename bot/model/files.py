@@ -26,6 +26,7 @@ class Output:
     build: str  # its version
     tool: str
     flags: tuple[str, ...] = ()
+    extras: tuple["File", ...] = ()  # files that the flags name
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,11 @@ class File:
     @property
     def safe_name(self) -> str:
         return safe_name(self.name)
+
+    def trailer(self, section: bytes) -> bytes:
+        """The `{-# ... #-}` that ends MLIR text, if it has this section. Otherwise empty."""
+        start = -1 if self.is_bytecode else self.content.rfind(b"{-#")
+        return self.content[start:] if start >= 0 and self.content.find(section, start) >= 0 else b""
 
 
 def safe_name(path: str) -> str:

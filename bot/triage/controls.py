@@ -126,7 +126,7 @@ def choose_controls(
     if reported and catalog.has(reported):
         return Controls((reported,), Basis.REPORTED)
 
-    older = _releases_before(build, catalog)
+    older = releases_before(build, catalog)
     if "iree-opt" in reproducer.tools:
         older = [release for release in older if since("iree_opt", release)]
     if reported:
@@ -151,7 +151,7 @@ def choose_controls(
 
 def named_releases(report: Report, build: Build, catalog: Catalog) -> list[Release]:
     """For the newest few versions that the issue names, the last release to be had that is no later."""
-    found, older = set[Release](), _releases_before(build, catalog)
+    found, older = set[Release](), releases_before(build, catalog)
     for version in versions_named(report.passages):
         named = parse_release(version) or start_of_development(version)
         if named is None or named >= build:
@@ -163,7 +163,8 @@ def named_releases(report: Report, build: Build, catalog: Catalog) -> list[Relea
     return sorted(found)[-MAX_CONTROLS:]
 
 
-def _releases_before(build: Build, catalog: Catalog) -> list[Release]:
+def releases_before(build: Build, catalog: Catalog) -> list[Release]:
+    """The releases that are older than a build, oldest first."""
     # Only a build that is newer than the shipped table takes a request to the package index.
     releases = catalog.releases() if build > known_releases()[-1] else known_releases()
     return [release for release in releases if release < build]

@@ -1,8 +1,9 @@
 """The loop between the rules and the compilers: ask `decide`, make the attempts that it lacks, and ask again."""
 
+from bisect import bisect_left
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from bot.diagnosis.failure import Step
 from bot.model.attempt import Attempt, Obstacle, Setup
@@ -10,6 +11,7 @@ from bot.model.build import Build
 from bot.model.reproducer import Reference, Reproducer
 from bot.model.triage import Triage
 from bot.triage.completion import holds_its_target, other_backend_flags
+from bot.triage.controls import releases_before
 from bot.triage.rebuilding import wrapper_checks
 from bot.triage.runner import Runner
 from bot.verdict.decide import decide
@@ -64,12 +66,15 @@ def _attempt_for(need: Need, evidence: Evidence, runner: Runner) -> Attempt:
     current = _current_attempt(reproducer, evidence)
     if current is None:
         return _as_given(reproducer, build, evidence, runner)
+    as_compiled = current.reproducer if current.port else reproducer
     match need.setup:
         case Setup.PLAIN:
             return _as_given(reproducer, build, evidence, runner)
         case Setup.PORTED:
             on_other_builds = [attempt for attempt in evidence.attempts_at(reproducer) if attempt.build != build]
             return runner.attempt(reproducer, build, readers=on_other_builds)
+        case Setup.LAST_READER:
+            return _on_the_last_reader(reproducer, evidence, runner)
         case Setup.LIKE_THE_CURRENT:
             return _like_the_current(reproducer, current, evidence.attempt(reproducer, build), runner)
         case Setup.SECOND_TIME:
@@ -79,10 +84,10 @@ def _attempt_for(need: Need, evidence: Evidence, runner: Runner) -> Attempt:
         case Setup.WRAPPER_ALONE:
             return _wrapper_alone(reproducer, build, Runner(runner.bench))
         case Setup.OTHER_BACKEND:
-            return _on_another_backend(reproducer, current, runner)
+            return _on_another_backend(as_compiled, current, runner)
         case Setup.WITHOUT_FILES:
-            flags = tuple(flag for flag in reproducer.flags if flag not in reproducer.file_flags)
-            return runner.attempt(replace(reproducer, flags=flags, extras=(), call=None), build, readers=[current])
+            flags = tuple(flag for flag in as_compiled.flags if flag not in as_compiled.file_flags)
+            return runner.attempt(replace(as_compiled, flags=flags, extras=(), call=None), build)
 
 
 def _current_attempt(reproducer: Reproducer, evidence: Evidence) -> Attempt | None:
@@ -106,8 +111,23 @@ def _as_given(reproducer: Reproducer, build: Build, evidence: Evidence, runner: 
     return runner.attempt(reproducer, build, readers)
 
 
+def _on_the_last_reader(reproducer: Reproducer, evidence: Evidence, runner: Runner) -> Attempt:
+    """The input as it stands, on the last release that reads it. If no build is known to, only the latest is tried."""
+    known = [attempt for attempt in evidence.attempts_at(reproducer) if attempt.read_the_input and not attempt.port]
+    last = max(known, key=lambda attempt: attempt.build, default=None)
+    releases = releases_before(evidence.build, runner.bench.compilers.catalog)
+    later = [release for release in releases if release > last.build] if last else releases[-1:]
+    attempt_on = cache(partial(replace(runner, may_port=False).attempt, replace(reproducer, call=None)))
+    reading = bisect_left(later, True, key=lambda release: not attempt_on(release).read_the_input)
+    if reading:
+        return attempt_on(later[reading - 1])
+    return last or Attempt.not_made(reproducer, evidence.build, Obstacle.NOT_TRIED)
+
+
 def _like_the_current(reproducer: Reproducer, current: Attempt, control: Attempt, runner: Runner) -> Attempt:
     """The control again, without the flags that the current build lacks, and with any weights made up for that."""
+    if current.port and current.port.check:
+        reproducer, control = current.reproducer, current.port.check
     flags = tuple(flag for flag in reproducer.flags if flag not in current.dropped or flag in control.dropped)
     input = current.input if current.has_made_up_weights else control.input
     return runner.attempt(replace(reproducer, flags=flags, input=input, prelude=()), control.build)
@@ -131,4 +151,4 @@ def _on_another_backend(reproducer: Reproducer, current: Attempt, runner: Runner
         call = replace(call, reference=Reference("the reporter's back end", current.run.results), outputs=())
     flags = other_backend_flags(reproducer.flags, is_for_a_gpu=call.needs_another_machine)
     call = replace(call, flags=call.flags_for_the_cpu, obstacle=None, ask=None, is_said_right=True)
-    return runner.attempt(replace(reproducer, flags=flags, call=call), current.build, readers=[current])
+    return runner.attempt(replace(reproducer, flags=flags, call=call), current.build)

@@ -1,12 +1,12 @@
 """Tries a reproducer on any build: its flags translated, its input ported where needed, and its module run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 
 from bot.builds.compiler import Compiler
 from bot.builds.compilers import RuntimeUninstalled
-from bot.builds.flag_translation import is_essential, respell_passes, translate, unbuilt_backends
+from bot.builds.flag_translation import input_type_flags, is_essential, respell_passes, translate, unbuilt_backends
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.phrases import is_error_of_kind
 from bot.diagnosis.sameness import Likeness
@@ -17,11 +17,12 @@ from bot.model.files import File, Output
 from bot.model.reproducer import Reproducer
 from bot.model.run import Invocation, Run
 from bot.note import Note, listing, note
-from bot.triage import importing, porting
+from bot.triage import importing
 from bot.triage.completion import ZERO_FILL
+from bot.triage.porting.porter import Porter
+from bot.triage.porting.renames import with_hlo_renamed
+from bot.triage.weights import with_weights_filled
 from bot.triage.workbench import Workbench
-
-MAX_READERS = 2  # builds that are asked to port one input
 
 Changes = tuple[Note, ...]
 
@@ -33,6 +34,7 @@ class Runner:
     bench: Workbench
     sought: Sequence[Failure] = ()  # the failures to look for; they set the time limit, and end the porting
     repeat: int = 0  # another number compiles afresh
+    may_port: bool = True
 
     def attempt(self, reproducer: Reproducer, build: Build, readers: Sequence[Attempt] = ()) -> Attempt:
         """What a build does with a reproducer. `readers` are attempts on other builds, which may port the input."""
@@ -57,7 +59,7 @@ class Runner:
         afresh = replace(self, repeat=10 * number + self.repeat)
         steps = _Steps(afresh, self.bench.compilers.get(first.build))
         compiled = steps.compile(first.reproducer, replace(first.invocation, input=first.input), first.dropped)
-        again = steps.run_module(replace(compiled, changes=first.changes), references_from=self)
+        again = steps.run_module(replace(compiled, changes=first.changes, port=first.port), references_from=self)
         return again if again.run.ending == first.run.ending else replace(again, runs=(again.run,))
 
     @property
@@ -83,13 +85,22 @@ class _Steps:
         return self.compiler.release
 
     def all_of(self, reproducer: Reproducer) -> Attempt:
-        """Import the input, take it through any iree-opt steps, compile it, and run the module."""
+        """Import the input and take it through its steps. If this build cannot read it, do so again with a port."""
         self._check_the_build_can_run(reproducer)
         input, changes = self._imported(reproducer)
+        attempt = self._from_ir(reproducer, input, changes)
+        is_the_bug = attempt.likeness(self.runner.sought) is Likeness.SAME
+        if attempt.rejected_the_input and self.runner.may_port and not is_the_bug:
+            return self._ported(replace(reproducer, input=input), attempt, changes)
+        return attempt
+
+    def _from_ir(self, reproducer: Reproducer, input: File, changes: Changes) -> Attempt:
+        """Take the input through any iree-opt steps, compile it, and run the module."""
         for flags in reproducer.prelude:
-            step = self.all_of(
-                replace(reproducer, tool="iree-opt", flags=flags, input=input, prelude=(), extras=(), call=None)
+            of_the_step = replace(
+                reproducer, tool="iree-opt", flags=flags, input=input, prelude=(), extras=(), call=None
             )
+            step = self._from_ir(of_the_step, input, ())
             if not step.passed:
                 return step
             input = self._output_of(step.invocation)
@@ -99,7 +110,9 @@ class _Steps:
         first = self._translate_and_compile(reproducer, input, changes)
         if first.likeness(self.runner.sought) is Likeness.SAME:
             return first
-        attempt = self.run_module(self._repaired(first, changes), references_from=self.runner)
+        if first.failed and with_hlo_renamed(input, self.build):
+            return replace(first, has_a_removed_dialect=True)
+        attempt = self.run_module(self._with_weights(first, changes), references_from=self.runner)
         if attempt.module:
             self.runs.append(attempt.run)
         return attempt
@@ -160,7 +173,7 @@ class _Steps:
 
     def _translate_and_compile(self, reproducer: Reproducer, input: File, changes: Changes, *added: str) -> Attempt:
         given = (*reproducer.flags, *added)
-        given += porting.input_type_flags(input, given, self.build)
+        given += input_type_flags(input, given, self.build)
         flags = [self._with_passes_respelled(flag, reproducer) for flag in given]
         translation = translate(flags, self.build, self.compiler.flags(reproducer.tool))
 
@@ -182,59 +195,18 @@ class _Steps:
         passes = self.compiler.flags("iree-opt") if self.compiler.has_tool("iree-opt") else {}
         return respell_passes(flag, reproducer.written_for, self.build, passes)
 
-    def _repaired(self, first: Attempt, changes: Changes) -> Attempt:
-        """The attempt after porting an input that this build cannot read, and filling in weights that it lacks.
-
-        `changes` are those that gave `first` its input.
-        """
-        best, reproducer, input = first, first.reproducer, first.invocation.input
-        # In generic form, a dialect that is gone still parses, and then fails in any number of ways.
-        has_a_renamed_dialect = first.failed and porting.with_hlo_renamed(input, self.build) is not None
-        if _cannot_read(first) or has_a_renamed_dialect:
-            for ported, porting_changes in self._ports(reproducer, input):
-                attempt = self._translate_and_compile(reproducer, ported, (*changes, *porting_changes))
-                if not _cannot_read(attempt):
-                    best, changes = attempt, (*changes, *porting_changes)
-                    break
-                if not _cannot_read(best):
-                    best = attempt
-
-        lacks_weights = best.run.failure and is_error_of_kind(best.run.failure.error, "missing_weights")
-        if lacks_weights and (filled := porting.with_weights_filled(best.invocation.input)):
+    def _with_weights(self, first: Attempt, changes: Changes) -> Attempt:
+        """The attempt once more with made-up weights, if it failed for lack of them. `changes` gave it its input."""
+        lacks_weights = first.run.failure and is_error_of_kind(first.run.failure.error, "missing_weights")
+        if lacks_weights and (filled := with_weights_filled(first.invocation.input)):
             change = note("Made up data for the constants that the input leaves out.")
-            return self._translate_and_compile(reproducer, filled, (*changes, change), ZERO_FILL)
-        return best
+            return self._translate_and_compile(first.reproducer, filled, (*changes, change), ZERO_FILL)
+        return first
 
-    def _ports(self, reproducer: Reproducer, input: File) -> Iterator[tuple[File, Changes]]:
-        """Rewrites of the input that this build may be able to read, the cheapest first."""
-        renaming = note("Renamed the dialect between {} and {}.", "mhlo", "stablehlo")
-        if renamed := porting.with_hlo_renamed(input, self.build):
-            yield renamed, (renaming,)
-        for reader in [reader for reader in self.readers if _may_port(reader)][:MAX_READERS]:
-            compiler, readable = self.bench.compilers.get(reader.build), reader.invocation.input
-            generic = self.bench.derived(porting.in_generic_form, readable, compiler, reproducer.flags)
-            if generic is None:
-                continue
-            generic = porting.traced_to(readable, generic, compiler, reproducer.flags)
-            printing = note(f"Had {reader.build} print the input in generic form, as its syntax has changed.")
-            if renamed := porting.with_hlo_renamed(generic, self.build):
-                yield renamed, (printing, renaming)
-            else:
-                yield generic, (printing,)
-
-
-def _may_port(reader: Attempt) -> bool:
-    """Whether that attempt's build read the input, and is trusted to rewrite it for another."""
-    if not reader.was_made or reader.build.is_foreign:
-        return False
-    return not _cannot_read(reader) and not reader.run.rejected_command
-
-
-def _cannot_read(attempt: Attempt) -> bool:
-    """Whether the input did not parse, or parsed in a dialect that the build lets through only to refuse it."""
-    if attempt.run.rejected_input:
-        return True
-    failure = attempt.run.failure
-    if failure is None or "hlo." not in failure.operation:
-        return False
-    return any("illegal operations were found" in wrapper for wrapper in failure.wrappers)
+    def _ported(self, reproducer: Reproducer, rejected: Attempt, changes: Changes) -> Attempt:
+        """The attempt with a port that counts, or else the rejected one. `changes` gave the reproducer its input."""
+        as_it_stands = replace(self.runner, may_port=False).attempt
+        ported = Porter(reproducer, self.build, self.readers, self.runner.sought, self.bench, as_it_stands).best()
+        if ported is None or ported.port is None or not ported.port.counts:
+            return replace(rejected, failed_port=ported)
+        return replace(ported, changes=(*changes, *ported.changes))

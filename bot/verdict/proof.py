@@ -44,7 +44,8 @@ def prove(reproducer: Reproducer, control: Attempt, current: Attempt, claims: Cl
     if control.build >= current.build:
         return Conclusion(Status.NOT_REPRODUCED, note(f"It fails on {control.build}, which is not older."))
     flaw = (
-        _run_was_not_checked(control, current)
+        _port_was_not_checked(control, current)
+        or _run_was_not_checked(control, current)
         or _steps_were_not_equal(reproducer, control, current, claims, evidence)
         or _result_is_unsteady(reproducer, control, current, claims, evidence)
     )
@@ -61,6 +62,15 @@ def _uses_the_reporters_words(failure: Failure, claims: Claims) -> bool:
 
 def _kind_of_failure(control: Attempt) -> Kind:
     return control.comparable_failure.kind if control.comparable_failure else Kind.ERROR
+
+
+def _port_was_not_checked(control: Attempt, current: Attempt) -> Conclusion | None:
+    """A rewritten input shows a fix only if it was seen to do what the original does on the other build."""
+    for attempt, other in ((current, control), (control, current)):
+        if attempt.port and (attempt.port.check is None or attempt.port.check.build != other.build):
+            wording = f"For {attempt.build} the input was rewritten, and {other.build} could not check the result."
+            return Conclusion(Status.NOT_REPRODUCED, note(wording))
+    return None
 
 
 def _run_was_not_checked(control: Attempt, current: Attempt) -> Conclusion | None:

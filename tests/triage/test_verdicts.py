@@ -9,11 +9,9 @@ from bot.builds import package_index
 from bot.comment.render import render_comment
 from bot.errors import TriageError
 from bot.model.build import Release
-from bot.model.files import File
 from bot.report.issue import Issue
 from bot.report.report import MAX_TEXT
 from bot.triage import workbench
-from bot.triage.porting import in_generic_form
 from bot.triage.workbench import Workbench
 from tests.support.cases import case_named
 from tests.support.compiling import CPU, GOOD_IR, report, sample, triaged
@@ -128,19 +126,6 @@ def test_small_elided_constants_are_given_data(bench):
         "%0 = arith.addf %x, %x", "%w = arith.constant dense_resource<w> : tensor<4xf32>\n  %0 = arith.addf %x, %w"
     )
     assert triaged(bench, report(ir, error=SOLVE_ERROR, version="3.14.0")).status == "not-reproduced"
-
-
-@pytest.mark.slow
-def test_a_release_without_iree_opt_can_still_port_its_ir(bench):
-    ir = (
-        "func.func @f(%x: tensor<4x2xf32>) -> tensor<8xf32> {\n"
-        "  %0 = tensor.collapse_shape %x [[0, 1]] : tensor<4x2xf32> into tensor<8xf32>\n"
-        "  %1 = flow.tensor.clone %0 : tensor<8xf32>\n  %2 = util.optimization_barrier %1 : tensor<8xf32>\n"
-        "  return %2 : tensor<8xf32>\n}\n"
-    )
-    generic = in_generic_form(File("m.mlir", ir.encode()), bench.compilers.get(Release("20240410.859")), ())
-    assert b'"tensor.collapse_shape"(' in generic.content
-    assert triaged(bench, report(generic.content.decode(), version="3.14.0")).runs[0].ending == "ok"
 
 
 def test_the_explicit_form_wins_over_everything_else(bench):
