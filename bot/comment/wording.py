@@ -12,13 +12,11 @@ from bot.diagnosis.signatures import built_in_signatures
 from bot.followups.findings import Bisection, Experiment, Finding, Findings, PullRequestCheck, RegressionTest
 from bot.model.attempt import Attempt, Outcome
 from bot.model.build import Build, parse_release
-from bot.model.case import Case
 from bot.model.run import Run
 from bot.model.status import Status
 from bot.model.triage import Triage
 from bot.note import Note, note
 
-MAX_BUILDS_NAMED = 4
 MAX_INPUTS_NAMED = 6
 MAX_LOG_LINES = 60
 MAX_LOG_LINE = 300
@@ -60,82 +58,6 @@ def by_the_controls(triage: Triage) -> str:
     if alike and case.is_as_reported(current.run):
         return f"at least {named(alike[0].build)}, which fails in the same way"
     return ""
-
-
-def broken_since(bisection: Bisection) -> str:
-    """Completes "Fails since", from a bisection."""
-    boundary, before = bisection.first_bad or bisection.fails_since, bisection.before
-    assert boundary
-    if not before:
-        return f"{in_words(boundary)}, the oldest release"
-
-    if bisection.commit:
-        since = the_commit(bisection)
-    else:
-        since = f"{in_words(boundary)} or earlier" if bisection.skipped else in_words(boundary)
-        earlier = f"{in_words(before)} {bisection.says(bisection.outcome_of(before), 'this')}"
-        since += f" ({_clauses(earlier, _blur(bisection), _link_to_the_changes(bisection))})"
-    if bisection.fails_since and bisection.fails_since != boundary:
-        since += f", with this error since {in_words(bisection.fails_since)}"
-    return since
-
-
-def fixed_by(bisection: Bisection, case: Case) -> str:
-    """Completes "Fixed by". The heading has named the first good build."""
-    if bisection.commit:
-        return the_commit(bisection)
-    facts = [f"one of [these changes]({bisection.compare_url})" if bisection.compare_url else "a change in that build"]
-    last_bad = bisection.before or ""
-    if case.failing_control is None or last_bad != case.failing_control.build.version:  # which is named above
-        facts.append(f"{in_words(last_bad)} still fails")
-    return _clauses(*facts, _blur(bisection))
-
-
-def home_of(bisection: Bisection) -> str:
-    """The address for links to commits. By way of redirect.github.com, they leave no trace on what they link to."""
-    home = bisection.home or "https://github.com/iree-org/iree"
-    return home.replace("//github.com", "//redirect.github.com")
-
-
-def the_commit(bisection: Bisection) -> str:
-    """The measured commit: its link, title and pull request, and what its parent does."""
-    commit, home = bisection.commit, home_of(bisection)
-    assert commit
-    name = f"[`{commit.sha[:7]}`]({home}/commit/{commit.sha}) {code(commit.title, 160)}"
-    if commit.pull_request:
-        name += f", [pull request {commit.pull_request}]({home}/pull/{commit.pull_request})"
-
-    parent = "still fails" if bisection.first_good else bisection.says(Outcome.PASSES, "this")
-    facts = ["measured", f"its parent {parent}"]
-    if commit.only_moves_llvm:
-        facts.append("it only moves LLVM, so the change itself lies there")
-    elif commit.moves_llvm:
-        facts.append("it also moves LLVM")
-    return f"{name} ({_clauses(*facts)})"
-
-
-def skipped_builds(bisection: Bisection) -> str:
-    names = list(map(in_words, bisection.skipped))
-    return ", ".join(names) if len(names) <= MAX_BUILDS_NAMED else f"{len(names)} builds between"
-
-
-def _blur(bisection: Bisection) -> str:
-    """What makes the boundary sharper or less sharp than its two releases say."""
-    if bisection.narrowed_to:
-        return _between(*bisection.narrowed_to)
-    return f"{skipped_builds(bisection)} cannot run it" if bisection.skipped else ""
-
-
-def _between(earlier: str, later: str) -> str:
-    return f"after {in_words(earlier)} and by {in_words(later)}"
-
-
-def _clauses(*clauses: str) -> str:
-    return "; ".join(clause for clause in clauses if clause)
-
-
-def _link_to_the_changes(bisection: Bisection) -> str:
-    return f"[changes]({bisection.compare_url})" if bisection.compare_url else ""
 
 
 def measurement(triage: Triage) -> Note | None:
@@ -295,38 +217,6 @@ def commands_for(release: Build | str, argv: tuple[str, ...]) -> str:
     return f"{install(release)}\n{command}"
 
 
-def bisection_summary(bisection: Bisection) -> str:
-    """A bisection's result in whole sentences, for a reply or a page."""
-    boundary, before = bisection.first_good or bisection.first_bad, bisection.before
-    goes_back = f"This error goes back to {in_words(bisection.fails_since)}" if bisection.fails_since else ""
-    if not before:
-        return f"{goes_back}, the oldest release."
-
-    outcome = bisection.outcome_of(before)
-    earlier = f"{in_words(before)} {'still fails' if outcome is Outcome.FAILS else bisection.says(outcome)}"
-    link = f" ({_link_to_the_changes(bisection)})" if bisection.compare_url else ""
-    if not boundary:
-        return f"{goes_back}; {earlier}{link}."
-
-    verb = "Fixed" if bisection.first_good else "Broken"
-    if bisection.commit:
-        text = f"{verb} by {the_commit(bisection)}"
-        if boundary != bisection.commit.sha:
-            text += f", first in {in_words(boundary)}"
-    else:
-        if bisection.skipped:
-            text = f"{verb} {_between(before, boundary)}; {skipped_builds(bisection)} cannot run it"
-        else:
-            text = f"First {'good' if bisection.first_good else 'bad'}: {in_words(boundary)}; {earlier}"
-        if bisection.narrowed_to:
-            text += f". The change came {_between(*bisection.narrowed_to)}"
-        text += link
-
-    if goes_back and bisection.fails_since != boundary:
-        return f"{text}. The error was another one at first. {goes_back}."
-    return f"{text}."
-
-
 def experiment_summary(experiment: Experiment) -> Note:
     """What an experiment ran, and what came of it."""
     summary = note(f"On {_literally(experiment.build)}")
@@ -367,7 +257,7 @@ def seen_on(test: RegressionTest) -> str:
             facts.append(f"{verb} {listed([in_words(version) for version in versions])}")
     if not test.seen(Outcome.PASSES):
         facts.append("no build was seen to pass it")
-    return _clauses(*facts)
+    return "; ".join(facts)
 
 
 def how_to_add(test: RegressionTest, quote: Quote = code) -> str:

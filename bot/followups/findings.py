@@ -9,6 +9,7 @@ from functools import cache
 
 from pydantic import TypeAdapter
 
+from bot.diagnosis.phrases import backend_in
 from bot.model.attempt import Outcome
 from bot.model.triage import Triage
 from bot.repository_config import RepositoryConfig
@@ -43,6 +44,11 @@ class Reduction:
     needs: tuple[str, ...] = ()  # the issue's files that its flags name
     passes_on: str = ""  # the last good build, which was seen to compile it
     unchecked_on: str = ""  # the last good build, if that cannot read it
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        """Its command without the tool, the input and the output."""
+        return self.argv[2:-2]
 
 
 @dataclass(frozen=True)
@@ -139,7 +145,7 @@ class Bisection:
     steps: tuple[Measurement, ...]  # oldest first
     first_good: str | None = None
     first_bad: str | None = None
-    fails_since: str | None = None  # the first with today's error, where the one before does not compile either
+    fails_since: str | None = None  # the oldest seen with today's error, where the one before does not compile either
     before: str | None = None  # the newest release that could run it on the other side of the boundary
     skipped: tuple[str, ...] = ()  # releases inside the boundary, which blur it
     compare_url: str | None = None
@@ -149,6 +155,7 @@ class Bisection:
     blurred_by: str = ""  # why there is no one commit
     unlisted: int = 0  # the newest commits of a range too long to list, among which no suspect was sought
     is_of_runs: bool = False  # a build passes if its module runs well
+    further_back: "FurtherBack | None" = None
 
     def outcome_of(self, version: str) -> Outcome:
         """What one of the measured builds did."""
@@ -174,6 +181,14 @@ class Bisection:
 
 
 @dataclass(frozen=True)
+class FurtherBack:
+    """A reduced input that shows the error on builds which stop earlier on the original."""
+
+    reduction: Reduction
+    bisection: Bisection
+
+
+@dataclass(frozen=True)
 class Dispatch:
     """The one dispatch of a model that fails when it is compiled alone."""
 
@@ -188,6 +203,17 @@ class Workaround:
 
     kind: str  # "without", "with" or "backend"
     flags: tuple[str, ...]
+    was_run: bool = False  # its module gave the right result
+
+    @property
+    def preposition(self) -> str:
+        """The word to put before its flags."""
+        return "for" if self.kind == "backend" else self.kind
+
+    @property
+    def backend(self) -> str:
+        """The other back end that it compiles for. Empty if it keeps the back end."""
+        return backend_in(self.flags) if self.kind == "backend" else ""
 
 
 @dataclass(frozen=True)
@@ -207,8 +233,15 @@ class Investigation:
     dispatch: Dispatch | None = None  # the one that fails alone
     failing_pass: str = ""
     ir_before: str = ""
-    workarounds: tuple[Workaround, ...] = ()
+    workarounds: tuple[Workaround, ...] = ()  # for the same hardware
     divergence: Divergence | None = None  # of a wrong result
+    clues: tuple[Workaround, ...] = ()  # for another back end or other hardware, so of no use to the reporter
+
+    def __post_init__(self) -> None:
+        # Earlier releases stored other back ends among the workarounds.
+        others = tuple(way for way in self.workarounds if way.backend)
+        object.__setattr__(self, "clues", (*self.clues, *others))
+        object.__setattr__(self, "workarounds", tuple(way for way in self.workarounds if way not in others))
 
 
 @dataclass(frozen=True)

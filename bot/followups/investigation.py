@@ -1,13 +1,13 @@
 """What a maintainer does next with a failure: cut out the failing dispatch, and look for a way around it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from bot.builds.compiler import Compiler
 from bot.builds.compilers import Compilers
 from bot.builds.flag_translation import is_essential
-from bot.builds.flags import screen
+from bot.builds.flags import is_a, screen
 from bot.diagnosis.comparison import judge
 from bot.diagnosis.component import argument_of
 from bot.diagnosis.failure import Failure
@@ -15,7 +15,7 @@ from bot.diagnosis.phrases import backend_in
 from bot.diagnosis.runtime_log import TRACE, Traced, read_trace
 from bot.diagnosis.sameness import Likeness, likeness
 from bot.diagnosis.signatures import find_signature
-from bot.flag import Flags
+from bot.flag import Flag, Flags
 from bot.followups.findings import Dispatch, Divergence, Investigation, Workaround
 from bot.model.attempt import Attempt
 from bot.model.files import File
@@ -38,7 +38,8 @@ from bot.triage.workbench import Workbench
 MAX_IR = 40_000  # characters shown of a dispatch or a dump
 MAX_PRINTED = 16 * MB
 MAX_DISPATCHES_TRIED = 12
-MAX_FLAGS_DROPPED = 5
+MAX_FLAGS_DROPPED = 5  # one at a time
+MAX_FLAGS_PUT_BACK = 20  # after all were dropped
 MAX_OF_A_KIND = 4  # of the commands tried for a wrong result
 
 _OTHER_BACKENDS = ("llvm-cpu", "vulkan-spirv", "cuda", "rocm", "vmvx")
@@ -81,12 +82,16 @@ def _investigate_compile(triage: Triage, current: Attempt, failure: Failure, ben
             ir_before = _ir_before(failing_pass, alone, compiler)
 
     as_compiled = replace(current.reproducer, input=whole.input, written_for=None, prelude=())
-    workarounds = []
-    for workaround, flags in _ways_around(whole, failure, bench.config, is_in_codegen):
+
+    def compiles(flags: tuple[str, ...]) -> bool:
         attempt = Runner(bench).attempt(replace(as_compiled, flags=flags), current.build)
-        if attempt.passed_in_full and not attempt.dropped:
-            workarounds.append(workaround)
-    return Investigation(dispatch, failing_pass, ir_before, tuple(workarounds))
+        return attempt.passed_in_full and not attempt.dropped
+
+    workarounds = [way for way, flags in _without_optional_flags(whole.flags, whole.tool) if compiles(flags)]
+    workarounds = workarounds or _several_dropped(whole, compiles)
+    workarounds += [way for way, flags in _with_known_switches(whole, failure, bench.config) if compiles(flags)]
+    clues = [way for way, flags in _on_other_backends(whole) if is_in_codegen and compiles(flags)]
+    return Investigation(dispatch, failing_pass, ir_before, tuple(workarounds), clues=tuple(clues))
 
 
 def _failing_dispatch(whole: Invocation, failure: Failure, compiler: Compiler, bench: Workbench) -> Invocation | None:
@@ -121,22 +126,46 @@ def _ir_before(failing_pass: str, invocation: Invocation, compiler: Compiler) ->
     return _shown(ir.strip().encode())
 
 
-def _ways_around(
-    whole: Invocation, failure: Failure, config: RepositoryConfig, is_in_codegen: bool
-) -> Iterator[Alternative]:
-    """The compile without each optional flag, with each switch that is known for the error, and on other back ends."""
-    optional = [flag for flag in whole.flags if not is_essential(flag, whole.tool)]
-    optional = [flag for flag in optional if not flag.startswith((ZERO_FILL, "--iree-input-type"))]
-    for flag in optional[:MAX_FLAGS_DROPPED]:
-        yield _without(flag, whole.flags)
+def _optional_flags(flags: tuple[str, ...], tool: str) -> list[str]:
+    """The flags without which the same input is still compiled for the same hardware, the likeliest culprits first."""
+    if tool == "iree-opt":
+        return [flag for flag in flags if not is_essential(flag, tool)]
+    optional = [flag for flag in flags if not flag.startswith((ZERO_FILL, "--iree-input-type"))]
+    optional = [flag for flag in optional if flag not in _hardware_flags(flags)]
+    # Those that steer the pipeline, such as a tuning spec, come first.
+    return sorted(dict.fromkeys(optional), key=lambda flag: not is_essential(flag, tool))
 
+
+def _hardware_flags(flags: tuple[str, ...]) -> set[str]:
+    return {flag for flag in Flags(flags) if is_a("hardware", flag.name)}
+
+
+def _without_optional_flags(flags: tuple[str, ...], tool: str) -> list[Alternative]:
+    return [_without([flag], flags) for flag in _optional_flags(flags, tool)[:MAX_FLAGS_DROPPED]]
+
+
+def _several_dropped(whole: Invocation, compiles: Callable[[tuple[str, ...]], bool]) -> list[Workaround]:
+    """As few optional flags as have to go together, if it compiles without them all."""
+    dropped = _optional_flags(whole.flags, whole.tool)
+    if len(dropped) < 2 or not compiles(_without(dropped, whole.flags)[1]):
+        return []
+    for flag in dropped[:MAX_FLAGS_PUT_BACK]:
+        fewer = [other for other in dropped if other != flag]
+        if compiles(_without(fewer, whole.flags)[1]):
+            dropped = fewer
+    return [Workaround("without", tuple(dropped))] if dropped else []
+
+
+def _with_known_switches(whole: Invocation, failure: Failure, config: RepositoryConfig) -> Iterator[Alternative]:
     signature = find_signature(failure, config.signatures)
     for switch in screen(signature.switches if signature else ()).flags:
         if switch not in whole.flags:
             yield Workaround("with", (switch,)), Flags(whole.flags).overridden_by([switch])
 
+
+def _on_other_backends(whole: Invocation) -> Iterator[Alternative]:
     has_a_fixed_target = b"#hal.executable.target" in whole.input.content or is_executable(whole.input)
-    if not is_in_codegen or not names_a_target(whole.flags) or has_a_fixed_target:
+    if not names_a_target(whole.flags) or has_a_fixed_target:
         return
     for backend in _OTHER_BACKENDS:
         flags = retargeted(whole.flags, backend)
@@ -146,8 +175,8 @@ def _ways_around(
             yield _instead("backend", flags, whole.flags)
 
 
-def _without(flag: str, flags: tuple[str, ...]) -> Alternative:
-    return Workaround("without", (flag,)), tuple(other for other in flags if other != flag)
+def _without(dropped: Sequence[str], flags: tuple[str, ...]) -> Alternative:
+    return Workaround("without", tuple(dropped)), tuple(flag for flag in flags if flag not in dropped)
 
 
 def _instead(kind: str, flags: tuple[str, ...], failing: tuple[str, ...]) -> Alternative:
@@ -176,7 +205,11 @@ def _investigate_wrong_result(triage: Triage, current: Attempt, bench: Workbench
         return ran_as_asked(attempt) and attempt.passed_in_full and attempt.is_judged
 
     right = [(way, flags) for way, flags in _other_commands(triage, current) if is_right(attempt_with(*flags))]
-    found = Investigation(workarounds=tuple(way for way, _ in right))
+    hardware = _hardware_flags(reproducer.flags)
+    found = Investigation(
+        workarounds=tuple(replace(way, was_run=True) for way, flags in right if _hardware_flags(flags) == hardware),
+        clues=tuple(replace(way, was_run=True) for way, flags in right if _hardware_flags(flags) != hardware),
+    )
     if not right:
         return found
     wrong = attempt_with(*reproducer.flags, TRACE)
@@ -200,9 +233,9 @@ def _other_commands(triage: Triage, current: Attempt) -> Iterator[Alternative]:
     for flags in list(dict.fromkeys(said_right))[:MAX_OF_A_KIND]:
         yield _instead("with", flags, own.flags)
 
-    optional = [flag for flag in Flags(own.flags) if not is_essential(flag, own.tool) and "input-" not in flag.name]
+    optional = [flag for flag in _optional_flags(own.flags, own.tool) if "input-" not in Flag(flag).name]
     for flag in optional[:MAX_OF_A_KIND]:
-        yield _without(flag, own.flags)
+        yield _without([flag], own.flags)
 
     flags = other_backend_flags(own.flags)
     was_tried = any(backend_in(flags) == backend_in(other) for other in said_right)

@@ -62,7 +62,7 @@ def bisection_for_test(triage: Triage, bench: Workbench, watcher: Watcher | None
         watcher = watcher or Watcher()
         watcher.show("Looking for an older release that compiles the input")
         with suppress(TriageError), watcher.may_interrupt():
-            return bisect(triage, bench)
+            return bisect(triage, bench, may_reduce=False)
     return None
 
 

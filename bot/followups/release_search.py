@@ -86,18 +86,17 @@ def find_break(search: Search, failing: Build, said_to_work: Release | None = No
 
     good = _last_good_before(failing, search)
     start = good or catalog.releases()[0]
-    search.outcome(start)
+    if search.outcome(start) is Outcome.FAILS:
+        return Boundary(Bisection((), fails_since=start.version))
     bad = min((build for build in search.builds_with(Outcome.FAILS) if build > start), default=failing)
     low, high = _narrow_between(search, start, bad, has_todays_error, expect_recent=good is None)
     if search.outcome(low) is Outcome.PASSES:
         return _broken(low, high)
-    if search.outcome(low) is Outcome.FAILS:
-        return Boundary(Bisection((), fails_since=low.version))
 
-    # The release before is no good one, so this is where today's error began, and not where compiling stopped.
+    # The release before does not compile it either. Its error may hide today's, so that may be older.
     good = _last_good_before(low, search)
     if good is None:
-        return Boundary(Bisection((), fails_since=high.version, before=low.version), low, high)
+        return Boundary(Bisection((), fails_since=high.version, before=low.version))
     bad = min(build for build in search.builds_with(Outcome.FAILS, Outcome.FAILS_DIFFERENTLY) if build > good)
     return _broken(*_narrow_between(search, good, bad, search.fails), fails_since=high.version)
 

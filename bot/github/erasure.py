@@ -145,6 +145,8 @@ def _cleaned_findings(findings: Findings, removal: Removal) -> Findings:
     bisection = findings.bisection
     if bisection and removal.touches([step.detail for step in bisection.steps]):
         bisection = replace(bisection, steps=tuple(replace(step, detail="") for step in bisection.steps))
+    if bisection and removal.touches(bisection.further_back):
+        bisection = replace(bisection, further_back=None)
     kept = {
         name: found
         for name in ("reduction", "investigation", "regression_test")

@@ -100,6 +100,28 @@ def test_a_failure_that_never_compiled_says_how_far_back_it_goes(bench):
     assert found.fails_since.startswith("2023")
 
 
+@pytest.mark.slow
+def test_where_older_builds_stop_earlier_there_is_no_range_and_a_reduced_input_looks_further(bench):
+    """Before 3.7.0, evaluating the parameter at compile time fails first."""
+    ir = """util.global private @w = #flow.parameter.named<"model"::"w"> : tensor<4xi64>
+    func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
+      %w = util.global.load @w : tensor<4xi64>
+      %f = arith.sitofp %w : tensor<4xi64> to tensor<4xf32>
+      %s = arith.addf %x, %f : tensor<4xf32>
+      %r = math.log10 %s : tensor<4xf32>
+      return %r : tensor<4xf32>
+    }"""
+    triage = triaged(bench, report(ir, error="undefined symbol: log10f"))
+
+    found = bisect(triage, bench)
+
+    assert (found.fails_since, found.first_bad, found.compare_url, found.suspects) == ("3.7.0", None, None, ())
+    assert found.further_back.bisection.fails_since.startswith("202")
+    comment = render_comment(triage, Findings.from_json(Findings(bisection=found).to_json()))
+    assert "at least 3.7.0 (3.6.0 stops on another error). A reduced input fails since at least 202" in comment
+    assert "/compare/" not in comment and found.further_back.reduction.text in comment
+
+
 def test_there_is_nothing_to_bisect_without_a_failure(bench):
     with pytest.raises(TriageError, match="nothing to bisect"):
         bisect(triaged(bench, report(GOOD_IR, error=SOLVE_ERROR, version="3.14.0")), bench)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bot.comment.wording import bisection_summary
+from bot.comment.bisection_wording import bisection_summary
 from bot.followups.bisection import bisect
 from bot.followups.findings import Commit
 from bot.github_api import upstream as upstream_history

@@ -34,7 +34,7 @@ def test_the_first_dispatch_that_differs_is_named(bench):
     assert found.divergence.difference == "1 of 4 elements differs: [0] expected -32, got nan"
     comment = render_comment(triage, Findings.from_json(Findings(investigation=found).to_json()))
     assert "**First wrong dispatch:** `main_dispatch_1_elementwise_4_f32`" in comment
-    assert "**Correct result:** for `--iree-hal-target-backends=vmvx`" in comment
+    assert "**Clue:** The result is correct for another target: `vmvx`." in comment
 
 
 @pytest.mark.slow
@@ -49,7 +49,7 @@ def test_no_dispatch_is_named_where_both_back_ends_are_wrong(bench):
 
     found = investigate(triaged(bench, run_report(POWER_IR, call)), bench)
 
-    assert found.divergence is None and not found.workarounds
+    assert found.divergence is None and not found.workarounds and not found.clues
 
 
 def test_no_dispatch_is_named_where_tracing_hides_the_fault(bench, monkeypatch):
@@ -64,7 +64,7 @@ def test_no_dispatch_is_named_where_tracing_hides_the_fault(bench, monkeypatch):
 
     found = investigate(triaged(bench, run_report(POWER_IR, POWER_CALL)), bench)
 
-    assert found.divergence is None and found.workarounds
+    assert found.divergence is None and found.clues
 
 
 @pytest.mark.slow

@@ -17,6 +17,7 @@ from bot.followups.reduction.last_good import LastGood
 from bot.followups.reduction.oracle import Oracle
 from bot.followups.reduction.variants import CUSTOM, FORMS, START, Variant, propose, reprint
 from bot.model.attempt import Attempt
+from bot.model.files import File
 from bot.model.triage import Triage
 from bot.settings import MB
 from bot.triage.workbench import Workbench
@@ -193,6 +194,16 @@ def shrink(oracle: Oracle, deadline: Deadline, is_wary: bool = False) -> Reducti
         dropped_flags=tuple(flag for flag in original.invocation.flags if flag not in result.flags),
         needs=tuple(file.safe_name for file in invocation.named_extras),
     )
+
+
+def failing_compile_of(reduction: Reduction, original: Attempt, bench: Workbench) -> Attempt:
+    """The compile of a reduced input, on the build that it was reduced with."""
+    input = File(reduction.name, reduction.text.encode())
+    invocation = replace(original.invocation, input=input, flags=reduction.flags)
+    run = Oracle(original, bench).failing_run(input, reduction.flags)
+    if run is None:
+        raise TriageError("The reduced input no longer fails in the same way.")
+    return original.with_compile(invocation, run)
 
 
 def if_failing(oracle: Oracle, variant: Variant, flags: tuple[str, ...]) -> Failing | None:

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from bot.builds.build_names import BuildKind, parse_build
+from bot.comment.bisection_wording import bisection_summary
 from bot.comment.markdown import render
-from bot.comment.wording import bisection_summary
 from bot.errors import TriageError
 from bot.followups import bisection
 from bot.followups.findings import Findings

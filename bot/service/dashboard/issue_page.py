@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from bot.comment.bisection_wording import bisection_summary
 from bot.comment.reduction_wording import reduction_summary
 from bot.comment.script import Stage, installing, running
-from bot.comment.wording import bisection_summary, experiment_summary, pull_request_finding
+from bot.comment.wording import experiment_summary, pull_request_finding
 from bot.followups.findings import Bisection, Commit, Findings, RegressionTest
 from bot.github.state import IssueState
 from bot.model.attempt import Outcome
@@ -122,21 +123,25 @@ def _findings(findings: Findings, is_failing: bool) -> Fields:
     bisection, reduction, test = findings.bisection, findings.reduction, findings.regression_test
     investigation = findings.investigation if is_failing else None  # a workaround is no use once the failure is gone
     return {
-        "bisection": _bisection_without_links(bisection) if bisection else None,
+        "bisection": bisection_summary(_without_links(bisection)) if bisection else None,
         "compare_url": bisection.compare_url if bisection else None,
         "commit": _measured_commit(bisection, bisection.commit) if bisection and bisection.commit else None,
         "no_commit_because": bisection.blurred_by if bisection else "",
         "suspects": [_commit(bisection, suspect) for suspect in bisection.suspects] if bisection else [],
         "reduction": {"summary": reduction_summary(reduction), "text": reduction.text[:PREVIEW]} if reduction else None,
         "workarounds": investigation.workarounds if investigation else (),
+        "clues": investigation.clues if investigation else (),
         "test": _test(test) if test else None,
     }
 
 
-def _bisection_without_links(bisection: Bisection) -> str:
-    """Its summary without the commit and the link, which would be Markdown and have keys of their own."""
+def _without_links(bisection: Bisection) -> Bisection:
+    """The bisection without the commit and the link, which would be Markdown and have keys of their own."""
     narrowed_to = None if bisection.commit else bisection.narrowed_to
-    return bisection_summary(replace(bisection, compare_url=None, commit=None, narrowed_to=narrowed_to))
+    further = bisection.further_back
+    if further:
+        further = replace(further, bisection=_without_links(further.bisection))
+    return replace(bisection, compare_url=None, commit=None, narrowed_to=narrowed_to, further_back=further)
 
 
 def _measured_commit(bisection: Bisection, commit: Commit) -> Fields:
