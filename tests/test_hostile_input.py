@@ -13,6 +13,7 @@ from bot.github.thread import Thread, reply_marker
 from bot.model.files import File
 from bot.report import shell_words as shell
 from bot.report.issue import Issue
+from bot.report.shell_expansion import MAX_LINE
 from bot.triage.archives import Unpacker
 from tests.support.fuzzing import PARSERS, mutant, read_whole
 
@@ -62,7 +63,7 @@ def test_any_character_passes_through_the_shells_grammar(text):
 
 
 def test_a_variable_holds_no_more_than_a_line():
-    half = "a" * (shell.MAX_LINE // 2)
+    half = "a" * (MAX_LINE // 2)
     assert shell.read_assignments("B=($A $A $A $A)", {"A": [half]}) == {"B": [half, half]}
 
 

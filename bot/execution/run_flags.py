@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from bot.diagnosis.phrases import matches
 from bot.flag import Flag, Flags
 from bot.model.files import File, safe_name
-from bot.report.shell_words import UNKNOWN
+from bot.report.shell_expansion import UNKNOWN
 
 _WORD, _COUNT = r"[\w.,-]{0,80}", r"\d{1,9}"
 _ALLOWED = {

@@ -4,9 +4,9 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
-from itertools import compress, count, islice, product, repeat
+from itertools import compress, count, islice, repeat
 from typing import NamedTuple
 
 from bot.diagnosis.compiler_log import is_diagnostic
@@ -15,12 +15,13 @@ from bot.report import shell_words as shell
 from bot.report.formats import INPUTS
 from bot.report.passages import MAX_OF_A_KIND, Passage
 from bot.report.prose import Claim, base_name, claim_about, claim_in, sentences
-from bot.report.shell_words import UNKNOWN
+from bot.report.shell_expansion import MAX_LINE, MAX_WORDS, UNKNOWN, Budget
+from bot.report.shell_state import ASSIGNMENT, MAX_VARIANTS, ShellState, may_set_a_variable
 from bot.resources import read_table
 
 PIPE = "|"  # as the name of an input or output
 EXPLICIT_PREFIX = "// iree-triage:"
-MAX_VARIANTS = MAX_OF_A_KIND + 1  # of one line: one more than are kept, so that the report knows of any left out
+MAX_SUBSTITUTION_LINES = 8
 MAX_CALL = 4000  # characters of a Python expression
 MAX_ADDITIONS = 8  # to one Python list
 MAX_LOOKUPS = 60  # of names, in one passage: lists of names of lists would multiply them
@@ -53,10 +54,6 @@ _RUNS_ON = re.compile(
     """,
     re.VERBOSE,
 )
-_ASSIGNMENT = re.compile(r"^(?:\$ )?(?:(?:export|declare(?: -\w)?|local|readonly) )?[A-Za-z_]\w*\+?=")
-_WINDOWS_ASSIGNMENT = re.compile(r"(?:set \"?|\$(?:env:)?)([A-Za-z_]\w*) ?= ?@?(.*)", re.IGNORECASE)
-_LOOP = re.compile(r"for (\w+) in ([^;]+)")
-_SETS_A_VARIABLE = re.compile(f"{_ASSIGNMENT.pattern}|(?i:{_WINDOWS_ASSIGNMENT.pattern})|{_LOOP.pattern}")
 _PIPED_FROM = re.compile(r"(?<![^\s/\\])[^\s/\\]+\.mlir(?:bc)?\b")
 LOOSE_FLAG = re.compile(
     r"""
@@ -65,7 +62,6 @@ LOOSE_FLAG = re.compile(
     """,
     re.VERBOSE,
 )
-_ALTERNATIVES = re.compile(r"=[{<\[]([\w-]{1,40}(?:[,|][\w-]{1,40}){1,9})[}>\]](?= |$)")  # ={a,b} or =<a|b>
 _ENDS_IN_A_PIPE = re.compile(r"(?<!\|)\| *+\S{0,300}+$")
 _TOOL_NAMES = ("iree-compile", "iree-opt", "iree-import-onnx")
 
@@ -87,6 +83,7 @@ class CompileCommand:
     output_name: str = ""
     response_files: tuple[str, ...] = ()
     unreadable: tuple[str, ...] = ()  # flags whose value the issue does not give
+    unread: tuple[str, ...] = ()  # words that may be flags, and that only a shell could work out
     claim: Claim = Claim.NOTHING
     is_guess: bool = False  # put together from flags that the issue names here and there
     prelude: tuple[tuple[str, ...], ...] = ()  # the flags of each iree-opt step that feeds it
@@ -107,14 +104,6 @@ class Arguments:
     output_name: str = ""
 
 
-@dataclass
-class ShellState:
-    """What a shell would remember from one passage of an issue to the next."""
-
-    variables: dict[str, list[str]] = field(default_factory=dict)
-    loops: dict[str, list[str]] = field(default_factory=dict)
-
-
 class _Invocation(NamedTuple):
     """One tool on a line."""
 
@@ -122,6 +111,7 @@ class _Invocation(NamedTuple):
     words: list[str]
     stdin: str = ""
     stdout: str = ""
+    unread: tuple[str, ...] = ()
 
 
 def find_commands(passage: Passage, order: int, state: ShellState) -> Iterator[CompileCommand]:
@@ -129,12 +119,12 @@ def find_commands(passage: Passage, order: int, state: ShellState) -> Iterator[C
     lines = passage.text.split("\n")
     holds_ir = "func" in passage.text
     for number, line in logical_lines(lines):
-        remember(line, state)
+        state.remember(line)
         if "iree" not in line and "$" not in line:
             continue
         is_explicit = line.startswith(EXPLICIT_PREFIX) and passage.is_trusted
-        for variant, variables in variants(line, state):
-            for call in _invocations(variant, variables, passage.is_code):
+        for variant, variables in state.variants(line):
+            for call in _invocations(variant, variables, state.budget, passage.is_code):
                 read = read_arguments(call.words, in_prose=not passage.is_code)
                 if not (read.flags or read.input_name or read.response_files or read.unreadable or is_explicit):
                     continue  # the tool is only mentioned
@@ -148,11 +138,18 @@ def find_commands(passage: Passage, order: int, state: ShellState) -> Iterator[C
                     output_name=PIPE if call.stdout == PIPE else read.output_name or call.stdout,
                     response_files=tuple(read.response_files),
                     unreadable=tuple(read.unreadable),
+                    unread=_may_be_flags(call, read) if passage.is_code else (),
                     claim=_claim(passage, lines, number, line),
                     is_in_ir=is_explicit or (holds_ir and lines[number].lstrip().startswith("//")),
                     is_explicit=is_explicit,
-                    is_cut=len(call.words) >= shell.MAX_WORDS - 1 or len(line) >= shell.MAX_LINE,
+                    is_cut=len(call.words) >= MAX_WORDS - 1 or len(line) >= MAX_LINE,
                 )
+
+
+def _may_be_flags(call: _Invocation, read: Arguments) -> tuple[str, ...]:
+    """The unread words of a command that stand alone, and are not its input."""
+    has_its_input = read.input_name or call.stdin
+    return tuple(word for word in call.unread if has_its_input and word.lstrip('"').startswith(("$", "`")))
 
 
 def find_loose_flags(passage: Passage, commands: Sequence[CompileCommand]) -> tuple[str, ...]:
@@ -162,8 +159,8 @@ def find_loose_flags(passage: Passage, commands: Sequence[CompileCommand]) -> tu
     own = (command for command in commands if command.passage is passage)
     taken = {flag.partition("=")[0] for command in own for flag in (*command.flags, *command.unreadable)}
     lines = (line for line in passage.text.split("\n") if _may_have_a_flag(line) and not _is_output(line))
-    found = (flag for line in lines for flag in LOOSE_FLAG.findall(line[: shell.MAX_LINE]))
-    words = [re.sub("['\"]", "", flag) for flag in islice(found, shell.MAX_WORDS)]
+    found = (flag for line in lines for flag in LOOSE_FLAG.findall(line[:MAX_LINE]))
+    words = [re.sub("['\"]", "", flag) for flag in islice(found, MAX_WORDS)]
     flags = read_arguments(words, in_prose=True).flags
     return tuple(dict.fromkeys(flag for flag in flags if flag.partition("=")[0] not in taken and "$" not in flag))
 
@@ -235,21 +232,6 @@ def _flag_kinds() -> dict[str, str]:
     return {name: kind for name, kind, *_ in read_table("flag_history.tsv")}
 
 
-def variants(line: str, state: ShellState) -> list[tuple[str, shell.Variables]]:
-    """The commands that a line stands for, each with its variables.
-
-    There are several when it uses a loop's variable, or lists values as in {a,b}.
-    """
-    loops = {name: values for name, values in state.loops.items() if f"${name}" in line or f"${{{name}}}" in line}
-    if loops:
-        rounds = (zip(loops, values, strict=True) for values in islice(product(*loops.values()), MAX_VARIANTS))
-        return [(line, state.variables | {name: [value] for name, value in bound}) for bound in rounds]
-    if listed := _ALTERNATIVES.search(line):
-        values = re.split("[,|]", listed[1])[:MAX_VARIANTS]
-        return [(line.replace(listed[0], f"={value}", 1), state.variables) for value in values]
-    return [(line, state.variables)]
-
-
 def logical_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
     """The lines that may be a command or set a variable, each after its number and joined with its continuations."""
     end = 0
@@ -257,7 +239,7 @@ def logical_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
         if start >= end:
             parts, end = _with_continuations(lines, start)
             # A backslash before a space is a continuation whose line break was lost in pasting.
-            yield start, " ".join(parts)[: shell.MAX_LINE].replace(" \\ ", " ")
+            yield start, " ".join(parts)[:MAX_LINE].replace(" \\ ", " ")
 
 
 def _with_continuations(lines: Sequence[str], start: int) -> tuple[list[str], int]:
@@ -266,11 +248,13 @@ def _with_continuations(lines: Sequence[str], start: int) -> tuple[list[str], in
     is_command = _names_a_tool(parts[0])
     closing = _unclosed(parts[0])
     index = start + 1
-    while index < len(lines) and len(parts) < shell.MAX_WORDS:
+    while index < len(lines) and len(parts) < MAX_WORDS:
         following = _SECOND_PROMPT.sub("", _LIT_PREFIX.sub("", lines[index], count=1)).strip()
         if _CONTINUED.search(parts[-1][-2:]):
             if following:
                 parts[-1] = parts[-1][:-1]
+        elif is_command and _is_in_a_substitution(parts):
+            parts[-1] += "\n"  # which ends a statement there
         elif closing and (len(parts) == 1 or closing not in parts[-1]):
             following = "" if following.startswith("#") else following.partition(" #")[0]
         elif is_command and _is_broken_in_a_flag(parts[-1], following):
@@ -285,6 +269,12 @@ def _with_continuations(lines: Sequence[str], start: int) -> tuple[list[str], in
     return parts, index
 
 
+def _is_in_a_substitution(parts: Sequence[str]) -> bool:
+    """Whether the last few parts of a line open a `$(` that they do not close."""
+    _, opening, rest = " ".join(parts[-MAX_SUBSTITUTION_LINES:]).partition("$(")
+    return bool(opening) and rest.count("(") >= rest.count(")")
+
+
 def _may_matter(line: str) -> bool:
     """Whether a line may start a command or set a variable. Most lines of IR and of logs need no closer look."""
     if "iree" in line or "$" in line or "RUN:" in line:
@@ -292,7 +282,7 @@ def _may_matter(line: str) -> bool:
     line = line.strip()
     if line.endswith(("\\", "^", "`")):
         return line != "^"
-    return ("=" in line or "for " in line) and _SETS_A_VARIABLE.match(line) is not None
+    return may_set_a_variable(line)
 
 
 def _names_a_tool(line: str) -> bool:
@@ -309,7 +299,7 @@ def _is_broken_in_a_flag(line: str, following: str) -> bool:
 
 def _unclosed(line: str) -> str:
     """The mark that will close an array, list or quotation which the line opens and which can hold flags."""
-    if _ASSIGNMENT.match(line) or "iree" in line[:2000]:
+    if ASSIGNMENT.match(line) or "iree" in line[:2000]:
         for opening, closing in ("()", "[]"):
             if line.count(opening) > line.count(closing) and re.search(r"=\(|pipeline=|\[.{0,80}iree-", line[:2000]):
                 return closing
@@ -318,19 +308,7 @@ def _unclosed(line: str) -> str:
     return ""
 
 
-def remember(line: str, state: ShellState) -> None:
-    """Note the variables or the loop that a line sets, in the syntax of a POSIX shell, cmd or PowerShell."""
-    if len(state.variables) > 200:
-        return
-    if _ASSIGNMENT.match(line):
-        state.variables |= shell.read_assignments(line.removeprefix("$ "), state.variables)
-    elif assignment := _WINDOWS_ASSIGNMENT.match(line):
-        state.variables[assignment[1]] = re.findall(r"[^\s\"',()]+", assignment[2])
-    elif len(state.loops) < 20 and (loop := _LOOP.match(line)):
-        state.loops[loop[1]] = [value.strip("'\"") for value in loop[2].split()[:MAX_VARIANTS]] or [""]
-
-
-def _invocations(line: str, variables: shell.Variables, is_code: bool) -> Iterator[_Invocation]:
+def _invocations(line: str, variables: shell.Variables, budget: Budget, is_code: bool) -> Iterator[_Invocation]:
     tools = [(found, tool) for found in TOOL.finditer(line) if (tool := _tool(found, variables))][:MAX_VARIANTS]
     if not tools:
         return
@@ -345,13 +323,13 @@ def _invocations(line: str, variables: shell.Variables, is_code: bool) -> Iterat
         if rest.startswith(",") and found["quote"]:
             yield _Invocation(tool, _rest_of_a_python_list(rest))
             continue
-        command = shell.read_command(f"tool {rest}", variables)
+        command = shell.read_command(f"tool {rest}", variables, budget)
         words = command.words[1:]
         if found["name"] == "iree-run-mlir":
             words = _for_the_compiler(words)
         stdin = PIPE if is_piped else base_name(command.stdin) or _file_piped_by(line[: found.start()])
         is_piped = tool == "iree-opt" and end < len(line) and _ENDS_IN_A_PIPE.search(rest[-300:]) is not None
-        yield _Invocation(tool, words, stdin, PIPE if is_piped else base_name(command.stdout))
+        yield _Invocation(tool, words, stdin, PIPE if is_piped else base_name(command.stdout), command.unread)
 
 
 def _file_piped_by(before: str) -> str:

@@ -13,7 +13,7 @@ from bot.diagnosis.compiler_log import named_operation
 from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.phrases import backend_in
 from bot.note import Note, note
-from bot.report.compile_commands import CompileCommand, ShellState, find_commands, find_loose_flags, find_python_calls
+from bot.report.compile_commands import CompileCommand, find_commands, find_loose_flags, find_python_calls
 from bot.report.issue import BOT_MARKER, Aspect, Comment, Issue, Material, correction_of
 from bot.report.links import Link, find_links
 from bot.report.passages import MAX_OF_A_KIND, Passage, read_passages
@@ -29,7 +29,8 @@ from bot.report.reported_failures import (
     read_topic,
 )
 from bot.report.run_report import Running
-from bot.report.shell_words import MAX_LINE, MAX_WORDS
+from bot.report.shell_expansion import MAX_LINE, MAX_WORDS
+from bot.report.shell_state import ShellState
 from bot.report.snippets import Snippet, commented_out, find_snippets, patched, with_aliases
 from bot.report.text import tidy
 from bot.report.variations import MAX_LOOSE_FLAGS, Variation, settings_in_scripts, variations_in

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from bot.report import shell_words as shell
-from bot.report.compile_commands import RUNNER, ShellState, logical_lines, remember, variants
+from bot.report.compile_commands import RUNNER, logical_lines
 from bot.report.passages import Passage
 from bot.report.prose import Claim, base_name, first_clause, last_claim, last_clause, sentences, words
+from bot.report.shell_expansion import MAX_LINE, MAX_WORDS, UNKNOWN
+from bot.report.shell_state import ShellState
 
 _RENAMED = {
     "function_input": "input",
@@ -33,6 +35,7 @@ _MORE_NUMBERS = re.compile(
 _RUNS_ON = re.compile(r"[,(]? ?(?:[a-z]|(?:This|That|It|Which)\b)")
 _OF_THE_COMPILER = ("iree-", "Xcompiler", "mlir-", "split-input")  # how its flags start
 _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w{0,60})\}?\"?(?= )")
+_FED_BY_XARGS = re.compile(r"^.{1,400}?\| ?xargs(?= )")
 _LOOSE = re.compile(r"(?<![\w-])(?=--(?:input|function|expected_output)=)")
 
 
@@ -45,6 +48,9 @@ class RunCommand:
     passage: Passage
     position: tuple[int, int]  # passage, line
     claim: Claim = Claim.NOTHING  # what is said of its results
+    unread: tuple[str, ...] = ()  # parts of it that only a shell could work out, as written
+    is_cut: bool = False  # it is longer than a command may be
+    has_a_gap: bool = False  # an unset variable or a placeholder stands among its flags
 
     def values(self, name: str) -> list[str]:
         """The value of each use of a flag."""
@@ -70,22 +76,32 @@ def find_run_commands(passage: Passage, order: int, state: ShellState) -> Iterat
         return
     lines = passage.text.split("\n")
     for number, line in logical_lines(lines):
-        remember(line, state)
+        state.remember(line)
         if "iree-" not in line and "$" not in line:
             continue
-        for variant, variables in variants(line, state):
+        for variant, variables in state.variants(line):
             for tool, rest in _invocations(variant, variables):
                 rest = rest if passage.is_code else sentences(rest)[0]
-                given = shell.read_command(f"tool {rest}", variables).words[1:]
+                command = shell.read_command(f"tool {rest}", variables, state.budget)
+                given = command.words[1:]
                 flags = read_run_flags(given, in_prose=not passage.is_code)
                 is_direct = tool == "iree-run-mlir" and any(word.endswith(".mlir") for word in given)
                 if is_direct or any(flag.partition("=")[0][2:] in _WITH_A_VALUE for flag in flags):
-                    yield RunCommand(tool, flags, passage, (order, number), _claim(passage, lines, number, line))
+                    yield RunCommand(
+                        tool,
+                        flags,
+                        passage,
+                        (order, number),
+                        _claim(passage, lines, number, line),
+                        unread=(*command.unread, *_FED_BY_XARGS.findall(line)) if passage.is_code else (),
+                        is_cut=len(command.words) >= MAX_WORDS or len(line) >= MAX_LINE,
+                        has_a_gap=UNKNOWN in given or "..." in given,
+                    )
 
 
 def find_loose_run(passage: Passage, order: int) -> RunCommand | None:
     """The flags of a run, where a sentence gives them without their tool."""
-    text = passage.text[: shell.MAX_LINE]
+    text = passage.text[:MAX_LINE]
     spans = [part.partition("`")[0].partition("\n")[0] for part in _LOOSE.split(text, maxsplit=40)[1:]]
     given = [word for span in spans for word in shell.read_command(f"tool {span}", {}).words[1:]]
     flags = read_run_flags(given, in_prose=True)
@@ -116,6 +132,8 @@ def read_run_flags(given: Sequence[str], in_prose: bool = False) -> tuple[str, .
         else:
             if word.endswith(".vmfb"):
                 flags.append(f"--module={word}")
+            elif word.startswith("@") and not in_prose:
+                flags.append(f"--flagfile={word[1:]}")
             is_open = False
     return tuple(flags)
 

@@ -8,7 +8,7 @@ from itertools import islice
 
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.runtime_log import MAX_RESULTS, NUMBER, TYPE, Stated, Tensor, read_signal, read_status, read_tensor
-from bot.report.compile_commands import RUNNER, TOOL, ShellState
+from bot.report.compile_commands import RUNNER, TOOL
 from bot.report.passages import MAX_OF_A_KIND, Passage
 from bot.report.prose import MAX_PROSE, Claim, Clause, last_clause, sentences, the_reporters, words
 from bot.report.reported_failures import Topic, clauses_about_runtime_faults, clauses_about_wrong_results, other_fault
@@ -19,6 +19,7 @@ from bot.report.run_commands import (
     find_loose_run,
     find_run_commands,
 )
+from bot.report.shell_state import ShellState
 
 MAX_LINES = 5000
 MAX_STATED_TEXT = 20_000

@@ -4,17 +4,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
 
 import tree_sitter
 import tree_sitter_bash
 
-MAX_LINE = 40_000
-MAX_WORDS = 400
-MAX_PARSING = 2_000_000  # operators and brackets times characters: the grammar may read the whole line again at each
+from bot.report.shell_expansion import MAX_LINE, MAX_WORDS, UNKNOWN, UNREAD, Budget, Expansion, text_of
 
-# Stands for a value that the issue does not give: an unset variable, or a placeholder such as <path>.
-UNKNOWN = "\ue000"
+MAX_PARSING = 2_000_000  # operators and brackets times characters: the grammar may read the whole line again at each
 
 Variables = Mapping[str, list[str]]
 
@@ -30,7 +26,7 @@ _WINDOWS_PATH = re.compile(r"(?<=[\w.:])\\(?=[\w.$-])")
 _QUOTED_OR_PIPELINE = re.compile(r"""'[^']*'|"[^"]*"|(?<=[\w-]=)[\w.-]+[({]""")
 # The grammar's native scanner uses a character as an index into a table of 256, and so crashes on high ones.
 _TO_ESCAPE = re.compile(r"[^\x00-\x19\x1b-\x7f]")
-_ESCAPED = re.compile(r"\x1a([0-9a-f]{6})")
+_SUBSTITUTION = re.compile(r"(?<!\S)\"?\$\(\s*\w+\s.*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -40,83 +36,76 @@ class ShellCommand:
     words: list[str]
     stdin: str = ""
     stdout: str = ""
+    unread: tuple[str, ...] = ()  # the source of each word that only a shell could work out; it stands as UNKNOWN
 
 
-def read_command(line: str, variables: Variables) -> ShellCommand:
+def read_command(line: str, variables: Variables, budget: Budget | None = None) -> ShellCommand:
     """The first command of a line, up to any pipe or `;`."""
-    line = _PLACEHOLDER.sub(lambda found: f"{UNKNOWN}{found[1] or ''}", _WINDOWS_PATH.sub("/", line[:MAX_LINE]))
+    line = _PLACEHOLDER.sub(lambda found: f"{UNKNOWN}{found[1] or ''}", _with_forward_slashes(line))
     line = _WINDOWS_VARIABLE.sub(lambda found: f"${{{found[1] or found[2]}}}", line)
     line = _with_pipelines_quoted(line)
     node = _parse(line)
     while node and node.type in ("program", "pipeline", "list") and node.named_children:
         node = node.named_children[0]
     if not node or node.has_error or node.type not in ("command", "redirected_statement"):
-        # A sentence with an apostrophe or a bracket is no valid shell, but its flags still count.
-        words = re.findall(r"""(?:'[^']*'|"[^"]*"|\S)++""", re.split(r" (?:[|;]|&&|[12&]?>)", line)[0])
-        return ShellCommand([re.sub("['\"]", "", word) for word in words[:MAX_WORDS]])
-    return _command(node, variables)
+        return _split_at_spaces(line)
+    return _command(node, Expansion(dict(variables), budget or Budget()))
 
 
-def read_assignments(line: str, variables: Variables) -> dict[str, list[str]]:
+def read_assignments(line: str, variables: Variables, budget: Budget | None = None) -> dict[str, list[str]]:
     """The variables that a line sets, each with its words."""
-    root = _parse(_WINDOWS_PATH.sub("/", line[:MAX_LINE]))
-    statements = [inner for node in root.named_children for inner in (node, *node.named_children)] if root else []
-    assigned: dict[str, list[str]] = {}
-    for node in statements:
-        name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
-        if node.type == "variable_assignment" and name and value:
-            parts = value.named_children if value.type == "array" else [value]
-            words = [_value(part, variables)[:MAX_LINE] for part in parts[:MAX_WORDS] if part.type != "comment"]
-            appends = any(child.type == "+=" for child in node.children)
-            assigned[_text(name)] = _fitting([*variables.get(_text(name), []), *words] if appends else words)
-    return assigned
+    expansion = Expansion(dict(variables), budget or Budget())
+    if root := _parse(_with_forward_slashes(line)):
+        expansion.assign(root)
+    return {name: expansion.variables[name] for name in expansion.assigned}
 
 
-def _fitting(words: list[str]) -> list[str]:
-    """The words that fit on one line. Variables made of one another would otherwise grow to megabytes."""
-    sizes = accumulate(map(len, words[:MAX_WORDS]))
-    return [word for word, size in zip(words, sizes, strict=False) if size <= MAX_LINE]
+def read_loop(header: str, variables: Variables, budget: Budget) -> tuple[str, list[str]] | None:
+    """The variable and the values of a loop that starts so, as in `for size in 8 16`. None if it is no loop."""
+    root = _parse(f"{_with_forward_slashes(header)}; do :; done") if budget.spend(10) else None
+    if root is None or not root.named_children or not root.named_children[0].type.endswith("for_statement"):
+        return None
+    name, values = Expansion(dict(variables), budget).values_of_loop(root.named_children[0])
+    return (name, values) if name and values else None
 
 
-def _command(node: tree_sitter.Node, variables: Variables) -> ShellCommand:
-    words: list[str] = []
+def _with_forward_slashes(line: str) -> str:
+    return line[:MAX_LINE] if "printf " in line else _WINDOWS_PATH.sub("/", line[:MAX_LINE])
+
+
+def _split_at_spaces(line: str) -> ShellCommand:
+    """A sentence with an apostrophe or a bracket is no valid shell, but its flags still count."""
+    unread = tuple(_SUBSTITUTION.findall(line))
+    command = re.split(r" (?:[|;]|&&|[12&]?>)", _SUBSTITUTION.sub("", line))[0]
+    words = re.findall(r"""(?:'[^']*'|"[^"]*"|\S)++""", command)
+    return ShellCommand([re.sub("['\"]", "", word) for word in words[:MAX_WORDS]], unread=unread)
+
+
+def _command(node: tree_sitter.Node, expansion: Expansion) -> ShellCommand:
+    parts: list[tree_sitter.Node] = []
     files = {"<": "", ">": ""}
     for child in node.named_children:
         if child.type == "command":
-            words += _command(child, variables).words
-        elif child.type == "file_redirect":
+            parts += child.named_children
+        else:
+            parts.append(child)
+
+    words: list[str] = []
+    unread: list[str] = []
+    for part in parts:
+        sources = [] if part.type in ("comment", "heredoc_redirect", "herestring_redirect") else [part]
+        if part.type == "file_redirect":
             # The grammar takes the words after a redirection for more destinations.
-            file, *rest = child.children_by_field_name("destination") or [child]
-            files[_text(child)[0]] = _value(file, variables)
-            words += [word for part in rest for word in _words(part, variables)]
-        elif child.type not in ("comment", "heredoc_redirect", "herestring_redirect"):
-            words += _words(child, variables)
+            file, *sources = part.children_by_field_name("destination") or [part]
+            files[text_of(part)[0]] = expansion.value(file).replace(UNREAD, UNKNOWN)
+        for source in sources:
+            expanded = expansion.words(source)
+            if any(UNREAD in word.rpartition("/")[2] for word in expanded):  # a file's folder is of no use anyway
+                unread.append(text_of(source))
+            words += [word.replace(UNREAD, UNKNOWN) for word in expanded]
         if len(words) > MAX_WORDS:
             break
-    return ShellCommand(words[:MAX_WORDS], files["<"], files[">"])
-
-
-def _words(node: tree_sitter.Node, variables: Variables) -> list[str]:
-    """The words that a node of the syntax tree expands to."""
-    if array := re.fullmatch(r'"?\$\{(\w+)\[@\]\}"?', _text(node)):
-        return variables.get(array[1], [UNKNOWN])
-    value = _value(node, variables)[:MAX_LINE]
-    return value.split() if node.type in ("simple_expansion", "expansion") else [value]
-
-
-def _value(node: tree_sitter.Node, variables: Variables, depth: int = 0) -> str:
-    """The text that a node of the syntax tree stands for, without quotes and with variables expanded."""
-    if node.type in ("simple_expansion", "expansion"):
-        name, _, default = re.sub(r"^\$\{?|\[[@*]\]|\??\}$", "", _text(node).strip()).partition(":-")
-        value = " ".join(variables[name]) if name in variables else default.strip("'\"") or UNKNOWN
-        space = " " if _text(node).startswith(" ") else ""  # within a string, the grammar counts it as part of this
-        return space + value[:MAX_LINE]
-    if node.type in ("command_substitution", "process_substitution") or depth > 10:
-        return UNKNOWN
-    if node.type in ("string", "concatenation", "command_name"):
-        parts = (_value(child, variables, depth + 1) for child in node.children[:100] if child.type != '"')
-        return "".join(parts)[:MAX_LINE]
-    return _text(node)[1:-1] if node.type == "raw_string" else re.sub(r"\\(.)", r"\1", _text(node))
+    return ShellCommand(words[:MAX_WORDS], files["<"], files[">"], tuple(unread))
 
 
 def _with_pipelines_quoted(line: str) -> str:
@@ -145,10 +134,6 @@ def _end_of_pipeline(line: str, start: int) -> int:
             if depth == 0:
                 return index + 1
     return len(line)
-
-
-def _text(node: tree_sitter.Node) -> str:
-    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), (node.text or b"").decode())
 
 
 def _parse(line: str) -> tree_sitter.Node | None:

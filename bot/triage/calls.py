@@ -24,21 +24,23 @@ from bot.model.build import parse_release
 from bot.model.reproducer import Call, GoodCommand, Provenance, Reference, Reproducer, Role
 from bot.note import Note, listing, note
 from bot.report.compile_commands import CompileCommand
-from bot.report.prose import Claim
+from bot.report.prose import Claim, base_name
 from bot.report.report import Report
 from bot.report.reported_failures import Topic
 from bot.report.run_commands import RunCommand, claim_about_results, claim_around_results, read_run_flags
 from bot.report.run_report import Running
+from bot.report.shell_expansion import MAX_WORDS
 from bot.report.shell_words import read_command
 from bot.report.text import decode
 from bot.report.variations import ANY_GPU, BACKEND_WORD, Variation
+from bot.triage.command_choices import block_of_flags
 from bot.triage.completion import TRIPLE
 from bot.triage.inputs import Materials
 from bot.triage.pairing import is_spoken_of
 
 MAX_RUNS = 18  # of one module: more than a triage runs, so that any left over are a loose end
 MAX_FLAG_FILE_BYTES = 100_000
-MAX_FLAG_FILE_LINES = 200
+MAX_FLAG_FILE_LINES = MAX_WORDS
 
 CPU_BACKENDS = ("llvm-cpu", "vmvx")
 
@@ -230,6 +232,8 @@ def _call_for(run: _PlannedRun, alike: Sequence[_PlannedRun], materials: Materia
     lacks_a_reference = call.reference is None and running.has_wrong_results
     missing_references = unsupplied_references(command, materials.files) if lacks_a_reference else []
     call = _with_obstacle(call, reproducer, screened, missing_references)
+    if not call.needs_another_machine and not screened.refused:
+        call = _with_what_was_not_read(call, command, reproducer)
     if lacks_a_reference and not is_said_right:
         call = replace(call, reference=_reference_by_a_good_command(reproducer, call, alike, materials))
     return call
@@ -246,6 +250,26 @@ def _with_obstacle(call: Call, reproducer: Reproducer, screened: ScreenedRun, mi
         ask = listing("What the run needs: {}, attached as a zip.", missing)
         return replace(call, obstacle=listing("The issue does not supply {}.", missing), ask=ask)
     return call
+
+
+def _with_what_was_not_read(call: Call, command: RunCommand, reproducer: Reproducer) -> Call:
+    """The call with an obstacle, if it lacks inputs that may be in a part of its command that has no known words."""
+    if not (command.unread or command.is_cut or command.has_a_gap):
+        return call
+    function, given = called(reproducer.input, call.function), call.values("input")
+    if len(given) >= (len(function.arguments) if function else 1) or any(value.startswith("*") for value in given):
+        return call
+    if command.is_cut:
+        obstacle = note(f"Its command was not read whole: the limit is {MAX_WORDS} words.")
+    elif command.unread:
+        unread = [" ".join(part.split())[:200] for part in command.unread]
+        obstacle = listing("The bot starts no shell, so {} in its command was not read.", unread)
+    elif call.obstacle:
+        return call
+    else:
+        ask = note("The {} flags of the run, written out.", "--input")
+        return replace(call, obstacle=note("Its command has a variable or a gap where inputs may stand."), ask=ask)
+    return replace(call, obstacle=obstacle, ask=None, is_refused=True)
 
 
 def _reference_in_the_issue(
@@ -285,13 +309,21 @@ def _with_flag_files(run: RunCommand, materials: Materials) -> list[str]:
     """The run's flags, with those of each --flagfile in its place. The runtime would read it from this machine."""
     flags: list[str] = []
     for flag in Flags(run.flags):
-        file = supplied_as(flag.value, materials.files) if flag.name == "flagfile" and flag.value else None
-        if file is None:
+        text = _flag_file(flag.value, materials) if flag.name == "flagfile" and flag.value else None
+        if text is None:
             flags.append(flag)
             continue
-        lines = decode(file.content[:MAX_FLAG_FILE_BYTES]).splitlines()[:MAX_FLAG_FILE_LINES]
+        lines = text[:MAX_FLAG_FILE_BYTES].splitlines()[:MAX_FLAG_FILE_LINES]
         flags += read_run_flags([word for line in lines for word in read_command(f"tool {line}", {}).words[1:]])
     return flags
+
+
+def _flag_file(path: str, materials: Materials) -> str | None:
+    """The text of a file of flags that is attached, or that the reporter or a maintainer pastes."""
+    if file := supplied_as(path, materials.files):
+        return decode(file.content[:MAX_FLAG_FILE_BYTES])
+    pasted = block_of_flags(base_name(path), materials.report.without_strangers)
+    return "\n".join(re.findall(r"(?m)^ {0,8}--.*", pasted.text)) if pasted else None
 
 
 def _other_machine(reproducer: Reproducer, call: Call) -> str | None:

@@ -50,11 +50,16 @@ def varied(command: CompileCommand, variation: Variation) -> CompileCommand:
     return replace(command, flags=_merged(flags, variation.flags))
 
 
+def block_of_flags(name: str, report: Report) -> Passage | None:
+    """The passage that holds a file of flags, if the issue pastes or links one of that name."""
+    return next((passage for passage in report.passages if _holds_the_file(passage, name)), None)
+
+
 def _with_response_files(command: CompileCommand, report: Report) -> CompileCommand:
     """The command with the flags of each `@file` from the issue. The compiler would read it from this machine."""
     flags, missing = list(command.flags), []
     for name in command.response_files:
-        passage = next((passage for passage in report.passages if _holds_the_file(passage, name)), None)
+        passage = block_of_flags(name, report)
         if passage is None:
             missing.append(f"@{name}")
             continue
