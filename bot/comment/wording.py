@@ -66,7 +66,8 @@ def measurement(triage: Triage) -> Note | None:
     if not (triage.case and control and current and (triage.is_proven or triage.loose_ends)):
         return None
     name = triage.case.reproducer.input.safe_name
-    return note(f"{{}} fails on {control.build} and {_passes(triage)} on {current.build}.", name)
+    and_then = "and, once rewritten," if current.port else "and"
+    return note(f"{{}} fails on {control.build} {and_then} {_passes(triage)} on {current.build}.", name)
 
 
 def _passes(triage: Triage) -> str:

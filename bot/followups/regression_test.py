@@ -36,6 +36,8 @@ def failing_compile(triage: Triage) -> Attempt | None:
     if triage.fails_when_run or not (triage.is_failing or triage.is_proven):
         return None
     attempt = triage.current if triage.is_failing else triage.failing_control
+    if triage.is_proven and triage.current and triage.current.port:
+        attempt = triage.current.port.check  # the same failure, from an input that today's compiler reads
     return attempt if attempt and attempt.run.failure and attempt.invocation.tool in _TOOLS else None
 
 

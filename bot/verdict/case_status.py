@@ -13,7 +13,7 @@ from bot.model.status import FAILING, Status
 from bot.note import Note, listing, note
 from bot.verdict.evidence import Claims, Conclusion, Evidence, Need
 from bot.verdict.module_runs import ask_another_backend, conclude_from_the_run, note_on_other_values, why_unchecked
-from bot.verdict.old_inputs import ported_if_possible, why_it_is_outdated
+from bot.verdict.old_inputs import on_older_builds, ported_if_possible, why_it_is_outdated
 from bot.verdict.proof import fails_as_reported, prove
 
 MAX_BLIND_CONTROLS = 2  # tried for an input that passes, when the issue gives no failure to look for
@@ -143,7 +143,7 @@ def _conclude_without_a_proof(case: Case, claims: Claims, evidence: Evidence) ->
         return Conclusion(Status.INCONCLUSIVE, note(wording))
     if current.obstacle is Obstacle.REJECTED_COMMAND:
         return _its_command_is_rejected(case)
-    return _its_input_is_rejected(case, evidence)
+    return _its_input_is_rejected(case, claims, evidence)
 
 
 def _who_accepts_the_input(case: Case) -> Note | None:
@@ -250,9 +250,10 @@ def _its_command_is_rejected(case: Case) -> Conclusion:
     return Conclusion(Status.OUTDATED_REPRODUCER, note("The compiler does not accept the command."))
 
 
-def _its_input_is_rejected(case: Case, evidence: Evidence) -> Conclusion:
+def _its_input_is_rejected(case: Case, claims: Claims, evidence: Evidence) -> Conclusion:
     error = case.attempt.detail
-    if any(attempt.was_made and not attempt.rejected_the_input for attempt in case.attempts):
+    older = on_older_builds(case.reproducer, case.attempt, case.controls, claims, evidence)
+    if any(not attempt.rejected_the_input for attempt in older):
         return Conclusion(Status.OUTDATED_REPRODUCER, why_it_is_outdated(case, evidence))
     if not case.reproducer.provenance.input.is_whole or is_error_of_kind(error, "incomplete_input"):
         wording = "The IR in the issue is incomplete, so it cannot be compiled: {}"

@@ -14,13 +14,21 @@ def ported_if_possible(
     reproducer: Reproducer, rejected: Attempt, controls: Sequence[Attempt], claims: Claims, evidence: Evidence
 ) -> Attempt:
     """The attempt on the build under test with a ported input, where some older build can port it."""
-    readers = list(controls)
-    if _a_later_release_may_show_it(reproducer, rejected, controls, claims):
-        readers.append(evidence.attempt(reproducer, evidence.build, Setup.LAST_READER))
-    if not any(reader.passed or reader.failed for reader in readers):
+    older = on_older_builds(reproducer, rejected, controls, claims, evidence)
+    if not any(attempt.passed or attempt.failed for attempt in older):
         return rejected
     ported = evidence.attempt(reproducer, evidence.build, Setup.PORTED)
     return ported if ported.was_made else rejected
+
+
+def on_older_builds(
+    reproducer: Reproducer, rejected: Attempt, controls: Sequence[Attempt], claims: Claims, evidence: Evidence
+) -> list[Attempt]:
+    """The attempts on the controls and, where none of them shows the failure, on the last release to read the input."""
+    if not _a_later_release_may_show_it(reproducer, rejected, controls, claims):
+        return list(controls)
+    last = evidence.attempt(reproducer, evidence.build, Setup.LAST_READER)
+    return [*controls, last] if last.read_the_input else list(controls)
 
 
 def _a_later_release_may_show_it(
@@ -42,7 +50,7 @@ def why_it_is_outdated(case: Case, evidence: Evidence) -> Note:
     """What the last release that reads the input does with it, and why no rewrite stands for it."""
     reason = note("The compiler no longer reads this IR.")
     last = evidence.attempt(case.reproducer, evidence.build, Setup.LAST_READER)
-    if last.was_made:
+    if last.read_the_input:
         reason = reason.then(note(f"The last release that does is {last.build}, where it {_result(last, case)}."))
 
     ported = case.attempt.failed_port
