@@ -4,18 +4,22 @@ import platform
 import shlex
 
 from bot.builds.build_names import in_words
+from bot.builds.flag_translation import spellings
 from bot.comment.markdown import Quote, code, listed, one_line, sentence, shortened
 from bot.comment.runs import target_of
 from bot.diagnosis.compiler_log import read_diagnostics
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.signatures import built_in_signatures
+from bot.flag import Flag, Flags
 from bot.followups.findings import Bisection, Experiment, Finding, Findings, PullRequestCheck, RegressionTest
 from bot.model.attempt import Attempt, Outcome
 from bot.model.build import Build, parse_release
+from bot.model.case import Case
 from bot.model.run import Run
 from bot.model.status import Status
 from bot.model.triage import Triage
-from bot.note import Note, note
+from bot.note import Note, literally, note
+from bot.triage.completion import TRIPLE
 
 MAX_INPUTS_NAMED = 6
 MAX_LOG_LINES = 60
@@ -85,14 +89,25 @@ def tested(triage: Triage) -> Note:
         what = _all_quoted(names).within("{} only")
     else:
         what = note(f"{len(inputs)} inputs only (see Runs)")
-    targets = _all_quoted(list(dict.fromkeys(map(target_of, passed))))
+    targets = _all_of(list(dict.fromkeys(map(_target_with_its_triple, passed))))
     host = f"{platform.system()} {platform.machine().replace('_', '-')}"
     how_far = _how_far([case.attempt for case in passed], len(inputs))
     return what + targets.within(f", for {{}}, on {host}. {how_far}")
 
 
+def _target_with_its_triple(case: Case) -> Note:
+    """The back end, with the machine that it compiled for where a flag names one."""
+    triples = Flags(case.reproducer.flags).only(*spellings(TRIPLE))
+    triple = Flag(triples[-1]).value if triples and target_of(case) == "llvm-cpu" else None
+    return note("{} ({})", target_of(case), triple) if triple else note("{}", target_of(case))
+
+
 def _all_quoted(items: list[str]) -> Note:
-    return note(listed(["{}" for _ in items]), *items)
+    return _all_of([note("{}", item) for item in items])
+
+
+def _all_of(phrases: list[Note]) -> Note:
+    return note(listed([phrase.wording for phrase in phrases]), *(text for one in phrases for text in one.quoted))
 
 
 def _how_far(attempts: list[Attempt], inputs: int) -> str:
@@ -220,20 +235,15 @@ def commands_for(release: Build | str, argv: tuple[str, ...]) -> str:
 
 def experiment_summary(experiment: Experiment) -> Note:
     """What an experiment ran, and what came of it."""
-    summary = note(f"On {_literally(experiment.build)}")
+    summary = note(f"On {literally(experiment.build)}")
     if experiment.flags:
         summary += note(" with {}", one_line(" ".join(experiment.flags), 120))
-    summary += note(f" it {_literally(experiment.outcome).replace('stopped', 'is stopped')}")
+    summary += note(f" it {literally(experiment.outcome).replace('stopped', 'is stopped')}")
     summary += note(": {}.", one_line(experiment.error, 160)) if experiment.error else note(".")
     if experiment.left_out:
         left_out = one_line(" ".join(experiment.left_out), 80)
         summary += note(" It ran without {}, which that build lacks or the bot refuses.", left_out)
     return summary
-
-
-def _literally(stored: str) -> str:
-    """Stored words of ours, made safe to stand in a note's wording."""
-    return stored.replace("{}", "{ }")
 
 
 def short_error(run: Run) -> str:
@@ -298,7 +308,7 @@ def pull_request_line(check: PullRequestCheck) -> str:
 
 def pull_request_finding(check: PullRequestCheck) -> Note:
     """What a pull request's build does, to follow its name."""
-    base = _literally(in_words(check.base)) if check.base else ""
+    base = literally(in_words(check.base)) if check.base else ""
     detail = note("{}", one_line(check.detail, 200)) if check.detail else note("")
     retest = note("a maintainer's {}", f"/retest #{check.number}")
     result = {

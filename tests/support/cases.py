@@ -27,7 +27,7 @@ OPTIONAL_KEYS = {
     "created_at", "env", "quick",
     # What its answer must be
     "also_ok", "valid_controls", "error_contains", "reported_version", "component", "signature", "symptom", "cases",
-    "comment_lacks", "labels_lack", "runs_lack", "known_misses",
+    "comment_has", "comment_lacks", "labels_lack", "runs_lack", "known_misses",
     # For benchmarks.accuracy
     "first_good", "first_bad",
 }  # fmt: skip
@@ -88,6 +88,7 @@ class Case:
             return
         yield "labels", set(answer["labels"]).isdisjoint(expected.get("labels_lack", ()))
         yield "comment", not any(unwanted in answer["comment"] for unwanted in expected.get("comment_lacks", ()))
+        yield "comment", all(wanted in answer["comment"] for wanted in expected.get("comment_has", ()))
         yield "runs", not any(run["compiler"] in expected.get("runs_lack", ()) for run in answer["runs"])
         if "signature" in expected:
             yield "signature", _if_labelled(answer["signature"]) == _if_labelled(expected["signature"])
