@@ -13,7 +13,7 @@ from bot.errors import TriageError
 from bot.model.status import Status
 
 MAX_CONFIG_BYTES = 64 * 1024
-REGRESSION = "regression"
+REGRESSION, NEEDS_GPU = "regression", "needs-gpu"
 ADDRESS = re.compile(r"https?://[\w./:%?=&#~+-]{1,290}", re.ASCII)  # safe to stand in Markdown as it is
 
 _STYLES = {
@@ -41,7 +41,7 @@ class Links:
 class RepositoryConfig:
     """A repository's own settings. A label that it has switched off is None."""
 
-    renamed: dict[str, str] = field(default_factory=dict)  # by status, component or "regression"; "" for no label
+    renamed: dict[str, str] = field(default_factory=dict)  # by status, component or other key; "" for no label
     own_signatures: tuple[Signature, ...] = ()
     upstreams: tuple[str, ...] = ()
     links: Links = Links()
@@ -62,6 +62,10 @@ class RepositoryConfig:
         return self._label(REGRESSION, REGRESSION)
 
     @property
+    def gpu_label(self) -> str | None:
+        return self._label(NEEDS_GPU, "needs: gpu")
+
+    @property
     def managed_labels(self) -> frozenset[str]:
         return frozenset(self.label_styles())
 
@@ -72,6 +76,7 @@ class RepositoryConfig:
         }
         styles |= {self.queue_label(status): style for status, style in _STYLES.items()}
         styles[self.regression_label] = ("b60205", "An older release compiles what now fails")
+        styles[self.gpu_label] = ("5319e7", "It compiles, and waits for a run on a GPU")
         return {label: style for label, style in styles.items() if label}
 
     def _label(self, key: str, default: str) -> str | None:
@@ -89,8 +94,8 @@ def parse_config(text: str) -> RepositoryConfig:
     except ValidationError as error:
         fault = error.errors()[0]
         raise TriageError(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
-    if unknown := file.labels.keys() - {*_STYLES, *component_labels(), REGRESSION}:
-        raise TriageError(f"labels.{min(unknown)}: not a verdict, a component or {REGRESSION}")
+    if unknown := file.labels.keys() - {*_STYLES, *component_labels(), REGRESSION, NEEDS_GPU}:
+        raise TriageError(f"labels.{min(unknown)}: not a verdict, a component, {REGRESSION} or {NEEDS_GPU}")
     if unknown := {entry.component for entry in file.signature if entry.component} - component_labels().keys():
         raise TriageError(f"signature.component: {min(unknown)} is not one of {', '.join(component_labels())}")
     signatures = tuple(Signature(**entry.model_dump()) for entry in file.signature)

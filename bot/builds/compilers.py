@@ -20,6 +20,7 @@ from bot.builds.local_builds import WHEEL_PROGRAMS, WHEEL_RUNTIME, FolderBuild, 
 from bot.errors import TriageError
 from bot.model.build import Build, Release, known_releases, parse_release
 from bot.model.files import File
+from bot.sandbox.drivers import NO_DRIVER, DriverAccess
 from bot.sandbox.sandbox import Sandbox
 from bot.settings import Settings
 
@@ -268,6 +269,7 @@ class Runtime:
     readable: tuple[Path, ...]
     compiler: Compiler
     held: Hold  # `program` exists only while it is
+    driver: DriverAccess = NO_DRIVER  # of the GPU that it may use
 
     @contextmanager
     def execute(self, arguments: Sequence[str], files: Sequence[File], seconds: float) -> Iterator[Execution]:
@@ -276,7 +278,8 @@ class Runtime:
         with self.held(), sandbox.scratch() as scratch:
             for file in files:
                 scratch.put(file.safe_name, file.content)
-            ended = sandbox.run([str(self.program), *arguments], scratch, self.readable, seconds, foreign=True)
+            argv = [str(self.program), *arguments]
+            ended = sandbox.run(argv, scratch, self.readable, seconds, foreign=True, driver=self.driver)
             yield Execution(ended, scratch, self.compiler)
 
 

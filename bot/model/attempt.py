@@ -11,6 +11,7 @@ from bot.diagnosis.phrases import is_error_of_kind
 from bot.diagnosis.sameness import Likeness, likeness
 from bot.model.build import Build
 from bot.model.files import File
+from bot.model.gpu import GpuLack
 from bot.model.reproducer import Reproducer
 from bot.model.run import Invocation, ModuleInvocation, Run
 from bot.note import Note, note
@@ -94,9 +95,11 @@ class Attempt:
     must_run: bool = False  # the report is of what the module does
     unchecked: Note | None = None  # why it was not run, or its results not judged
     owes_a_run: bool = False  # the report gives a way to run it on a CPU, and it is the bot that could not
+    gpu_lack: GpuLack | None = None  # what kept it from the GPU that it needs
     is_judged: bool = False  # its results were compared with a right answer
     rounding: Note | None = None  # the size of the difference from that, where it is within rounding
     fails_its_own_check: bool = False  # the reporter's --expected_output fails on that difference
+    passes_before: int = 0  # on a GPU, the runs that passed before this one went wrong
     has_changed: bool = False  # with nothing to judge them by, its results are no longer those that the issue shows
     mistake: Note | None = None  # of the reporter's, which explains the failure
 
@@ -137,6 +140,11 @@ class Attempt:
     def passed_in_full(self) -> bool:
         """Whether it passed, and its module was also run and judged if the report is about that."""
         return self.passed and not (self.must_run and self.unchecked)
+
+    @property
+    def lacks_its_machine(self) -> bool:
+        """Whether only the lack of a GPU or of another architecture kept its module from being run."""
+        return self.gpu_lack is not None or self.reproducer.needs_another_machine
 
     @property
     def failure(self) -> Failure | None:

@@ -76,6 +76,7 @@ class RecordedRun:
     input: Note  # tells the inputs and commands apart
     is_set_aside: bool = False  # the verdict does not rest on it
     limit: str = ""  # the one that stopped it
+    device: str = ""  # the GPU that it ran on, with the version of its driver
 
 
 @dataclass(frozen=True)

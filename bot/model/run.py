@@ -13,6 +13,7 @@ from bot.diagnosis.phrases import backend_in, is_error_of_kind
 from bot.diagnosis.runtime_log import Tensor
 from bot.model.build import Build
 from bot.model.files import File
+from bot.model.gpu import Device
 
 RUNTIME_TOOL = "iree-run-module"
 
@@ -50,6 +51,7 @@ class ModuleInvocation:
     flags: tuple[str, ...]
     files: tuple[File, ...] = ()
     outputs: tuple[str, ...] = ()  # --output flags
+    device: Device | None = None  # None for the CPU
 
     @property
     def argv(self) -> tuple[str, ...]:
@@ -71,6 +73,7 @@ class Run:
     # What a module returned: exact where the runtime could write the values, else as it printed them.
     results: tuple[Tensor | None, ...] = field(default=(), compare=False, repr=False)
     wrong: Failure | None = None  # how those differ from the right answer
+    device: Device | None = None  # the GPU that a module ran on
 
     @property
     def ending(self) -> Literal["ok", "error", "crash", "timeout", "limit", "wrong"]:
