@@ -10,6 +10,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from bot.errors import TriageError
 
 MB = 1024 * 1024
+TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 _REPOSITORY = r"^[\w.-]+/[\w.-]+$"
 
 CommaSeparated = Annotated[tuple[str, ...], NoDecode]
@@ -33,6 +34,7 @@ class Settings(BaseSettings):
     triage_cache_gb: PositiveFloat = 12
     triage_sandbox: Literal["auto", "landlock", "bubblewrap", "off"] = "auto"
     triage_nightly_index: str = "https://iree.dev/pip-release-links.html"
+    triage_torch_index: str = TORCH_INDEX
     triage_download_hosts: CommaSeparated = (
         "github.com",
         "gist.github.com",
@@ -55,6 +57,8 @@ class Settings(BaseSettings):
     triage_hang_seconds: PositiveFloat = 60
     triage_run_modules: bool = True
     triage_run_seconds: PositiveFloat = 120
+    triage_run_scripts: bool = True
+    triage_script_seconds: PositiveFloat = 120
     triage_reduce_seconds: PositiveFloat = 600
     triage_unasked_test_seconds: PositiveFloat = 180
     triage_memory_mb: PositiveInt = 8192
@@ -98,7 +102,7 @@ class Settings(BaseSettings):
             return value
         return [part.strip().lower() for part in value.split(",") if part.strip()]
 
-    @field_validator("triage_nightly_index")
+    @field_validator("triage_nightly_index", "triage_torch_index")
     @classmethod
     def _a_page_or_off(cls, value: str) -> str:
         if value.lower() == "off":

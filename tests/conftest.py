@@ -28,6 +28,7 @@ for name in list(os.environ):
     if name.startswith(("GITHUB_", "TRIAGE_", "DATABASE_URL")) and not kept:
         del os.environ[name]
 os.environ["TRIAGE_NIGHTLY_INDEX"] = "off"
+os.environ["TRIAGE_TORCH_INDEX"] = "off"
 os.environ["TRIAGE_DOWNLOAD_HOSTS"] = "127.0.0.1"
 os.environ["GITHUB_API_URL"] = "http://127.0.0.1:9"
 # Without cached bytecode, each process that a test starts would compile the whole bot again.

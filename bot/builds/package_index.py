@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,9 +23,9 @@ _SECONDS = 60
 LIST_SECONDS = 60
 DOWNLOAD_SECONDS = 900
 
-_THIS_PYTHON = ("--only-binary=:all:",)
+_ONLY_WHEELS = "--only-binary=:all:"
 # Every release has a wheel for this Python, and the compiler inside is a native program that needs none.
-_ANY_RELEASE = ("--python-version", "3.11", "--only-binary=:all:")
+_ANY_RELEASE = ("--python-version", "3.11")
 _UV_NAMES = {"index-url": "UV_DEFAULT_INDEX", "cert": "SSL_CERT_FILE"}
 _ONLY_FOR_PIP = {"no-index", "proxy", "client-cert"}
 
@@ -59,30 +60,44 @@ def read_pip_settings() -> dict[str, str]:
 
 
 def versions_of(package: str) -> list[str]:
-    options = ("--json", "--retries", "1", "--no-cache-dir", *_ANY_RELEASE)
+    options = ("--json", "--retries", "1", "--no-cache-dir", *_ANY_RELEASE, _ONLY_WHEELS)
     listing = run_pip("index", "versions", package, *options, seconds=LIST_SECONDS)
     return list(json.loads(listing)["versions"])
 
 
 def install_wheel(requirement: str, folder: Path) -> None:
     """Unpack one wheel into the folder: for this Python if there is one, since only then do its bindings work."""
-    install = ("install", requirement, "--no-deps", "--quiet", "--target", str(folder))
-    pythons: list[tuple[str, ...]] = [_THIS_PYTHON]
+    choices: list[tuple[str, ...]] = [(requirement,)]
     if sys.version_info[:2] != (3, 11):
-        pythons.append(_ANY_RELEASE)
-    if any(_uv_installs((*install, *python), folder) for python in pythons):
+        choices.append((requirement, *_ANY_RELEASE))
+    if any(_uv_installs(arguments, folder) for arguments in choices):
         return
-    for python in pythons:
+    for arguments in choices:
         try:
-            options = (*python, "--no-cache-dir", "--no-compile", "--upgrade")
-            run_pip(*install, *options, seconds=DOWNLOAD_SECONDS, cache_folder=folder)
+            install_with_pip(arguments, folder)
             return
         except TriageError:
-            if python is pythons[-1]:
+            if arguments is choices[-1]:
                 raise
 
 
-def _uv_installs(arguments: tuple[str, ...], folder: Path) -> bool:
+def install_wheels(requirements: Sequence[str], folder: Path) -> None:
+    """Unpack several wheels for this Python into the folder, without their dependencies."""
+    if not _uv_installs(requirements, folder):
+        install_with_pip(requirements, folder)
+
+
+def install_with_pip(arguments: Sequence[str], folder: Path) -> None:
+    """Unpack the wheels that these arguments of `pip install` name, without their dependencies."""
+    options = ("--no-cache-dir", "--no-compile", "--upgrade")
+    run_pip(*_installing(arguments, folder), *options, seconds=DOWNLOAD_SECONDS, cache_folder=folder)
+
+
+def _installing(arguments: Sequence[str], folder: Path) -> tuple[str, ...]:
+    return "install", *arguments, _ONLY_WHEELS, "--no-deps", "--quiet", "--target", str(folder)
+
+
+def _uv_installs(arguments: Sequence[str], folder: Path) -> bool:
     """Try the install with uv, which takes a third of pip's time, and say whether it worked."""
     settings = read_pip_settings()
     if settings.keys() & _ONLY_FOR_PIP:
@@ -92,7 +107,8 @@ def _uv_installs(arguments: tuple[str, ...], folder: Path) -> bool:
     environment |= {"TMPDIR": str(folder), "UV_HTTP_RETRIES": "0"}
     environment |= {ours: settings[theirs] for theirs, ours in _UV_NAMES.items() if theirs in settings}
     with suppress(FileNotFoundError, subprocess.TimeoutExpired):
-        command = [uv.find_uv_bin(), "pip", *arguments, "--no-cache", "--no-config", "--python", sys.executable]
+        options = ("--no-cache", "--no-config", "--python", sys.executable)
+        command = [uv.find_uv_bin(), "pip", *_installing(arguments, folder), *options]
         done = subprocess.run(
             command, env=environment, capture_output=True, timeout=DOWNLOAD_SECONDS, stdin=subprocess.DEVNULL
         )

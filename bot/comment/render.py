@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from bot.comment import bisection_wording, reduction_wording, runs, wording
+from bot.comment import bisection_wording, exports, reduction_wording, runs, wording
 from bot.comment.markdown import fitted, render, with_fact
 from bot.comment.next_step import MAX_ASKS, next_step, request_for_asks
 from bot.comment.script import run_it_yourself
@@ -44,6 +44,7 @@ def render_comment(triage: Triage, findings: Findings | None = None) -> str:
         "bisected": bisection_wording,
         "reduced": reduction_wording,
         "runs": runs,
+        "exports": exports,
         "next_step": next_step,
         "request_for_asks": request_for_asks,
         "MAX_ASKS": MAX_ASKS,

@@ -10,13 +10,14 @@ from dataclasses import dataclass, field
 
 from bot.builds.build_names import in_words
 from bot.builds.compilers import runtime_release
+from bot.builds.frameworks import install_commands
 from bot.comment import script_steps as shell
 from bot.comment.markdown import code
 from bot.comment.script_steps import edited, quoted, unpacked
 from bot.comment.wording import NIGHTLY_PAGE
 from bot.model.attempt import Attempt
 from bot.model.build import Release, parse_release
-from bot.model.files import Download, Edit, File, Output
+from bot.model.files import Download, Edit, Export, File, Output
 from bot.model.triage import Triage
 from bot.report.issue import Issue
 
@@ -26,6 +27,7 @@ ANY_PYTHON_SINCE = Release("3.11.0")  # older releases have no wheel for the new
 
 _IMPORTABLE = re.compile(r"\.(?:py|pyc|pyw|pyd|so)$", re.IGNORECASE)
 
+_CAPTURE = "capture.py.txt"
 _ARTIFACT = "install the wheels in its CI artifact `linux_x86_64_release_packages`"
 
 
@@ -46,6 +48,7 @@ class Script:
     text: str
     missing: tuple[str, ...]  # files that it can neither hold nor fetch
     uninstalled: tuple[str, ...]  # builds that pip does not have, and whose programs it takes from PATH
+    runs_a_script: bool = False  # a reporter's, in Python
 
 
 def script_for(stages: Sequence[Stage], room: int, issue: Issue | None = None, says_status: bool = False) -> Script:
@@ -64,7 +67,9 @@ def script_for(stages: Sequence[Stage], room: int, issue: Issue | None = None, s
     status = ["trap 'echo \"exit status $?\"' EXIT"] if says_status else []
     # A subshell is read whole before it starts, and neither `set -e` nor the venv outlasts it.
     text = "\n".join(["(", "set -e", *status, *writer.lines, ")"])
-    return Script(text, tuple(dict.fromkeys(writer.missing)), tuple(dict.fromkeys(writer.uninstalled)))
+    return Script(
+        text, tuple(dict.fromkeys(writer.missing)), tuple(dict.fromkeys(writer.uninstalled)), writer.runs_a_script
+    )
 
 
 def installing(release: Release, tool: str) -> str:
@@ -97,6 +102,7 @@ class _Writer:
     lines: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     uninstalled: list[str] = field(default_factory=list)
+    runs_a_script: bool = False
     _written: dict[str, str] = field(default_factory=dict)  # digests, by name
     _venvs: set[str] = field(default_factory=set)
     _active: str = ""
@@ -175,11 +181,33 @@ class _Writer:
                 if (lines and not self._make(lines, changes)) or not self._make(edit.source, read):
                     return False
                 self.lines.append(step)
+            case Export() as export:
+                return self._export(export, name)
             case None:
                 step = quoted(self.issue, file, name) if self.issue else ""
                 if not step:
                     return False
                 self.lines.append(step)
+        return True
+
+    def _export(self, export: Export, name: str) -> bool:
+        """Add the steps that run a reporter's script as the bot did, in a folder of its own."""
+        from bot.triage.scripts import capture  # few comments need it
+
+        script, folder = export.script, f"script-{len(self.lines)}"
+        if not self.runs_a_script:
+            self.runs_a_script = self._hold(shell.writing_packed(_CAPTURE, capture.own_code(), self.room), self.room)
+        files = (*script.other_files, script.file)
+        if not self.runs_a_script or not all(self._make(file, _name_of(file)) for file in files):
+            return False
+        self._use(export.build, "iree-compile")
+        self.lines += [
+            *install_commands(script.frameworks),
+            f"mkdir {folder}",
+            *(f"cp {_name_of(file)} {folder}/{file.safe_name}" for file in files),
+            f"(cd {folder} && {shell.command(('python', f'../{_CAPTURE}', *script.words))})",
+            f"cp {folder}/{capture.CAPTURED}/{export.stored_as} {name}",
+        ]
         return True
 
 
@@ -220,6 +248,8 @@ def run_it_yourself(triage: Triage, room: int) -> Instructions:
     script = script_for([_stage(attempt) for attempt in attempts], room, triage.issue, says_status=is_silent)
     builds = ", then ".join(str(attempt.build) for attempt in attempts)
     lead = [f"Paste this into a shell in an empty folder. It runs {builds}, without a sandbox."]
+    if script.runs_a_script:
+        lead.append("It also runs the Python script of the issue, so read that first.")
     lead += map(_how_to_get, script.uninstalled)
     if script.missing:
         lead.append(f"First save {', '.join(map(code, script.missing))} there: it is too large to write out.")

@@ -38,7 +38,28 @@ class Edit:
     replacement: str = ""
 
 
-Origin = Download | Output | Edit
+@dataclass(frozen=True)
+class Script:
+    """A Python script of an issue, with all that it is run with."""
+
+    file: "File"
+    words: tuple[str, ...]  # its command line: any NAME=value, its name and its arguments
+    other_files: tuple["File", ...] = ()  # that it imports or reads
+    frameworks: tuple[str, ...] = ()  # by their names in frameworks.toml
+    uses_the_bindings: bool = False  # so what it makes depends on the build
+
+
+@dataclass(frozen=True)
+class Export:
+    """A file that a script compiled, saved or printed."""
+
+    script: Script
+    build: str  # the version whose bindings it had
+    stored_as: str  # in the folder that capture.py fills
+    place: str  # tells it from the script's other files, on any build
+
+
+Origin = Download | Output | Edit | Export
 
 
 @dataclass(frozen=True)

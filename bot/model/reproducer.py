@@ -6,7 +6,7 @@ from enum import IntEnum, StrEnum
 from bot.diagnosis.phrases import backend_in
 from bot.diagnosis.runtime_log import Stated, Tensor
 from bot.model.build import Build, Release, parse_release, release_at
-from bot.model.files import KNOWN_GOOD, File
+from bot.model.files import KNOWN_GOOD, Export, File
 from bot.note import Note, note
 from bot.report.compile_commands import CompileCommand
 from bot.report.passages import Passage
@@ -233,6 +233,12 @@ class Reproducer:
         return self.input.name.endswith(".onnx")
 
     @property
+    def export(self) -> Export | None:
+        """How a script made the input. None for any other, and once something else has been put in its place."""
+        origin = self.input.origin
+        return origin if isinstance(origin, Export) and self.input is self.provenance.input.file else None
+
+    @property
     def is_said_right(self) -> bool:
         """Whether the issue gives the run of its module as one that works."""
         return self.call is not None and self.call.is_said_right
@@ -267,6 +273,8 @@ def reported_release(report: Report) -> Release | None:
 
 
 def _source_of_input(input: Input) -> Note:
+    if isinstance(input.file.origin, Export):
+        return note(f"The input is what {{}}, from {input.passage.place}, makes.", input.file.origin.script.file.name)
     if input.is_linked:
         return note(f"The input is {{}}, linked from {input.passage.place}.", input.file.name)
     if input.passage.file:

@@ -18,6 +18,7 @@ from bot.report.issue import BOT_MARKER, Aspect, Comment, Issue, Material, corre
 from bot.report.links import Link, find_links
 from bot.report.passages import MAX_OF_A_KIND, Passage, read_passages
 from bot.report.prose import Claim, Clause, read_clauses
+from bot.report.python_scripts import PythonScript, find_scripts
 from bot.report.reported_failures import (
     PastedFailure,
     Topic,
@@ -65,6 +66,7 @@ class Report:
 
     issue: Issue
     passages: tuple[Passage, ...]
+    commands_as_run: tuple[CompileCommand, ...] = ()  # once scripts were run: the written ones, and their calls
 
     def including(self, passages: Sequence[Passage]) -> "Report":
         """This report with the text of linked logs and scripts."""
@@ -74,7 +76,8 @@ class Report:
     def without_strangers(self) -> "Report":
         """What the reporter and the maintainers wrote. Every passage keeps its number."""
         passages = (passage if passage.is_trusted else replace(passage, text="") for passage in self.passages)
-        return Report(self.issue, tuple(passages))
+        commands = (command for command in self.commands_as_run if command.passage.is_trusted)
+        return Report(self.issue, tuple(passages), tuple(commands))
 
     @cached_property
     def cut_off(self) -> list[Note]:
@@ -124,9 +127,17 @@ class Report:
         )
 
     @cached_property
+    def scripts(self) -> list[PythonScript]:
+        """The Python scripts that make IR. A corrected input leaves only one that the correction links to."""
+        scripts = find_scripts(self.passages)
+        if self.correction(Aspect.INPUT):
+            return [script for script in scripts if script.passage.place == PLACE]
+        return scripts
+
+    @cached_property
     def commands(self) -> list[CompileCommand]:
         """The compiler's commands, in the issue's order."""
-        written = self._written_commands.kept
+        written = list(self.commands_as_run) or self._written_commands.kept
         if corrected := commands_in(self.correction(Aspect.COMMAND)):
             return corrected + [command for command in written if command.tool == "iree-import-onnx"]
         # A command that is written in the input is also that of an input which takes its place.
@@ -306,10 +317,11 @@ def material_in(report: Report) -> Material:
     They come from the text alone, so that a download which fails is not taken for a change.
     """
     snippets = [snippet.text for snippet in report.snippets if snippet.passage.is_trusted]
+    scripts = [script.text for script in report.scripts if script.passage.is_trusted and script.uses_a_front_end]
     links = [link.url for link in report.links if link.passage.is_trusted]
     compiles = [(command.tool, *command.flags) for command in report.commands if command.passage.is_trusted]
     runs = [(command.tool, *command.flags) for command in report.running.commands]
-    return Material(_digests([*snippets, *links]), _digests(" ".join(words) for words in (*compiles, *runs)))
+    return Material(_digests([*snippets, *scripts, *links]), _digests(" ".join(words) for words in (*compiles, *runs)))
 
 
 def commands_in(value: str) -> list[CompileCommand]:

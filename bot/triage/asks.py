@@ -7,7 +7,7 @@ from bot.diagnosis.phrases import backend_in
 from bot.model.attempt import Obstacle
 from bot.model.reproducer import reported_release
 from bot.model.status import Status
-from bot.model.triage import Symptom, Triage
+from bot.model.triage import Rule, Symptom, Triage
 from bot.note import Note, note
 from bot.report.compile_commands import PIPE
 from bot.report.formats import ARCHIVES, SAVED_MODEL, TFLITE
@@ -16,19 +16,13 @@ from bot.report.report import Report
 from bot.report.variations import ANY_GPU
 from bot.repository_config import ADDRESS, Links
 from bot.triage.inputs import Materials
+from bot.triage.scripts.remarks import ask_for_the_ir, scripts_held_back
 from bot.triage.unread import IMPORT_WITHOUT_WEIGHTS, ask_for, missing_inputs
 
 MAX_LINKS_NAMED = 3
 
 _ASK_FOR_THE_COMMAND = note("The flags that the compiler was given, or at least the back end.")
 
-# The sign that a script builds the model, and how such a script can save its IR.
-_BUILDS_A_MODEL = {
-    r"aot\.export\(|iree\.turbine|shark_turbine": 'exported.save_mlir("input.mlir")',
-    r"\bjax\.(?:jit|export)|(?:from|import) jax|PJRT": "print(jax.jit(f).lower(*args).as_text())",
-    r"torch_mlir": "print(module)",
-    r"\bimport (?:torch|tensorflow|keras)\b|compile_(?:str|module|saved_model)\(": "IREE_SAVE_TEMPS=temps",
-}
 # The sign of a model's format, and the command that makes IR of it without the weights.
 _IMPORTS_A_MODEL = {
     r"\.onnx\b(?!\.\w{1,9}_)|iree-import-onnx": IMPORT_WITHOUT_WEIGHTS.format("model.onnx"),
@@ -48,6 +42,8 @@ def asks_for(triage: Triage, materials: Materials) -> Iterator[Note]:
         if case and case.reproducer.guessed_target and not _names_a_target(report):
             yield _ASK_FOR_THE_COMMAND
         yield from _error_and_version(report)
+    elif triage.rule is Rule.HELD_BACK and any(scripts_held_back(materials)):
+        yield from filter(None, [ask_for_the_ir(_text_of_the_reporter(report))])
     elif triage.status is Status.NEEDS_REPRODUCER:
         if case and case.reproducer.missing_for_the_run:
             yield case.reproducer.missing_for_the_run
@@ -76,8 +72,8 @@ def _a_whole_reproducer(triage: Triage, materials: Materials) -> Iterator[Note]:
         yield _name_of_the_input(report).within("The whole of {}, attached as a zip.")
     elif unread:
         yield from map(ask_for, unread[:MAX_LINKS_NAMED])
-    elif recipe := _first_mentioned(report, _BUILDS_A_MODEL):
-        yield note("The IR that your script makes, as scripts from issues are not run. {} gives it.", recipe)
+    elif ask := ask_for_the_ir(_text_of_the_reporter(report)):
+        yield ask
     else:
         yield _the_input(triage, report)
 
@@ -131,8 +127,9 @@ def _names_a_target(report: Report) -> bool:
 
 def _first_mentioned(report: Report, recipes: dict[str, str]) -> str | None:
     """The recipe for the first of these signs that the reporter's text has."""
-    texts = [passage.text for passage in report.passages if passage.by_reporter]
-    for sign, recipe in recipes.items():
-        if any(re.search(sign, text) for text in texts):
-            return recipe
-    return None
+    text = _text_of_the_reporter(report)
+    return next((recipe for sign, recipe in recipes.items() if re.search(sign, text)), None)
+
+
+def _text_of_the_reporter(report: Report) -> str:
+    return "\n".join(passage.text for passage in report.passages if passage.by_reporter)

@@ -16,6 +16,7 @@ from bot.report.report import Report
 from bot.report.reported_failures import Topic, other_fault
 from bot.report.run_commands import claim_about_results
 from bot.triage.inputs import Materials
+from bot.triage.scripts.remarks import scripts_held_back, unfinished_scripts
 from bot.triage.unread import held_back, untested_links
 from bot.verdict.evidence import Claims, LooseEnd
 
@@ -52,9 +53,14 @@ def claims_in(materials: Materials, reproducers: Sequence[Reproducer], hang_seco
         subject=frozenset(stems(" ".join(complaints))),
         failures=tuple(failures),
         failures_are_borrowed=report.failures_are_borrowed,
-        out_of_reach=(*untested_links(materials), *map(LooseEnd, cut_off), *beyond_reach),
+        out_of_reach=(
+            *untested_links(materials),
+            *unfinished_scripts(materials),
+            *map(LooseEnd, cut_off),
+            *beyond_reach,
+        ),
         elsewhere=_fault_on_another_device(report, reproducers) if is_about_a_run else None,
-        held_back=(*held_back(materials), *cut_off),
+        held_back=(*held_back(materials), *scripts_held_back(materials), *cut_off),
         hang_seconds=hang_seconds,
     )
 
@@ -82,7 +88,8 @@ def _symptom(failure: Failure) -> Symptom:
 
 def _reported_failures(report: Report, reproducers: Sequence[Reproducer]) -> list[Failure]:
     """The failures of the compile and, where the issue gives a way to run the module, those of the run."""
-    if not any(reproducer.call for reproducer in reproducers):
+    is_run_by_a_script = any(script.runs_the_module for script in report.scripts)
+    if not is_run_by_a_script and not any(reproducer.call for reproducer in reproducers):
         return report.failures
     of_runs = _failures_of_runs(report, reproducers)
     names_the_compiler = any(clause.asserts("compiler_fails") for clause in the_reporters(report.clauses))

@@ -14,6 +14,7 @@ from bot.report.issue import Aspect
 from bot.report.links import Link
 from bot.report.passages import Passage
 from bot.report.prose import Claim, claim_in
+from bot.report.python_scripts import PythonScript
 from bot.report.report import PLACE, Report
 from bot.report.reported_failures import Topic
 from bot.report.snippets import Snippet
@@ -53,6 +54,17 @@ class Unfetched:
         return self.other or ((self.link.name, format) if format else None)
 
 
+@dataclass(frozen=True)
+class ScriptRun:
+    """What came of one of the issue's Python scripts."""
+
+    script: PythonScript
+    inputs: frozenset[str]  # the digests of those that it gave
+    problem: Note | None  # why it gave none, or may not have given all
+    is_needed: bool  # the issue has no IR that stands for it
+    hit_a_limit: bool
+
+
 @dataclass
 class Materials:
     """An issue's report, with its inputs and all else that its links gave."""
@@ -62,6 +74,7 @@ class Materials:
     files: dict[str, File] = field(default_factory=dict)  # every linked file, by its safe name
     unfetched: list[Unfetched] = field(default_factory=list)
     cut_off: list[Note] = field(default_factory=list)  # of the reporter's and the maintainers' files
+    scripts: tuple[ScriptRun, ...] = ()
 
     @property
     def has_strangers(self) -> bool:

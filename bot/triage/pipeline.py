@@ -25,6 +25,7 @@ from bot.triage.inputs import Materials, collect_materials, with_the_corrected_i
 from bot.triage.planning import pair_up
 from bot.triage.rebuilding import rebuild
 from bot.triage.runner import Runner
+from bot.triage.scripts.remarks import notes_on_scripts, with_the_scripts_run
 from bot.triage.workbench import Workbench
 from bot.verdict.evidence import Evidence
 
@@ -44,12 +45,17 @@ def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None)
         return described(replace(triage, notes=(note("Nothing was compiled, as asked."),)), report, bench)
 
     materials = with_the_corrected_input(collect_materials(report, bench.links, bench.settings.triage_unpacked_mb))
-    if not materials.inputs and not materials.report.topic.may_be_compile_failure:
+    if not materials.inputs and not materials.report.scripts and not materials.report.topic.may_be_compile_failure:
         return _not_applicable(materials.report)  # with nothing to run, no compiler need be installed
 
     bench.owners.start_reading()
+    target = target_named(request.compiler, materials.report, bench)
+    if materials.report.scripts:
+        from bot.triage.scripts.inputs import with_scripts_run  # most issues have no script
+
+        materials = with_scripts_run(materials, target.release, bench)
     undecided = replace(_as_read(materials.report), material=material_in(report))
-    triage = _run_and_decide(undecided, materials, request, bench)
+    triage = _run_and_decide(undecided, materials, target, request, bench)
     return described(_with_remarks(triage, materials, bench.config.links), materials.report, bench)
 
 
@@ -83,13 +89,14 @@ def _not_applicable(report: Report) -> Triage:
     return replace(_as_read(report), status=Status.NOT_APPLICABLE, reported=())
 
 
-def _run_and_decide(undecided: Triage, materials: Materials, request: Request, bench: Workbench) -> Triage:
+def _run_and_decide(
+    undecided: Triage, materials: Materials, target: Target, request: Request, bench: Workbench
+) -> Triage:
     """Plan the reproducers and their controls, state the claims, and run what the rules ask for."""
-    report, catalog = materials.report, bench.compilers.catalog
-    target = target_named(request.compiler, report, bench)
-    build = target.release
+    report, catalog, build = materials.report, bench.compilers.catalog, target.release
 
     planned = [*pair_up(materials, request.flags), *rebuild(materials, request.flags)]
+    planned = [with_the_scripts_run(reproducer, materials) for reproducer in planned]
     # Finding the reporter's build may ask GitHub and install it, which is of no use with nothing to run.
     theirs = ReportersBuild.look_up(report, bench) if planned else ReportersBuild(report)
     reproducers = tuple(planned)
@@ -131,7 +138,7 @@ def _with_remarks(triage: Triage, materials: Materials, links: Links) -> Triage:
     asks = (*asks_for(triage, materials), *offer_of_check(triage, links))
     return replace(
         triage,
-        notes=tuple(dict.fromkeys((*triage.notes, *_caveats(triage, report)))),
+        notes=tuple(dict.fromkeys((*triage.notes, *notes_on_scripts(triage, materials), *_caveats(triage, report)))),
         asks=triage.asks if triage.loose_ends else tuple(dict.fromkeys(asks)),
     )
 

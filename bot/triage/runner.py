@@ -152,11 +152,12 @@ class _Steps:
             raise TriageError(f"it was built without the back end {unbuilt[0]}")
 
     def _imported(self, reproducer: Reproducer) -> tuple[File, Changes]:
-        """The input as IR. An ONNX model is imported, by this build if it has the bindings."""
+        """The input as IR. A script exports it and an ONNX model is imported, by this build if it has the bindings."""
+        input = self.bench.exporter.input_for(reproducer, self.build) if reproducer.export else reproducer.input
         if not reproducer.is_onnx:
-            return reproducer.input, ()
+            return input, ()
         importer = self.bench.compilers.with_bindings(self.build)
-        model, flags = reproducer.input, reproducer.import_flags
+        model, flags = input, reproducer.import_flags
         imported = self.bench.derived(importing.import_onnx, model, importer, flags)
         assert imported  # a failed import raises
         command = " ".join(("iree-import-onnx", model.safe_name, *flags, "-o", imported.name))

@@ -24,6 +24,7 @@ from bot.triage.owners import Owners
 
 if TYPE_CHECKING:
     from bot.execution.run_module import Modules
+    from bot.triage.scripts.exporter import Exporter
 
 # Raise this when the same compile would give another stored log, or when stored results can no longer be believed.
 LOG_FORMAT = 2
@@ -81,6 +82,12 @@ class Workbench:
         from bot.execution.run_module import Modules  # most issues need none
 
         return Modules(self.compilers.runtimes, self._results, self._key, self.progress)
+
+    @cached_property
+    def exporter(self) -> "Exporter":
+        from bot.triage.scripts.exporter import Exporter  # most issues have no script
+
+        return Exporter(self.compilers, self._results, self._key, self.progress)
 
     def run(
         self, compiler: Compiler, invocation: Invocation, *, for_hang: bool = False, repeat: int = 0, keep: bool = False
