@@ -37,6 +37,7 @@ class TaskKind(StrEnum):
     PULL_REQUEST = "pull-request"  # of IREE's: the one of that number, or with 0 that of the branch in `line`
     CHECK_FIX = "check-fix"  # run the issue on the pull request in `compiler`
     GIVE_UP = "give-up"  # the word that a command's job was parked
+    RUN_ON_GPU = "run-on-gpu"  # the issue has its compile result, and waits for a device
     UNLIST = "unlist"  # an issue that it lists as related has gone, or has another title
 
 
@@ -70,6 +71,8 @@ class Task:
     found: str = field(default="", compare=False, repr=False)  # by that part, as Findings.to_json gives it
     adds_a_comment: bool = False  # and so has removed nothing
     removed: str = field(default="", compare=False, repr=False)  # the marks of the words that the event took out
+    device: str = ""  # the key of the GPU in whose queue it is
+    devices_visited: tuple[str, ...] = ()  # the keys of all to which it has been sent
 
     @property
     def issue(self) -> str:
@@ -78,7 +81,9 @@ class Task:
     @property
     def key(self) -> str:
         """Identifies the task. It is the same for every attempt, and for a delivery that comes twice."""
-        parts = [self.cause, self.priority.name, str(self.comment_id), self.line]
+        parts = [self.cause, self.priority.name, str(self.comment_id), self.line, *self.devices_visited]
+        if self.device:
+            parts.append("on the device")
         if self.is_resumed:
             parts.append("resumed")
         return f"{self.kind}/{self.issue}/{digest(*parts)}"
@@ -90,8 +95,8 @@ class Task:
 
     @property
     def is_long_search(self) -> bool:
-        """Whether it is a long search, which runs beside the issue's other tasks and may not store anything."""
-        return self.priority in (Priority.ASKED, Priority.UNASKED)
+        """Whether it runs beside the issue's other tasks and may not store anything: a search, or work on a GPU."""
+        return self.priority in (Priority.ASKED, Priority.UNASKED) or bool(self.device)
 
     @property
     def lane(self) -> str:
@@ -100,11 +105,20 @@ class Task:
 
     def resumed(self, found: str = "") -> Self:
         """This task in the issue's own lane, where it may write."""
-        return replace(self, priority=Priority.NOW, is_resumed=True, found=found)
+        return replace(self, priority=Priority.NOW, is_resumed=True, found=found, device="")
+
+    def on_device(self, key: str) -> Self:
+        """This task in the queue of a GPU, where it fills the result cache and is resumed when it wants to write."""
+        aside = replace(self, priority=max(self.priority, Priority.ASKED), is_resumed=False, found="", delay=0)
+        return replace(aside, device=key, devices_visited=(*self.devices_visited, key))
+
+    def without_device(self) -> Self:
+        """This task for any worker, which does it without the runs that need its GPU."""
+        return replace(self, device="")
 
     def given_up(self) -> Self:
         """The task that tells the sender of this command that it kept failing."""
-        return replace(self, kind=TaskKind.GIVE_UP, priority=Priority.NOW, found="")
+        return replace(self, kind=TaskKind.GIVE_UP, priority=Priority.NOW, found="", device="")
 
     def without_text(self) -> Self:
         """This task without what came from its issue, for a job that is done."""
@@ -112,7 +126,8 @@ class Task:
 
     def aside_again(self, cause: str) -> Self:
         """This task as a long search once more, since the issue changed while it searched."""
-        return replace(self, cause=digest(self.cause, cause), priority=Priority.ASKED, is_resumed=False, found="")
+        aside = replace(self, cause=digest(self.cause, cause), priority=Priority.ASKED, is_resumed=False, found="")
+        return replace(aside, devices_visited=())
 
     @property
     def tells_of_removal(self) -> bool:
@@ -126,6 +141,7 @@ class Task:
     def from_json(cls, record: dict[str, Any]) -> Self:
         known = {item.name: record[item.name] for item in fields(cls) if item.name in record}
         known.update(kind=TaskKind(record["kind"]), priority=Priority(record["priority"]))
+        known.update(devices_visited=tuple(record.get("devices_visited", ())))
         return cls(**known)
 
 

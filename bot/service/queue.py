@@ -1,7 +1,8 @@
 """The durable queue, from outside: putting jobs in, counting them, and retrying those that were parked.
 
-A job is one attempt at a task. Every job runs on ISSUES, which takes one at a time for each lane. DBOS has no
+A job is one attempt at a task. It runs on ISSUES, which takes one at a time for each lane. DBOS has no
 priority between issues, so background jobs first wait on BACKGROUND, which hands over one for each worker.
+Each model of GPU has a queue of its own, which only the workers that have it take, and whose jobs store nothing.
 """
 
 import threading
@@ -24,6 +25,7 @@ APPLICATION = "iree-triage"
 # Never change these names: queued jobs carry them across a deploy. Left to DBOS, the version would follow the source.
 VERSION = "1"
 ISSUES, BACKGROUND, CHORES = "issues", "background", "chores"
+GPU = "gpu-"  # and then the device's key
 JOB, TURN, CHORE = "job", "turn", "chore"
 
 # Deleting a job lets its delivery be queued again, and GitHub can resend one for three days.
@@ -70,6 +72,15 @@ class Job:
             "app_version": VERSION,
         }
 
+    def on_its_device(self) -> EnqueueOptions:
+        return {
+            "workflow_name": JOB,
+            "workflow_id": self.id,
+            "queue_name": GPU + self.task.device,
+            "priority": self.task.priority.value,
+            "app_version": VERSION,
+        }
+
     def on_background(self) -> EnqueueOptions:
         return {
             "workflow_name": TURN,
@@ -105,7 +116,7 @@ class Queue:
             lazy=True,
         )
         # DBOS can list jobs but not count them.
-        columns = [column(name, Text) for name in ("workflow_uuid", "name", "status", "executor_id")]
+        columns = [column(name, Text) for name in ("workflow_uuid", "name", "status", "executor_id", "queue_name")]
         schema = "dbos" if engine.name == "postgresql" else None
         self._jobs = table("workflow_status", *columns, column("priority"), schema=schema)
 
@@ -117,7 +128,10 @@ class Queue:
         self.enqueue(Job(task), task.delay)
 
     def enqueue(self, job: Job, delay: float) -> None:
-        options = job.on_issues() if job.task.priority is Priority.NOW else job.on_background()
+        if job.task.device:
+            options = job.on_its_device()
+        else:
+            options = job.on_issues() if job.task.priority is Priority.NOW else job.on_background()
         if delay:
             options["delay_seconds"] = delay
         with self._turn:
@@ -154,8 +168,10 @@ class Queue:
         for task in tasks:
             self.submit(task)
         jobs = self._jobs.c
+        # A task that moves to a GPU, and back from there, has left its turn behind.
+        is_counted = (jobs.name == TURN) | jobs.queue_name.startswith(GPU) | (jobs.priority == Priority.NOW.value)
         for kind in {task.kind for task in tasks}:
-            theirs = jobs.status.in_(ACTIVE), jobs.name == TURN, jobs.workflow_uuid.startswith(f"{kind}/")
+            theirs = jobs.status.in_(ACTIVE), is_counted, jobs.workflow_uuid.startswith(f"{kind}/")
             while left := self._count(*theirs):
                 if on_left:
                     on_left(left)
@@ -181,6 +197,23 @@ class Queue:
         query = select(self._jobs.c.executor_id).where(self._jobs.c.status == "PENDING").distinct()
         with self.engine.connect() as connection:
             return set(connection.scalars(query))
+
+    def waiting_for_a_device(self) -> dict[str, str]:
+        """The id of each job that waits in the queue of a GPU, with the key of that."""
+        jobs = self._jobs.c
+        is_waiting = jobs.status == "ENQUEUED", jobs.queue_name.startswith(GPU)
+        with self.engine.connect() as connection:
+            rows = connection.execute(select(jobs.workflow_uuid, jobs.queue_name).where(*is_waiting))
+            return {job_id: name.removeprefix(GPU) for job_id, name in rows}
+
+    def take_off_its_device(self, job_id: str) -> None:
+        """Give a job to any worker, as none has its GPU any more."""
+        for workflow in self._client.list_workflows(workflow_ids=[job_id]):
+            if workflow.input:
+                job = Job.from_json(workflow.input["args"][0])
+                self.submit(job.task.without_device())
+                self._client.cancel_workflow(job_id)
+                self.drop_text(job)
 
     def parked(self, limit: int | None = 1000) -> list[Parked]:
         """The jobs that were given up, newest first."""

@@ -114,6 +114,12 @@ class Verdicts:
             rows = connection.execute(query.order_by(verdicts.c.triaged_at.desc()))
             return [(repository, number) for repository, number in rows]
 
+    def open_with_gpu_runs(self) -> list[tuple[str, int]]:
+        has_one = verdicts.c.memory["gpu_runs", 0, "gpu", "driver"].as_string().is_not(None)
+        query = select(verdicts.c.repository, verdicts.c.number).where(verdicts.c.state == "open", has_one)
+        with self.engine.connect() as connection:
+            return [(repository, number) for repository, number in connection.execute(query)]
+
     def judged_before(self, rules: int) -> set[tuple[str, int]]:
         """The issues whose verdict was given by rules older than those."""
         is_older = func.coalesce(verdicts.c.memory["rules"].as_integer(), 0) < rules

@@ -1,9 +1,12 @@
-"""Which workers are alive. Times come from the database, since the machines' clocks may differ."""
+"""Which workers are alive, and their GPUs. Times come from the database, since the machines' clocks may differ."""
 
-from dataclasses import dataclass
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 
 from sqlalchemy import ColumnElement, Double, Engine, delete, insert, literal, literal_column, select, update
 
+from bot.model.gpu import Device
 from bot.store.database import upsert
 from bot.store.tables import marks, workers
 
@@ -13,6 +16,7 @@ _CLOCKS = {
 }
 _NO_SANDBOX = "no sandbox on "
 _FAULT_NAME = literal(_NO_SANDBOX) + workers.c.id
+_GPU = "gpu "  # and then the device's key, a space and the worker's id
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,15 @@ class Worker:
     host: str
     started_at: float
     seen_at: float
+
+
+@dataclass(frozen=True)
+class AnnouncedDevice:
+    """A GPU that a worker has seen to work."""
+
+    device: Device
+    worker: str
+    is_alive: bool
 
 
 @dataclass(frozen=True)
@@ -39,6 +52,27 @@ class Workers:
             connection.execute(delete(marks).where(gone))
             if sandbox_fault:
                 upsert(connection, marks, {"name": _NO_SANDBOX + worker_id, "text": sandbox_fault})
+
+    def announce(self, worker_id: str, devices: Sequence[Device]) -> None:
+        """Name a worker's GPUs. Each stays known after it, until another worker announces the same."""
+        keys = [device.key for device in devices]
+        replaced = [
+            f"{_GPU}{entry.device.key} {entry.worker}"
+            for entry in self.devices()
+            if not entry.is_alive and entry.device.key in keys
+        ]
+        with self.engine.begin() as connection:
+            connection.execute(delete(marks).where(marks.c.name.in_(replaced)))
+            for device in devices:
+                name = f"{_GPU}{device.key} {worker_id}"
+                upsert(connection, marks, {"name": name, "text": json.dumps(asdict(device))})
+
+    def devices(self) -> list[AnnouncedDevice]:
+        with self.engine.connect() as connection:
+            rows = connection.execute(select(marks.c.name, marks.c.text).where(marks.c.name.startswith(_GPU))).all()
+            alive = set(connection.scalars(select(workers.c.id).where(self._alive)))
+        owned = ((Device(**json.loads(text)), name.split(maxsplit=2)[2]) for name, text in rows)
+        return [AnnouncedDevice(device, worker, worker in alive) for device, worker in owned]
 
     def beat(self, worker_id: str) -> bool:
         """Renew a worker's lease. Returns False if the others have given it up for dead."""
