@@ -56,6 +56,7 @@ class Settings(BaseSettings):
     triage_compile_seconds: PositiveFloat = 600
     triage_hang_seconds: PositiveFloat = 60
     triage_run_modules: bool = True
+    triage_devices: Annotated[tuple[Literal["cuda", "hip", "vulkan"], ...], NoDecode] = ()
     triage_run_seconds: PositiveFloat = 120
     triage_run_scripts: bool = True
     triage_script_seconds: PositiveFloat = 120
@@ -95,7 +96,9 @@ class Settings(BaseSettings):
     triage_inputs_mb: PositiveFloat = 2000
     triage_details_mb: PositiveFloat = 1024
 
-    @field_validator("triage_download_hosts", "triage_artifact_hosts", "triage_repositories", mode="before")
+    @field_validator(
+        "triage_download_hosts", "triage_artifact_hosts", "triage_repositories", "triage_devices", mode="before"
+    )
     @classmethod
     def _split_commas(cls, value: object) -> object:
         if not isinstance(value, str):

@@ -7,6 +7,7 @@ from bot.diagnosis.phrases import backend_in
 from bot.diagnosis.runtime_log import Stated, Tensor
 from bot.model.build import Build, Release, parse_release, release_at
 from bot.model.files import KNOWN_GOOD, Export, File
+from bot.model.gpu import Gpu
 from bot.note import Note, note
 from bot.report.compile_commands import CompileCommand
 from bot.report.passages import Passage
@@ -14,6 +15,8 @@ from bot.report.prose import Claim
 from bot.report.report import Report
 
 HEAD = 256 * 1024  # how much of a large input is searched
+
+_FOR_A_GPU = ("--device=", "--cuda_", "--hip_", "--vulkan_")
 
 NOWHERE = Passage("", False, "")
 NO_COMMAND = CompileCommand("iree-compile", (), NOWHERE, (0, 0))
@@ -130,10 +133,11 @@ class Call:
     outputs: tuple[str, ...] = ()  # the reporter's own --output flags
     reference: Reference | None = None
     shown: tuple[Tensor | None, ...] = ()  # by result: what the reporter got
+    gpu: Gpu | None = None  # that it is run on
     obstacle: Note | None = None  # why it cannot be run here
     ask: Note | None = None  # what the reporter could supply to remove that
     mistake: Note | None = None  # of the reporter's, which the runtime does not notice
-    needs_another_machine: bool = False  # and nothing else is in the way
+    needs_another_machine: bool = False  # of a kind that the bot cannot use, and nothing else is in the way
     is_refused: bool = False  # the obstacle is a flag that the bot does not pass
     is_said_right: bool = False  # the issue gives this run as one that works
 
@@ -149,8 +153,12 @@ class Call:
 
     @property
     def flags_for_the_cpu(self) -> tuple[str, ...]:
-        """Its flags without any --device that is not a CPU."""
-        return tuple(flag for flag in self.flags if not flag.startswith("--device=") or "=local" in flag)
+        """Its flags without any --device that is not a CPU, and without the options of a GPU's driver."""
+        return tuple(flag for flag in self.flags if not flag.startswith(_FOR_A_GPU) or "=local" in flag)
+
+    @property
+    def on_the_cpu(self) -> "Call":
+        return replace(self, flags=self.flags_for_the_cpu, gpu=None)
 
 
 class Basis(StrEnum):
@@ -245,8 +253,13 @@ class Reproducer:
 
     @property
     def needs_another_machine(self) -> bool:
-        """Whether only the lack of a device, such as a GPU, keeps its module from being run."""
+        """Whether its module is for a device or an architecture on which the bot never runs any."""
         return self.call is not None and self.call.needs_another_machine
+
+    @property
+    def gpu(self) -> Gpu | None:
+        """The GPU that its module is run on."""
+        return self.call.gpu if self.call else None
 
     @property
     def missing_for_the_run(self) -> Note | None:
