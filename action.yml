@@ -20,6 +20,9 @@ inputs:
   report:
     description: With "true", the run only puts the weekly report in its summary.
     default: "false"
+  devices:
+    description: On a self-hosted runner, the GPU drivers that modules may be run with. Any of cuda, hip and vulkan.
+    default: ""
   cache-gb:
     description: Room in the Actions cache for the releases most often needed, before the runner compresses them.
     default: "2"
@@ -91,6 +94,7 @@ runs:
         GITHUB_TOKEN: ${{ inputs.token }}
         TRIAGE_UPSTREAM_TOKEN: ${{ inputs.upstream-token }}
         TRIAGE_DRY_RUN: ${{ inputs.dry-run }}
+        TRIAGE_DEVICES: ${{ inputs.devices || env.TRIAGE_DEVICES }}
         TRIAGE_CACHE_DIR: ${{ runner.temp }}/iree-triage/cache
         KEEP_GB: ${{ inputs.cache-gb }}
         RELEASE: ${{ inputs.release }}

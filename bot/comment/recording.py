@@ -164,6 +164,7 @@ def _recorded_runs(triage: Triage, runs_as_json: Sequence[dict[str, Any]]) -> tu
             input=runs.name_of(case, triage),
             is_set_aside=not any(case is judged for judged in triage.cases),
             limit=run.limit,
+            device=str(run.device or ""),
         )
         for (run, case), printed in zip(made, runs_as_json, strict=True)
     )

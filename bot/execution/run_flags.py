@@ -22,8 +22,19 @@ _ALLOWED = {
     **dict.fromkeys(("task_topology_group_count", "task_topology_max_group_count"), _COUNT),
     **dict.fromkeys(("task_worker_spin_us", "task_worker_stack_size", "task_worker_local_memory"), _COUNT),
 }
+# Switches of a GPU's driver that change how it runs a module.
+_GPU_OPTION = re.compile(
+    r"""
+    -- (?: (?:cuda|hip) _ (?: use_streams | allow_inline_execution | async_allocations | async_caching )
+         | vulkan_ (?: robust_buffer_access | sparse_binding | sparse_residency | buffer_device_addresses
+                     | dedicated_compute_queue | dispatch_abi )
+       )
+    (?: = \w{1,20} )?
+    """,
+    re.VERBOSE | re.ASCII,
+)
 # The bot gives the module, and compares the results before it has the runtime do so.
-# The rest only report, time, or set up a GPU.
+# The rest only report, time, or choose a GPU and its libraries.
 _LEFT_OUT = (
     *("module", "expected_*", "equality_mode", "output_max_element_count", "print_*", "trace_execution"),
     *("instrument_file", "device_profiling_*", "device_capture_*", "device_replay_*"),
@@ -56,6 +67,7 @@ class ScreenedRun:
 
     flags: list[str] = field(default_factory=list)
     outputs: list[str] = field(default_factory=list)  # the reporter's own --output, which may be what fails
+    gpu_options: list[str] = field(default_factory=list)  # passed on only where a GPU is used
     files: dict[str, File] = field(default_factory=dict)
     missing: list[str] = field(default_factory=list)  # files or values that the issue does not supply
     refused: list[str] = field(default_factory=list)
@@ -79,6 +91,8 @@ def screen_run(flags: Sequence[str], supplied: Mapping[str, File]) -> ScreenedRu
             screened.missing.append((value or flag)[-200:].replace(UNKNOWN, "..."))
         elif name in _ALLOWED and re.fullmatch(_ALLOWED[name], value or "", re.ASCII):
             screened.flags.append(Flag.of(name, value))
+        elif _GPU_OPTION.fullmatch(flag):
+            screened.gpu_options.append(flag)
         elif not any(matches(name, phrase) for phrase in _LEFT_OUT):
             screened.refused.append(flag[:200].replace(UNKNOWN, "..."))
     # A further module would be the reporter's own library, or a file that was never compiled here.

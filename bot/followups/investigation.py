@@ -196,7 +196,10 @@ def _investigate_wrong_result(triage: Triage, current: Attempt, bench: Workbench
     runner, reproducer = Runner(bench, triage.reported), replace(current.reproducer, input=current.input, prelude=())
 
     def attempt_with(*flags: str) -> Attempt:
-        return runner.attempt(replace(reproducer, flags=flags), current.build)
+        call = reproducer.call
+        if call and backend_in(flags) != backend_in(reproducer.flags):
+            call = call.on_the_cpu
+        return runner.attempt(replace(reproducer, flags=flags, call=call), current.build)
 
     def ran_as_asked(attempt: Attempt) -> bool:
         return attempt.was_made and set(attempt.dropped) <= set(current.dropped)

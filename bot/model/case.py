@@ -46,6 +46,12 @@ class Case:
         """Whether some build gave a reported failure for it, or one like it."""
         return bool(self.reported) and (self.failing_control is not None or self.attempt.resembles(self.reported))
 
+    @property
+    def other_gpus(self) -> list[str]:
+        """What the issue says of the reporter's GPU that is not true of the one on which the module was run."""
+        gpu, device = self.reproducer.gpu, self.attempt.run.device if self.current else None
+        return device.unlike(gpu) if gpu and device else []
+
     @cached_property
     def runs(self) -> tuple[Run, ...]:
         """Each distinct compile and run that was made for it, the newest build's first."""
@@ -63,7 +69,12 @@ class Case:
             for attempt in self._listed_attempts
             if attempt.skipped in (Obstacle.NOT_INSTALLED, Obstacle.NOT_TRIED) and attempt.build != self.attempt.build
         }
-        return tuple(note(f"{build} could not be tried: {{}}", why) for build, why in reasons.items())
+        not_run = (
+            note(f"{attempt.build} gives no control.").then(attempt.unchecked)
+            for attempt in self._listed_attempts
+            if attempt.gpu_lack and attempt.unchecked and self.attempt.step is Step.RUN
+        )
+        return *(note(f"{build} could not be tried: {{}}", why) for build, why in reasons.items()), *not_run
 
     def is_of_a_rewritten_input(self, run: Run) -> bool:
         return any(run is other for attempt in self.attempts for other in attempt.runs_of_ports)
@@ -79,6 +90,9 @@ class Case:
 
     def describe(self, run: Run) -> str:
         """What a build did in one of its runs, as the predicate of a sentence, such as "crashes as reported"."""
+        return f"{self._what_it_did(run)} on {run.device.name}" if run.device else self._what_it_did(run)
+
+    def _what_it_did(self, run: Run) -> str:
         if run.is_ok:
             return "compiles" if run.step is Step.COMPILE else "runs"
         if run.failure is None or (run.limit and not self.attempt.for_hang):

@@ -19,6 +19,7 @@ from bot.builds.compilers import Compilers
 from bot.builds.compiling import run_compiler
 from bot.disk import DiskFull
 from bot.errors import TriageError
+from bot.execution.devices import LocalDevices
 from bot.github_api.account import EVENTS, EVENTS_FOR_BUILDS, FOR_BUILDS, PERMISSIONS, Account
 from bot.github_api.artifacts import NAME, address_of, newest_artifact
 from bot.github_api.client import GitHubError, NotFound, Unavailable
@@ -240,6 +241,20 @@ def check_sandbox(settings: Settings) -> HealthCheck:
     return HealthCheck("sandbox", Health.OK, f"{run.build} compiles a known-good input under {kind}")
 
 
+def check_devices(settings: Settings) -> Iterator[HealthCheck]:
+    """Check each device of each listed driver by running a known-good module on it, in the sandbox."""
+    for driver in settings.triage_devices:
+        try:
+            with Compilers(settings) as compilers:
+                devices = LocalDevices(compilers).checked(driver)
+        except (TriageError, DiskFull, OSError) as error:
+            remedy = f"Install the driver and let this user open its device files, or take {driver} off TRIAGE_DEVICES."
+            yield HealthCheck("gpu", Health.FAULT, str(error), remedy)
+        else:
+            for device in devices:
+                yield HealthCheck("gpu", Health.OK, f"a known-good {driver} module runs on {device}")
+
+
 def check_nightly_page(settings: Settings) -> HealthCheck:
     catalog = Catalog(settings)
     remedy = "Check TRIAGE_NIGHTLY_INDEX and the network. Meanwhile, issues are tested on the newest release."
@@ -287,5 +302,6 @@ def examine(settings: Settings, repositories: Sequence[str]) -> Iterator[HealthC
     yield from check_github(settings, repositories)
     yield check_database(settings)
     yield check_sandbox(settings)
+    yield from check_devices(settings)
     yield check_nightly_page(settings)
     yield from check_disk(settings)

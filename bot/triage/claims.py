@@ -141,8 +141,9 @@ def _complains(report: Report) -> bool:
 
 def _fault_on_another_device(report: Report, reproducers: Sequence[Reproducer]) -> Note | None:
     """Says so if the fault is described as being on a device that no command of the issue names."""
-    if any(reproducer.call and reproducer.call.obstacle and not reproducer.is_said_right for reproducer in reproducers):
-        return None  # that run is a loose end of its own
+    calls = (reproducer.call for reproducer in reproducers if reproducer.call and not reproducer.is_said_right)
+    if any(call.obstacle or call.gpu for call in calls):
+        return None  # that run answers for it, or is a loose end of its own
     for clause in the_reporters(report.clauses):
         for part in re.split(r", | and | while ", clause.wording):
             device = words("another_machine").search(part)

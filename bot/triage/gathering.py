@@ -150,5 +150,5 @@ def _on_another_backend(reproducer: Reproducer, current: Attempt, runner: Runner
     if current.step is Step.RUN:
         call = replace(call, reference=Reference("the reporter's back end", current.run.results), outputs=())
     flags = other_backend_flags(reproducer.flags, is_for_a_gpu=call.needs_another_machine)
-    call = replace(call, flags=call.flags_for_the_cpu, obstacle=None, ask=None, is_said_right=True)
+    call = replace(call.on_the_cpu, obstacle=None, ask=None, is_said_right=True)
     return runner.attempt(replace(reproducer, flags=flags, call=call), current.build)

@@ -12,7 +12,13 @@ from bot.model.reproducer import Basis, Reproducer, Role
 from bot.model.status import FAILING, Status
 from bot.note import Note, listing, note
 from bot.verdict.evidence import Claims, Conclusion, Evidence, Need
-from bot.verdict.module_runs import ask_another_backend, conclude_from_the_run, note_on_other_values, why_unchecked
+from bot.verdict.module_runs import (
+    ask_another_backend,
+    conclude_from_the_run,
+    note_on_a_race,
+    note_on_other_values,
+    why_unchecked,
+)
 from bot.verdict.old_inputs import on_older_builds, ported_if_possible, why_it_is_outdated
 from bot.verdict.proof import fails_as_reported, prove
 
@@ -22,7 +28,10 @@ MAX_BLIND_CONTROLS = 2  # tried for an input that passes, when the issue gives n
 def judge_case(reproducer: Reproducer, claims: Claims, evidence: Evidence, thorough: bool = True) -> Case:
     """The case of one reproducer, with its status. Unless `thorough`, a clean compile is compared with no control."""
     current, asked_controls = _attempts_to_compare(reproducer, claims, evidence, thorough)
-    controls = tuple(control for control in asked_controls if control.was_made)
+    # A release that cannot use the GPU which the build under test ran on is no control.
+    controls = tuple(
+        control for control in asked_controls if control.was_made and not (control.gpu_lack and current.module)
+    )
     as_reported = next((control for control in controls if fails_as_reported(reproducer, control, claims)), None)
     case = Case(
         reproducer=reproducer,
@@ -133,7 +142,8 @@ def _conclude_without_a_proof(case: Case, claims: Claims, evidence: Evidence) ->
     if current.is_ok:
         return _it_passes(case, claims, evidence)
     if current.likeness(claims.failures) is Likeness.SAME:
-        return Conclusion(Status.REPRODUCED, _who_accepts_the_input(case) or note_on_other_values(current, claims))
+        remark = _who_accepts_the_input(case) or note_on_a_race(current) or note_on_other_values(current, claims)
+        return Conclusion(Status.REPRODUCED, remark)
     if current.failed and current.comparable_failure:
         return _it_fails(case, current.comparable_failure, claims)
     if current.obstacle is Obstacle.HIT_A_LIMIT:

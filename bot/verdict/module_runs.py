@@ -8,7 +8,7 @@ from bot.model.attempt import Attempt, Setup
 from bot.model.case import Case
 from bot.model.reproducer import Reproducer
 from bot.model.status import Status
-from bot.note import Note, note
+from bot.note import Note, listing, note
 from bot.verdict.evidence import Claims, Conclusion, Evidence, LooseEnd
 
 _NO_CALL = note("The issue gives no command that runs it.")
@@ -35,7 +35,17 @@ def conclude_from_the_run(case: Case, claims: Claims) -> Conclusion | None:
     is_only_about_results = all(failure.kind is Kind.WRONG for failure in claims.failures)
     if current.rounding and is_only_about_results and not any(control.failed for control in case.controls):
         return Conclusion(Status.NOT_APPLICABLE, current.rounding)
+    if case.other_gpus:
+        wording = "It passes on the bot's GPU, but the report is of {}, and no older build failed as reported here."
+        return Conclusion(Status.INCONCLUSIVE, listing(wording, case.other_gpus))
     return None
+
+
+def note_on_a_race(current: Attempt) -> Note | None:
+    if not current.passes_before:
+        return None
+    before = "once" if current.passes_before == 1 else f"{current.passes_before} times"
+    return note(f"The result is unsteady: the same run passed {before} before it went wrong.")
 
 
 def note_on_other_values(current: Attempt, claims: Claims) -> Note | None:
@@ -54,7 +64,7 @@ def ask_another_backend(case: Case, claims: Claims, evidence: Evidence) -> Note 
         return None
     results_matter = case.has_a_proof or any(failure.kind is Kind.WRONG for failure in claims.failures)
     lacks_a_reference = current.step is Step.RUN and not current.is_judged and results_matter
-    stands_in = reproducer.needs_another_machine and claims.is_about_running
+    stands_in = current.lacks_its_machine and claims.is_about_running
     if not lacks_a_reference and not stands_in:
         return None
 
@@ -65,8 +75,9 @@ def ask_another_backend(case: Case, claims: Claims, evidence: Evidence) -> Note 
         return note("Compiled for the bot's CPU instead, it goes wrong too: {}.", other.detail)
     if other.failure.kind is not Kind.WRONG:
         return None
+    which = "The CPU" if reproducer.gpu else "The other CPU"
     difference = other.detail.replace("expected ", "").replace(", got ", " against ")
-    return note("The other CPU back end gives other results, so one of the two is wrong: {}.", difference)
+    return note(f"{which} back end gives other results, so one of the two is wrong: {{}}.", difference)
 
 
 def unchecked_runs(cases: Sequence[Case], claims: Claims, must_be_checked: bool) -> Iterator[LooseEnd]:
@@ -76,7 +87,7 @@ def unchecked_runs(cases: Sequence[Case], claims: Claims, must_be_checked: bool)
         unchecked, missing = why_unchecked(reproducer, case.attempt), reproducer.missing_for_the_run
         if not unchecked or not reproducer.role.is_the_reporters or reproducer.is_said_right:
             continue
-        is_impossible = reproducer.needs_another_machine or missing is not None
+        is_impossible = case.attempt.lacks_its_machine or missing is not None
         if (
             must_be_checked
             or case.attempt.owes_a_run

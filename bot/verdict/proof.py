@@ -79,6 +79,8 @@ def _run_was_not_checked(control: Attempt, current: Attempt) -> Conclusion | Non
         return None
     if current.fails_its_own_check and current.rounding:
         return Conclusion(Status.INCONCLUSIVE, current.rounding)
+    if current.step is Step.RUN and current.run.device != control.run.device:
+        return Conclusion(Status.INCONCLUSIVE, note(f"It fails on {control.build}, but on another device."))
     was_run = current.step is Step.RUN and not current.unchecked
     if was_run and (current.is_judged or _kind_of_failure(control) is not Kind.WRONG):
         return None
@@ -111,6 +113,8 @@ def _result_is_unsteady(
     repeats = evidence.require(
         Need(reproducer, current.build, Setup.SECOND_TIME), Need(reproducer, current.build, Setup.THIRD_TIME)
     )
+    if why := next((repeat.unchecked for repeat in repeats if repeat.gpu_lack), None):
+        return Conclusion(Status.INCONCLUSIVE, note("It passed, but that could not be repeated.").then(why))
     if not all(repeat.passed and repeat.is_judged == current.is_judged for repeat in repeats):
         wording = f"The result is unsteady: the same {current.step} passed once and then failed."
         return Conclusion(Status.INCONCLUSIVE, note(wording))
