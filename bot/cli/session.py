@@ -3,17 +3,19 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Engine
 
 from bot import disk
 from bot.cli import terminal
 from bot.errors import TriageError
+from bot.report.formats import INPUTS, MODELS
 from bot.report.issue import Issue
 from bot.report.issue_files import read_issues
 from bot.repository_config import RepositoryConfig
@@ -53,6 +55,7 @@ class Session:
     issues: list[Issue]
     bench: Workbench
     is_a_list: bool
+    file_name: str = ""  # of the user's own file, where that was given in place of an issue
 
     @property
     def only_issue(self) -> Issue:
@@ -61,9 +64,41 @@ class Session:
         return self.issues[0]
 
 
+def is_a_file_to_compile(reference: str) -> bool:
+    """Whether an argument names an input, a model or a script, and not an issue."""
+    return reference.lower().endswith((*INPUTS, *MODELS, ".py", ".mlir.txt")) and "://" not in reference
+
+
+def open_session(
+    reference: str, files: Path | None, flags: Sequence[str] = (), for_commits: bool = False
+) -> AbstractContextManager[Session]:
+    """Read an issue from GitHub, issues from a file, or a file to compile with `flags`.
+
+    `files` is a folder that answers the issues' links. For a file, GitHub is asked nothing unless `for_commits`.
+    """
+    if is_a_file_to_compile(reference):
+        if files:
+            raise TriageError("--files is for an issue; the files that your flags name are read from their paths")
+        return _session_for_a_file(Path(reference), flags, for_commits)
+    if flags:
+        raise TriageError(f"flags go with a .mlir, .mlirbc, .onnx or .py file, which {reference} is not")
+    return _session_for_issues(reference, files)
+
+
 @contextmanager
-def open_session(reference: str, files: Path | None) -> Iterator[Session]:
-    """Read an issue from GitHub, or issues from a file. `files` is a folder that answers their links."""
+def _session_for_a_file(path: Path, flags: Sequence[str], for_commits: bool) -> Iterator[Session]:
+    from bot.cli.file_and_flags import read_given  # slow to import
+
+    settings = load_settings()
+    given = read_given(path, flags, settings)
+    # Commits can be searched only with a token, so setting one is the way to ask for that.
+    has_a_token = bool(settings.github_token or settings.triage_upstream_token)
+    with _workbench(settings, links=given, trusted=True, asks_github=for_commits and has_a_token) as bench:
+        yield Session([given.issue], bench, is_a_list=False, file_name=path.name)
+
+
+@contextmanager
+def _session_for_issues(reference: str, files: Path | None) -> Iterator[Session]:
     settings, config = load_settings(), RepositoryConfig()
     if files and not files.is_dir():
         raise TriageError(f"--files: {files} is not a folder")
@@ -75,39 +110,40 @@ def open_session(reference: str, files: Path | None) -> Iterator[Session]:
         issues = [issue]
     else:
         issues = read_issues(Path(reference))
-    # Opening a database on a full disk would give SQLite's "disk I/O error", which hides the cause.
-    disk.require_room(settings.triage_data_dir, "TRIAGE_DATA_DIR")
-    links = Folder(files, settings) if files else None
-    with (
-        terminal.progress() as progress,
-        Workbench(
-            settings,
-            open_database(settings),
-            config=config,
-            links=links,
-            trusted=files is None and all(map(is_an_example, issues)),
-            progress=progress,
-            folders=True,
-            issue=f"{issues[0].repository}#{issues[0].number}" if on_github else "",
-        ) as bench,
-    ):
+    with _workbench(
+        settings,
+        config=config,
+        links=Folder(files, settings) if files else None,
+        trusted=files is None and all(map(is_an_example, issues)),
+        issue=f"{issues[0].repository}#{issues[0].number}" if on_github else "",
+    ) as bench:
         yield Session(issues, bench, reference.lower().endswith(".jsonl"))
-    _prune_daily(settings, bench.engine)
 
 
 @contextmanager
 def passing_workbench(trusted: bool) -> Iterator[Workbench]:
     """A workbench that leaves nothing behind but the compilers, and uses neither GitHub nor the user's database."""
     settings = load_settings()
-    disk.require_room(settings.triage_data_dir, "TRIAGE_DATA_DIR")
     sandbox = Sandbox(settings)
     sandbox.remove_abandoned()
-    with sandbox.scratch() as scratch, terminal.progress() as progress:
+    with sandbox.scratch() as scratch:
         settings = settings.model_copy(update={"triage_data_dir": scratch.work, "database_url": None})
-        engine = open_database(settings)
-        with Workbench(settings, engine, trusted=trusted, progress=progress, folders=True, asks_github=False) as bench:
+        with _workbench(settings, trusted=trusted, asks_github=False) as bench:
             yield bench
-        engine.dispose()
+        bench.engine.dispose()
+
+
+@contextmanager
+def _workbench(settings: Settings, **options: Any) -> Iterator[Workbench]:
+    """A workbench that shows its progress, and takes folders for builds."""
+    # Opening a database on a full disk would give SQLite's "disk I/O error", which hides the cause.
+    disk.require_room(settings.triage_data_dir, "TRIAGE_DATA_DIR")
+    with (
+        terminal.progress() as progress,
+        Workbench(settings, open_database(settings), progress=progress, folders=True, **options) as bench,
+    ):
+        yield bench
+    _prune_daily(settings, bench.engine)
 
 
 def _prune_daily(settings: Settings, engine: Engine) -> None:

@@ -41,6 +41,11 @@ def show(text: str) -> None:
         click.echo(text)
 
 
+def show_plain(text: str) -> None:
+    """Print to standard output, without the control codes that a file or the compiler's output may hold."""
+    show(CONTROL.sub("", text))
+
+
 def say(text: str) -> None:
     """Print a line on standard error, without the control codes that issue text may hold."""
     with _without_spinner():

@@ -30,9 +30,20 @@ def with_workarounds(comment: str, experiments: Sequence[Experiment], failure: s
 
 def render_comment(triage: Triage, findings: Findings | None = None) -> str:
     """The bot's comment. It is the same for the same results, so a retest that changes nothing writes nothing."""
+    values = template_values(triage, findings)
+    # Blocks of IR and output shrink until it fits; with no room at all, the folded parts go.
+    for room in (16_000, 6_000, 1_000, 0):
+        comment = f"{BOT_MARKER} -->\n" + fitted(render("comment.md.j2", room=room, **values))
+        if len(comment) <= MAX_COMMENT:
+            return comment
+    return f"{BOT_MARKER} -->\n### {headline(triage, findings)}\n"
+
+
+def template_values(triage: Triage, findings: Findings | None) -> dict[str, object]:
+    """What the comment's templates may use."""
     case = triage.case
     then = case.failing_control.run.failure if case and case.failing_control else next(iter(triage.reported), None)
-    values = {
+    return {
         "triage": triage,
         "case": case,
         "related": triage.related,
@@ -51,12 +62,6 @@ def render_comment(triage: Triage, findings: Findings | None = None) -> str:
         "run_it_yourself": run_it_yourself,
         "Kind": Kind,
     }
-    # Blocks of IR and output shrink until it fits; with no room at all, the folded parts go.
-    for room in (16_000, 6_000, 1_000, 0):
-        comment = f"{BOT_MARKER} -->\n" + fitted(render("comment.md.j2", room=room, **values))
-        if len(comment) <= MAX_COMMENT:
-            return comment
-    return f"{BOT_MARKER} -->\n### {headline(triage, findings)}\n"
 
 
 def with_experiments(
