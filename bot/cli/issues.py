@@ -156,22 +156,22 @@ def reduce(issue: str, compiler: str, files: Path | None, no_bisect: bool, outpu
 
 @click.command("test")
 @_takes_an_issue
-@click.option("--no-bisect", is_flag=True, help="Install no older compilers to find one on which the test must pass.")
+@click.option("--no-bisect", is_flag=True, help="Install no other compilers to find one on which the test must pass.")
 @click.option("-o", "output", metavar="FILE", type=Path, required=True, help="Where to write the test.")
 def regression_test(issue: str, compiler: str, files: Path | None, no_bisect: bool, output: Path) -> None:
     """Write a lit test that fails until the issue is fixed. Ctrl-C keeps the best test so far."""
     from bot.cli.saving import save_test
     from bot.comment.wording import in_words_for_a_terminal
     from bot.followups.deadline import Watcher
-    from bot.followups.regression_test import bisection_for_test, write_test
+    from bot.followups.regression_test import write_test
     from bot.model.triage import Request
     from bot.triage.pipeline import triage_issue
 
     _check_output(output, issue)
     with open_session(issue, files) as session, terminal.status("Reproducing the failure") as show:
         triage, watcher = triage_issue(session.only_issue, session.bench, Request(compiler)), Watcher(show)
-        bisection = None if no_bisect else bisection_for_test(triage, session.bench, watcher)
-        saved = save_test(write_test(triage, session.bench, bisection, watcher=watcher), triage, output)
+        test = write_test(triage, session.bench, may_search=not no_bisect, watcher=watcher)
+        saved = save_test(test, triage, output)
     click.echo(in_words_for_a_terminal(saved))
     if watcher.has_interrupted:
         sys.exit(INTERRUPTED)

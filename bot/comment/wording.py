@@ -27,6 +27,7 @@ MAX_LOG_LINE = 300
 
 NIGHTLY_PAGE = "https://iree.dev/pip-release-links.html"
 MAX_ERROR = 600
+BAZEL_TO_CMAKE = "build_tools/bazel_to_cmake/bazel_to_cmake.py"
 
 _FAILURE_MARKS = ("error: ", "LLVM ERROR", "ElementsAttr does not", "Assertion ", "Stack dump", "EXEC @")
 
@@ -279,17 +280,32 @@ def how_to_add(test: RegressionTest, quote: Quote = code) -> str:
     elif test.failing_pass:
         sentences.append(f"It runs only {quote(test.failing_pass)}.")
 
-    where = f"in {quote(test.folder + '/')}" if test.folder else "beside the pass, which is not one of IREE's own,"
-    saving = f"Save it {where} as {quote(test.name)} and list it in {quote('BUILD.bazel')}"
-    if "--split-input-file" in test.argv:
-        saving += f", or append what follows the RUN line to a test with that command, after {quote('// -----')}"
-    sentences.append(f"{saving}.")
-
+    if test.can_append:
+        sentences.append(f"Append what follows the RUN line to {quote(test.existing_file)}, after {quote('// -----')}.")
+    else:
+        sentences += _how_to_save(test, quote)
     if test.needs:
         sentences.append(f"It needs {listed([quote(name) for name in test.needs])} beside it.")
-    if not test.is_complete:
+    if test.was_interrupted:
+        sentences.append("Its reduction was interrupted.")
+    elif not test.is_complete:
         sentences.append("The time limit ended its reduction.")
     return " ".join(sentences)
+
+
+def _how_to_save(test: RegressionTest, quote: Quote) -> list[str]:
+    """The steps that add a test as a new file."""
+    sentences = []
+    if test.existing_file:
+        sentences.append(f"The failing pass is tested in {quote(test.existing_file)}, with another RUN line.")
+    where = f"in {quote(test.folder + '/')}" if test.folder else "beside the pass, which is not one of IREE's own,"
+    saving = f"Save this test {where} as {quote(test.name)}"
+    if not test.has_bazel:
+        return [*sentences, f"{saving}, and list it in {quote('CMakeLists.txt')}."]
+    listing = f"list it in {quote('BUILD.bazel')}"
+    if test.missing_tool:
+        listing += f" with {quote('//tools:' + test.missing_tool)} among the tools"
+    return [*sentences, f"{saving}, {listing}, and regenerate {quote('CMakeLists.txt')} with {quote(BAZEL_TO_CMAKE)}."]
 
 
 def summary_of_test(test: RegressionTest) -> str:

@@ -257,7 +257,12 @@ class RegressionTest:
     why_whole: str = ""  # why it runs iree-compile and not one pass, as a clause in our own words
     needs: tuple[str, ...] = ()  # the issue's files that its flags name, which must lie beside it
     steps: tuple[Measurement, ...] = ()  # the builds that it was run on, oldest first; `PASSES` means that it passes
-    is_complete: bool = True  # False when the time limit ended its reduction
+    is_complete: bool = True  # False when the time limit or Ctrl-C ended its reduction
+    was_interrupted: bool = False  # by Ctrl-C
+    existing_file: str = ""  # in IREE's tree: the lit file of that pass
+    can_append: bool = False  # that file has the same RUN line
+    missing_tool: str = ""  # a program that the folder's BUILD.bazel does not list yet
+    has_bazel: bool = True  # False where the folder's CMakeLists.txt is written by hand
 
     def seen(self, result: Outcome) -> tuple[str, ...]:
         """The versions on which the test had this outcome."""

@@ -40,13 +40,12 @@ def test_only_the_flag_whose_removal_helps_is_a_workaround(bench):
 
 
 @pytest.mark.slow
-def test_flags_that_each_break_it_are_dropped_together(bench):
-    culprits = ("--iree-input-demote-f64-to-f32=false", "--iree-preprocessing-pass-pipeline=builtin.module(nothing)")
-    issue = report(
-        (HERE / "needs_one_flag.mlir").read_text(), [*CPU, "--iree-opt-level=O2", culprits[0], f"'{culprits[1]}'"]
-    )
-    [way] = investigate(triaged(bench, issue), bench).workarounds
-    assert way.kind == "without" and set(way.flags) == set(culprits)
+def test_the_culprit_is_found_among_more_flags_than_are_dropped_one_at_a_time(bench):
+    switches = ("loop-unrolling", "loop-interleaving", "loop-vectorization", "slp-vectorization", "debug-symbols")
+    culprit = "--iree-input-demote-f64-to-f32=false"
+    flags = [*CPU, *(f"--iree-llvmcpu-{switch}=false" for switch in switches), culprit]
+    found = investigate(triaged(bench, report((HERE / "needs_one_flag.mlir").read_text(), flags)), bench)
+    assert [workaround.flags for workaround in found.workarounds if workaround.kind == "without"] == [(culprit,)]
 
 
 @pytest.mark.slow

@@ -54,10 +54,10 @@ class LastGood:
             self.build = _searched(search_with(failing, self.bench), failing.build)
         if self.build is None:
             return True
-        return Runner(self.bench).attempt(as_reproducer(failing), self.build, [failing]).passed
+        return Runner(self.bench).attempt(reproducer_of(failing), self.build, [failing]).passed
 
 
-def as_reproducer(attempt: Attempt) -> Reproducer:
+def reproducer_of(attempt: Attempt) -> Reproducer:
     """An attempt's own compile, in a form that the `Runner` can port to any build."""
     invocation = attempt.invocation
     return replace(
@@ -76,7 +76,7 @@ def search_with(failing: Attempt, bench: Workbench) -> Search:
     """A search for the builds on which the compile of this attempt fails as it did."""
     failure = failing.run.failure
     assert failure
-    search = Search(Runner(bench, [failure]), as_reproducer(failing), [failing], failure.assertion is not None)
+    search = Search(Runner(bench, [failure]), reproducer_of(failing), [failing], failure.assertion is not None)
     search.record(failing)
     return search
 

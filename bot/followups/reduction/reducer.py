@@ -150,7 +150,12 @@ def reduce(
     deadline = Deadline.after(bench.settings.triage_reduce_seconds, watcher)
     if may_search and not bisection:
         deadline.watcher.show("Looking for an older release that compiles the input")
-    good = LastGood.of(triage, bench, bisection, may_search)
+    return shrink_for(original, LastGood.of(triage, bench, bisection, may_search), deadline)
+
+
+def shrink_for(original: Attempt, good: LastGood, deadline: Deadline) -> Reduction:
+    """Reduce a failing compile so that the good build, if there is one, compiles the result."""
+    bench = good.bench
     try:
         reduction = shrink(Oracle(original, bench, good.compiles), deadline)
     except NoFormHolds:

@@ -16,7 +16,7 @@ from bot.triage.workbench import Workbench
 
 def _with_test(triage: Triage, bench: Workbench, findings: Findings) -> Findings:
     bisection = findings.bisection if findings.bisects(triage) else bisection_for_test(triage, bench)
-    test = write_test(triage, bench, bisection)
+    test = write_test(triage, bench, bisection, may_search=triage.is_failing)
     return replace(findings, bisection=bisection or findings.bisection, regression_test=test)
 
 

@@ -6,9 +6,10 @@ import shlex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.followups.lit import drafts
-from bot.followups.lit.drafts import dump_before_error, last_dump
-from bot.followups.lit.lit_file import lit_file, with_named_values, without_directives
+from bot.followups.lit import pipelines
+from bot.followups.lit.lit_file import lit_file, without_directives
+from bot.followups.lit.naming import with_named_values
+from bot.followups.lit.pipelines import dump_before_error, last_dump
 from bot.mlir.lexer import without_comments
 from bot.model.files import File
 from bot.model.run import Invocation
@@ -56,18 +57,18 @@ def test_each_value_gets_a_name_of_its_own_and_its_uses_follow(operations):
 def test_a_pipeline_comes_back_from_a_reproducer_and_from_a_run_line(name, options):
     listed = " ".join(f"{key}={value}" for key, value in options.items())
     pipeline = f"builtin.module(func.func({name}{f'{{{listed}}}' * bool(listed)}))"
-    flag = drafts.pipeline_flag(pipeline)
+    flag = pipelines.pipeline_flag(pipeline)
 
-    assert drafts.split_reproducer(drafts.as_reproducer("module {}\n", pipeline)) == ("module {}\n", pipeline)
-    assert drafts.only_pass(pipeline) == name
-    assert drafts.without_options(pipeline) == f"builtin.module(func.func({name}))"
-    text = lit_file(Invocation("iree-opt", (flag,), File("t.mlir", b"module {}\n")), "module")
+    assert pipelines.split_reproducer(pipelines.as_reproducer("module {}\n", pipeline)) == ("module {}\n", pipeline)
+    assert pipelines.only_pass(pipeline) == name
+    assert pipelines.without_options(pipeline) == f"builtin.module(func.func({name}))"
+    text = lit_file(Invocation("iree-opt", (flag,), File("t.mlir", b"module {}\n")), ["CHECK: module"])
     assert shlex.split(" ".join(re.findall(r"(?m)^// RUN:(.*?)\\?$", text)))[:2] == ["iree-opt", flag]
 
 
 @given(ANYTHING)
 def test_text_that_holds_no_pipeline_gives_none(text):
-    assert drafts.split_reproducer(text) == (text, "") and last_dump(text, "cse") == dump_before_error(text) == (
+    assert pipelines.split_reproducer(text) == (text, "") and last_dump(text, "cse") == dump_before_error(text) == (
         "",
         "",
     )
