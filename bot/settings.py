@@ -13,6 +13,10 @@ MB = 1024 * 1024
 TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 _REPOSITORY = r"^[\w.-]+/[\w.-]+$"
 
+AZURE_HOSTS = "*.blob.core.windows.net"
+# Hugging Face redirects to many hosts of its CDN and of Xet, all under its own domains.
+MODEL_HOSTS = ("huggingface.co", "*.huggingface.co", "*.hf.co", "storage.googleapis.com", AZURE_HOSTS)
+
 CommaSeparated = Annotated[tuple[str, ...], NoDecode]
 
 
@@ -45,6 +49,7 @@ class Settings(BaseSettings):
         "objects.githubusercontent.com",
         "release-assets.githubusercontent.com",
         "github-production-repository-file-5c1aeb.s3.amazonaws.com",
+        *MODEL_HOSTS,
     )
     triage_artifact_hosts: CommaSeparated = (
         "productionresultssa*.blob.core.windows.net",

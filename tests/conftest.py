@@ -15,6 +15,7 @@ pytest_plugins = [
     "tests.support.action",
     "tests.support.builds",
     "tests.support.fixtures",
+    "tests.support.model_hosts",
     "tests.support.quick.plugin",
     "tests.support.shared_compiles",
 ]

@@ -59,6 +59,7 @@ class IssueState:
     excerpts: Excerpts | None = None  # in the comment's copy, those that it shows; the database has all
     deleted_replies: tuple[str, ...] = ()  # the keys of replies that quoted removed text, and are not owed again
     has_comment: bool = False  # one was posted, and is posted again if it is deleted
+    large_links: tuple[str, ...] = ()  # the marks of those over the download limit that a maintainer's /retest took
 
     @property
     def request(self) -> Request:
@@ -229,8 +230,9 @@ _ADAPTER = TypeAdapter(IssueState)
 
 
 def _remains(triage: Triage) -> str:
-    """A digest of what the verdict leaves untested and of what it asks for; empty if there is neither."""
-    return digest(*map(str, (*triage.loose_ends, *triage.asks))) if triage.loose_ends or triage.asks else ""
+    """A digest of what the verdict leaves untested or unread, and of what it asks for; empty if there is none."""
+    remains = (*triage.loose_ends, *triage.unread, *triage.asks)
+    return digest(*map(str, remains)) if remains else ""
 
 
 def with_state(thread: Thread, state: IssueState) -> Thread:

@@ -21,6 +21,7 @@ from bot.repository_config import RepositoryConfig
 from bot.settings import Settings
 from bot.store.ledgers import Spending, Withheld
 from bot.store.repositories import Repositories
+from bot.triage.large_files import LargeFiles
 from bot.triage.workbench import Workbench
 
 log = logging.getLogger(__name__)
@@ -191,6 +192,7 @@ class Visit:
             bot.engine,
             config=replace(self.config, upstreams=self._upstreams()),
             prefer_stored=prefer_stored,
+            large_files=LargeFiles(set(self.state.large_links), is_asked=is_retest and self.sender_is_maintainer),
             forks=store.runs_forks,
             nightly=nightly_choice(bot.settings, bot.engine, self.state.record, store.accepted_build_lasts, is_retest),
             issue=self.task.issue,

@@ -236,13 +236,18 @@ def fixed_issues(text: str, repository: str) -> tuple[tuple[str, int], ...]:
     return tuple(dict.fromkeys(issues))[:MAX_FIXED]
 
 
+def is_no_such_commit(error: GitHubError) -> bool:
+    """Whether a commit is not there. GitHub answers 422 for that, and for some passing faults too."""
+    return isinstance(error, NotFound) or (error.status == 422 and "no commit found" in str(error).lower())
+
+
 @contextmanager
 def _looking_for(upstream: Upstream, what: str) -> Iterator[None]:
-    """Tell a commit that is not there from a passing fault. GitHub answers 422 for both."""
+    """Tell a commit that is not there from a passing fault."""
     try:
         yield
     except GitHubError as error:
-        if isinstance(error, NotFound) or (error.status == 422 and "no commit found" in str(error).lower()):
+        if is_no_such_commit(error):
             raise NotInUpstream(f"{upstream.name} has no {what}") from None
         if error.status == 422:  # a diff that took too long, or too many requests: it says nothing of the history
             raise Unavailable(str(error), error.status) from None

@@ -51,7 +51,9 @@ class Input:
     position: tuple[int, int] = (0, 0)  # passage, line
     names: frozenset[str] = frozenset()  # what the reporter calls it
     claim: Claim = Claim.NOTHING
-    is_linked: bool = False
+    is_linked: bool = False  # it is a file of its own, and not pasted
+    is_named: bool = False  # the issue gives that file's path, and no link
+    doubt: str = ""  # why that file may not be the reporter's
     is_dump: bool = False  # printed from the middle of a compile
     is_cut: bool = False
     is_wrapped: bool = False  # pasted without its function, which the bot added
@@ -288,6 +290,8 @@ def reported_release(report: Report) -> Release | None:
 def _source_of_input(input: Input) -> Note:
     if isinstance(input.file.origin, Export):
         return note(f"The input is what {{}}, from {input.passage.place}, makes.", input.file.origin.script.file.name)
+    if input.is_named:
+        return note(f"The input is {{}}, named in {input.passage.place}.", input.file.name)
     if input.is_linked:
         return note(f"The input is {{}}, linked from {input.passage.place}.", input.file.name)
     if input.passage.file:

@@ -107,6 +107,7 @@ class Triage:
     notes: tuple[Note, ...] = ()  # what a reader must know to weigh the status
     asks: tuple[Note, ...] = ()  # what the reporter could supply
     loose_ends: tuple[Note, ...] = ()  # what the issue shows and no run covered, which blocks a proof
+    unread: tuple[Note, ...] = ()  # each link that was not read and that none of those three names, with the reason
 
     # What the failure is.
     failure: Failure | None = None  # on the build under test, else on the control, else the pasted one

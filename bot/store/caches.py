@@ -6,7 +6,7 @@ import zlib
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import Engine, select, update
+from sqlalchemy import Engine, delete, select, update
 
 from bot.store.database import prune_oldest, upsert
 from bot.store.marks import Marks
@@ -80,6 +80,10 @@ class Downloads:
         row = {"key": key_of(url), "size": len(packed), "stored_at": datetime.now(UTC), "content": packed}
         with self.engine.begin() as connection:
             upsert(connection, downloads, row | {"issue": self.issue})
+
+    def forget(self, url: str) -> None:
+        with self.engine.begin() as connection:
+            connection.execute(delete(downloads).filter_by(key=key_of(url)))
 
     def prune(self, max_bytes: int) -> None:
         prune_oldest(self.engine, downloads, max_bytes)

@@ -1,40 +1,31 @@
-"""Where a link's files come from: the web, or a local folder."""
+"""Where the files that an issue links to or names come from: the web, or a local folder."""
 
-import io
-import json
 import re
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 from urllib.parse import unquote, urlsplit
 
-from bot.download import BadStatus, DownloadFailed, HostRefused, TooLarge, download
 from bot.model.files import Download, File
+from bot.note import note
+from bot.report.formats import format_of
 from bot.report.links import Link
+from bot.report.model_hosts import on_the_hub, public_address
+from bot.report.prose import base_name
 from bot.report.report import Report
-from bot.report.snippets import starts_as_mlir
-from bot.report.text import decode, is_text
-from bot.secrets import file_without_secrets
 from bot.settings import MB, Settings
-from bot.triage.archives import Unpacker
+from bot.triage.archives import Stub
+from bot.triage.downloader import Copies, Downloader, Oversized, is_listed
+from bot.triage.gists import Gists, gist_archive, is_a_gists_page, linked_gist_files
+from bot.triage.hub_folders import file_meant
+from bot.triage.large_files import LargeFiles
 from bot.triage.named_files import NamedFile, Use
 from bot.triage.no_file import NoFile, OverLimit, Why
-
-MAX_REDIRECTS = 5
-MAX_GIST_DOWNLOADS = 20  # files that a gist's listing does not hold whole
-DOWNLOAD_SECONDS = 120
+from bot.triage.repository_files import from_a_repository
 
 LFS_POINTER = b"version https://git-lfs"
-_GZIP_MAGIC = b"\x1f\x8b"
-_ATTACHMENT_PATH = re.compile(r"(?:/[^/]+){0,2}/files/\d+/[^/]+")
-_HEAD_BYTES = 256 * 1024
-_LOG_OR_SCRIPT = re.compile(r"\.(?:txt|log|sh)$")
 
-# Each file's name, and a way to its content, which may take a download.
-_GistContents = Mapping[str, Callable[[], bytes]]
+_ATTACHMENT_PATH = re.compile(r"(?:/[^/]+){0,2}/files/\d+/[^/]+")
 
 
 class LinkSource(Protocol):
@@ -47,13 +38,6 @@ class LinkSource(Protocol):
         """The file that the issue names by a path. Where there is none, None or NoFile with a reason."""
 
 
-class Copies(Protocol):
-    """The store of earlier downloads, by address."""
-
-    def get(self, url: str) -> bytes | None: ...
-    def put(self, url: str, content: bytes) -> None: ...
-
-
 @dataclass(frozen=True)
 class Folder:
     """Answers links from a local folder: a file by its last path segment, and a gist by its id."""
@@ -64,12 +48,14 @@ class Folder:
     def files(self, link: Link) -> list[File]:
         entries = {entry.name: entry for entry in self.path.iterdir()}
         entry = entries.get(link.gist) or entries.get(link.name) or entries.get(link.url.rpartition("/")[2])
+        if entry is None and link.is_a_folder:
+            raise NoFile(Why.FOLDER)
         if entry is None:
-            raise NoFile(Why.DEAD if _is_listed(link.url, self.settings) else Why.UNLISTED)
+            raise NoFile(Why.DEAD if is_listed(_address_of(link), self.settings) else Why.UNLISTED)
         paths = sorted(path for path in entry.iterdir() if path.is_file()) if entry.is_dir() else [entry]
         self._check_size(paths)
         if link.gist and entry.is_dir():
-            return _linked_gist_files(link, {path.name: path.read_bytes for path in paths})
+            return linked_gist_files(link, {path.name: path.read_bytes for path in paths})
         return [File(path.name, path.read_bytes()) for path in paths]
 
     def named(self, named: NamedFile, report: Report) -> File | None:
@@ -85,171 +71,73 @@ class Folder:
             raise OverLimit(f"the limit of {limit:g} MB of input")
 
 
-@dataclass(frozen=True)
 class Web:
-    """Downloads from listed hosts only, and keeps a copy for when the link has died."""
+    """Downloads what links lead to, and takes what paths name from a repository."""
 
-    settings: Settings
-    copies: Copies
-    prefer_copies: bool = False
+    def __init__(
+        self, settings: Settings, copies: Copies, prefer_copies: bool = False, large_files: LargeFiles | None = None
+    ) -> None:
+        self._settings = settings
+        self._downloader = Downloader(settings, copies, prefer_copies)
+        self._large_files = large_files or LargeFiles()
 
     def files(self, link: Link) -> list[File]:
-        if not _is_listed(link.url, self.settings):
+        if not is_listed(public_address(link.url) or link.url, self._settings):
             raise NoFile(Why.UNLISTED)
-        if link.gist and not _is_raw_gist(link):
-            return self._gist(link)
-        # An attachment never changes, so its copy is as good as a download.
-        is_attachment = _ATTACHMENT_PATH.fullmatch(urlsplit(link.url).path) is not None
-        url = _raw(link.url)
-        content = self._content(url, unchanging=is_attachment)
-        if content.startswith(LFS_POINTER) and (stored := _in_lfs(url)):
-            content = self._content(stored)
-        return [File(link.name, content)]
+        if is_a_gists_page(link):
+            return Gists(self._downloader).files(link)
+        if not link.is_a_folder:
+            return [self._file(link, link.name, _address_of(link))]
+        if folder := on_the_hub(link.url):
+            url = file_meant(link, folder, self._downloader)
+            return [replace(self._file(link, base_name(unquote(url)), url), origin=Download(url))]
+        raise NoFile(Why.FOLDER)
 
     def named(self, named: NamedFile, report: Report) -> File | None:
-        return None
+        if named.use is Use.SCRIPT:
+            return None  # a repository's scripts need the rest of it
+        file = from_a_repository(named, report, self._settings, self._downloader.copies)
+        if file and file.content.startswith(LFS_POINTER) and file.version.url:
+            return replace(file, content=self._downloader.content(file.version.url, unchanging=True))
+        return file
 
-    def _gist(self, link: Link) -> list[File]:
-        """A gist's linked files, from GitHub or else from the copy."""
-        revision = _gist_revision(link)
-        listing = f"{self._gist_api}{link.gist}/{revision}".rstrip("/")
-        archive = _gist_archive(link)
-        # One copy serves for both, so that it is always the one last seen.
-        copy = self.copies.get(listing)
-        if copy is not None and (self.prefer_copies or revision):
-            with suppress(NoFile):
-                return _linked_gist_files(link, self._gist_contents(copy))
+    def _file(self, link: Link, name: str, url: str) -> File:
+        """One download. Of a model in another format that is too large, the start is enough."""
+        room = self._large_files.room_for(link, self._settings.triage_unpacked_mb)
+        # An attachment never changes, so its copy is as good as a download.
+        is_attachment = _ATTACHMENT_PATH.fullmatch(urlsplit(link.url).path) is not None and not public_address(url)
         try:
-            content, contents = self._fetch_gist(listing, archive if link.host == "gist.github.com" else None)
-        except NoFile as missing:
-            if copy is None or missing.why not in (Why.DEAD, Why.FOR_NOW):
-                raise
-            return _linked_gist_files(link, self._gist_contents(copy))
-        self._keep(listing, content)
-        return _linked_gist_files(link, contents)
+            content = self._downloader.content(url, is_attachment, room)
+            if content.startswith(LFS_POINTER) and (stored := _in_lfs(url)):
+                content = self._downloader.content(stored, large_mb=room)
+        except Oversized as oversized:
+            format = format_of(oversized.start)
+            if format and name not in link.wanted:
+                return Stub(name, oversized.start)
+            raise self._with_the_way_out(oversized, link) from None
+        if len(content) > self._settings.triage_download_mb * MB:
+            self._large_files.took(link, len(content))
+        return File(name, content)
 
-    def _fetch_gist(self, listing: str, archive: str | None) -> tuple[bytes, _GistContents]:
-        """Download a gist's listing, or failing that its archive, which is not among the API's 60 calls an hour."""
-        try:
-            content = self._download(listing)
-            return content, self._gist_contents(content)
-        except NoFile as no_listing:
-            if no_listing.why is Why.DEAD or not archive:
-                raise
-            try:
-                content = self._download(archive)
-                return content, self._gist_contents(content)
-            except NoFile as no_archive:
-                if no_archive.why is Why.TOO_LARGE:
-                    raise
-                raise no_listing from None
-
-    def _gist_contents(self, content: bytes) -> _GistContents:
-        """The files in a gist's archive or listing."""
-        if content.startswith(_GZIP_MAGIC):
-            members = Unpacker(self.settings.triage_unpacked_mb).members(File("gist", content))
-            return {file.name: partial(bytes, file.content) for file in members}
-        try:
-            listing = json.loads(content)
-            whole = {name: _held_whole(file) for name, file in listing["files"].items()}
-            rest = {name: str(listing["files"][name]["raw_url"]) for name in whole if whole[name] is None}
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-            raise NoFile(Why.FOR_NOW) from None
-        if listing.get("truncated") or len(rest) > MAX_GIST_DOWNLOADS:
-            limit = f"the limit of a gist's listing: 300 files, {MAX_GIST_DOWNLOADS} of them large"
-            raise OverLimit(limit, Why.TOO_MANY)
-        contents: dict[str, Callable[[], bytes]] = {}
-        for name, held in whole.items():
-            if held is None:  # its address names the content by its hash, and so never changes
-                contents[name] = partial(self._content, rest[name], unchanging=True)
-            else:
-                contents[name] = partial(bytes, held)
-        return contents
-
-    def _content(self, url: str, unchanging: bool = False) -> bytes:
-        """What an address holds: a download, or the copy if that is preferred or the download fails."""
-        if (self.prefer_copies or unchanging) and (copy := self.copies.get(url)) is not None:
-            return copy
-        try:
-            content = self._download(url)
-        except NoFile as missing:
-            copy = self.copies.get(url) if missing.why in (Why.DEAD, Why.FOR_NOW) else None
-            if copy is None:
-                raise
-            return copy
-        self._keep(url, content)
-        return content
-
-    def _keep(self, url: str, content: bytes) -> None:
-        """Store a copy without its secrets. Those in an archive cannot be blanked, so such an archive gets no copy."""
-        file = File("download", content)
-        try:
-            members = Unpacker(self.settings.triage_unpacked_mb).unpack(file)
-        except NoFile:
-            return
-        if members == [file]:
-            self.copies.put(url, file_without_secrets(content))
-        elif all(file_without_secrets(member.content) == member.content for member in members):
-            self.copies.put(url, content)
-
-    def _download(self, url: str) -> bytes:
-        content, limit = io.BytesIO(), self.settings.triage_download_mb
-        try:
-            download(
-                url,
-                content.write,
-                max_bytes=limit * MB,
-                seconds=DOWNLOAD_SECONDS,
-                is_allowed=self._is_allowed,
-                max_redirects=MAX_REDIRECTS,
-            )
-        except HostRefused:
-            raise NoFile(Why.UNLISTED) from None
-        except TooLarge:
-            raise OverLimit(f"the download limit of {limit:g} MB") from None
-        except BadStatus as answer:
-            may_pass = answer.status in (403, 429) or answer.status >= 500
-            raise NoFile(Why.FOR_NOW if may_pass else Why.DEAD) from None
-        except DownloadFailed:
-            raise NoFile(Why.FOR_NOW) from None
-        return content.getvalue()
-
-    def _is_allowed(self, url: str) -> bool:
-        return url.startswith(self._gist_api) or _is_listed(url, self.settings)
-
-    @property
-    def _gist_api(self) -> str:
-        return f"{self.settings.github_api_url.rstrip('/')}/gists/"
+    def _with_the_way_out(self, oversized: Oversized, link: Link) -> NoFile:
+        """The reason, with what a maintainer's /retest allows if that may be enough."""
+        most = self._settings.triage_unpacked_mb
+        may_fit = (oversized.size or self._settings.triage_download_mb * MB + 1) <= most * MB
+        if not may_fit or not link.passage.is_trusted or self._large_files.allows(link):
+            return oversized
+        return NoFile(oversized.why, oversized.reason + note(f" (a maintainer's `/retest` takes up to {most:g} MB)"))
 
 
 def origin_of(link: Link, is_packed: bool) -> Download:
     """Where anyone can download what a link leads to."""
-    if link.gist and not _is_raw_gist(link):
-        return Download(_gist_archive(link), is_packed=True)
-    return Download(_in_lfs(_raw(link.url)) or _raw(link.url), is_packed)
+    if is_a_gists_page(link):
+        return Download(gist_archive(link), is_packed=True)
+    url = _address_of(link)
+    return Download(_in_lfs(url) or url, is_packed)
 
 
-def _gist_archive(link: Link) -> str:
-    return f"https://codeload.github.com/gist/{link.gist}/tar.gz/{_gist_revision(link) or 'HEAD'}"
-
-
-def _is_listed(url: str, settings: Settings) -> bool:
-    """Whether TRIAGE_DOWNLOAD_HOSTS allows an address. All but loopback must be HTTPS on the usual port."""
-    try:
-        parts = urlsplit(url)
-        port = parts.port
-    except ValueError:
-        return False
-    # URL parsers disagree on where the host is when there is a backslash or a user name.
-    if "\\" in url or "@" in parts.netloc or parts.hostname not in settings.triage_download_hosts:
-        return False
-    return parts.hostname in ("127.0.0.1", "localhost") or (parts.scheme == "https" and port in (None, 443))
-
-
-def _held_whole(file: dict[str, Any]) -> bytes | None:
-    """A file's content, unless the gist's listing has cut it short or could not hold its bytes as text."""
-    content: bytes = (file.get("content") or "").encode(errors="replace")
-    return None if file.get("truncated") or file.get("size", len(content)) != len(content) else content
+def _address_of(link: Link) -> str:
+    return public_address(link.url) or _raw(link.url)
 
 
 def _in_lfs(url: str) -> str | None:
@@ -276,52 +164,3 @@ def _split_path(path: str, count: int) -> list[str]:
     while len(parts) < count:
         parts.append("")
     return parts
-
-
-def _is_raw_gist(link: Link) -> bool:
-    return _after_the_id(link)[:1] == ["raw"]
-
-
-def _gist_revision(link: Link) -> str:
-    """The revision that a link to a gist names, or an empty string for the newest."""
-    parts = _after_the_id(link)
-    if parts[:1] == ["archive"]:
-        parts = parts[1:]
-    found = re.fullmatch(r"([0-9a-f]{7,40})(?:\.zip|\.tar\.gz)?", parts[0]) if parts else None
-    return found[1] if found else ""
-
-
-def _linked_gist_files(link: Link, contents: _GistContents) -> list[File]:
-    """All of a gist's files, or the one that the link's anchor names with the logs and scripts beside it."""
-    linked = _anchored(link, contents)
-    if linked is None:
-        return [File(name, read()) for name, read in contents.items()]
-    files = []
-    for name, read in contents.items():
-        if name == linked:
-            files.append(File(name, read()))
-        elif _LOG_OR_SCRIPT.search(name) and ".mlir" not in name:
-            with suppress(NoFile):
-                if is_text(content := read()) and not starts_as_mlir(decode(content[:_HEAD_BYTES])):
-                    files.append(File(name, content))
-    return files
-
-
-def _anchored(link: Link, contents: _GistContents) -> str | None:
-    """The name of the file that a link's `#file-...` anchor means, or None if it has no such anchor."""
-    found = re.fullmatch(r"file[-_](.+?)(?:-L\d+(?:C\d+)?){0,2}", unquote(link.anchor))
-    if not found:
-        return None
-    matching = [name for name in contents if _slug(name) == _slug(found[1])]
-    if len(matching) != 1:
-        raise NoFile(Why.UNCLEAR if matching else Why.DEAD)
-    return matching[0]
-
-
-def _slug(name: str) -> str:
-    return re.sub(r"[^a-z0-9_]+", "-", name.lower()).strip("-")
-
-
-def _after_the_id(link: Link) -> list[str]:
-    parts = urlsplit(link.url).path.split("/")
-    return parts[parts.index(link.gist) + 1 :]

@@ -13,7 +13,7 @@ from bot.report.formats import SCRIPTS, Format, format_named, format_of, holds_v
 from bot.report.issue import Aspect
 from bot.report.links import Link
 from bot.report.passages import Passage
-from bot.report.prose import Claim, claim_in
+from bot.report.prose import Claim, base_name, claim_in
 from bot.report.python_scripts import PythonScript
 from bot.report.report import PLACE, Report
 from bot.report.reported_failures import Topic
@@ -25,11 +25,14 @@ from bot.triage.fetching import LFS_POINTER, LinkSource, origin_of
 from bot.triage.file_inputs import read_file
 from bot.triage.named_files import NamedFile, Use, named_files
 from bot.triage.no_file import NoFile, OverLimit, Why
+from bot.triage.repository_files import RepositoryFile
 
 MAX_LINKS = 12
+MAX_NAMED_INPUTS = 12
 MAX_TEXT_FILES = 20
 LOG_ENDS = 1024 * 1024  # how much of each end of a large log is read
 
+_IS_CHANGED = "that version lacks the line that the error quotes"
 _WORTH_READING = re.compile(r"error: |Stack dump|iree-compile ")
 
 
@@ -74,6 +77,7 @@ class Materials:
     files: dict[str, File] = field(default_factory=dict)  # every linked file, by its safe name
     unfetched: list[Unfetched] = field(default_factory=list)
     cut_off: list[Note] = field(default_factory=list)  # of the reporter's and the maintainers' files
+    remarks: list[Note] = field(default_factory=list)  # which commit each file of a repository is from
     scripts: tuple[ScriptRun, ...] = ()
 
     @property
@@ -86,10 +90,14 @@ class Materials:
         )
 
     @property
-    def has_a_whole_input(self) -> bool:
-        """Whether the reporter or a maintainer gives an input that is no excerpt, and is not said to work."""
+    def whole_inputs(self) -> list[Input]:
+        """The reporter's and the maintainers' inputs that are no excerpts, and are not said to work."""
         trusted = (input for input in self.inputs if input.passage.is_trusted and input.claim is not Claim.WORKS)
-        return any(input.is_whole and not input.is_dump and not input.is_dispatch_body for input in trusted)
+        return [input for input in trusted if input.is_whole and not input.is_dump and not input.is_dispatch_body]
+
+    @property
+    def has_a_whole_input(self) -> bool:
+        return bool(self.whole_inputs)
 
     def supplies(self, name: str) -> bool:
         """Whether there is a file of that name, or an input that the reporter or a maintainer calls so."""
@@ -187,8 +195,8 @@ class _Collector:
                 unfetched = Unfetched(_as_a_link(named), reason)
             if unfetched and named.use is Use.INPUT:
                 missing.append(unfetched)
-        if not self.materials.has_a_whole_input:  # which may well be that very file, pasted
-            self.materials.unfetched += missing
+        if all(input.is_named for input in self.materials.whole_inputs):  # any other may be that very file
+            self.materials.unfetched += [entry for entry in missing if not self.materials.supplies(entry.name)]
 
     def add_named_files(self, use: Use) -> None:
         """Take the scripts, or the files of flags, that the issue names and does not give."""
@@ -198,7 +206,7 @@ class _Collector:
             except NoFile:
                 continue  # whatever needs the file says that it is missing
             if file:
-                self.materials.files[file.safe_name] = file
+                self._keep_named(file)
             if file and use is not Use.FLAG:
                 self._add_text(file, decode(file.content), named.passage)
                 self.read_texts()
@@ -245,20 +253,30 @@ class _Collector:
 
     def _add_named_input(self, named: NamedFile) -> Unfetched | None:
         """Add the input at a path. Returns what stands there instead, if it is none."""
+        if sum(input.is_named for input in self._inputs) == MAX_NAMED_INPUTS:
+            raise OverLimit(f"the limit of {MAX_NAMED_INPUTS} inputs that are named by a path", Why.TOO_MANY)
         file = self._fetch_named(named)
         if file is None:
             return None
-        input, comments = read_file(file)
+        input, comments = read_file(File(file.name, file.content, file.origin))
         if input is None:
             return _without_an_input(_as_a_link(named), [file])
-        self.materials.files.setdefault(file.safe_name, file)
-        self._inputs.append(replace(input, passage=named.passage, position=named.position))
+        doubt = _doubt_about(file, named, self.materials) if isinstance(file, RepositoryFile) else ""
+        self._keep_named(file, doubt)
+        self._inputs.append(replace(input, passage=named.passage, position=named.position, is_named=True, doubt=doubt))
         # A test's RUN lines say how to run it, unless the issue does.
         if comments and not any(command.input_name == named.name for command in self.materials.report.commands):
             run_lines = [line for line in comments.split("\n") if "RUN:" in line]
             self._add_text(input.file, "\n".join(run_lines), named.passage)
         self.read_texts()
         return None
+
+    def _keep_named(self, file: File, doubt: str = "") -> None:
+        self.materials.files[file.safe_name] = File(file.name, file.content, file.origin)
+        if isinstance(file, RepositoryFile):
+            self.materials.remarks.append(file.version.sentence)
+        if doubt == _IS_CHANGED:
+            self.materials.remarks.append(note(f"{doubt.capitalize()}."))
 
     def _add_text(self, file: File, text: str, passage: Passage) -> None:
         has_room = len(self._texts) < MAX_TEXT_FILES
@@ -271,6 +289,18 @@ class _Collector:
 
 def _is_about_a_run(report: Report) -> bool:
     return bool(report.running.commands) or report.topic in (Topic.NUMERICS, Topic.RUNTIME)
+
+
+def _doubt_about(file: RepositoryFile, named: NamedFile, materials: Materials) -> str:
+    """Why a repository's file may not be what the reporter compiled. People change a test, and keep its path."""
+    quoted = [failure.source_line for failure in materials.report.failures if base_name(failure.file) == named.name]
+    if any(line.strip()[:60].encode() not in file.content for line in quoted):
+        return _IS_CHANGED
+    if named.use is Use.MENTION:
+        return "it is only named in a sentence"
+    if any(not input.is_named for input in materials.whole_inputs):
+        return "the issue gives an input of its own"
+    return ""
 
 
 def _as_a_link(named: NamedFile) -> Link:

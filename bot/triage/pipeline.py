@@ -26,6 +26,7 @@ from bot.triage.planning import pair_up
 from bot.triage.rebuilding import rebuild
 from bot.triage.runner import Runner
 from bot.triage.scripts.remarks import notes_on_scripts, with_the_scripts_run
+from bot.triage.unread import with_unread_links
 from bot.triage.workbench import Workbench
 from bot.verdict.evidence import Evidence
 
@@ -46,7 +47,8 @@ def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None)
 
     materials = with_the_corrected_input(collect_materials(report, bench.links, bench.settings.triage_unpacked_mb))
     if not materials.inputs and not materials.report.scripts and not materials.report.topic.may_be_compile_failure:
-        return _not_applicable(materials.report)  # with nothing to run, no compiler need be installed
+        # With nothing to run, no compiler need be installed.
+        return with_unread_links(_not_applicable(materials.report), materials)
 
     bench.owners.start_reading()
     target = target_named(request.compiler, materials.report, bench)
@@ -56,7 +58,8 @@ def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None)
         materials = with_scripts_run(materials, target.release, bench)
     undecided = replace(_as_read(materials.report), material=material_in(report))
     triage = _run_and_decide(undecided, materials, target, request, bench)
-    return described(_with_remarks(triage, materials, bench.config.links), materials.report, bench)
+    triage = with_unread_links(_with_remarks(triage, materials, bench.config.links), materials)
+    return described(triage, materials.report, bench)
 
 
 def target_named(spec: str, report: Report, bench: Workbench) -> Target:
@@ -135,10 +138,11 @@ def _with_remarks(triage: Triage, materials: Materials, links: Links) -> Triage:
     attempts = (triage.current, triage.failing_control)
     seen = next((attempt.failure for attempt in attempts if attempt and attempt.failure), None)
     triage = replace(triage, symptom=symptom_of(report, triage.reported, seen))
+    remarks = (*materials.remarks, *notes_on_scripts(triage, materials), *_caveats(triage, report))
     asks = (*asks_for(triage, materials), *offer_of_check(triage, links))
     return replace(
         triage,
-        notes=tuple(dict.fromkeys((*triage.notes, *notes_on_scripts(triage, materials), *_caveats(triage, report)))),
+        notes=tuple(dict.fromkeys((*triage.notes, *remarks))),
         asks=triage.asks if triage.loose_ends else tuple(dict.fromkeys(asks)),
     )
 

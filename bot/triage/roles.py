@@ -94,6 +94,8 @@ def _signs_of_an_excerpt(pair: Provenance, materials: Materials) -> Iterator[_Do
 
 def _doubts_about_the_input(pair: Provenance, pairs: Sequence[Provenance], materials: Materials) -> Iterator[_Doubt]:
     input, command, failures = pair.input, pair.command, materials.report.failures
+    if input.doubt:
+        yield _Doubt(Role.MENTIONED, input.doubt)
     if input.claim is Claim.WORKS:
         yield _Doubt(Role.SAID_TO_WORK, "the issue shows this input as one that works")
     following = clauses(f"{input.passage.after}\n\n{command.passage.after}")

@@ -1,13 +1,17 @@
 """What follows from the links and paths that gave no input: loose ends, requests, and a line in the comment."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bot.model.files import safe_name
+from bot.model.triage import Triage
 from bot.note import Note, note
-from bot.report.formats import INPUTS, IR
+from bot.report.formats import INPUTS, IR, SCRIPTS
 from bot.triage.inputs import Materials, Unfetched
 from bot.triage.no_file import Why
 from bot.verdict.evidence import LooseEnd
+
+MAX_NAMED = 12
 
 IMPORT_WITHOUT_WEIGHTS = "iree-import-onnx {} --externalize-params -o input.mlir"
 _STRIP_WEIGHTS = "iree-ir-tool strip-data {} -o stripped.mlir"
@@ -51,6 +55,26 @@ def ask_for(entry: Unfetched) -> Note:
     if _advice(entry):
         return _with_advice(reason + note("."), entry).then(note("Please attach the result as a zip."))
     return reason + note(". Please attach it as a zip.")
+
+
+def with_unread_links(triage: Triage, materials: Materials) -> Triage:
+    """The triage with each link that was not read, unless its comment names that anyway."""
+    named = {text for said in (*triage.notes, *triage.loose_ends, *triage.asks) for text in said.quoted}
+    entries = (entry for entry in materials.unfetched if entry.name not in named and _is_worth_a_word(entry, materials))
+    unread = list(dict.fromkeys(note("{}: ", entry.name) + entry.reason.reason for entry in entries))
+    if len(unread) > MAX_NAMED:
+        unread[MAX_NAMED:] = [note(f"and {len(unread) - MAX_NAMED} more")]
+    return replace(triage, unread=tuple(unread))
+
+
+def _is_worth_a_word(entry: Unfetched, materials: Materials) -> bool:
+    """Whether a reader may think that the bot used the link. Installers, screenshots and the like are passed over."""
+    link = entry.link
+    if link.is_quoted or entry.gave_text or _is_given_elsewhere(entry, materials):
+        return False
+    if link.may_be_an_input or (link.is_a_model_or_script and not link.name.endswith(SCRIPTS)):
+        return True
+    return link.passage.is_trusted and entry.reason.why not in (Why.UNLISTED, Why.NO_INPUT)
 
 
 def _sentence(entry: Unfetched, what: str) -> Note:

@@ -20,6 +20,7 @@ from bot.secrets import without_secrets
 from bot.settings import MB, Settings
 from bot.store.caches import Downloads, ResultCache, StoredResult
 from bot.triage.fetching import LinkSource, Web
+from bot.triage.large_files import LargeFiles
 from bot.triage.owners import Owners
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ class Workbench:
         config: RepositoryConfig | None = None,
         links: LinkSource | None = None,
         prefer_stored: bool = False,
+        large_files: LargeFiles | None = None,
         trusted: bool = False,
         progress: Progress = lambda _: None,
         folders: bool = False,
@@ -60,7 +62,8 @@ class Workbench:
         self.settings = settings
         self.engine = engine
         self.config = config or RepositoryConfig()
-        self.links = links or Web(settings, Downloads(engine, issue), prefer_stored)
+        self.large_files = large_files or LargeFiles()
+        self.links = links or Web(settings, Downloads(engine, issue), prefer_stored, self.large_files)
         self.compilers = Compilers(
             settings, trusted, progress, self._drop_results, folders, forks, nightly, asks_github
         )

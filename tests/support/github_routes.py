@@ -1,6 +1,7 @@
 """The fake GitHub's REST API, with the refusals and redirects that the real one is known for."""
 
 import base64
+import hashlib
 import re
 from datetime import UTC, datetime, timedelta
 from urllib.parse import urlencode
@@ -143,8 +144,18 @@ def repository():
 def contents(path):
     if "contents" not in g.permissions:
         refuse(403, "Resource not accessible by integration")
-    content = g.repository.files[path] if path in g.repository.files else refuse(404, "Not Found")
-    return shapes.file(path, {"type": "file", "size": len(content), "content": base64.encodebytes(content).decode()})
+    files = g.repository.files
+    if ref := request.args.get("ref"):
+        files = (g.repository.history.resolve(ref) or refuse(404, f"No commit found for the ref {ref}")).files
+    content = files[path] if path in files else refuse(404, "Not Found")
+    held = {"content": base64.encodebytes(content).decode()}
+    if len(content) > 1 << 20:
+        held = {"content": "", "encoding": "none"}
+    return shapes.file(path, {"type": "file", "size": len(content), "sha": blob_id(content)} | held)
+
+
+def blob_id(content):
+    return hashlib.sha1(content).hexdigest()
 
 
 @routes.get(REPOSITORY + "/collaborators/<login>/permission")

@@ -1,9 +1,11 @@
 """The fake GitHub's commits, pull requests and artifacts."""
 
+import base64
+
 from flask import Blueprint, g, redirect, request
 
 from tests.support import github_shapes as shapes
-from tests.support.github_routes import REPOSITORY, paged, refuse
+from tests.support.github_routes import REPOSITORY, blob_id, paged, refuse
 from tests.support.upstream_state import shown
 
 upstream_routes = routes = Blueprint("upstream", __name__)
@@ -36,13 +38,25 @@ def compare(span):
 
 
 @routes.get(REPOSITORY + "/commits")
-def commits_changing():
-    history = g.repository.history
-    reached = history.ancestors(history.resolve(request.args["sha"]) or refuse(404, "Not Found"))
-    changing = [
-        commit for sha, commit in history.commits.items() if sha in reached and request.args["path"] in commit.paths
-    ]
-    return paged([commit.json() for commit in reversed(changing)])
+def commits():
+    history, asked = g.repository.history, request.args
+    if not history.head:
+        refuse(409, "Git Repository is empty.")
+    reached = history.ancestors(history.resolve(asked.get("sha", history.head)) or refuse(404, "Not Found"))
+    found = [commit for sha, commit in history.commits.items() if sha in reached]
+    if "path" in asked:
+        found = [commit for commit in found if asked["path"] in commit.paths]
+    if "until" in asked:
+        found = [commit for commit in found if f"{commit.day}T12:00:00Z" <= asked["until"]]
+    return paged([commit.json() for commit in reversed(found)])
+
+
+@routes.get(REPOSITORY + "/git/blobs/<sha>")
+def blob(sha):
+    contents = (content for commit in require("contents").commits.values() for content in commit.files.values())
+    content = next((content for content in contents if blob_id(content) == sha), None) or refuse(404, "Not Found")
+    facts = {"sha": sha, "size": len(content), "node_id": "blob", "url": request.base_url, "encoding": "base64"}
+    return facts | {"content": base64.encodebytes(content).decode()}
 
 
 @routes.get(REPOSITORY + "/commits/<ref>")

@@ -61,6 +61,7 @@ class Commit:
     day: str
     paths: tuple = ()
     artifact: Artifact | None = None
+    files: dict = field(default_factory=dict)  # its whole tree, by path
 
     def json(self):
         return shapes.commit(self.sha, f"{self.title}\n\nWhy.", f"{self.day}T12:00:00Z", self.parents)
@@ -85,6 +86,13 @@ class History:
         if parents is None:
             self.head = sha
             made.artifact = self.run(sha, holds)["artifacts"][0] if holds else None
+        return made
+
+    def write(self, files, day):
+        """A commit on main that changes these files. A content of None deletes one."""
+        tree = (self.commits[self.head].files if self.head else {}) | files
+        made = self.commit(paths=files, day=day)
+        made.files = {path: content for path, content in tree.items() if content is not None}
         return made
 
     def released(self, version, title="Make a release"):

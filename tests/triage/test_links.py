@@ -171,6 +171,6 @@ def test_a_damaged_archive_gives_files_or_a_reason(archive, data):
     try:
         files = Unpacker(1).unpack(File("m", damaged))
     except NoFile as reason:
-        assert reason.why in (Why.UNREADABLE, Why.TOO_LARGE)
+        assert reason.why in (Why.UNREADABLE, Why.TOO_LARGE, Why.TOO_MANY)
     else:
         assert sum(len(file.content) for file in files) <= 1 << 20

@@ -41,6 +41,7 @@ def retest(visit: Visit, arguments: str) -> Reply:
             if in_force != request:
                 triage = triage_issue(visit.thread.issue, bench, in_force)
             visit.live.index(triage)
+            visit.live.stage(replace(visit.state, large_links=tuple(sorted(bench.large_files.granted))))
             publish(visit, triage, in_force, asked=True)
             summary = wording.summary(triage, visit.state.findings_for(triage))
             return Reply(render("replies/done.md", summary=summary, link=report_link(visit)))

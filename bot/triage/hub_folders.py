@@ -1,0 +1,27 @@
+"""Picks the file that a link to a whole repository or folder on Hugging Face stands for."""
+
+import json
+from urllib.parse import quote
+
+from bot.report.formats import IR
+from bot.report.links import Link
+from bot.report.model_hosts import HubPath
+from bot.report.prose import base_name
+from bot.triage.downloader import Downloader
+from bot.triage.no_file import NoFile, Why
+
+
+def file_meant(link: Link, folder: HubPath, downloader: Downloader) -> str:
+    """The address of the one input that a command names, or else of the folder's only input."""
+    try:
+        listing = json.loads(downloader.content(folder.listing))
+        paths = [str(entry["path"]) for entry in listing if entry["type"] == "file"]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise NoFile(Why.FOR_NOW) from None
+    # Many repositories ship an ONNX export beside the model, which the reporter need not have used.
+    suffixes = (*IR, ".onnx") if "onnx" in link.passage.text.lower() else IR
+    named = [path for path in paths if base_name(path) in link.wanted and path.endswith((*IR, ".onnx"))]
+    fitting = named or [path for path in paths if path.endswith(suffixes)]
+    if len(fitting) != 1:
+        raise NoFile(Why.FOLDER)
+    return folder.address_of(quote(fitting[0]))
