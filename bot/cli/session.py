@@ -15,6 +15,7 @@ from sqlalchemy import Engine
 from bot import disk
 from bot.cli import terminal
 from bot.errors import TriageError
+from bot.model.gpu_access import Consent
 from bot.report.formats import INPUTS, MODELS
 from bot.report.issue import Issue
 from bot.report.issue_files import read_issues
@@ -116,6 +117,7 @@ def _session_for_issues(reference: str, files: Path | None) -> Iterator[Session]
         links=Folder(files, settings) if files else None,
         trusted=files is None and all(map(is_an_example, issues)),
         issue=f"{issues[0].repository}#{issues[0].number}" if on_github else "",
+        gpu_consent=lambda: Consent(is_for_everything=True),
     ) as bench:
         yield Session(issues, bench, reference.lower().endswith(".jsonl"))
 

@@ -117,6 +117,7 @@ def as_json(triage: Triage, findings: Findings | None = None, config: Repository
                 "step": run.step.value,
                 "argv": list(run.argv),
                 "outcome": run.ending,
+                "device": asdict(run.device) if run.device else None,
                 "seconds": round(run.seconds, 3),
             }
             for run in triage.runs

@@ -8,14 +8,18 @@ from bot.diagnosis.comparison import Judgement, fitted, judge, wrong_result
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.runtime_log import Tensor, blames_the_call, read_mismatch
 from bot.execution.entry_points import called, functions_in, text_of, with_checks_returned
+from bot.execution.gpus import NoGpu
 from bot.execution.references import tensors_in
-from bot.execution.run_module import Modules, NoRuntime
+from bot.execution.run_module import Modules, NoRuntime, Repeat
 from bot.model.attempt import Attempt
 from bot.model.build import Build
 from bot.model.files import File
+from bot.model.gpu import Device, Gpu
 from bot.model.reproducer import Call, GoodCommand, Reference, Reproducer
 from bot.model.run import Invocation, ModuleInvocation, Run
 from bot.note import Note, note
+
+GPU_RUNS = 3  # that must all pass, since races are common there
 
 _NARROWED = ("f64", "i64")  # by default, the compiler makes arguments of these types 32 bits wide
 
@@ -71,10 +75,31 @@ class ModuleCheck:
         return self._run(changed, replace(call, reference=replace(reference, allowed=returning.allowed)))
 
     def _run(self, compiled: Attempt, call: Call) -> Attempt:
-        module = ModuleInvocation(compiled.invocation, call.flags, call.files, call.outputs)
+        if call.gpu is None:
+            return self._run_once(compiled, call, None, self.repeat)
+        if self.reported and all(failure.step is Step.COMPILE for failure in self.reported):
+            return _only_compiled(compiled, call.gpu.in_words.within("It needs {}, and the report is of the compile."))
+        try:
+            return self._run_on_a_gpu(compiled, call, call.gpu)
+        except NoGpu as no_gpu:
+            need = call.gpu.in_words.within("It needs {}.")
+            why = need.then(no_gpu.why) if no_gpu.why else need
+            return replace(_only_compiled(compiled, why), gpu_lack=no_gpu.lack)
+
+    def _run_on_a_gpu(self, compiled: Attempt, call: Call, gpu: Gpu) -> Attempt:
+        """The first of several runs that does not pass, or else the last. Raises NoGpu."""
+        device = self.modules.gpus.choose(gpu, compiled.build)
+        for number in range(GPU_RUNS):
+            attempt = self._run_once(compiled, call, device, (self.repeat, number))
+            if attempt.step is not Step.RUN or not attempt.is_ok:
+                return replace(attempt, passes_before=number)
+        return attempt
+
+    def _run_once(self, compiled: Attempt, call: Call, device: Device | None, repeat: Repeat) -> Attempt:
+        module = ModuleInvocation(compiled.invocation, call.flags, call.files, call.outputs, device)
         for_hang = any(failure.kind is Kind.HANG and failure.step.may_be(Step.RUN) for failure in self.reported)
         try:
-            run = self.modules.run(self.compiler, module, for_hang=for_hang, repeat=self.repeat)
+            run = self.modules.run(self.compiler, module, for_hang=for_hang, repeat=repeat)
         except NoRuntime as error:
             return _only_compiled(compiled, note("{}.", error), is_owed=True)
         attempt = replace(_with_run(compiled, run), module=module, for_hang=for_hang)
@@ -132,7 +157,8 @@ class ModuleCheck:
 
     def _results_of(self, good: GoodCommand, reproducer: Reproducer, call: Call) -> Sequence[Tensor | None]:
         """What a good command gives. One build answers for all, since it may itself go wrong on a later one."""
-        good_call = Call(good.run_flags, call.files, is_said_right=True)
+        gpu = None if good.flags != reproducer.flags else call.gpu  # another command is one for the CPU
+        good_call = Call(good.run_flags, call.files, gpu=gpu, is_said_right=True)
         working = replace(reproducer, flags=good.flags, input=good.input, call=good_call)
         for build in good.builds:
             attempt = self.attempt(working, build)
@@ -145,7 +171,8 @@ class ModuleCheck:
         results = attempt.run.results
         if len(results) != len(reference.values):
             return attempt
-        module = ModuleInvocation(plain.compile, (*plain.flags, *reference.flags), (*plain.files, *reference.files))
+        flags, files = (*plain.flags, *reference.flags), (*plain.files, *reference.files)
+        module = replace(plain, flags=flags, files=files, outputs=())
         run = self.modules.run(self.compiler, module, repeat=self.repeat)
         checked = replace(_with_run(attempt, run), module=module, rounding=None)
 

@@ -1,5 +1,6 @@
 """Runs a compiled module, through the result cache."""
 
+import hashlib
 import threading
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,8 +15,11 @@ from bot.builds.compiling import this_cpu
 from bot.diagnosis.failure import Step
 from bot.diagnosis.runtime_log import Tensor, is_out_of_memory, printed_results
 from bot.errors import TriageError
+from bot.execution.gpus import Gpus, NoGpu, require_an_answer
+from bot.flag import Flags
 from bot.model.build import Build
 from bot.model.files import File
+from bot.model.gpu import Device
 from bot.model.run import Invocation, ModuleInvocation, Run
 from bot.settings import MB
 from bot.store.caches import ResultCache, StoredResult
@@ -26,6 +30,7 @@ MAX_RESULT_BYTES = 32 * MB  # comparing takes many times as much
 MAX_KEPT_BYTES = 64 * MB  # of modules, in memory, so that a run need not repeat its compile
 MAX_STORED_BYTES = 8 * MB
 
+Repeat = int | tuple[int, int]
 Stored = tuple[str, tuple[Tensor | None, ...]]
 
 
@@ -79,8 +84,14 @@ class Modules:
     """Runs compiled modules through the result cache, and holds the latest ones in memory for that."""
 
     def __init__(
-        self, runtimes: Runtimes, results: ResultCache, key: Callable[..., str], progress: Callable[[str], None]
+        self,
+        runtimes: Runtimes,
+        gpus: Gpus,
+        results: ResultCache,
+        key: Callable[..., str],
+        progress: Callable[[str], None],
     ) -> None:
+        self.gpus = gpus
         self._runtimes, self._results, self._key, self._progress = runtimes, results, key, progress
         self._kept: LRUCache[tuple[Build, Invocation], File] = LRUCache(MAX_KEPT_BYTES, lambda file: len(file.content))
         self._lock = threading.Lock()
@@ -90,22 +101,32 @@ class Modules:
             if len(module.content) <= MAX_KEPT_BYTES:
                 self._kept[build, invocation] = module
 
-    def run(self, compiler: Compiler, invocation: ModuleInvocation, *, for_hang: bool = False, repeat: int = 0) -> Run:
-        """The run of a module, from the cache if it was made before. Each `repeat` is a run of its own."""
+    def run(
+        self, compiler: Compiler, invocation: ModuleInvocation, *, for_hang: bool = False, repeat: Repeat = 0
+    ) -> Run:
+        """The run of a module, from the cache if it was made before. Each `repeat` is a run of its own.
+
+        Raises NoGpu where it is for a device that gives no answer.
+        """
         settings = compiler.sandbox.settings
         seconds = settings.triage_run_seconds
         if for_hang:
             seconds = min(seconds, settings.triage_hang_seconds)
         files = [file.digest for file in invocation.files]
-        key = self._key(invocation.compile, compiler, invocation.argv, files, this_cpu(), seconds, repeat)
+        device = invocation.device
+        machine = device.key if device else this_cpu()
+        key = self._key(invocation.compile, compiler, invocation.argv, files, machine, seconds, repeat)
         if stored := self._results.get(key):
             log, results = _stored().validate_json(stored.log)
             timed_out = stored.seconds >= seconds and stored.exit_code != 0
             limit = f"the time limit of {seconds:g} s" if timed_out else ""
             build, argv = compiler.release, invocation.argv
-            return Run(build, argv, stored.exit_code, stored.seconds, log, limit, timed_out, Step.RUN, results)
-        if (runtime := self._runtimes.of(compiler)) is None:
-            raise NoRuntime(f"{compiler.release} came without iree-run-module")
+            run = Run(build, argv, stored.exit_code, stored.seconds, log, limit, timed_out, Step.RUN, results)
+            return replace(run, device=device)
+        if device:
+            return self._run_on_a_gpu(device, compiler, invocation, seconds, for_hang, key)
+
+        runtime = self._runtime(compiler)
         with runtime.held():
             module = self._module(compiler, invocation.compile)
             self._progress(f"Running {module.name} on {compiler.release}")
@@ -113,9 +134,38 @@ class Modules:
         is_small = sum(len(result.data or b"") for result in run.results if result) <= MAX_STORED_BYTES
         is_about_the_module = not run.is_our_fault and (not run.limit or (for_hang and run.timed_out))
         if is_about_the_module and is_small:
-            text = _stored().dump_json((run.log, run.results)).decode()
-            self._results.put(key, StoredResult(run.exit_code, run.seconds, text))
+            self._store(key, run)
         return run
+
+    def _run_on_a_gpu(
+        self, device: Device, compiler: Compiler, invocation: ModuleInvocation, seconds: float, for_hang: bool, key: str
+    ) -> Run:
+        """Large results and the device's faults are stored too, as that is how a worker without it learns of them."""
+        fault_key = hashlib.sha256(f"fault of {key}".encode()).hexdigest()
+        if not self.gpus.is_here(device):
+            last_fault = self._results.get(fault_key)
+            self.gpus.leave_to_its_worker(device, last_fault.log if last_fault else None)
+        try:
+            module = self._module(compiler, invocation.compile)
+            self._progress(f"Running {module.name} of {compiler.release} on {device.name}")
+            with self.gpus.local.using(device, self._runtime(compiler)) as (runtime, address):
+                flags = (f"--device={address}", *Flags(invocation.flags).without("device"))
+                run = run_module(runtime, replace(invocation, flags=flags), module, seconds)
+                require_an_answer(run, for_hang)
+        except TriageError as fault:
+            self._results.put(fault_key, StoredResult(1, 0, str(fault)))
+            raise NoGpu.at_fault(str(fault)) from None
+        self._store(key, run)
+        return replace(run, argv=invocation.argv, device=device)
+
+    def _runtime(self, compiler: Compiler) -> Runtime:
+        if runtime := self._runtimes.of(compiler):
+            return runtime
+        raise NoRuntime(f"{compiler.release} came without iree-run-module")
+
+    def _store(self, key: str, run: Run) -> None:
+        text = _stored().dump_json((run.log, run.results)).decode()
+        self._results.put(key, StoredResult(run.exit_code, run.seconds, text))
 
     def _module(self, compiler: Compiler, invocation: Invocation) -> File:
         """The module that a compile gives: the one in memory, or else from compiling again."""

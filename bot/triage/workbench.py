@@ -14,6 +14,7 @@ from bot.builds.compiling import cache_key, run_compiler
 from bot.builds.install_cache import Damaged
 from bot.model.build import Build
 from bot.model.files import File
+from bot.model.gpu_access import Consent, WorkerDevices
 from bot.model.run import Invocation, Run
 from bot.repository_config import RepositoryConfig
 from bot.secrets import without_secrets
@@ -54,10 +55,13 @@ class Workbench:
         nightly: NightlyChoice | None = None,
         issue: str = "",
         asks_github: bool = True,
+        gpu_consent: Callable[[], Consent] = Consent,
+        worker_devices: Callable[[], WorkerDevices] | None = None,
     ) -> None:
         """`issue`, as owner/name#12, owns what is cached, so that it can be erased with it.
 
         Without `asks_github`, GitHub is asked only for a commit or a pull request that someone names as a build.
+        Without `worker_devices`, the GPUs are this machine's. It and `gpu_consent` are called only if a run needs one.
         """
         self.settings = settings
         self.engine = engine
@@ -68,6 +72,7 @@ class Workbench:
             settings, trusted, progress, self._drop_results, folders, forks, nightly, asks_github
         )
         self.progress = progress
+        self.gpu_consent, self._worker_devices = gpu_consent, worker_devices
         self.hang_seconds = min(settings.triage_hang_seconds, settings.triage_compile_seconds)
         self.owners = Owners(settings, engine, asks_github)
         self._results = ResultCache(engine, issue)
@@ -82,9 +87,11 @@ class Workbench:
 
     @cached_property
     def modules(self) -> "Modules":
-        from bot.execution.run_module import Modules  # most issues need none
+        from bot.execution.gpus import Gpus  # most issues need neither
+        from bot.execution.run_module import Modules
 
-        return Modules(self.compilers.runtimes, self._results, self._key, self.progress)
+        gpus = Gpus(self.compilers, self._worker_devices)
+        return Modules(self.compilers.runtimes, gpus, self._results, self._key, self.progress)
 
     @cached_property
     def exporter(self) -> "Exporter":
