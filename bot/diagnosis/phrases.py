@@ -11,6 +11,7 @@ from bot.resources import read_toml
 GPUS = ("rocm", "cuda", "vulkan-spirv")  # by how many reports each has
 
 _TARGET_FLAG = re.compile(r"--?iree-hal-(?:target-backends|target-device|local-target-device-backends)=(.*)")
+_UNREGISTERED = re.compile(r"""(?:target backend|device alias) ['"]([^'"]{1,80})['"](?: not registered|;)""")
 _OPTION_FLAG = re.compile(r"--?iree-(?:hal-)?(\w+)-(?:llvm-)?target")
 
 
@@ -64,6 +65,19 @@ def backend_named(name: str) -> str:
     backends = read_toml("flags.toml")["backends"]
     name = name.lower().rpartition("=")[2].partition("[")[0]
     return next((backend for backend, entry in backends.items() if name in (backend, *entry["names"])), "")
+
+
+def unregistered_backend(message: str) -> str:
+    """The back end or device that an error says the compiler does not have. Empty for any other error."""
+    found = _UNREGISTERED.search(message[:400])
+    return found[1] if found else ""
+
+
+def unknown_local_backend(flags: Iterable[str]) -> str:
+    """The back end that flags give the local device, if they give it none of IREE's own."""
+    lists = (flag.partition("=")[2] for flag in flags if flag.startswith("--iree-hal-local-target-device-backends="))
+    names = [name for listed in lists for name in listed.split(",")]
+    return names[0] if names and not any(map(backend_named, names)) else ""
 
 
 def backend_in(flags: Iterable[str]) -> str:

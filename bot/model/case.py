@@ -29,6 +29,7 @@ class Case:
     reported: tuple[Failure, ...] = ()  # what the issue shows or describes, to compare with
     status: Status = Status.INCONCLUSIVE  # `reproducer-fixed` with a proof, though the issue may have loose ends
     reason: Note | None = None  # why, where the status alone does not say
+    ask: Note | None = None  # what the reporter could supply to remove that reason
     second_opinion: Note | None = None  # what another back end shows, or the compile without its files
 
     @property
@@ -106,7 +107,14 @@ class Case:
             return "cannot read the input"
         if run.rejected_command:
             return "refuses the command"
-        return f"{verb} in another way" if self.reported else verb
+        return f"{verb} in another way" if self.reported and not self._counts_as_reproduced(run) else verb
+
+    def _counts_as_reproduced(self, run: Run) -> bool:
+        """Whether the run has the failure for which this case is `reproduced`, though the issue words it otherwise."""
+        current = self.attempt.comparable_failure
+        if self.status is not Status.REPRODUCED or current is None or run.failure is None:
+            return False
+        return likeness(current, run.failure) is Likeness.SAME
 
     @property
     def _listed_attempts(self) -> list[Attempt]:

@@ -8,7 +8,7 @@ from bot.diagnosis.runtime_log import Stated, Tensor
 from bot.model.build import Build, Release, parse_release, release_at
 from bot.model.files import KNOWN_GOOD, Export, File
 from bot.model.gpu import Gpu
-from bot.note import Note, note
+from bot.note import Note, listing, note
 from bot.report.compile_commands import CompileCommand
 from bot.report.passages import Passage
 from bot.report.prose import Claim
@@ -88,6 +88,7 @@ class Provenance:
     changes: tuple[Note, ...] = ()  # how `command` differs from the one that is written out
     is_excerpt: bool = False  # from the middle of a compile, or someone else's: it may fail for that alone
     is_trusted: bool = True  # no part of it comes from a stranger
+    printed: tuple[str, ...] = ()  # the IR that the issue shows as this command's output
     is_in_no_input: bool = False  # rebuilt from an operation that none of the issue's inputs has
 
     @property
@@ -196,6 +197,7 @@ class Reproducer:
     changes: tuple[Note, ...] = ()  # how it differs from what the reporter gave, with those of `provenance`
     added: tuple[str, ...] = ()  # flags that a retest asked for, which make it an experiment
     refused: tuple[str, ...] = ()  # flags left out that may matter
+    missing_files: tuple[str, ...] = ()  # that some of those name, and that the issue does not supply
     guessed_target: bool = False  # no flag of the reporter's picks the back end
     foreign_host: bool = False  # relies on a CPU of the reporter's that we could not stand in for
 
@@ -262,6 +264,13 @@ class Reproducer:
     def gpu(self) -> Gpu | None:
         """The GPU that its module is run on."""
         return self.call.gpu if self.call else None
+
+    @property
+    def missing_for_the_compile(self) -> Note | None:
+        """What the reporter could supply so that none of its flags has to be left out for want of a file."""
+        if not self.missing_files:
+            return None
+        return listing("{}, which the command names, pasted in a code block or attached as a zip.", self.missing_files)
 
     @property
     def missing_for_the_run(self) -> Note | None:

@@ -215,6 +215,8 @@ class Triage:
         if any(case.second_opinion or case.failing_control or case.attempt.has_changed for case in self.cases):
             return True
         call = self.case.reproducer.call if self.case else None
+        if call is None and self.asks and self.symptom is Symptom.WRONG_RESULT:
+            return True
         is_out_of_reach = call is None or (call.obstacle is not None and call.ask is None)
         return not is_out_of_reach and self.status is not Status.INCONCLUSIVE
 

@@ -175,6 +175,12 @@ class PythonScript:
         return _RUNS_THE_MODULE.search(self.text) is not None
 
 
+def is_python_that_runs_a_module(text: str) -> bool:
+    """Whether a block looks like Python that calls a compiled module. It need not parse, nor make its IR itself."""
+    head = text[:MAX_SOURCE]
+    return _HAS_AN_IMPORT.search(head) is not None and _RUNS_THE_MODULE.search(head) is not None
+
+
 def find_scripts(passages: Sequence[Passage]) -> list[PythonScript]:
     """The scripts in these passages, the reporter's and the maintainers' first. No stranger has a part in theirs."""
     numbered = list(enumerate(passages))

@@ -17,15 +17,18 @@ from bot.report.compile_commands import CompileCommand, find_commands, find_loos
 from bot.report.issue import BOT_MARKER, Aspect, Comment, Issue, Material, correction_of
 from bot.report.links import Link, find_links
 from bot.report.passages import MAX_OF_A_KIND, Passage, read_passages
-from bot.report.prose import Claim, Clause, read_clauses
+from bot.report.printed_ir import PrintedIr, find_printed
+from bot.report.prose import Claim, Clause, read_clauses, words
 from bot.report.python_scripts import PythonScript, find_scripts
 from bot.report.reported_failures import (
     PastedFailure,
     Topic,
     as_reported,
     clauses_about_crashes,
+    clauses_about_wrong_results,
     described_failures,
     find_failures,
+    other_fault,
     quoted_in,
     read_topic,
 )
@@ -109,6 +112,22 @@ class Report:
     @cached_property
     def snippets(self) -> list[Snippet]:
         """The IR in the posts and linked logs, with what diffs make of it and what is commented out in it."""
+        return [
+            replace(snippet, name="", is_dump=True) if self.is_printed(snippet.position) else snippet
+            for snippet in self._snippets
+        ]
+
+    @cached_property
+    def printed(self) -> list[PrintedIr]:
+        """The IR that the issue shows as the output of a command."""
+        return list(find_printed(self._snippets, self.commands))
+
+    def is_printed(self, position: tuple[int, int]) -> bool:
+        """Whether the IR that starts there is the output of a command."""
+        return any(printed.snippet.position == position for printed in self.printed)
+
+    @cached_property
+    def _snippets(self) -> list[Snippet]:
         if input := self.correction(Aspect.INPUT):
             linked = (find_snippets(passage, order) for order, passage in self._numbered if passage.place == PLACE)
             return _first(chain(snippets_in(input), *linked))
@@ -254,6 +273,14 @@ class Report:
     @cached_property
     def running(self) -> Running:
         return Running(self.passages, self.clauses, self.topic)
+
+    @cached_property
+    def reports_wrong_results(self) -> bool:
+        """Whether wrong results are what the issue is about, and not a remark in a request or beside a failure."""
+        if self.topic not in (Topic.NUMERICS, Topic.RUNTIME, Topic.UNCLEAR) or not self.running.has_wrong_results:
+            return False
+        says_so = clauses_about_wrong_results(self.clauses) or other_fault(self.passages) is Topic.NUMERICS
+        return bool(says_so) or not words("request_title").search(self._title.text)
 
     @cached_property
     def versions(self) -> Versions:

@@ -50,6 +50,7 @@ class RunCommand:
     claim: Claim = Claim.NOTHING  # what is said of its results
     unread: tuple[str, ...] = ()  # parts of it that only a shell could work out, as written
     is_cut: bool = False  # it is longer than a command may be
+    is_described: bool = False  # put together from the values in a sentence
     has_a_gap: bool = False  # an unset variable or a placeholder stands among its flags
 
     def values(self, name: str) -> list[str]:

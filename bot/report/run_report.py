@@ -11,6 +11,7 @@ from bot.diagnosis.runtime_log import MAX_RESULTS, NUMBER, TYPE, Stated, Tensor,
 from bot.report.compile_commands import RUNNER, TOOL
 from bot.report.passages import MAX_OF_A_KIND, Passage
 from bot.report.prose import MAX_PROSE, Claim, Clause, last_clause, sentences, the_reporters, words
+from bot.report.python_scripts import is_python_that_runs_a_module
 from bot.report.reported_failures import Topic, clauses_about_runtime_faults, clauses_about_wrong_results, other_fault
 from bot.report.run_commands import (
     RunCommand,
@@ -131,6 +132,19 @@ class Running:
         return list(islice(found, 4 * MAX_OF_A_KIND))
 
     @cached_property
+    def described_inputs(self) -> list[Tensor]:
+        """The distinct lists of numbers that the reporter's sentences give as what goes in."""
+        posts = (passage for passage in self.passages if passage.by_reporter and not passage.file)
+        found = (tensor for passage in posts for tensor in _find_inputs(passage))
+        return list(dict.fromkeys(islice(found, MAX_OF_A_KIND)))
+
+    @cached_property
+    def runners_in_python(self) -> list[Passage]:
+        """The reporter's Python that runs a module."""
+        code = (passage for passage in self.passages if passage.by_reporter and passage.is_code)
+        return [passage for passage in code if is_python_that_runs_a_module(passage.text)]
+
+    @cached_property
     def faults(self) -> list[Failure]:
         """The errors, crashes and hangs of the module: those that are pasted, then those that are only described."""
         pasted = self._pasted_faults
@@ -149,8 +163,14 @@ class Running:
             return True
         if self.topic is Topic.NUMERICS or clauses_about_wrong_results(self.clauses):
             return True
-        if self.topic not in (Topic.UNCLEAR, Topic.RUNTIME) or not self.commands:
+        if self.topic not in (Topic.UNCLEAR, Topic.RUNTIME):
             return False
+        if not (self.commands or self.runners_in_python or self.topic is Topic.RUNTIME or self.described_inputs):
+            return False
+        scripts = (script.text[:MAX_STATED_TEXT] for script in self.runners_in_python)
+        compares = any(map(words("compares_values").search, scripts))
+        if compares and self.topic is Topic.UNCLEAR and not self._pasted_faults:
+            return True
         # Beside a run and no log of a fault, a title need not say that it is the results that are wrong.
         title = (clause for clause in self.clauses if clause.is_in_the_title)
         if not self._pasted_faults and any(clause.asserts("is_wrong") for clause in title):
@@ -247,6 +267,21 @@ def find_stated(passage: Passage, order: int) -> Iterator[Stated]:
         for is_right in (True, False):
             if values := tuple(tensor for tensor, side in found if side is is_right):
                 yield Stated(values, is_right, (order, number), words("every_element").search(sentence) is not None)
+
+
+def _find_inputs(passage: Passage) -> Iterator[Tensor]:
+    """The values that follow words such as "for" or "input". A lone number does only after the latter."""
+    for sentence in _sentences_with_values(passage):
+        start, follows_an_input = 0, False
+        for series in islice(_SERIES.finditer(sentence), MAX_IN_A_SENTENCE):
+            before, start = sentence[start : series.start()][-100:], series.end()
+            tensor = _tensor(series)
+            is_a_list = tensor is not None and (tensor.size > 1 or tensor.shape is not None or "[" in series[0])
+            is_a_further_one = follows_an_input and before.strip("]) `,") == "and"
+            lead = words("an_argument" if is_a_list else "called_an_input").search(before)
+            follows_an_input = lead is not None or (is_a_further_one and is_a_list)
+            if tensor and follows_an_input:
+                yield tensor
 
 
 def _sentences_with_values(passage: Passage) -> list[str]:

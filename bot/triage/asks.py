@@ -5,16 +5,17 @@ from collections.abc import Iterator
 
 from bot.diagnosis.phrases import backend_in
 from bot.model.attempt import Obstacle
-from bot.model.reproducer import reported_release
+from bot.model.reproducer import Reproducer, reported_release
 from bot.model.status import Status
 from bot.model.triage import Rule, Symptom, Triage
 from bot.note import Note, note
 from bot.report.compile_commands import PIPE
-from bot.report.formats import ARCHIVES, SAVED_MODEL, TFLITE
+from bot.report.formats import ARCHIVES, SAVED_MODEL, TFLITE, VALUES
 from bot.report.prose import Claim
 from bot.report.report import Report
 from bot.report.variations import ANY_GPU
 from bot.repository_config import ADDRESS, Links
+from bot.triage.calls import CPU_BACKENDS
 from bot.triage.inputs import Materials
 from bot.triage.scripts.remarks import ask_for_the_ir, scripts_held_back
 from bot.triage.unread import IMPORT_WITHOUT_WEIGHTS, ask_for, missing_inputs
@@ -36,7 +37,9 @@ _CHECK = "iree-triage check model.mlir -- FLAGS"
 def asks_for(triage: Triage, materials: Materials) -> Iterator[Note]:
     """What the reporter could supply to get a better verdict than this one, which has no proof."""
     case, report = triage.case, materials.report
-    if triage.status is Status.OUTDATED_REPRODUCER:
+    if case and case.ask:
+        yield from (other.ask for other in triage.cases if other.ask)
+    elif triage.status is Status.OUTDATED_REPRODUCER:
         yield note("A reproducer made with a current release, if the problem is still there.")
     elif triage.status is Status.NOT_REPRODUCED:
         if case and case.reproducer.guessed_target and not _names_a_target(report):
@@ -44,6 +47,9 @@ def asks_for(triage: Triage, materials: Materials) -> Iterator[Note]:
         yield from _error_and_version(report)
     elif triage.rule is Rule.HELD_BACK and any(scripts_held_back(materials)):
         yield from filter(None, [ask_for_the_ir(_text_of_the_reporter(report))])
+    elif triage.status is Status.INCONCLUSIVE:
+        if case and case.attempt.passed and _could_be_run(case.reproducer):
+            yield from _a_way_to_run_it(triage, materials)
     elif triage.status is Status.NEEDS_REPRODUCER:
         if case and case.reproducer.missing_for_the_run:
             yield case.reproducer.missing_for_the_run
@@ -51,12 +57,13 @@ def asks_for(triage: Triage, materials: Materials) -> Iterator[Note]:
             yield note("The input that gives the reported error, or a small one that gives that very error.")
         else:
             yield from _a_whole_reproducer(triage, materials)
+            yield from _a_way_to_run_it(triage, materials)
 
 
 def offer_of_check(triage: Triage, links: Links) -> Iterator[Note]:
     """Where the input of a failing compile is missing, the command that makes one which can be shared."""
     lacks_an_input = triage.status is Status.NEEDS_REPRODUCER and triage.symptom is Symptom.COMPILE
-    if not lacks_an_input or not links.install:
+    if not lacks_an_input or (triage.case and triage.case.ask) or not links.install:
         return
     offer = note("Or the report that {} writes: a small input, without your weights and names.", _CHECK)
     if ADDRESS.fullmatch(links.install):
@@ -81,6 +88,30 @@ def _a_whole_reproducer(triage: Triage, materials: Materials) -> Iterator[Note]:
     if not _names_a_target(report) and not any(entry.link.name.endswith(ARCHIVES) for entry in unread):
         yield _ASK_FOR_THE_COMMAND
     yield from _error_and_version(report)
+
+
+def _could_be_run(reproducer: Reproducer) -> bool:
+    """Whether all that keeps its module from being run here is that the issue has no call for it."""
+    is_for_a_cpu = reproducer.tool == "iree-compile" and backend_in(reproducer.flags) in CPU_BACKENDS
+    return is_for_a_cpu and reproducer.call is None and not reproducer.provenance.printed
+
+
+def _a_way_to_run_it(triage: Triage, materials: Materials) -> Iterator[Note]:
+    """For a wrong result, the values that go in and should come out, unless the issue has them in any form."""
+    running = materials.report.running
+    names = (*materials.files, *(link.name for link in materials.report.links))
+    has_arrays = any(name.removesuffix(".txt").endswith(VALUES) for name in names)
+    if triage.symptom is not Symptom.WRONG_RESULT or running.runners_in_python or has_arrays:
+        return
+    if not (running.commands or running.described_inputs):
+        yield note("The values that go in, as the {} flags of an {} command.", "--input", "iree-run-module")
+    has_an_answer = (
+        any(stated.is_right for stated in running.stated)
+        or any(output.expected or output.claim is Claim.WORKS for output in running.outputs)
+        or any(command.values("expected_output") or command.claim is Claim.WORKS for command in running.commands)
+    )
+    if not has_an_answer:
+        yield note("The results that should come out.")
 
 
 def _name_of_the_input(report: Report) -> Note:

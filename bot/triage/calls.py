@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bot.diagnosis.phrases import backend_in, backend_named
 from bot.diagnosis.runtime_log import read_type
+from bot.execution.described_call import described_inputs
 from bot.execution.entry_points import called, checking_functions, functions_in, text_of
 from bot.execution.references import (
     MAGIC,
@@ -81,6 +82,9 @@ def with_calls(reproducers: Sequence[Reproducer], materials: Materials) -> Itera
     inputs_are_equivalent = bool(planned) and any(clause.asserts("equivalent") for clause in running.clauses)
     is_only_about_running = bool(running.faults or running.has_wrong_results) and not report.failures
 
+    if not planned and report.reports_wrong_results:
+        reproducers = _with_one_blamed(reproducers)
+
     for reproducer in reproducers:
         own = [run for run in planned if run.reproducer is reproducer]
         if not own:
@@ -88,9 +92,19 @@ def with_calls(reproducers: Sequence[Reproducer], materials: Materials) -> Itera
         for run in own:
             alike = [other for other in planned if _should_agree(run, other, inputs_are_equivalent)]
             with_call = replace(reproducer, call=_call_for(run, alike, materials))
+            if run.command.is_described:
+                change = listing("Took {} from the issue's text, which has no command for the run.", run.command.flags)
+                with_call = replace(with_call, changes=(*with_call.changes, change))
             if with_call.is_said_right:
                 with_call = replace(with_call, provenance=replace(reproducer.provenance, said_to_fail=()))
             yield _with_the_role_of_its_run(with_call) if is_only_about_running else with_call
+
+
+def _with_one_blamed(reproducers: Sequence[Reproducer]) -> Sequence[Reproducer]:
+    """People say that the input of a wrong result compiles. If none is blamed, the likeliest of theirs is."""
+    if not reproducers or reproducers[0].role not in (Role.SHOWN, Role.SAID_TO_WORK):
+        return reproducers
+    return [reproducers[0].with_role(Role.SAID_TO_FAIL, None), *reproducers[1:]]
 
 
 def _should_agree(run: _PlannedRun, other: _PlannedRun, inputs_are_equivalent: bool) -> bool:
@@ -131,6 +145,8 @@ def _commands_that_run(reproducer: Reproducer, report: Report) -> list[RunComman
     functions = functions_in(text_of(reproducer.input))
     if not commands and len(functions) == 1 and not functions[0].arguments:  # there is only one way to run it
         return [RunCommand("iree-run-module", (), input.passage, input.position)]
+    if not commands and len(functions) == 1 and (inputs := described_inputs(functions[0], running)):
+        return [RunCommand("iree-run-module", inputs, input.passage, input.position, is_described=True)]
 
     names = {"", *(function.name for function in functions)}
     distinct = {}

@@ -87,10 +87,11 @@ def _symptom(failure: Failure) -> Symptom:
 
 
 def _reported_failures(report: Report, reproducers: Sequence[Reproducer]) -> list[Failure]:
-    """The failures of the compile and, where the issue gives a way to run the module, those of the run."""
+    """The failures of the compile, and those of the run. With no way to run the module, only wrong results count."""
     is_run_by_a_script = any(script.runs_the_module for script in report.scripts)
     if not is_run_by_a_script and not any(reproducer.call for reproducer in reproducers):
-        return report.failures
+        of_runs = _failures_of_runs(report, ()) if report.reports_wrong_results else []
+        return [*report.failures, *(failure for failure in of_runs if failure.kind is Kind.WRONG)]
     of_runs = _failures_of_runs(report, reproducers)
     names_the_compiler = any(clause.asserts("compiler_fails") for clause in the_reporters(report.clauses))
     if names_the_compiler or any(pasted.is_certain for pasted in report.pasted):

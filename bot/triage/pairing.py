@@ -54,7 +54,7 @@ def whole_compiles(pairs: Sequence[Provenance]) -> list[Provenance]:
     whole = []
     for pair in pairs:
         flags = Flags(pair.command.flags)
-        if pair.role is Role.SAID_TO_FAIL and flags.has("compile-to") and not pair.input.is_dump:
+        if pair.role is Role.SAID_TO_FAIL and flags.has("compile-to") and not (pair.input.is_dump or pair.printed):
             whole.append(
                 replace(
                     pair,
@@ -175,6 +175,7 @@ def _varied(variation: Variation, pairs: Sequence[Provenance], report: Report) -
         return
 
     role = _role_of(variation)
+    of_the_input = None if base.input_role is Role.SAID_TO_FAIL else base.doubt
     said_to_fail = (_as_a_phrase(variation),) if variation.claim is Claim.FAILS else ()
     configurations = [replace(variation, backend=gpu) for gpu in GPUS] if variation.backend == ANY_GPU else [variation]
     for configuration in configurations:
@@ -186,7 +187,7 @@ def _varied(variation: Variation, pairs: Sequence[Provenance], report: Report) -
             base,
             command=command,
             role=max(role, base.input_role),
-            doubt=None if role is Role.SAID_TO_FAIL else note("a sentence only names {}", configuration.name),
+            doubt=of_the_input if role is Role.SAID_TO_FAIL else note("a sentence only names {}", configuration.name),
             said_to_fail=said_to_fail,
             changes=(note(f"{verb} {{}}, as a sentence of the issue says.", configuration.name),),
         )

@@ -23,9 +23,11 @@ from bot.triage.description import described
 from bot.triage.gathering import gather_and_decide
 from bot.triage.inputs import Materials, collect_materials, with_the_corrected_input
 from bot.triage.planning import pair_up
+from bot.triage.printed_output import with_the_output_compared
 from bot.triage.rebuilding import rebuild
 from bot.triage.runner import Runner
 from bot.triage.scripts.remarks import notes_on_scripts, with_the_scripts_run
+from bot.triage.tuning_specs import with_specs_as_files
 from bot.triage.unread import with_unread_links
 from bot.triage.workbench import Workbench
 from bot.verdict.evidence import Evidence
@@ -46,7 +48,9 @@ def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None)
         return described(replace(triage, notes=(note("Nothing was compiled, as asked."),)), report, bench)
 
     materials = with_the_corrected_input(collect_materials(report, bench.links, bench.settings.triage_unpacked_mb))
-    if not materials.inputs and not materials.report.scripts and not materials.report.topic.may_be_compile_failure:
+    materials = with_specs_as_files(materials)
+    may_be_a_bug = materials.report.topic.may_be_compile_failure or materials.report.reports_wrong_results
+    if not materials.inputs and not materials.report.scripts and not may_be_a_bug:
         # With nothing to run, no compiler need be installed.
         return with_unread_links(_not_applicable(materials.report), materials)
 
@@ -57,7 +61,7 @@ def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None)
 
         materials = with_scripts_run(materials, target.release, bench)
     undecided = replace(_as_read(materials.report), material=material_in(report))
-    triage = _run_and_decide(undecided, materials, target, request, bench)
+    triage = with_the_output_compared(_run_and_decide(undecided, materials, target, request, bench), bench)
     triage = with_unread_links(_with_remarks(triage, materials, bench.config.links), materials)
     return described(triage, materials.report, bench)
 

@@ -1,13 +1,13 @@
 """From an issue's inputs and commands to the reproducers that are worth running."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from bot.builds.flags import is_a, screen
+from bot.builds.flags import is_a, paths_read, screen
 from bot.flag import Flags
-from bot.model.files import File
+from bot.model.files import File, safe_name
 from bot.model.reproducer import Provenance, Reproducer, Role, reported_release
 from bot.note import listing, note
 from bot.report.report import Report
@@ -54,6 +54,7 @@ def assemble(
         ("Pointed {} at a file in the working folder.", screened.redirected),
         ("Refused {}, which runs a program or names a file that the issue does not supply.", refused),
         ("Left out {}, whose value the issue does not give.", command.unreadable),
+        ("Left out {}, as the bot starts no shell.", command.unread),
     ):
         if flags:
             changes.append(listing(wording, flags))
@@ -69,7 +70,8 @@ def assemble(
         prelude=tuple(step.flags for step in prelude),
         changes=(*changes, *completion.changes),
         added=tuple(extra_flags),
-        refused=(*refused, *command.unreadable),
+        refused=(*refused, *command.unreadable, *command.unread),
+        missing_files=_missing_files((*refused, *command.unreadable), files),
         guessed_target=completion.is_guess or not command.passage.by_reporter,
         foreign_host=completion.foreign_host,
     )
@@ -134,6 +136,12 @@ def _named_input(provenance: Provenance) -> File:
     if input.names or input.is_linked or provenance.role is Role.MADE_UP or not name.endswith(".mlir"):
         return input.file
     return File(name, input.file.content)
+
+
+def _missing_files(left_out: Sequence[str], supplied: Collection[str]) -> tuple[str, ...]:
+    """The files for want of which flags were left out: those that a flag reads, and `@file`s."""
+    paths = [path for flag in Flags(left_out) for path in ([flag[1:]] if flag.startswith("@") else paths_read(flag))]
+    return tuple(dict.fromkeys(name for name in map(safe_name, paths) if name not in supplied))
 
 
 def _import_flags(report: Report) -> tuple[str, ...]:

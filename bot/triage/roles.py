@@ -35,7 +35,7 @@ def with_role(pair: Provenance, pairs: Sequence[Provenance], materials: Material
     """The pair with its role among all the `pairs`. A command that someone set with `/triage` is beyond doubt."""
     if pair.command.is_explicit:
         return pair
-    input = pair.input
+    input, printed = pair.input, materials.report.printed if pair.has_a_command else []
     as_an_excerpt = list(_signs_of_an_excerpt(pair, materials))
     of_the_input = max((_NO_DOUBT, *as_an_excerpt, *_doubts_about_the_input(pair, pairs, materials)))
     gravest = max((of_the_input, *_doubts_about_the_command(pair, pairs)))
@@ -46,6 +46,7 @@ def with_role(pair: Provenance, pairs: Sequence[Provenance], materials: Material
         doubt=note(gravest.reason) if gravest.reason else None,
         is_excerpt=bool(as_an_excerpt) or input.is_dump or input.is_dispatch_body or not input.passage.by_reporter,
         said_to_fail=tuple(_said_to_fail(pair, materials)) if gravest.role <= Role.SHOWN else (),
+        printed=tuple(one.snippet.text for one in printed if one.command.position == pair.command.position),
     )
 
 
@@ -62,6 +63,8 @@ def _said_to_fail(pair: Provenance, materials: Materials) -> Iterator[Note]:
 def _signs_of_an_excerpt(pair: Provenance, materials: Materials) -> Iterator[_Doubt]:
     """Why the input may be a piece of another, or a dump from the middle of a compile."""
     input, command, report = pair.input, pair.command, materials.report
+    if not input.is_linked and report.is_printed(input.position):
+        yield _Doubt(Role.GUESSED, "it is shown as what a command prints")
     if input.is_dispatch_body and command.tool != "iree-opt":
         yield _Doubt(Role.GUESSED, "it is the body of a dispatch, not an input")
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.diagnosis.failure import Failure, Step
-from bot.diagnosis.phrases import is_error_of_kind
+from bot.diagnosis.phrases import backend_named, is_error_of_kind, unknown_local_backend, unregistered_backend
 from bot.diagnosis.sameness import Likeness, likeness
 from bot.model.attempt import Attempt, Obstacle, Setup
+from bot.model.build import Release
 from bot.model.case import Case
 from bot.model.reproducer import Basis, Reproducer, Role
 from bot.model.status import FAILING, Status
@@ -46,6 +47,10 @@ def judge_case(reproducer: Reproducer, claims: Claims, evidence: Evidence, thoro
         case = _concluded(case, prove(reproducer, as_reported, current, claims, evidence))
         return replace(case, second_opinion=ask_another_backend(case, claims, evidence)) if case.has_a_proof else case
 
+    if is_about_its_output(case, claims):
+        wording = "The command succeeds. The issue is about the IR that it prints, which the bot cannot judge."
+        return _concluded(case, Conclusion(Status.INCONCLUSIVE, note(wording)))
+
     if conclusion := conclude_from_the_run(case, claims):
         case = _concluded(case, conclusion)
         return replace(case, second_opinion=ask_another_backend(case, claims, evidence)) if thorough else case
@@ -67,8 +72,14 @@ def first_needs(reproducer: Reproducer, evidence: Evidence) -> list[Need]:
     return [Need(reproducer, build) for build in builds]
 
 
+def is_about_its_output(case: Case, claims: Claims) -> bool:
+    """Whether the command succeeds, and the issue shows the IR that it prints and no failure of the compiler's."""
+    reports_a_failure = any(failure.step is Step.COMPILE for failure in claims.failures)
+    return case.attempt.passed and bool(case.reproducer.provenance.printed) and not reports_a_failure
+
+
 def _concluded(case: Case, conclusion: Conclusion) -> Case:
-    return replace(case, status=conclusion.status, reason=conclusion.reason)
+    return replace(case, status=conclusion.status, reason=conclusion.reason, ask=conclusion.ask)
 
 
 def _attempts_to_compare(
@@ -96,6 +107,8 @@ def _attempts_to_compare(
 def _controls_could_matter(reproducer: Reproducer, current: Attempt, claims: Claims, thorough: bool) -> bool:
     if current.obstacle is Obstacle.HIT_A_LIMIT:
         return False
+    if (backend := _backend_it_lacks(current)) and not backend_named(backend):
+        return False  # no release has ever had it
     if not thorough and (current.passed or not reproducer.role.is_the_reporters):
         return False
     is_only_about_the_run = bool(claims.failures) and all(failure.step is Step.RUN for failure in claims.failures)
@@ -141,6 +154,8 @@ def _conclude_without_a_proof(case: Case, claims: Claims, evidence: Evidence) ->
         return Conclusion(Status.INCONCLUSIVE, note(f"It could not be tried on {current.build}: {{}}", current.detail))
     if current.is_ok:
         return _it_passes(case, claims, evidence)
+    if conclusion := _its_backend_is_lacking(case):
+        return conclusion
     if current.likeness(claims.failures) is Likeness.SAME:
         remark = _who_accepts_the_input(case) or note_on_a_race(current) or note_on_other_values(current, claims)
         return Conclusion(Status.REPRODUCED, remark)
@@ -177,7 +192,7 @@ def _it_passes(case: Case, claims: Claims, evidence: Evidence) -> Conclusion:
         wording = "It compiles, but the compiler ignored the CPU or features that it was asked for."
         return Conclusion(Status.INCONCLUSIVE, note(wording))
     if reproducer.refused:
-        return Conclusion(Status.INCONCLUSIVE, listing("It compiles, but was run without {}.", reproducer.refused))
+        return _run_without_some_flags("It compiles, but was run without {}.", reproducer)
     if reproducer.foreign_host:
         wording = "It compiles for a generic CPU, but the command relies on the reporter's own."
         return Conclusion(Status.INCONCLUSIVE, note(wording))
@@ -224,8 +239,11 @@ def _it_fails(case: Case, failure: Failure, claims: Claims) -> Conclusion:
     )
     for control, earlier_failure in earlier.items():
         is_unchanged = likeness(earlier_failure, failure) is Likeness.SAME
-        if is_unchanged and (stands_for_the_report or control is case.failing_control):
+        if is_unchanged and (control is case.failing_control or not claims.failures):
             return Conclusion(Status.REPRODUCED)
+        if is_unchanged and stands_for_the_report:
+            wording = f"This is not the failure that the issue shows, but the reporter's {control.build} gives it too."
+            return Conclusion(Status.REPRODUCED, note(wording))
 
     if current.likeness(claims.failures) is Likeness.PLAUSIBLE or (not claims.failures and not earlier):
         # The reporter's build also says more about where it crashed than a trace without names.
@@ -237,9 +255,15 @@ def _it_fails(case: Case, failure: Failure, claims: Claims) -> Conclusion:
     if current.lost_essentials:
         return _lost_essentials(current)
     if reproducer.refused:
-        wording = "It fails in another way, but was run without {}."
-        return Conclusion(Status.INCONCLUSIVE, listing(wording, reproducer.refused))
+        return _run_without_some_flags("It fails in another way, but was run without {}.", reproducer)
     return Conclusion(Status.DIFFERENT_FAILURE)
+
+
+def _run_without_some_flags(wording: str, reproducer: Reproducer) -> Conclusion:
+    ask = reproducer.missing_for_the_compile
+    return Conclusion(
+        Status.NEEDS_REPRODUCER if ask else Status.INCONCLUSIVE, listing(wording, reproducer.refused), ask
+    )
 
 
 def _lost_essentials(current: Attempt) -> Conclusion:
@@ -252,11 +276,34 @@ def _on_the_reporters_build(case: Case) -> Attempt | None:
     return None
 
 
+def _backend_it_lacks(attempt: Attempt) -> str:
+    """The back end or device for want of which an attempt failed. Empty if there is none."""
+    if attempt.obstacle is Obstacle.REJECTED_COMMAND and (backend := unregistered_backend(attempt.detail)):
+        return backend
+    # The local device passes over a back end that it does not know, and then fails for having none.
+    is_a_wheels_error = isinstance(attempt.build, Release) and attempt.failed and attempt.step is Step.COMPILE
+    return unknown_local_backend(attempt.reproducer.flags) if is_a_wheels_error else ""
+
+
+def _its_backend_is_lacking(case: Case) -> Conclusion | None:
+    """For a back end that no build which was tried has. One that an older release has makes the command outdated."""
+    backend = _backend_it_lacks(case.attempt)
+    if not backend or not all(map(_backend_it_lacks, case.controls)):
+        return None
+    if not backend_named(backend):
+        ask = "A command that fails with one of IREE's own back ends. If only {} fails, please tell those who make it."
+        reason = note("IREE's wheels have no back end named {}. It may come from a plugin or a fork.", backend)
+        return Conclusion(Status.NEEDS_REPRODUCER, reason, note(ask, backend))
+    wording = "The wheels that were tried have no back end {}, so this takes a build from source."
+    return Conclusion(Status.INCONCLUSIVE, note(wording, backend))
+
+
 def _its_command_is_rejected(case: Case) -> Conclusion:
     theirs = _on_the_reporters_build(case)
     if theirs and theirs.obstacle is Obstacle.REJECTED_COMMAND:
         wording = f"Even {theirs.build} refuses the command as it stands: {{}}"
-        return Conclusion(Status.NEEDS_REPRODUCER, note(wording, case.attempt.detail))
+        ask = note("The command exactly as it was run.")
+        return Conclusion(Status.NEEDS_REPRODUCER, note(wording, case.attempt.detail), ask)
     return Conclusion(Status.OUTDATED_REPRODUCER, note("The compiler does not accept the command."))
 
 

@@ -11,7 +11,7 @@ from bot.note import Note, note
 from bot.verdict.evidence import Claims, Evidence, LooseEnd, MissingAttempts, Need
 from bot.verdict.loose_ends import find_loose_ends
 from bot.verdict.module_runs import unchecked_runs
-from bot.verdict.selection import select_cases
+from bot.verdict.selection import one_for_each_compile, select_cases
 
 # Raise this when the same runs may give another verdict than before: the next sweep then judges each issue again.
 RULES = 4
@@ -26,7 +26,7 @@ def decide(undecided: Triage, claims: Claims, evidence: Evidence) -> Triage | tu
     If it has not, MissingAttempts ends them, and the caller makes it and asks again.
     """
     try:
-        return _decided(undecided, claims, evidence)
+        return one_for_each_compile(_decided(undecided, claims, evidence))
     except MissingAttempts as missing:
         return missing.needs
 

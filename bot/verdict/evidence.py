@@ -54,6 +54,7 @@ class Conclusion(NamedTuple):
 
     status: Status
     reason: Note | None = None
+    ask: Note | None = None  # what the reporter could supply to get further
 
 
 class Need(NamedTuple):

@@ -63,7 +63,9 @@ def _unfinished_cases(cases: Sequence[Case]) -> Iterator[LooseEnd]:
             yield LooseEnd(note(f"{{}} was not run: {current.detail}.", reproducer.name))
         elif _must_pass(case, passes_with_another_command=reproducer.input.digest in passing_inputs):
             what = note("{}.", reproducer.name).then(case.reason or note(f"It fails on {current.build}."))
-            if case.status in (Status.NEEDS_REPRODUCER, Status.OUTDATED_REPRODUCER):
+            if case.ask:
+                yield LooseEnd(what, case.ask)
+            elif case.status in (Status.NEEDS_REPRODUCER, Status.OUTDATED_REPRODUCER):
                 yield LooseEnd(what, note("{}, whole and with its command, from a current release.", reproducer.name))
             else:
                 yield LooseEnd(what)
@@ -110,11 +112,13 @@ def _named_but_never_run(cases: Sequence[Case], evidence: Evidence) -> Iterator[
 
 
 def _missing_flag_files(proven: Sequence[Case]) -> Iterator[LooseEnd]:
-    """The `@file`s of a proven command that the issue does not supply."""
+    """The `@file`s of a proven command that the issue does not supply, and its parts that were not read."""
     for case in proven:
         for name in case.reproducer.refused:
             if name.startswith("@"):
                 yield LooseEnd(note("It was run without the flags in {}.", name), note("The flags in {}.", name))
+        for part in case.reproducer.provenance.command.unread:
+            yield LooseEnd(note("It was run without {}, which was not read, as the bot starts no shell.", part[:200]))
 
 
 def _only_someone_elses_input(proven: Sequence[Case], claims: Claims) -> Iterator[LooseEnd]:

@@ -11,7 +11,7 @@ from bot.model.status import Status
 from bot.note import Note, listing, note
 from bot.verdict.evidence import Claims, Conclusion, Evidence, LooseEnd
 
-_NO_CALL = note("The issue gives no command that runs it.")
+_NO_CALL = note("It compiles, but was not run: the issue has no {} command for it.", "iree-run-module")
 
 
 def why_unchecked(reproducer: Reproducer, attempt: Attempt) -> Note | None:

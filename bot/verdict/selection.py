@@ -1,14 +1,17 @@
 """Which reproducers are worth judging, and which of their cases are what the issue is about."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 
+from bot.diagnosis.failure import Step
 from bot.diagnosis.sameness import Match, in_same_stage, is_of_the_input, match
 from bot.model.attempt import Obstacle, Setup
 from bot.model.case import Case
 from bot.model.reproducer import Reproducer, Role
 from bot.model.status import FAILING, Status
+from bot.model.triage import Triage
 from bot.note import Note, note
-from bot.verdict.case_status import first_needs, judge_case
+from bot.verdict.case_status import first_needs, is_about_its_output, judge_case
 from bot.verdict.evidence import Claims, Evidence
 from bot.verdict.loose_ends import said_to_fail, unseen_failures
 
@@ -39,6 +42,30 @@ def select_cases(claims: Claims, evidence: Evidence) -> tuple[list[Case], list[C
     return judged, chosen, []
 
 
+def one_for_each_compile(triage: Triage) -> Triage:
+    """The triage with the cases merged that differ only in their call, where it is the compile that fails or failed."""
+    first: dict[Hashable, Case] = {}
+    for case in triage.all_cases:
+        first.setdefault(_failing_compile(case) or case, case)
+    kept = set(first.values())
+    # A repeat whose module was run still says what was tested.
+    others = [case for case in triage.all_cases if case not in kept and case.attempt.step is Step.RUN]
+    return replace(
+        triage,
+        cases=tuple(case for case in triage.cases if case in kept),
+        other_cases=(*others, *(case for case in triage.other_cases if case in kept)),
+    )
+
+
+def _failing_compile(case: Case) -> Hashable:
+    """A value that is equal for cases whose status rests on the same compile's failure. None for any other case."""
+    deciding = case.failing_control if case.has_a_proof else case.attempt
+    if deciding is None or deciding.is_ok or deciding.step is not Step.COMPILE or not deciding.was_made:
+        return None
+    reproducer = case.reproducer
+    return case.status, reproducer.tool, reproducer.prelude, reproducer.flags, reproducer.input.digest
+
+
 def _judge_what_the_issue_gives(reproducers: Sequence[Reproducer], claims: Claims, evidence: Evidence) -> list[Case]:
     """All that the issue names is run. More controls, then guesses, follow only while a reported failure is unseen."""
     named = [reproducer for reproducer in reproducers if reproducer.role.is_in_the_issue]
@@ -58,6 +85,8 @@ def _judge_what_the_issue_gives(reproducers: Sequence[Reproducer], claims: Claim
 def _leaves_the_report_unexplained(cases: Sequence[Case], claims: Claims) -> bool:
     if any(case.status is Status.REPRODUCED and case.shows_the_report for case in cases):
         return False
+    if any(is_about_its_output(case, claims) for case in cases):
+        return False
     if not claims.failures:
         return claims.says_it_fails and not any(case.has_a_proof or case.status in FAILING for case in cases)
     attempts = [attempt for case in cases for attempt in (case.attempt, *case.controls)]
@@ -73,7 +102,7 @@ def _choose(judged: Sequence[Case], claims: Claims) -> list[Case]:
         showing = [case for case in judged if _fails_and_counts(case, is_any_blamed=bool(blamed))]
     # Reporters show what a pass made of their input, too. That it is invalid says nothing once the input itself ran.
     valid = [case for case in showing if not _is_rejected_everywhere(case)]
-    complete = [case for case in blamed if case.status is not Status.NEEDS_REPRODUCER]
+    complete = [case for case in blamed if case.status is not Status.NEEDS_REPRODUCER or case.ask]
     runnable = [case for case in complete if case.status is not Status.OUTDATED_REPRODUCER]
     chosen = valid or showing or runnable or complete or blamed[:1]
 

@@ -116,10 +116,16 @@ def test_what_is_no_fault_of_irees_is_named_only_if_asked(name, says, bench):
     assert not triage.is_worth_saying and says in render_comment(triage)
 
 
-def test_a_report_with_no_run_to_repeat_is_told_what_one_needs_only_if_asked(bench):
-    triage = triaged(bench, Issue("Wrong results on the CPU", f"This gives incorrect values:\n\n```mlir\n{GOOD_IR}```"))
+def test_a_wrong_result_with_no_run_to_repeat_is_asked_only_for_the_values_that_it_lacks(bench):
+    def asked(words):
+        triage = triaged(bench, Issue("Wrong results on the CPU", f"{words}\n\n```mlir\n{GOOD_IR}```"))
+        assert triage.status == "inconclusive" and triage.is_worth_saying == bool(triage.asks)
+        return [str(ask).partition(",")[0] for ask in triage.asks]
 
-    assert not triage.is_worth_saying and "the values that go in and should come out" in render_comment(triage)
+    assert asked("This gives incorrect values:") == ["The values that go in", "The results that should come out."]
+    assert asked("The result should be [2, 4, 6, 8].") == ["The values that go in"]
+    assert asked("For the input [1, 2, 3, 4] it is off.") == ["The results that should come out."]
+    assert asked("```python\nimport iree.runtime as rt\nprint(module.double(data))\n```") == []
 
 
 def test_a_second_triage_runs_nothing(settings, engine):

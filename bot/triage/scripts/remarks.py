@@ -23,7 +23,7 @@ _SAVES_ITS_IR = {
 _RUN_BY_THE_SCRIPT = Call(
     obstacle=note("The script goes on to run the module, and the bot only compiled it."),
     ask=note(
-        "The inputs of that run and the values that it should give, as an {} command with {} and {}.",
+        "The same run as an {} command, with the script's values as {} and {}.",
         *("iree-run-module", "--input", "--expected_output"),
     ),
 )
