@@ -22,31 +22,35 @@ class PrintedIr:
     """IR that the issue shows as the output of a command."""
 
     snippet: Snippet
-    command: CompileCommand
+    command: CompileCommand | None  # None where the issue only speaks of a pass
 
 
-def find_printed(snippets: Sequence[Snippet], commands: Sequence[CompileCommand]) -> Iterator[PrintedIr]:
-    """The snippets that are the output of one of the commands."""
+def find_printed(snippets: Sequence[Snippet], commands: Sequence[CompileCommand], title: str) -> Iterator[PrintedIr]:
+    """The snippets that are the output of one of the commands, or of a pass that is named."""
     printing = [command for command in commands if _prints_ir(command)]
-    if not printing:
+    if len(snippets) < 2 and not printing:
         return
     functions = {snippet: _functions_in(snippet) for snippet in snippets}
     for snippet in snippets:
-        own = [command for command in printing if command.passage.place == snippet.passage.place]
         twins = [other for other in snippets if other is not snippet and functions[other] & functions[snippet]]
         has_an_earlier_twin = any(twin.position < snippet.position for twin in twins)
         # The name of the file that it was made from often stands just above it.
-        if not own or snippet.is_dump or (_is_given_to_a_command(snippet, commands) and not has_an_earlier_twin):
+        if snippet.is_dump or (_is_given_to_a_command(snippet, commands) and not has_an_earlier_twin):
             continue
 
+        lead = _lead(snippet)
+        is_called_output = words("printed").search(lead) is not None and not words("given").search(lead)
+        own = [command for command in printing if command.passage.place == snippet.passage.place]
         above = [command for command in own if command.position < snippet.position]
-        if _is_called_output(snippet):
-            is_printed = bool(above or twins)
+        if not own:
+            is_printed = is_called_output and has_an_earlier_twin and bool(words("a_pass").search(f"{title} {lead}"))
+        elif is_called_output:
+            is_printed = bool(above or twins or words("a_pass").search(lead))
         else:
             follows_it = bool(above) and snippet.position[0] - above[-1].position[0] <= 1
             is_printed = follows_it and has_an_earlier_twin and _is_in_the_printers_form(snippet)
         if is_printed:
-            yield PrintedIr(snippet, above[-1] if above else own[0])
+            yield PrintedIr(snippet, next(iter(above[-1:] or own), None))
 
 
 def _prints_ir(command: CompileCommand) -> bool:
@@ -64,16 +68,14 @@ def _is_given_to_a_command(snippet: Snippet, commands: Sequence[CompileCommand])
     )
 
 
-def _is_called_output(snippet: Snippet) -> bool:
-    """Whether the words that lead up to it, or else its heading or first comment, call it a result."""
+def _lead(snippet: Snippet) -> str:
+    """Its first comment, or else the words or the heading that lead up to it."""
     passage, first_line = snippet.passage, snippet.text[:200].partition("\n")[0]
     if first_line.lstrip().startswith("//"):
-        lead = first_line
-    elif passage.is_code and snippet.position[1] == 0:
-        lead = last_clause(passage.before) or passage.heading
-    else:
-        return False
-    return words("printed").search(lead[-300:]) is not None and not words("given").search(lead[-300:])
+        return first_line
+    if passage.is_code and snippet.position[1] == 0:
+        return (last_clause(passage.before) or passage.heading)[-300:]
+    return ""
 
 
 def _is_in_the_printers_form(snippet: Snippet) -> bool:

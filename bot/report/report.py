@@ -120,7 +120,7 @@ class Report:
     @cached_property
     def printed(self) -> list[PrintedIr]:
         """The IR that the issue shows as the output of a command."""
-        return list(find_printed(self._snippets, self.commands))
+        return list(find_printed(self._snippets, self.commands, self._title.text))
 
     def is_printed(self, position: tuple[int, int]) -> bool:
         """Whether the IR that starts there is the output of a command."""

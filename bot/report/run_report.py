@@ -74,7 +74,9 @@ _NOISE = re.compile(
     re.VERBOSE,
 )
 _RESULT_LABEL = re.compile(r"\b(?:result|output)\[\d{1,2}\]")
+_BOLD_LABEL = re.compile(r":\*\*|\*\*:")
 _SPACED_TYPE = re.compile(rf"(?<![\w=]){TYPE} {{1,8}}= {{0,8}}")
+_TABLE = re.compile(r"(?m)^\|.{1,400}\n\|[-:| ]{3,400}\n(?:\|.{1,2000}(?:\n|\Z)){1,64}")
 _TRUTHS = {"true": "1", "false": "0"}
 
 _IN_THE_RUNTIME = re.compile(r"EXEC @|\biree_(?:hal|vm|task|runtime|tooling)_\w|iree-(?:run|check|benchmark)-module")
@@ -288,14 +290,22 @@ def _sentences_with_values(passage: Passage) -> list[str]:
     text = passage.text[:MAX_STATED_TEXT].replace("\u2212", "-")
     if passage.is_code and _NOT_VALUES.search(text):
         return []
-    text = _SPACED_TYPE.sub(r"\1\2=", _RESULT_LABEL.sub(" ", text))
+    text = _SPACED_TYPE.sub(r"\1\2=", _RESULT_LABEL.sub(" ", _BOLD_LABEL.sub(":", text)))
     if passage.is_code:  # the words that lead up to a block are about the values in it
         lead = last_clause(passage.before) or passage.heading
         return [f"{_SERIES.split(lead)[-1]} {text}"]
-    first, *rest = sentences(_NOISE.sub(" ", text))
+    first, *rest = sentences(_NOISE.sub(" ", _TABLE.sub(_by_column, text)))
     if words("a_reference").search(passage.heading):
         first = f"{passage.heading}: {first}"
     return [first, *rest]
+
+
+def _by_column(table: re.Match[str]) -> str:
+    """A table with a column of expected values as one paragraph for each column. Any other table as it is."""
+    headings, _, *rows = (line.strip().strip("|").split("|") for line in table[0].strip().split("\n"))
+    if not any(map(words("a_reference").search, headings)) or any(len(row) != len(headings) for row in rows):
+        return table[0]
+    return "".join(f"\n\n{heading}: {', '.join(cells)}\n\n" for heading, *cells in zip(headings, *rows, strict=True))
 
 
 def _values_in(sentence: str) -> Iterator[tuple[Tensor, bool]]:

@@ -10,6 +10,8 @@ from bot.flag import Flags
 from bot.model.reproducer import Input, Provenance, Role
 from bot.note import Note, note
 from bot.report.prose import Claim, claim_in, clauses, words
+from bot.report.report import Report
+from bot.report.reported_failures import Topic
 from bot.triage.inputs import Materials
 
 _LOWERED = re.compile(
@@ -35,7 +37,7 @@ def with_role(pair: Provenance, pairs: Sequence[Provenance], materials: Material
     """The pair with its role among all the `pairs`. A command that someone set with `/triage` is beyond doubt."""
     if pair.command.is_explicit:
         return pair
-    input, printed = pair.input, materials.report.printed if pair.has_a_command else []
+    input = pair.input
     as_an_excerpt = list(_signs_of_an_excerpt(pair, materials))
     of_the_input = max((_NO_DOUBT, *as_an_excerpt, *_doubts_about_the_input(pair, pairs, materials)))
     gravest = max((of_the_input, *_doubts_about_the_command(pair, pairs)))
@@ -46,8 +48,18 @@ def with_role(pair: Provenance, pairs: Sequence[Provenance], materials: Material
         doubt=note(gravest.reason) if gravest.reason else None,
         is_excerpt=bool(as_an_excerpt) or input.is_dump or input.is_dispatch_body or not input.passage.by_reporter,
         said_to_fail=tuple(_said_to_fail(pair, materials)) if gravest.role <= Role.SHOWN else (),
-        printed=tuple(one.snippet.text for one in printed if one.command.position == pair.command.position),
+        printed=_printed_by(pair, materials.report),
     )
+
+
+def _printed_by(pair: Provenance, report: Report) -> tuple[str, ...]:
+    """The IR that the issue shows as the pair's output. The bot's own command stands for one that the issue lacks."""
+    if pair.has_a_command:
+        position = pair.command.position
+        return tuple(one.snippet.text for one in report.printed if one.command and one.command.position == position)
+    if report.topic is Topic.COMPILE_FAILURE:
+        return ()
+    return tuple(one.snippet.text for one in report.printed if one.command is None)
 
 
 def _said_to_fail(pair: Provenance, materials: Materials) -> Iterator[Note]:

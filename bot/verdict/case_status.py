@@ -43,13 +43,12 @@ def judge_case(reproducer: Reproducer, claims: Claims, evidence: Evidence, thoro
         reported=claims.failures,
     )
 
+    if is_about_its_output(case, claims):
+        return _concluded(replace(case, failing_control=None), _its_output_cannot_be_judged(reproducer))
+
     if as_reported and current.passed and not current.ignored_cpu:
         case = _concluded(case, prove(reproducer, as_reported, current, claims, evidence))
         return replace(case, second_opinion=ask_another_backend(case, claims, evidence)) if case.has_a_proof else case
-
-    if is_about_its_output(case, claims):
-        wording = "The command succeeds. The issue is about the IR that it prints, which the bot cannot judge."
-        return _concluded(case, Conclusion(Status.INCONCLUSIVE, note(wording)))
 
     if conclusion := conclude_from_the_run(case, claims):
         case = _concluded(case, conclusion)
@@ -73,9 +72,19 @@ def first_needs(reproducer: Reproducer, evidence: Evidence) -> list[Need]:
 
 
 def is_about_its_output(case: Case, claims: Claims) -> bool:
-    """Whether the command succeeds, and the issue shows the IR that it prints and no failure of the compiler's."""
-    reports_a_failure = any(failure.step is Step.COMPILE for failure in claims.failures)
-    return case.attempt.passed and bool(case.reproducer.provenance.printed) and not reports_a_failure
+    """Whether the issue shows the IR that a pass makes of the input, and no failure. Its own command must succeed."""
+    provenance = case.reproducer.provenance
+    if not provenance.printed or any(failure.step is Step.COMPILE for failure in claims.failures):
+        return False
+    return case.attempt.passed or not provenance.has_a_command
+
+
+def _its_output_cannot_be_judged(reproducer: Reproducer) -> Conclusion:
+    if reproducer.provenance.has_a_command:
+        wording = "The command succeeds. The issue is about the IR that it prints, which the bot cannot judge."
+        return Conclusion(Status.INCONCLUSIVE, note(wording))
+    reason = note("The issue is about the IR that a pass makes, and has no command that runs that pass.")
+    return Conclusion(Status.INCONCLUSIVE, reason, note("The {} command that prints that IR.", "iree-opt"))
 
 
 def _concluded(case: Case, conclusion: Conclusion) -> Case:
