@@ -42,6 +42,7 @@ BACKENDS = {
     "vulkan": ["--iree-hal-target-backends=vulkan-spirv"],
 }
 TARGET = 0.9
+COLUMNS = ["dispatches", "as it is", "checked", "renamed", "fails", "run", "same", "left out"]
 
 _TRACED = re.compile(r"^=== [\w$.-]+::(?P<name>\S+) (?P<side>inputs|outputs) ===\n(?P<values>(?:.+\n)*)", re.MULTILINE)
 
@@ -98,24 +99,25 @@ def traced_calls(program: Program, release: Release, bench: Workbench) -> dict[s
     for found in _TRACED.finditer(run(invocation, release, program.inputs, bench).log):
         tensors = [tensor for line in found["values"].splitlines() if (tensor := read_tensor(line))]
         sides.setdefault((found["name"], found["side"]), tensors)
-    return {name: Call(sides.get((name, "inputs"), []), tensors) for (name, side), tensors in sides.items() if side == "outputs"}
+    return {name: Call(sides.get((name, "inputs"), []), sides.get((name, "outputs"), [])) for name, _ in sides}
 
 
 def argument_types(function: str) -> list[str]:
-    if header := next(function_headers(function), None):
-        return [function[span.start : span.stop].partition(": ")[2] for span in item_spans(function, header.end) if span]
-    listed = function.index("function_type = (") + len("function_type = (")
-    return [function[span.start : span.stop].strip() for span in item_spans(function, listed) if span]
+    """The types of a function's arguments, whether it is in custom or in generic form."""
+    header, generic = next(function_headers(function), None), "function_type = ("
+    start = header.end if header else function.index(generic) + len(generic)
+    return [function[span.start : span.stop].split(": ")[-1].strip() for span in item_spans(function, start) if span]
 
 
 def fits(tensor: Tensor, type: str) -> bool:
     shape, sizes = shape_of(type), tensor.shape or ()
-    is_alike = len(shape) == len(sizes) and all(given in ("?", str(size)) for given, size in zip(shape, sizes, strict=True))
-    return is_alike and type.endswith(f"{tensor.type}>")
+    if len(shape) != len(sizes) or not type.endswith(f"{tensor.type}>"):
+        return False
+    return all(given in ("?", str(size)) for given, size in zip(shape, sizes, strict=True))
 
 
 def ways_to_call(attempt: Attempt, call: Call, rows: int) -> Iterator[list[str]]:
-    """Arguments for the lifted function. The trace shows no push constants, so each size in sight is tried for those."""
+    """Arguments for the lifted function. A trace shows no push constants, so each known size is tried."""
     left, choices = list(call.inputs), []
     sizes = dict.fromkeys([rows, *(size for tensor in call.outputs for size in tensor.shape or ())])
     for type in argument_types(attempt.input.content.decode()):
@@ -132,8 +134,12 @@ def ways_to_call(attempt: Attempt, call: Call, rows: int) -> Iterator[list[str]]
 def gives_the_same(attempt: Attempt, call: Call, rows: int, bench: Workbench) -> bool:
     for inputs in ways_to_call(attempt, call, rows):
         results = run(attempt.invocation, NEWEST, inputs, bench).results
-        if len(results) == len(call.outputs) and all(
-            any(result and agree(result, output, is_rounded=True) for result in results) for output in call.outputs
+        if (
+            call.outputs
+            and len(results) == len(call.outputs)
+            and all(
+                any(result and agree(result, output, is_rounded=True) for result in results) for output in call.outputs
+            )
         ):
             return True
     return False
@@ -151,7 +157,7 @@ def measure(release: Release, backend: str, count: int, seed: str, bench: Workbe
                 continue
             outcome = how_it_compiles(attempt)
             tally.update(["dispatches", outcome])
-            if backend == "cpu" and attempt.port and outcome != "fails":
+            if backend == "cpu" and outcome in ("checked", "renamed"):
                 call = next((call for name, call in calls.items() if f"@{name}(".encode() in dispatch.content), None)
                 outcome = "same" if call and gives_the_same(attempt, call, program.rows, bench) else "other values"
                 tally.update(["run", outcome])
@@ -163,6 +169,10 @@ def measure(release: Release, backend: str, count: int, seed: str, bench: Workbe
     return tally
 
 
+def print_row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", default="1")
@@ -172,19 +182,18 @@ def main() -> int:
     parser.add_argument("--keep", type=Path, help="a folder for the dispatches that are missed")
     options = parser.parse_args()
 
-    columns = ["dispatches", "as it is", "checked", "renamed", "fails", "run", "same", "left out"]
-    print("| Release | Back end | " + " | ".join(columns) + " |")
+    print_row("Release", "Back end", *COLUMNS)
     total: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(triage_data_dir=Path(folder), database_url=None, triage_nightly_index="off")
         with Workbench(settings, open_database(settings), trusted=True) as bench:
             for version, backend in itertools.product(options.releases, options.backends):
                 tally = measure(Release(version), backend, options.programs, options.seed, bench, options.keep)
-                print(f"| {version} | {backend} | " + " | ".join(str(tally[name]) for name in columns) + " |", flush=True)
+                print_row(version, backend, *(tally[name] for name in COLUMNS))
                 total += tally
-    print("| All | | " + " | ".join(str(total[name]) for name in columns) + " |")
+    print_row("All", "", *(total[name] for name in COLUMNS))
     compiling, same = 1 - total["fails"] / total["dispatches"], total["same"] / total["run"] if total["run"] else 1
-    print(f"{compiling:.1%} compile, and {same:.1%} of those run on the CPU give the same values; the target is {TARGET:.0%}")
+    print(f"{compiling:.1%} compile, and {same:.1%} of those run give the same values; the target is {TARGET:.0%}")
     return 0 if min(compiling, same) >= TARGET else 1
 
 

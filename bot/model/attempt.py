@@ -85,7 +85,7 @@ class Attempt:
     dropped: tuple[str, ...] = ()  # flags that this build lacks
     lost_essentials: tuple[str, ...] = ()  # those of them that pick the back end or the pipeline
     for_hang: bool = False  # a hang is looked for, so reaching the time limit is a failure
-    has_a_removed_dialect: bool = False  # which parses in generic form, and then fails in any number of ways
+    is_outdated: bool = False  # the input parses, but failed for being written for another release
     port: Port | None = None  # where the input was rewritten; `reproducer` then holds the result
     failed_port: "Attempt | None" = None  # with a rewrite that this build reads, but that does not count
 
@@ -158,7 +158,7 @@ class Attempt:
 
     @property
     def rejected_the_input(self) -> bool:
-        return self.was_made and (self.run.rejected_input or self.has_a_removed_dialect)
+        return self.was_made and (self.run.rejected_input or self.is_outdated)
 
     @property
     def read_the_input(self) -> bool:

@@ -241,6 +241,11 @@ class Reproducer:
         return self.is_rebuilt and not self.is_trivial
 
     @property
+    def holds_a_dispatch(self) -> bool:
+        """Whether the input has a dispatch that is bound to its buffers, and so to one release's attributes."""
+        return b"interface.binding.subspan" in self.input.content
+
+    @property
     def is_onnx(self) -> bool:
         return self.input.name.endswith(".onnx")
 

@@ -89,9 +89,15 @@ class _Steps:
         self._check_the_build_can_run(reproducer)
         input, changes = self._imported(reproducer)
         attempt = self._from_ir(reproducer, input, changes)
-        is_the_bug = attempt.likeness(self.runner.sought) is Likeness.SAME
-        if attempt.rejected_the_input and self.runner.may_port and not is_the_bug:
-            return self._ported(replace(reproducer, input=input), attempt, changes)
+        if not self.runner.may_port or attempt.likeness(self.runner.sought) is Likeness.SAME:
+            return attempt
+        as_ir = replace(reproducer, input=input)
+        if attempt.rejected_the_input:
+            return self._ported(as_ir, attempt, changes)
+        if attempt.failed and reproducer.holds_a_dispatch and self.readers:
+            # Its old configuration may cause this other failure, and hide the one that is looked for.
+            ported = self._ported(as_ir, attempt, changes)
+            return ported if ported.likeness(self.runner.sought) is Likeness.SAME else attempt
         return attempt
 
     def _from_ir(self, reproducer: Reproducer, input: File, changes: Changes) -> Attempt:
@@ -110,8 +116,8 @@ class _Steps:
         first = self._translate_and_compile(reproducer, input, changes)
         if first.likeness(self.runner.sought) is Likeness.SAME:
             return first
-        if first.failed and with_hlo_renamed(input, self.build):
-            return replace(first, has_a_removed_dialect=True)
+        if _is_outdated(first):
+            return replace(first, is_outdated=True)
         attempt = self.run_module(self._with_weights(first, changes), references_from=self.runner)
         if attempt.module:
             self.runs.append(attempt.run)
@@ -211,3 +217,13 @@ class _Steps:
         if ported is None or ported.port is None or not ported.port.counts:
             return replace(rejected, failed_port=ported)
         return replace(ported, changes=(*changes, *ported.changes))
+
+
+def _is_outdated(attempt: Attempt) -> bool:
+    """Whether an input that parses has failed only because it was written for another release."""
+    if attempt.failure is None:
+        return False
+    if attempt.reproducer.holds_a_dispatch and is_error_of_kind(attempt.failure.error, "outdated_target"):
+        return True
+    # In generic form, a dialect that is gone still parses, and then fails in any number of ways.
+    return with_hlo_renamed(attempt.invocation.input, attempt.build) is not None

@@ -110,6 +110,9 @@ def _attempts_to_compare(
 
     if current.obstacle is Obstacle.REJECTED_INPUT:
         return ported_if_possible(reproducer, current, controls, claims, evidence), controls
+    shows_the_report = any(control.resembles(claims.failures) for control in controls)
+    if current.failed and reproducer.holds_a_dispatch and shows_the_report:
+        return evidence.attempt(reproducer, evidence.build, Setup.PORTED), controls
     return current, controls
 
 

@@ -119,9 +119,13 @@ class _Lifting:
         elif name == "memref.subview":
             self.views[operation.results[0]] = self._part(operation, operands[0], operands)
         elif name.endswith((".dispatch.tensor.load", ".load_from_buffer")):
-            self._load(operation, *self._part(operation, operands[0], operands))
+            loaded = self._load(operation.result_types[0], *self._part(operation, operands[0], operands))
+            self.replaced[operation.results[0]] = loaded
         elif name.endswith((".dispatch.tensor.store", ".store_to_buffer")):
-            self._store(operation, operands[0], *self._part(operation, operands[1], operands))
+            self._store(operands[0], operation.operand_types[0], *self._part(operation, operands[1], operands))
+        elif _copies_a_buffer(operation):
+            tensor_type = _tensor_type(operation.operand_types[0])
+            self._store(self._load(tensor_type, *self._view(operands[0])), tensor_type, *self._view(operands[1]))
         elif name.endswith(".workload.ordinal"):
             self.replaced[operation.results[0]] = operands[0]
         elif name == "util.assume.int":
@@ -163,15 +167,14 @@ class _Lifting:
         filled = ([next(dynamic) if entry == DYNAMIC else str(entry) for entry in entries] for entries in lists)
         return binding, _Slice(*filled)
 
-    def _load(self, load: Operation, binding: _Binding, part: _Slice | None) -> None:
+    def _load(self, tensor_type: str, binding: _Binding, part: _Slice | None) -> str:
+        """The value that holds a part of a binding."""
         binding.is_read = True
-        value, tensor_type = binding.contents, load.result_types[0]
-        if not binding.is_all_of(part, tensor_type):
-            value = self._add(f"tensor.extract_slice {value}{part} : {binding.type} to {tensor_type}")
-        self.replaced[load.results[0]] = value
+        if binding.is_all_of(part, tensor_type):
+            return binding.contents
+        return self._add(f"tensor.extract_slice {binding.contents}{part} : {binding.type} to {tensor_type}")
 
-    def _store(self, store: Operation, value: str, binding: _Binding, part: _Slice | None) -> None:
-        tensor_type = store.operand_types[0]
+    def _store(self, value: str, tensor_type: str, binding: _Binding, part: _Slice | None) -> None:
         if not binding.is_all_of(part, tensor_type):
             binding.is_read = True  # the rest of it stays as it was
             types = f"{tensor_type} into {binding.type}"
@@ -260,6 +263,14 @@ class _Lifting:
                 used.update(VALUE.findall(rest))
                 needed.append(results + equals + rest)
         return needed[::-1]
+
+
+def _copies_a_buffer(operation: Operation) -> bool:
+    """Whether it only copies one memref to another. A dispatch that does no more is put on buffers at once."""
+    if operation.results or len(operation.operands) != 2 or operation.name not in ("linalg.copy", "linalg.generic"):
+        return False
+    has_one_map = len(set(operation.items("indexing_maps"))) <= 1
+    return has_one_map and [inner.name for inner in operations(operation.body)] == ["linalg.yield"]
 
 
 def _types_of(bindings: list[_Binding]) -> str:

@@ -16,10 +16,7 @@ from bot.triage.porting.operands import OPERAND_CHANGES, with_new_operands
 
 
 def with_hlo_renamed(input: File, build: Build) -> tuple[File, Note] | None:
-    """The input in the one of mhlo and stablehlo that the build has, or None if it is not in the other.
-
-    This goes by the build's age and not by its error, as the generic form of a dialect that is gone still parses.
-    """
+    """The input in whichever of mhlo and stablehlo a build of that age has, or None if it is not in the other."""
     old, new = ("mhlo", "stablehlo") if since("input_detection", build) else ("stablehlo", "mhlo")
     if input.is_bytecode or not re.search(rf'= "?{old}\.'.encode(), input.content):
         return None
@@ -35,7 +32,7 @@ def fixes_for(input: File, rejected: Attempt) -> Iterator[tuple[File, Note]]:
         yield renamed
     if failure.operation in OPERAND_CHANGES and (changed := with_new_operands(input, failure.operation)):
         yield changed, note("gave {} the operands that it now takes", failure.operation)
-    for quoted in (failure.error, failure.source_line):
+    for quoted in (failure.error, failure.source_line, *failure.wrappers):
         for old, new in _renames():
             pattern = rf"(?<![\w.]){re.escape(old)}\b"
             if re.search(pattern, quoted):

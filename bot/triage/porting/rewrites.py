@@ -52,8 +52,8 @@ Rewrite = Callable[[Rewritten, Reader], Rewritten | None]  # None where it does 
 
 
 def shapes_of(given: Rewritten, reader: Reader) -> Iterator[Rewritten]:
-    """The programs that may stand for the given one, the closest first. Each is made only when it is asked for."""
-    return _each_of((unchanged, lift, lift_as_one_dispatch, lower_past_the_front_end), given, reader)
+    """The programs that may stand for the given one. Each is made only when it is asked for."""
+    return _each_of((lift, lift_as_one_dispatch, unchanged, lower_past_the_front_end), given, reader)
 
 
 def forms_of(given: Rewritten, reader: Reader) -> Iterator[Rewritten]:
@@ -73,7 +73,7 @@ def unchanged(given: Rewritten, _: Reader) -> Rewritten:
 def lift(given: Rewritten, reader: Reader, as_one_dispatch: bool = False) -> Rewritten | None:
     """A dispatch as a plain function, with flags in place of its target attribute."""
     input = given.input
-    if not _is_only_compiled(given) or b"binding.subspan" not in input.content or len(input.content) > MAX_LIFTED_BYTES:
+    if not _is_only_compiled(given) or not given.reproducer.holds_a_dispatch or len(input.content) > MAX_LIFTED_BYTES:
         return None
     generic = reader.opt(input, _GENERIC_FORM, "--mlir-print-local-scope")
     if generic is None:
