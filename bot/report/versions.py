@@ -44,6 +44,7 @@ _CUES = [
         (r"// iree-triage-version: *", _EXPLICIT),
         (r"IREE compiler version:? *", 9),
         (r"iree[-_](?:base[-_])?compiler(?:\[\w+\])?(?!\))[\s=:|`*(-]{0,40}(?:version:? ?)?", 8),
+        (r"import iree\.compiler[\w ]{0,30}# ?", 8),
         (r"(?:candidate-|iree-|releases/tag/)", 7),
         (r"\bIREE(?:[ -](?:compiler?|version|release|nightly|is|was))*[\s=:|`*()]{0,12}", 6),
         (r"iree[-_](?:base[-_])?(?:runtime|tools-\w+)[\s=:|`*-]{0,40}", _OF_ANOTHER_WHEEL),

@@ -4,16 +4,20 @@ import platform
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from bot.builds.flag_translation import BACKENDS, DEVICE, LOCAL_BACKENDS, spellings
 from bot.diagnosis.phrases import GPUS, backend_in, backend_in_log, is_error_of_kind
 from bot.flag import Flag, Flags
 from bot.model.files import File
+from bot.model.gpu import GPU_NAME, chip_named
 from bot.note import Note, listing, note
 from bot.report.prose import Claim
 from bot.report.report import Report
 from bot.report.variations import ANY_GPU
 from bot.resources import read_toml
+
+MAX_MODELS = 20  # of GPUs, that are looked up
 
 ZERO_FILL = "--iree-util-zero-fill-elided-attrs"
 RUN_REPRODUCER = "--run-reproducer"
@@ -116,12 +120,20 @@ def _add_gpu(completion: Completion, report: Report) -> None:
     needs_a_gpu = backend == "rocm" or (backend == "cuda" and completion.is_guess)
     if not needs_a_gpu or completion.given(flag):
         return
-    texts = (report.issue.title, *(passage.text for passage in report.passages))
-    if chip := next(filter(None, map(_CHIPS[backend].search, texts)), None):
-        completion.add("Added {}, as the issue names that GPU.", Flag.of(flag, chip[0]))
+    if chip := _chip_in(report, _CHIPS[backend]):
+        completion.add("Added {}, as the issue names that GPU.", Flag.of(flag, chip))
     elif backend == "rocm":
         default = read_toml("flags.toml")["default_rocm_target"]
         completion.add("No AMD GPU is named, so {} was used.", Flag.of(flag, default))
+
+
+def _chip_in(report: Report, chips: re.Pattern[str]) -> str | None:
+    """The first of these chips that the issue names: outright, or else by a model such as MI250."""
+    texts = [report.issue.title, *(passage.text for passage in report.passages)]
+    if named := next(filter(None, map(chips.search, texts)), None):
+        return named[0]
+    models = (model for clause in report.clauses for model in GPU_NAME.findall(clause.text))
+    return next(filter(chips.fullmatch, map(chip_named, islice(models, MAX_MODELS))), None)
 
 
 def _likely_backend(flags: Sequence[str], report: Report) -> tuple[str, str]:

@@ -6,6 +6,11 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.model.build import Release, known_releases
+from bot.report.issue import Issue
+from bot.report.report import read_report
+from bot.triage.controls import choose_controls
+from bot.triage.inputs import collect_materials
+from bot.triage.planning import pair_up
 from bot.triage.workbench import Workbench
 from tests.support.compiling import report, triaged
 from tests.support.direct import settings_for
@@ -59,3 +64,20 @@ def test_a_commit_newer_than_the_target_cannot_be_fixed_by_it(online, upstream):
     upstream.history.commit(sha=COMMIT, day="2026-12-20")
     triage = triaged(online, built_from_source((2024, 12, 1)))
     assert (triage.status, tried(triage)) == ("not-reproduced", ["3.14.0"])
+
+
+@pytest.mark.parametrize(("model", "chip"), [("MI250X", "gfx90a"), ("RX 7900 XTX", "gfx1100"), ("card", "gfx942")])
+def test_a_target_that_the_bot_adds_rules_out_no_control(bench, model, chip):
+    body = f"It fails on ROCm, on my {model}:\n```mlir\n{PADDING_IR}```"
+    read = read_report(Issue("A computed size", body, "reporter", created_at=datetime(2024, 12, 1, tzinfo=UTC)))
+    reproducer = pair_up(collect_materials(read, bench.links, 1))[0]
+
+    assert f"--iree-rocm-target={chip}" in reproducer.flags
+    controls = choose_controls(read, reproducer, Release("3.14.0"), bench.compilers.catalog)
+    assert controls.builds[0] == Release("3.0.0")
+
+
+def test_with_no_date_the_controls_come_before_the_version_that_is_said_to_be_fixed(bench):
+    issue = report(PADDING_IR, error=PADDING_ERROR, comments=[("reporter", "This is fixed in 3.1.0.")])
+    triage = triaged(bench, issue)
+    assert (triage.status, tried(triage)) == ("reproducer-fixed", ["3.14.0", "3.0.0"])
