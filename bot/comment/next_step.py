@@ -2,14 +2,16 @@
 
 import time
 
-from bot.comment.markdown import sentence
+from bot.comment.markdown import code, sentence
 from bot.followups.findings import Findings
+from bot.model.gpu import Gpu, GpuLack
 from bot.model.record import NextStep, Who
 from bot.model.status import Status
 from bot.model.triage import Triage
 from bot.report.issue import waits_for_the_reporter
 
 MAX_ASKS = 8
+MAX_COMMAND = 300
 
 
 ASK_THE_REPORTER = NextStep(
@@ -25,6 +27,8 @@ def next_step(triage: Triage, findings: Findings) -> NextStep:
     if triage.asks:
         asks = map(sentence, triage.asks[:MAX_ASKS])
         return NextStep(Who.REPORTER, " ".join((request_for_asks(triage), *asks)))
+    if triage.needed_gpu:
+        return _towards_a_gpu(triage, triage.needed_gpu)
     if triage.loose_ends:
         return NextStep(Who.MAINTAINER, "Check by hand what was not tested.")
     if triage.is_proven:
@@ -59,6 +63,19 @@ def request_for_asks(triage: Triage) -> str:
     if triage.status is Status.NEEDS_REPRODUCER:
         return "Thanks for the report. To re-run it, please add:"
     return "It would help to have:"
+
+
+def _towards_a_gpu(triage: Triage, gpu: Gpu) -> NextStep:
+    lacks = {attempt.gpu_lack for attempt in triage.without_their_gpu}
+    if GpuLack.CONSENT in lacks:
+        return NextStep(Who.MAINTAINER, "A maintainer who has read the input can comment `/retest` to run it there.")
+    if GpuLack.TURN in lacks:
+        return NextStep(None, "This comment is updated when the run ends.")
+    issue = triage.issue
+    name = f"{issue.repository}#{issue.number}" if issue.repository and issue.number else "ISSUE"
+    command = code(f"TRIAGE_DEVICES={gpu.driver} iree-triage run {name}", MAX_COMMAND)
+    which = "that GPU" if lacks else "the reporter's GPU"
+    return NextStep(Who.MAINTAINER, f"On a machine with {which}, run {command}.")
 
 
 def _after_a_proof(triage: Triage) -> NextStep:

@@ -149,6 +149,8 @@ def headline(triage: Triage, findings: Findings | None = None) -> str:
             return f"The reproducer no longer runs on {on}"
         case Status.NEEDS_REPRODUCER:
             return "A reproducer is needed"
+        case _ if triage.without_their_gpu and triage.needed_gpu:
+            return f"Compiles on {on}, and needs {triage.needed_gpu.kind} to run"
         case _:
             return f"Inconclusive on {on}"
 

@@ -49,7 +49,7 @@ def as_experiment(triage: Triage, bench: Workbench, request: Request, by: str) -
         by=by,
         build=str(run.build),
         flags=flags,
-        outcome=case.describe(run),
+        outcome="compiles, but is not run on a GPU" if case.attempt.gpu_lack else case.describe(run),
         error=run.failure.headline[:MAX_ERROR] if run.failure and not run.limit else "",
         left_out=(*unknown, *(flag for flag in flags if flag in screened_out)),
         input=case.reproducer.input.digest,

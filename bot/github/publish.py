@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from bot.comment.markdown import render
 from bot.followups.findings import Findings
+from bot.github.gpu_state import gpu_runs_of
 from bot.github.state import IssueState
 from bot.github.tasks import StartOver, Task
 from bot.github.thread import Order, login_of, reply_marker, with_notes
@@ -41,11 +42,12 @@ def write_verdict(
     visit: Visit, triage: Triage, request: Request, findings: Findings, asked: bool = False
 ) -> IssueState:
     """Write a triage's comment and labels, where they are called for. Returns the state for the caller to store."""
-    _require_the_turn(visit.task)
+    require_the_turn(visit.task)
     thread = visit.thread
     record = visit.live.new_record(triage, findings, visit.config)
     state = replace(visit.state.with_verdict(record, triage, request, findings), digest=visit.digest)
     state = state.after_asking(triage, thread.last_comment, thread.closed_at)
+    state = replace(state, gpu_runs=gpu_runs_of(triage, state.gpu_runs, thread.last_comment))
     if not (asked or thread.reports):
         if not triage.is_worth_saying:
             return state
@@ -67,7 +69,7 @@ def write_verdict(
 
 def publish_state(visit: Visit, state: IssueState) -> None:
     """Keep a state whose verdict is as it was. Of the comment only the experiments change, and no label moves."""
-    _require_the_turn(visit.task)
+    require_the_turn(visit.task)
     if visit.thread.reports:
         state = _write_comment(visit, visit.thread.reports[0]["body"], state)
     visit.live.update(state, with_comment=True)
@@ -84,7 +86,7 @@ def report_link(visit: Visit) -> str | None:
     return visit.thread.reports[0].get("html_url") if visit.thread.reports else None
 
 
-def _require_the_turn(task: Task) -> None:
+def require_the_turn(task: Task) -> None:
     """Send a long search back to the issue's own lane, since a command may have changed what it read."""
     if task.is_long_search:
         raise StartOver(task.resumed())

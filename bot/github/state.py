@@ -11,6 +11,7 @@ from bot.comment.next_step import next_step
 from bot.errors import TriageError
 from bot.followups.findings import Experiment, Finding, Findings, PullRequestCheck
 from bot.followups.regression_test import wants_test
+from bot.github.gpu_state import GpuRun, gpu_runs_of
 from bot.github.tasks import TaskKind, digest
 from bot.github.thread import Thread
 from bot.github_api.repository import Repository
@@ -58,6 +59,7 @@ class IssueState:
     withdrawn_close: str = ""  # the time of a close that confirms nothing any more, as GitHub writes it
     excerpts: Excerpts | None = None  # in the comment's copy, those that it shows; the database has all
     deleted_replies: tuple[str, ...] = ()  # the keys of replies that quoted removed text, and are not owed again
+    gpu_runs: tuple[GpuRun, ...] = ()
     has_comment: bool = False  # one was posted, and is posted again if it is deleted
     large_links: tuple[str, ...] = ()  # the marks of those over the download limit that a maintainer's /retest took
 
@@ -93,7 +95,11 @@ class IssueState:
         """Whether the comment would stay as it is."""
         if not self.is_about(triage) or self.remains != _remains(triage) or self.shows_an_experiment:
             return False
-        return not triage.is_proven or self.confirms_as(triage)
+        return self.knows_the_gpu_runs(triage) and (not triage.is_proven or self.confirms_as(triage))
+
+    def knows_the_gpu_runs(self, triage: Triage) -> bool:
+        """Whether the same runs need a GPU as in the triage, and wait for the same."""
+        return self.gpu_runs == gpu_runs_of(triage, self.gpu_runs, last_comment=0)
 
     def confirms_as(self, triage: Triage) -> bool:
         """Whether the comment on a proof is as far on the way to `fixed` as the triage is."""

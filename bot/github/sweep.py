@@ -13,7 +13,7 @@ from bot.comment.next_step import ASK_THE_REPORTER
 from bot.errors import TriageError
 from bot.followups.experiments import Effect, Tried, TriedIssue, try_on
 from bot.github.accepted_build import accept, held_builds, hold, nightly_choice
-from bot.github.publish import reply, report_link, write_verdict
+from bot.github.publish import reply, report_link, require_the_turn, write_verdict
 from bot.github.state import IssueState
 from bot.github.tasks import Priority, Task, TaskKind
 from bot.github.thread import Thread
@@ -115,7 +115,8 @@ def sweep(
 def recheck(visit: Visit) -> None:
     """Run an issue on the sweep's build, and note whether its verdict would change. A change is not posted yet."""
     task, live = visit.task, visit.live
-    live.sync_title_and_state()
+    if not task.is_long_search:
+        live.sync_title_and_state()
     if not _is_watched(visit):
         return
     state, request = visit.state, Request(compiler=task.compiler)
@@ -125,6 +126,7 @@ def recheck(visit: Visit) -> None:
         before = after = state.record.status or triage.status
         is_unchanged = triage.status.as_measured is before.as_measured
         is_out_of_date = state.shows_an_experiment or (triage.is_proven and not state.confirms_as(triage))
+        is_out_of_date = is_out_of_date or not state.knows_the_gpu_runs(triage)
         shows_another_failure = live.row is not None and not state.is_about(triage)  # on the dashboard
         if is_unchanged and (is_out_of_date or shows_another_failure) and not _is_released(visit):
             compared_with = AWAITS_RELEASE
@@ -138,12 +140,14 @@ def recheck(visit: Visit) -> None:
         elif _is_news(triage, state):
             second = triage_issue(visit.thread.issue, bench, replace(request, repeat=1))
             after = triage.status if second.status == triage.status else before
+    require_the_turn(task)
     check = SweepCheck(task.compiler, task.repository, task.number, before.value, after.value, compared_with)
     Sweeps(visit.bot.engine).record(check)
 
 
 def _save_unchanged(visit: Visit, triage: Triage) -> None:
     """Store the runs that confirmed a verdict. The comment is not rewritten, so its next step and its list stay."""
+    require_the_turn(visit.task)
     shown, findings = visit.state.record, visit.state.findings_for(triage)
     record = replace(visit.live.new_record(triage, findings, visit.config), compiler=visit.task.compiler)
     if visit.thread.reports:

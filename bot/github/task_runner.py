@@ -12,6 +12,7 @@ from bot.errors import TriageError
 from bot.github.command_runner import give_up, run_command
 from bot.github.erasure import erase_removed, tasks_after_retitling, tasks_for_issues_that_list, unlist_outdated
 from bot.github.fix_checks import check_fix, checks_due
+from bot.github.gpu_runs import gpu_tasks_for, run_on_a_gpu
 from bot.github.issue_changes import admit, keep_current, take_in
 from bot.github.searches import follow_up, wanted_follow_ups
 from bot.github.sweep import announce, recheck
@@ -20,6 +21,7 @@ from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.github_api.client import NotFound, OverQuota, ReadOnly, Unavailable
 from bot.github_api.repository import About, Repository
+from bot.model.gpu_access import MoveToDevice
 from bot.report.issue import issue_from_json
 from bot.settings import Settings
 from bot.store.issue_erasure import StoredExcerpts, erase, erase_cached
@@ -38,9 +40,17 @@ _HANDLERS: dict[TaskKind, Callable[[Visit], list[Task] | None]] = {
     TaskKind.ANNOUNCE: announce,
     TaskKind.SURVEY: take_in,
     TaskKind.ADOPT: take_in,
+    TaskKind.RUN_ON_GPU: run_on_a_gpu,
     TaskKind.UNLIST: lambda _: None,  # every task begins by unlisting
 }
-_MAY_WANT_FOLLOW_UPS = (TaskKind.TRIAGE, TaskKind.REFRESH, TaskKind.COMMAND, TaskKind.ANNOUNCE, TaskKind.BISECT)
+_MAY_WANT_FOLLOW_UPS = (
+    TaskKind.TRIAGE,
+    TaskKind.REFRESH,
+    TaskKind.COMMAND,
+    TaskKind.ANNOUNCE,
+    TaskKind.BISECT,
+    TaskKind.RUN_ON_GPU,
+)
 MAX_MISSES = 7  # with the default waits, a 404 has then lasted four minutes
 _ATTEMPTS_IN_PLACE = 4
 _LONGEST_WAIT_IN_PLACE = 120  # seconds that GitHub may ask for before a task is left undone
@@ -199,8 +209,12 @@ def _handle(visit: Visit) -> list[Task]:
         following = _HANDLERS[visit.task.kind](visit) or []
     except StartOver as again:
         return [again.task]
+    except MoveToDevice as move:
+        return [visit.task.on_device(move.device.key)]
     if visit.task.kind in _MAY_WANT_FOLLOW_UPS:
         following += wanted_follow_ups(visit)
+    if visit.live.row:
+        following += gpu_tasks_for(visit.bot, visit.live.row)
     return following
 
 

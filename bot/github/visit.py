@@ -4,25 +4,32 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 from sqlalchemy import Engine
 
 from bot.github.accepted_build import nightly_choice
+from bot.github.gpu_state import covered_by_a_command
 from bot.github.live_issue import LiveIssue
 from bot.github.state import IssueState
 from bot.github.state_store import DatabaseStore, StateStore
-from bot.github.tasks import Priority, Task, digest
+from bot.github.tasks import Priority, Task, TaskKind, digest
 from bot.github.thread import Thread
 from bot.github_api.account import Account
 from bot.github_api.client import NotFound, OverQuota
 from bot.github_api.repository import About, Json, Repository
+from bot.model.gpu_access import Consent, WorkerDevices
 from bot.repository_config import RepositoryConfig
 from bot.settings import Settings
 from bot.store.ledgers import Spending, Withheld
 from bot.store.repositories import Repositories
+from bot.store.workers import Workers
 from bot.triage.large_files import LargeFiles
 from bot.triage.workbench import Workbench
+
+# These give their compile result at once. Any other task waits for the runs that it needs on a worker's GPU.
+_GO_ON_WITHOUT_A_GPU = (TaskKind.TRIAGE, TaskKind.REFRESH, TaskKind.SURVEY, TaskKind.ADOPT)
 
 log = logging.getLogger(__name__)
 
@@ -70,6 +77,7 @@ class Bot:
     engine: Engine
     account: Account
     store_class: type[StateStore] = DatabaseStore
+    workers: Workers | None = None  # in the service, where a GPU may be another worker's
 
     @classmethod
     def create(cls, settings: Settings, engine: Engine) -> Self:
@@ -196,11 +204,30 @@ class Visit:
             forks=store.runs_forks,
             nightly=nightly_choice(bot.settings, bot.engine, self.state.record, store.accepted_build_lasts, is_retest),
             issue=self.task.issue,
+            gpu_consent=self._gpu_consent,
+            worker_devices=partial(self._devices_of, bot.workers) if bot.workers else None,
         )
 
     def charge(self) -> None:
         """Count the task against the quotas. Raises OverQuota."""
         self.bot.charge(self.task, self.repository)
+
+    def _gpu_consent(self) -> Consent:
+        return Consent(
+            digests=covered_by_a_command(self.state.gpu_runs, self.thread, self.repository),
+            is_for_added_flags=self.task.kind is TaskKind.COMMAND and self.sender_is_maintainer,
+            reporter_is_a_maintainer=self.repository.is_maintainer(self.thread.issue.author.lower()),
+        )
+
+    def _devices_of(self, workers: Workers) -> WorkerDevices:
+        announced = workers.devices()
+        return WorkerDevices(
+            live=tuple(entry.device for entry in announced if entry.is_alive),
+            gone=tuple(entry.device for entry in announced if not entry.is_alive),
+            own=self.task.device,
+            visited=self.task.devices_visited,
+            may_move=self.task.kind not in _GO_ON_WITHOUT_A_GPU,
+        )
 
     def _upstreams(self) -> tuple[str, ...]:
         """Those that are public, by their current names. No event says that one went private."""

@@ -12,6 +12,7 @@ from bot.diagnosis.source_files import Clue, Location
 from bot.model.attempt import Attempt
 from bot.model.build import Build, Release
 from bot.model.case import Case
+from bot.model.gpu import Device, Gpu
 from bot.model.run import Run
 from bot.model.status import FAILING, PROVEN, Status
 from bot.note import Note
@@ -161,6 +162,32 @@ class Triage:
         return self.failure is not None and self.failure.step is Step.RUN
 
     @property
+    def without_their_gpu(self) -> tuple[Attempt, ...]:
+        """The attempts that leave the issue open for want of a GPU. Strangers' inputs are not among them."""
+        if self.status is not Status.INCONCLUSIVE or all(failure.step is Step.COMPILE for failure in self.reported):
+            return ()
+        return tuple(
+            case.attempt
+            for case in self.all_cases
+            if case.attempt.gpu_lack and case.reproducer.provenance.is_trusted and not case.reproducer.is_said_right
+            if case.reproducer.role.is_in_the_issue
+        )
+
+    @property
+    def needed_gpu(self) -> Gpu | None:
+        """The GPU on which a run could settle the issue: the bot had none, or not the reporter's model."""
+        if self.without_their_gpu:
+            return self.without_their_gpu[0].reproducer.gpu
+        if self.status is Status.INCONCLUSIVE and self.case and self.case.attempt.is_ok and self.case.other_gpus:
+            return None if self.case.has_a_proof else self.case.reproducer.gpu
+        return None
+
+    @property
+    def devices(self) -> tuple[Device, ...]:
+        """The GPUs on which modules were run."""
+        return tuple(dict.fromkeys(run.device for run in self.runs if run.device))
+
+    @property
     def passes_on_a_control(self) -> bool:
         return self.case is not None and any(control.passed_in_full for control in self.case.controls)
 
@@ -210,7 +237,7 @@ class Triage:
         """Whether to comment unasked. That the bot cannot judge a run is no news to anyone."""
         if self.status is Status.NOT_APPLICABLE:
             return False
-        if self.symptom in (None, Symptom.COMPILE) or self.is_failing or self.is_proven:
+        if self.symptom in (None, Symptom.COMPILE) or self.is_failing or self.is_proven or self.needed_gpu:
             return True
         if any(case.second_opinion or case.failing_control or case.attempt.has_changed for case in self.cases):
             return True

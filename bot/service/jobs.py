@@ -6,7 +6,7 @@ Each workflow has fixed steps, since a new one would break the jobs that are und
 import logging
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
@@ -21,15 +21,17 @@ from bot.disk import DiskFull
 from bot.errors import TriageError
 from bot.github import catch_up
 from bot.github.fix_checks import checks_due, poll_task
+from bot.github.gpu_runs import gpu_tasks_due
 from bot.github.sweep import sweep, sweep_target
 from bot.github.task_runner import Missed, next_attempt, perform
 from bot.github.tasks import TaskKind
 from bot.github.visit import Bot
 from bot.github_api.client import RateLimited
 from bot.model.build import Release
+from bot.model.gpu import Device
 from bot.model.status import FAILING
 from bot.service.monitoring import count_failure, count_success, note_nightly, redact
-from bot.service.queue import BACKGROUND, CHORE, CHORES, ISSUES, JOB, TURN, Job, Queue
+from bot.service.queue import BACKGROUND, CHORE, CHORES, GPU, ISSUES, JOB, TURN, Job, Queue
 from bot.settings import MB
 from bot.store.caches import Downloads, ResultCache
 from bot.store.ledgers import Spending, Withheld
@@ -141,20 +143,20 @@ def register_workflows(bot: Bot, queue: Queue) -> None:
         chore_step(name, *arguments)
 
 
-def register_queues(slots: int) -> None:
-    queues: dict[str, dict[str, Any]] = {
+def queues_to_take(slots: int, devices: Sequence[Device]) -> dict[str, dict[str, Any]]:
+    """The queues of a worker with that many slots and those GPUs, each with its limits."""
+    return {
         ISSUES: {"worker_concurrency": slots, "partition_concurrency": 1, "polling_interval_sec": _POLL_SECONDS},
         BACKGROUND: {"worker_concurrency": 1, "polling_interval_sec": 2 * _POLL_SECONDS},
         CHORES: {"worker_concurrency": 3, "polling_interval_sec": 0.5},
+        **{GPU + device.key: {"worker_concurrency": 1, "polling_interval_sec": 0.5} for device in devices},
     }
-    for name, limits in queues.items():
-        DBOS.register_queue(name, on_conflict="always_update", **limits)
 
 
 def schedule_chores(bot: Bot, queue: Queue, stopping: Event) -> None:
     """Queue the chores at intervals. They go through the queue so that only one worker does each at a time."""
     while not stopping.is_set():
-        for name in ("catch-up", "prune", "pull-requests"):
+        for name in ("catch-up", "prune", "pull-requests", "gpu-runs"):
             _run_logging_failure(name, partial(queue.submit_chore, name))
         _run_logging_failure("nightly", lambda: _fetch_nightly(bot, queue))
         stopping.wait(bot.settings.triage_chore_seconds)
@@ -166,6 +168,7 @@ def do_chore(bot: Bot, queue: Queue, name: str, *arguments: str) -> None:
         "prune": prune,
         "pull-requests": _poll_pull_requests,
         "sweep": _sweep,
+        "gpu-runs": _submit_gpu_runs,
     }
     _run_logging_failure(name, lambda: chores[name](bot, queue, *arguments))
 
@@ -202,6 +205,11 @@ def _poll_pull_requests(bot: Bot, queue: Queue) -> None:
     if Verdicts(bot.engine).counts().keys() & FAILING:
         for task in checks_due(bot, poll_task(bot)):
             queue.submit(task)
+
+
+def _submit_gpu_runs(bot: Bot, queue: Queue) -> None:
+    for task in gpu_tasks_due(bot):
+        queue.submit(task)
 
 
 def _catch_up(bot: Bot, queue: Queue) -> None:

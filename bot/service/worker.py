@@ -6,17 +6,21 @@ import signal
 import socket
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from threading import Event, Thread
 from typing import NoReturn
 
 from dbos import DBOS, DBOSPortableJSONSerializer
 from sqlalchemy.exc import SQLAlchemyError
 
+from bot.builds.compilers import Compilers
+from bot.errors import TriageError
+from bot.execution.devices import LocalDevices
 from bot.github.visit import Bot
 from bot.github_api.account import Account
+from bot.model.gpu import Device
 from bot.sandbox.sandbox import Sandbox
-from bot.service.jobs import register_queues, register_workflows, schedule_chores
+from bot.service.jobs import queues_to_take, register_workflows, schedule_chores
 from bot.service.monitoring import configure_logging, report_own_disk
 from bot.service.queue import APPLICATION, VERSION, Queue, open_service_database
 from bot.settings import Settings
@@ -65,8 +69,17 @@ class Lease:
                 busy = queue.busy_workers()
                 if dead := sorted(busy - self._workers.remove_expired()):
                     log.warning("taking over", extra={"workers": dead, "jobs": len(DBOS.recover_workflows(dead))})
+                self._release_jobs_of_lost_devices(queue)
             except Exception as error:
                 log.warning("cannot look for dead workers", extra={"reason": str(error).partition("\n")[0]})
+
+    def _release_jobs_of_lost_devices(self, queue: Queue) -> None:
+        if waiting := queue.waiting_for_a_device():
+            live = {announced.device.key for announced in self._workers.devices() if announced.is_alive}
+            for job_id, key in waiting.items():
+                if key not in live:
+                    log.warning("no worker has the job's GPU", extra={"job": job_id})
+                    queue.take_off_its_device(job_id)
 
     def give_up(self) -> None:
         """End the lease, so that another worker can take the unfinished jobs at once."""
@@ -79,9 +92,12 @@ def run_worker(settings: Settings, worker_id: str | None = None) -> NoReturn:
     account.require_credentials()
     configure_logging(settings)
     open_service_database(settings)
-    bot = Bot(settings, service_engine(settings, ConnectionShares.of(settings).worker_pool), account)
+    engine = service_engine(settings, ConnectionShares.of(settings).worker_pool)
+    workers = Workers(engine, settings.triage_lease_seconds)
+    bot = Bot(settings, engine, account, workers=workers)
     if fault := Sandbox(settings).fault():
         log.error("this worker can compile nothing", extra={"reason": fault})
+    devices = _working_devices(settings)
     queue, stopping, signals = Queue(settings, bot.engine, patient=True), Event(), note_stop_signals()
 
     # Under one id, two workers would each run the other's jobs again.
@@ -89,7 +105,8 @@ def run_worker(settings: Settings, worker_id: str | None = None) -> NoReturn:
     # The heartbeat has its own connection, so that busy jobs cannot cost the worker its lease.
     lease = Lease(Workers(service_engine(settings, 1), settings.triage_lease_seconds), worker_id, fault)
     _start(lease.keep)
-    _launch(bot, queue, worker_id)
+    workers.announce(worker_id, devices)
+    _launch(bot, queue, worker_id, devices)
     _start(lambda: lease.adopt_orphans(queue, stopping))
     _start(lambda: schedule_chores(bot, queue, stopping))
     _start(lambda: report_own_disk(settings, bot.engine, stopping))
@@ -114,7 +131,19 @@ def note_stop_signals() -> list[int]:
     return signals
 
 
-def _launch(bot: Bot, queue: Queue, worker_id: str) -> None:
+def _working_devices(settings: Settings) -> list[Device]:
+    """This machine's GPUs on which a known-good module runs. A driver that fails is logged, and the rest go on."""
+    working: list[Device] = []
+    for driver in settings.triage_devices:
+        try:
+            with Compilers(settings) as compilers:
+                working += LocalDevices(compilers).checked(driver)
+        except TriageError as fault:
+            log.error("this worker cannot use a GPU", extra={"driver": driver, "reason": str(fault)})
+    return working
+
+
+def _launch(bot: Bot, queue: Queue, worker_id: str, devices: Sequence[Device]) -> None:
     DBOS(
         config={
             "name": APPLICATION,
@@ -127,8 +156,11 @@ def _launch(bot: Bot, queue: Queue, worker_id: str) -> None:
         }
     )
     register_workflows(bot, queue)
+    queues = queues_to_take(bot.settings.triage_jobs, devices)
+    DBOS.listen_queues(list(queues))  # by default it would take those of other workers' GPUs too
     DBOS.launch()
-    register_queues(bot.settings.triage_jobs)
+    for name, limits in queues.items():
+        DBOS.register_queue(name, on_conflict="always_update", **limits)
 
 
 def _wait(lease: Lease, until: Callable[[], bool]) -> None:

@@ -36,6 +36,7 @@ from bot.report.text import decode
 from bot.report.variations import ANY_GPU, BACKEND_WORD, Variation
 from bot.triage.command_choices import block_of_flags
 from bot.triage.completion import TRIPLE
+from bot.triage.gpu_calls import on_a_gpu
 from bot.triage.inputs import Materials
 from bot.triage.pairing import is_spoken_of
 
@@ -244,7 +245,9 @@ def _call_for(run: _PlannedRun, alike: Sequence[_PlannedRun], materials: Materia
 
     pair = reproducer.provenance
     if backend_in(reproducer.flags) in CPU_BACKENDS and pair.changes and backend_in(pair.command.flags):
-        call = replace(call, flags=call.flags_for_the_cpu)  # a sentence changed the back end
+        call = call.on_the_cpu  # a sentence changed the back end
+    if machine := _other_machine(reproducer, call):
+        call = on_a_gpu(call, reproducer, machine, screened.gpu_options, materials.report) or call
     lacks_a_reference = call.reference is None and running.has_wrong_results
     missing_references = unsupplied_references(command, materials.files) if lacks_a_reference else []
     call = _with_obstacle(call, reproducer, screened, missing_references)
@@ -256,8 +259,8 @@ def _call_for(run: _PlannedRun, alike: Sequence[_PlannedRun], materials: Materia
 
 
 def _with_obstacle(call: Call, reproducer: Reproducer, screened: ScreenedRun, missing_references: list[str]) -> Call:
-    if machine := _other_machine(reproducer, call):
-        obstacle = note("It needs {}, and the bot runs modules only on its own CPU.", machine)
+    if not call.gpu and (machine := _other_machine(reproducer, call)):
+        obstacle = note("It needs {}, where the bot cannot run it.", machine)
         return replace(call, obstacle=obstacle, needs_another_machine=not (screened.refused or screened.missing))
     if screened.refused:
         obstacle = listing("The bot does not pass {} to the runtime.", screened.refused)

@@ -102,4 +102,6 @@ def _labelled(triage: Triage, component: Component | None, config: RepositoryCon
     labels = [config.queue_label(triage.status), component_label]
     if triage.passes_on_a_control and triage.could_be_a_regression:
         labels.append(config.regression_label)
+    if triage.needed_gpu:
+        labels.append(config.gpu_label)
     return replace(triage, labels=tuple(label for label in labels if label))

@@ -21,6 +21,7 @@ from bot.triage.claims import claims_in, symptom_of
 from bot.triage.controls import ReportersBuild, named_releases, reported_commit, with_controls
 from bot.triage.description import described
 from bot.triage.gathering import gather_and_decide
+from bot.triage.gpu_consent import with_consent
 from bot.triage.inputs import Materials, collect_materials, with_the_corrected_input
 from bot.triage.planning import pair_up
 from bot.triage.printed_output import with_the_output_compared
@@ -103,6 +104,7 @@ def _run_and_decide(
     report, catalog, build = materials.report, bench.compilers.catalog, target.release
 
     planned = [*pair_up(materials, request.flags), *rebuild(materials, request.flags)]
+    planned = with_consent(planned, report.issue, bench)
     planned = [with_the_scripts_run(reproducer, materials) for reproducer in planned]
     # Finding the reporter's build may ask GitHub and install it, which is of no use with nothing to run.
     theirs = ReportersBuild.look_up(report, bench) if planned else ReportersBuild(report)

@@ -14,7 +14,7 @@ from bot.verdict.module_runs import unchecked_runs
 from bot.verdict.selection import one_for_each_compile, select_cases
 
 # Raise this when the same runs may give another verdict than before: the next sweep then judges each issue again.
-RULES = 4
+RULES = 5
 
 _THE_RIGHT_ANSWER = note("The results that the run should give, as {}.", "--expected_output")
 

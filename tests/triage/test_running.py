@@ -91,7 +91,7 @@ def test_without_a_reference_only_a_disagreement_of_the_back_ends_is_worth_sayin
     assert not agrees.is_worth_saying and "other CPU back end" not in render_comment(agrees)
 
 
-def test_a_gpus_fault_is_inconclusive_and_spoken_of_only_if_the_cpu_has_it_too(bench):
+def test_a_gpus_fault_is_inconclusive_and_the_cpu_is_spoken_of_only_if_it_has_it_too(bench):
     on_a_gpu = {"flags": ("--iree-hal-target-backends=cuda",)}
     too = triaged(bench, run_report(POWER_IR, ("--device=cuda", *POWER_CALL), **on_a_gpu))
     only = triaged(
@@ -99,7 +99,7 @@ def test_a_gpus_fault_is_inconclusive_and_spoken_of_only_if_the_cpu_has_it_too(b
     )
 
     assert too.status is only.status is Status.INCONCLUSIVE
-    assert too.is_worth_saying and not only.is_worth_saying
+    assert "goes wrong too" in render_comment(too) and "CPU" not in render_comment(only)
 
 
 @pytest.mark.slow
