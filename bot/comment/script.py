@@ -249,7 +249,7 @@ def run_it_yourself(triage: Triage, room: int) -> Instructions:
     builds = ", then ".join(str(attempt.build) for attempt in attempts)
     lead = [f"Paste this into a shell in an empty folder. It runs {builds}, without a sandbox."]
     if script.runs_a_script:
-        lead.append("It also runs the Python script of the issue, so read that first.")
+        lead.append(f"It also runs the issue's Python script, so read that first. {code(_CAPTURE)} catches its IR.")
     lead += map(_how_to_get, script.uninstalled)
     if script.missing:
         lead.append(f"First save {', '.join(map(code, script.missing))} there: it is too large to write out.")

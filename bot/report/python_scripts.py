@@ -7,19 +7,21 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
+from bot.report.compile_commands import PIPE
 from bot.report.passages import MAX_OF_A_KIND, Passage
 from bot.report.prose import Claim, base_name, claim_about, file_named
 from bot.report.shell_expansion import UNKNOWN
 from bot.report.shell_words import read_command
 
-MAX_SOURCE = 200_000  # characters of one script
-MAX_PARSED = 1_000_000  # characters in all, for the reporter and the maintainers, and again for strangers
+MAX_SOURCE = 100_000  # characters of one script
+MAX_PARSED = 400_000  # characters in all, for the reporter and the maintainers, and again for strangers
+MAX_WITHOUT_IMPORTS = 10_000  # a longer block that imports nothing is IR or a log
 UNNAMED = "script.py"
 
 _HAS_AN_IMPORT = re.compile(r"(?m)^[ \t>]{0,40}(?:import|from) [a-z_]")
-_HAS_IR_AND_PRINTS = re.compile(r"(?m)^[ \t]{0,40}(?:print\(|with open\()")
+_WRITES = re.compile(r"(?m)^[ \t]{0,40}(?:print\(|with open\()")
 _NAMES_A_TOOL_OR_IR = re.compile(r"iree-(?:compile|opt)|(?:func|util)\.func ")
 _FRONT_ENDS = frozenset(("jax", "onnx", "torch", "shark_turbine", "torch_mlir", "tensorflow"))
 # With a front end or IREE, a call of one of these shows that the script goes as far as IR or a model's file.
@@ -30,6 +32,7 @@ _EXPORTING_CALLS = frozenset(
         *("save", "save_model", "SerializeToString", "import_all"),
     )
 )
+_STARTED_BY_NAME = {"import[-_]onnx": "onnx", "turbine": "iree.turbine"}  # as a program, or as a back end of torch
 # Importers and passes are part of the compiler's wheel, so what such a script makes depends on the build.
 _USES_THE_BINDINGS = re.compile(
     r"""
@@ -60,6 +63,8 @@ _HERE_DOCUMENT = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_ONE_LINER = re.compile(r"""\bpython3? -c (?P<quote>["'])(?P<body>(?:(?!(?P=quote))(?s:.))++)(?P=quote)(?P<after>.*)""")
+_OUTPUT_STARTS = re.compile(r"(?m)^(?:Traceback \(most recent|\$ python|\S{1,300}:\d{1,9}:\d{1,9}: error: )")
 _SHELL_LINE = re.compile(r"(?m)^(?:[!%]{1,2}[a-z]|\$ |python3? \S|pip3? install ).*")  # a notebook's, or a terminal's
 _PROMPTED = re.compile(r"(?m)^(?:>>>|\.\.\.)(?: (.*))?$")
 
@@ -73,6 +78,7 @@ class Source:
     passage: Passage
     order: int  # the passage's number
     name: str = ""  # of the file that the issue says it is
+    stdout: str = ""  # where its output goes, if it stands in the shell line that runs it
 
     @cached_property
     def required(self) -> list[str]:
@@ -88,7 +94,7 @@ class Source:
                 imported.add(f"{node.value.id}.{node.attr}")
         return imported
 
-    @property
+    @cached_property
     def packages(self) -> set[str]:
         return {module.partition(".")[0] for module in self.modules}
 
@@ -128,7 +134,7 @@ class PythonCommand:
     script_name: str = ""
     arguments: tuple[str, ...] = ()
     variables: tuple[str, ...] = ()  # as NAME=value
-    stdout: str = ""  # the file that its output is sent to
+    stdout: str = ""  # the file that its output is sent to, or PIPE for one of IREE's tools
 
 
 @dataclass(frozen=True)
@@ -160,7 +166,7 @@ class PythonScript:
     def modules(self) -> set[str]:
         """The modules that it or its helpers may use, or a program that they start."""
         modules = {module for source in (self.source, *self.helpers) for module in source.modules}
-        return modules | {"onnx"} if re.search("import[-_]onnx", self.text) else modules
+        return modules | {module for sign, module in _STARTED_BY_NAME.items() if re.search(sign, self.text)}
 
     @property
     def uses_a_front_end(self) -> bool:
@@ -194,19 +200,21 @@ def _scripts_in(passages: Sequence[tuple[int, Passage]]) -> list[PythonScript]:
         return []
     found = (command for _, passage in passages for command in _commands_in(passage))
     commands = list(dict.fromkeys(islice(found, MAX_OF_A_KIND)))
-    known_names = {source.name for source in sources}
-    of_no_source = [command for command in commands if command.script_name not in known_names]
+    names = {source.name for source in sources}
+    helpers = {source: _helpers_of(source, sources) for source in sources}
+    imported = set(chain.from_iterable(helpers.values()))
+    # People often run a script under a name that they did not give its block.
+    of_no_source = [command for command in commands if command.script_name not in names]
+    if len({command.script_name for command in of_no_source}) > 1:
+        of_no_source = []
 
     scripts: dict[tuple[str, PythonCommand], PythonScript] = {}
     for source in sources:
         own = [command for command in commands if command.script_name == source.name]
-        is_a_helper = any(source in _helpers_of(other, sources) for other in sources)
-        if not own and (is_a_helper or not source.makes_ir):
+        if not own and (source in imported or not source.makes_ir):
             continue
-        if not own and not source.name and len({command.script_name for command in of_no_source}) == 1:
-            own = of_no_source
-        for command in own or [PythonCommand()]:
-            scripts.setdefault((source.text, command), PythonScript(source, command, _helpers_of(source, sources)))
+        for command in own or of_no_source or [PythonCommand(stdout=source.stdout)]:
+            scripts.setdefault((source.text, command), PythonScript(source, command, helpers[source]))
     return list(scripts.values())
 
 
@@ -245,23 +253,42 @@ def _may_be_python(passage: Passage, follows_python: bool) -> bool:
         return False
     if passage.file:
         return _file_name(passage).endswith(".py") or _HAS_AN_IMPORT.search(passage.text[:2000]) is not None
-    if "import " in passage.text and _HAS_AN_IMPORT.search(passage.text):
+    if "import " in passage.text and (_HAS_AN_IMPORT.search(passage.text) or _ONE_LINER.search(passage.text)):
         return True
-    return passage.is_code and (follows_python or _HAS_IR_AND_PRINTS.search(passage.text) is not None)
+    if not passage.is_code or len(passage.text) > MAX_WITHOUT_IMPORTS:
+        return False
+    return follows_python or _WRITES.search(passage.text) is not None
 
 
 def _source_of(passage: Passage, order: int) -> Source | None:
-    """The Python in a passage: all of it, or what a shell script or a session at the prompt has of it."""
-    name = _file_name(passage) if passage.file else _name_in_the_text(passage)
-    readings = [(textwrap.dedent(passage.text), name), (_SHELL_LINE.sub("", passage.text), name)]
-    if ">>> " in passage.text:
-        readings.append(("\n".join(_PROMPTED.findall(passage.text)), name))
-    if "<<" in passage.text and (document := _HERE_DOCUMENT.search(passage.text)):
-        readings.append((document["body"], file_named(f"{document['before']} {document['after']}", ".py")))
-    for text, name in dict.fromkeys(readings):
+    """The first reading of a passage that is Python."""
+    for text, name, stdout in _readings(passage):
         if tree := _parsed(text):
-            return Source(text.strip("\n") + "\n", tree, passage, order, base_name(name))
+            return Source(text.strip("\n") + "\n", tree, passage, order, base_name(name), stdout)
     return None
+
+
+def _readings(passage: Passage) -> Iterator[tuple[str, str, str]]:
+    """What may be the Python in a passage, each with its file's name and where its output goes."""
+    text, name = passage.text, _file_name(passage) if passage.file else _name_in_the_text(passage)
+    yield textwrap.dedent(text), name, ""
+    if ">>> " in text:
+        yield "\n".join(_PROMPTED.findall(text)), name, ""
+    if "<<" in text and (document := _HERE_DOCUMENT.search(text)):
+        line = f"{document['before']} {document['after']}"
+        yield document["body"], file_named(line, ".py"), _output_of(line) if "python" in line else ""
+    if one_liner := _ONE_LINER.search(text):
+        yield textwrap.dedent(one_liner["body"]), "", _output_of(f"python {one_liner['after']}")
+    without_output = _SHELL_LINE.sub("", _OUTPUT_STARTS.split(text, maxsplit=1)[0])
+    if without_output != text:
+        yield without_output, name, ""
+
+
+def _output_of(line: str) -> str:
+    """Where a shell line sends the output of its first command."""
+    if re.search(r"(?<!\|)\| ?\S{0,200}iree-", line):
+        return PIPE
+    return base_name(read_command(line, {}).stdout)
 
 
 def _joined(first: Source, second: Source) -> Source | None:
@@ -322,4 +349,4 @@ def _commands_in(passage: Passage) -> Iterator[PythonCommand]:
             if len(command.words) > 1:
                 arguments = tuple(word.replace(UNKNOWN, ".") for word in command.words[2:])
                 variables = tuple(found["variables"].split())
-                yield PythonCommand(base_name(command.words[1]), arguments, variables, base_name(command.stdout))
+                yield PythonCommand(base_name(command.words[1]), arguments, variables, _output_of(f"python {rest}"))

@@ -28,6 +28,7 @@ from bot.settings import MB, Settings
 WATCH_SECONDS = 0.2
 STACK_SECONDS = 5
 ABANDONED_SECONDS = 24 * 3600
+MAX_DEPTH = 50  # of folders
 RESERVED_OUTPUT_BYTES = 1 * MB
 
 _CONFINE = Path(__file__).with_name("confine.py")
@@ -64,11 +65,28 @@ class Scratch:
 
     def used_bytes(self) -> int:
         used = 0
-        for folder, folders, files in os.walk(self.work):
-            for name in (*folders, *files):
+        for folder, names in self._listings():
+            for name in names:
                 with suppress(OSError):
                     used += max(os.lstat(f"{folder}/{name}").st_size, _BLOCK_BYTES)
         return used
+
+    def is_too_deep(self) -> bool:
+        """Whether it has folders within folders beyond what is measured, which Python could not remove either."""
+        return any(self._depth(folder) == MAX_DEPTH for folder, _ in self._listings())
+
+    def remove_if_too_deep(self) -> None:
+        if self.is_too_deep():
+            subprocess.run(["rm", "-rf", self.work], capture_output=True)
+
+    def _listings(self) -> Iterator[tuple[str, list[str]]]:
+        for folder, folders, files in os.walk(self.work):
+            yield folder, folders + files
+            if self._depth(folder) == MAX_DEPTH:
+                folders.clear()
+
+    def _depth(self, folder: str) -> int:
+        return folder.count("/") - str(self.work).count("/")
 
     def output_mentions_full_disk(self) -> bool:
         if not self.output.stat().st_size:
@@ -161,13 +179,16 @@ class Sandbox:
                 self._root.mkdir(parents=True, exist_ok=True)
                 folder = stack.enter_context(tempfile.TemporaryDirectory(dir=self._root, ignore_cleanup_errors=True))
                 Path(folder, "work").mkdir()
-            yield Scratch(Path(folder, "work"), Path(folder, "output"))
+            scratch = Scratch(Path(folder, "work"), Path(folder, "output"))
+            stack.callback(scratch.remove_if_too_deep)
+            yield scratch
 
     def remove_abandoned(self) -> None:
         """Remove the scratch folders that killed processes left."""
         for folder in self._root.glob("*"):
             with suppress(OSError):
                 if time.time() - folder.stat().st_mtime > ABANDONED_SECONDS:
+                    Scratch(folder / "work", folder / "output").remove_if_too_deep()
                     shutil.rmtree(folder)
 
     def run(
@@ -284,6 +305,8 @@ class Sandbox:
         """The limit on output or on files that the folder has passed, or an empty string."""
         if scratch.output.stat().st_size > self.settings.triage_output_mb * MB:
             return f"the output limit of {self.settings.triage_output_mb:g} MB"
+        if scratch.is_too_deep():
+            return f"the limit of {MAX_DEPTH} folders within folders"
         return self._disk_limit if scratch.used_bytes() >= self.settings.triage_disk_mb * MB else ""
 
     @property

@@ -150,6 +150,8 @@ def _names_a_target(report: Report) -> bool:
     """Whether the issue gives flags, or says in any other way which back end fails."""
     if report.loose_flags or any(failure.backend for failure in report.failures):
         return True
+    if any(".compile(" in script.text for script in report.scripts):  # iree-turbine has a default
+        return True
     if any(command.tool != "iree-import-onnx" and command.flags for command in report.commands):
         return True
     not_working = [variation for variation in report.variations if variation.claim is not Claim.WORKS]

@@ -96,6 +96,8 @@ def _reported_failures(report: Report, reproducers: Sequence[Reproducer]) -> lis
     names_the_compiler = any(clause.asserts("compiler_fails") for clause in the_reporters(report.clauses))
     if names_the_compiler or any(pasted.is_certain for pasted in report.pasted):
         return [*report.failures, *of_runs]
+    if is_run_by_a_script and not report.failures and not of_runs and _complains(report):
+        return [Failure(Kind.ERROR, "", step=Step.EITHER, is_described=True)]  # the script fails, at some step
 
     # Nothing says whose a bare "Segmentation fault" or "it hangs" is.
     bare = [failure for failure in report.failures if failure.is_vague and failure.kind is not Kind.ERROR]

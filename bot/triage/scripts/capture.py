@@ -29,6 +29,7 @@ from typing import Any
 
 CAPTURED = "captured"
 TOOLS = "IREE_TOOL_PATH"  # where `iree.compiler` looks first for its programs
+PRINTS_ONLY_IR = "PRINTS=ir"  # as a NAME=VALUE, for output that the issue sends to the compiler whole
 SAVED = (".mlir", ".mlirbc", ".onnx", ".npy", ".bin")
 
 _FOLDER = "IREE_TRIAGE_CAPTURED"
@@ -98,7 +99,7 @@ def stand_in_for(tool: str, words: Sequence[str]) -> None:
     if not ir:
         return  # as for --version
     flags = [word for word in words if word not in (input, "-")]
-    keep(ir, how="compiled", tool=tool, words=flags, name=Path(input).name, output=Path(output).name)
+    keep(ir, how="compiled", tool=tool, words=flags, name=Path(input).name, output=Path(output).name.strip("-"))
     if output == "-":
         sys.stdout.buffer.write(ir)
     else:
@@ -144,14 +145,41 @@ def catch_the_api() -> None:
     api.Output.map_memory = lambda output: memoryview(b"")
 
 
+class Anything:
+    """Stands in for `iree.runtime` and all that comes of it, so that a script goes past a run to its next compile."""
+
+    __path__ = ()  # as of a package
+    __spec__ = None
+
+    def __getattr__(self, name: str) -> "Anything":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return vars(self).setdefault(name, Anything())  # type: ignore[no-any-return]
+
+    def __call__(self, *arguments: object, **keywords: object) -> "Anything":
+        return Anything()
+
+    __getitem__ = __or__ = __ror__ = __enter__ = __call__
+
+    def __exit__(self, *error: object) -> None:
+        return None
+
+    def __instancecheck__(self, other: object) -> bool:
+        return isinstance(other, Anything)
+
+    def __len__(self) -> int:
+        return 1
+
+    def __index__(self) -> int:
+        return id(self)  # iree-turbine keys its tables by the numbers of element types
+
+    def __iter__(self) -> Iterator["Anything"]:
+        yield Anything()
+
+
 def stand_in_for_the_runtime() -> None:
-    """Let the script go past its runs of a module, since it may compile again."""
-    from unittest.mock import MagicMock  # slow to import, and the stand-ins for programs need none
-
-    import iree
-
-    runtime = iree.runtime = MagicMock(__path__=[], __spec__=None)
-    sys.modules["iree.runtime"] = runtime
+    runtime: Any = Anything()
+    sys.modules["iree.runtime"] = vars(importlib.import_module("iree"))["runtime"] = runtime
     for name in ("array_interop", "benchmark", "flags", "io", "system_api", "system_setup", "_binding"):
         sys.modules[f"iree.runtime.{name}"] = getattr(runtime, name)
 
@@ -182,7 +210,15 @@ def make_missing_folders(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 def run(script: str) -> None:
-    """Run the script as the main module."""
+    """Run the script as the main module, with the stand-ins in place."""
+    site.setquit()
+    catch_programs(Path(os.environ[TOOLS]))
+    stand_in_for_the_runtime()
+    if any(re.search(rb"turbine|\bapi\b", path.read_bytes()) for path in Path.cwd().glob("*.py")):
+        catch_the_api()  # which loads the compiler's library
+    seed()
+    sys.addaudithook(make_missing_folders)
+
     tree = ast.parse(Path(script).read_bytes(), script)
     for node in ast.walk(tree):
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
@@ -226,30 +262,27 @@ def saved_files(folder: Path) -> dict[Path, int]:
     return {path: path.stat().st_mtime_ns for path in files if path.is_file()}
 
 
-def main(words: list[str]) -> None:
-    work = Path.cwd()
-    captured = work / CAPTURED
+def prepare(captured: Path, variables: Sequence[str]) -> None:
+    """Set up the environment, and send standard output to a file."""
     captured.mkdir(exist_ok=True)
     if TOOLS not in os.environ:
         write_stand_ins(captured, [sys.executable])
         os.environ[TOOLS] = str(captured)
-    while "=" in words[0]:
-        name, _, value = words.pop(0).partition("=")
-        os.environ.setdefault(name, value)
+    for variable in variables:
+        os.environ.setdefault(*variable.split("=", 1))
     os.environ |= {_FOLDER: str(captured), "PATH": f"{os.environ[TOOLS]}:{os.environ['PATH']}"}
-    script, given = words[0], saved_files(work)
-    sys.argv, sys.path[0] = list(map(in_this_folder, words)), str(work)
     os.dup2(os.open(captured / "printed", os.O_WRONLY | os.O_CREAT | os.O_TRUNC), 1)
+
+
+def main(words: list[str]) -> None:
+    work = Path.cwd()
+    variables = list(itertools.takewhile(lambda word: "=" in word, words))
+    script, given = words[len(variables)], saved_files(work)
+    prepare(work / CAPTURED, variables)
+    sys.argv, sys.path[0] = list(map(in_this_folder, words[len(variables) :])), str(work)
 
     ending = {}
     try:
-        site.setquit()
-        catch_programs(Path(os.environ[TOOLS]))
-        stand_in_for_the_runtime()
-        if any(re.search(rb"turbine|\bapi\b", path.read_bytes()) for path in work.glob("*.py")):
-            catch_the_api()
-        seed()
-        sys.addaudithook(make_missing_folders)
         run(script)
     except BaseException as error:
         ending = facts_about(error, script)
@@ -259,9 +292,10 @@ def main(words: list[str]) -> None:
     for path, written in saved_files(work).items():
         if given.get(path) != written:
             keep(path.read_bytes(), how="saved", name=path.name)
-    for printed in _PRINTED_MODULE.finditer((captured / "printed").read_bytes() + b"\n"):
-        keep(printed[0], how="printed")
-    (captured / "end.json").write_text(json.dumps(ending))
+    printed = (work / CAPTURED / "printed").read_bytes()
+    for ir in [printed] if PRINTS_ONLY_IR in variables and not ending else _PRINTED_MODULE.findall(printed + b"\n"):
+        keep(ir, how="printed")
+    (work / CAPTURED / "end.json").write_text(json.dumps(ending))
     os._exit(0)  # some versions of the frameworks hang or crash as Python shuts down
 
 

@@ -1,19 +1,22 @@
 """Turns what a script compiled, saved or printed into inputs and commands like any others."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from bot.flag import Flags
 from bot.model.files import BYTECODE_MAGIC, File, safe_name
 from bot.model.reproducer import Input
 from bot.report.compile_commands import PIPE, CompileCommand, read_arguments
+from bot.report.formats import INPUTS, IR
 from bot.report.python_scripts import PythonScript
 from bot.report.report import Report
 from bot.report.shell_expansion import MAX_LINE, MAX_WORDS
 from bot.triage.inputs import Materials, Unfetched
 from bot.triage.scripts.outcome import Capture
 
-_MODELS = (".mlir", ".mlirbc", ".onnx")
+_TEMPORARY = re.compile(r"tmp[a-z0-9_]{8}\b")  # another name at every run
 _BACKENDS = "iree-hal-target-backends"
 # `compile_str` and `compile_file` add these by themselves.
 _DEFAULTS = ("--iree-input-type=auto", "--iree-vm-bytecode-module-output-format=flatbuffer-binary")
@@ -29,14 +32,14 @@ def with_captures(
         return materials, frozenset()
     known = {_squeezed(input.file.content): input for input in materials.inputs if _may_stand_for(input, script)}
     made: dict[bytes, Input] = {}
-    commands: list[CompileCommand] = []
+    calls: list[tuple[Capture, str]] = []
     for capture in _inputs_among(captures, script, materials.report):
         content = _squeezed(capture.content)
         input = made.get(content) or known.get(content) or _as_an_input(capture, script, made)
         name = _name_given(capture, script) or input.file.name
         made[content] = replace(input, names=input.names | {name})
         if capture.facts.how == "compiled":
-            commands.append(_as_a_command(capture, name, script, len(commands)))
+            calls.append((capture, name))
 
     # Where the script builds its IR, what its text shows of that is only a template.
     builds_its_ir = any(content not in known for content in made)
@@ -48,7 +51,7 @@ def with_captures(
     ]
     materials = replace(
         materials,
-        report=_with_commands(materials.report, script, _with_pipes(commands)),
+        report=_with_commands(materials.report, script, _commands_of(calls, script)),
         inputs=[*kept, *made.values()],
         files=_saved_files(captures, script) | materials.files,
     )
@@ -85,22 +88,21 @@ def _inputs_among(captures: Sequence[Capture], script: PythonScript, report: Rep
     left = [capture for capture in captures if capture.facts.how != "compiled"]
     if chosen := compiled + [capture for capture in left if _name_given(capture, script) in named]:
         return chosen
-    saved_ir = [capture for capture in left if capture.facts.name.endswith((".mlir", ".mlirbc"))]
-    saved_models = [capture for capture in left if capture.facts.name.endswith(_MODELS)]
+    saved_ir = [capture for capture in left if capture.facts.name.endswith(IR)]
+    saved_models = [capture for capture in left if capture.facts.name.endswith(INPUTS)]
     return saved_ir or saved_models or [capture for capture in left if capture.facts.how == "printed"]
 
 
 def _name_given(capture: Capture, script: PythonScript) -> str:
     """The name of the file that the script or its shell line put this in. Empty if it was in none."""
     name = script.command.stdout if capture.facts.how == "printed" else capture.facts.name
-    # A temporary file has another name at every run.
-    return safe_name(name) if name and not name.startswith("tmp") else ""
+    return "" if name in ("", PIPE) or _TEMPORARY.match(name) else safe_name(name)
 
 
 def _as_an_input(capture: Capture, script: PythonScript, earlier: dict[bytes, Input]) -> Input:
     name = _name_given(capture, script)
     suffix = ".mlirbc" if capture.content.startswith(BYTECODE_MAGIC) else ".mlir"
-    if capture.facts.how == "saved" and name.endswith(".onnx"):
+    if capture.facts.how != "compiled" and name.endswith(".onnx"):
         suffix = ".onnx"
     stem = (name or safe_name(script.name)).rpartition(".")[0] or "input"
     if any(input.file.name == stem + suffix for input in earlier.values()):
@@ -126,29 +128,26 @@ def _as_a_command(capture: Capture, input_name: str, script: PythonScript, numbe
         script.passage,
         (script.source.order, _AFTER_ITS_LINES + number),
         input_name,
-        output_name=safe_name(facts.output) if facts.output not in ("", "-") else "",
+        output_name=safe_name(facts.output) if facts.output else "",
         unreadable=tuple(read.unreadable),
         is_cut=len(facts.words) > MAX_WORDS,
     )
 
 
-def _with_pipes(commands: Sequence[CompileCommand]) -> Iterator[CompileCommand]:
-    """The commands, with an iree-opt step that writes no file feeding the next call on the same IR."""
-    is_fed = False
-    for command, following in zip(commands, [*commands[1:], None], strict=False):
-        prints = command.tool == "iree-opt" and not command.output_name
-        feeds = prints and following is not None and following.input_name == command.input_name
-        yield replace(
-            command,
-            input_name=PIPE if is_fed else command.input_name,
-            output_name=PIPE if feeds else command.output_name,
-        )
-        is_fed = feeds
+def _commands_of(calls: Sequence[tuple[Capture, str]], script: PythonScript) -> list[CompileCommand]:
+    """The calls, each with its input's name, as commands. A step whose output the next call reads is piped to it."""
+    commands = [_as_a_command(call, name, script, number) for number, (call, name) in enumerate(calls)]
+    for number, ((step, _), (following, _)) in enumerate(pairwise(calls)):
+        writes_ir = step.facts.tool == "iree-opt" or Flags(commands[number].flags).has("compile-to")
+        # A stand-in's output is its input.
+        if writes_ir and step.facts.output == following.facts.name and step.content == following.content:
+            commands[number] = replace(commands[number], output_name=PIPE)
+            commands[number + 1] = replace(commands[number + 1], input_name=PIPE)
+    return commands
 
 
-def _with_commands(report: Report, script: PythonScript, caught: Iterator[CompileCommand]) -> Report:
+def _with_commands(report: Report, script: PythonScript, made: list[CompileCommand]) -> Report:
     """The report with the calls as they were made, in place of what its text alone showed of them."""
-    made = list(caught)
 
     def was_caught(read: CompileCommand) -> bool:
         literal = {flag for flag in read.flags if "{" not in flag and flag not in _DEFAULTS}

@@ -10,9 +10,12 @@ from bot.model.build import Build
 from bot.model.files import Download, File, Script, safe_name
 from bot.model.reproducer import reported_release
 from bot.note import Note, note
+from bot.report.compile_commands import PIPE
+from bot.report.formats import INPUTS
 from bot.report.prose import Claim
 from bot.report.python_scripts import PythonScript
 from bot.triage.inputs import Materials, ScriptRun
+from bot.triage.scripts.capture import PRINTS_ONLY_IR
 from bot.triage.scripts.captures import with_captures
 from bot.triage.scripts.outcome import Ending, Outcome, needs_a_package
 from bot.triage.workbench import Workbench
@@ -99,9 +102,11 @@ def _runnable(script: PythonScript, materials: Materials) -> Script:
     name = safe_name(script.name)
     helpers = [File(helper.name, helper.text.encode()) for helper in script.helpers]
     naming = " ".join((script.text, *script.command.arguments))
+    is_compiled = script.command.stdout == PIPE or script.command.stdout.endswith(INPUTS)
+    variables = (*script.command.variables, PRINTS_ONLY_IR) if is_compiled else script.command.variables
     return Script(
         File(name, script.source.text.encode()),
-        words=(*script.command.variables, name, *script.command.arguments),
+        words=(*variables, name, *script.command.arguments),
         other_files=(*helpers, *_files_named_in(naming, script, materials)),
         frameworks=tuple(framework.name for framework in frameworks_for(script.modules)),
         uses_the_bindings=script.uses_the_bindings,

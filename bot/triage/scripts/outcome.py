@@ -7,33 +7,35 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Annotated, Literal, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from bot.builds.frameworks import all_frameworks
 from bot.model.build import Build
 from bot.model.files import Export, Script
-from bot.note import Note, note
+from bot.note import CONTROL, Note, note
 
 END = "end.json"
 MAX_JSON = 1_000_000
 MAX_QUOTED = 200
+
+_Text = Annotated[str, AfterValidator(lambda text: CONTROL.sub("", text))]
 
 
 class Facts(BaseModel):
     """How a script came to hand over a file."""
 
     how: Literal["compiled", "saved", "printed"]
-    name: str = ""  # of the file, if it was one
+    name: _Text = ""  # of the file, if it was one
     tool: Literal["iree-compile", "iree-opt"] = "iree-compile"
-    words: list[str] = []  # of the call, without its input and output
-    output: str = ""
+    words: list[_Text] = []  # of the call, without its input and output
+    output: _Text = ""  # the file that the call writes, if any
 
 
 class _End(BaseModel):
-    error: str = ""
+    error: _Text = ""
     line: Annotated[int, Field(ge=0, lt=1_000_000)] = 0
     lacks: Literal["", "package", "file", "network", "memory"] = ""
-    name: str = ""
+    name: _Text = ""
 
 
 Model = TypeVar("Model", Facts, _End)
@@ -74,7 +76,7 @@ def read_outcome(files: Mapping[str, bytes], script: Script, build: Build, exit_
     elif end:
         outcome = _as_it_says(end, name)
     else:
-        how = signal.strsignal(-exit_code) if exit_code < 0 else f"exit status {exit_code}"
+        how = signal.strsignal(-exit_code) if -exit_code in signal.valid_signals() else f"exit status {exit_code}"
         outcome = Outcome(Ending.ERROR, note("{} ended abruptly, with {}", name, how))
     return replace(outcome, captures=_captures(files, script, build))
 
@@ -98,8 +100,9 @@ def _as_it_says(end: _End, name: str) -> Outcome:
 
 def needs_a_package(script_name: str, module: str) -> Note:
     package = ".".join(module.split(".")[:2]) if module.startswith("iree.") else module.partition(".")[0]
-    offered = ", ".join(framework.name for framework in all_frameworks())
-    return note(f"{{}} needs the package {{}}, and the bot installs only {offered}", script_name, package[:MAX_QUOTED])
+    *others, last = sorted(framework.name for framework in all_frameworks())
+    offered = f"{', '.join(others)} and {last}"
+    return note(f"{{}} needs the package {{}}. The bot has only {offered}", script_name, package[:MAX_QUOTED])
 
 
 def _captures(files: Mapping[str, bytes], script: Script, build: Build) -> tuple[Capture, ...]:

@@ -13,7 +13,9 @@ from bot.verdict.evidence import LooseEnd
 # The sign that Python builds the model, and the line with which it saves its IR.
 _SAVES_ITS_IR = {
     r"aot\.export\(|iree\.turbine|shark_turbine": 'exported.save_mlir("input.mlir")',
-    r"\bjax\.(?:jit|export)|(?:from|import) jax|PJRT": 'open("in.mlir", "w").write(jax.jit(f).lower(*args).as_text())',
+    r"\bjax\.(?:jit|export)|(?:from|import) jax|PJRT": (
+        'open("input.mlir", "w").write(jax.jit(f).lower(*args).as_text())'
+    ),
     r"torch_mlir": 'open("input.mlir", "w").write(str(module))',
     r"\btorch\.onnx\.export\(": 'torch.onnx.export(model, args, "input.onnx")',
     r"(?m)^ *(?:from|import) onnx\b": 'onnx.save(model, "input.onnx")',
@@ -21,7 +23,7 @@ _SAVES_ITS_IR = {
     r"\bimport torch\b": 'iree.turbine.aot.export(model, *args).save_mlir("input.mlir")',
 }
 _RUN_BY_THE_SCRIPT = Call(
-    obstacle=note("The script goes on to run the module, and the bot only compiled it."),
+    obstacle=note("The script runs it in Python, and the bot takes no results from a script."),
     ask=note(
         "The same run as an {} command, with the script's values as {} and {}.",
         *("iree-run-module", "--input", "--expected_output"),
