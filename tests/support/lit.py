@@ -20,10 +20,10 @@ class LitRun:
     output: str  # of the RUN line
 
 
-def run_lit(text, compiler, beside=()):
+def run_lit(text, compiler, beside=(), filecheck=None):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "FileCheck").symlink_to(SCRIPTS / "filecheck")
+        (folder / "FileCheck").symlink_to(filecheck or SCRIPTS / "filecheck")
         (folder / "lit.cfg.py").write_text(CONFIG)
         (folder / "test.mlir").write_text(text)
         for file in beside:
