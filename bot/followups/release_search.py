@@ -12,7 +12,7 @@ from bot.followups.search import Search, narrow
 from bot.model.attempt import Outcome
 from bot.model.build import Build, Release
 
-RECENT = 4  # most regressions are reported within this many releases
+STEPS_BACK = (2, 4, 8, 16)  # in releases
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,14 @@ def ends_of(bisection: Bisection | None, compilers: Compilers) -> tuple[Build, .
 
 
 def _narrow_between(
-    search: Search, low: Build, high: Build, is_late: Callable[[Build], bool | None], expect_recent: bool = False
+    search: Search, low: Build, high: Build, is_late: Callable[[Build], bool | None]
 ) -> tuple[Build, Build]:
     """The closest two releases, and then nightlies, on each side of the change."""
     if isinstance(low, CommitBuild) and isinstance(high, CommitBuild):
         return low, high  # both have an artifact, and so will those between them
     catalog = search.compilers.catalog
     releases = [low, *(release for release in catalog.releases() if low < release < high), high]
-    low, high = narrow(releases, is_late, first=len(releases) - 1 - RECENT if expect_recent else None)
+    low, high = narrow(releases, is_late)
     if not search.builds_with(Outcome.PASSES):
         return low, high
     nightlies = [low, *(nightly for nightly in catalog.nightlies() if low < nightly < high), high]
@@ -84,12 +84,12 @@ def find_break(search: Search, failing: Build, said_to_work: Release | None = No
             return None
         return search.outcome(build) is Outcome.FAILS
 
-    good = _last_good_before(failing, search)
-    start = good or catalog.releases()[0]
-    if search.outcome(start) is Outcome.FAILS:
-        return Boundary(Bisection((), fails_since=start.version))
-    bad = min((build for build in search.builds_with(Outcome.FAILS) if build > start), default=failing)
-    low, high = _narrow_between(search, start, bad, has_todays_error, expect_recent=good is None)
+    good = _last_good_before(failing, search) or _look_back(search, failing)
+    bad = min((build for build in search.builds_with(Outcome.FAILS) if not good or build > good), default=failing)
+    start = good or max((build for build in search.measurements if build < bad), default=None)
+    if start is None:
+        return Boundary(Bisection((), fails_since=bad.version))
+    low, high = _narrow_between(search, start, bad, has_todays_error)
     if search.outcome(low) is Outcome.PASSES:
         return _broken(low, high)
 
@@ -99,6 +99,16 @@ def find_break(search: Search, failing: Build, said_to_work: Release | None = No
         return Boundary(Bisection((), fails_since=high.version, before=low.version))
     bad = min(build for build in search.builds_with(Outcome.FAILS, Outcome.FAILS_DIFFERENTLY) if build > good)
     return _broken(*_narrow_between(search, good, bad, search.fails), fails_since=high.version)
+
+
+def _look_back(search: Search, failing: Build) -> Build | None:
+    """The first release that passes, going back in ever longer steps.
+
+    Recent ones come first. The oldest may give today's error only because it never had what has since broken.
+    """
+    older = [release for release in reversed(search.compilers.catalog.releases()) if release < failing]
+    chosen = [older[steps - 1] for steps in STEPS_BACK if steps < len(older)]
+    return next((release for release in (*chosen, *older[-1:]) if search.passes(release)), None)
 
 
 def _last_good_before(later: Build, search: Search) -> Build | None:

@@ -21,11 +21,10 @@ MAX_DETAIL = 160
 T = TypeVar("T")
 
 
-def narrow(candidates: Sequence[T], is_late: Callable[[T], bool | None], first: int | None = None) -> tuple[T, T]:
+def narrow(candidates: Sequence[T], is_late: Callable[[T], bool | None]) -> tuple[T, T]:
     """The last early candidate and the first late one, given an early first and a late last.
 
     `is_late` gives None for a candidate that cannot tell; those may remain between the two.
-    `first` is the index to probe first, where the boundary is expected near one end.
     """
     low, high = 0, len(candidates) - 1
     skipped: set[int] = set()
@@ -36,7 +35,7 @@ def narrow(candidates: Sequence[T], is_late: Callable[[T], bool | None], first: 
             break
         if skips_in_a_row >= 2:  # artifacts expire, and builds break, in stretches: look further off
             places = _longest_stretch(places)
-        index = first if first is not None and first in places else places[len(places) // 2]
+        index = places[len(places) // 2]
         answer = is_late(candidates[index])
         if answer is None:
             skipped.add(index)

@@ -122,6 +122,14 @@ def test_where_older_builds_stop_earlier_there_is_no_range_and_a_reduced_input_l
     assert "/compare/" not in comment and found.further_back.reduction.text in comment
 
 
+@pytest.mark.slow
+def test_a_regression_is_found_though_the_oldest_release_gives_the_same_error(bench):
+    issue = case_named("fft2d-regression-unfenced").issue
+    issue = replace(issue, body=issue.body.replace("With 3.10.0 exactly this file gave me a vmfb.", ""))
+    found = bisect(triaged(bench, issue), bench)
+    assert (found.before, found.first_bad) == ("3.10.0", "3.11.0")
+
+
 def test_there_is_nothing_to_bisect_without_a_failure(bench):
     with pytest.raises(TriageError, match="nothing to bisect"):
         bisect(triaged(bench, report(GOOD_IR, error=SOLVE_ERROR, version="3.14.0")), bench)

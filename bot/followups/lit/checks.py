@@ -23,7 +23,7 @@ _OPERATION = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 # Nearly any output has these, so they say nothing of the fix.
-_PLUMBING = re.compile(r".*\.(?:constant|empty|func|return|yield|export|variant|executable|dim|cast)|hal\..*|vm\..*")
+_PLUMBING = re.compile(r".*\.(?:const.*|empty|func|module|return|yield|export|import|variant|executable|dim|cast)")
 
 
 def checks_for(test: Invocation, line: int, failure: Failure, boundary: Boundary) -> list[str]:

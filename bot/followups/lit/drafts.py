@@ -96,7 +96,7 @@ class Drafting:
         return self._reduced(alone, self.deadline.halfway() if boundary.good else self.deadline, is_one_pass=True), ""
 
     def _wholes(self) -> Iterator[Attempt]:
-        """The whole compile, in each build's spelling.
+        """The whole compile, in each build's spelling, and with only the flags that both spell alike.
 
         One RUN line has to serve every build, and an older spelling may.
         """
@@ -106,8 +106,12 @@ class Drafting:
             runner = Runner(self.boundary.bench)
             for build in sorted(self.boundary.builds):
                 there = runner.attempt(reproducer_of(original), build, [original, *self.case.controls])
-                if there.was_made and (here := self._attempt(there.invocation)):
-                    yield here
+                if not there.was_made:
+                    continue
+                in_both = tuple(flag for flag in there.invocation.flags if flag in original.invocation.flags)
+                for flags in dict.fromkeys((there.invocation.flags, in_both)):
+                    if here := self._attempt(replace(there.invocation, flags=flags)):
+                        yield here
 
     def _attempt(self, invocation: Invocation) -> Attempt | None:
         original = self.boundary.original

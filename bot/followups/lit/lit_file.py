@@ -5,6 +5,8 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from bot.builds.flag_translation import is_essential
+from bot.diagnosis.phrases import backend_in
 from bot.errors import TriageError
 from bot.flag import Flag, Flags
 from bot.followups.lit.boundary import Boundary
@@ -16,6 +18,7 @@ from bot.model.attempt import Outcome
 from bot.model.files import File
 from bot.model.run import Invocation
 
+MAX_FLAGS_TRIED = 12
 WIDTH = 120  # of a RUN line
 
 _SAFE_IN_DOUBLE_QUOTES = re.compile(r"[\w .,:=(){}\[\]+@%/-]*")
@@ -55,6 +58,8 @@ def finished(draft: Invocation, name: str, boundary: Boundary) -> tuple[Invocati
     plain = first_that_holds(with_text(draft, without_locations(text)), with_text(draft, text))
     if plain is None:
         raise TriageError("No test can be written: the failure is too unsteady, or needs the input's comments.")
+    for flag in _needless_flags(plain):
+        plain = first_that_holds(replace(plain, flags=tuple(kept for kept in plain.flags if kept != flag))) or plain
     plain = first_that_holds(*(replace(plain, flags=flags) for flags in _commands(plain))) or plain
     run = boundary.run(original.build, plain)
     assert run and run.failure
@@ -120,6 +125,16 @@ def _flag_for_lit(flag: str, beside: list[str]) -> str:
     is_plain = shlex.quote(value) == value
     quoted = f'"{value}"' if _SAFE_IN_DOUBLE_QUOTES.fullmatch(value) else shlex.quote(value)
     return f"--{name}={value if is_plain else quoted}"
+
+
+def _needless_flags(invocation: Invocation) -> list[Flag]:
+    """The flags that a test is better without, if it fails alike: optional ones, and those that depend on the host."""
+    backend = backend_in(invocation.flags)
+    return [
+        flag
+        for flag in Flags(invocation.flags)
+        if not is_essential(flag, invocation.tool) or flag.value == "host" or backend_in([flag]) not in ("", backend)
+    ][:MAX_FLAGS_TRIED]
 
 
 def _commands(invocation: Invocation) -> Iterator[tuple[str, ...]]:
