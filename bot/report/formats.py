@@ -9,9 +9,11 @@ TEXTS = (".txt", ".log")  # GitHub accepts few suffixes, so people also add thes
 SCRIPTS = (".sh", ".py")
 ARCHIVES = (".zip", ".gz", ".tgz", ".tar", ".xz", ".bz2")
 
+LFS_POINTER = b"version https://git-lfs"
 SIGNATURE_BYTES = 4096  # from the start of a file, which tell its format
 
 _ONNX_WITH_A_PRODUCER = re.compile(rb"\x08[\x03-\x1f] \x12[\x03-\x40][A-Za-z][\w.\ -]{2}", re.VERBOSE)
+_FLATBUFFER = rb"..\0\0"  # the offset of its root, which its four letters follow
 _FIRST_MEMBER = rb"PK\x03\x04.{26}"  # a zip's first header, up to the member's name
 
 
@@ -26,14 +28,20 @@ class Format:
     holds_values: bool = False  # a flag may name it, as weights or as the input of a run
 
 
-TFLITE = Format("a TensorFlow Lite model", (".tflite",), rb".{4}TFL3", "iree-import-tflite {} -o input.mlir")
+TFLITE = Format("a TensorFlow Lite model", (".tflite",), _FLATBUFFER + rb"TFL3", "iree-import-tflite {} -o input.mlir")
 SAVED_MODEL = Format(
     "a TensorFlow SavedModel",
     ("saved_model.pb",),
     rb"\x08\x01\x12",
     "iree-import-tf saved_model/ -o input.mlir",
 )
-PARAMETERS = Format("a file of weights for IREE", (".irpa",), rb"IRPA", holds_values=True)
+PARAMETERS = Format("a file of weights for IREE", (".irpa",), rb"IRPA\0", holds_values=True)
+
+_OTHER_ARCHIVES = (
+    Format("a 7z archive", (".7z",), rb"7z\xbc\xaf"),
+    Format("a RAR archive", (".rar",), rb"Rar!\x1a"),
+    Format("a Zstandard archive", (".zst",), rb"\x28\xb5\x2f\xfd"),
+)
 
 # The first that fits is taken.
 OTHER_FORMATS = (
@@ -55,23 +63,21 @@ OTHER_FORMATS = (
         "a PyTorch file",
         (".pt", ".pth", ".pt2", ".ckpt"),
         # A pickle of torch's magic number, or a zip with the padding that torch puts after a member's name.
-        rb"\x80\x02\x8a\x0a\x6c\xfc\x9c\x46 | " + _FIRST_MEMBER + rb"[^\0]{1,255} (?: /data\.pkl | FB.\0 )",
+        rb"\x80\x02\x8a\x0a\x6c\xfc\x9c\x46 | " + _FIRST_MEMBER + rb"[^\0]{1,255} /[\w./]{1,60} FB[\0-\x40]\0",
         'iree.turbine.aot.export(model, *args).save_mlir("input.mlir")',
     ),
-    Format("an ExecuTorch program", (".pte",), rb".{4}ET\d\d"),
-    Format("a model in ONNX Runtime's own format", (".ort",), rb".{4}ORTM"),
-    Format("a compiled module", (".vmfb",), rb".{4}(?:.{4})?IREE\0 | " + _FIRST_MEMBER + rb"module\.fb"),
+    Format("an ExecuTorch program", (".pte",), _FLATBUFFER + rb"ET\d\d"),
+    Format("a model in ONNX Runtime's own format", (".ort",), _FLATBUFFER + rb"ORTM"),
+    Format("a compiled module", (".vmfb",), rb"(?:.{4})?" + _FLATBUFFER + rb"IREE | " + _FIRST_MEMBER + rb"module\.fb"),
     PARAMETERS,
     Format("a safetensors file of weights", (".safetensors",), rb".{4}\0{4}\{", holds_values=True),
     Format("a GGUF file of weights", (".gguf",), rb"GGUF.?\0", holds_values=True),
     Format("a NumPy array", (".npy",), rb"\x93NUMPY", holds_values=True),
-    Format("a 7z archive", (".7z",), rb"7z\xbc\xaf"),
-    Format("a RAR archive", (".rar",), rb"Rar!\x1a"),
-    Format("a Zstandard archive", (".zst",), rb"\x28\xb5\x2f\xfd"),
+    *_OTHER_ARCHIVES,
 )
 
-OTHERS = tuple(suffix for format in OTHER_FORMATS for suffix in format.suffixes)
-MODELS = tuple(suffix for format in OTHER_FORMATS if format.recipe for suffix in format.suffixes)
+UNOPENED = tuple(suffix for format in _OTHER_ARCHIVES for suffix in format.suffixes)
+MODELS = tuple(suffix for format in OTHER_FORMATS if format not in _OTHER_ARCHIVES for suffix in format.suffixes)
 VALUES = (".bin", ".raw", *(suffix for format in OTHER_FORMATS if format.holds_values for suffix in format.suffixes))
 
 

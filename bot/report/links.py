@@ -13,8 +13,8 @@ from bot.report.prose import Claim, base_name, claim_about, claim_in, last_claus
 URL = re.compile(r"""(?:https?|gs|hf|s3|wasbs?|abfss?)://[^\s<>"'`|\\)\]]{4,2000}""")
 _LABEL = re.compile(r"\[([^\[\]\n]{0,200})\]\($")
 _SAVED_AS = re.compile(r"(?:-[oO]|--output(?:-document)?)[ =]\"?([^\s\"]+\.\w+)")  # by wget or curl
-_NO_INPUT = (*formats.SCRIPTS, *formats.MODELS, *formats.VALUES, ".vmfb")
-_FILES = (*formats.INPUTS, *formats.TEXTS, *formats.ARCHIVES, *formats.OTHERS, *_NO_INPUT)
+_NO_INPUT = (*formats.SCRIPTS, *formats.MODELS, *formats.VALUES)
+_FILES = (*formats.INPUTS, *formats.TEXTS, *formats.ARCHIVES, *formats.UNOPENED, *_NO_INPUT)
 _SOURCE_CODE = re.compile(r"\.(?:cpp|cc|c|h|td|md|cmake|ya?ml|json|bazel|ipynb)$|CMakeLists")
 _KAGGLE = "kaggle.com"
 _FILE_SHARES = ("drive.google.", "sharepoint.com", "dropbox.com", _KAGGLE, "1drv.ms", "pastebin.")

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 
 from bot.diagnosis.compiler_log import is_diagnostic
 from bot.diagnosis.stack import is_frame
+from bot.report.formats import IR, SCRIPTS
 from bot.report.passages import Passage
 from bot.resources import read_toml
 
@@ -30,7 +31,8 @@ _CLAUSE_END = re.compile(
     """,
     re.VERBOSE,
 )
-_FILE_NAME = re.compile(r"(?<![\w$.-])[\w$.-]{1,120}\.(?:mlir|mlirbc|txt|rsp|flags|sh|py)\b")
+_SUFFIX = "|".join(map(re.escape, (*IR, *SCRIPTS, ".txt", ".rsp", ".flags")))
+_FILE_NAME = re.compile(rf"(?<![\w$.-])[\w$.-]{{1,120}}(?:{_SUFFIX})\b")
 
 _NOT_PROSE = re.compile(
     r"""

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from bot.model.files import Download, File
 from bot.note import note
-from bot.report.formats import format_of
+from bot.report.formats import LFS_POINTER, format_of
 from bot.report.links import Link
 from bot.report.model_hosts import on_the_hub, public_address
 from bot.report.prose import base_name
@@ -23,8 +23,7 @@ from bot.triage.named_files import NamedFile, Use
 from bot.triage.no_file import NoFile, OverLimit, Why
 from bot.triage.repository_files import from_a_repository
 
-LFS_POINTER = b"version https://git-lfs"
-
+_SIGNED = re.compile(r"[?&](?:sig|(?:x-goog-)?signature)=", re.IGNORECASE)
 _ATTACHMENT_PATH = re.compile(r"(?:/[^/]+){0,2}/files/\d+/[^/]+")
 
 
@@ -115,6 +114,10 @@ class Web:
             if format and name not in link.wanted:
                 return Stub(name, oversized.start)
             raise self._with_the_way_out(oversized, link) from None
+        except NoFile as missing:
+            if missing.why is Why.PRIVATE and _SIGNED.search(link.url):
+                raise NoFile(Why.PRIVATE, note("it is not public, and the bot uses no link's access token")) from None
+            raise
         if len(content) > self._settings.triage_download_mb * MB:
             self._large_files.took(link, len(content))
         return File(name, content)

@@ -9,8 +9,9 @@ from bot.model.reproducer import Reproducer
 from bot.report.issue import Issue
 from bot.report.links import Link
 from bot.report.report import Report, read_report
+from bot.triage.collecting import collect_materials
 from bot.triage.fetching import LinkSource
-from bot.triage.inputs import collect_materials, with_the_corrected_input
+from bot.triage.inputs import with_the_corrected_input
 from bot.triage.named_files import NamedFile
 from bot.triage.no_file import NoFile, Why
 from bot.triage.planning import pair_up

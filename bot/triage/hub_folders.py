@@ -3,7 +3,8 @@
 import json
 from urllib.parse import quote
 
-from bot.report.formats import IR
+from bot.note import note
+from bot.report.formats import INPUTS, IR
 from bot.report.links import Link
 from bot.report.model_hosts import HubPath
 from bot.report.prose import base_name
@@ -19,9 +20,9 @@ def file_meant(link: Link, folder: HubPath, downloader: Downloader) -> str:
     except (ValueError, KeyError, TypeError, RecursionError):
         raise NoFile(Why.FOR_NOW) from None
     # Many repositories ship an ONNX export beside the model, which the reporter need not have used.
-    suffixes = (*IR, ".onnx") if "onnx" in link.passage.text.lower() else IR
-    named = [path for path in paths if base_name(path) in link.wanted and path.endswith((*IR, ".onnx"))]
+    suffixes = INPUTS if "onnx" in link.passage.text.lower() else IR
+    named = [path for path in paths if base_name(path) in link.wanted and path.endswith(INPUTS)]
     fitting = named or [path for path in paths if path.endswith(suffixes)]
     if len(fitting) != 1:
-        raise NoFile(Why.FOLDER)
+        raise NoFile(Why.FOLDER) if fitting else NoFile(Why.NO_INPUT, note("it holds no MLIR"))
     return folder.address_of(quote(fitting[0]))

@@ -18,11 +18,12 @@ from bot.report.reported_failures import Topic, other_fault
 from bot.repository_config import Links
 from bot.triage.asks import asks_for, offer_of_check
 from bot.triage.claims import claims_in, symptom_of
+from bot.triage.collecting import collect_materials
 from bot.triage.controls import ReportersBuild, named_releases, reported_commit, with_controls
 from bot.triage.description import described
 from bot.triage.gathering import gather_and_decide
 from bot.triage.gpu_consent import with_consent
-from bot.triage.inputs import Materials, collect_materials, with_the_corrected_input
+from bot.triage.inputs import Materials, with_the_corrected_input
 from bot.triage.planning import pair_up
 from bot.triage.printed_output import with_the_output_compared
 from bot.triage.rebuilding import rebuild

@@ -23,7 +23,7 @@ _OUR_REASONS = (*_LIMITS, Why.FOR_NOW)  # for not reading a link, which the repo
 def held_back(materials: Materials) -> Iterator[Note]:
     """What a limit or a passing fault kept from being read, and might have changed the verdict."""
     for entry in materials.unfetched:
-        if entry.link.passage.is_trusted and entry.reason.why in _OUR_REASONS and not _is_of_no_use(entry):
+        if entry.link.passage.is_trusted and entry.reason.why in _OUR_REASONS and _may_matter(entry, materials):
             yield _with_advice(_sentence(entry, "was not read"), entry)
 
 
@@ -35,26 +35,25 @@ def untested_links(materials: Materials) -> Iterator[LooseEnd]:
         if why in _LIMITS and link.passage.is_trusted and (is_missing or not link.is_a_model_or_script):
             yield LooseEnd(_with_advice(_sentence(entry, "was not read"), entry))
         elif link.passage.by_reporter and is_missing:
-            what = note("The MLIR of {}", entry.other[0]) if entry.other else note("{}", entry.name)
-            ask = _with_advice(what.within("{}, attached as a zip."), entry)
+            what = note("The input in {}, as MLIR and" if entry.other else "{},", entry.name)
+            ask = _with_advice(what.then(note("attached as a zip.")), entry)
             yield LooseEnd(_sentence(entry, "was not run"), None if why in _OUR_REASONS else ask)
 
 
 def missing_inputs(materials: Materials) -> list[Unfetched]:
     """The reporter's links and paths that should have given the input, or that give a model to import."""
     own = (entry for entry in materials.unfetched if entry.link.passage.by_reporter)
-    return [entry for entry in own if entry.link.may_be_an_input or _recipe(entry)]
+    unused = (entry for entry in own if not _is_read_by_a_script(entry, materials))
+    return [entry for entry in unused if entry.link.may_be_an_input or _recipe(entry)]
 
 
 def ask_for(entry: Unfetched) -> Note:
     """The request for an input that could not be read, with the reason and a way to supply it."""
-    if entry.other:
-        reason = note("The input as MLIR: {} could not be compiled, as ", entry.name) + entry.reason.reason
-    else:
-        reason = note("The input: {} could not be read, as ", entry.name) + entry.reason.reason
-    if _advice(entry):
-        return _with_advice(reason + note("."), entry).then(note("Please attach the result as a zip."))
-    return reason + note(". Please attach it as a zip.")
+    lead = "The input as MLIR: {} could not be compiled" if entry.other else "The input: {} could not be read"
+    reason = note(f"{lead}, as ", entry.name) + entry.reason.reason + note(".")
+    if advice := _advice(entry):
+        return reason.then(advice).then(note("Please attach the result as a zip."))
+    return reason.then(note("Please attach the MLIR as a zip." if entry.other else "Please attach it as a zip."))
 
 
 def with_unread_links(triage: Triage, materials: Materials) -> Triage:
@@ -70,7 +69,9 @@ def with_unread_links(triage: Triage, materials: Materials) -> Triage:
 def _is_worth_a_word(entry: Unfetched, materials: Materials) -> bool:
     """Whether a reader may think that the bot used the link. Installers, screenshots and the like are passed over."""
     link = entry.link
-    if link.is_quoted or entry.gave_text or _is_given_elsewhere(entry, materials):
+    if link.is_quoted or entry.gave_text:
+        return False
+    if _is_given_elsewhere(entry, materials) or _is_read_by_a_script(entry, materials):
         return False
     if link.may_be_an_input or (link.is_a_model_or_script and not link.name.endswith(SCRIPTS)):
         return True
@@ -89,8 +90,9 @@ def _with_advice(sentence: Note, entry: Unfetched) -> Note:
 def _advice(entry: Unfetched) -> Note | None:
     """How to make an input of a model in another format, or a smaller one of a model that is too large or private."""
     if recipe := _recipe(entry):
-        return note("{} imports it.", recipe)
-    if entry.reason.why not in (Why.TOO_LARGE, Why.PRIVATE) or not entry.link.may_be_an_input:
+        return note("{} converts it.", recipe)
+    is_an_input = entry.link.may_be_an_input or entry.link.is_a_folder
+    if entry.reason.why not in (Why.TOO_LARGE, Why.PRIVATE) or not is_an_input:
         return None
     name = safe_name(entry.link.name) if entry.link.name.endswith(INPUTS) else "input.mlir"
     command = _STRIP_WEIGHTS if name.endswith(IR) else IMPORT_WITHOUT_WEIGHTS
@@ -105,9 +107,18 @@ def _recipe(entry: Unfetched) -> str:
     return format.recipe.format(safe_name(name))
 
 
-def _is_of_no_use(entry: Unfetched) -> bool:
-    """Whether the bot could not have used it anyway: it is in another format, and no command reads it."""
-    return entry.in_another_format is not None and entry.link.name not in entry.link.wanted
+def _may_matter(entry: Unfetched, materials: Materials) -> bool:
+    """Whether reading it could have changed anything."""
+    if entry.reason.why is Why.FOR_NOW and _is_given_elsewhere(entry, materials):
+        return False
+    if entry.link.is_a_folder:
+        return entry.reason.why is Why.TOO_LARGE  # so it is known to hold an input
+    return entry.in_another_format is None or entry.link.name in entry.link.wanted
+
+
+def _is_read_by_a_script(entry: Unfetched, materials: Materials) -> bool:
+    name = entry.other[0] if entry.other else ""
+    return name in materials.files and any(name in run.script.text for run in materials.scripts)
 
 
 def _is_given_elsewhere(entry: Unfetched, materials: Materials) -> bool:

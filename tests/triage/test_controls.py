@@ -8,8 +8,8 @@ import pytest
 from bot.model.build import Release, known_releases
 from bot.report.issue import Issue
 from bot.report.report import read_report
+from bot.triage.collecting import collect_materials
 from bot.triage.controls import choose_controls
-from bot.triage.inputs import collect_materials
 from bot.triage.planning import pair_up
 from bot.triage.workbench import Workbench
 from tests.support.compiling import report, triaged

@@ -13,8 +13,8 @@ from bot.report.issue import Comment, Issue
 from bot.report.report import read_report
 from bot.settings import MB, MODEL_HOSTS, Settings
 from bot.store.caches import Downloads
+from bot.triage.collecting import collect_materials
 from bot.triage.fetching import Web
-from bot.triage.inputs import collect_materials
 from bot.triage.large_files import LargeFiles
 from bot.triage.no_file import Why
 from tests.support.compiling import GOOD_IR, report, triaged
@@ -116,7 +116,7 @@ def test_a_repositorys_page_gives_the_named_or_the_only_input(link, paths, taken
     if taken:
         assert [input.file.origin.url for input in materials.inputs] == [f"{HUB}/resolve/main/{taken}"]
     else:
-        assert (why(materials), len(hosts.public.urls)) == ([Why.FOLDER], 1)
+        assert (why(materials), len(hosts.public.urls)) == ([Why.FOLDER if paths[1:] else Why.NO_INPUT], 1)
 
 
 def test_ordinary_links_are_neither_fetched_nor_named(hosts, bench):
@@ -244,7 +244,7 @@ def test_large_files_share_one_allowance_and_get_no_copy(hosts, collect, engine)
         (FILE, LARGE, "inconclusive", "at 2 MB it passes the download limit of 1 MB (a maintainer's `/retest` takes"),
         (FILE, LARGE * 2, "inconclusive", "1 MB. `iree-ir-tool strip-data input.mlir -o stripped.mlir` leaves out"),
         (f"{HUB}/resolve/main/m.onnx", 401, "needs-reproducer", "`iree-import-onnx m.onnx --externalize-params"),
-        (f"{AZURE}?sig=c2VjcmV0c2VjcmV0", 404, "needs-reproducer", "it is private, or no longer there. `iree-ir-tool"),
+        (f"{AZURE}?sig=c2VjcmV0c2VjcmV0", 404, "needs-reproducer", "uses no link's access token. `iree-ir-tool"),
         (f"{HUB}/resolve/main/m.tflite", b"\0\0\0\0TFL3" + LARGE, "needs-reproducer", "`iree-import-tflite m.tflite"),
         ("s3://bucket/input.mlir", 404, "needs-reproducer", "files are not fetched from that host"),
     ],

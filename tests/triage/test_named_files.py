@@ -12,8 +12,8 @@ from bot.report.checkouts import path_in, path_in_iree
 from bot.report.issue import Comment, Issue
 from bot.report.report import read_report
 from bot.store.caches import Downloads
+from bot.triage.collecting import collect_materials
 from bot.triage.fetching import Folder, Web
-from bot.triage.inputs import collect_materials
 from bot.triage.workbench import Workbench
 from tests.support.compiling import CPU, GOOD_IR, triaged
 from tests.support.direct import settings_for
@@ -186,3 +186,19 @@ def test_the_folder_answers_each_file_that_a_command_names(settings, engine, tmp
     with Workbench(settings, engine, links=Folder(tmp_path, settings)) as bench:
         triage = triaged(bench, naming("/tmp/works.mlir", flags="@flags.rsp"))
     assert (triage.status, "--iree-opt-level=O1" in triage.case.reproducer.flags) == ("reproduced", True)
+
+
+def test_a_strangers_attachment_does_not_take_the_place_of_the_trees_file(github, iree, collect):
+    iree.history.write({PATH: FAILS}, "2025-03-01")
+    theirs = Comment("other", f"Use this: {github.attach('solve.mlir', GOOD_IR)}")
+    materials = collect(replace(naming(PATH), comments=(theirs,)))
+    assert (contents(materials), materials.files["solve.mlir"].content) == ([FAILS, WORKS], FAILS)
+
+
+def test_a_lit_test_that_only_an_error_names_brings_its_own_command(iree, collect):
+    path = "compiler/src/iree/compiler/Codegen/Common/test/solve.mlir"
+    iree.history.write({path: b"// RUN: iree-opt --canonicalize %s | FileCheck %s\n" + FAILS}, "2025-03-01")
+    materials = collect(replace(naming(path), body=f"```\n/work/{path}:2:8: error: {SOLVE_ERROR}\n```"))
+    assert [(command.tool, command.flags) for command in materials.report.commands] == [
+        ("iree-opt", ("--canonicalize",))
+    ]

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from bot.report.issue import Comment, Issue
 from bot.report.report import read_report
-from bot.triage.inputs import collect_materials
+from bot.triage.collecting import collect_materials
 from bot.triage.no_file import NoFile, Why
 from bot.triage.planning import MAX_REPRODUCERS, pair_up
 from bot.triage.rebuilding import rebuild

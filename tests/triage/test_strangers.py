@@ -8,8 +8,8 @@ from bot.report.issue import Comment, Issue
 from bot.report.passages import MAX_OF_A_KIND
 from bot.report.report import MAX_TEXT, read_report
 from bot.settings import Settings
+from bot.triage.collecting import collect_materials
 from bot.triage.fetching import Folder
-from bot.triage.inputs import collect_materials
 from bot.triage.planning import pair_up
 from bot.triage.workbench import Workbench
 from tests.support.compiling import GOOD_IR, triaged
