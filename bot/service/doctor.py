@@ -236,7 +236,10 @@ def check_sandbox(settings: Settings) -> HealthCheck:
         return HealthCheck("sandbox", Health.FAULT, f"{run.build} does not compile a known-good input: {why}", remedy)
     if kind == "off":
         return HealthCheck(
-            "sandbox", Health.WARNING, "strangers' input is compiled without one", "Unset TRIAGE_SANDBOX."
+            "sandbox",
+            Health.WARNING,
+            "strangers' input is compiled without one, and no script is run",
+            "Unset TRIAGE_SANDBOX.",
         )
     return HealthCheck("sandbox", Health.OK, f"{run.build} compiles a known-good input under {kind}")
 

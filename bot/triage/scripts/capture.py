@@ -164,12 +164,6 @@ class Anything:
     def __exit__(self, *error: object) -> None:
         return None
 
-    def __instancecheck__(self, other: object) -> bool:
-        return isinstance(other, Anything)
-
-    def __len__(self) -> int:
-        return 1
-
     def __index__(self) -> int:
         return id(self)  # iree-turbine keys its tables by the numbers of element types
 

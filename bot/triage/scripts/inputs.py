@@ -53,10 +53,13 @@ def _summary(script: PythonScript, outcome: Outcome, inputs: frozenset[str], giv
     builds_a_model = script.uses_a_front_end
     is_worth_saying = script.passage.is_trusted and (builds_a_model or not gives_ir)
     has_a_problem = is_worth_saying and (hit_a_limit or lacked_something or not inputs)
+    problem = outcome.how + note(".")
+    if outcome.ending is Ending.ERROR and script.runs_the_module:
+        problem = problem.then(note("It had only a stand-in for IREE's runtime."))
     return ScriptRun(
         script,
         inputs,
-        problem=outcome.how + note(".") if has_a_problem else None,
+        problem=problem if has_a_problem else None,
         is_needed=not gives_ir and script.claim is not Claim.WORKS and (builds_a_model or hit_a_limit),
         hit_a_limit=hit_a_limit,
     )

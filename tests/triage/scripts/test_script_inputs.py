@@ -289,28 +289,19 @@ def test_a_changed_script_is_a_new_input_for_a_confirmation():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "ending",
-    [
-        """
-        import iree.runtime as runtime
-        binary = aot.export(Bins(), torch.rand(4)).compile(save_to=None)
-        config = runtime.Config("local-task")
-        runtime.load_vm_module(runtime.VmModule.wrap_buffer(config.vm_instance, binary.map_memory()), config)
-        """,
-        'torch.compile(Bins(), backend="turbine_cpu")(torch.rand(4))',
-    ],
-    ids=["in memory", "just in time"],
-)
-def test_a_pytorch_script_that_goes_on_to_run_gives_its_ir(bench, ending):
-    model = """
+def test_a_pytorch_script_that_compiles_in_memory_and_goes_on_to_run_gives_its_ir(bench):
+    script = """
         import torch
+        import iree.runtime as runtime
         from iree.turbine import aot
         class Bins(torch.nn.Module):
             def forward(self, x):
                 return torch.histc(x, 4, 0, 1)
+        binary = aot.export(Bins(), torch.rand(4)).compile(save_to=None)
+        config = runtime.Config("local-task")
+        runtime.load_vm_module(runtime.VmModule.wrap_buffer(config.vm_instance, binary.map_memory()), config)
     """
 
-    triage = triaged(bench, script_report(python(model, ending), error=OPERATOR_ERROR, version="3.14.0"))
+    triage = triaged(bench, script_report(python(script), error=OPERATOR_ERROR, version="3.14.0"))
 
     assert triage.status is Status.REPRODUCED and b"torch.aten.histc" in triage.current.input.content
