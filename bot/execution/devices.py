@@ -38,7 +38,10 @@ _FACT = re.compile(r"(?m)^(?:- )?([\w-]+): (.+)$")
 
 
 class DeviceFault(TriageError):
-    """A GPU cannot be used, or failed for a reason that is not the module's. The message is a clause."""
+    """A GPU cannot be used, or failed for a reason that is not the module's.
+
+    The message is a clause of ours and, after a colon, anything that the runtime printed.
+    """
 
 
 class LocalDevices:
@@ -100,7 +103,7 @@ def _listed(runtime: Runtime, driver: str) -> dict[str, Device]:
     if devices := {entry["address"]: _device_in(entry, driver) for entry in _ENTRY.finditer(printed)}:
         return devices
     failure = read_status(printed)
-    why = f" ({failure.error[:200]})" if failure else ""
+    why = f": {failure.error[:200]}" if failure else ""
     raise DeviceFault(f"the runtime of {runtime.compiler.release} sees no {driver} device{why}")
 
 
@@ -158,4 +161,4 @@ def _run_known_good(module: File, runtime: Runtime, address: str) -> None:
     if done.exit.code or _KNOWN_RESULT not in printed:
         failure = read_status(printed)
         why = done.exit.limit or (failure.error[:200] if failure else "a crash or a wrong result")
-        raise DeviceFault(f"a known-good module fails on the device with {runtime.compiler.release} ({why})")
+        raise DeviceFault(f"a known-good module fails on the device with {runtime.compiler.release}: {why}")

@@ -12,7 +12,7 @@ from bot.model.build import Build
 from bot.model.gpu import Device, Gpu, GpuLack
 from bot.model.gpu_access import MoveToDevice, WorkerDevices
 from bot.model.run import Run
-from bot.note import Note, listing, note
+from bot.note import Note, listing, literally, note
 from bot.resources import read_toml
 
 
@@ -24,7 +24,10 @@ class NoGpu(Exception):
 
     @classmethod
     def at_fault(cls, clause: str) -> "NoGpu":
-        return cls(GpuLack.FAULT, note("The bot's GPU gave no answer: {}.", clause))
+        """`clause` is the message of a DeviceFault."""
+        ours, _, printed = clause.partition(": ")
+        why = f"The bot's GPU gave no answer, as {literally(ours)}"
+        return cls(GpuLack.FAULT, note(f"{why}: {{}}.", printed) if printed else note(f"{why}."))
 
 
 class Gpus:
@@ -96,4 +99,5 @@ def require_an_answer(run: Run, for_hang: bool) -> None:
         raise DeviceFault(why)
     if run.exit_code > 0 and contains_any(run.log, read_toml("gpus.toml")["errors"]["of_the_device"]):
         failure = read_status(run.log)
-        raise DeviceFault(failure.error[:200] if failure else "the device is missing, busy, lost or full")
+        error = failure.error[:200] if failure else ""
+        raise DeviceFault(f"it is missing, busy, lost or full, or lacks what the module needs: {error}")

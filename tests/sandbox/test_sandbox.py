@@ -12,6 +12,7 @@ import pytest
 
 from bot.errors import TriageError
 from bot.sandbox import isolation
+from bot.sandbox.drivers import DRIVERS
 from bot.sandbox.sandbox import Sandbox
 from bot.triage.workbench import Workbench
 from tests.support.compiling import CPU, GOOD_IR, compiled, report, triaged
@@ -107,6 +108,20 @@ def test_there_is_no_network(confined):
         script = f"echo hello > /dev/tcp/127.0.0.1/{server.getsockname()[1]}"
         assert shell(confined, script)[0].code != 0
         assert shell(confined, script, triage_sandbox="off")[0].code == 0
+
+
+@pytest.mark.parametrize("driver", DRIVERS)
+def test_a_gpus_driver_opens_no_other_file_and_no_network(confined, secret, driver):
+    sandbox = Sandbox(confined)
+    with socket.create_server(("127.0.0.1", 0)) as server, sandbox.scratch() as scratch:
+        port = server.getsockname()[1]
+        reach = f"cat {secret}; echo x > /proc/self/task/$$/root{secret}; echo x > /dev/tcp/127.0.0.1/{port}"
+        script = f"read line < /proc/self/status && echo $line; {reach}"
+        ended = sandbox.run(["/bin/bash", "-c", script], scratch, [], foreign=True, driver=DRIVERS[driver])
+        output = scratch.output.read_text()
+
+    assert ended.code and SECRET not in output and SECRET in secret.read_text()
+    assert ("Name: bash" in output) == (DRIVERS[driver].inspects_itself or sandbox.kind == "bubblewrap")
 
 
 def test_the_bots_secrets_are_out_of_reach(confined, monkeypatch):
