@@ -11,10 +11,11 @@
 """
 
 import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from enum import IntEnum
 
-from bot.diagnosis.compiler_log import named_operation, operation_in
+from bot.diagnosis.compiler_log import named_operation, operation_in, read_failure
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.fingerprint import (
     CONTAINERS,
@@ -162,6 +163,14 @@ def pins_down(reported: Failure, seen: Failure) -> bool:
     shown = (reported.error, reported.source_line, reported.current_operation)
     has_types = any(ELEMENT_TYPE.search(text[:4000]) for text in shown)
     return match(reported, seen) is Match.EXACT and (has_types or not _printed_operation(seen))
+
+
+def shows_a_reported_stack(log: str, reported: Sequence[Failure]) -> bool:
+    """Whether a log ends in a crash in the very function in which a pasted stack does."""
+    seen = read_failure(log, Kind.CRASH)
+    if seen is None or not seen.frames:
+        return False
+    return any(failure.frames and match(failure, seen) is Match.EXACT for failure in reported)
 
 
 def gives(seen: Failure, message: str) -> bool:

@@ -196,7 +196,9 @@ class Attempt:
         """The failure to compare with a reported one. Unlike `failure`, it may be a parser's error or a time limit."""
         if not self.was_made or (failure := self.run.failure) is None:
             return None
-        if self.run.is_our_fault or (self.run.rejected_command and not failure.passes):
+        # A compiler that complains of its command and then goes on has shown an error all the same.
+        stopped_at_the_command = self.run.rejected_command and not failure.passes and self.run.exit_code != 0
+        if self.run.is_our_fault or stopped_at_the_command:
             return None
         provenance = self.reproducer.provenance
         if self.run.rejected_input and (provenance.doubt or provenance.is_excerpt):

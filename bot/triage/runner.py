@@ -9,7 +9,7 @@ from bot.builds.compilers import RuntimeUninstalled
 from bot.builds.flag_translation import input_type_flags, is_essential, respell_passes, translate, unbuilt_backends
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.phrases import is_error_of_kind
-from bot.diagnosis.sameness import Likeness
+from bot.diagnosis.sameness import Likeness, shows_a_reported_stack
 from bot.errors import TriageError
 from bot.model.attempt import Attempt, Obstacle
 from bot.model.build import Build
@@ -127,6 +127,8 @@ class _Steps:
         """One compile, of an invocation that is already in this build's spelling."""
         for_hang, will_be_run = self.runner.seeks_a_hang, reproducer.call is not None and not reproducer.call.obstacle
         run = self.bench.run(self.compiler, invocation, for_hang=for_hang, repeat=self.runner.repeat, keep=will_be_run)
+        if run.limit and not run.timed_out and shows_a_reported_stack(run.log, self.runner.sought):
+            run = replace(run, limit="")  # a memory fault may ask for any amount of memory
         self.runs.append(run)
         lost = tuple(flag for flag in dropped if is_essential(flag, invocation.tool))
         return Attempt(

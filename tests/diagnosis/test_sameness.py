@@ -4,7 +4,15 @@ from hypothesis import strategies as st
 
 from bot.diagnosis.compiler_log import read_failure
 from bot.diagnosis.failure import Kind
-from bot.diagnosis.sameness import Likeness, Match, fails_in_the_same_way, has_the_same_fingerprint, likeness, match
+from bot.diagnosis.sameness import (
+    Likeness,
+    Match,
+    fails_in_the_same_way,
+    has_the_same_fingerprint,
+    likeness,
+    match,
+    shows_a_reported_stack,
+)
 
 
 def error(*messages):
@@ -140,3 +148,10 @@ def test_a_node_that_llvm_cannot_select_matches_by_its_opcode_and_type_alone(pas
         "LLVM ERROR: Cannot select: 0x55d0: v4bf16 = fp_round 0x55f0, TargetConstant:i64<0>, in.mlir:3:8"
     )
     assert match(read_failure(pasted), seen) is expected
+
+
+def test_running_out_of_memory_is_the_reported_crash_only_with_its_stack():
+    log = trace("limit", "configure", first="LLVM ERROR: out of memory")
+    assert shows_a_reported_stack(log, [read_failure(trace("limit", "configure"))])
+    assert not shows_a_reported_stack(log, [read_failure(trace("tile", "configure"))])
+    assert not shows_a_reported_stack(log, [read_failure("LLVM ERROR: out of memory")])
