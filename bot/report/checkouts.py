@@ -3,6 +3,8 @@
 import posixpath
 import re
 
+from bot.report.shell_expansion import UNKNOWN
+
 # Where IREE keeps its IR. The first are found nowhere else, so they may follow any folder.
 _ONLY_IN_IREE = re.compile(
     r"""
@@ -16,6 +18,8 @@ _ONLY_IN_IREE = re.compile(
     re.VERBOSE,
 )
 _IN_IREE_TOO = ("compiler/", "runtime/", "tests/", "tools/test/", "samples/", "experimental/", "integrations/")
+# Where a checkout is mounted in a container, or a variable such as $GITHUB_WORKSPACE that the issue does not set.
+_NAMELESS_CHECKOUT = re.compile(f"(?:/github/workspace|/workspace|/work|{UNKNOWN})(?=/)")
 _SAFE_PATH = re.compile(r"[\w.+@=-]+(?:/[\w.+@=-]+)*", re.ASCII)
 
 
@@ -35,13 +39,13 @@ def path_in(repository: str, written: str) -> str | None:
 
 
 def _within(path: str, checkout: str) -> list[str]:
-    """What may be the path inside a checkout of that name: the part after such a folder, or all of a relative path.
+    """What may be the path inside a checkout of that name: the part after its folder, or a relative path.
 
     CI's folder has the name twice, as in /home/runner/work/iree/iree and /__w/iree/iree.
     """
     name = re.escape(checkout)
-    folders = re.finditer(rf"(?:^|/){name}(?:/{name})?(?=/)|^/github/workspace(?=/)", path, re.IGNORECASE)
-    inner = [path[folder.end() + 1 :] for folder in folders]
+    named = re.finditer(rf"(?:^|/){name}(?:/{name}|[-_](?:src|main))?(?=/)", path, re.IGNORECASE)
+    inner = [path[folder.end() + 1 :] for folder in (*named, _NAMELESS_CHECKOUT.match(path)) if folder]
     return list(filter(None, map(_if_safe, (*inner, re.sub(r"^(?:\.\./)+", "", path)))))
 
 

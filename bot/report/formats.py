@@ -84,7 +84,7 @@ VALUES = (".bin", ".raw", *(suffix for format in OTHER_FORMATS if format.holds_v
 def format_of(content: bytes) -> Format | None:
     """The format of a file that the compiler does not read, by how it starts. None for any other file."""
     start = content[:SIGNATURE_BYTES]
-    return next((format for format in OTHER_FORMATS if re.match(format.signature, start, re.DOTALL | re.VERBOSE)), None)
+    return next((other for other in OTHER_FORMATS if re.match(other.signature, start, re.DOTALL | re.VERBOSE)), None)
 
 
 def format_named(name: str) -> Format | None:

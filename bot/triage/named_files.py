@@ -9,16 +9,19 @@ from itertools import chain, islice
 from bot.builds.flags import paths_read
 from bot.execution.run_flags import file_in
 from bot.flag import Flags
+from bot.report.compile_commands import CompileCommand
 from bot.report.formats import INPUTS
 from bot.report.links import URL
 from bot.report.passages import MAX_OF_A_KIND, Passage
 from bot.report.prose import base_name
 from bot.report.report import Report
+from bot.report.shell_expansion import MAX_LINE
 
 MAX_PATH = 400
 
+_CD = re.compile(r"(?<![\w-])cd ([^\s;&`]{1,400})")
 _PYTHON = re.compile(r"python[\d.]{0,5} (?:[ ]-[A-Za-z]{1,4}){0,4} [ ] ([^\s`]{1,400}?\.py) \b", re.VERBOSE)
-_PATH_IN_PROSE = re.compile(r"(?<![\w./\\+-]) (?: [\w.+-]{0,80}+ [/\\] ){1,20}+ [\w.+-]{1,120}+", re.VERBOSE)
+_PATH = re.compile(r"(?<![\w./\\+-]) (?: [\w.+-]{0,80}+ [/\\] ){1,20}+ [\w.+-]{1,120}+", re.VERBOSE)
 
 
 class Use(Enum):
@@ -62,12 +65,22 @@ def _in_compiles(report: Report) -> Iterator[NamedFile]:
     sources: dict[str, str] = {}
     for command in report.commands:
         place = command.passage, command.position
-        path = command.input_path or command.input_name
-        if "." in base_name(path):
-            yield NamedFile(path, Use.INPUT, *place, sources.get(command.input_name, ""))
+        if "." in command.input_name:
+            yield NamedFile(_path_of_the_input(command), Use.INPUT, *place, sources.get(command.input_name, ""))
         sources[command.output_name] = sources.get(command.input_name, command.input_name)
         yield from (NamedFile(name, Use.FLAGS, *place) for name in command.response_files)
         yield from (NamedFile(path, Use.FLAG, *place) for flag in Flags(command.flags) for path in paths_read(flag))
+
+
+def _path_of_the_input(command: CompileCommand) -> str:
+    """The input's path, with the folder that a pipe, a redirection or an earlier `cd` gives it."""
+    name, number = command.input_name, command.position[1]
+    if command.input_path.removeprefix("./") not in ("", name):
+        return command.input_path
+    lines = [line[:MAX_LINE] for line in command.passage.text.split("\n", number + 1)[: number + 1][-20:]]
+    piped = [path for path in _PATH.findall(lines[-1]) if base_name(path) == name and not command.input_path]
+    entered = [f"{folder}/{name}" for line in lines for folder in _CD.findall(line)]
+    return next(reversed([*entered, *piped]), name)
 
 
 def _in_runs(report: Report) -> Iterator[NamedFile]:
@@ -102,7 +115,7 @@ def _in_sentences(report: Report, named: list[NamedFile]) -> Iterator[NamedFile]
     for order, passage in enumerate(report.passages):
         if passage.is_code or not passage.is_trusted or ".mlir" not in passage.text:
             continue
-        for found in _PATH_IN_PROSE.finditer(URL.sub("", passage.text)):
+        for found in _PATH.finditer(URL.sub("", passage.text)):
             path = found[0].rstrip(".")
             if path.endswith(INPUTS):
                 yield NamedFile(path, Use.INPUT if base_name(path) in bare else Use.MENTION, passage, (order, 0))

@@ -31,12 +31,12 @@ class Version:
     repository: str
     path: str
     commit: str
-    is_reported: bool  # the issue names that commit; otherwise its date chose it
+    day: str  # on which that commit was the newest; empty if the issue names it
     url: str  # where anyone can download it; empty in a private repository
 
     @property
     def sentence(self) -> Note:
-        which = "the reported one" if self.is_reported else "the newest when it was reported"
+        which = f"the newest as of {self.day}" if self.day else "the reported one"
         return note(f"{{}} is from {{}} at commit {{}}, {which}.", self.path, self.repository, self.commit[:10])
 
 
@@ -101,11 +101,11 @@ def _fetch(search: _Search, settings: Settings) -> tuple[Version, bytes]:
     try:
         with ExitStack() as connections:
             trees = list(_readable_trees(search, settings, connections))
-            for tree, path, commit, is_reported in _places(search, trees):
+            for tree, path, commit, day in _places(search, trees):
                 searched[tree.name] = commit
                 if (content := tree.read(path, commit, settings.triage_download_mb * MB)) is not None:
                     url = f"{web_url(settings)}/{tree.name}/raw/{commit}/{quote(path)}" if tree.is_public else ""
-                    return Version(tree.name, path, commit, is_reported, url), content
+                    return Version(tree.name, path, commit, day, url), content
     except FileTooLarge:
         raise OverLimit(f"the download limit of {settings.triage_download_mb:g} MB") from None
     except (TriageError, KeyError, TypeError, ValueError):
@@ -129,11 +129,11 @@ def _readable_trees(search: _Search, settings: Settings, connections: ExitStack)
             yield tree, path
 
 
-def _places(search: _Search, trees: list[tuple["Tree", str]]) -> Iterator[tuple["Tree", str, str, bool]]:
-    """Each tree and path with a commit to try, and whether that is the reported one."""
+def _places(search: _Search, trees: list[tuple["Tree", str]]) -> Iterator[tuple["Tree", str, str, str]]:
+    """Each tree and path with a commit to try, and the day that chose it unless it is the reported one."""
     for tree, path in trees:
         if search.commit and (commit := tree.commit_named(search.commit)):
-            yield tree, path, commit, True
+            yield tree, path, commit, ""
     for tree, path in trees:
         if commit := tree.commit_at(search.moment):
-            yield tree, path, commit, False
+            yield tree, path, commit, f"{search.moment:%Y-%m-%d}"

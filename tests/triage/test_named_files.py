@@ -14,6 +14,7 @@ from bot.report.report import read_report
 from bot.store.caches import Downloads
 from bot.triage.collecting import collect_materials
 from bot.triage.fetching import Folder, Web
+from bot.triage.named_files import named_files
 from bot.triage.workbench import Workbench
 from tests.support.compiling import CPU, GOOD_IR, triaged
 from tests.support.direct import settings_for
@@ -67,6 +68,23 @@ def test_a_path_is_placed_in_irees_tree(written, path):
     assert path_in_iree(written) == path
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cd samples/models && iree-compile a.mlir",
+        "cd /tmp\ncd ~/iree-src/samples/models/\niree-compile ./a.mlir",
+        "cat samples/models/a.mlir | iree-compile -",
+        "iree-compile < /work/samples/models/a.mlir",
+        "iree-compile $GITHUB_WORKSPACE/samples/models/a.mlir",
+        "DIR=samples/models\niree-compile $DIR/a.mlir",
+        "iree-compile.exe .\\samples\\models\\a.mlir",
+    ],
+)
+def test_the_shell_may_give_the_folder(command):
+    [named] = named_files(read_report(Issue("It fails", f"```\n{command} {CPU[0]}\n```")))
+    assert path_in_iree(named.path) == "samples/models/a.mlir"
+
+
 @given(st.lists(st.sampled_from(["..", ".", "", "iree", "tests", "e2e", "%2e%2e", "a?ref=b", "\\..", "a.mlir"])))
 def test_no_path_leads_out_of_a_repository(parts):
     for path in filter(None, (path_in_iree("/".join(parts)), path_in("o/iree", "/".join(parts)))):
@@ -91,7 +109,8 @@ def test_with_no_commit_that_has_it_the_issues_date_decides(version, iree, colle
     then = iree.history.write({PATH: FAILS}, "2025-03-01")
     iree.history.write({PATH: WORKS}, "2025-03-11")
     materials = collect(naming(PATH, version.format(first=first.sha)))
-    assert (contents(materials), materials.remarks[0].quoted[2]) == ([FAILS], then.sha[:10])
+    assert contents(materials) == [FAILS]
+    assert str(materials.remarks[0]).endswith(f"at commit {then.sha[:10]}, the newest as of 2025-03-10.")
 
 
 def test_a_path_in_a_later_comment_is_read_at_that_date(iree, collect):
