@@ -52,10 +52,9 @@ class Gpus:
         if not fitting:
             names = list(dict.fromkeys(device.name for device in devices))
             raise NoGpu(GpuLack.DEVICE, listing("It is not built for the bot's {}.", names) if names else None)
-        device = min(fitting, key=lambda device: (self._is_out_of_reach(device), len(device.unlike(gpu)), device.key))
         if not gpu.has_consent:
             raise NoGpu(GpuLack.CONSENT, note("Unasked, the bot's GPU runs only what a maintainer posted."))
-        return device
+        return min(fitting, key=lambda device: self._rank(device, gpu))
 
     def is_here(self, device: Device) -> bool:
         """Whether this job may use the device itself."""
@@ -86,9 +85,11 @@ class Gpus:
         except DeviceFault as fault:
             raise NoGpu.at_fault(str(fault)) from None
 
-    def _is_out_of_reach(self, device: Device) -> bool:
+    def _rank(self, device: Device, gpu: Gpu) -> tuple[bool, int, bool, str]:
+        """The lowest is chosen: one within reach, then the likest to the reporter's, then one that is hardware."""
         workers = self._workers
-        return workers is not None and device not in workers.live and device.key not in workers.visited
+        is_out_of_reach = workers is not None and device not in workers.live and device.key not in workers.visited
+        return is_out_of_reach, len(device.unlike(gpu)), device.name.startswith("llvmpipe"), device.key
 
 
 def require_an_answer(run: Run, for_hang: bool) -> None:

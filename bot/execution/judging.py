@@ -40,6 +40,8 @@ class ModuleCheck:
         compiled = replace(compiled, must_run=self._is_about_the_run)
         if why := self._why_nothing_may_run:
             return _only_compiled(compiled, why)
+        if call.gpu and self.reported and all(failure.step is Step.COMPILE for failure in self.reported):
+            return _only_compiled(compiled, call.gpu.in_words.within("It needs {}, and the report is of the compile."))
         if call.obstacle:
             return _only_compiled(compiled, call.obstacle, is_owed=call.is_refused)
         if call.reference and call.reference.is_checks:
@@ -77,8 +79,6 @@ class ModuleCheck:
     def _run(self, compiled: Attempt, call: Call) -> Attempt:
         if call.gpu is None:
             return self._run_once(compiled, call, None, self.repeat)
-        if self.reported and all(failure.step is Step.COMPILE for failure in self.reported):
-            return _only_compiled(compiled, call.gpu.in_words.within("It needs {}, and the report is of the compile."))
         try:
             return self._run_on_a_gpu(compiled, call, call.gpu)
         except NoGpu as no_gpu:
@@ -157,8 +157,9 @@ class ModuleCheck:
 
     def _results_of(self, good: GoodCommand, reproducer: Reproducer, call: Call) -> Sequence[Tensor | None]:
         """What a good command gives. One build answers for all, since it may itself go wrong on a later one."""
-        gpu = None if good.flags != reproducer.flags else call.gpu  # another command is one for the CPU
-        good_call = Call(good.run_flags, call.files, gpu=gpu, is_said_right=True)
+        good_call = Call(good.run_flags, call.files, is_said_right=True)
+        if good_call.flags != good_call.flags_for_the_cpu:  # it is the failing command, on an older release
+            good_call = replace(good_call, gpu=call.gpu)
         working = replace(reproducer, flags=good.flags, input=good.input, call=good_call)
         for build in good.builds:
             attempt = self.attempt(working, build)

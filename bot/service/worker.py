@@ -14,6 +14,7 @@ from dbos import DBOS, DBOSPortableJSONSerializer
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.builds.compilers import Compilers
+from bot.disk import DiskFull
 from bot.errors import TriageError
 from bot.execution.devices import LocalDevices
 from bot.github.visit import Bot
@@ -138,7 +139,7 @@ def _working_devices(settings: Settings) -> list[Device]:
         try:
             with Compilers(settings) as compilers:
                 working += LocalDevices(compilers).checked(driver)
-        except TriageError as fault:
+        except (TriageError, DiskFull) as fault:
             log.error("this worker cannot use a GPU", extra={"driver": driver, "reason": str(fault)})
     return working
 

@@ -5,15 +5,17 @@ import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from bot.comment.render import render_comment
 from bot.execution import run_module
+from bot.execution.gpus import Gpus, NoGpu
 from bot.model.build import Release
 from bot.model.gpu import GPU_NAME, Device, Gpu, chip_named
-from bot.model.gpu_access import Consent
+from bot.model.gpu_access import Consent, WorkerDevices
 from bot.model.status import Status
 from bot.report.report import read_report
 from bot.sandbox import isolation
@@ -118,6 +120,20 @@ def test_a_driver_that_is_listed_and_missing_is_the_bots_limit(settings, engine)
     assert check.health is Health.FAULT and "sees no vulkan device" in check.found
 
 
+def test_a_pull_requests_build_gets_no_device_and_hardware_comes_before_software(bench):
+    class Foreign(Release):
+        is_foreign = True
+
+    software = Device("vulkan", "llvmpipe", "Mesa 24.0")
+    gpus = Gpus(bench.compilers, lambda: WorkerDevices(live=(software, RADEON)))
+    needed = Gpu("vulkan", has_consent=True)
+
+    assert gpus.choose(needed, Release(NEWEST)) == RADEON
+    assert gpus.choose(replace(needed, named=("lavapipe",)), Release(NEWEST)) == software
+    with pytest.raises(NoGpu):
+        gpus.choose(needed, Foreign(NEWEST))
+
+
 def asked_for(settings, engine, **options):
     return Workbench(settings, engine, gpu_consent=lambda: Consent(is_for_everything=True), **options)
 
@@ -151,6 +167,17 @@ class TestWithADevice:
         monkeypatch.setattr(run_module, "run_module", run)
         return made, spoil
 
+    @pytest.fixture
+    def spoil_on(self, monkeypatch):
+        """Makes the results of one release wrong, for want of a known miscompile for this driver."""
+        really_run = run_module.run_module
+
+        def run(version, *arguments):
+            made = really_run(*arguments)
+            return _zeroed(made) if made.build == Release(version) else made
+
+        return lambda version: monkeypatch.setattr(run_module, "run_module", partial(run, version))
+
     @pytest.mark.parametrize("sandbox", ["landlock", "bubblewrap"])
     def test_a_wrong_result_is_reproduced_from_the_command_line(self, command, tmp_path, sandbox):
         if not getattr(isolation, f"has_{sandbox}")():
@@ -181,19 +208,21 @@ class TestWithADevice:
         assert triage.labels == ("triage: inconclusive", "needs: gpu") and triage.is_worth_saying
         assert "the report is of `RTX 4090`" in comment and "**Device:** llvmpipe" in comment
 
-    def test_a_control_that_fails_on_the_same_device_gives_a_proof_on_any_model(self, bench, monkeypatch):
-        really_run = run_module.run_module
-
-        def wrong_on_the_control(runtime, *arguments):
-            run = really_run(runtime, *arguments)
-            return _zeroed(run) if run.build == Release("3.12.0") else run
-
-        monkeypatch.setattr(run_module, "run_module", wrong_on_the_control)
+    def test_a_control_that_fails_on_the_same_device_gives_a_proof_on_any_model(self, bench, spoil_on):
+        spoil_on("3.12.0")
 
         triage = triaged(bench, gpu_report(RIGHT, version="3.12.0", more="This is on an RTX 4090."))
 
         assert triage.status is Status.REPRODUCER_FIXED and "needs: gpu" not in triage.labels
         assert triage.failing_control.run.device == triage.current.run.device is not None
+
+    def test_an_older_release_on_the_device_gives_the_right_answer(self, bench, spoil_on):
+        spoil_on(NEWEST)
+        call, said = ("--device=vulkan", "--input=4xf32=1 2 3 4"), "The results are wrong. It worked in 3.12.0."
+
+        triage = triaged(bench, run_report(GOOD_IR, call, flags=VULKAN, more=said))
+
+        assert triage.status is Status.REPRODUCED and "expected 2, got 0" in triage.error
 
     def test_a_module_for_another_chip_is_not_run(self, bench):
         triage = triaged(bench, gpu_report(RIGHT, flags=(*VULKAN, "--iree-vulkan-target=rdna3")))
