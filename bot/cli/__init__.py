@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from bot.cli import issues, operating
+from bot.cli import check, issues, operating
 from bot.errors import TriageError
 
 
@@ -16,7 +16,7 @@ def cli() -> None:
     """Re-run reported IREE compile failures, and say whether they still fail."""
 
 
-for command in (*issues.COMMANDS, *operating.COMMANDS):
+for command in (check.check, *issues.COMMANDS, *operating.COMMANDS):
     cli.add_command(command)
 
 

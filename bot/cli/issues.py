@@ -1,4 +1,4 @@
-"""The commands that work on issues: run, bisect, reduce, test and backfill.
+"""The commands that work on an issue, or on a file in its place: run, bisect, reduce, test and backfill.
 
 Each imports what it needs when it runs, so that `--help` and a plain triage start quickly.
 """
@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from bot.cli import terminal
-from bot.cli.session import Session, open_session
+from bot.cli.arguments import TakesFlags, check_output, takes_flags
+from bot.cli.session import Session, is_a_file_to_compile, open_session
 from bot.errors import TriageError
 from bot.report.issue import Issue
 from bot.report.issue_files import read_issues
@@ -34,14 +35,14 @@ _as_json = click.option("--json", "as_json", is_flag=True, help="Print one line 
 
 
 def _takes_an_issue(command: F) -> F:
-    files = "Answer links from this folder, by their last path segment, and download nothing."
+    files = "Take an issue's links, and the files that its commands name, from this folder, and download nothing."
     command = click.option("--files", metavar="DIR", type=Path, help=files)(command)
     compiler = "nightly (the default), stable, reported, a version, a commit's hash, pr:123, or a build's folder."
     command = click.option("--compiler", metavar="BUILD", default="nightly", help=compiler)(command)
-    return click.argument("issue")(command)
+    return click.argument("issue", metavar="ISSUE|FILE")(takes_flags(command))
 
 
-@click.command()
+@click.command(cls=TakesFlags)
 @_takes_an_issue
 @click.option(
     "--no-compile", is_flag=True, help="Read the text only: fingerprint, signature, component, related issues."
@@ -52,6 +53,7 @@ def _takes_an_issue(command: F) -> F:
 @click.option("--post", is_flag=True, help="Write the comment and labels to the issue on GitHub.")
 def run(
     issue: str,
+    flags: tuple[str, ...],
     compiler: str,
     files: Path | None,
     no_compile: bool,
@@ -60,9 +62,10 @@ def run(
     as_json: bool,
     post: bool,
 ) -> None:
-    """Triage an issue and print the comment.
+    """Triage an issue and print the comment, or compile a file and say where it fails.
 
     ISSUE is an issue's URL, owner/repo#12, or a .md, .txt, .json or .jsonl file.
+    FILE is a .mlir, .mlirbc, .onnx or .py file, and FLAGS are the compiler's.
     """
     from concurrent.futures import ThreadPoolExecutor
 
@@ -79,9 +82,11 @@ def run(
 
         return triage, Findings(triage.subject, investigation=investigate(triage, session.bench))
 
+    if no_compile and is_a_file_to_compile(issue):
+        raise TriageError("--no-compile reads an issue's text, and a file has none")
     if post and no_compile:
         raise TriageError("--post needs a verdict, so it cannot go with --no-compile")
-    with open_session(issue, files) as session:
+    with open_session(issue, files, flags) as session:
         if post and not all(given.repository and given.number for given in session.issues):
             raise TriageError("--post needs an issue on GitHub: its URL, or owner/repo#12")
         pool = ThreadPoolExecutor(1 if no_compile else min(4, os.cpu_count() or 1))
@@ -90,7 +95,7 @@ def run(
             results = pool.map(triaged, session.issues) if session.is_a_list else map(triaged, session.issues)
             for triage, findings in results:
                 if explain:
-                    terminal.say(render("explanation.txt.j2", triage=triage))
+                    terminal.say(render("explanation.txt.j2", triage=triage, is_a_file=bool(session.file_name)))
                 _show(triage, findings, session, as_json)
                 if findings.investigation and not findings.investigation.workarounds:
                     terminal.say("--deep found no workaround.")
@@ -103,22 +108,32 @@ def run(
             pool.shutdown(cancel_futures=True)
 
 
-@click.command()
+@click.command(cls=TakesFlags)
 @_takes_an_issue
 @click.option("--from", "older", metavar="BUILD", help="The older end. Either end may be the failing one.")
 @click.option("--to", "newer", metavar="BUILD", help="The newer end; by default, the one that --compiler names.")
 @_as_json
-def bisect(issue: str, compiler: str, files: Path | None, older: str | None, newer: str | None, as_json: bool) -> None:
+def bisect(
+    issue: str,
+    flags: tuple[str, ...],
+    compiler: str,
+    files: Path | None,
+    older: str | None,
+    newer: str | None,
+    as_json: bool,
+) -> None:
     """Find the release, and then the commit, that fixed an issue or broke it."""
     from bot.followups import bisection
     from bot.followups.findings import Findings
     from bot.model.triage import Request
     from bot.triage.pipeline import triage_issue
 
-    with open_session(issue, files) as session:
+    with open_session(issue, files, flags, for_commits=True) as session:
         for given in session.issues:
             ends = bisection.ends_named(older, newer or compiler, given, session.bench) if older else None
             triage = triage_issue(given, session.bench, Request(compiler if older else newer or compiler))
+            if not ends:
+                _require_a_failure(triage, session, " To find a fix, give --from a build on which it fails.")
             try:
                 findings = Findings(triage.subject, bisection=bisection.bisect(triage, session.bench, ends))
             except TriageError as nothing_to_do:
@@ -129,11 +144,13 @@ def bisect(issue: str, compiler: str, files: Path | None, older: str | None, new
             _show(triage, findings, session, as_json)
 
 
-@click.command()
+@click.command(cls=TakesFlags)
 @_takes_an_issue
 @click.option("--no-bisect", is_flag=True, help="Install no older compilers to find one that must compile the result.")
 @click.option("-o", "output", metavar="FILE", type=Path, required=True, help="Where to write the reduced input.")
-def reduce(issue: str, compiler: str, files: Path | None, no_bisect: bool, output: Path) -> None:
+def reduce(
+    issue: str, flags: tuple[str, ...], compiler: str, files: Path | None, no_bisect: bool, output: Path
+) -> None:
     """Shrink an issue's input for as long as it gives the same error. Ctrl-C keeps the best result so far."""
     from bot.cli.saving import save_reduction
     from bot.comment.reduction_wording import reduction_summary, what_changed
@@ -143,9 +160,10 @@ def reduce(issue: str, compiler: str, files: Path | None, no_bisect: bool, outpu
     from bot.model.triage import Request
     from bot.triage.pipeline import triage_issue
 
-    _check_output(output, issue)
-    with open_session(issue, files) as session, terminal.status("Reproducing the failure") as show:
+    check_output(output, Path(issue))
+    with open_session(issue, files, flags) as session, terminal.status("Reproducing the failure") as show:
         triage, watcher = triage_issue(session.only_issue, session.bench, Request(compiler)), Watcher(show)
+        _require_a_failure(triage, session)
         reduction = reducer.reduce(triage, session.bench, may_search=not no_bisect, watcher=watcher)
         saved = save_reduction(reduction, triage, output)
     lines = reduction_summary(saved), what_changed(saved, str), commands_for(saved.compiler, saved.argv)
@@ -154,11 +172,13 @@ def reduce(issue: str, compiler: str, files: Path | None, no_bisect: bool, outpu
         sys.exit(INTERRUPTED)
 
 
-@click.command("test")
+@click.command("test", cls=TakesFlags)
 @_takes_an_issue
 @click.option("--no-bisect", is_flag=True, help="Install no other compilers to find one on which the test must pass.")
 @click.option("-o", "output", metavar="FILE", type=Path, required=True, help="Where to write the test.")
-def regression_test(issue: str, compiler: str, files: Path | None, no_bisect: bool, output: Path) -> None:
+def regression_test(
+    issue: str, flags: tuple[str, ...], compiler: str, files: Path | None, no_bisect: bool, output: Path
+) -> None:
     """Write a lit test that fails until the issue is fixed. Ctrl-C keeps the best test so far."""
     from bot.cli.saving import save_test
     from bot.comment.wording import in_words_for_a_terminal
@@ -167,9 +187,10 @@ def regression_test(issue: str, compiler: str, files: Path | None, no_bisect: bo
     from bot.model.triage import Request
     from bot.triage.pipeline import triage_issue
 
-    _check_output(output, issue)
-    with open_session(issue, files) as session, terminal.status("Reproducing the failure") as show:
+    check_output(output, Path(issue))
+    with open_session(issue, files, flags) as session, terminal.status("Reproducing the failure") as show:
         triage, watcher = triage_issue(session.only_issue, session.bench, Request(compiler)), Watcher(show)
+        _require_a_failure(triage, session)
         test = write_test(triage, session.bench, may_search=not no_bisect, watcher=watcher)
         saved = save_test(test, triage, output)
     click.echo(in_words_for_a_terminal(saved))
@@ -209,17 +230,26 @@ def _counted(issues: list[Issue], done: Callable[[int], object]) -> Iterator[Iss
         yield issue
 
 
-def _check_output(output: Path, issue: str) -> None:
-    if output.is_dir() or not output.parent.is_dir() or not os.access(output.parent, os.W_OK):
-        raise TriageError(f"-o: cannot write a file at {output}")
-    if output.resolve() == Path(issue).resolve():
-        raise TriageError(f"-o: {output} is the issue itself")
+def _require_a_failure(triage: "Triage", session: Session, advice: str = "") -> None:
+    """For a user's own file that does not fail, raise TriageError with what it does instead."""
+    if session.file_name and not triage.is_failing:
+        from bot.comment.for_a_file import result_of
+
+        compiles = triage.current is not None and triage.current.passed
+        raise TriageError(result_of(session.file_name, triage) + (advice if compiles else ""))
 
 
 def _show(triage: "Triage", findings: "Findings", session: Session, as_json: bool) -> None:
     from bot.comment import render
 
-    if as_json:
+    if session.file_name:
+        from bot.comment.for_a_file import as_json_for_a_file, render_for_a_file
+
+        if as_json:
+            terminal.show(json.dumps(as_json_for_a_file(session.file_name, triage, findings)))
+        else:
+            terminal.show_plain(render_for_a_file(session.file_name, triage, findings))
+    elif as_json:
         terminal.show(json.dumps(render.as_json(triage, findings, session.bench.config)))
     else:
         terminal.show_comment(render.render_comment(triage, findings))

@@ -27,7 +27,9 @@ def candidate_commands(report: Report) -> list[CompileCommand]:
     written = [_as_one_compile(_with_response_files(command, report), report) for command in report.commands]
     commands = _chained([command for command in written if command.tool != "iree-import-onnx"], report)
     if explicit := [command for command in commands if command.is_explicit]:
-        return [command for command in explicit if command.passage.place == explicit[-1].passage.place]
+        latest = (command for command in explicit if command.passage.place == explicit[-1].passage.place)
+        # One that is a code block of its own is in no IR, and so is meant for whatever input there is.
+        return [replace(command, is_in_ir=False) if _stands_alone(command) else command for command in latest]
     loose = [(passage, flags) for passage, flags in report.loose_flags if not _is_response_file(passage, report)]
     return [*(_with_loose_target(command, loose) for command in commands), *_from_loose_flags(commands, loose)]
 
@@ -53,6 +55,10 @@ def varied(command: CompileCommand, variation: Variation) -> CompileCommand:
 def block_of_flags(name: str, report: Report) -> Passage | None:
     """The passage that holds a file of flags, if the issue pastes or links one of that name."""
     return next((passage for passage in report.passages if _holds_the_file(passage, name)), None)
+
+
+def _stands_alone(command: CompileCommand) -> bool:
+    return not command.passage.file and "\n" not in command.passage.text.strip()
 
 
 def _with_response_files(command: CompileCommand, report: Report) -> CompileCommand:

@@ -33,7 +33,7 @@ class GivenFile:
             lines = [f"python {name}", f"{EXPLICIT_PREFIX} {shlex.join((tool, *flags))}"]
         else:
             lines = [f"python {name}"]
-        return Issue("iree-compile fails", "\n".join(("```", *lines, "```")))
+        return Issue("iree-compile fails", "".join(f"```\n{line}\n```\n" for line in lines))
 
     def triage(self, bench: Workbench, request: Request) -> Triage:
         """Its triage, on a workbench that is not set up for this file alone."""

@@ -141,7 +141,7 @@ def test_a_command_keeps_the_result_cache_within_its_limit(engine):
 
 def test_reduce_does_not_overwrite_its_issue(tmp_path):
     issue = shutil.copy(EXAMPLE, tmp_path)
-    assert "is the issue itself" in cli("reduce", issue, "-o", issue).stderr
+    assert "is the file that is read" in cli("reduce", issue, "-o", issue).stderr
 
 
 def test_the_explicit_form_in_the_manual_works_alone(tmp_path):
