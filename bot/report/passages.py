@@ -92,6 +92,7 @@ class Passage:
     by_member: bool = False
     is_in_a_sentence: bool = False  # inline code, with words before it on its line
     quoted: frozenset[str] = frozenset()  # the lines of its post that stand only in a quotation
+    as_pasted: str = ""  # a code block before `as_typed`, which takes IR out of its strings
 
     @cached_property
     def ends(self) -> str:
@@ -116,6 +117,7 @@ class _Piece(NamedTuple):
     is_code: bool
     heading: str
     is_in_a_sentence: bool = False
+    as_pasted: str = ""
 
 
 def read_passages(markdown: str, place: str, by_reporter: bool, by_member: bool = False) -> list[Passage]:
@@ -137,6 +139,7 @@ def read_passages(markdown: str, place: str, by_reporter: bool, by_member: bool 
             by_member=by_member,
             is_in_a_sentence=piece.is_in_a_sentence,
             quoted=quoted,
+            as_pasted=piece.as_pasted,
         )
         for before, piece, after in zip(prose, pieces, prose[2:], strict=False)
     ]
@@ -171,7 +174,7 @@ def _pieces(markdown: str) -> Iterator[_Piece]:
     heading = ""
     for text, is_code in _split_at_fences(markdown):
         if is_code:
-            yield _Piece(as_typed(text), True, heading)
+            yield _Piece(as_typed(text), True, heading, as_pasted=text)
             continue
         prose, start = _without_markup(text), 0
         for found in _HEADING.finditer(prose):

@@ -249,7 +249,7 @@ def _sources_in(passages: Sequence[tuple[int, Passage]]) -> list[Source]:
 
 
 def _may_be_python(passage: Passage, follows_python: bool) -> bool:
-    if len(passage.text) > MAX_SOURCE:
+    if not passage.text or len(passage.text) > MAX_SOURCE:
         return False
     if passage.file:
         return _file_name(passage).endswith(".py") or _HAS_AN_IMPORT.search(passage.text[:2000]) is not None
@@ -262,15 +262,16 @@ def _may_be_python(passage: Passage, follows_python: bool) -> bool:
 
 def _source_of(passage: Passage, order: int) -> Source | None:
     """The first reading of a passage that is Python."""
-    for text, name, stdout in _readings(passage):
+    texts = dict.fromkeys(filter(None, (passage.as_pasted, passage.text)))
+    for text, name, stdout in chain.from_iterable(_readings(text, passage) for text in texts):
         if tree := _parsed(text):
             return Source(text.strip("\n") + "\n", tree, passage, order, base_name(name), stdout)
     return None
 
 
-def _readings(passage: Passage) -> Iterator[tuple[str, str, str]]:
-    """What may be the Python in a passage, each with its file's name and where its output goes."""
-    text, name = passage.text, _file_name(passage) if passage.file else _name_in_the_text(passage)
+def _readings(text: str, passage: Passage) -> Iterator[tuple[str, str, str]]:
+    """What may be the Python in a passage's text, each with its file's name and where its output goes."""
+    name = _file_name(passage) if passage.file else _name_in_the_text(passage)
     yield textwrap.dedent(text), name, ""
     if ">>> " in text:
         yield "\n".join(_PROMPTED.findall(text)), name, ""

@@ -78,6 +78,12 @@ def test_an_attachment_is_a_script_under_any_name_that_github_takes(file):
     assert script.name == "gen.py"
 
 
+def test_ir_in_a_scripts_strings_stays_where_it_is():
+    code = 'print("func.func @main(%x: f32) -> f32 {")\nprint("  return %x : f32")\nprint("}")\n'
+
+    assert [script.text for script in scripts_in(python(code))] == [code]
+
+
 def test_a_stranger_supplies_neither_a_module_nor_arguments():
     theirs = "`model.py`:\n" + python("import os\nf = abs") + "\n" + shell("python gen.py --evil")
 
