@@ -265,6 +265,7 @@ def prepare(captured: Path, variables: Sequence[str]) -> None:
     for variable in variables:
         os.environ.setdefault(*variable.split("=", 1))
     os.environ |= {_FOLDER: str(captured), "PATH": f"{os.environ[TOOLS]}:{os.environ['PATH']}"}
+    os.environ["JAX_HLO_SOURCE_FILE_CANONICALIZATION_REGEX"] = ".*/"  # no temporary folder in the IR's locations
     os.dup2(os.open(captured / "printed", os.O_WRONLY | os.O_CREAT | os.O_TRUNC), 1)
 
 

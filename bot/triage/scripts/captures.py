@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from bot.flag import Flags
-from bot.model.files import BYTECODE_MAGIC, File, safe_name
+from bot.model.files import BYTECODE_MAGIC, Export, File, safe_name
 from bot.model.reproducer import Input
 from bot.report.compile_commands import PIPE, CompileCommand, read_arguments
 from bot.report.formats import INPUTS, IR
@@ -31,11 +31,13 @@ def with_captures(
     if not captures:
         return materials, frozenset()
     known = {_squeezed(input.file.content): input for input in materials.inputs if _may_stand_for(input, script)}
+    earlier = [input for input in materials.inputs if isinstance(input.file.origin, Export)]
     made: dict[bytes, Input] = {}
     calls: list[tuple[Capture, str]] = []
     for capture in _inputs_among(captures, script, materials.report):
         content = _squeezed(capture.content)
-        input = made.get(content) or known.get(content) or _as_an_input(capture, script, made)
+        input = made.get(content) or known.get(content)
+        input = input or _as_an_input(capture, script, [*earlier, *made.values()])
         name = _name_given(capture, script) or input.file.name
         made[content] = replace(input, names=input.names | {name})
         if capture.facts.how == "compiled":
@@ -99,13 +101,13 @@ def _name_given(capture: Capture, script: PythonScript) -> str:
     return "" if name in ("", PIPE) or _TEMPORARY.match(name) else safe_name(name)
 
 
-def _as_an_input(capture: Capture, script: PythonScript, earlier: dict[bytes, Input]) -> Input:
+def _as_an_input(capture: Capture, script: PythonScript, earlier: Sequence[Input]) -> Input:
     name = _name_given(capture, script)
     suffix = ".mlirbc" if capture.content.startswith(BYTECODE_MAGIC) else ".mlir"
     if capture.facts.how != "compiled" and name.endswith(".onnx"):
         suffix = ".onnx"
     stem = (name or safe_name(script.name)).rpartition(".")[0] or "input"
-    if any(input.file.name == stem + suffix for input in earlier.values()):
+    if any(input.file.name == stem + suffix for input in earlier):
         stem += f"_{len(earlier) + 1}"
     return Input(
         File(stem + suffix, capture.content, capture.export),
