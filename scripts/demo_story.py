@@ -20,7 +20,7 @@ CASES = (
     "version-arrow",
     "scatter-heredoc-error-changed",
     "fixed-compile-plus-runtime-fault",
-    "tosa-resize-pre-1-0-syntax",
+    "cpu-sort-stack-limit-op-changed",
     "irfft-bare-command-no-version",
     "na-feature-request",
     "assertion-source-build",

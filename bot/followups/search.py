@@ -130,6 +130,8 @@ def _what_happened(attempt: Attempt) -> str:
     """For an attempt that neither passed nor gave the sought failure: the other error, or why it gave no answer."""
     if not attempt.was_made:
         return attempt.why_skipped
+    if attempt.is_outdated or attempt.failed_port:
+        return "it cannot read the input, and no rewrite could stand in for that"
     if attempt.lost_essentials:
         return f"it lacks {attempt.lost_essentials[0]}"
     if attempt.must_run and attempt.unchecked:

@@ -15,7 +15,7 @@ from bot.report.issue import Confirmation, Issue
 from bot.triage.related import backfill
 from tests.support.cases import case_named
 from tests.support.compiling import CPU, GOOD_IR, report, triaged
-from tests.support.reports import CODEGEN, FAILING, FEATURE, FIXED, NO_INPUT, SOLVE_ERROR, SOLVE_IR, fenced, solve
+from tests.support.reports import FAILING, FEATURE, FIXED, NO_INPUT, SOLVE_ERROR, SOLVE_IR, fenced, solve
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 
@@ -55,10 +55,11 @@ def confirmed(bench):
 
 COMMENTS = {
     "reproduced": with_a_duplicate,
-    "reproduced.regression": bisected(of(CODEGEN[0], CODEGEN[1] + "It worked with 3.0.0.")),
+    "reproduced.regression": bisected(of_case("cuda-bf16-script-with-variables")),
     "reproduced.two-inputs": of_report(
         SOLVE_IR, error=SOLVE_ERROR, more=f"This fails too:\n\n{fenced(SOLVE_IR.replace('@solve', '@other'))}"
     ),
+    "reproduced.rewritten": of_case("vulkan-f16-configured"),
     "different-failure": of_case("unfixed-flag-python-call-keeps-f64-without"),
     "fixed": bisected(confirmed),
     "reproducer-fixed": of(*FIXED),
@@ -70,12 +71,14 @@ COMMENTS = {
     "inconclusive.partly-tested": of(*FIXED, [("reporter", "```\n[FAILED] result[0]: element 0 differs\n```")]),
     "inconclusive.not-compiled": of(*FAILING, compile=False),
     "not-reproduced": of_report(GOOD_IR, error=SOLVE_ERROR, version="3.9.0"),
-    "outdated-reproducer": of_case("tosa-resize-pre-1-0-syntax"),
+    "outdated-reproducer": of_case("cpu-sort-stack-limit-op-changed"),
     "not-applicable": of(*FEATURE),
 }
 
 
-@pytest.mark.slow_for("fixed", "reproduced.regression", "reproducer-fixed.by", "reproducer-fixed.in")
+@pytest.mark.slow_for(
+    "fixed", "outdated-reproducer", "reproduced.regression", "reproducer-fixed.by", "reproducer-fixed.in"
+)
 @pytest.mark.parametrize("name", COMMENTS)
 def test_the_comment_is_as_kept_and_its_first_screen_is_short(name, bench):
     triage, *findings = COMMENTS[name](bench)

@@ -54,6 +54,7 @@ class _Binding:
     type: str
     sizes: list[str]  # numbers and values
     contents: str  # the value that holds them: at first the argument, and then what was last stored
+    tied: str = ""  # the argument, with its sizes tied to what is assumed of them
     is_read: bool = False
     is_written: bool = False
 
@@ -85,7 +86,6 @@ class _Lifting:
     views: dict[str, tuple[_Binding, _Slice | None]] = field(default_factory=dict)  # by the value that names each
     replaced: dict[str, str] = field(default_factory=dict)  # values of the dispatch, and what stands for them
     assumed_of: dict[str, str] = field(default_factory=dict)  # each assumption that is kept, and its operand
-    tied: list[str] = field(default_factory=list)  # arguments, with their sizes tied to those assumptions
     constants: set[str] = field(default_factory=set)
     push_constants: dict[str, str] = field(default_factory=dict)  # whole or in pieces, with their types
 
@@ -148,7 +148,7 @@ class _Lifting:
             # Without this, the argument's sizes would have no tie to what is assumed of them.
             tied = f"{argument} : {tensor_type}{{{', '.join(binding.dynamic_sizes)}}}"
             binding.contents = self._add(f"flow.tensor.tie_shape {tied}")
-            self.tied.append(binding.contents)
+            binding.tied = binding.contents
 
     def _view(self, value: str) -> tuple[_Binding, _Slice | None]:
         if value not in self.views:
@@ -237,7 +237,8 @@ class _Lifting:
         """The same operations inside a `flow.dispatch.region`. The sizes of its results must be known before it."""
         results = [self._resolved(binding.contents) for binding in written]
         sizes = [[self._resolved(size) for size in binding.dynamic_sizes] for binding in written]
-        before = self._needed_for([*self.tied, *chain.from_iterable(sizes)])
+        tied = [binding.tied for binding in self.bindings if binding.is_read]
+        before = self._needed_for([*tied, *chain.from_iterable(sizes)])
         hoisted = set(before)
         sized_types = ", ".join(
             f"{binding.type}{{{', '.join(dynamic)}}}" if dynamic else binding.type

@@ -88,7 +88,7 @@ def lift(given: Rewritten, reader: Reader, as_one_dispatch: bool = False) -> Rew
         text = "".join(lifted(variant, as_one_dispatch) for variant in for_that_target)
     except CannotLift:
         return None
-    function = reader.opt(File(generic.name, text.encode()))
+    function = reader.opt(File(generic.name, text.encode() + input.trailer(b"dialect_resources")))
     if function is None:
         return None
 
