@@ -232,6 +232,11 @@ def _other_commands(triage: Triage, current: Attempt) -> Iterator[Alternative]:
     """Commands that may give the right result. The nearest come first, as their dispatches are likeliest to match."""
     own = current.reproducer
     others = [case.reproducer for case in triage.other_cases if case.reproducer.is_said_right]
+    if own.gpu:  # another command's flags need a consent of their own to run there
+        backend = backend_in(own.flags)
+        others = [
+            other for other in others if backend_in(other.flags) != backend or (other.gpu and other.gpu.has_consent)
+        ]
     said_right = [other.flags for other in others if other.input == own.input and set(other.flags) - set(own.flags)]
     for flags in list(dict.fromkeys(said_right))[:MAX_OF_A_KIND]:
         yield _instead("with", flags, own.flags)

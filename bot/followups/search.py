@@ -134,6 +134,8 @@ def _what_happened(attempt: Attempt) -> str:
         return "it cannot read the input, and no rewrite could stand in for that"
     if attempt.lost_essentials:
         return f"it lacks {attempt.lost_essentials[0]}"
+    if attempt.gpu_lack:
+        return "its module could not be run on a GPU"
     if attempt.must_run and attempt.unchecked:
         return str(attempt.unchecked)[:MAX_DETAIL]
     return attempt.detail[:MAX_DETAIL]

@@ -10,9 +10,12 @@ from pathlib import Path
 
 import pytest
 
+from bot.builds.catalog import Catalog
 from bot.comment.render import render_comment
 from bot.execution import run_module
 from bot.execution.gpus import Gpus, NoGpu
+from bot.followups.bisection import bisect
+from bot.followups.investigation import investigate
 from bot.model.build import Release
 from bot.model.gpu import GPU_NAME, Device, Gpu, chip_named
 from bot.model.gpu_access import Consent, WorkerDevices
@@ -169,12 +172,12 @@ class TestWithADevice:
 
     @pytest.fixture
     def spoil_on(self, monkeypatch):
-        """Makes the results of one release wrong, for want of a known miscompile for this driver."""
+        """Makes one release's results wrong on the device, for want of a known miscompile for this driver."""
         really_run = run_module.run_module
 
         def run(version, *arguments):
             made = really_run(*arguments)
-            return _zeroed(made) if made.build == Release(version) else made
+            return _zeroed(made) if made.build == Release(version) and "vulkan" in str(made.argv) else made
 
         return lambda version: monkeypatch.setattr(run_module, "run_module", partial(run, version))
 
@@ -223,6 +226,16 @@ class TestWithADevice:
         triage = triaged(bench, run_report(GOOD_IR, call, flags=VULKAN, more=said))
 
         assert triage.status is Status.REPRODUCED and "expected 2, got 0" in triage.error
+
+    def test_a_regression_on_the_device_is_bisected_and_the_cpu_is_seen_to_be_right(self, bench, spoil_on, monkeypatch):
+        spoil_on(NEWEST)
+        monkeypatch.setattr(Catalog, "releases", lambda _: list(map(Release, ("3.11.0", "3.12.0", NEWEST))))
+        triage = triaged(bench, gpu_report(RIGHT))
+
+        bisection, investigation = bisect(triage, bench), investigate(triage, bench)
+
+        assert (bisection.before, bisection.first_bad) == ("3.12.0", NEWEST)
+        assert [clue.kind for clue in investigation.clues] == ["backend"]
 
     def test_a_module_for_another_chip_is_not_run(self, bench):
         triage = triaged(bench, gpu_report(RIGHT, flags=(*VULKAN, "--iree-vulkan-target=rdna3")))
