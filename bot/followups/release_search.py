@@ -101,6 +101,17 @@ def find_break(search: Search, failing: Build, said_to_work: Release | None = No
     return _broken(*_narrow_between(search, good, bad, search.fails), fails_since=high.version)
 
 
+def find_regression(search: Search, failing: Build, said_to_work: Release | None = None) -> Boundary | None:
+    """The last good build and the first bad one. None if no older build is found to pass."""
+    if search.needs_assertions:
+        return None
+    if said_to_work and said_to_work < failing and search.compilers.catalog.has(said_to_work):
+        search.outcome(said_to_work)
+    if _last_good_before(failing, search) or _look_back(search, failing):
+        return find_break(search, failing)
+    return None
+
+
 def _look_back(search: Search, failing: Build) -> Build | None:
     """The first release that passes, going back in ever longer steps.
 

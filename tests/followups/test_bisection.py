@@ -22,8 +22,7 @@ from tests.support.reports import PADDING_ERROR, PADDING_IR, SOLVE_ERROR, SOLVE_
 @given(st.integers(2, 500), st.data())
 def test_the_search_finds_the_boundary_within_its_budget(count, data):
     boundary, probed = data.draw(st.integers(1, count - 1)), []
-    first = data.draw(st.none() | st.integers(-4, count))
-    assert narrow(range(count), lambda n: probed.append(n) or n >= boundary, first) == (boundary - 1, boundary)
+    assert narrow(range(count), lambda n: probed.append(n) or n >= boundary) == (boundary - 1, boundary)
     assert len(probed) + 2 <= math.ceil(math.log2(count)) + 3
 
 

@@ -7,7 +7,7 @@ from bot.diagnosis.sameness import has_the_same_fingerprint
 from bot.errors import TriageError
 from bot.followups.findings import Bisection
 from bot.followups.reduction.last_good import search_with
-from bot.followups.release_search import ends_of, find_break, find_fix
+from bot.followups.release_search import ends_of, find_fix, find_regression
 from bot.followups.search import Search
 from bot.model.attempt import Attempt, Outcome
 from bot.model.build import Build, Release
@@ -97,10 +97,8 @@ def searched_boundary(known: Boundary, triage: Triage) -> Boundary:
         if later := _later_good_release(search, original.build):
             first_good = find_fix(search, original.build, later).high
             return Boundary(original, bench, first_good, also_good=later)
-        if not known.bad:
-            found = find_break(search, original.build, triage.good_release)
-            if found.low and found.high:
-                return Boundary(original, bench, found.low, found.high)
+        if not known.bad and (found := find_regression(search, original.build, triage.good_release)):
+            return Boundary(original, bench, found.low, found.high)
     return known
 
 

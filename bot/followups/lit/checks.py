@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from bot.diagnosis.failure import Failure
 from bot.flag import Flags
@@ -53,9 +54,9 @@ def checks_for(test: Invocation, line: int, failure: Failure, boundary: Boundary
 def _label_that_is_kept(labels: Sequence[str], test: Invocation, boundary: Boundary) -> str:
     """With no build that passes the test: the first label that the failing build keeps for a like input."""
     for neighbour in _neighbours(test, boundary):
-        output = _output(Invocation(test.tool, test.flags, neighbour, test.extras), boundary.original.build, boundary)
         asked = [label for label in labels if label.lstrip("@").encode() in neighbour.content]
-        if output is not None and asked:
+        output = _output(replace(test, input=neighbour), boundary.original.build, boundary) if asked else None
+        if output is not None:
             kept = next((label for label in asked if label in output), None)
             return f"CHECK-LABEL: {kept}" if kept else _least_check(test)
     # Nothing could be measured. A pass keeps the names at the top of a module, which others call.

@@ -1,11 +1,9 @@
 """The last build that compiles a failing input. A smaller input that it rejects would show another bug."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from bot.errors import TriageError
 from bot.followups.findings import Bisection
-from bot.followups.release_search import ends_of, find_break
+from bot.followups.release_search import ends_of, find_regression
 from bot.followups.search import Search
 from bot.model.attempt import Attempt, Outcome
 from bot.model.build import Build, Release
@@ -87,6 +85,5 @@ def _is_small(attempt: Attempt) -> bool:
 
 def _searched(search: Search, failing: Build) -> Build | None:
     """The newest build before the failing one that passes, if a search finds one."""
-    with suppress(TriageError):
-        find_break(search, failing)
-    return max((build for build in search.builds_with(Outcome.PASSES) if build < failing), default=None)
+    found = find_regression(search, failing)
+    return found.low if found else None

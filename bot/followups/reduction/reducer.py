@@ -6,6 +6,8 @@ The editor, in the sandbox, proposes smaller variants of the input, and the orac
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from pydantic import TypeAdapter
+
 from bot.builds.compiler import Compiler
 from bot.builds.flag_translation import is_essential
 from bot.errors import TriageError
@@ -15,7 +17,7 @@ from bot.followups.findings import Bisection, Change, Reduction
 from bot.followups.reduction.changes import Changes
 from bot.followups.reduction.last_good import LastGood
 from bot.followups.reduction.oracle import Oracle
-from bot.followups.reduction.variants import CUSTOM, FORMS, START, Variant, propose, reprint
+from bot.followups.reduction.variants import CUSTOM, FORMS, START, Variant, editor, propose, reprint
 from bot.model.attempt import Attempt
 from bot.model.files import File
 from bot.model.triage import Triage
@@ -23,6 +25,9 @@ from bot.settings import MB
 from bot.triage.workbench import Workbench
 
 MAX_FALLBACKS = 3
+LARGE = 500  # operations
+
+_STORED = TypeAdapter(Reduction)
 
 NO_REFERENCE = "it fails when it is run, and the reporter's inputs and right answer would not hold for a smaller one."
 
@@ -154,7 +159,23 @@ def reduce(
 
 
 def shrink_for(original: Attempt, good: LastGood, deadline: Deadline) -> Reduction:
-    """Reduce a failing compile so that the good build, if there is one, compiles the result."""
+    """Reduce a failing compile so that the good build, if there is one, compiles the result.
+
+    A complete result is cached, so that a test or a bisection which starts from it need not run the editor again.
+    """
+    bench, invocation, fresh = good.bench, original.invocation, []
+
+    def reduction(*_: object) -> File | None:
+        fresh.append(_shrink_for(original, good, deadline))
+        return File("reduction.json", _STORED.dump_json(fresh[-1])) if fresh[-1].is_complete else None
+
+    held_to = good.build.version if good.build else "", str(good.may_search)
+    conditions = (*invocation.argv, *(file.digest for file in invocation.extras), *held_to, editor().digest)
+    stored = bench.derived(reduction, invocation.input, bench.compilers.get(original.build), conditions)
+    return _STORED.validate_json(stored.content) if stored else fresh[-1]
+
+
+def _shrink_for(original: Attempt, good: LastGood, deadline: Deadline) -> Reduction:
     bench = good.bench
     try:
         reduction = shrink(Oracle(original, bench, good.compiles), deadline)
@@ -170,6 +191,7 @@ def shrink(oracle: Oracle, deadline: Deadline, is_wary: bool = False) -> Reducti
     """Reduce the oracle's input by the deadline. Raises TriageError when there is no result."""
     original, bench = oracle.original, oracle.bench
     bindings = bench.compilers.with_bindings(original.build)
+    deadline.watcher.show("Reducing")
     start, operations = _as_text(oracle, bindings, deadline)
     reducer = Reducer(oracle, bindings, deadline, start, is_wary=is_wary)
     is_complete = reducer.reduce()
@@ -240,11 +262,26 @@ def _as_text(oracle: Oracle, bindings: Compiler, deadline: Deadline) -> tuple[Fa
         if not batch.variants:
             raise TriageError(f"The input cannot be reduced, as the bindings of {bindings.release} cannot read it.")
         for variant in batch.variants:
-            if failing := if_failing(oracle, variant, invocation.flags):
+            shortcut = _shortcut(oracle, bindings, variant, deadline) if form == CUSTOM else None
+            if failing := shortcut or if_failing(oracle, variant, invocation.flags):
                 return failing, sum(chunk.operations for chunk in batch.variants)
             if deadline.has_passed:
                 raise TriageError("The time limit was reached before any form of the input failed in the same way.")
     raise NoFormHolds("The input cannot be reduced: once parsed and printed again, it no longer fails in the same way.")
+
+
+def _shortcut(oracle: Oracle, bindings: Compiler, whole: Variant, deadline: Deadline) -> Failing | None:
+    """A sample of a large input, if that fails alike. It spares the compile of the whole as the editor prints it.
+
+    That compile is needed where the error has a line, to learn which line it is in the new text.
+    """
+    original = oracle.original
+    failure = original.run.failure
+    if whole.operations < LARGE or (failure and failure.line and failure.file == original.invocation.input.safe_name):
+        return None
+    proposed = propose(bindings, whole, START, 0, (), deadline.seconds_left).variants
+    samples = (variant for variant in proposed if variant.operations < LARGE / 2 and not variant.change)
+    return next(filter(None, (if_failing(oracle, sample, original.invocation.flags) for sample in samples)), None)
 
 
 def _confirmed(reducer: Reducer) -> Failing:

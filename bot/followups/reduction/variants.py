@@ -71,7 +71,7 @@ def propose(
 
 def _ask(bindings: Compiler, input: File, form: str, seconds: float | None, **request: object) -> Batch:
     asked = File("request.json", json.dumps({"form": form, **request}).encode())
-    with bindings.execute_python([_editor().name], [_editor(), asked, File("input", input.content)], seconds) as done:
+    with bindings.execute_python([editor().name], [editor(), asked, File("input", input.content)], seconds) as done:
         written = {file.name: file.content for file in done.written("[0-9]*")}
         fault = done.exit.limit or (f"exit status {done.exit.code}" if done.exit.code else "")
         is_last = bool(fault or done.written("exhausted"))
@@ -95,14 +95,18 @@ def _variant(number: int, written: dict[str, bytes], form: str) -> Variant:
 
 
 @cache
-def _editor() -> File:
+def editor() -> File:
     """The editor with the lexer, as a zip file that Python runs. The sandbox cannot read our package."""
+    files = {
+        "__main__.py": b"from editor.main import main\nmain()\n",
+        "bot/__init__.py": b"",
+        "bot/mlir/__init__.py": b"",
+        "bot/mlir/lexer.py": Path(lexer.__file__).read_bytes(),
+    }
+    for path in sorted(Path(__file__).with_name("editor").glob("*.py")):
+        files[f"editor/{path.name}"] = path.read_bytes()
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as zipped:
-        zipped.writestr("__main__.py", "from editor.main import main\nmain()\n")
-        zipped.writestr("bot/__init__.py", "")
-        zipped.writestr("bot/mlir/__init__.py", "")
-        zipped.writestr("bot/mlir/lexer.py", Path(lexer.__file__).read_bytes())
-        for path in sorted(Path(__file__).with_name("editor").glob("*.py")):
-            zipped.writestr(f"editor/{path.name}", path.read_bytes())
+        for name, content in files.items():
+            zipped.writestr(zipfile.ZipInfo(name), content)  # with a fixed date, so that its digest is its code's
     return File("editor.zip", archive.getvalue())

@@ -75,6 +75,21 @@ def test_a_crash_has_no_location_and_is_found_by_halving(bench):
     assert "linalg.matmul ins(" in reduction.text
 
 
+def test_a_large_input_that_fails_with_no_location_is_never_compiled_whole_again(settings, engine, monkeypatch):
+    sizes, run = [], Workbench.run
+
+    def recording(bench, compiler, invocation, **options):
+        sizes.append(invocation.input.content.count(b"\n"))
+        return run(bench, compiler, invocation, **options)
+
+    with Workbench(settings, engine) as bench:
+        triage = triage_issue(issue_with(inputs.crash(600), CPU, "--compile-to=flow"), bench, REQUEST)
+        monkeypatch.setattr(Workbench, "run", recording)
+        reduction = reduce(triage, bench)
+    assert (reduction.operations_before, reduction.operations_after) == (600, 1)
+    assert max(sizes) < 30
+
+
 def test_onnx_keeps_what_a_supported_operation_would_need(bench):
     reduction = reduced(issue_with(inputs.onnx(60)), bench)
     assert reduction.operations_after == 3
@@ -161,7 +176,7 @@ def test_ctrl_c_keeps_the_best_so_far(bench):
     flags = (CPU, "--iree-opt-strip-assertions")
     triage = triage_issue(issue_with(inputs.illegal_operation(10), *flags), bench, REQUEST)
     reduction = reduce(triage, bench, watcher=Watcher(show))
-    assert "Best so far: 10 operations" in shown[0]
+    assert "Best so far: 10 operations" in shown[1]
     assert reduction.was_interrupted and not reduction.is_complete
     assert (reduction.operations_after, reduction.argv[2:-2]) == (1, flags)
 

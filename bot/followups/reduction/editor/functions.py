@@ -62,11 +62,13 @@ def idle_arguments(function: Operation) -> list[Value]:
     return [argument for argument in arguments_of(function) if not list(argument.uses)]
 
 
-def rebuild(function: Operation, body: Sequence[Operation], results: Sequence[Value], idle: Sequence[Value]) -> None:
-    """Replace the function by one with this body. What the body takes from elsewhere becomes an argument.
+def rebuild(
+    function: Operation, body: Sequence[Operation], results: Sequence[Value], idle: Sequence[Value]
+) -> Operation:
+    """Replace the function by one with this body, and return the new one.
 
-    `idle` are arguments to keep though nothing uses them. A dispatch keeps its empty signature,
-    and gets bindings in place of arguments and results.
+    What the body takes from elsewhere becomes an argument. `idle` are arguments to keep though nothing uses them.
+    A dispatch keeps its empty signature, and gets bindings in place of arguments and results.
     """
     made = {result for operation in body for result in operation.results}
     taken = [value for operation in body for value in inputs_of(operation)]
@@ -89,6 +91,7 @@ def rebuild(function: Operation, body: Sequence[Operation], results: Sequence[Va
     if to_load or to_store:
         bind(new, to_load, to_store)
     function.erase()
+    return new
 
 
 def _attributes(function: Operation, arguments: Sequence[Value], results: Sequence[Value]) -> dict[str, Any]:
@@ -121,12 +124,14 @@ def keep_only(symbol: Operation) -> None:
     """Erase the symbols beside this one that it does not lead to, and make it an entry point."""
     siblings = operations_in(blocks_of(symbol.parent)[0])
     named = {symbol_of(op): op for op in siblings if symbol_of(op)}
-    kept = [symbol]
-    wanted = symbols_used_by([symbol.parent])
-    for operation in kept:  # grows as it goes
-        wanted |= symbols_used_by(walk(operation))
-        kept += [op for name, op in named.items() if name in wanted and op not in kept]
-        kept += [op for op in siblings if not symbol_of(op) and op not in kept and symbols_used_by(walk(op)) & wanted]
+    unnamed = {op: symbols_used_by(walk(op)) for op in siblings if not symbol_of(op)}  # such as initializers
+    kept, wanted = set[Operation](), symbols_used_by([symbol.parent])
+    reached = {symbol}
+    while reached:
+        kept |= reached
+        wanted |= symbols_used_by(inner for operation in reached for inner in walk(operation))
+        reached = {named[name] for name in wanted & named.keys()} | {op for op in unnamed if unnamed[op] & wanted}
+        reached -= kept
     for operation in reversed(siblings):
         if operation not in kept and not users_of(operation):
             operation.erase()

@@ -14,7 +14,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from . import removing, simplifying
+from . import removing, sampling, simplifying
 from .program import Program, chunks_of, ir, new_context, sizes_in
 from .simplifying import shell_of
 
@@ -52,11 +52,14 @@ def _halving(*edits: EditKind) -> list[Phase]:
 
 
 _SPLATS = EditKind(simplifying.large_constants, simplifying.make_splats, change="constants")
+_DROP_UNUSED = Phase(EditKind(removing.unused_private_symbols, removing.erase), LARGEST_RUN)
 
 PHASES = (
     Phase(EditKind(simplifying.inner_modules, simplifying.keep_module)),
     Phase(EditKind(removing.slices, removing.keep_slice)),
     Phase(EditKind(removing.holders, removing.keep_holder)),
+    Phase(EditKind(sampling.samples, sampling.keep_sample)),
+    _DROP_UNUSED,
     Phase(_SPLATS, LARGEST_RUN),
     *_halving(EditKind(removing.unused_symbols, removing.erase)),
     *_halving(EditKind(removing.entry_points, removing.erase_entry_points)),
@@ -66,6 +69,7 @@ PHASES = (
         EditKind(removing.bypassable, removing.bypass),
         EditKind(removing.dead_ends, removing.erase),
     ),
+    _DROP_UNUSED,
     Phase(EditKind(removing.culprits, removing.cut_exactly)),
     Phase(EditKind(simplifying.dynamic_dispatches, simplifying.make_static, change="dynamic sizes")),
     Phase(EditKind(removing.callees, removing.keep_holder)),

@@ -68,18 +68,22 @@ def slices(program: Program) -> list[Slice]:
 def keep_slice(program: Program, chosen: Sequence[Slice]) -> None:
     """Keep only the operations within some steps of the culprit."""
     ((culprit, back, on),) = chosen
-    function = culprit.parent
-    block = next(block for block in blocks_of(function) if culprit in operations_in(block))
+    keep_around([culprit], back, on)
+
+
+def keep_around(centres: Sequence[Operation], back: int, on: int) -> None:
+    """Keep only these operations of one block, with so many steps of their producers and of their users."""
+    function = centres[0].parent
+    block = next(block for block in blocks_of(function) if centres[0] in operations_in(block))
     users: dict[Operation, list[Operation]] = {operation: [] for operation in body_of(block)}
     producers = {op: [producer for producer in producers_of(op) if producer in users] for op in users}
     for operation in users:
         for producer in producers[operation]:
             users[producer].append(operation)
-    kept = _with_helpers(_neighbours(back, _neighbours(on, {culprit}, users), producers), block)
+    kept = _with_helpers(_neighbours(back, _neighbours(on, set(centres), users), producers), block)
     body = [operation for operation in users if operation in kept]
     ends = [operation for operation in body if not kept.intersection(users[operation])]
-    keep_only(function)
-    rebuild(function, body, [result for operation in ends for result in operation.results], ())
+    keep_only(rebuild(function, body, [result for operation in ends for result in operation.results], ()))
 
 
 def _neighbours(steps: int, start: set[Operation], edges: dict[Operation, list[Operation]]) -> set[Operation]:
@@ -94,26 +98,26 @@ def _neighbours(steps: int, start: set[Operation], edges: dict[Operation, list[O
 
 def cuttable(program: Program) -> list[Operation]:
     """The operations of a function's body that may go. Helpers are left out, as they come and go with their users."""
-    return [op for op in _statements(program) if op not in program.spared and not (_is_helper(op) and users_of(op))]
+    return [op for op in _statements(program) if op not in program.spared and not (is_helper(op) and users_of(op))]
 
 
 def cut(program: Program, chosen: Sequence[Operation]) -> None:
     """Take the operations out, with the helpers that only they used."""
     for function in dict.fromkeys(operation.parent for operation in chosen):
         block = blocks_of(function)[0]
-        wanted = {op for op in body_of(block) if op in program.spared or not (_is_helper(op) and users_of(op))}
+        wanted = {op for op in body_of(block) if op in program.spared or not (is_helper(op) and users_of(op))}
         _keep(function, _with_helpers(wanted - set(chosen), block))
 
 
 def culprits(program: Program) -> list[Operation]:
     """The culprit, as one more operation to cut. An error in fused operations may point at one that does not matter."""
     statements = _statements(program)
-    return [op for op in statements if op in program.spared and not all(map(_is_helper, producers_of(op)))]
+    return [op for op in statements if op in program.spared and not all(map(is_helper, producers_of(op)))]
 
 
 def replaceable_helpers(program: Program) -> list[Operation]:
     """The helpers that could become arguments."""
-    return [op for op in _statements(program) if op not in program.spared and _is_helper(op) and not is_setting(op)]
+    return [op for op in _statements(program) if op not in program.spared and is_helper(op) and not is_setting(op)]
 
 
 def cut_exactly(program: Program, chosen: Sequence[Operation]) -> None:
@@ -144,7 +148,7 @@ def keep_block(program: Program, chosen: Sequence[tuple[Operation, Block]]) -> N
     body = body_of(block)
     used: set[Value] = {value for operation in body for value in inputs_of(operation)}
     outside = dict.fromkeys(producer for operation in body for producer in producers_of(operation))
-    constants = [op for op in outside if op not in body and not inputs_of(op) and _is_helper(op)]
+    constants = [op for op in outside if op not in body and not inputs_of(op) and is_helper(op)]
     rebuild(function, [*constants, *body], [result for op in body for result in op.results if result not in used], ())
 
 
@@ -171,6 +175,11 @@ def unused_symbols(program: Program) -> list[Operation]:
     used = symbols_used_by([program.root, *everything])
     loose = (op for op in everything if symbol_of(op) not in used and op not in program.spared)
     return [op for op in loose if op.parent.name == "builtin.module" and not users_of(op) and not _is_exported(op)]
+
+
+def unused_private_symbols(program: Program) -> list[Operation]:
+    """Those that are no entry points either, such as the weights of operations that have been cut."""
+    return [op for op in unused_symbols(program) if str(attributes_of(op).get("sym_visibility")) == '"private"']
 
 
 def _is_exported(operation: Operation) -> bool:
@@ -215,13 +224,13 @@ def _stand_in(result: Value) -> Value | None:
 def results(program: Program) -> list[tuple[Operation, Value]]:
     """Each value that a function returns."""
     return [
-        (function, value) for function in _straight_functions(program) for value in dict.fromkeys(returned_by(function))
+        (function, value) for function in straight_functions(program) for value in dict.fromkeys(returned_by(function))
     ]
 
 
 def arguments(program: Program) -> list[tuple[Operation, Value]]:
     """Each argument that its function does not use."""
-    return [(function, value) for function in _straight_functions(program) for value in idle_arguments(function)]
+    return [(function, value) for function in straight_functions(program) for value in idle_arguments(function)]
 
 
 def drop_from_signature(program: Program, chosen: Sequence[tuple[Operation, Value]]) -> None:
@@ -391,11 +400,11 @@ def is_setting(operation: Operation) -> bool:
 
     With an argument in its place, even a supported operation "fails to legalize", and the fingerprint would hold.
     """
-    is_small = _is_helper(operation) and not any(is_large(result.type) for result in operation.results)
+    is_small = is_helper(operation) and not any(is_large(result.type) for result in operation.results)
     return is_small and any(user.name.startswith(_MATCH_ON_CONSTANTS) for user in users_of(operation))
 
 
-def _is_helper(operation: Operation) -> bool:
+def is_helper(operation: Operation) -> bool:
     """Whether it is a constant, an empty tensor, a size or a list.
 
     An argument in its place tends to change the failure.
@@ -410,18 +419,18 @@ def _with_helpers(wanted: Iterable[Operation], block: Block) -> set[Operation]:
     kept = set(wanted)
     for operation in reversed(body_of(block)):
         if operation in kept:
-            kept.update(producer for producer in producers_of(operation) if _is_helper(producer))
+            kept.update(producer for producer in producers_of(operation) if is_helper(producer))
     return kept
 
 
-def _straight_functions(program: Program) -> list[Operation]:
+def straight_functions(program: Program) -> list[Operation]:
     """The functions that can be rebuilt and have no branches."""
     return [function for function in reshapable(program.root) if len(blocks_of(function)) == 1]
 
 
 def _statements(program: Program) -> list[Operation]:
     """The outermost operations of the functions without branches."""
-    return [operation for function in _straight_functions(program) for operation in body_of(blocks_of(function)[0])]
+    return [operation for function in straight_functions(program) for operation in body_of(blocks_of(function)[0])]
 
 
 def _keep(function: Operation, kept: Collection[Operation]) -> None:
