@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from bot.builds.flag_translation import input_type_flags, translate
+from bot.builds.flag_translation import DEVICE, LOCAL_BACKENDS, input_type_flags, spellings, translate
 from bot.flag import Flag, Flags
 from bot.mlir.generic import operations
 from bot.model.files import File
@@ -92,8 +92,8 @@ def lift(given: Rewritten, reader: Reader, as_one_dispatch: bool = False) -> Rew
     if function is None:
         return None
 
-    others = Flags(given.reproducer.flags).without("compile-mode", "compile-from")
-    others = Flags(flag for flag in others if "-target" not in flag.name)
+    replaced = (spelling for flag in flags for spelling in spellings(flag.name))
+    others = Flags(given.reproducer.flags).without("compile-mode", "compile-from", DEVICE, LOCAL_BACKENDS, *replaced)
     kind = "a function that keeps it in one piece" if as_one_dispatch else "a plain function"
     rewritten = given.then(function, note(f"lifted the dispatch to {kind}"), (*flags, *others))
     # The function that the report's call names is gone with the rest of the module.

@@ -14,6 +14,7 @@ from bot.triage.porting.rewrites import Rewritten
 from tests.support.compiling import CPU, GOOD_IR, compiled
 from tests.support.dispatches import ALONE, dumped, reproducer_of
 
+CUDA = ("--iree-hal-target-backends=cuda", "--iree-cuda-target=sm_80")
 ROCM = ("--iree-hal-target-backends=rocm", "--iree-rocm-target=gfx942")
 
 SCALED_MATMUL = """\
@@ -82,7 +83,7 @@ def compiles_today(bench, result):
     [("3.11.0", "configurations"), ("3.1.0", "sources"), ("20240410.859", "sources"), ("20230524.529", "sources")],
 )
 def test_bindings_become_arguments_and_push_constants_become_sizes(bench, version, stage):
-    flags = ROCM if stage == "configurations" else ("--iree-hal-target-backends=cuda",)
+    flags = ROCM if stage == "configurations" else CUDA
     lifted = rewritten(bench, rewrites.lift, version, dumped(bench, SCALED_MATMUL, version, flags, stage), ALONE)
     assert signature_of(lifted) == "(tensor<?x16xf32>, tensor<16x32xf32>, f32) -> tensor<?x32xf32>"
     assert not re.search("hal[.]|lowering_config|translation_info|memref", text_of(lifted))
