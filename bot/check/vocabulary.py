@@ -12,6 +12,7 @@ from bot.builds.compiler import Compiler
 
 MAX_LOOKUPS = 2000  # each searches tens of MB; past the limit, every word counts as private
 MAX_LENGTH = 200
+SHORT = 5
 
 
 @dataclass
@@ -23,8 +24,9 @@ class Vocabulary:
 
     def __contains__(self, word: str) -> bool:
         if word not in self._known and len(self._known) < MAX_LOOKUPS and len(word) <= MAX_LENGTH:
-            # A linker may keep a string only as the end of a longer one.
-            self._known[word] = f"{word}\0".encode() in self._constants
+            # A linker may keep a string only as the end of a longer one, but a short word ends many by chance.
+            start = "\0" if len(word) <= SHORT else ""
+            self._known[word] = f"{start}{word}\0".encode() in self._constants
         return self._known.get(word, False)
 
     @cached_property
@@ -42,7 +44,8 @@ class Vocabulary:
         """Whether an attribute's name is a public one. The compiler has none of an ONNX operator that it lacks."""
         if name.startswith("torch.onnx.") and name.removeprefix("torch.onnx.") in _onnx_attributes():
             return True
-        return self.has_all(name, ".")
+        dialect, dot, _ = name.partition(".")
+        return self.has_all(name, ".") and (not dot or f"\0{dialect}.".encode() in self._constants)
 
 
 @cache

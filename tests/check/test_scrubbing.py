@@ -19,7 +19,7 @@ from tests.support.planting import leaked_in
 
 PRIVATE = """\
 #okapi_map = affine_map<(d0) -> (d0)>
-module @narwhal attributes {okapi.owner = "jdoe", okapi.serial = 8675309 : i64} {
+module @narwhal attributes {okapi.owner = "jdoe", okapi.serial = 8675309 : i64, my.name = 731415} {
   util.global private @"narwhal.scale" = 8675309 : i32
   util.global private @narwhal_table = #flow.parameter.named<"quokka"::"model.pangolin.0.weight"> : tensor<4xf32>
   // jdoe's notes
