@@ -64,7 +64,7 @@ def ends_named(older: str, newer: str, issue: Issue, bench: Workbench) -> tuple[
 
 def _further_back(found: Bisection, current: Attempt, triage: Triage, bench: Workbench) -> FurtherBack | None:
     """What a reduced input shows, if it fails on older builds than the original is seen to."""
-    if current.module or current.run.timed_out:
+    if current.module or current.run.timed_out or not current.failed:
         return None
     try:
         reduction = shrink(Oracle(current, bench), Deadline.after(bench.settings.triage_unasked_test_seconds))

@@ -25,6 +25,7 @@ from bot.repository_config import RepositoryConfig
 from bot.resources import read_toml
 from bot.settings import MB
 from bot.triage.completion import (
+    DUMP_DISPATCHES,
     ZERO_FILL,
     holds_its_target,
     is_executable,
@@ -43,7 +44,6 @@ MAX_FLAGS_PUT_BACK = 20  # after all were dropped
 MAX_OF_A_KIND = 4  # of the commands tried for a wrong result
 
 _OTHER_BACKENDS = ("llvm-cpu", "vulkan-spirv", "cuda", "rocm", "vmvx")
-_DUMP_DISPATCHES = "--iree-hal-dump-executable-sources-to=dispatches"
 _DISPATCH_NUMBER = re.compile(rb"dispatch_(\d+)")
 _END_OF_A_DUMP = re.compile(
     r"""^(?:
@@ -96,7 +96,7 @@ def _investigate_compile(triage: Triage, current: Attempt, failure: Failure, ben
 
 def _failing_dispatch(whole: Invocation, failure: Failure, compiler: Compiler, bench: Workbench) -> Invocation | None:
     """The compile of the first dispatch that gives the same failure alone."""
-    with compiler.execute(whole.tool, [*whole.argv[1:], _DUMP_DISPATCHES], [*whole.extras, whole.input]) as done:
+    with compiler.execute(whole.tool, [*whole.argv[1:], DUMP_DISPATCHES], [*whole.extras, whole.input]) as done:
         # The wrapper errors print the failing executable, and with it its name.
         named = set(_DISPATCH_NUMBER.findall(done.printed(MAX_PRINTED)))
         dispatches = done.written("dispatches/*.mlir")
@@ -271,7 +271,7 @@ def _output_types(dispatch: Traced) -> list[str | None]:
 def _source_of_dispatch(name: str, wrong: Attempt, compilers: Compilers) -> str:
     """The IR of a traced dispatch. Empty if it is too long to show."""
     whole, executable = wrong.invocation, name.partition("::")[0]
-    arguments = [*whole.argv[1:], _DUMP_DISPATCHES]
+    arguments = [*whole.argv[1:], DUMP_DISPATCHES]
     with compilers.get(wrong.build).execute(whole.tool, arguments, [*whole.extras, whole.input]) as done:
         own = [file for file in done.written("dispatches/*.mlir") if file.name.endswith(f"_{executable}.mlir")]
     return own[0].content.decode(errors="replace") if own and len(own[0].content) <= MAX_IR else ""

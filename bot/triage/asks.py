@@ -16,6 +16,7 @@ from bot.report.report import Report
 from bot.report.variations import ANY_GPU
 from bot.repository_config import ADDRESS, Links
 from bot.triage.calls import CPU_BACKENDS
+from bot.triage.completion import DUMP_DISPATCHES
 from bot.triage.inputs import Materials
 from bot.triage.scripts.remarks import ask_for_the_ir, scripts_held_back
 from bot.triage.unread import IMPORT_WITHOUT_WEIGHTS, ask_for, missing_inputs
@@ -30,7 +31,6 @@ _IMPORTS_A_MODEL = {
     r"\.tflite\b|iree-import-tflite": TFLITE.recipe.format("model.tflite"),
     r"iree-import-tf\b|saved_model": SAVED_MODEL.recipe,
 }
-_DUMP_DISPATCHES = "--iree-hal-dump-executable-sources-to=dispatches"
 _CHECK = "iree-triage check model.mlir -- FLAGS"
 
 
@@ -132,7 +132,7 @@ def _the_input(triage: Triage, report: Report) -> Note:
 
     if any("executable" in wrapper for failure in report.failures for wrapper in failure.wrappers):
         wording = "If it is large or private, the failing file of those that {} writes will do."
-        return ask.then(note(wording, _DUMP_DISPATCHES))
+        return ask.then(note(wording, DUMP_DISPATCHES))
     if recipe := _first_mentioned(report, _IMPORTS_A_MODEL):
         return ask.then(note("{} writes it.", recipe))
     return ask

@@ -20,6 +20,7 @@ from bot.resources import read_toml
 MAX_MODELS = 20  # of GPUs, that are looked up
 
 ZERO_FILL = "--iree-util-zero-fill-elided-attrs"
+DUMP_DISPATCHES = "--iree-hal-dump-executable-sources-to=dispatches"
 RUN_REPRODUCER = "--run-reproducer"
 CPU = "iree-llvmcpu-target-cpu"
 FEATURES = "iree-llvmcpu-target-cpu-features"
