@@ -45,11 +45,11 @@ class Link:
     @property
     def title(self) -> str:
         """What the reporter would call it."""
-        if self.is_a_folder:
-            return self.url.partition("?")[0]
-        if "." in self.label and "://" not in self.label:
+        if "." in self.label and "://" not in self.label and not self.is_a_folder:
             return self.label
-        return self.name or self.url
+        # The last part of a shared drive's address is an id, or a word such as "view".
+        has_a_name = bool(self.gist) or ("." in self.name and not self.is_a_folder)
+        return self.name if has_a_name else self.url.partition("?")[0]
 
     @property
     def is_a_folder(self) -> bool:

@@ -146,6 +146,7 @@ def test_a_file_that_is_not_there_is_told_from_an_outage(fault, status, said, gi
     assert (triage.status, said in render_comment(triage)) == (status, True)
 
 
+@pytest.mark.slow
 def test_a_test_that_the_reporter_changed_gives_no_all_clear(iree, bench):
     iree.history.write({PATH: WORKS}, "2025-03-01")
     issue = naming(PATH)
@@ -156,6 +157,7 @@ def test_a_test_that_the_reporter_changed_gives_no_all_clear(iree, bench):
 
 
 @pytest.mark.parametrize(("content", "status"), [(FAILS, "reproduced"), (WORKS, "needs-reproducer")])
+@pytest.mark.slow
 def test_a_path_in_a_sentence_counts_only_if_it_gives_the_error(content, status, iree, bench):
     iree.history.write({PATH: content}, "2025-03-01")
     body = f"My model is much like `{PATH}`.\n```\n<unknown>:0: error: {SOLVE_ERROR}\n```"
