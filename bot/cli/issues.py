@@ -17,6 +17,7 @@ from bot.cli import terminal
 from bot.cli.arguments import TakesFlags, check_output, takes_flags
 from bot.cli.session import Session, is_a_file_to_compile, open_session
 from bot.errors import TriageError
+from bot.note import CONTROL
 from bot.report.issue import Issue
 from bot.report.issue_files import read_issues
 from bot.settings import load_settings
@@ -166,8 +167,9 @@ def reduce(
         _require_a_failure(triage, session)
         reduction = reducer.reduce(triage, session.bench, may_search=not no_bisect, watcher=watcher)
         saved = save_reduction(reduction, triage, output)
-    lines = reduction_summary(saved), what_changed(saved, str), commands_for(saved.compiler, saved.argv)
-    click.echo("\n".join(filter(None, lines)))
+    rewrites = map(str, triage.current.changes if triage.current else ())  # what was done so that the build reads it
+    lines = *rewrites, reduction_summary(saved), what_changed(saved, str), commands_for(saved.compiler, saved.argv)
+    click.echo(CONTROL.sub("", "\n".join(filter(None, lines))))
     if watcher.has_interrupted:
         sys.exit(INTERRUPTED)
 

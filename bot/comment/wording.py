@@ -281,6 +281,8 @@ def how_to_add(test: RegressionTest, quote: Quote = code) -> str:
         sentences.append(f"It runs {quote(test.argv[0])}, since {test.why_whole}.")
     elif test.failing_pass:
         sentences.append(f"It runs only {quote(test.failing_pass)}.")
+        if not test.seen(Outcome.PASSES):
+            sentences.append("A fix in an earlier pass would need a test of that pass.")
 
     if test.can_append:
         sentences.append(f"Append what follows the RUN line to {quote(test.existing_file)}, after {quote('// -----')}.")

@@ -10,7 +10,7 @@ from bot.followups.bisection import bisect
 from bot.followups.deadline import Deadline, Watcher
 from bot.followups.findings import Bisection, Findings, Measurement, RegressionTest
 from bot.followups.lit.boundary import Boundary, known_boundary, searched_boundary
-from bot.followups.lit.drafts import Drafting
+from bot.followups.lit.drafts import Draft, Drafting
 from bot.followups.lit.lit_file import finished, lit_file
 from bot.followups.lit.naming import file_name
 from bot.followups.lit.pipelines import only_pass, pipeline_in
@@ -85,14 +85,16 @@ def write_test(
     """
     seconds = seconds or bench.settings.triage_reduce_seconds
     deadline, case, original = Deadline.after(seconds, watcher), triage.case, failing_compile(triage)
-    if not (case and original and (failure := original.run.failure)):
+    if not (case and original and original.run.failure):
         raise TriageError(why_not_testable(triage))
     if original.run.seconds * FEWEST_COMPILES > seconds:
         raise TriageError(f"No test was written, as {FEWEST_COMPILES} compiles would take over {seconds:g} seconds.")
 
     boundary = known_boundary(original, triage, bisection, bench)
     if _is_large(original):
-        good = LastGood(bench, boundary.good) if triage.is_proven else LastGood.of(triage, bench, bisection, may_search)
+        good = LastGood(bench, boundary.good)
+        if triage.is_failing:
+            good = LastGood.of(triage, bench, bisection, may_search, deadline.watcher)
         boundary = replace(boundary, original=_reduced(original, good, deadline.halfway()))
     if may_search and not deadline.has_passed:
         deadline.watcher.show("Looking for a release on which the test must pass")
@@ -105,7 +107,17 @@ def write_test(
     if not triage.is_failing and not boundary.agreeing(draft.invocation):
         raise TriageError(f"No test was written, as what fails on {original.build} cannot run on {boundary.good}.")
 
-    deadline.watcher.show("Writing the test's checks")
+    with deadline.watcher.may_interrupt():
+        deadline.watcher.show("Writing the test's checks")
+        return _as_test(draft, case, boundary, bisection, deadline)
+    return _as_test(draft, case, boundary, bisection, deadline)  # it is nearly done, and its compiles are cached
+
+
+def _as_test(
+    draft: Draft, case: Case, boundary: Boundary, bisection: Bisection | None, deadline: Deadline
+) -> RegressionTest:
+    original, failure = boundary.original, boundary.original.run.failure
+    assert failure
     failing_pass = only_pass(pipeline_in(draft.invocation.flags)) or _pass_of(failure)
     test, checks = finished(draft.invocation, file_name(failing_pass, failure), boundary)
     run = boundary.run(original.build, test)

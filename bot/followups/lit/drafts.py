@@ -66,9 +66,18 @@ class Drafting:
 
     def best(self) -> Draft:
         """A draft of one pass if it tells the builds apart as well as the whole compile does, else the whole."""
+        alone, watcher = None, self.deadline.watcher
+        with watcher.may_interrupt():
+            alone, why = self._one_pass()
+            if not watcher.has_interrupted:
+                return self._better_of(alone, why)
+        whole = _with_pipeline_as_flag(self.boundary.original.invocation)
+        return alone or Draft(whole, is_complete=False, why_whole="the search for a single pass was cut short")
+
+    def _better_of(self, alone: Draft | None, why: str) -> Draft:
+        """`why` is the reason if there is no draft of one pass."""
         boundary = self.boundary
-        alone, why = self._one_pass()
-        if alone and (self.deadline.watcher.has_interrupted or boundary.agreeing(alone.invocation) == boundary.builds):
+        if alone and boundary.agreeing(alone.invocation) == boundary.builds:
             return alone
         whole = max(self._wholes(), key=lambda attempt: len(boundary.agreeing(attempt.invocation)))
         if alone and boundary.agreeing(alone.invocation) >= boundary.agreeing(whole.invocation):
@@ -84,13 +93,11 @@ class Drafting:
             return None, "it fails before any pass"
         if may_be_whole and failure and failure.passes and _ONLY_CHECKS.search(argument_of(failure.passes[0])):
             return None, "the failing pass only exposes an earlier fault"
-        watcher, alone = self.deadline.watcher, None
-        watcher.show("Looking for the one pass that fails")
-        with watcher.may_interrupt():
-            alone = Isolator(original, boundary.bench, self.deadline).one_pass()
+        self.deadline.watcher.show("Looking for the one pass that fails")
+        alone = Isolator(original, boundary.bench, self.deadline).one_pass()
         if alone is None:
             is_late = self.deadline.has_passed
-            return None, "the search for a single pass was cut short" if is_late else "no single pass fails in this way"
+            return None, "the time ran out before a pass was found" if is_late else "no single pass fails in this way"
         if boundary.good and boundary.result(boundary.good, alone.invocation) is Outcome.FAILS:
             return None, f"the failing pass only exposes an earlier fault, as it refuses that IR on {boundary.good} too"
         return self._reduced(alone, self.deadline.halfway() if boundary.good else self.deadline, is_one_pass=True), ""

@@ -1,7 +1,8 @@
 """The last build that compiles a failing input. A smaller input that it rejects would show another bug."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from bot.followups.deadline import Watcher
 from bot.followups.findings import Bisection
 from bot.followups.release_search import ends_of, find_regression
 from bot.followups.search import Search
@@ -23,9 +24,17 @@ class LastGood:
     bench: Workbench
     build: Build | None = None
     may_search: bool = False  # for such a build among the releases, which may have to be installed
+    watcher: Watcher = field(default_factory=Watcher)
 
     @classmethod
-    def of(cls, triage: Triage, bench: Workbench, bisection: Bisection | None, may_search: bool) -> "LastGood":
+    def of(
+        cls,
+        triage: Triage,
+        bench: Workbench,
+        bisection: Bisection | None,
+        may_search: bool,
+        watcher: Watcher | None = None,
+    ) -> "LastGood":
         """From a bisection if there is one. Otherwise from the triage's own runs, and the release said to work."""
         case, current = triage.case, triage.current
         assert case and current
@@ -40,16 +49,16 @@ class LastGood:
         said_to_work = triage.good_release
         if said_to_work and said_to_work < current.build and bench.compilers.catalog.has(said_to_work):
             search.outcome(said_to_work)
+        good, watcher = max(search.builds_with(Outcome.PASSES), default=None), watcher or Watcher()
         if may_search and _is_small(current):
-            return cls(bench, _searched(search, current.build))
-        good = max(search.builds_with(Outcome.PASSES), default=None)
-        return cls(bench, good, may_search and good is None)
+            return cls(bench, _searched(search, current.build, watcher) or good)
+        return cls(bench, good, may_search and good is None, watcher)
 
     def compiles(self, failing: Attempt) -> bool:
         """Whether the good build compiles what failed in this attempt. True while there is no such build."""
         if self.may_search and _is_small(failing):
             self.may_search = False
-            self.build = _searched(search_with(failing, self.bench), failing.build)
+            self.build = _searched(search_with(failing, self.bench), failing.build, self.watcher)
         if self.build is None:
             return True
         return Runner(self.bench).attempt(reproducer_of(failing), self.build, [failing]).passed
@@ -83,7 +92,10 @@ def _is_small(attempt: Attempt) -> bool:
     return len(attempt.invocation.input.content) <= MAX_BYTES_TO_SEARCH
 
 
-def _searched(search: Search, failing: Build) -> Build | None:
+def _searched(search: Search, failing: Build, watcher: Watcher) -> Build | None:
     """The newest build before the failing one that passes, if a search finds one."""
-    found = find_regression(search, failing)
+    found = None
+    watcher.show("Looking for an older release that compiles the input")
+    with watcher.may_interrupt():
+        found = find_regression(search, failing)
     return found.low if found else None

@@ -153,9 +153,7 @@ def reduce(
     """
     original = _failing_attempt(triage)
     deadline = Deadline.after(bench.settings.triage_reduce_seconds, watcher)
-    if may_search and not bisection:
-        deadline.watcher.show("Looking for an older release that compiles the input")
-    return shrink_for(original, LastGood.of(triage, bench, bisection, may_search), deadline)
+    return shrink_for(original, LastGood.of(triage, bench, bisection, may_search, deadline.watcher), deadline)
 
 
 def shrink_for(original: Attempt, good: LastGood, deadline: Deadline) -> Reduction:

@@ -9,10 +9,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from bot.comment.bisection_wording import bisection_summary
-from bot.comment.reduction_wording import reduction_summary
+from bot.comment.reduction_wording import reduction_summary, what_changed
 from bot.comment.script import Stage, installing, running
 from bot.comment.wording import experiment_summary, pull_request_finding
-from bot.followups.findings import Bisection, Commit, Findings, RegressionTest
+from bot.followups.findings import Bisection, Commit, Findings, Reduction, RegressionTest
 from bot.github.state import IssueState
 from bot.model.attempt import Outcome
 from bot.model.build import known_releases, parse_release
@@ -128,7 +128,7 @@ def _findings(findings: Findings, is_failing: bool) -> Fields:
         "commit": _measured_commit(bisection, bisection.commit) if bisection and bisection.commit else None,
         "no_commit_because": bisection.blurred_by if bisection else "",
         "suspects": [_commit(bisection, suspect) for suspect in bisection.suspects] if bisection else [],
-        "reduction": {"summary": reduction_summary(reduction), "text": reduction.text[:PREVIEW]} if reduction else None,
+        "reduction": _reduction(reduction) if reduction else None,
         "workarounds": investigation.workarounds if investigation else (),
         "clues": investigation.clues if investigation else (),
         "test": _test(test) if test else None,
@@ -158,6 +158,11 @@ def _commit(bisection: Bisection, commit: Commit) -> Fields:
         "pull_request": commit.pull_request,
         "pull_request_url": f"{home}/pull/{commit.pull_request}" if home and commit.pull_request else None,
     }
+
+
+def _reduction(reduction: Reduction) -> Fields:
+    changes = what_changed(reduction, str)
+    return {"summary": reduction_summary(reduction), "changes": changes, "text": reduction.text[:PREVIEW]}
 
 
 def _test(test: RegressionTest) -> Fields:

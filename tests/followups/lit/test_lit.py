@@ -5,9 +5,12 @@ import re
 import pytest
 
 from bot.errors import TriageError
+from bot.followups.deadline import Watcher
 from bot.followups.regression_test import bisection_for_test, write_test
 from bot.model.attempt import Outcome
 from bot.model.build import Release
+from bot.model.triage import Request
+from bot.triage.pipeline import triage_issue
 from tests.support.cases import case_named
 from tests.support.compiling import GOOD_IR, NEWEST, report, triaged
 from tests.support.lit import run_lit
@@ -56,6 +59,38 @@ def test_a_pass_that_reports_the_error_and_goes_on_is_the_one_that_is_tested(ben
 
     assert test.argv[0] == "iree-opt" and test.failing_pass == "iree-stablehlo-to-linalg-ext"
     assert not under_lit(test.text, bench, NEWEST).passed
+
+
+@pytest.mark.slow
+def test_on_an_older_release_the_checks_come_from_the_release_with_the_fix(bench):
+    triage = triage_issue(report(PADDING_IR, error=PADDING_ERROR, version="3.0.0"), bench, Request("3.0.0"))
+
+    test = write_test(triage, bench, may_search=True)
+
+    assert "CHECK: vm.cast.si64.f32" in test.text and test.seen(Outcome.PASSES) == ("3.1.0", NEWEST)
+    assert not under_lit(test.text, bench, "3.0.0").passed and under_lit(test.text, bench, "3.1.0").passed
+
+
+@pytest.mark.slow
+def test_with_no_passing_build_the_label_outlasts_a_pass_that_renames_the_function(bench):
+    """A matmul whose K is not zero stands in for the fix."""
+    test = write_test(case_named("zero-k-sigfpe-details").triage(bench), bench)
+
+    assert not under_lit(test.text, bench, NEWEST).passed
+    assert under_lit(test.text.replace("x0x", "x5x").replace("<0x", "<5x"), bench, NEWEST).passed
+    assert test.can_append and test.existing_file.endswith("Flow/Transforms/test/annotate_dispatches.mlir")
+
+
+@pytest.mark.parametrize("stage", ["Looking for the one pass", "Best so far", "Writing"])
+@pytest.mark.slow_for("Looking for the one pass", "Writing")
+def test_ctrl_c_at_any_stage_still_gives_a_test_that_fails(bench, stage):
+    def show(progress):
+        if stage in progress:
+            raise KeyboardInterrupt
+
+    test = write_test(triaged(bench, report(SOLVE_IR, error=SOLVE_ERROR)), bench, watcher=Watcher(show))
+
+    assert test.was_interrupted and SOLVE_ERROR in under_lit(test.text, bench, NEWEST).output
 
 
 def test_the_input_cannot_add_a_run_line(bench, tmp_path):
