@@ -73,7 +73,8 @@ def _lead(snippet: Snippet) -> str:
     passage, first_line = snippet.passage, snippet.text[:200].partition("\n")[0]
     if first_line.lstrip().startswith("//"):
         return first_line
-    if passage.is_code and snippet.position[1] == 0:
+    above = passage.text.split("\n", snippet.position[1])[:-1]
+    if passage.is_code and not any(map(str.strip, above)):
         return (last_clause(passage.before) or passage.heading)[-300:]
     return ""
 

@@ -18,7 +18,7 @@ from bot.report.issue import BOT_MARKER, Aspect, Comment, Issue, Material, corre
 from bot.report.links import Link, find_links
 from bot.report.passages import MAX_OF_A_KIND, Passage, read_passages
 from bot.report.printed_ir import PrintedIr, find_printed
-from bot.report.prose import Claim, Clause, read_clauses, words
+from bot.report.prose import Claim, Clause, read_clauses, the_reporters, words
 from bot.report.python_scripts import PythonScript, find_scripts
 from bot.report.reported_failures import (
     PastedFailure,
@@ -279,8 +279,10 @@ class Report:
         """Whether wrong results are what the issue is about, and not a remark in a request or beside a failure."""
         if self.topic not in (Topic.NUMERICS, Topic.RUNTIME, Topic.UNCLEAR) or not self.running.has_wrong_results:
             return False
-        says_so = clauses_about_wrong_results(self.clauses) or other_fault(self.passages) is Topic.NUMERICS
-        return bool(says_so) or not words("request_title").search(self._title.text)
+        compile_fails = [clause for clause in the_reporters(self.clauses) if clause.asserts("compile_fails")]
+        if clauses_about_wrong_results(self.clauses) or other_fault(self.passages) is Topic.NUMERICS:
+            return not any(clause.is_in_the_title for clause in compile_fails)
+        return not compile_fails and not words("request_title").search(self._title.text)
 
     @cached_property
     def versions(self) -> Versions:

@@ -22,6 +22,7 @@ def dumps(*parts, title="Something is odd"):
     [
         (INPUT, OPT, "Output on 3.12.0 (no diagnostic):", OUTPUT),
         (INPUT, OPT, OUTPUT),
+        (INPUT, OPT, "Result:", f"```mlir\n\n{REPRINT}```"),
         (INPUT, OPT, "Voici ce que j'obtiens :", OUTPUT.replace("```mlir\n", "```mlir\n// After\n")),
         (INPUT, f"```\n$ iree-opt --cse a.mlir\n{REPRINT}```"),
         (INPUT, "Running `iree-opt --cse a.mlir` gives", OUTPUT),

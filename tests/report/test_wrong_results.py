@@ -39,6 +39,7 @@ def test_a_wrong_result_is_noticed(title, body):
         ("Add numerics tests for attention", "We have none."),
         ("Tile sizes of the reduction", "They should be [4, 8], but we get [1, 1]."),
         ("Loading from Python", SCRIPT.format("print(module.f(x))")),
+        ("Numerical kernel does not compile on VMVX", "It exits with 1."),
         ("Support f64", "Otherwise people get wrong results."),
     ],
 )
