@@ -44,9 +44,9 @@ def sweep_suite(path: Path, spec: str) -> int:
 def _what_was_compared(suite: Suite) -> str:
     usual, count = Counter(entry.facts.last_build for entry in suite.entries).most_common(1)[0]
     share = "all" if count == len(suite.entries) else count
-    sentences = [f"Each compile was compared with its last result, {share} of them from {usual}."]
-    if about_running := sum(entry.facts.is_about_running for entry in suite.entries):
-        sentences.append(f"No module was run, so the faults at run time of {about_running} were not tested.")
+    sentences = [f"Each was compared with its last result, {share} of them from {usual}."]
+    if only_compiled := sum(entry.facts.is_about_running and not entry.facts.rerun for entry in suite.entries):
+        sentences.append(f"For {only_compiled} that the bot also runs, only the compile was tested.")
     if suite.left_out:
         sentences.append(f"The archive's limits left out {suite.left_out} older issues.")
     return " ".join(sentences)

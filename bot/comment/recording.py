@@ -12,6 +12,7 @@ from bot.comment.next_step import next_step
 from bot.comment.render import as_json
 from bot.diagnosis.failure import Failure
 from bot.diagnosis.sameness import likeness
+from bot.execution.reruns import rerun_of
 from bot.followups.findings import Bisection, Findings, Measurement, labels_for
 from bot.model.attempt import Attempt, Outcome
 from bot.model.build import Release, parse_release
@@ -178,14 +179,18 @@ def _bundle(triage: Triage) -> Bundle | None:
     source, extras = attempt.invocation.input, attempt.other_files
     if not 0 < len(source.content) <= MAX_INPUT_BYTES or sum(len(file.content) for file in extras) > MAX_EXTRA_BYTES:
         return None
+    rerun, needed = rerun_of(triage.current, attempt)
+    if sum(len(file.content) for file in {*extras, *needed}) > MAX_EXTRA_BYTES:
+        rerun, needed = None, ()
     return Bundle(
         compiler=attempt.build.version,
         command=tuple(attempt.invocation.argv),
         input_name=source.safe_name,
         run_command=tuple(attempt.module.argv) if attempt.module else (),
-        extras={file.safe_name: base64.b64encode(file.content).decode() for file in extras},
+        extras={file.safe_name: base64.b64encode(file.content).decode() for file in (*extras, *needed)},
         run_index=next((index for index, run in enumerate(triage.runs) if run is attempt.run), None),
         input=source.content,
+        rerun=rerun,
     )
 
 

@@ -133,7 +133,8 @@ class ModuleCheck:
         judgement = Judgement(is_whole=False)
         if reference and any(expected):
             results = run.results[::2] if reference.is_checks else run.results
-            judgement = judge(results, expected, reference.allowed, is_rounded=bool(reference.stated))
+            judgement = judge(results, expected, reference.allowed, reference.is_rounded)
+            attempt = replace(attempt, answer=_as_values(reference, expected))
         attempt = _with_run(attempt, replace(run, wrong=judgement.wrong))
         attempt = replace(attempt, is_judged=bool(judgement.wrong or judgement.is_whole))
 
@@ -188,6 +189,13 @@ class ModuleCheck:
             return replace(attempt, rounding=rounding.then(still_fails), fails_its_own_check=True)
         wrong = _with_run(checked, replace(run, wrong=wrong_result(mismatch, results)))
         return replace(wrong, changes=(*attempt.changes, *reference.changes))
+
+
+def _as_values(reference: Reference, expected: Sequence[Tensor | None]) -> Reference:
+    """The reference as one value for each result, however it was given."""
+    if reference.is_checks:  # the function now returns each value that it checks, and then the expected one
+        expected = [value for value in expected for _ in range(2)]
+    return Reference(reference.source, tuple(expected), allowed=reference.allowed, is_rounded=reference.is_rounded)
 
 
 def _with_run(attempt: Attempt, run: Run) -> Attempt:

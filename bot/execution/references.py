@@ -126,7 +126,7 @@ def given_elsewhere(
     if attached := _attached(running, files):
         yield attached
     if stated := tuple(value for value in running.stated if value.is_right and _is_about(value, run, running)):
-        yield Reference("the issue's text", stated=stated)
+        yield Reference("the issue's text", stated=stated, is_rounded=True)
 
 
 def outputs_of(run: RunCommand, running: Running) -> list[PastedOutput]:

@@ -12,7 +12,7 @@ from bot.diagnosis.sameness import Likeness, likeness
 from bot.model.build import Build
 from bot.model.files import File
 from bot.model.gpu import GpuLack
-from bot.model.reproducer import Reproducer
+from bot.model.reproducer import Reference, Reproducer
 from bot.model.run import Invocation, ModuleInvocation, Run
 from bot.note import Note, note
 
@@ -97,6 +97,7 @@ class Attempt:
     owes_a_run: bool = False  # the report gives a way to run it on a CPU, and it is the bot that could not
     gpu_lack: GpuLack | None = None  # what kept it from the GPU that it needs
     is_judged: bool = False  # its results were compared with a right answer
+    answer: Reference | None = None  # that answer, as plain values
     rounding: Note | None = None  # the size of the difference from that, where it is within rounding
     fails_its_own_check: bool = False  # the reporter's --expected_output fails on that difference
     passes_before: int = 0  # on a GPU, the runs that passed before this one went wrong

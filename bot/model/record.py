@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter
 
+from bot.diagnosis.failure import Kind
 from bot.model.attempt import Outcome
 from bot.model.status import Status
 from bot.model.triage import Related
@@ -80,6 +81,18 @@ class RecordedRun:
 
 
 @dataclass(frozen=True)
+class Rerun:
+    """What it takes to run a bundle's module on another build's CPU runtime, and how it ended on the last build."""
+
+    flags: tuple[str, ...]
+    fault: Kind | None = None
+    error: str = ""
+    expected: tuple[str, ...] = ()  # by result, as --expected_output spells a value; empty where it is not known
+    allowed: float = 0
+    is_rounded: bool = False
+
+
+@dataclass(frozen=True)
 class Bundle:
     """What it takes to repeat the run that shows the failure."""
 
@@ -90,6 +103,7 @@ class Bundle:
     extras: dict[str, str] = field(default_factory=dict)  # the files that the flags name, in base64
     run_index: int | None = None  # which of the writeup's runs this is
     input: bytes = b""  # stored in a column of its own, and loaded only on request
+    rerun: Rerun | None = None
 
 
 @dataclass(frozen=True)

@@ -122,6 +122,7 @@ class Reference:
     good: GoodCommand | None = None
     is_checks: bool = False  # the function's `check` operations
     allowed: float = 0  # the reporter's own absolute tolerance
+    is_rounded: bool = False  # a person wrote the numbers, and may have cut them to a few digits
     flags: tuple[str, ...] = ()  # with which the reporter has the runtime compare the results
     files: tuple[File, ...] = ()  # that those name
     changes: tuple[Note, ...] = ()  # how those flags differ from what the reporter gave

@@ -21,7 +21,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bot.builds.flags import screen
 from bot.errors import TriageError
+from bot.execution.reruns import unsafe_flags
 from bot.model.files import File, safe_name
+from bot.model.record import Rerun
 from bot.note import CONTROL
 from bot.settings import MB
 
@@ -55,6 +57,7 @@ class Facts(BaseModel):
     last_result: Literal["ok", "error", "crash", "timeout"]  # of the compile
     log: str = ""  # of that compile, if it failed
     is_about_running: bool = False
+    rerun: Rerun | None = None  # where its module was run on a CPU, and that settled something
 
     @property
     def name(self) -> str:
@@ -82,7 +85,10 @@ class Entry:
         if self.facts.input not in self.files:
             return f"its input {self.facts.input[:200]} is missing"
         screened = screen(self.facts.flags, self.files, with_dumps=True)
-        if unsafe := (*screened.refused, *screened.ignored, *screened.redirected):
+        unsafe = [*screened.refused, *screened.ignored, *screened.redirected]
+        if self.facts.rerun:
+            unsafe += unsafe_flags(self.facts.rerun, self.files)
+        if unsafe:
             return f"the flag {unsafe[0][:200]} is not allowed"
         return None
 

@@ -44,6 +44,7 @@ def _entry(row: VerdictRow, writeup: Writeup) -> Entry | None:
         "last_result": result,
         "log": log,
         "is_about_running": bool(bundle.run_command),
+        "rerun": bundle.rerun,
     }
     files = {name: File(name, base64.b64decode(content)) for name, content in bundle.extras.items()}
     return Entry(Facts.model_validate(facts), files | {bundle.input_name: File(bundle.input_name, bundle.input)})

@@ -16,6 +16,7 @@ from bot.store.verdicts import Verdicts
 from bot.suite import archive
 from bot.suite.archive import Entry, Facts, packed, read_suite
 from tests.support.builds import programs_of
+from tests.support.cases import case_named
 from tests.support.pages import Pages
 from tests.support.reports import FAILING, FIXED, NO_INPUT, PADDING_ERROR, PADDING_IR
 
@@ -107,6 +108,23 @@ def test_a_fix_exits_with_zero_and_a_folder_serves_as_the_archive_does(command, 
     assert ran.exit_code == 0
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "release", "effect"),
+    [
+        ("powf-negative-base-nan", "3.1.0", "fixes 1, breaks 0"),
+        ("powf-negative-base-nan", "3.14.0", "fixes 0, breaks 0"),
+    ],
+)
+def test_a_wrong_result_is_run_and_judged(name, release, effect, command, settings, engine, saved):
+    case, pages = case_named(name), Pages(settings, engine)
+    with case.workbench(settings, engine) as bench:
+        pages.store(case.triage(bench))
+    with pages.get("/reproducers.tar.gz") as answer:
+        printed = command("sweep", "--compiler", release, "--suite", saved(answer.data)).stdout
+    assert f"{effect}, changes the error of 0" in printed and "no answer" not in printed
+
+
 def test_one_download_at_a_time_leaves_threads_for_the_webhook(settings, engine):
     pages = Pages(settings, engine)
     with pages.get("/reproducers.tar.gz"):
@@ -135,6 +153,8 @@ FAULTS = {
     "the flag --iree-parameter-export=../x.irpa is not": crafted(flags=["--iree-parameter-export=../x.irpa"]),
     "the flag @flags is not": crafted(flags=["@flags"]),
     "the flag --a=?[2J is not": crafted(flags=["--a=\x1b[2J"]),
+    "the flag --device=cuda is not": crafted(rerun={"flags": ["--device=cuda"]}),
+    "the flag --input=@/etc/hostname is not": crafted(rerun={"flags": ["--input=@/etc/hostname"]}),
     "issue.json: tool": crafted(tool="sh"),
     "it has format 2": crafted(index='{"format": 2}'),
     "counts 5 issues, and there are 1": crafted(index='{"format": 1, "issues": 5}'),
