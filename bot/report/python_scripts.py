@@ -118,6 +118,12 @@ class Source:
         return {node.id for node in ast.walk(self.tree) if isinstance(node, ast.Name)} - self.defined
 
     @property
+    def only_defines(self) -> bool:
+        return all(
+            isinstance(node, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef) for node in self.tree.body
+        )
+
+    @property
     def makes_ir(self) -> bool:
         """Whether it exports a model or calls the compiler, and is more than the definition of a model."""
         calls = (node.func for node in ast.walk(self.tree) if isinstance(node, ast.Call))
@@ -211,6 +217,8 @@ def _scripts_in(passages: Sequence[tuple[int, Passage]]) -> list[PythonScript]:
     scripts: dict[tuple[str, PythonCommand], PythonScript] = {}
     for source in sources:
         own = [command for command in commands if command.script_name == source.name]
+        if not own and len(sources) == 1 and not source.name and not source.only_defines:
+            own = of_no_source
         if not own and (source in imported or not source.makes_ir):
             continue
         for command in own or of_no_source or [PythonCommand(stdout=source.stdout)]:

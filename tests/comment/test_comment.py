@@ -121,8 +121,8 @@ def test_only_what_is_missing_is_asked_for(bench):
     ]
 
 
-def test_a_script_is_asked_for_its_ir(settings, engine):
-    case = case_named("python-script-builds-model")
+def test_a_script_that_cannot_be_run_is_asked_for_its_ir(settings, engine):
+    case = case_named("script-downloads-a-model")
     with case.workbench(settings, engine) as bench:
         assert "The IR that your script makes" in render_comment(case.triage(bench))
 

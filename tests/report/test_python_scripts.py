@@ -51,6 +51,7 @@ def test_a_script_is_found_however_it_was_pasted(block):
         python("import re\nre.compile('a')"),
         python(TRACE),
         shell("python export.py"),
+        python("import torch\nclass Net(torch.nn.Module):\n    pass") + "\n" + shell("python export.py"),
     ],
 )
 def test_other_python_is_no_script(block):
@@ -74,6 +75,12 @@ def test_the_shell_line_that_runs_it_is_read(line, command):
 @pytest.mark.parametrize("file", ["gen.py", "gen.py.txt", "gen.txt"])
 def test_an_attachment_is_a_script_under_any_name_that_github_takes(file):
     [script] = find_scripts([Passage(JAX, True, "the issue", file=file)])
+
+    assert script.name == "gen.py"
+
+
+def test_the_only_block_of_python_is_the_script_that_a_shell_line_runs():
+    [script] = scripts_in(python("import sys\nsys.stdout.write(sys.argv[1] * 9)"), shell("python gen.py a"))
 
     assert script.name == "gen.py"
 

@@ -81,7 +81,7 @@ def test_the_bots_own_packages_and_variables_are_out_of_sight(run, monkeypatch):
 @pytest.mark.parametrize(
     "then", ["", "sys.exit(1)", "raise RuntimeError(error)", "os.abort()"], ids=["goes on", "exits", "raises", "aborts"]
 )
-@pytest.mark.slow_for("goes on", "exits", "aborts")
+@pytest.mark.slow_for("*goes on*", "*exits*", "*aborts*")
 def test_a_made_up_error_is_not_the_compilers(run, then):
     error = f"bytes.fromhex('{f'model.mlir:2:8: error: {TAN_ERROR}'.encode().hex()}').decode()"
 
