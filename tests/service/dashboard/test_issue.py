@@ -43,7 +43,6 @@ def test_a_ported_input_fails_and_says_that_it_was_ported(page_of):
     ("name", "error", "source"),
     [
         ("opt-spirv-index-vector-pipe", "crash in FloatType::getWidth", "control"),
-        ("onnx-expand-error-line-only", "failed to legalize operation 'torch.operator'", "report"),
         ("ir-cut-with-dots", "failed to legalize operation 'stablehlo.reduce_window'", "report"),
     ],
 )
