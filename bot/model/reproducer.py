@@ -198,7 +198,7 @@ class Reproducer:
     changes: tuple[Note, ...] = ()  # how it differs from what the reporter gave, with those of `provenance`
     added: tuple[str, ...] = ()  # flags that a retest asked for, which make it an experiment
     refused: tuple[str, ...] = ()  # flags left out that may matter
-    missing_files: tuple[str, ...] = ()  # that some of those name, and that the issue does not supply
+    missing_files: tuple[str, ...] = ()  # with which none of those would have been left out
     guessed_target: bool = False  # no flag of the reporter's picks the back end
     foreign_host: bool = False  # relies on a CPU of the reporter's that we could not stand in for
 

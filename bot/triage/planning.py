@@ -71,7 +71,7 @@ def assemble(
         changes=(*changes, *completion.changes),
         added=tuple(extra_flags),
         refused=(*refused, *command.unreadable, *command.unread),
-        missing_files=_missing_files((*refused, *command.unreadable), files),
+        missing_files=_missing_files((*refused, *command.unreadable, *command.unread), files),
         guessed_target=completion.is_guess or not command.passage.by_reporter,
         foreign_host=completion.foreign_host,
     )
@@ -139,9 +139,15 @@ def _named_input(provenance: Provenance) -> File:
 
 
 def _missing_files(left_out: Sequence[str], supplied: Collection[str]) -> tuple[str, ...]:
-    """The files for want of which flags were left out: those that a flag reads, and `@file`s."""
-    paths = [path for flag in Flags(left_out) for path in ([flag[1:]] if flag.startswith("@") else paths_read(flag))]
-    return tuple(dict.fromkeys(name for name in map(safe_name, paths) if name not in supplied))
+    """The files that flags read, and `@file`s, if it is only for want of those that anything was left out."""
+    missing: list[str] = []
+    for flag in Flags(left_out):
+        paths = [flag[1:]] if flag.startswith("@") else paths_read(flag)
+        names = [name for name in map(safe_name, paths) if name not in supplied]
+        if not names:
+            return ()
+        missing += names
+    return tuple(dict.fromkeys(missing))
 
 
 def _import_flags(report: Report) -> tuple[str, ...]:
