@@ -10,7 +10,9 @@ from bot.builds.build_names import in_words
 from bot.check.comparing import Comparison
 from bot.check.own_compiler import name_of
 from bot.check.preparing import Shareable
-from bot.comment import bisection_wording, wording
+from bot.comment import bisection_wording
+from bot.comment.failure_wording import error_line, excerpt
+from bot.comment.installing import install
 from bot.comment.markdown import one_line, render
 from bot.diagnosis.component import FRONT_ENDS
 from bot.diagnosis.failure import Failure, Kind
@@ -43,13 +45,13 @@ def report_text(shareable: Shareable, comparison: Comparison, bench: Workbench, 
         title=_title(attempt.failure, attempt.invocation.flags),
         attempt=attempt,
         crashes=attempt.failure.kind is Kind.CRASH,
-        log=without_folders(wording.excerpt(attempt.run.log)),
+        log=without_folders(excerpt(attempt.run.log)),
         max_log=MAX_LOG,
         files=files_of(shareable),
         withheld=shareable.anonymous.withheld,
         attachment=attachment if needs_an_attachment(shareable) else "",
         command=shlex.join(attempt.invocation.argv),
-        install="" if is_own else wording.install(attempt.build),
+        install="" if is_own else install(attempt.build),
         version=name_of(bench.compilers.get(attempt.build)) if is_own else in_words(attempt.build.version),
         is_of_a_front_end=triage.component is not None and triage.component.name in FRONT_ENDS,
         triage=triage,
@@ -94,6 +96,6 @@ def without_folders(log: str) -> str:
 
 def _title(failure: Failure, flags: tuple[str, ...]) -> str:
     backend = backend_in(flags)
-    headline = wording.error_line(failure).removeprefix("error: ").partition("\n")[0]
+    headline = error_line(failure).removeprefix("error: ").partition("\n")[0]
     title = one_line(without_folders(headline), 150)
     return f"[{backend}] {title}" if backend else title

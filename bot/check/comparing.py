@@ -8,7 +8,7 @@ from bot.builds.build_names import in_words
 from bot.builds.compiler import Compiler
 from bot.check.own_compiler import name_of, release_of
 from bot.comment.for_a_file import attempt_at, result_of
-from bot.comment.wording import install
+from bot.comment.installing import install
 from bot.errors import TriageError
 from bot.followups.bisection import bisect
 from bot.followups.experiments import Effect, compare_with

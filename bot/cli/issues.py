@@ -154,8 +154,8 @@ def reduce(
 ) -> None:
     """Shrink an issue's input for as long as it gives the same error. Ctrl-C keeps the best result so far."""
     from bot.cli.saving import save_reduction
+    from bot.comment.installing import commands_for
     from bot.comment.reduction_wording import reduction_summary, what_changed
-    from bot.comment.wording import commands_for
     from bot.followups.deadline import Watcher
     from bot.followups.reduction import reducer
     from bot.model.triage import Request
@@ -183,7 +183,7 @@ def regression_test(
 ) -> None:
     """Write a lit test that fails until the issue is fixed. Ctrl-C keeps the best test so far."""
     from bot.cli.saving import save_test
-    from bot.comment.wording import in_words_for_a_terminal
+    from bot.comment.lit_wording import in_words_for_a_terminal
     from bot.followups.deadline import Watcher
     from bot.followups.regression_test import write_test
     from bot.model.triage import Request

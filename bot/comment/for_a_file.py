@@ -5,7 +5,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
-from bot.comment import wording
+from bot.comment.failure_wording import MAX_ERROR, error_line
 from bot.comment.markdown import render
 from bot.comment.render import as_json, template_values
 from bot.diagnosis.failure import Kind
@@ -46,7 +46,7 @@ def result_of(name: str, triage: Triage, build: str = "") -> str:
         return f"{name} compiles on {build}."
     if attempt.run.limit:
         return f"Compiling {name} on {build} was stopped at {attempt.run.limit}."
-    error = wording.error_line(attempt.run.failure)[: wording.MAX_ERROR] if attempt.run.failure else ""
+    error = error_line(attempt.run.failure)[:MAX_ERROR] if attempt.run.failure else ""
     if attempt.run.rejected_command:
         return _on_one_line(f"The command is refused by {build}: {error}")
     if attempt.run.rejected_input:

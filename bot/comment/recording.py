@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.comment import runs, wording
+from bot.comment.failure_wording import MAX_ERROR, error_line, failure_shown
 from bot.comment.next_step import next_step
 from bot.comment.render import as_json
 from bot.diagnosis.failure import Failure
@@ -209,14 +210,14 @@ def _notes(triage: Triage) -> tuple[Note, ...]:
 
 
 def _errors(triage: Triage) -> tuple[ShownError, ...]:
-    case, shown = triage.case, wording.failure_shown(triage)
+    case, shown = triage.case, failure_shown(triage)
     newest = case.current if case else None
     control = case.failing_control if case else None
     errors = []
     if newest and newest.run.limit and not shown:
         errors.append(ShownError(f"stopped at {newest.run.limit}", "limit", str(newest.build)))
     for failure in filter(None, (shown, _earlier_failure(triage))):
-        text = wording.error_line(failure)[: wording.MAX_ERROR + 200]
+        text = error_line(failure)[: MAX_ERROR + 200]
         if newest and failure is newest.run.failure:
             errors.append(ShownError(text, "target", str(newest.build)))
         elif control:
@@ -311,7 +312,7 @@ def _leading_attempt(triage: Triage) -> Attempt | None:
 
 def _earlier_failure(triage: Triage) -> Failure | None:
     """The control's or the reporter's failure, where the comment shows it beside today's."""
-    case, shown = triage.case, wording.failure_shown(triage)
+    case, shown = triage.case, failure_shown(triage)
     then = case.failing_control.run.failure if case and case.failing_control else next(iter(triage.reported), None)
     is_news = then and then is not shown and triage.status is not Status.REPRODUCED and (shown or not then.is_vague)
     return then if is_news else None

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from bot.comment import bisection_wording, exports, reduction_wording, runs, wording
+from bot.builds.build_names import in_words
+from bot.comment import bisection_wording, exports, failure_wording, lit_wording, reduction_wording, runs, wording
+from bot.comment.experiment_wording import experiment_summary, pull_request_line
 from bot.comment.markdown import fitted, render, with_fact
 from bot.comment.next_step import MAX_ASKS, next_step, request_for_asks
 from bot.comment.script import run_it_yourself
-from bot.comment.wording import headline, pull_request_line
+from bot.comment.wording import headline
 from bot.diagnosis.failure import Kind
 from bot.followups.findings import Experiment, Findings, PullRequestCheck, labels_for
 from bot.model.triage import Triage
@@ -50,8 +52,11 @@ def template_values(triage: Triage, findings: Findings | None) -> dict[str, obje
         "repository": triage.issue.repository,
         "then": then,
         "findings": (findings or Findings()).as_shown_for(triage),
-        "shown": wording.failure_shown(triage),
+        "shown": failure_wording.failure_shown(triage),
         "say": wording,
+        "failures": failure_wording,
+        "lit": lit_wording,
+        "in_words": in_words,
         "bisected": bisection_wording,
         "reduced": reduction_wording,
         "runs": runs,
@@ -78,7 +83,11 @@ def with_experiments(
     if experiments or under_way or pull_requests:
         lines = list(map(pull_request_line, pull_requests))
         fold = render(
-            "comment/asked.md.j2", experiments=experiments, under_way=under_way, pull_requests=lines, say=wording
+            "comment/asked.md.j2",
+            experiments=experiments,
+            under_way=under_way,
+            pull_requests=lines,
+            experiment_summary=experiment_summary,
         )
         text += f"\n{_EXPERIMENTS}\n{fold}{_END}\n"
     return text + found + footer

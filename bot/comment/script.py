@@ -12,9 +12,9 @@ from bot.builds.build_names import in_words
 from bot.builds.compilers import runtime_release
 from bot.builds.frameworks import install_commands
 from bot.comment import script_steps as shell
+from bot.comment.installing import NIGHTLY_PAGE
 from bot.comment.markdown import code
 from bot.comment.script_steps import edited, quoted, unpacked
-from bot.comment.wording import NIGHTLY_PAGE
 from bot.model.attempt import Attempt
 from bot.model.build import Release, parse_release
 from bot.model.files import Download, Edit, Export, File, Output

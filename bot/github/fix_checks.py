@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 
 from bot.builds.ci_builds import PullRequestBuild
-from bot.comment.wording import pull_request_line
+from bot.comment.experiment_wording import pull_request_line
 from bot.errors import TriageError
 from bot.followups.experiments import check_pull_request, not_run
 from bot.followups.findings import Finding, PullRequestCheck

@@ -4,9 +4,9 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from bot.builds.build_names import in_words
+from bot.comment.experiment_wording import pull_request_finding
 from bot.comment.markdown import render
 from bot.comment.next_step import towards_confirming
-from bot.comment.wording import pull_request_finding
 from bot.diagnosis.signatures import built_in_signatures
 from bot.errors import TriageError
 from bot.github.state import IssueState

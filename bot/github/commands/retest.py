@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.builds.build_names import BuildKind, parse_build
 from bot.builds.compilers import Compilers
 from bot.comment import wording
+from bot.comment.experiment_wording import experiment_summary
 from bot.comment.markdown import render, sentence
 from bot.followups.experiments import as_experiment
 from bot.github.commands import (
@@ -46,7 +47,7 @@ def retest(visit: Visit, arguments: str) -> Reply:
             summary = wording.summary(triage, visit.state.findings_for(triage))
             return Reply(render("replies/done.md", summary=summary, link=report_link(visit)))
         found = as_experiment(triage, bench, request, visit.task.sender)
-    summary = sentence(wording.experiment_summary(replace(found, left_out=())))  # the reply names those at length
+    summary = sentence(experiment_summary(replace(found, left_out=())))  # the reply names those at length
     return Reply(
         render("replies/experiment.md", summary=summary, found=found, status=record_experiments(visit, [found]))
     )

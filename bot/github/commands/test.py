@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from bot.comment.lit_wording import how_to_add, summary_of_test
 from bot.comment.markdown import render
-from bot.comment.wording import how_to_add, summary_of_test
 from bot.followups.findings import Findings
 from bot.followups.regression_test import bisection_for_test, write_test
 from bot.github.commands import MAX_SHOWN, Command, Reply, no_arguments

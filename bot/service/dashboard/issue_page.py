@@ -9,9 +9,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from bot.comment.bisection_wording import bisection_summary
+from bot.comment.experiment_wording import experiment_summary, pull_request_finding
 from bot.comment.reduction_wording import reduction_summary, what_changed
 from bot.comment.script import Stage, installing, running
-from bot.comment.wording import experiment_summary, pull_request_finding
 from bot.followups.findings import Bisection, Commit, Findings, Reduction, RegressionTest
 from bot.github.state import IssueState
 from bot.model.attempt import Outcome

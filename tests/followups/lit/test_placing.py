@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.comment.wording import how_to_add
+from bot.comment.lit_wording import how_to_add
 from bot.diagnosis.failure import Failure, Kind
 from bot.followups.findings import RegressionTest
 from bot.followups.lit.placing import place_of
