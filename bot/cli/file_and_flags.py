@@ -1,5 +1,6 @@
 """Reads `FILE -- FLAGS` from the command line, with every file that the flags name."""
 
+import logging
 import shlex
 from collections.abc import Sequence
 from itertools import count
@@ -22,6 +23,8 @@ from bot.triage.file_inputs import read_file
 from bot.triage.given_file import GivenFile
 
 _TOOLS = ("iree-compile", "iree-opt")
+
+log = logging.getLogger(__name__)
 
 
 def read_given(path: Path, words: Sequence[str], settings: Settings) -> GivenFile:
@@ -53,6 +56,8 @@ def _input_at(path: Path, settings: Settings) -> tuple[File, str]:
     input, comments = read_file(file)
     if input is None:
         raise TriageError(f"{path} holds no MLIR and no ONNX model")
+    if input.file.content != file.content and input.file.content != file.content.replace(b"\r\n", b"\n"):
+        log.warning(f"{path} has an encoding or characters that the compiler may reject, so a plain copy is compiled")
     return input.file, comments
 
 

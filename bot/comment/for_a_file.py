@@ -35,7 +35,9 @@ def result_of(name: str, triage: Triage, build: str = "") -> str:
     """One sentence on what the build under test did with the file. `build` is what to call that."""
     attempt = attempt_at(triage)
     if attempt is None or not attempt.was_made:
-        reasons = [attempt.detail] if attempt else map(str, (*triage.notes, *triage.asks))
+        reasons = [attempt.detail] if attempt else list(map(str, triage.notes))
+        if attempt is None and name.endswith(".py"):
+            reasons.append("Have it save its IR to a file, and give that file instead.")
         return _on_one_line(f"{name} could not be compiled. {' '.join(reasons)}")
     build = build or str(attempt.build)
     if attempt.failure:

@@ -79,6 +79,12 @@ def test_a_model_and_a_script_are_files_too(command):
         assert printed.startswith(f"{name} compiles on {NEWEST}.") and "backends=vmvx" in printed
 
 
+def test_a_script_that_cannot_run_says_why(command, engine):
+    Path("model.py").write_text("import acme\nimport onnx\nonnx.save(acme.model(), 'model.onnx')\n")
+    printed = command("run", "model.py", "--compiler", NEWEST).stdout
+    assert "needs the package acme" in printed and "Have it save its IR" in printed and "attach" not in printed
+
+
 def test_files_answers_what_an_issues_command_names(command, engine, tmp_path):
     Path("issue.md").write_text(f"# It fails\n```\niree-compile /home/me/model.mlir {CPU}\nerror: {SOLVE_ERROR}\n```\n")
     ran = command("run", "issue.md", "--compiler", NEWEST, "--files", tmp_path, "--json")
@@ -112,6 +118,13 @@ def test_without_flags_a_tests_run_line_is_used(settings):
     )
     command = read_given(Path("model.mlir"), [], settings).command
     assert (command.tool, command.flags) == ("iree-opt", ("--split-input-file", "--cse"))
+
+
+@pytest.mark.parametrize(("encoding", "is_warned"), [("utf-8", False), ("utf-8-sig", True), ("utf-16", True)])
+def test_the_user_is_told_if_a_plainer_copy_is_compiled(encoding, is_warned, settings, caplog):
+    Path("model.mlir").write_bytes(SOLVE_IR.replace("\n", "\r\n").encode(encoding))
+    assert read_given(Path("model.mlir"), [CPU], settings).command.input.content == SOLVE_IR.encode()
+    assert ("a plain copy is compiled" in caplog.text) == is_warned
 
 
 def test_files_of_one_name_are_kept_apart(settings, tmp_path):
