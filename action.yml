@@ -60,10 +60,10 @@ runs:
         "$venv/bin/uv" pip install --quiet --python "$venv" -c constraints.txt --excludes action-excludes.txt . ||
           with_pip .
 
-    # Most comments are talk on issues that the bot has no part in. They should not wait for 2 GB of caches.
+    # Most comments and labels are none of the bot's concern. They should not wait for 2 GB of caches.
     - id: look
-      name: Look at the comment
-      if: ${{ github.event_name == 'issue_comment' }}
+      name: Look at the comment or the label
+      if: ${{ github.event_name == 'issue_comment' || github.event.label }}
       shell: bash
       env:
         GITHUB_TOKEN: ${{ inputs.token }}

@@ -3,7 +3,7 @@ name: Triage compile failures
 
 on:
   issues:
-    types: [opened, edited, closed, reopened]
+    types: [opened, edited, closed, reopened, labeled, unlabeled]
   issue_comment:
     types: [created, edited, deleted]
   workflow_run: # checks a pull request's fix once its wheels are built; this fires only in IREE's own repository

@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 
 from bot.errors import TriageError
 from bot.github.catch_up import github_time, is_created_since, tasks_for_comment, tasks_for_opening
+from bot.github.labels import is_a_queue_label
 from bot.github.sweep import WATCHED_AFTER_CLOSING
 from bot.github.task_runner import perform
 from bot.github.tasks import Task, TaskKind
@@ -34,13 +35,17 @@ log = logging.getLogger(__name__)
 
 
 def is_idle(account: Account, tasks: list[Task]) -> bool:
-    """Whether the event is a mere remark on an issue where the bot has said nothing and owes nothing."""
-    if any(task.kind is not TaskKind.REFRESH or not task.comment_id for task in tasks):
+    """Whether the event is a label that names no queue, or a trifle on an issue where the bot has no part."""
+    first = tasks[0]
+    is_a_label = first.kind is TaskKind.RELABEL
+    if not is_a_label and any(task.kind is not TaskKind.REFRESH or not task.comment_id for task in tasks):
         return False
     try:
-        with account.repository(tasks[0].repository) as repository:
-            thread = Thread.read(repository, tasks[0].number, account.login)
-            return not thread.own and not cancelled_tasks(repository, thread, tasks[0].delivery, account.settings)
+        with account.repository(first.repository) as repository:
+            if is_a_label and not is_a_queue_label(first.line, repository.config()[0]):
+                return True
+            thread = Thread.read(repository, first.number, account.login)
+            return not thread.own and not cancelled_tasks(repository, thread, first.delivery, account.settings)
     except GitHubError:
         return False  # the full run knows which faults to wait out
 

@@ -1,22 +1,21 @@
 """One run of the Action: an issue's event, or a sweep."""
 
-from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
 from bot.action.actions_cache import refresh_history, search_for_related, throw_away_database
 from bot.action.pending import Listener, cancelled_tasks, is_idle
+from bot.action.quota import carry_quota, spent_before
 from bot.action.scheduled import SweepAccount, sweep_repository
 from bot.action.workflow import ActionReport, Workflow
 from bot.errors import TriageError
-from bot.github.publish import publish_state
 from bot.github.state_store import CommentStore
 from bot.github.task_runner import perform_all
 from bot.github.tasks import Task, TaskKind, tasks_for_event
 from bot.github.thread import Thread
-from bot.github.visit import Bot, Visit
+from bot.github.visit import Bot
 from bot.github_api.account import EVENTS, Account
-from bot.github_api.client import NotFound, ReadOnly
+from bot.github_api.client import NotFound
 from bot.settings import Settings
 from bot.store.ledgers import Spending, Withheld
 from bot.store.verdicts import Verdicts
@@ -72,28 +71,19 @@ def _answer(bot: Bot, tasks: list[Task], report: ActionReport) -> None:
     with suppress(NotFound), bot.repository(first.repository) as repository:
         thread = repository.api.doubting_404(lambda: Thread.read(repository, first.number, bot.account.login))
         _, state = bot.store_for(first.repository, first.number).load(thread)
-        Spending(bot.engine).restore(first.repository, state.spent if state else ())
         missed = cancelled_tasks(repository, thread, first.delivery, bot.settings)
         listener.seen.update(comment["id"] for comment in thread.comments)
         triaged = any(task.kind is TaskKind.TRIAGE for task in tasks)
         tasks = [task for task in missed if not (triaged and task.kind is TaskKind.TRIAGE)] + tasks
+        Spending(bot.engine).restore(first.repository, spent_before(tasks, state, thread, repository, bot.settings))
         search_for_related(bot, first.repository, first.number)
+    spent = Spending(bot.engine).current()
     failed = perform_all(bot, tasks, during=listener.during)
     report.note_failures(failed)
     unanswered = (task for task in failed if task.kind is TaskKind.COMMAND)
     perform_all(bot, [task.given_up() for task in unanswered])
-    if Spending(bot.engine).current() and not bot.settings.triage_dry_run:
-        _carry_quota(bot, first)
+    if len(Spending(bot.engine).current()) > len(spent) and not bot.settings.triage_dry_run:
+        carry_quota(bot, first)
     verdict = Verdicts(bot.engine).get(first.repository, first.number)
     report.status = verdict.status if verdict else ""
     report.lines.append(f"Issue {first.number}: {report.status or 'no new verdict'}.")
-
-
-def _carry_quota(bot: Bot, task: Task) -> None:
-    """Note in the memo any quota that was spent without a new comment. An expired entry is not worth an edit."""
-    with suppress(NotFound, ReadOnly), bot.repository(task.repository, task.issue) as repository:
-        visit = Visit.begin(bot, task, repository, Thread.read(repository, task.number, bot.account.login))
-        if not (visit.live.has_verdict and visit.thread.reports):
-            return
-        if Counter(visit.live.store.quota_to_carry(repository)) - Counter(visit.state.spent):
-            publish_state(visit, visit.state)

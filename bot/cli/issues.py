@@ -254,7 +254,7 @@ def _show(triage: "Triage", findings: "Findings", session: Session, as_json: boo
     elif as_json:
         terminal.show(json.dumps(render.as_json(triage, findings, session.bench.config)))
     else:
-        terminal.show_comment(render.render_comment(triage, findings))
+        terminal.show_comment(render.render_comment(triage, findings, session.bench.config))
 
 
 COMMANDS = [run, bisect, reduce, regression_test, backfill]

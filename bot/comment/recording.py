@@ -42,7 +42,7 @@ def record_of(
     triage: Triage, findings: Findings, config: RepositoryConfig, known_builds: Sequence[BuildOutcome] = ()
 ) -> IssueRecord:
     """The record of a new verdict. `known_builds` are what `builds_known_from` keeps of the last one."""
-    writeup = _writeup(triage, findings, known_builds)
+    writeup = _writeup(triage, findings, config, known_builds)
     now = int(time.time())
     question = triage.question
     asked_at = question.asked_at if question else now
@@ -117,8 +117,10 @@ def _hint(triage: Triage) -> str:
     return triage.signature.hint if triage.signature and wording.signature_says_more(triage) else ""
 
 
-def _writeup(triage: Triage, findings: Findings, known_builds: Sequence[BuildOutcome]) -> Writeup:
-    answer = as_json(triage, findings)
+def _writeup(
+    triage: Triage, findings: Findings, config: RepositoryConfig, known_builds: Sequence[BuildOutcome]
+) -> Writeup:
+    answer = as_json(triage, findings, config)
     writeup = Writeup(
         heading=wording.headline(triage, findings),
         comment=answer["comment"],

@@ -1,38 +1,26 @@
 """A triage as the comment, and as JSON."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from bot.builds.build_names import in_words
 from bot.comment import bisection_wording, exports, failure_wording, lit_wording, reduction_wording, runs, wording
-from bot.comment.experiment_wording import experiment_summary, pull_request_line
-from bot.comment.markdown import fitted, render, with_fact
+from bot.comment.markdown import fitted, render
 from bot.comment.next_step import MAX_ASKS, next_step, request_for_asks
 from bot.comment.script import run_it_yourself
 from bot.comment.wording import headline
 from bot.diagnosis.failure import Kind
-from bot.followups.findings import Experiment, Findings, PullRequestCheck, labels_for
+from bot.followups.findings import Findings, labels_for
 from bot.model.triage import Triage
 from bot.report.issue import BOT_MARKER
 from bot.repository_config import RepositoryConfig
 
 MAX_COMMENT = 48_000  # GitHub's limit, less room for the experiments and the hidden memo, with its corrections
 
-_FOOTER = "\n<sub>`/retest"
-_EXPERIMENTS, _END = f"{BOT_MARKER}:experiments -->", f"{BOT_MARKER}:end -->"
 
-
-def with_workarounds(comment: str, experiments: Sequence[Experiment], failure: str) -> str:
-    """`failure` is the subject of the standing verdict while that is a failing one."""
-    helped = [experiment for experiment in experiments if failure and experiment.works_around == failure]
-    line = render("comment/tried_workaround.md.j2", experiments=helped).strip() if helped else ""
-    return with_fact(comment, "**Workaround", line)
-
-
-def render_comment(triage: Triage, findings: Findings | None = None) -> str:
+def render_comment(triage: Triage, findings: Findings | None = None, config: RepositoryConfig | None = None) -> str:
     """The bot's comment. It is the same for the same results, so a retest that changes nothing writes nothing."""
-    values = template_values(triage, findings)
+    values = template_values(triage, findings) | {"links": (config or RepositoryConfig()).links}
     # Blocks of IR and output shrink until it fits; with no room at all, the folded parts go.
     for room in (16_000, 6_000, 1_000, 0):
         comment = f"{BOT_MARKER} -->\n" + fitted(render("comment.md.j2", room=room, **values))
@@ -69,30 +57,6 @@ def template_values(triage: Triage, findings: Findings | None) -> dict[str, obje
     }
 
 
-def with_experiments(
-    comment: str,
-    experiments: Sequence[Experiment],
-    under_way: Sequence[str] = (),
-    pull_requests: Sequence[PullRequestCheck] = (),
-) -> str:
-    """The comment with these lists above its last line. The rest stays as it is, so no new verdict can slip in."""
-    text, found, footer = comment.rpartition(_FOOTER) if _FOOTER in comment else (comment, "", "")
-    # Quoted text could hold the markers, but never as the last thing above the footer.
-    if text.rstrip().endswith(f"\n{_END}"):
-        text = text.rpartition(f"\n{_EXPERIMENTS}")[0]
-    if experiments or under_way or pull_requests:
-        lines = list(map(pull_request_line, pull_requests))
-        fold = render(
-            "comment/asked.md.j2",
-            experiments=experiments,
-            under_way=under_way,
-            pull_requests=lines,
-            experiment_summary=experiment_summary,
-        )
-        text += f"\n{_EXPERIMENTS}\n{fold}{_END}\n"
-    return text + found + footer
-
-
 def as_json(triage: Triage, findings: Findings | None = None, config: RepositoryConfig | None = None) -> dict[str, Any]:
     findings = findings or Findings()
     bisection, step = findings.bisection, next_step(triage, findings)
@@ -119,7 +83,7 @@ def as_json(triage: Triage, findings: Findings | None = None, config: Repository
             for other in triage.related
         ],
         "labels": list(labels_for(triage, findings, config or RepositoryConfig())),
-        "comment": render_comment(triage, findings),
+        "comment": render_comment(triage, findings, config),
         "runs": [
             {
                 "compiler": run.build.version,

@@ -7,11 +7,12 @@ from dataclasses import replace
 
 from bot.comment.markdown import render
 from bot.errors import TriageError
-from bot.github.commands import Command, Refused, Reply, UsageError, all_commands, help_text
+from bot.github.commands import Command, Refused, Reply, UsageError, all_commands
 from bot.github.publish import publish_state, reply
-from bot.github.slash import MAX_COMMANDS, MAX_LINE, split_command
+from bot.github.slash import MAX_COMMANDS, MAX_LINE, command_in_backticks, split_command
 from bot.github.tasks import Priority, Task, digest
-from bot.github.thread import Order, Thread
+from bot.github.thread import Order, Thread, text_of
+from bot.github.usage import usage_for
 from bot.github.visit import Visit
 from bot.github_api.client import GitHubError, OverQuota
 
@@ -47,6 +48,15 @@ def give_up(visit: Visit) -> None:
         publish_state(visit, visit.state.without_command_under_way(task.reply_key))
 
 
+def hint(visit: Visit) -> None:
+    """Tell a maintainer that a comment which is only a command in backticks has run nothing."""
+    comment_id = visit.task.comment_id
+    text = next((text_of(comment) for comment in visit.thread.by_people if comment["id"] == comment_id), "")
+    if visit.writable and (line := command_in_backticks(text)):
+        usage = usage_for(line)
+        reply(visit, f"hint-{comment_id}", render("replies/hint.md", name=usage.name if usage else ""))
+
+
 def _carry_out(visit: Visit) -> list[Task]:
     task = visit.task
     if not _may_be_answered(visit):
@@ -71,14 +81,15 @@ def _carry_out(visit: Visit) -> list[Task]:
             return [replace(task, priority=Priority.ASKED)]
         answer = _run(visit, command, arguments)
     assert answer
-    reply(visit, task.reply_key, answer.text, _order(visit.thread, answer))
+    if task.reply_key != visit.state.answered_by_comment:
+        reply(visit, task.reply_key, answer.text, _order(visit.thread, answer))
     return []
 
 
 def _is_still_wanted(visit: Visit) -> bool:
-    """Whether the command was neither withdrawn nor overtaken by a stop while it waited."""
+    """Whether the command is owed an answer: it was neither withdrawn nor overtaken by a stop while it waited."""
     task, thread = visit.task, visit.thread
-    if task.reply_key in visit.state.deleted_replies:
+    if task.reply_key in (*visit.state.deleted_replies, visit.state.answered_by_comment):
         return False
     if thread.stopped_by and task.comment_id < thread.stopped_by:
         return False
@@ -143,7 +154,8 @@ def _run(visit: Visit, command: Command, arguments: str) -> Reply:
 
 
 def _help(task: Task, error: UsageError) -> Reply:
-    return Reply(help_text(misunderstood=_quoted(task), fault=str(error)), stop=None)
+    text = render("replies/usage.md", line=_quoted(task), usage=usage_for(task.line), fault=str(error))
+    return Reply(text, stop=None)
 
 
 def _quoted(task: Task) -> str:

@@ -9,11 +9,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from bot.comment.amending import with_related_line
 from bot.comment.markdown import plain, render
 from bot.followups.findings import Findings
 from bot.github.publish import retract_reply, retract_report
 from bot.github.slash import find_commands
-from bot.github.state_store import strings_in, with_related_line, without_memo
+from bot.github.state_store import strings_in, without_memo
 from bot.github.tasks import Task, TaskKind
 from bot.github.thread import Thread, text_of
 from bot.github.visit import Bot, Visit
@@ -126,7 +127,8 @@ def _retract_verdict(visit: Visit, removal: Removal, withdrawn: list[Correction]
     visit.live.stage(replace(cleaned, subject="", digest="", wanted=(), excerpts=left))
     reports = visit.thread.reports
     if reports and (cleaned != before or removal.shows_in(without_memo(reports[0]["body"]))):
-        retract_report(visit, f"{BOT_MARKER} -->\n{render('replies/erased_report.md')}", removal.is_by_deletion)
+        text = render("replies/erased_report.md", links=visit.config.links)
+        retract_report(visit, f"{BOT_MARKER} -->\n{text}", removal.is_by_deletion)
     visit.live.update(visit.state)
 
 

@@ -3,7 +3,9 @@
 import logging
 from contextlib import suppress
 
-from bot.github.publish import publish
+from bot.comment.replies import changed_verdict
+from bot.github.labels import is_a_queue_label, relabel
+from bot.github.publish import publish, reply, report_link
 from bot.github.state import IssueState
 from bot.github.tasks import Task, TaskKind
 from bot.github.thread import login_of
@@ -11,7 +13,7 @@ from bot.github.visit import Bot, Visit
 from bot.github_api.client import OverQuota
 from bot.github_api.repository import Json, Repository
 from bot.model.status import PROVEN, Status
-from bot.model.triage import Request
+from bot.model.triage import Request, Triage
 from bot.report.excerpts import MAX_REMOVED, unpacked
 from bot.report.report import material_in, read_report
 from bot.store.issue_index import History
@@ -29,6 +31,11 @@ def admit(bot: Bot, task: Task, repository: Repository, issue: Json) -> bool:
 
     if task.kind is TaskKind.COMMAND:
         return task.is_long_search or task.is_resumed or is_trusted()
+    if task.kind is TaskKind.HINT:
+        return repository.is_maintainer(task.sender)
+    if task.kind is TaskKind.RELABEL:
+        is_of_a_queue = not task.line or is_a_queue_label(task.line, repository.config()[0])
+        return is_of_a_queue and task.sender != bot.account.login
     if task.kind is not TaskKind.REFRESH or not task.comment_id:
         return True
     is_open = issue.get("state") == "open" and not issue.get("locked")
@@ -60,6 +67,7 @@ def keep_current(visit: Visit) -> None:
         _triage(visit, afresh=False)
     elif live.state.digest == visit.digest and not visit.lacks_its_comment:
         log.info("nothing new")
+        relabel(visit)  # in case the event of a label was missed
     elif visit.may_post and (is_edited or live.has_verdict):
         _charge_for_reading(visit)
         _triage(visit, afresh=is_edited or visit.lacks_its_comment)
@@ -130,5 +138,18 @@ def _triage(visit: Visit, afresh: bool) -> None:
         visit.live.index(triage)
         if not afresh and state.comment_is_current(triage):
             visit.live.mark_read(visit.digest)
+            relabel(visit)
         else:
+            _tell_of_a_change(visit, triage)
             publish(visit, triage, request)
+
+
+def _tell_of_a_change(visit: Visit, triage: Triage) -> None:
+    """Reply if new text in the issue has changed the verdict that the comment shows.
+
+    This goes before the edit: once that is made, an Action that tries again sees no change.
+    """
+    state, before = visit.state, visit.state.record.status
+    if before and visit.thread.reports and state.digest != visit.digest and state.status_changes_with(triage):
+        text = changed_verdict(triage, state.findings_for(triage), before, report_link(visit))
+        reply(visit, f"verdict-{state.revision}-{triage.status}", text)

@@ -1,33 +1,24 @@
 """Writing to the issue: the one comment, its labels and short replies, and taking them back. Each is safe to repeat."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from bot.comment.markdown import render
 from bot.followups.findings import Findings
 from bot.github.gpu_state import gpu_runs_of
+from bot.github.labels import apply_labels, folded
 from bot.github.state import IssueState
+from bot.github.state_store import StateStore, read_memo, without_memo
 from bot.github.tasks import StartOver, Task
-from bot.github.thread import Order, login_of, reply_marker, with_notes
+from bot.github.thread import Order, reply_marker, with_notes
 from bot.github.visit import Visit
 from bot.github_api.client import ReadOnly
 from bot.github_api.repository import CONFIG_PATH, Json
-from bot.model.status import Status
 from bot.model.triage import Request, Triage
 
 POSTED_BY_HAND = "run --post"  # as a task's cause
 MAX_DELETED_REPLIES = 50
 _MAX_FAULT = 300
-
-
-@dataclass(frozen=True)
-class LabelChanges:
-    """The labels to put on an issue and to take off it."""
-
-    add: list[str]
-    remove: list[str]
-    owned: tuple[str, ...]  # the bot's afterwards, counting those that a person took off
 
 
 def publish(
@@ -52,26 +43,26 @@ def write_verdict(
         if not triage.is_worth_saying:
             return state
         if visit.live.has_verdict and not (visit.may_post or visit.task.cause == POSTED_BY_HAND):
-            return replace(state, labels=_apply_labels(visit, record.labels))
+            return replace(state, labels=apply_labels(visit, record.labels))
 
     notes = (*triage.notes, *triage.loose_ends, *triage.asks)
     visit.live.note_quoted([text for note in notes for text in note.quoted])
     # Noted before they are put on, as one that is on the issue but not in the state would never be taken off.
-    present = _folded(thread.issue.labels)
+    present = folded(thread.issue.labels)
     new_labels = [name for name in map(str.casefold, record.labels) if name not in present]
     ever_set = tuple(dict.fromkeys((*state.labels_ever_set, *new_labels)))
     state = replace(state, record=replace(record, has_comment=True), labels_ever_set=ever_set)
 
     assert record.writeup
     state = _write_comment(visit, _with_config_fault(record.writeup.comment, visit.config_fault), state)
-    return replace(state, labels=_apply_labels(visit, record.labels))
+    return replace(state, labels=apply_labels(visit, record.labels))
 
 
-def publish_state(visit: Visit, state: IssueState) -> None:
+def publish_state(visit: Visit, state: IssueState, for_the_memo: bool = False) -> None:
     """Keep a state whose verdict is as it was. Of the comment only the experiments change, and no label moves."""
     require_the_turn(visit.task)
     if visit.thread.reports:
-        state = _write_comment(visit, visit.thread.reports[0]["body"], state)
+        state = _write_comment(visit, visit.thread.reports[0]["body"], state, for_the_memo)
     visit.live.update(state, with_comment=True)
 
 
@@ -98,81 +89,32 @@ def _with_config_fault(comment: str, fault: str | None) -> str:
     return f"{comment.rstrip()}\n\n" + render("replies/bad_config.md", path=CONFIG_PATH, fault=fault[:_MAX_FAULT])
 
 
-def _write_comment(visit: Visit, text: str, state: IssueState) -> IssueState:
-    """Post or edit the main comment. Returns the state that its memo holds."""
-    store = visit.live.store
-    spent = store.quota_to_carry(visit.repository) or state.spent
-    state = replace(state, spent=spent, has_comment=not visit.bot.settings.triage_dry_run)
-    body = store.in_comment(text, state, visit.thread)
-    if not visit.thread.reports:
+def _write_comment(visit: Visit, text: str, state: IssueState, for_the_memo: bool = False) -> IssueState:
+    """Post the main comment, or edit it if that shows. With `for_the_memo`, any change is worth an edit."""
+    store, thread = visit.live.store, visit.thread
+    state = replace(state, has_comment=not visit.bot.settings.triage_dry_run)
+    if spent := store.quota_to_carry(visit.repository):
+        state = replace(state, spent=spent, spent_until=max((post["id"] for post in thread.by_people), default=0))
+    body = store.in_comment(text, state, thread)
+    if not thread.reports:
         visit.live.post_comment(body)
-    elif _normalized(visit.thread.reports[0]["body"]) != _normalized(body):
-        visit.live.edit_comment(visit.thread.reports[0], body)
+        return state
+    old = _normalized(thread.reports[0]["body"])
+    if old != _normalized(body) and (for_the_memo or not _may_stay(old, _normalized(body), store)):
+        visit.live.edit_comment(thread.reports[0], body)
     return state
+
+
+def _may_stay(old: str, new: str, store: StateStore) -> bool:
+    """Whether a comment looks the same as a new one, and its memo serves as well."""
+    if without_memo(old) != without_memo(new):
+        return False
+    memo, state = read_memo(old), read_memo(new)
+    return memo is not None and state is not None and store.is_memo_good_enough(memo, state)
 
 
 def _normalized(body: str) -> str:
     return body.replace("\r\n", "\n").strip()
-
-
-# Labels follow the verdict, but never undo what a person did.
-
-
-def plan_labels(
-    wanted: Sequence[str], present: Sequence[str], by_bot: Mapping[str, bool], queues: Collection[str]
-) -> LabelChanges:
-    """What to change. `by_bot` says, for each label that was ever put on or taken off, whether the bot did so last."""
-    by_people = _folded(present) - {name for name, is_ours in by_bot.items() if is_ours}
-    if by_people & _folded(queues):
-        # An issue is in one queue at a time, and a person has chosen it.
-        wanted = [name for name in wanted if name not in queues]
-    return LabelChanges(
-        add=[name for name in wanted if name.casefold() not in _folded(present) and by_bot.get(name.casefold(), True)],
-        remove=[name for name in present if name.casefold() not in by_people | _folded(wanted)],
-        owned=tuple(name for name in wanted if name.casefold() not in by_people),
-    )
-
-
-def _apply_labels(visit: Visit, wanted: Sequence[str]) -> tuple[str, ...]:
-    """Bring the issue's labels in line with those wanted. Returns the labels that are now the bot's."""
-    repository, number, config = visit.repository, visit.task.number, visit.config
-    relevant = _folded([*config.managed_labels, *visit.live.store.labels_on_record(visit.state), *wanted])
-    present = [name for name in visit.thread.issue.labels if name.casefold() in relevant]
-    if _folded(present) == _folded(wanted) == _folded(visit.state.labels):
-        return visit.state.labels
-
-    queues = [name for status in Status if (name := config.queue_label(status))]
-    changes = plan_labels(wanted, present, _last_changed_by_bot(visit, present, queues), queues)
-    for name in changes.remove:
-        repository.remove_label(number, name)
-    styles = config.label_styles()
-    for name in changes.add:
-        if name in styles:
-            repository.define_label(name, *styles[name])
-    if changes.add:
-        repository.add_labels(number, changes.add)
-    return () if visit.bot.settings.triage_dry_run else changes.owned
-
-
-def _last_changed_by_bot(visit: Visit, present: Sequence[str], queues: Sequence[str]) -> dict[str, bool]:
-    """For each label, whether the bot was the last to put it on or take it off.
-
-    The issue's events say so. Where they are silent, what the bot remembers decides.
-    """
-    on_issue = _folded(present)
-    ever_set = _folded([*queues, *visit.state.labels_ever_set])
-    by_bot = {name: name in on_issue for name in _folded(visit.state.labels)}
-    for event in visit.repository.label_events(visit.task.number):
-        name = event["label"]["name"].casefold()
-        is_in_effect = (event["event"] == "labeled") == (name in on_issue)
-        is_under_our_login = login_of(event.get("actor")) == visit.thread.login
-        by_bot[name] = is_in_effect and is_under_our_login and visit.live.store.is_own_label_event(name, ever_set)
-    return by_bot
-
-
-def _folded(names: Collection[str]) -> set[str]:
-    """The names in lower case, which is how GitHub compares labels."""
-    return {name.casefold() for name in names}
 
 
 # GitHub keeps a comment's edit history, so taking text back may mean deleting the comment.

@@ -1,14 +1,15 @@
 """Going past the verdict: bisecting, reducing, investigating and writing a test, asked or unasked."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from bot.errors import TriageError
 from bot.followups.bisection import bisect
 from bot.followups.findings import Findings
 from bot.followups.investigation import investigate
-from bot.followups.regression_test import write_test
+from bot.followups.regression_test import wants_test, write_test
 from bot.github.publish import publish
 from bot.github.tasks import Priority, StartOver, Task, TaskKind
 from bot.github.visit import Visit
@@ -17,33 +18,37 @@ from bot.model.triage import Triage
 from bot.triage.pipeline import triage_issue
 from bot.triage.workbench import Workbench
 
-# Adds one finding to those that there are.
+# Adds findings to those that there are.
 Search = Callable[[Triage, Workbench, Findings], Findings]
 
 log = logging.getLogger(__name__)
 
 
-def with_bisection(triage: Triage, bench: Workbench, findings: Findings) -> Findings:
-    bisection = bisect(triage, bench)
-    return replace(findings, bisection=bisection)
+def with_all_that_is_wanted(triage: Triage, bench: Workbench, findings: Findings) -> Findings:
+    """Make each search that the verdict calls for. One that finds nothing does not stop the others."""
+    if triage.wants_investigation and not findings.investigation:
+        with _may_find_nothing():
+            findings = replace(findings, investigation=investigate(triage, bench))
+    if triage.wants_bisect and not findings.bisects(triage):
+        with _may_find_nothing():
+            findings = replace(findings, bisection=bisect(triage, bench))
+    if wants_test(triage, findings):
+        # Nobody asked for it, so it has less time and no bisection of its own.
+        bisection = findings.bisection if findings.bisects(triage) else None
+        with _may_find_nothing():
+            test = write_test(triage, bench, bisection, bench.settings.triage_unasked_test_seconds)
+            findings = replace(findings, regression_test=test)
+    return findings
 
 
-def with_investigation(triage: Triage, bench: Workbench, findings: Findings) -> Findings:
-    return replace(findings, investigation=investigate(triage, bench))
-
-
-def with_quick_test(triage: Triage, bench: Workbench, findings: Findings) -> Findings:
-    """Write a test that nobody asked for, and so with less time and no bisection of its own."""
-    bisection = findings.bisection if findings.bisects(triage) else None
-    test = write_test(triage, bench, bisection, bench.settings.triage_unasked_test_seconds)
-    return replace(findings, regression_test=test)
-
-
-_UNASKED: dict[TaskKind, Search] = {
-    TaskKind.INVESTIGATE: with_investigation,
-    TaskKind.BISECT: with_bisection,
-    TaskKind.WRITE_TEST: with_quick_test,
-}
+@contextmanager
+def _may_find_nothing() -> Iterator[None]:
+    try:
+        yield
+    except GitHubError:
+        raise
+    except TriageError:
+        log.info("nothing found")  # the reason may quote the issue, and a log cannot be erased
 
 
 def search_as_asked(visit: Visit, search: Search) -> Findings:
@@ -57,21 +62,16 @@ def search_as_asked(visit: Visit, search: Search) -> Findings:
 
 
 def follow_up(visit: Visit) -> None:
-    """Make a search that the verdict calls for, and that nobody asked for."""
-    state, kind = visit.state, visit.task.kind
-    if not (kind in state.wanted and visit.may_post):
+    """Make the searches that nobody asked for, and add all that they find to the comment in one edit."""
+    state = visit.state
+    if not (state.wanted and visit.may_post):
         return
     with visit.workbench(prefer_stored=True) as bench:
         triage = triage_issue(visit.thread.issue, bench, state.request_in_force)
         if not state.is_about(triage):
             return  # an edit's own task, or the sweep, will report that
-        try:
-            findings = _searched(visit, triage, bench, _UNASKED[kind])
-        except GitHubError:
-            raise
-        except TriageError:
-            log.info("nothing found")  # the reason may quote the issue, and a log cannot be erased
-        else:
+        findings = _searched(visit, triage, bench, with_all_that_is_wanted)
+        if findings != state.findings_for(triage):
             publish(visit, triage, state.request_in_force, findings)
 
 
@@ -90,15 +90,13 @@ def _searched(visit: Visit, triage: Triage, bench: Workbench, search: Search) ->
 
 
 def wanted_follow_ups(visit: Visit) -> list[Task]:
-    """The searches that the verdict calls for. They are read from the state, so that they survive a crash."""
+    """The task for the searches that the verdict calls for. They are read from the state, to survive a crash."""
     task, state = visit.task, visit.state
-    if not (visit.bot.settings.triage_follow_ups and visit.may_speak_unasked):
+    if not (state.wanted and visit.bot.settings.triage_follow_ups and visit.may_speak_unasked):
         return []
-    cause = f"{state.subject} {state.record.compiler}"
+    # A task with the cause of an earlier one is dropped. That must not happen to a verdict that has come back
+    # without its findings, or to a test that a bisection has since found builds for.
     ends = state.findings.bisection.ends if state.findings and state.findings.bisection else ()
-    causes = {TaskKind.WRITE_TEST: " ".join((cause, *ends))}  # a test after a bisection is no repeat of the one before
-    return [
-        Task(kind, task.repository, task.number, causes.get(kind, cause), Priority.UNASKED, delivery=task.delivery)
-        for kind in state.wanted
-        if kind is not task.kind
-    ]
+    cause = " ".join((state.subject, str(state.revision), str(state.record.compiler), *ends))
+    kind = TaskKind.BISECT if TaskKind.BISECT in state.wanted else state.wanted[0]  # a sweep budgets its calls by this
+    return [Task(kind, task.repository, task.number, cause, Priority.UNASKED, delivery=task.delivery)]

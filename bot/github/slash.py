@@ -48,6 +48,15 @@ def without_commands(body: str) -> str:
     return "".join(line for number, line in enumerate(with_their_ends) if number not in taken)
 
 
+def command_in_backticks(body: str) -> str | None:
+    """The command, where a comment is nothing but one in backticks or in a code block."""
+    if not body.lstrip().startswith(("`", "~~~")):
+        return None
+    inside = unmarked(body[:MAX_COMMENT])
+    found = find_commands(inside)
+    return found[0] if found and not without_commands(inside).strip() else None
+
+
 def split_command(line: str) -> tuple[str, str]:
     """The command's name and its arguments."""
     name, *arguments = line.removeprefix("/").split(maxsplit=1)

@@ -48,6 +48,7 @@ class IssueState:
     experiments: tuple[Experiment, ...] = ()
     labels_ever_set: tuple[str, ...] = ()  # in lower case; in the Action, other workflows act under the same login
     spent: Spent = ()  # in the Action, the login and Unix time of each use of the quota
+    spent_until: int = 0  # the id of the last comment that `spent` has counted
     corrections: tuple[Correction, ...] = ()  # those in force, oldest first
     reset_at: int = 0  # the Unix time of a maintainer's last `/triage reset`
     reporter_reset_at: int = 0  # and of the reporter's
@@ -62,6 +63,8 @@ class IssueState:
     gpu_runs: tuple[GpuRun, ...] = ()
     has_comment: bool = False  # one was posted, and is posted again if it is deleted
     large_links: tuple[str, ...] = ()  # the marks of those over the download limit that a maintainer's /retest took
+    revision: int = 0  # how often the subject or the measured status has changed
+    answered_by_comment: str = ""  # the key of the command whose answer was the bot's first comment, and not a reply
 
     @property
     def request(self) -> Request:
@@ -91,9 +94,17 @@ class IssueState:
         recorded = self.record.status or triage.status
         return triage.has_subject(self.subject) and triage.status.as_measured is recorded.as_measured
 
+    def status_changes_with(self, triage: Triage) -> bool:
+        """Whether the issue has a verdict, and the triage's runs give another."""
+        return self.record.status is not None and self.record.status.as_measured is not triage.status.as_measured
+
+    def has_the_result_of(self, triage: Triage) -> bool:
+        """Whether the triage is about the same, and also leaves the same untested and asks for the same."""
+        return self.is_about(triage) and self.remains == _remains(triage)
+
     def comment_is_current(self, triage: Triage) -> bool:
         """Whether the comment would stay as it is."""
-        if not self.is_about(triage) or self.remains != _remains(triage) or self.shows_an_experiment:
+        if not self.has_the_result_of(triage) or self.shows_an_experiment:
             return False
         return self.knows_the_gpu_runs(triage) and (not triage.is_proven or self.confirms_as(triage))
 
@@ -150,6 +161,7 @@ class IssueState:
             self,
             record=record,
             subject=triage.subject,
+            revision=self.revision if self.is_about(triage) else self.revision + 1,
             spec=request.compiler,
             flags=tuple(request.flags),
             wanted=tuple(kind for kind in is_wanted if is_wanted[kind]),

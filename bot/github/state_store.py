@@ -16,8 +16,7 @@ from typing import Any, ClassVar
 
 from sqlalchemy import Engine
 
-from bot.comment.markdown import render
-from bot.comment.render import with_experiments, with_workarounds
+from bot.comment.amending import with_experiments, with_related_line, with_workarounds
 from bot.followups.findings import Findings
 from bot.github.slash import MAX_COMMENT
 from bot.github.state import IssueState, Spent
@@ -39,7 +38,6 @@ _MEMO = re.compile(re.escape(BOT_MARKER) + r":memo ([A-Za-z0-9+/=]+) -->\s*\Z")
 # The first release's Action kept a second block, in the comment's first line.
 _LEDGER = re.compile(re.escape(BOT_MARKER) + r":ledger ([A-Za-z0-9+/=]{0,2000}) -->\r?\n")
 _DAMAGED = (ValueError, KeyError, TypeError, RecursionError, zlib.error)
-_RELATED_LINE = re.compile(r"^\*\*(?:Related:|Like)\*\* \[.*\r?\n", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -58,6 +56,10 @@ class StateStore(ABC):
     @abstractmethod
     def quota_to_carry(self, repository: Repository) -> Spent:
         """The uses of the quota that the memo must hold."""
+
+    @abstractmethod
+    def is_memo_good_enough(self, memo: IssueState, state: IssueState) -> bool:
+        """Whether a memo may stay in the place of this state's, to spare an edit that nobody would see."""
 
     @abstractmethod
     def labels_on_record(self, state: IssueState) -> Collection[str]:
@@ -159,6 +161,11 @@ class DatabaseStore(StateStore):
     def quota_to_carry(self, repository: Repository) -> Spent:
         return ()
 
+    def is_memo_good_enough(self, memo: IssueState, state: IssueState) -> bool:
+        # The command line reads what people said from the memo, and one on another subject may quote removed text.
+        people_said_the_same = (memo.corrections, memo.confirmation) == (state.corrections, state.confirmation)
+        return people_said_the_same and memo.subject == state.subject
+
     def labels_on_record(self, state: IssueState) -> Collection[str]:
         return state.labels
 
@@ -184,6 +191,10 @@ class CommentStore(StateStore):
         return tuple(
             (login, at) for login, at in Spending(self.engine).current() if not repository.is_maintainer(login)
         )
+
+    def is_memo_good_enough(self, memo: IssueState, state: IssueState) -> bool:
+        # The quota that a comment used is counted from the thread.
+        return replace(memo, spent=state.spent, spent_until=state.spent_until) == state
 
     def labels_on_record(self, state: IssueState) -> Collection[str]:
         return (*state.labels, *state.labels_ever_set)  # the memo is written before the labels, so lacks the newest
@@ -241,14 +252,6 @@ def without_memo(comment: str) -> str:
     if ledger := _LEDGER.match(comment):
         comment = comment[ledger.end() :]
     return _MEMO.sub("", comment).rstrip()
-
-
-def with_related_line(comment: str, record: IssueRecord, repository: str) -> str:
-    """The comment with its line of related issues written anew from the record."""
-    line = ""
-    if record.related:
-        line = render("comment/lines/related.md.j2", related=record.related, repository=repository)
-    return _RELATED_LINE.sub(lambda _: line, comment)
 
 
 def strings_in(value: object) -> Iterator[str]:

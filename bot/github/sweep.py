@@ -7,9 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from bot.builds.compilers import Compilers
-from bot.comment import wording
-from bot.comment.markdown import render
-from bot.comment.next_step import ASK_THE_REPORTER
+from bot.comment.replies import changed_verdict
 from bot.errors import TriageError
 from bot.followups.experiments import Effect, Tried, TriedIssue, try_on
 from bot.github.accepted_build import accept, held_builds, hold, nightly_choice
@@ -20,7 +18,7 @@ from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
 from bot.model.build import Release
 from bot.model.record import IssueRecord
-from bot.model.status import PASSING, PROVEN, Status
+from bot.model.status import PASSING, Status
 from bot.model.triage import Request, Triage
 from bot.store.sweeps import AWAITS_RELEASE, SweepCheck, Sweeps, SweepState
 from bot.store.verdicts import VerdictRow, Verdicts
@@ -170,20 +168,8 @@ def announce(visit: Visit) -> None:
         # That a closed issue's fix has reached the nightly is news to nobody.
         if visit.thread.issue.state == "open" or (before in PASSING and triage.is_failing):
             key = f"sweep-{compiler}-rules-{RULES}" if state.is_proven_by_older_rules else f"sweep-{compiler}"
-            reply(visit, key, _notice(triage, written.record, before, report_link(visit)))
+            reply(visit, key, changed_verdict(triage, state.findings_for(triage), before, report_link(visit)))
         visit.live.save_verdict(triage, written, changed_by=compiler)
-
-
-def _notice(triage: Triage, record: IssueRecord, before: Status, link: str | None) -> str:
-    """The reply on a changed verdict. An edit notifies nobody, so the question to the reporter is here too."""
-    return render(
-        "replies/notice.md",
-        summary=wording.summary(triage),
-        before=before,
-        returned=before in PROVEN and triage.status is Status.REPRODUCED,
-        question=ASK_THE_REPORTER.text if record.next_step == ASK_THE_REPORTER else "",
-        link=link,
-    )
 
 
 def _is_news(triage: Triage, state: IssueState) -> bool:

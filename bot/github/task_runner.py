@@ -9,11 +9,12 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
 from bot.errors import TriageError
-from bot.github.command_runner import give_up, run_command
+from bot.github.command_runner import give_up, hint, run_command
 from bot.github.erasure import erase_removed, tasks_after_retitling, tasks_for_issues_that_list, unlist_outdated
 from bot.github.fix_checks import check_fix, checks_due
 from bot.github.gpu_runs import gpu_tasks_for, run_on_a_gpu
 from bot.github.issue_changes import admit, keep_current, take_in
+from bot.github.labels import relabel
 from bot.github.searches import follow_up, wanted_follow_ups
 from bot.github.sweep import announce, recheck
 from bot.github.tasks import StartOver, Task, TaskKind, digest
@@ -32,6 +33,8 @@ _HANDLERS: dict[TaskKind, Callable[[Visit], list[Task] | None]] = {
     TaskKind.REFRESH: keep_current,
     TaskKind.COMMAND: run_command,
     TaskKind.GIVE_UP: give_up,
+    TaskKind.HINT: hint,
+    TaskKind.RELABEL: relabel,
     TaskKind.INVESTIGATE: follow_up,
     TaskKind.BISECT: follow_up,
     TaskKind.WRITE_TEST: follow_up,
@@ -48,7 +51,7 @@ _MAY_WANT_FOLLOW_UPS = (
     TaskKind.REFRESH,
     TaskKind.COMMAND,
     TaskKind.ANNOUNCE,
-    TaskKind.BISECT,
+    TaskKind.ADOPT,
     TaskKind.RUN_ON_GPU,
 )
 MAX_MISSES = 7  # with the default waits, a 404 has then lasted four minutes

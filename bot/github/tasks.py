@@ -10,7 +10,7 @@ from typing import Any, Self
 from pydantic import AliasPath, BaseModel, Field, ValidationError, model_validator
 
 from bot.errors import TriageError
-from bot.github.slash import MAX_COMMENT, find_commands
+from bot.github.slash import MAX_COMMENT, command_in_backticks, find_commands
 from bot.report.excerpts import MAX_REMOVED, link_marks, packed, word_marks
 from bot.report.issue import BOT_MARKER
 from bot.secrets import without_secrets
@@ -19,6 +19,7 @@ from bot.settings import Settings
 _REPOSITORY = re.compile(r"[A-Za-z0-9][\w.-]{0,99}/(?!\.\.?$)[\w.-]{1,100}", re.ASCII)
 _LOGIN = re.compile(r"[\w.\[\]-]{0,100}", re.ASCII)
 _MAX_BRANCH = 400
+_MAX_LABEL = 100
 
 
 class TaskKind(StrEnum):
@@ -27,6 +28,9 @@ class TaskKind(StrEnum):
     TRIAGE = "triage"  # opened, edited or reopened
     REFRESH = "refresh"  # commented on, closed, moved or deleted: matters only to an issue already known
     COMMAND = "command"
+    HINT = "hint"  # a comment is only a command in backticks, which is not run
+    RELABEL = "relabel"  # a person put on or took off the label in `line`, or with none changed the assignees
+    # Any of the next three makes all the searches that the verdict calls for.
     INVESTIGATE = "investigate"
     BISECT = "bisect"
     WRITE_TEST = "write-test"
@@ -206,6 +210,7 @@ class _Event(_Part):
     sender: _Person = _Person()
     pull_request: _Issue = _Issue()
     workflow_run: _Run = _Run()
+    label: str = Field("", validation_alias=AliasPath("label", "name"))
     earlier_body: str | None = Field(None, validation_alias=AliasPath("changes", "body", "from"))
 
 
@@ -264,6 +269,8 @@ def _for_pull_request(event: _Event, repository: str, delivery: str) -> list[Tas
 
 def _for_issue(event: _Event, task: Task, settings: Settings) -> list[Task]:
     action = event.action
+    if action in ("labeled", "unlabeled", "assigned", "unassigned") and not event.sender.is_bot:
+        return [replace(task, kind=TaskKind.RELABEL, line=event.label[:_MAX_LABEL])]
     if action not in ("opened", "edited", "reopened", "closed", "transferred", "deleted"):
         return []
     task = replace(task, cause=f"{task.cause} {action}", removed=_removed(event.earlier_body, event.issue.body))
@@ -293,6 +300,8 @@ def _for_comment(event: _Event, task: Task, settings: Settings) -> list[Task]:
     commands = [replace(task, kind=TaskKind.COMMAND, line=line) for line in lines]
     if action == "created" and commands and len(body.split()) == sum(len(line.split()) for line in lines):
         return commands
+    if action == "created" and command_in_backticks(body):
+        return [replace(task, kind=TaskKind.HINT), replace(task, adds_a_comment=True)]
     if action == "created":
         return [*commands, replace(task, adds_a_comment=True)]
     removed = _removed(body, "") if action == "deleted" else _removed(event.earlier_body, body)

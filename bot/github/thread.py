@@ -8,6 +8,7 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Literal, Self
 
+from bot.comment.amending import FOOTER
 from bot.github.slash import MAX_COMMENT, find_commands, without_commands
 from bot.github.tasks import command_key, digest, is_bot
 from bot.github_api.client import GitHubError, Unavailable
@@ -21,7 +22,6 @@ _REPLY = re.compile(re.escape(BOT_MARKER) + r":reply (?P<key>[\w.-]+)(?: (?P<ord
 
 _START = re.compile(rf"^{re.escape(BOT_MARKER)}(?: -->|:reply |:ledger )", re.MULTILINE)
 _MEMO = re.compile(rf"^{re.escape(BOT_MARKER)}:memo [A-Za-z0-9+/=]+ -->", re.MULTILINE)
-_FOOTER = "<sub>`/retest"
 
 log = logging.getLogger(__name__)
 
@@ -188,7 +188,7 @@ def _apart_from_notes(comment: Json) -> Json:
     above, body = (text[: start.start()], text[start.start() :]) if start else ("", text)
     # Quoted text could hold a memo, but never below the footer. GitHub's editor changes the line ends.
     body, below = body.replace("\r\n", "\n"), ""
-    if not _REPLY.match(body) and (memo := _MEMO.search(body, max(0, body.rfind(_FOOTER)))):
+    if not _REPLY.match(body) and (memo := _MEMO.search(body, max(0, body.rfind(FOOTER)))):
         body, below = body[: memo.end()], body[memo.end() :].rstrip()
     return {"above": above, "below": below} | comment | {"body": body}
 

@@ -2,11 +2,13 @@ import sqlite3
 import time
 from contextlib import closing
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from bot.github.state import IssueState
 from bot.github.state_store import read_memo, with_memo, without_memo
+from tests.support.github_state import stamp
 from tests.support.nightly_page import nightly_page
 from tests.support.reports import FAILING, FEATURE, FIXED, NO_INPUT, SOLVE_ERROR, SOLVE_IR, body, solve
 
@@ -41,11 +43,22 @@ def test_findings_outlast_the_database(runner):
     assert "### The reproducer is fixed in 3.1.0" in issue.reports[0] and "Experiments (1)" in issue.reports[0]
 
 
+def test_comments_count_against_the_quota_without_an_edit(runner):
+    runner.settings["TRIAGE_USER_QUOTA"] = "3"
+    issue = runner.repository.open(*NO_INPUT)
+    runner.answer()
+    for text in "Thanks.", "/retest", "/retest":
+        issue.comment(text, by="reporter")
+        runner.answer()
+    assert ["quota" in reply for reply in issue.replies] == [False, True]
+    assert not runner.github.called("PATCH .*/comments/")
+
+
 def test_the_quota_is_carried_by_the_comment_and_a_copy_by_someone_else_counts_for_nothing(runner):
     runner.settings["TRIAGE_USER_QUOTA"] = "2"
     issue = runner.repository.open(*NO_INPUT)
     runner.answer()
-    issue.comment("/retest", by="reporter")
+    issue.edit(NO_INPUT[1] + "\nThanks.")
     runner.answer()
     assert [login for login, _ in read_memo(issue.reports[0]).spent] == ["reporter"] * 2
     issue.comments.insert(0, {**issue.comment(with_memo("<!-- iree-triage -->", IssueState()), by="reporter"), "id": 1})
@@ -58,6 +71,8 @@ def test_the_quota_is_carried_by_the_comment_and_a_copy_by_someone_else_counts_f
 
     [report] = (one for one in issue.comments if one["body"] == issue.reports[0] and one["id"] != 1)
     long_ago = replace(read_memo(report["body"]), spent=(("reporter", int(time.time()) - 3700),) * 2)
+    for comment in issue.comments:
+        comment["created_at"] = comment["updated_at"] = stamp(datetime.now(UTC) - timedelta(seconds=3700))
     report["body"] = with_memo(without_memo(report["body"]), long_ago)
     issue.edit(FAILING[1] + "\n")
     runner.answer()

@@ -1,7 +1,11 @@
+import re
+
 import pytest
 from sqlalchemy import func, select
 
+from bot.comment.markdown import code
 from bot.github.commands import all_commands
+from bot.github.commands.bisect import ends_in
 from bot.github.slash import MAX_COMMANDS
 from bot.github.task_runner import perform
 from bot.github.tasks import Priority, TaskKind
@@ -77,11 +81,11 @@ def test_a_retest_with_nothing_changed_only_replies(direct, issue, engine):
     assert compiled() == before
 
 
-def test_a_command_gets_a_comment_even_on_what_is_no_compile_failure(direct, widget):
+def test_retest_gets_one_comment_even_on_what_is_no_compile_failure(direct, widget):
     issue = widget.open(*FEATURE)
     issue.comment("/retest")
     direct.settle()
-    assert len(issue.reports) == len(issue.replies) == 1
+    assert (len(issue.reports), issue.replies) == (1, [])
 
 
 def test_the_author_is_told_once_what_they_may_not_do_and_a_stranger_gets_no_answer(direct, issue):
@@ -114,15 +118,50 @@ def test_an_author_over_quota_is_told_once(direct, issue):
     assert ["quota" in reply for reply in issue.replies] == [False, True]
 
 
-@pytest.mark.parametrize("line", ["/triage help", "/triage dance", "/retset", "/bisect now", "/retest @all `x"])
-def test_help_lists_every_command(direct, widget, line):
+def test_help_lists_every_command(direct, widget):
     issue = widget.open(*FEATURE)
-    issue.comment(line)
+    issue.comment("/triage help")
     direct.settle()
     [reply] = issue.replies
     assert all(f"- `{form}`" in reply for command in all_commands().values() for form in command.usage)
-    assert ("not understood" in reply) == (line != "/triage help")
-    assert reply.startswith("``") == ("@all" in line)
+
+
+def test_a_malformed_command_gets_the_usage_of_the_one_that_was_meant(direct, widget):
+    issue = widget.open(*FEATURE)
+    for line, guess, form in [
+        ("/bisct", "/bisect", "/bisect [FROM TO]"),
+        ("/Retset 3.9.0", "/retest", "/retest [BUILD] [-- FLAGS]"),
+        ("/bisect now", None, "/bisect [FROM TO]"),
+        ("/retest @all `x", None, "/retest [BUILD] [-- FLAGS]"),
+        ("/triage confrim", "/triage confirm", "/triage confirm"),
+        ("/triag version 3.9.0", "/triage version", "/triage version V"),
+        ("/triage version: soon", None, "/triage version V"),
+        ("/triage bisect", "/bisect", "/bisect [FROM TO]"),
+        ("/triage xyzzy", None, None),
+    ]:
+        issue.comment(line)
+        direct.settle()
+        reply = issue.replies[-1]
+        assert reply.startswith(f"{code(line)} was not understood.")
+        assert re.findall(r"Did you mean `(.*?)`\?", reply) == ([guess] if guess else [])
+        assert re.findall(r"Usage: `(.*?)`", reply) == ([form] if form else [])
+    assert reply.endswith("`/triage help` lists the commands.")
+
+
+def test_a_maintainers_command_in_backticks_gets_a_hint_and_is_not_run(direct, widget):
+    issue = widget.open(*FEATURE)
+    for text, by in ("`/retest`", "stranger"), ("Try `/retest`.", "triager"), ("`/usr/bin/cc`", "triager"):
+        issue.comment(text, by)
+    assert direct.settle() == []
+    for text in "`/retest`", " `` /retest 3.9.0 ``\r\n", "```\n/retest\n```":
+        issue.comment(text)
+    direct.settle()
+    assert ["To run `/retest`, write it" in reply for reply in issue.replies] == [True] * 3 and not issue.reports
+
+
+@pytest.mark.parametrize("ends", ["3.0.0..3.1.0", "v3.0.0...v3.1.0", "`3.0.0 .. 3.1.0`", "from 3.0.0 to 3.1.0"])
+def test_bisect_takes_a_range(ends):
+    assert [end.removeprefix("v") for end in ends_in(None, ends)] == ["3.0.0", "3.1.0"]
 
 
 def test_an_unknown_version_is_answered_and_changes_nothing(direct, issue):
@@ -228,7 +267,7 @@ def test_a_codegen_failure_is_investigated_unasked_and_in_silence(direct, widget
     direct.restart(triage_follow_ups=True)
     issue = widget.open(*CODEGEN)
     following = perform(direct.bot, *direct.take_tasks())
-    assert [task.kind for task in following] == [TaskKind.INVESTIGATE, TaskKind.WRITE_TEST]
+    assert [task.kind for task in following] == [TaskKind.INVESTIGATE]
     assert "hal.executable " not in issue.reports[0]
     direct.run(following)
     assert "--compile-mode=hal-executable" in issue.reports[0] and len(issue.from_bot) == 1

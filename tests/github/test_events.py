@@ -28,7 +28,8 @@ def said(body, action="created", user=PERSON, **fields):
     {
         **dict.fromkeys(["opened", "edited", "reopened"], (TaskKind.TRIAGE,)),
         **dict.fromkeys(["closed", "deleted", "transferred"], (TaskKind.REFRESH,)),
-        **dict.fromkeys(["labeled", "pinned", "not-yet-invented"], ()),
+        **dict.fromkeys(["labeled", "unlabeled", "assigned"], (TaskKind.RELABEL,)),
+        **dict.fromkeys(["pinned", "not-yet-invented"], ()),
     }.items(),
 )
 def test_issue_actions(action, kinds):

@@ -173,7 +173,13 @@ class Issue:
             self.repository.labels.setdefault(name, {"name": name, "color": "ededed"})
             self.labels.append(name)
             self.events.append({"event": "labeled", "actor": person(by), "label": {"name": name}})
+            self._emit_label("labeled", name, by)
 
     def unlabel(self, name, by="maintainer"):
         self.labels.remove(name)
         self.events.append({"event": "unlabeled", "actor": person(by), "label": {"name": name}})
+        self._emit_label("unlabeled", name, by)
+
+    def _emit_label(self, action, name, by):
+        if by != self.repository.github.login:
+            self.emit("issues", action, by, label=shapes.label({"name": name}))

@@ -28,7 +28,7 @@ _SEPARATOR = re.compile(r"(?:^|(?<=\s))(?:--|[\u2013\u2014])(?=\s|$)")
 
 
 class UsageError(Exception):
-    """The arguments make no sense, and the answer is the help. A message, if there is one, says what is wrong."""
+    """The arguments make no sense, and the answer is the command's usage. Any message says what is wrong."""
 
 
 class Refused(Exception):
@@ -59,16 +59,16 @@ class Command:
 def no_arguments(_: Visit, arguments: str) -> None:
     """The `check` of a command that takes no arguments."""
     if arguments:
-        raise UsageError
+        raise UsageError("Nothing may follow it on its line")
 
 
 def all_commands() -> dict[str, Command]:
     return {name: import_module(f"{__name__}.{name}").COMMAND for name in NAMES}
 
 
-def help_text(misunderstood: str | None = None, fault: str = "") -> str:
-    """The list of commands, after a word on the one that was not understood, if any."""
-    return render("replies/help.md", commands=all_commands().values(), misunderstood=misunderstood, fault=fault)
+def help_text() -> str:
+    """The list of commands."""
+    return render("replies/help.md", commands=all_commands().values())
 
 
 @dataclass(frozen=True)

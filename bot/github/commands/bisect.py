@@ -1,5 +1,6 @@
 """`/bisect`: find the build, and then the commit, that fixed or broke an issue."""
 
+import re
 from dataclasses import replace
 
 from bot.builds.build_names import BuildKind, parse_build
@@ -16,16 +17,18 @@ from bot.model.triage import Triage
 from bot.triage.pipeline import triage_issue
 from bot.triage.workbench import Workbench
 
+_BETWEEN_BUILDS = re.compile(r"(?:[\s,`\u2026]|\.{2,})+")  # Git writes a range as A..B, and GitHub as A...B
+
 
 def ends_in(visit: Visit, arguments: str) -> list[str]:
     """The two builds that the arguments name, or none. Raises UsageError or Refused."""
-    words = [word.strip("`") for word in arguments.split()]
+    words = [word for word in _BETWEEN_BUILDS.split(arguments) if word and word.lower() not in ("from", "to", "and")]
     if len(words) not in (0, 2):
-        raise UsageError("it takes two builds, or none")
+        raise UsageError("It takes two builds, or none")
     try:
         names = list(map(parse_build, words))
     except TriageError as error:
-        raise UsageError(str(error)) from None
+        raise UsageError(f"One end is not a build: {error}") from None
     require_permission(visit, names)
     return words
 

@@ -1,0 +1,119 @@
+"""What an issue's subscribers hear of over its life. A new comment notifies them, and an edit does not."""
+
+import re
+from dataclasses import dataclass
+
+import pytest
+
+from tests.support.reports import CODEGEN, FAILING, FEATURE, FIXED, NO_INPUT, SOLVE_IR, fenced
+
+
+@dataclass
+class Life:
+    github: object
+    settle: object
+    counted: int = 0
+
+    def writes(self):
+        """How many comments were posted, and how many were edited, since the last call."""
+        self.settle()
+        new, self.counted = self.github.writes[self.counted :], len(self.github.writes)
+        return tuple(
+            sum(bool(re.match(call, write)) for write in new) for call in ("POST .*/comments$", "PATCH .*/comments/")
+        )
+
+    def open(self, *report, **fields):
+        return self.github.repository("acme/widget").open(*report, **fields)
+
+
+@pytest.fixture(params=["service", "action"])
+def life(request, few_releases):
+    if request.param == "action":
+        runner = request.getfixturevalue("runner")
+        runner.settings["TRIAGE_FOLLOW_UPS"] = "true"
+        return Life(runner.github, runner.answer)
+    direct = request.getfixturevalue("direct")
+    direct.restart(triage_follow_ups=True)
+    return Life(direct.github, direct.settle)
+
+
+@pytest.mark.slow_for("action")
+def test_over_an_issues_life_only_news_notifies_and_only_what_shows_is_edited(life):
+    issue = life.open(*NO_INPUT)
+    assert life.writes() == (1, 0)
+    issue.comment("I will look for it.", by="reporter")
+    assert life.writes() == (0, 0)
+
+    issue.comment(f"Here is `model.mlir`:\n\n{fenced(SOLVE_IR)}", by="reporter")
+    assert life.writes() == (1, 2), "a reply, the new verdict, and then the follow-ups"
+    assert issue.replies[-1].startswith("The result has changed. Reproduced on 3.14.0. The verdict was `needs-rep")
+    assert "Regression test" in issue.reports[0]
+
+    issue.comment("Me too.", by="stranger")
+    assert life.writes() == (0, 0)
+    issue.edit(f"{issue.body}\nThanks!", by="maintainer")
+    assert life.writes() == (0, 0)
+    issue.comment("/retest", by="reporter")
+    assert life.writes() == (1, 0) and issue.replies[-1].startswith("Nothing has changed. Reproduced on 3.14.0.")
+
+    issue.label("triage: not-reproduced")
+    assert life.writes() == (0, 0) and issue.queue == ["not-reproduced"]
+    issue.unlabel("triage: not-reproduced")
+    assert life.writes() == (0, 0) and issue.queue == ["reproduced"]
+    issue.close()
+    assert life.writes() == (0, 0)
+
+
+@pytest.mark.slow
+def test_the_reply_on_a_fixed_reproducer_asks_the_reporter_and_a_close_is_silent(life):
+    issue = life.open(FIXED[0], FIXED[1].partition("\n\nWith IREE")[1] + FIXED[1].partition("\n\nWith IREE")[2])
+    assert life.writes() == (1, 0) and issue.queue == ["needs-reproducer"]
+    issue.edit(FIXED[1])
+    assert life.writes() == (1, 2) and "comment `/triage confirm`" in issue.replies[0]
+    issue.close()
+    assert life.writes() == (0, 1) and issue.queue == ["fixed"]
+    issue.reopen()
+    assert life.writes() == (0, 1) and issue.queue == ["reproducer-fixed"]
+
+
+@pytest.mark.slow
+def test_follow_ups_take_one_edit_and_come_back_after_a_reset(life):
+    issue = life.open(*CODEGEN)
+    assert life.writes() == (1, 1)
+    found = issue.reports[0].partition("<sub>")[0]
+    assert "The failing dispatch" in found and "Regression test" in found
+    issue.comment(f"/triage input\n{fenced(SOLVE_IR)}")
+    assert life.writes() == (1, 2) and "The failing dispatch" not in issue.reports[0]
+    issue.comment("/triage reset")
+    assert life.writes() == (1, 2) and issue.reports[0].startswith(found)
+
+
+def test_retest_posts_one_comment_on_an_issue_that_had_none(life):
+    issue = life.open(*FEATURE)
+    assert life.writes() == (0, 0)
+    issue.comment("/retest")
+    assert life.writes() == (1, 0) and not issue.replies
+    issue.comment("Thanks.")
+    assert life.writes() == (0, 0), "the Action looks for commands that have no answer"
+
+
+def test_each_change_is_told_once_though_the_edit_fails_at_first(direct, github, widget):
+    issue = widget.open(*NO_INPUT)
+    direct.settle()
+    for body in FAILING[1], NO_INPUT[1], FAILING[1]:
+        github.fail("POST .*/labels$", times=4)
+        issue.edit(body)
+        direct.settle()
+    assert ["Reproduced" in reply for reply in issue.replies] == [True, False, True]
+    assert "**Next:** Thanks for the report" in issue.replies[1]
+
+
+def test_the_footer_has_the_repositorys_links(direct, widget):
+    links = '[links]\nmanual = "https://example.org/manual"\nfeedback = "https://example.org/new"\n'
+    widget.files[".github/iree-triage.toml"] = links.encode()
+    issue = widget.open(*FAILING)
+    issue.comment("/try -- --iree-opt-level=O1")
+    direct.settle()
+    above, _, footer = issue.reports[0].partition("<sub>")
+    assert re.findall(r"\]\((.*?)\)", footer) == ["https://example.org/manual", "https://example.org/new"]
+    assert "Experiments (1)" in above
