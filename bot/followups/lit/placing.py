@@ -20,6 +20,11 @@ _BACKEND_TESTS = {
     "metal-spirv": "compiler/plugins/target/MetalSPIRV/test",
     "webgpu-spirv": "compiler/plugins/target/WebGPUSPIRV/test",
 }
+_FRONT_END_TESTS = {
+    "torch": "compiler/plugins/input/Torch/InputConversion/test",
+    "tosa": "compiler/plugins/input/TOSA/InputConversion/test",
+    "stablehlo": "compiler/plugins/input/StableHLO/Conversion/test",
+}
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,7 @@ def place_of(test: Invocation, failing_pass: str, failure: Failure) -> Place:
     existing = _test_files().get(failing_pass)
     folder = _folder_of_backend(test, failing_pass, failure)
     if not folder:
-        folder = existing.path.rpartition("/")[0] if existing else _folder_beside(failing_pass, failure)
+        folder = existing.path.rpartition("/")[0] if existing else _folder_of_pass(failing_pass, failure)
 
     pipeline = pipeline_in(test.flags)
     is_plain = set(test.flags) == {"--split-input-file", pipeline_flag(pipeline)}
@@ -69,8 +74,11 @@ def _folder_of_backend(test: Invocation, failing_pass: str, failure: Failure) ->
     return _BACKEND_TESTS.get(named, "")
 
 
-def _folder_beside(failing_pass: str, failure: Failure) -> str:
-    """The folder of the failing pass's tests. For a pass that is not IREE's, that of the one which runs it."""
+def _folder_of_pass(failing_pass: str, failure: Failure) -> str:
+    """The folder of a pass's tests. For one that is not IREE's, that of its front end or of the pass around it."""
+    front_ends = [word for word in failing_pass.split("-") if word in _FRONT_END_TESTS]
+    if front_ends and not file_of_pass(Pass("", failing_pass)):
+        return _FRONT_END_TESTS[front_ends[0]]
     paths = (file_of_pass(failed) for failed in (Pass("", failing_pass), *failure.passes))
     return next((folder for path in paths if path and (folder := lit_folder_beside(path))), "")
 

@@ -51,3 +51,10 @@ def test_it_is_appended_only_to_a_file_with_the_same_command():
 def test_a_pass_that_looks_up_the_irs_gpu_goes_to_that_back_end():
     name = "iree-hal-materialize-interfaces"
     assert "target/CUDA/test/ as" in advice("iree-opt", (f"--pass-pipeline=builtin.module({name})",), name, "cuda")
+
+
+def test_a_front_ends_own_pass_goes_to_the_plugin_that_brings_it():
+    name = "convert-torch-onnx-to-torch"
+    assert "input/Torch/InputConversion/test/ as" in advice(
+        "iree-opt", (f"--pass-pipeline=builtin.module({name})",), name
+    )
