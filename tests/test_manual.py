@@ -16,7 +16,8 @@ from bot.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 DOCS = sorted((ROOT / "docs").glob("*.md"))
-PAGES = [ROOT / "README.md", ROOT / "tests" / "cases" / "README.md", *DOCS]
+TOP_PAGES = [ROOT / name for name in ("README.md", "CHANGELOG.md", "CONTRIBUTING.md", "SECURITY.md")]
+PAGES = [*TOP_PAGES, ROOT / "tests" / "cases" / "README.md", *DOCS]
 
 
 def blocks_of(page):
