@@ -11,6 +11,7 @@ from bot.comment import runs, wording
 from bot.comment.failure_wording import MAX_ERROR, error_line, failure_shown
 from bot.comment.next_step import next_step
 from bot.comment.render import as_json
+from bot.comment.script import stage_of
 from bot.diagnosis.failure import Failure
 from bot.diagnosis.sameness import likeness
 from bot.execution.reruns import rerun_of
@@ -28,6 +29,7 @@ from bot.model.record import (
     ShownError,
     Writeup,
 )
+from bot.model.run import Run
 from bot.model.status import PROVEN, Status
 from bot.model.triage import Triage
 from bot.note import Note
@@ -179,7 +181,8 @@ def _bundle(triage: Triage) -> Bundle | None:
     attempt = _leading_attempt(triage)
     if not attempt:
         return None
-    source, extras = attempt.invocation.input, attempt.other_files
+    stage = stage_of(attempt, triage)
+    source, *extras = stage.files
     if not 0 < len(source.content) <= MAX_INPUT_BYTES or sum(len(file.content) for file in extras) > MAX_EXTRA_BYTES:
         return None
     rerun, needed = rerun_of(triage.current, attempt)
@@ -191,10 +194,17 @@ def _bundle(triage: Triage) -> Bundle | None:
         input_name=source.safe_name,
         run_command=tuple(attempt.module.argv) if attempt.module else (),
         extras={file.safe_name: base64.b64encode(file.content).decode() for file in (*extras, *needed)},
-        run_index=next((index for index, run in enumerate(triage.runs) if run is attempt.run), None),
+        run_index=next((index for index, run in enumerate(triage.runs) if _is_the_same(run, attempt.run)), None),
         input=source.content,
         rerun=rerun,
+        check=stage.check,
+        hides_its_error=stage.hides_its_error,
     )
+
+
+def _is_the_same(run: Run, other: Run) -> bool:
+    """Whether two runs did the same. A case lists only one of several such."""
+    return (run.build, run.argv, run.log, run.ending) == (other.build, other.argv, other.log, other.ending)
 
 
 def _notes(triage: Triage) -> tuple[Note, ...]:

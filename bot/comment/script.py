@@ -14,10 +14,13 @@ from bot.builds.frameworks import install_commands
 from bot.comment import script_steps as shell
 from bot.comment.installing import NIGHTLY_PAGE
 from bot.comment.markdown import code
+from bot.comment.result_check import MAX_COMPARED, result_check
 from bot.comment.script_steps import edited, quoted, unpacked
+from bot.diagnosis.failure import Step
 from bot.model.attempt import Attempt
 from bot.model.build import Release, parse_release
 from bot.model.files import Download, Edit, Export, File, Output
+from bot.model.record import ResultCheck
 from bot.model.triage import Triage
 from bot.report.issue import Issue
 
@@ -27,6 +30,7 @@ ANY_PYTHON_SINCE = Release("3.11.0")  # older releases have no wheel for the new
 
 _IMPORTABLE = re.compile(r"\.(?:py|pyc|pyw|pyd|so)$", re.IGNORECASE)
 
+_FAILING_ON_AN_ERROR = "awk '{ print } /error:/ { failed = 1 } END { exit failed }'"
 _CAPTURE = "capture.py.txt"
 _ARTIFACT = "install the wheels in its CI artifact `linux_x86_64_release_packages`"
 
@@ -39,6 +43,8 @@ class Stage:
     commands: tuple[Sequence[str], ...]
     files: tuple[File, ...] = ()
     hangs: bool = False  # the last command does
+    hides_its_error: bool = False  # the last command prints one, and still exits with 0
+    check: ResultCheck | None = None  # its commands take the place of all but the first
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,7 @@ def script_for(stages: Sequence[Stage], room: int, issue: Issue | None = None, s
     With `says_status` it prints how it ended, for a run that prints nothing.
     """
     writer = _Writer(room, issue)
+    writer.lines += dict.fromkeys(filter(None, map(definitions, stages)))
     runs = list(map(running, stages))
     if len(runs) > 1 and len(set(runs)) == 1:
         writer.lines.append(f"run() {{\n{textwrap.indent(runs[0], '  ')}\n}}")
@@ -211,11 +218,21 @@ class _Writer:
         return True
 
 
+def definitions(stage: Stage) -> str:
+    """The shell function that the stage's commands call, if any."""
+    return f"compare() {{ python3 -I -c '\n{stage.check.program}\n'; }}" if stage.check else ""
+
+
 def running(stage: Stage) -> str:
-    """The stage's commands alone."""
-    *first, last = (shell.command(_renamed(argv, stage.files)) for argv in stage.commands)
+    """The stage's commands alone. They end with a status other than 0 for as long as its failure is there."""
+    commands = (stage.commands[0], *stage.check.commands) if stage.check else stage.commands
+    *first, last = (shell.command(_renamed(argv, stage.files)) for argv in commands)
     if stage.hangs:
         last = f"timeout {HANG_SECONDS} {last}"
+    elif stage.check:
+        last = f"{last} | compare"
+    elif stage.hides_its_error:
+        last = f'{{ {last} 2>&1 || echo "error: exit status $?"; }} |\n  {_FAILING_ON_AN_ERROR}'
     return " &&\n".join((*first, last))
 
 
@@ -245,20 +262,37 @@ def run_it_yourself(triage: Triage, room: int) -> Instructions:
     if triage.failing_control and not triage.is_failing:
         attempts.insert(0, triage.failing_control)
     is_silent = any(attempt.run.ending != "error" for attempt in attempts)
-    script = script_for([_stage(attempt) for attempt in attempts], room, triage.issue, says_status=is_silent)
+    stages = [stage_of(attempt, triage) for attempt in attempts]
+    script = script_for(stages, room, triage.issue, says_status=is_silent)
     builds = ", then ".join(str(attempt.build) for attempt in attempts)
     lead = [f"Paste this into a shell in an empty folder. It runs {builds}, without a sandbox."]
+    lead.append(_what_it_checks(triage, stages))
     if script.runs_a_script:
         lead.append(f"It also runs the issue's Python script, so read that first. {code(_CAPTURE)} catches its IR.")
     lead += map(_how_to_get, script.uninstalled)
     if script.missing:
         lead.append(f"First save {', '.join(map(code, script.missing))} there: it is too large to write out.")
-    return Instructions(" ".join(lead), script.text)
+    return Instructions(" ".join(filter(None, lead)), script.text)
 
 
-def _stage(attempt: Attempt) -> Stage:
-    files = (attempt.invocation.input, *attempt.other_files)
-    return Stage(attempt.build.version, attempt.commands, files, hangs=attempt.run.timed_out)
+def stage_of(attempt: Attempt, triage: Triage) -> Stage:
+    """The stage that repeats one of the deciding case's attempts."""
+    run, (check, needed) = attempt.run, result_check(attempt, triage)
+    files = tuple(dict.fromkeys((attempt.invocation.input, *attempt.other_files, *needed)))
+    hides_its_error = run.step is Step.COMPILE and run.failure is not None and not run.exit_code
+    return Stage(attempt.build.version, attempt.commands, files, run.timed_out, hides_its_error, check)
+
+
+def _what_it_checks(triage: Triage, stages: Sequence[Stage]) -> str:
+    """A sentence on what the exit status says of a module's results, where those are in question."""
+    if check := next((stage.check for stage in stages if stage.check), None):
+        how_many = f" It compares {MAX_COMPARED} elements, the wrong ones first." if check.is_partial else ""
+        return f"It fails if the results are wrong.{how_many}"
+    attempts = [attempt for attempt in (triage.current, triage.failing_control) if attempt and attempt.module]
+    is_in_question = any(attempt.run.wrong or attempt.unchecked for attempt in attempts)
+    if is_in_question and not any(attempt.run.exit_code for attempt in attempts):
+        return "It prints the results, and does not check them."
+    return ""
 
 
 def _how_to_get(build: str) -> str:

@@ -4,6 +4,7 @@ Integers must be equal. A float may be off by `TOLERANCE` times the sum of its e
 tensor's median size. NaN equals only NaN, an infinity only itself, and the two zeros each other.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -61,6 +62,16 @@ class Comparison:
 
 
 @dataclass(frozen=True)
+class RightValue:
+    """What one element of a result must be."""
+
+    position: int  # in row order
+    value: str
+    within: float
+    is_missed: bool  # by the result that was compared
+
+
+@dataclass(frozen=True)
 class Judgement:
     """Whether a run's results are the expected ones."""
 
@@ -78,7 +89,7 @@ def judge(results: Tensors, expected: Tensors, allowed: float = 0, is_rounded: b
     for index, (got, want) in enumerate(zip(results, expected, strict=False)):
         if want is None:
             continue
-        if got and _has_another_shape(got, want):
+        if got and has_another_shape(got, want):
             return Judgement(wrong_result(f"result {index} is {got.kind}, expected {want.kind}", results))
         comparison = compare(got, want, allowed, is_rounded) if got else None
         if got is None or comparison is None:
@@ -131,17 +142,12 @@ def compare(got: Tensor, expected: Tensor, allowed: float = 0, is_rounded: bool 
     `allowed` is a further absolute tolerance. `is_rounded` is for numbers that a person cut to a few digits.
     """
     with np.errstate(all="ignore"):
-        ours, theirs = _elements(got, got), _elements(expected, got)
-        if ours is None or theirs is None:
+        if (paired := _paired(got, expected)) is None:
             return None
-        if got.is_cut or expected.is_cut:
-            count = min(len(ours), len(theirs))
-            ours, theirs = ours[:count], theirs[:count]
-        if len(ours) != len(theirs) or (got.size and not len(ours)):
-            return None
+        ours, theirs = paired
         if got.type in _FLOATS:
-            slack = allowed + (_last_digits(expected, len(theirs)) if is_rounded else 0)
-            exact, close = _floats_agree(ours, theirs.astype(np.float64), got.type, slack)
+            tolerances = _tolerances(theirs, got.type, _slack(expected, len(theirs), allowed, is_rounded))
+            exact, close = _floats_agree(ours, theirs.astype(np.float64), got.type, tolerances)
         else:
             exact = close = _integers_agree(ours, theirs, got)
     wrong = np.flatnonzero(~close)
@@ -150,6 +156,27 @@ def compare(got: Tensor, expected: Tensor, allowed: float = 0, is_rounded: bool 
     largest = float(np.abs(ours[rounded] - theirs[rounded]).max(initial=0))
     positions = tuple(map(int, wrong[wrong < MAX_KEPT]))
     return Comparison(len(ours), len(wrong), tuple(first), positions, not exact.all(), largest)
+
+
+def right_values(got: Tensor, expected: Tensor, most: int, allowed: float, is_rounded: bool) -> list[RightValue]:
+    """What up to `most` elements of a result must be to count as right. Those that are wrong are chosen first."""
+    with np.errstate(all="ignore"):
+        if (paired := _paired(got, expected)) is None:
+            return []
+        ours, theirs = paired
+        if got.type in _FLOATS:
+            theirs = theirs.astype(np.float64)
+            tolerances = _tolerances(theirs, got.type, _slack(expected, len(theirs), allowed, is_rounded))
+            _, close = _floats_agree(ours, theirs, got.type, tolerances)
+            nearest = _nearest(theirs, got.type)
+            values = np.where(np.abs(nearest - theirs) <= tolerances / 2, theirs, nearest)
+        else:
+            close, values = _integers_agree(ours, theirs, got), theirs
+    chosen = sorted(map(int, np.argsort(close, kind="stable")[:most]))
+    if got.type not in _FLOATS:
+        return [RightValue(at, _as_printed(values[at], got), 0, not close[at]) for at in chosen]
+    finite = np.nan_to_num(tolerances, posinf=0)
+    return [RightValue(at, _word(values[at]), float(f"{finite[at]:.2g}"), not close[at]) for at in chosen]
 
 
 def agree(first: Tensor, second: Tensor, is_rounded: bool = False) -> bool:
@@ -163,6 +190,19 @@ def abridged(tensor: Tensor) -> Tensor:
     elements = _elements(tensor, tensor)
     words = tuple(map(_word, elements[:MAX_KEPT])) if elements is not None and tensor.type[:1] != "c" else ()
     return Tensor(tensor.shape, tensor.type, words, is_cut=len(words) < tensor.size)
+
+
+def _paired(got: Tensor, expected: Tensor) -> tuple[Array, Array] | None:
+    """The elements of both, as far as both are known. None if their types or sizes do not allow a comparison."""
+    ours, theirs = _elements(got, got), _elements(expected, got)
+    if ours is None or theirs is None:
+        return None
+    if got.is_cut or expected.is_cut:
+        count = min(len(ours), len(theirs))
+        ours, theirs = ours[:count], theirs[:count]
+    if len(ours) != len(theirs) or (got.size and not len(ours)):
+        return None
+    return ours, theirs
 
 
 def _elements(tensor: Tensor, like: Tensor) -> Array | None:
@@ -201,16 +241,39 @@ def _float_type(name: str) -> Any:
     return getattr(ml_dtypes, _FLOATS[name])
 
 
-def _floats_agree(got: Array, expected: Array, name: str, slack: Array | float) -> tuple[Array, Array]:
-    """Which elements are equal, and which are equal within the tolerance."""
-    nearest = expected.astype(_float_type(name)).astype(np.float64)
-    exact = (got == expected) | (got == nearest) | (np.isnan(got) & np.isnan(expected))
-    sizes = np.abs(expected[np.isfinite(expected) & (expected != 0)])
-    # Cancellation leaves an element near zero with the error of its neighbours.
-    usual = np.quantile(sizes, 0.5, method="lower") if len(sizes) else 1.0
-    tolerance = TOLERANCE.get(name) or TOLERANCE["f8" if name.startswith("f8") else "f32"]
-    near = np.abs(got - expected) <= tolerance * np.abs(expected) + tolerance * usual / 10 + slack
+def _floats_agree(got: Array, expected: Array, name: str, tolerances: Array) -> tuple[Array, Array]:
+    """Which elements are equal, and which are equal within their tolerances."""
+    exact = (got == expected) | (got == _nearest(expected, name)) | (np.isnan(got) & np.isnan(expected))
+    near = np.abs(got - expected) <= tolerances
     return exact, exact | (near & np.isfinite(expected) & np.isfinite(got))
+
+
+def _nearest(numbers: Array, name: str) -> Array:
+    """The closest numbers that a float type can hold."""
+    return numbers.astype(_float_type(name)).astype(np.float64)
+
+
+def _tolerances(expected: Array, name: str, slack: Array | float) -> Array:
+    """How far each float may be off."""
+    sizes = np.abs(expected.astype(np.float64))
+    telling = sizes[np.isfinite(sizes) & (sizes != 0)]
+    # Cancellation leaves an element near zero with the error of its neighbours.
+    usual = np.quantile(telling, 0.5, method="lower") if len(telling) else 1.0
+    tolerance = TOLERANCE.get(name) or TOLERANCE["f8" if name.startswith("f8") else "f32"]
+    return np.asarray(tolerance * sizes + tolerance * usual / 10 + slack)
+
+
+def _slack(expected: Tensor, count: int, allowed: float, is_rounded: bool) -> Array | float:
+    return allowed + (_last_digits(expected, count) if is_rounded else 0)
+
+
+def _as_printed(number: Any, tensor: Tensor) -> str:
+    """An integer as the runtime prints it, which is with a sign unless its type says otherwise."""
+    if not math.isfinite(number) or number != int(number):
+        return _word(number)
+    span = 1 << max(tensor.bits, 8)
+    lowest = 0 if tensor.type.startswith("u") else -span // 2
+    return str((int(number) - lowest) % span + lowest if abs(int(number)) < span else int(number))
 
 
 def _integers_agree(got: Array, expected: Array, tensor: Tensor) -> Array:
@@ -285,7 +348,7 @@ def _readings_agree(reading: Tensors, other: Tensors, results: Tensors) -> bool:
     )
 
 
-def _has_another_shape(got: Tensor, want: Tensor) -> bool:
+def has_another_shape(got: Tensor, want: Tensor) -> bool:
     """Whether the shapes differ other than by extents of 1, or by the expected value being written flat."""
     if want.shape is None:
         return False

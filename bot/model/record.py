@@ -93,6 +93,15 @@ class Rerun:
 
 
 @dataclass(frozen=True)
+class ResultCheck:
+    """What makes a script fail while a module's results are wrong."""
+
+    commands: tuple[tuple[str, ...], ...]  # in the place of the plain run
+    program: str  # Python, which reads what the last of them prints
+    is_partial: bool = False  # it may leave out some elements
+
+
+@dataclass(frozen=True)
 class Bundle:
     """What it takes to repeat the run that shows the failure."""
 
@@ -104,6 +113,8 @@ class Bundle:
     run_index: int | None = None  # which of the writeup's runs this is
     input: bytes = b""  # stored in a column of its own, and loaded only on request
     rerun: Rerun | None = None
+    check: ResultCheck | None = None
+    hides_its_error: bool = False  # the compiler prints one, and still exits with 0
 
 
 @dataclass(frozen=True)

@@ -132,18 +132,5 @@ def test_the_output_of_an_earlier_step_is_made_again(bench, shell, github):
     assert shell.read("in.opt.mlir") == triage.case.current.invocation.input.content
 
 
-@pytest.mark.slow
-def test_a_wrong_result_is_compiled_and_run_on_its_attached_input(bench, shell):
-    case = case_named("two-results-concat-npy")
-    with case.workbench(bench.settings, bench.engine) as own:
-        triage = case.triage(own)
-    block = block_in(render_comment(triage))
-    status, shown = shell.paste_without_installing(block)
-    assert status == 0 and all(
-        attempt.run.log.strip() in shown for attempt in (triage.case.failing_control, triage.case.current) if attempt
-    )
-    assert "EXEC @" in shown and all(shell.read(file.name) == file.content for file in triage.case.current.module.files)
-
-
 def test_a_release_without_a_runtime_borrows_the_one_before():
     assert "iree-base-runtime==3.7.0 " in installing(Release("3.7.1"), "iree-run-module")

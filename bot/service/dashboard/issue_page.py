@@ -11,7 +11,7 @@ from itertools import pairwise
 from bot.comment.bisection_wording import bisection_summary
 from bot.comment.experiment_wording import experiment_summary, pull_request_finding
 from bot.comment.reduction_wording import reduction_summary, what_changed
-from bot.comment.script import Stage, installing, running
+from bot.comment.script import Stage, definitions, installing, running
 from bot.followups.findings import Bisection, Commit, Findings, Reduction, RegressionTest
 from bot.github.state import IssueState
 from bot.model.attempt import Outcome
@@ -211,5 +211,6 @@ def _script(bundle: Bundle, hangs: bool) -> str:
     if release := parse_release(bundle.compiler):
         steps = [_VENV, *dict.fromkeys(installing(release, argv[0]) for argv in commands)]
     template = (TEMPLATES / "dashboard/reproduce.sh.txt").read_text(encoding="utf-8")
-    command = running(Stage(bundle.compiler, commands, hangs=hangs))
+    stage = Stage(bundle.compiler, commands, hangs=hangs, hides_its_error=bundle.hides_its_error, check=bundle.check)
+    command = f"{definitions(stage)}\n{running(stage)}".strip()
     return template.format(install=textwrap.indent("\n".join(steps), "    "), command=command)

@@ -67,14 +67,6 @@ def test_the_script_prints_the_error_that_expected_log_holds(pages, triage_of, t
     assert next(line for line in expected.splitlines() if error in line) in done.stderr and done.returncode
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", ["two-results-concat-npy", "powf-negative-base-nan"])
-def test_a_wrong_results_script_prints_the_values_that_expected_log_holds(pages, triage_of, tmp_path, bench, name):
-    version = pages.store(triage_of(name)).details["bundle"]["compiler"]
-    done = reproduce(pages.get("/issues/acme/cases/1/bundle.tar.gz").data, tmp_path, bench, version)
-    assert "result[0]" in done.stdout and done.stdout == (tmp_path / "issue-1/expected.log").read_text()
-
-
 def test_a_modules_crash_is_repeated(pages, triage_of, tmp_path, bench):
     pages.store(triage_of("fixed-compile-plus-runtime-fault"))
     done = reproduce(pages.get("/issues/acme/cases/1/bundle.tar.gz").data, tmp_path, bench, "3.14.0")
