@@ -13,9 +13,12 @@ from bot.github.thread import Thread, reply_marker
 from bot.model.files import File
 from bot.report import shell_words as shell
 from bot.report.issue import Issue
+from bot.report.passages import MAX_PARSED_LINES
 from bot.report.shell_expansion import MAX_LINE
+from bot.report.shell_state import MAX_STATEMENTS
 from bot.triage.archives import Unpacker
 from tests.support.fuzzing import PARSERS, mutant, read_whole
+from tests.support.reports import FAILING, SOLVE_ERROR, SOLVE_IR
 
 
 @pytest.mark.parametrize("name", PARSERS)
@@ -78,3 +81,34 @@ def test_names_in_a_script_are_looked_up_only_so_often():
     script = f"F = '--flag'\nLATE = '--late'\ncompile_str(ir, extra_args=[[{names}], [{names}], LATE, '--plain'])"
     [command] = read_whole(Issue("A title", f"```\n{script}\n```")).commands
     assert set(command.flags) == {"--flag", "--plain"}
+
+
+@pytest.mark.parametrize("filler", ["```\nx\n```\ntext\n", "` `` ``` ", "# A heading\n", "`iree-opt x` "])
+def test_a_report_after_more_markup_than_is_parsed_is_still_read(filler):
+    report = read_whole(Issue(FAILING[0], filler * 3000 + "\n\n" + FAILING[1]))
+    assert len(report.passages) < MAX_PARSED_LINES
+    assert [snippet.text for snippet in report.snippets] == [SOLVE_IR]
+    assert report.failure.error == SOLVE_ERROR
+
+
+def test_a_block_across_the_limit_on_parsed_lines_stays_whole():
+    report = read_whole(Issue(FAILING[0], "> a quotation\n" * (MAX_PARSED_LINES - 4) + FAILING[1]))
+    assert [snippet.text for snippet in report.snippets] == [SOLVE_IR]
+
+
+@pytest.mark.parametrize("line", ["A=1\n", "for a in b; do :; done\n", "iree-compile\n"])
+def test_a_script_past_its_limit_keeps_its_plain_commands_and_is_said_to_be_cut(line):
+    def read(lines):
+        return read_whole(Issue(FAILING[0], f"```\n{line * lines}```\n{FAILING[1]}"))
+
+    assert read(MAX_STATEMENTS - 1).cut_off == []
+    report = read(MAX_STATEMENTS + 1)
+    assert report.flags == ("--iree-hal-target-backends=llvm-cpu",)
+    assert list(map(str, report.cut_off)) == [
+        "Part of the issue was not read: the limit is 3,000 lines of shell script."
+    ]
+
+
+def test_few_but_long_clauses_reach_the_limit_on_prose():
+    report = read_whole(Issue("A title", ("word " * 110 + "\n\n# Next\n") * 600))
+    assert "300,000 characters of prose" in str(report.cut_off[0])

@@ -118,7 +118,9 @@ def find_commands(passage: Passage, order: int, state: ShellState) -> Iterator[C
     """The compiler's commands in a passage. `order` is the passage's number, and `state` learns its variables."""
     lines = passage.text.split("\n")
     holds_ir = "func" in passage.text
-    for number, line in logical_lines(lines):
+    for number, line in logical_lines(lines, state):
+        if state.is_full and "-iree-" not in line:
+            continue
         state.remember(line)
         if "iree" not in line and "$" not in line:
             continue
@@ -127,6 +129,7 @@ def find_commands(passage: Passage, order: int, state: ShellState) -> Iterator[C
             for call in _invocations(variant, variables, state.budget, passage.is_code):
                 read = read_arguments(call.words, in_prose=not passage.is_code)
                 if not (read.flags or read.input_name or read.response_files or read.unreadable or is_explicit):
+                    state.statements += 1
                     continue  # the tool is only mentioned
                 yield CompileCommand(
                     tool=call.tool,
@@ -144,6 +147,8 @@ def find_commands(passage: Passage, order: int, state: ShellState) -> Iterator[C
                     is_explicit=is_explicit,
                     is_cut=len(call.words) >= MAX_WORDS - 1 or len(line) >= MAX_LINE,
                 )
+    if state.is_full and not state.stopped_in:
+        state.stopped_in = passage
 
 
 def _may_be_flags(call: _Invocation, read: Arguments) -> tuple[str, ...]:
@@ -232,11 +237,11 @@ def _flag_kinds() -> dict[str, str]:
     return {name: kind for name, kind, *_ in read_table("flag_history.tsv")}
 
 
-def logical_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+def logical_lines(lines: Sequence[str], state: ShellState) -> Iterator[tuple[int, str]]:
     """The lines that may be a command or set a variable, each after its number and joined with its continuations."""
     end = 0
     for start in compress(count(), map(_may_matter, lines)):
-        if start >= end:
+        if start >= end and (not state.is_full or "iree" in lines[start]):
             parts, end = _with_continuations(lines, start)
             # A backslash before a space is a continuation whose line break was lost in pasting.
             yield start, " ".join(parts)[:MAX_LINE].replace(" \\ ", " ")
@@ -244,12 +249,12 @@ def logical_lines(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
 
 def _with_continuations(lines: Sequence[str], start: int) -> tuple[list[str], int]:
     """The parts of the logical line that starts there, and the number of the first line after it."""
-    parts = [_LIT_PREFIX.sub("", lines[start], count=1).strip()]
+    parts = [_without_lit_prefix(lines[start]).strip()]
     is_command = _names_a_tool(parts[0])
     closing = _unclosed(parts[0])
     index = start + 1
     while index < len(lines) and len(parts) < MAX_WORDS:
-        following = _SECOND_PROMPT.sub("", _LIT_PREFIX.sub("", lines[index], count=1)).strip()
+        following = _SECOND_PROMPT.sub("", _without_lit_prefix(lines[index])).strip()
         if _CONTINUED.search(parts[-1][-2:]):
             if following:
                 parts[-1] = parts[-1][:-1]
@@ -269,6 +274,10 @@ def _with_continuations(lines: Sequence[str], start: int) -> tuple[list[str], in
     return parts, index
 
 
+def _without_lit_prefix(line: str) -> str:
+    return _LIT_PREFIX.sub("", line, count=1) if "RUN:" in line else line
+
+
 def _is_in_a_substitution(parts: Sequence[str]) -> bool:
     """Whether the last few parts of a line open a `$(` that they do not close."""
     _, opening, rest = " ".join(parts[-MAX_SUBSTITUTION_LINES:]).partition("$(")
@@ -281,7 +290,7 @@ def _may_matter(line: str) -> bool:
         return True
     line = line.strip()
     if line.endswith(("\\", "^", "`")):
-        return line != "^"
+        return line.strip("^` ") != ""
     return may_set_a_variable(line)
 
 

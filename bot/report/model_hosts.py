@@ -18,6 +18,7 @@ _BUCKET_FORMS = {
     r"https?://(\w+)\.(?:blob|dfs)\.core\.windows\.net/(.+)": rf"https://\1{_AZURE}/\2",
     r"(?:wasb|abfs)s?://([\w-]+)@(\w+)\.(?:blob|dfs)\.core\.windows\.net/(.*)": rf"https://\2{_AZURE}/\1/\3",
 }
+_BUCKET_PATTERNS = {re.compile(form, re.ASCII): address for form, address in _BUCKET_FORMS.items()}
 # These pick a version of the file. Any other part of a query may be a credential, such as a SAS token.
 _VERSION_KEYS = ("generation", "versionid", "snapshot")
 
@@ -30,6 +31,7 @@ _HUB_FORMS = (
     """,
     rf"hf:// (?: (?P<kind>datasets|spaces) / )? (?P<name> [\w.-]+/[\w.-]+ ) (?:@{_REVISION})? (?: / (?P<path>.*) )?",
 )
+_HUB_PATTERNS = [re.compile(form, re.VERBOSE | re.ASCII) for form in _HUB_FORMS]
 _HUB_PAGES = ("docs", "blog", "papers", "learn", "collections", "settings", "tasks", "posts", "api", "organizations")
 
 
@@ -57,7 +59,8 @@ class HubPath:
 
 def on_the_hub(url: str) -> HubPath | None:
     """What a link to Hugging Face leads to. None for its other pages, such as docs and people, and for other hosts."""
-    forms = (re.fullmatch(form, _without_query(url), re.VERBOSE | re.ASCII) for form in _HUB_FORMS)
+    plain = _without_query(url)
+    forms = (pattern.fullmatch(plain) for pattern in _HUB_PATTERNS)
     found = next(filter(None, forms), None)
     if found is None or found["name"].partition("/")[0] in _HUB_PAGES:
         return None
@@ -71,8 +74,9 @@ def on_the_hub(url: str) -> HubPath | None:
 
 def in_a_bucket(url: str) -> str | None:
     """The HTTPS address, with no credentials, of what a link into a bucket leads to. None for any other link."""
-    for form, address in _BUCKET_FORMS.items():
-        if found := re.fullmatch(form, _without_query(url), re.ASCII):
+    plain = _without_query(url)
+    for pattern, address in _BUCKET_PATTERNS.items():
+        if found := pattern.fullmatch(plain):
             version = [(key, value) for key, value in parse_qsl(urlsplit(url).query) if key in _VERSION_KEYS]
             return f"{found.expand(address)}?{urlencode(version)}".removesuffix("?")
     return None

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -19,6 +19,8 @@ from bot.report.text import as_typed, tidy
 
 CONTEXT = 400  # characters of prose that a passage keeps from each side
 MAX_OF_A_KIND = 40  # commands, pieces of IR, errors or links that are read from one issue
+MAX_PARSED_LINES = 5000  # of one post; a long run of lines without a fence or a quotation counts as one
+MAX_CUTS = 500  # at headings or at inline code, in one stretch of prose
 _LONG_RUN = 200  # lines
 _FOLDED = "\ufeff"  # stands for a long run of lines; `tidy` leaves none of this character
 _MAX_POST = 270_000  # characters; GitHub takes no longer one
@@ -45,7 +47,7 @@ _PLAIN_FENCE = re.compile(
     re.VERBOSE,
 )
 _LANGUAGE = re.compile(r"^(?:mlir|bash|shell|sh|console|python|text)\b ?")
-_QUOTE = re.compile(r"^ {0,3}(?:>(?!>>)(?: |$)){1,20}", re.MULTILINE)
+_QUOTE = re.compile(r"^ {0,3}(?:>(?!>>)(?: |$))++", re.MULTILINE)
 _STARTS_A_QUOTE = re.compile(r" {0,3}>(?!>>)")
 _HEADING = re.compile(
     r"""
@@ -177,7 +179,7 @@ def _pieces(markdown: str) -> Iterator[_Piece]:
             yield _Piece(as_typed(text), True, heading, as_pasted=text)
             continue
         prose, start = _without_markup(text), 0
-        for found in _HEADING.finditer(prose):
+        for found in islice(_HEADING.finditer(prose), MAX_CUTS):
             yield from _split_at_spans(prose[start : found.start()], heading)
             heading, start = found["marked"] or found["bold"] or found["plain"], found.start()
         yield from _split_at_spans(prose[start:], heading)
@@ -201,16 +203,18 @@ def _split_at_fences(markdown: str) -> Iterator[tuple[str, bool]]:
     for may_fence, group in groupby(markdown.split("\n"), _may_fence):
         run = list(group)
         lines += chain.from_iterable(map(_with_fences_apart, run)) if may_fence else _folded(run)
-    done = 0
-    for token in _parser().parse("\n".join(_FOLDED if "\n" in line else line for line in lines)):
-        if token.type == "fence" and token.map:
+    parsed, done = lines[:MAX_PARSED_LINES], 0
+    for token in _parser().parse("\n".join(_FOLDED if "\n" in line else line for line in parsed)):
+        if token.type == "fence" and token.map and token.map[1] < MAX_PARSED_LINES:
             first, end = token.map
             yield "\n".join(lines[done:first]), False
             inside = enumerate(token.content.split("\n"), first + 1)
             content = "\n".join(lines[number] if line == _FOLDED else line for number, line in inside)
             yield _unescaped(content) if is_html else content, True
             done = end
-    yield "\n".join(lines[done:]), False
+    rest = "\n".join(lines[done:])
+    # Past the limit, code is found as it is where nobody fenced it.
+    yield rest.replace("```", "") if len(lines) >= MAX_PARSED_LINES else rest, False
 
 
 def _may_fence(line: str) -> bool:
@@ -247,6 +251,8 @@ def _split_at_spans(text: str, heading: str) -> list[_Piece]:
             has_a_lead = bool(lead.rpartition("\n")[2].strip())
             pieces += [_Piece(lead, False, heading), _Piece(span[1], True, heading, has_a_lead)]
             start = span.end()
+            if len(pieces) >= 2 * MAX_CUTS:
+                break
     pieces.append(_Piece(text[start:], False, heading))
     return [piece for piece in pieces if piece.text.strip()]
 

@@ -200,7 +200,17 @@ class Clause:
 
     def asserts(self, name: str) -> bool:
         """Whether it uses the words of a list in wording.toml, other than to deny, suppose or ask."""
-        return is_asserted(name, self.wording)
+        return self.uses(name) and is_asserted(name, self.wording)
+
+    def uses(self, name: str) -> bool:
+        """Whether it has any of the words of a list in wording.toml. Several readers ask the same of every clause."""
+        if name not in self._uses:
+            self._uses[name] = words(name).search(self.wording) is not None
+        return self._uses[name]
+
+    @cached_property
+    def _uses(self) -> dict[str, bool]:
+        return {}
 
 
 def read_clauses(title: Passage, passages: Sequence[Passage]) -> Iterator[Clause]:

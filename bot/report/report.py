@@ -34,7 +34,7 @@ from bot.report.reported_failures import (
 )
 from bot.report.run_report import Running
 from bot.report.shell_expansion import MAX_LINE, MAX_WORDS
-from bot.report.shell_state import ShellState
+from bot.report.shell_state import MAX_STATEMENTS, ShellState
 from bot.report.snippets import Snippet, commented_out, find_snippets, patched, with_aliases
 from bot.report.text import tidy
 from bot.report.variations import MAX_LOOSE_FLAGS, Variation, settings_in_scripts, variations_in
@@ -47,6 +47,7 @@ _ORDER = -1  # before every passage of the issue
 
 MAX_TEXT = 16 * 1024 * 1024  # characters in an issue with its comments
 MAX_CLAUSES = 3000
+MAX_IN_CLAUSES = 300_000  # characters
 
 Found = TypeVar("Found", Snippet, CompileCommand, Link, PastedFailure)
 Item = TypeVar("Item")
@@ -94,14 +95,16 @@ class Report:
         places = {f"{MAX_OF_A_KIND} {kind}": item.passage.place for kind, item in left_out.items() if item}
         if variation := self._variations.first_left_out:
             places[f"{MAX_OF_A_KIND} flags and back ends in sentences"] = variation.clause.passage.place
-        if len(self.clauses) == MAX_CLAUSES:
-            places[f"{MAX_CLAUSES:,} clauses of prose"] = self.clauses[-1].passage.place
+        if clause := self._clauses.first_left_out:
+            places[f"{MAX_CLAUSES:,} clauses or {MAX_IN_CLAUSES:,} characters of prose"] = clause.passage.place
         for passage, flags in self.loose_flags:
             if passage.is_code and not passage.file and len(" ".join(flags)) > MAX_LOOSE_FLAGS:
                 places[f"{MAX_LOOSE_FLAGS:,} characters of flags outside a command"] = passage.place
         for command in self.commands:
             if command.is_cut and command.passage.is_trusted:
                 places[f"{MAX_WORDS} words or {MAX_LINE:,} characters in a command"] = command.passage.place
+        if (stopped_in := self._shell.stopped_in) and stopped_in.is_trusted and not self.correction(Aspect.COMMAND):
+            places[f"{MAX_STATEMENTS:,} lines of shell script"] = stopped_in.place
         return [note(f"Part of {place} was not read: the limit is {limit}.") for limit, place in places.items()]
 
     def correction(self, aspect: Aspect) -> str:
@@ -164,11 +167,16 @@ class Report:
 
     @cached_property
     def _written_commands(self) -> _Limited[CompileCommand]:
-        state = ShellState()
+        state = self._shell
         return self._found(
             lambda passage, order: chain(find_commands(passage, order, state), find_python_calls(passage, order)),
             attrgetter("tool", "flags", "input_name"),
         )
+
+    @cached_property
+    def _shell(self) -> ShellState:
+        """What the search for `_written_commands` has learned."""
+        return ShellState()
 
     @cached_property
     def loose_flags(self) -> list[tuple[Passage, tuple[str, ...]]]:
@@ -240,9 +248,20 @@ class Report:
         kinds = {failure.kind for failure in specific}
         return specific + [failure for failure in failures if failure.is_vague and failure.kind not in kinds]
 
-    @cached_property
+    @property
     def clauses(self) -> list[Clause]:
-        return list(islice(read_clauses(self._title, self.passages), MAX_CLAUSES))
+        return self._clauses.kept
+
+    @cached_property
+    def _clauses(self) -> _Limited[Clause]:
+        kept: list[Clause] = []
+        size = 0
+        for clause in read_clauses(self._title, self.passages):
+            size += len(clause.text)
+            if len(kept) == MAX_CLAUSES or size > MAX_IN_CLAUSES:
+                return _Limited(kept, clause)
+            kept.append(clause)
+        return _Limited(kept)
 
     @property
     def variations(self) -> list[Variation]:

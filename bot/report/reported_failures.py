@@ -133,7 +133,7 @@ def find_failures(passage: Passage, order: int) -> Iterator[PastedFailure]:
         first = start + 1 if command else start
         # A command is not part of its output, unless the error follows on the same line.
         text = "\n".join(lines[start if "error:" in lines[start] else first : end])
-        failure = read_failure(text)
+        failure = read_failure(text) if len(text) >= _SHORTEST_FAILURE else None
         if failure is None or (command and _ANOTHER_TOOL.search(lines[start])) or _ANOTHER_DUMP.search(text):
             continue
         if failure.kind is Kind.CRASH:
@@ -326,14 +326,12 @@ def _of_compiling(clauses: Sequence[Clause]) -> Iterator[Clause]:
 
 
 def _is_about_running(clause: Clause) -> bool:
-    running = words("running").search(clause.wording)
-    return running is not None and not words("compiler_fails").search(clause.wording)
+    return clause.uses("running") and not clause.uses("compiler_fails")
 
 
 def _nothing_else_can_fail(passages: Sequence[Passage], clauses: Sequence[Clause], has_ir: bool) -> bool:
     """Whether an error or a crash is described, in an issue that gives work to the compiler alone."""
-    others = words("running"), words("numerics_title"), words("speed_title")
-    if any(other.search(clause.wording) for clause in clauses for other in others):
+    if any(clause.uses(other) for clause in clauses for other in ("running", "numerics_title", "speed_title")):
         return False
     only_compiles = _only_compiles(passages)
     about_the_issue = (

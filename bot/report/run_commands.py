@@ -76,7 +76,7 @@ def find_run_commands(passage: Passage, order: int, state: ShellState) -> Iterat
     if "iree-" not in passage.text and "$" not in passage.text and "=" not in passage.text:
         return
     lines = passage.text.split("\n")
-    for number, line in logical_lines(lines):
+    for number, line in logical_lines(lines, state):
         state.remember(line)
         if "iree-" not in line and "$" not in line:
             continue

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from itertools import islice, product
 
 from bot.report import shell_words as shell
-from bot.report.passages import MAX_OF_A_KIND
+from bot.report.passages import MAX_OF_A_KIND, Passage
 from bot.report.shell_expansion import Budget
 
 MAX_VARIANTS = MAX_OF_A_KIND + 1  # of one line: one more than are kept, so that the report knows of any left out
 MAX_VARIABLES = 200
 MAX_LOOPS = 20
 MAX_NESTING = 3
+MAX_STATEMENTS = 3000  # assignments, loops and mere mentions of a tool in one issue; each is slow to parse
 
 ASSIGNMENT = re.compile(r"^(?:\$ )?(?:(?:export|declare(?: -\w)?|local|readonly) )?([A-Za-z_]\w*)(\+?)=")
 _WINDOWS_ASSIGNMENT = re.compile(r"(?:set \"?|\$(?:env:)?)([A-Za-z_]\w*) ?= ?@?(.*)", re.IGNORECASE)
@@ -28,10 +29,17 @@ class ShellState:
     loops: dict[str, list[str]] = field(default_factory=dict)  # the values of each loop's variable
     open_loops: list[str] = field(default_factory=list)  # the headers of those whose `done` has not come
     budget: Budget = field(default_factory=Budget)
+    statements: int = 0
+    stopped_in: Passage | None = None  # where MAX_STATEMENTS was reached
+
+    @property
+    def is_full(self) -> bool:
+        """Whether so many statements were read that no more are remembered."""
+        return self.statements >= MAX_STATEMENTS
 
     def remember(self, line: str) -> None:
         """Note the variables or the loop that a line sets, in the syntax of a POSIX shell, cmd or PowerShell."""
-        if len(self.variables) > MAX_VARIABLES:
+        if len(self.variables) > MAX_VARIABLES or self.is_full:
             return
         if assignment := ASSIGNMENT.match(line):
             self._assign(line.removeprefix("$ "), assignment)
@@ -57,6 +65,7 @@ class ShellState:
         return [(line, self.variables)]
 
     def _assign(self, line: str, assignment: re.Match[str]) -> None:
+        self.statements += 1
         name, appends = assignment.groups()
         if appends or re.search(rf"\$\{{?{name}\b", line):  # it grows with each round of the loops around it
             for header in reversed(self.open_loops):
@@ -64,6 +73,7 @@ class ShellState:
         self.variables |= shell.read_assignments(line, self.variables, self.budget)
 
     def _enter(self, header: str, line: str) -> None:
+        self.statements += 1
         if len(self.loops) < MAX_LOOPS and (loop := shell.read_loop(header, self.variables, self.budget)):
             self.loops[loop[0]] = loop[1][:MAX_VARIANTS]
         if _END_OF_LOOP.search(line):

@@ -71,7 +71,10 @@ def test_the_reporters_reproducers_are_the_same_whatever_strangers_write(tmp_pat
         (many(LINK, 41), "Part of comment 1 was not read: the limit is 40 links."),
         (many(COMMAND), "Part of comment 1 was not read: the limit is 40 commands."),
         (many(ERROR), "Part of comment 1 was not read: the limit is 40 errors."),
-        (many("Hello.", 3000), "Part of comment 1 was not read: the limit is 3,000 clauses of prose."),
+        (
+            many("Hello.", 3000),
+            "Part of comment 1 was not read: the limit is 3,000 clauses or 300,000 characters of prose.",
+        ),
     ],
     ids=["pieces of IR", "runs", "fetched links", "links", "commands", "errors", "prose"],
 )
