@@ -1,11 +1,21 @@
 """Settings, read from the environment. docs/settings.md describes each."""
 
+import os
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Any, Literal
 
 import platformdirs
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    field_validator,
+)
 
 from bot.errors import TriageError
 
@@ -17,13 +27,13 @@ AZURE_HOSTS = "*.blob.core.windows.net"
 # Hugging Face redirects to many hosts of its CDN and of Xet, all under its own domains.
 MODEL_HOSTS = ("huggingface.co", "*.huggingface.co", "*.hf.co", "storage.googleapis.com", AZURE_HOSTS)
 
-CommaSeparated = Annotated[tuple[str, ...], NoDecode]
+CommaSeparated = tuple[str, ...]
 
 
-class Settings(BaseSettings):
+class Settings(BaseModel):
     """Every setting. A field is read from the environment variable of its name in upper case."""
 
-    model_config = SettingsConfigDict(env_ignore_empty=True, frozen=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", validate_default=True)
 
     github_app_id: PositiveInt | None = None
     github_private_key: SecretStr | None = None
@@ -61,7 +71,7 @@ class Settings(BaseSettings):
     triage_compile_seconds: PositiveFloat = 600
     triage_hang_seconds: PositiveFloat = 60
     triage_run_modules: bool = True
-    triage_devices: Annotated[tuple[Literal["cuda", "hip", "vulkan"], ...], NoDecode] = ()
+    triage_devices: tuple[Literal["cuda", "hip", "vulkan"], ...] = ()
     triage_run_seconds: PositiveFloat = 120
     triage_run_scripts: bool = True
     triage_script_seconds: PositiveFloat = 120
@@ -100,6 +110,12 @@ class Settings(BaseSettings):
     triage_results_mb: PositiveFloat = 512
     triage_inputs_mb: PositiveFloat = 2000
     triage_details_mb: PositiveFloat = 1024
+
+    def __init__(self, **given: Any) -> None:
+        # pydantic-settings would do this, and importing it would add a tenth to a command's time.
+        fields = Settings.model_fields
+        environment = {name.lower(): value for name, value in os.environ.items() if value and name.lower() in fields}
+        super().__init__(**environment | given)
 
     @field_validator(
         "triage_download_hosts", "triage_artifact_hosts", "triage_repositories", "triage_devices", mode="before"

@@ -1,5 +1,6 @@
 """The iree-triage command. Each subcommand imports what it needs when it runs, so that `run` starts quickly."""
 
+import gc
 import logging
 import os
 import sys
@@ -9,11 +10,16 @@ import click
 from bot.cli import check, issues, operating
 from bot.errors import TriageError
 
+_LONG_LIVED = ("serve", "worker")
+
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="iree-triage")
-def cli() -> None:
+@click.pass_context
+def cli(context: click.Context) -> None:
     """Re-run reported IREE compile failures, and say whether they still fail."""
+    if context.invoked_subcommand not in _LONG_LIVED:
+        gc.set_threshold(200_000)  # by default, a tenth of a short command goes on looking for garbage
 
 
 for command in (check.check, *issues.COMMANDS, *operating.COMMANDS):

@@ -10,8 +10,6 @@ import click
 
 from bot.cli import terminal
 from bot.cli.arguments import TakesFlags, check_output, takes_flags
-from bot.cli.session import passing_workbench
-from bot.settings import load_settings
 
 if TYPE_CHECKING:
     from bot.check.comparing import Comparison
@@ -37,7 +35,9 @@ def check(file: Path, compiler: str, output: Path | None, flags: tuple[str, ...]
     from bot.check.own_compiler import find_own_compiler
     from bot.check.preparing import prepare
     from bot.cli.file_and_flags import read_given
+    from bot.cli.session import passing_workbench
     from bot.followups.deadline import Watcher
+    from bot.settings import load_settings
 
     given, own = read_given(file, flags, load_settings()), find_own_compiler()
     output = output or _unused(Path("report.md"))

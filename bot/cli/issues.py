@@ -15,17 +15,14 @@ import click
 
 from bot.cli import terminal
 from bot.cli.arguments import TakesFlags, check_output, takes_flags
-from bot.cli.session import Session, is_a_file_to_compile, open_session
 from bot.errors import TriageError
 from bot.note import CONTROL
-from bot.report.issue import Issue
-from bot.report.issue_files import read_issues
-from bot.settings import load_settings
-from bot.store.database import open_database
 
 if TYPE_CHECKING:
+    from bot.cli.session import Session
     from bot.followups.findings import Findings
     from bot.model.triage import Triage
+    from bot.report.issue import Issue
 
 
 INTERRUPTED = 130  # the exit status after Ctrl-C, as a shell gives it
@@ -70,12 +67,13 @@ def run(
     """
     from concurrent.futures import ThreadPoolExecutor
 
+    from bot.cli.session import is_a_file_to_compile, open_session
     from bot.comment.markdown import render
     from bot.followups.findings import Findings
     from bot.model.triage import Request
     from bot.triage.pipeline import triage_issue
 
-    def triaged(given: Issue) -> tuple["Triage", Findings]:
+    def triaged(given: "Issue") -> tuple["Triage", Findings]:
         triage = triage_issue(given, session.bench, Request(compiler, compile=not no_compile))
         if not deep:
             return triage, Findings(triage.subject)
@@ -124,6 +122,7 @@ def bisect(
     as_json: bool,
 ) -> None:
     """Find the release, and then the commit, that fixed an issue or broke it."""
+    from bot.cli.session import open_session
     from bot.followups import bisection
     from bot.followups.findings import Findings
     from bot.model.triage import Request
@@ -154,6 +153,7 @@ def reduce(
 ) -> None:
     """Shrink an issue's input for as long as it gives the same error. Ctrl-C keeps the best result so far."""
     from bot.cli.saving import save_reduction
+    from bot.cli.session import open_session
     from bot.comment.installing import commands_for
     from bot.comment.reduction_wording import reduction_summary, what_changed
     from bot.followups.deadline import Watcher
@@ -183,6 +183,7 @@ def regression_test(
 ) -> None:
     """Write a lit test that fails until the issue is fixed. Ctrl-C keeps the best test so far."""
     from bot.cli.saving import save_test
+    from bot.cli.session import open_session
     from bot.comment.lit_wording import in_words_for_a_terminal
     from bot.followups.deadline import Watcher
     from bot.followups.regression_test import write_test
@@ -207,6 +208,9 @@ def backfill(source: str) -> None:
 
     Writes nothing to GitHub. An interrupted backfill of a repository goes on where it stopped.
     """
+    from bot.report.issue_files import read_issues
+    from bot.settings import load_settings
+    from bot.store.database import open_database
     from bot.triage.related import backfill
 
     settings = load_settings()
@@ -226,13 +230,13 @@ def backfill(source: str) -> None:
     terminal.say(f"Indexed {count} issues.")
 
 
-def _counted(issues: list[Issue], done: Callable[[int], object]) -> Iterator[Issue]:
+def _counted(issues: list["Issue"], done: Callable[[int], object]) -> Iterator["Issue"]:
     for number, issue in enumerate(issues, 1):
         done(number)
         yield issue
 
 
-def _require_a_failure(triage: "Triage", session: Session, advice: str = "") -> None:
+def _require_a_failure(triage: "Triage", session: "Session", advice: str = "") -> None:
     """For a user's own file that does not fail, raise TriageError with what it does instead."""
     if session.file_name and not triage.is_failing:
         from bot.comment.for_a_file import result_of
@@ -241,7 +245,7 @@ def _require_a_failure(triage: "Triage", session: Session, advice: str = "") -> 
         raise TriageError(result_of(session.file_name, triage) + (advice if compiles else ""))
 
 
-def _show(triage: "Triage", findings: "Findings", session: Session, as_json: bool) -> None:
+def _show(triage: "Triage", findings: "Findings", session: "Session", as_json: bool) -> None:
     from bot.comment import render
 
     if session.file_name:

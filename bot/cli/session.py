@@ -1,5 +1,6 @@
 """What the commands on issues share: reading the issue that an argument names, and a workbench to run it on."""
 
+import gc
 import hashlib
 import json
 import re
@@ -14,6 +15,7 @@ from sqlalchemy import Engine
 
 from bot import disk
 from bot.cli import terminal
+from bot.comment.markdown import compiled_templates_in
 from bot.errors import TriageError
 from bot.model.gpu_access import Consent
 from bot.report.formats import INPUTS, MODELS
@@ -140,9 +142,11 @@ def _workbench(settings: Settings, **options: Any) -> Iterator[Workbench]:
     """A workbench that shows its progress, and takes folders for builds."""
     # Opening a database on a full disk would give SQLite's "disk I/O error", which hides the cause.
     disk.require_room(settings.triage_data_dir, "TRIAGE_DATA_DIR")
+    gc.freeze()  # what was imported lives to the end, and collecting it then would take a tenth of a second
     with (
         terminal.progress() as progress,
         Workbench(settings, open_database(settings), progress=progress, folders=True, **options) as bench,
+        compiled_templates_in(settings.triage_data_dir / "templates"),
     ):
         yield bench
     _prune_daily(settings, bench.engine)

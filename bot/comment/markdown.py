@@ -1,8 +1,10 @@
 """Writing GitHub's Markdown: untrusted text made inert, templates rendered, and the first screen kept short."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 
 import jinja2
 
@@ -61,6 +63,17 @@ def listed(items: Sequence[str]) -> str:
 
 def render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(**values).strip() + "\n"
+
+
+@contextmanager
+def compiled_templates_in(folder: Path) -> Iterator[None]:
+    """Keep the templates that the block compiles in a folder, which saves later processes that work."""
+    folder.mkdir(parents=True, exist_ok=True)
+    _environment().bytecode_cache = jinja2.FileSystemBytecodeCache(str(folder))
+    try:
+        yield
+    finally:
+        _environment().bytecode_cache = None
 
 
 def shortened(text: str, limit: int | None, mark: str = "...") -> str:
