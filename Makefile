@@ -14,7 +14,7 @@ test-all: .venv/installed  ## Every test; the first run downloads about 9 GB of 
 	$(PYTEST) $(TESTS)
 
 snapshots: .venv/installed  ## Write the snapshots of comments and the readings of cases anew
-	TRIAGE_TEST_WRITE_SNAPSHOTS=1 $(BIN)/pytest -q tests/comment/test_snapshots.py tests/test_cases.py::test_the_case_is_read_as_recorded
+	TRIAGE_TEST_WRITE_SNAPSHOTS=1 $(BIN)/pytest -q tests/comment/test_*snapshots.py tests/test_cases.py::test_the_case_is_read_as_recorded
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -62,7 +62,8 @@ def _at_least_since(bisection: Bisection) -> str:
     if not before:
         return f"{since}, the oldest release"
     has_another_error = bisection.outcome_of(before) is Outcome.FAILS_DIFFERENTLY
-    since += f" ({in_words(before)} {'stops on another error' if has_another_error else 'cannot run it'})"
+    obstacle = "stops on another error" if has_another_error else "cannot run this input and command"
+    since += f". The older {in_words(before)} {obstacle}"
     if not bisection.further_back:
         return since
     further = bisection.further_back.bisection
@@ -96,7 +97,7 @@ def the_commit(bisection: Bisection) -> str:
         name += f", [pull request {commit.pull_request}]({home}/pull/{commit.pull_request})"
 
     parent = "still fails" if bisection.first_good else bisection.says(Outcome.PASSES, "this")
-    facts = ["measured", f"its parent {parent}"]
+    facts = [f"its parent {parent}"]
     if commit.only_moves_llvm:
         facts.append("it only moves LLVM, so the change itself lies there")
     elif commit.moves_llvm:

@@ -4,6 +4,7 @@ import time
 
 from bot.comment.markdown import code, sentence
 from bot.followups.findings import Findings
+from bot.model.attempt import Obstacle
 from bot.model.gpu import Gpu, GpuLack
 from bot.model.record import NextStep, Who
 from bot.model.status import Status
@@ -30,11 +31,15 @@ def next_step(triage: Triage, findings: Findings) -> NextStep:
     if triage.needed_gpu:
         return _towards_a_gpu(triage, triage.needed_gpu)
     if triage.loose_ends:
-        return NextStep(Who.MAINTAINER, "Check by hand what was not tested.")
+        return NextStep(
+            Who.MAINTAINER, "A maintainer can check what was not tested. The issue may be fixed if that passes too."
+        )
     if triage.is_proven:
         return _after_a_proof(triage)
     if triage.is_failing and triage.case and triage.case.current and triage.case.current.run.rejected_input:
-        return NextStep(Who.MAINTAINER, "Decide whether the IR is invalid, or the compiler is wrong to reject it.")
+        return NextStep(
+            Who.MAINTAINER, "A maintainer can decide whether the IR is invalid, or the compiler is wrong to reject it."
+        )
     if triage.is_failing:
         return NextStep(Who.MAINTAINER, f"{_after_a_failure(triage)} {_commands_on_offer(triage, findings)}".strip())
     match triage.status:
@@ -45,7 +50,7 @@ def next_step(triage: Triage, findings: Findings) -> NextStep:
         case Status.OUTDATED_REPRODUCER | Status.NEEDS_REPRODUCER:
             return NextStep(Who.REPORTER, "Add an input and a command that fail on a current release.")
         case _:
-            return NextStep(Who.MAINTAINER, "Run this by hand, or comment `/retest` to try again.")
+            return NextStep(Who.MAINTAINER, _after_no_answer(triage))
 
 
 def towards_confirming(asked_at: int, is_answered: bool) -> NextStep:
@@ -78,6 +83,23 @@ def _towards_a_gpu(triage: Triage, gpu: Gpu) -> NextStep:
     return NextStep(Who.MAINTAINER, f"On a machine with {which}, run {command}.")
 
 
+def _after_no_answer(triage: Triage) -> str:
+    """What it would take to settle an inconclusive issue."""
+    if triage.build is None:
+        return "Comment `/retest` to have it compiled."
+    attempt = triage.case.attempt if triage.case else None
+    if attempt and attempt.obstacle in (Obstacle.NOT_INSTALLED, Obstacle.OUR_FAULT):
+        return "The fault is on the bot's side. Comment `/retest` to try again."
+    if attempt and attempt.obstacle is Obstacle.HIT_A_LIMIT:
+        return "This needs more than the bot's limits allow. A maintainer can run it on their own machine."
+    if attempt and attempt.reproducer.needs_another_machine:
+        return "A maintainer can run it on the kind of machine that it needs."
+    if attempt and attempt.reproducer.refused:
+        flags = code(" ".join(attempt.reproducer.refused), MAX_COMMAND)
+        return f"The bot does not use {flags}, for safety. A maintainer can run the whole command on their own machine."
+    return "The bot's runs do not settle this, so a maintainer has to judge it."
+
+
 def _after_a_proof(triage: Triage) -> NextStep:
     if triage.issue.state != "open":
         return NextStep(None, "The issue is closed. If something still fails, reopen it and post its input.")
@@ -89,10 +111,10 @@ def _after_a_proof(triage: Triage) -> NextStep:
 
 def _after_a_failure(triage: Triage) -> str:
     if triage.status is Status.DIFFERENT_FAILURE:
-        return "Decide whether this is still the reported bug."
+        return "A maintainer can decide whether this is still the reported bug."
     if any(other.relation == "duplicate" and other.state == "open" for other in triage.related):
         return "Close this as a duplicate, if it is one."
-    return "A maintainer can take it from here."
+    return "This is ready for a maintainer. Nothing is needed from the reporter."
 
 
 def _commands_on_offer(triage: Triage, findings: Findings) -> str:

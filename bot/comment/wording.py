@@ -10,7 +10,7 @@ from bot.diagnosis.signatures import built_in_signatures
 from bot.flag import Flag, Flags
 from bot.followups.findings import Bisection, Findings
 from bot.model.attempt import Attempt
-from bot.model.build import Build
+from bot.model.build import Build, known_releases
 from bot.model.case import Case
 from bot.model.status import Status
 from bot.model.triage import Triage
@@ -22,8 +22,11 @@ MAX_INPUTS_NAMED = 6
 
 def is_regression(triage: Triage, findings: Findings) -> bool:
     """Whether it fails now, and an older build was seen to pass."""
-    has_a_first_bad = findings.bisection is not None and bool(findings.bisection.first_bad)
-    return triage.could_be_a_regression and (triage.passes_on_a_control or has_a_first_bad)
+    return triage.could_be_a_regression and _passes_on_an_older_build(triage, findings)
+
+
+def _passes_on_an_older_build(triage: Triage, findings: Findings) -> bool:
+    return triage.passes_on_a_control or bool(findings.bisection and findings.bisection.first_bad)
 
 
 def by_the_controls(triage: Triage) -> str:
@@ -37,13 +40,25 @@ def by_the_controls(triage: Triage) -> str:
     def named(build: Build) -> str:
         return f"{build}, the reporter's release" if build == triage.reported_release else str(build)
 
+    alike = [control.build for control in older if case.is_as_reported(control.run) and control.step is current.step]
+    if not case.is_as_reported(current.run):
+        alike = []
     if good := [control for control in older if control.passed_in_full]:
-        passes = "runs this well" if good[-1].module else "compiles this"
-        return f"some build after {named(good[-1].build)}, which {passes}"
-    alike = [control for control in older if case.is_as_reported(control.run) and control.step is current.step]
-    if alike and case.is_as_reported(current.run):
-        return f"at least {named(alike[0].build)}, which fails in the same way"
-    return ""
+        last_good, passes = good[-1].build, "runs this well" if good[-1].module else "compiles this"
+        following = next((release for release in known_releases() if release > last_good), None)
+        if following and following in (*alike, current.build):
+            return f"{following} ({last_good} {passes})"
+        return f"some build after {named(last_good)}, which {passes}"
+    return f"at least {named(alike[0])}, which fails in the same way" if alike else ""
+
+
+def why_it_is_no_regression(triage: Triage, findings: Findings) -> str:
+    """Why a failure has no regression label though an older build passes. Empty in any other case."""
+    if not triage.is_failing or triage.could_be_a_regression or not _passes_on_an_older_build(triage, findings):
+        return ""
+    if any(reported.assertion for reported in triage.reported):
+        return "It is not labelled a regression: releases have no assertions, so the older one may only hide the fault."
+    return "It is not labelled a regression: the compiler's front end rejects the input, and that may be intended."
 
 
 def measurement(triage: Triage) -> Note | None:

@@ -44,7 +44,7 @@ class Setup(StrEnum):
     PLAIN = "as given"
     PORTED = "ported by a control"
     LAST_READER = "on the last release that reads the input"
-    LIKE_THE_CURRENT = "without what the target lacks"
+    LIKE_THE_CURRENT = "without what the build under test lacks"
     SECOND_TIME = "a second time"
     THIRD_TIME = "a third time"
     WRAPPER_ALONE = "a sound operation in the same wrapper"

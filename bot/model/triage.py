@@ -34,13 +34,13 @@ class Request:
 class Rule(StrEnum):
     """The rule of `decide` that gave a triage its status. `--explain` prints it."""
 
-    SILENCE = "nobody says that the compiler fails, and the target does not"
-    FAILS = "an input of the issue fails on the target"
-    PROVEN = "a control fails as reported, the target passes, and there is no loose end"
+    SILENCE = "nobody says that the compiler fails, and the build under test does not"
+    FAILS = "an input of the issue fails on the build under test"
+    PROVEN = "an older build fails as reported, the build under test passes, and nothing is left untested"
     CONFIRMED = "there is a proof, and a person has confirmed that it settles the issue"
-    LOOSE_END = "there is a proof, but also a loose end"
+    LOOSE_END = "there is a proof, but part of the issue was not tested"
     HELD_BACK = "a limit or a fault of the bot's kept back something that could change the verdict"
-    NO_PROOF = "nothing fails on the target, and there is no proof of a fix"
+    NO_PROOF = "nothing fails on the build under test, and there is no proof of a fix"
     NOT_RUN = "what was run passes, but the run that is said to go wrong was not made"
     NOTHING_TO_RUN = "the issue has no input that can be run"
 
@@ -250,7 +250,7 @@ class Triage:
     @property
     def wants_bisect(self) -> bool:
         """Whether both ends of a search are known, so that it is worth making unasked."""
-        return self.is_proven or (self.is_failing and self.good_release is not None)
+        return self.is_proven or (self.is_failing and (self.good_release is not None or self.passes_on_a_control))
 
     @property
     def wants_investigation(self) -> bool:

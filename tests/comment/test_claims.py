@@ -65,7 +65,7 @@ def test_a_crash_that_no_run_gave_is_not_said_to_be_gone(bench):
 
 def test_a_component_is_a_guess_unless_a_run_failed_there(bench):
     assert "**Component (a guess):** `integrations/stablehlo`" in render_comment(triaged(bench, Issue(*NO_INPUT)))
-    assert "**Fails in:** `iree-stablehlo-to-" in render_comment(triaged(bench, Issue(*FAILING)))
+    assert "**Fails in:** pass `iree-stablehlo-to-" in render_comment(triaged(bench, Issue(*FAILING)))
 
 
 def test_only_the_newer_of_two_copies_is_told_to_close(direct, widget):

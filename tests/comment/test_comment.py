@@ -75,7 +75,7 @@ def test_hostile_compiler_output_stays_inside_its_fences(bench):
 def test_the_first_lines_give_the_answer(bench):
     lines = render_comment(triaged(bench, report(SOLVE_IR, error=SOLVE_ERROR))).splitlines()
     assert lines[1:5] == ["### Reproduced on 3.14.0", "```", f"error: {SOLVE_ERROR}", "```"]
-    assert lines[5].startswith("**Fails in:** `iree-stablehlo-to-") and "`integrations/stablehlo`" in lines[5]
+    assert lines[5].startswith("**Fails in:** pass `iree-stablehlo-to-") and "`integrations/stablehlo`" in lines[5]
 
 
 def test_a_cause_is_offered_only_where_the_input_has_it(bench):

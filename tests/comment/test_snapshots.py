@@ -1,8 +1,6 @@
 """One whole comment for each status and heading, from real compilers. `make snapshots` writes them anew."""
 
-import os
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -10,14 +8,15 @@ from bot.comment.markdown import MAX_LINES, first_screen
 from bot.comment.render import render_comment
 from bot.followups.bisection import bisect
 from bot.followups.findings import Findings
+from bot.github.searches import with_all_that_is_wanted
 from bot.model.status import Status
 from bot.report.issue import Confirmation, Issue
 from bot.triage.related import backfill
 from tests.support.cases import case_named
 from tests.support.compiling import CPU, GOOD_IR, report, triaged
-from tests.support.reports import FAILING, FEATURE, FIXED, NO_INPUT, SOLVE_ERROR, SOLVE_IR, fenced, solve
-
-SNAPSHOTS = Path(__file__).parent / "snapshots"
+from tests.support.reports import CODEGEN, FAILING, FEATURE, FIXED, NO_INPUT, SOLVE_ERROR, SOLVE_IR, fenced, solve
+from tests.support.runs import POWER_CALL, POWER_IR, run_report
+from tests.support.snapshots import SNAPSHOTS, assert_is_as_kept
 
 
 def of(title, body, comments=(), **request):
@@ -49,6 +48,14 @@ def with_a_duplicate(bench):
     return (triaged(bench, Issue(*solve("3.9.0"), repository="acme/widget", number=102)),)
 
 
+def followed_up(made):
+    def with_findings(bench):
+        [triage] = made(bench)
+        return triage, with_all_that_is_wanted(triage, bench, Findings())
+
+    return with_findings
+
+
 def confirmed(bench):
     return (triaged(bench, Issue(*FIXED, "reporter", confirmation=Confirmation("reporter"))),)
 
@@ -60,6 +67,16 @@ COMMENTS = {
         SOLVE_IR, error=SOLVE_ERROR, more=f"This fails too:\n\n{fenced(SOLVE_IR.replace('@solve', '@other'))}"
     ),
     "reproduced.rewritten": of_case("vulkan-f16-configured"),
+    "reproduced.may-be-intended": bisected(of_case("fft2d-regression-unfenced")),
+    "reproduced.script": of_case("python-script-builds-model"),
+    "reproduced.unread-link": of(*FAILING, [("reporter", "The whole model is at https://example.org/whole.mlir")]),
+    "reproduced.wrong-result": lambda bench: (triaged(bench, run_report(POWER_IR, POWER_CALL)),),
+    "reproduced.followed-up": followed_up(of(*CODEGEN)),
+    "needs-reproducer.script": of_case("script-downloads-a-model"),
+    "needs-reproducer.unread-link": of(NO_INPUT[0], f"{NO_INPUT[1]}\nThe input: https://example.org/model.mlir"),
+    "inconclusive.gpu": of_case("hip-only-wrong-row-max"),
+    "not-applicable.wrong-shape": of_case("reporter-passes-wrong-shape"),
+    "not-applicable.rounding": of_case("rounding-passes-since-tolerance-changed"),
     "different-failure": of_case("unfixed-flag-python-call-keeps-f64-without"),
     "fixed": bisected(confirmed),
     "reproducer-fixed": of(*FIXED),
@@ -77,16 +94,26 @@ COMMENTS = {
 
 
 @pytest.mark.slow_for(
-    "fixed", "outdated-reproducer", "reproduced.regression", "reproducer-fixed.by", "reproducer-fixed.in"
+    "fixed",
+    "outdated-reproducer",
+    "reproduced.regression",
+    "reproducer-fixed.by",
+    "reproducer-fixed.in",
+    "reproduced.script",
+    "reproduced.may-be-intended",
+    "reproduced.wrong-result",
+    "reproduced.followed-up",
+    "inconclusive.gpu",
+    "not-applicable.wrong-shape",
+    "not-applicable.rounding",
+    "needs-reproducer.script",
 )
 @pytest.mark.parametrize("name", COMMENTS)
 def test_the_comment_is_as_kept_and_its_first_screen_is_short(name, bench):
     triage, *findings = COMMENTS[name](bench)
-    comment, kept = render_comment(triage, *findings), SNAPSHOTS / f"{name}.md"
+    comment = render_comment(triage, *findings)
     assert triage.status == name.partition(".")[0]
-    if os.environ.get("TRIAGE_TEST_WRITE_SNAPSHOTS"):
-        kept.write_text(comment)
-    assert comment == kept.read_text(), "if the change is meant, run `make snapshots` and read the difference"
+    assert_is_as_kept(comment, f"{name}.md")
     assert len(first_screen(comment)) <= MAX_LINES
 
 

@@ -117,7 +117,7 @@ def test_where_older_builds_stop_earlier_there_is_no_range_and_a_reduced_input_l
     assert (found.fails_since, found.first_bad, found.compare_url, found.suspects) == ("3.7.0", None, None, ())
     assert found.further_back.bisection.fails_since.startswith("202")
     comment = render_comment(triage, Findings.from_json(Findings(bisection=found).to_json()))
-    assert "at least 3.7.0 (3.6.0 stops on another error). A reduced input fails since at least 202" in comment
+    assert "at least 3.7.0. The older 3.6.0 stops on another error. A reduced input fails since at least 202" in comment
     assert "/compare/" not in comment and found.further_back.reduction.text in comment
 
 

@@ -29,7 +29,7 @@ def test_the_failing_dispatch_is_cut_from_a_model_with_several(bench):
     assert Findings.from_json(findings.to_json()) == findings
     comment = render_comment(triage, findings)
     assert "**Possible workaround:** It compiles with `--iree-llvmcpu-stack-allocation-limit=1048576`. That" in comment
-    assert "**Clue:** It compiles for other targets: `" in comment
+    assert "**Clue:** It compiles for `" in comment
 
 
 def test_only_the_flag_whose_removal_helps_is_a_workaround(bench):

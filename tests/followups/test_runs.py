@@ -34,7 +34,7 @@ def test_the_first_dispatch_that_differs_is_named(bench):
     assert found.divergence.difference == "1 of 4 elements differs: [0] expected -32, got nan"
     comment = render_comment(triage, Findings.from_json(Findings(investigation=found).to_json()))
     assert "**First wrong dispatch:** `main_dispatch_1_elementwise_4_f32`" in comment
-    assert "**Clue:** The result is correct for another target: `vmvx`." in comment
+    assert "**Clue:** Compiled for `vmvx`, it gives the correct result." in comment
 
 
 @pytest.mark.slow
