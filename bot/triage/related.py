@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, pairwise
 from operator import itemgetter
 
 from sqlalchemy import Engine
@@ -28,9 +28,10 @@ from bot.diagnosis.signatures import built_in_signatures, find_signature
 from bot.flag import Flags
 from bot.model.status import FAILING, PASSING, Status
 from bot.model.triage import Related
-from bot.note import Note, listing, note
+from bot.note import Note, note
 from bot.report.issue import Aspect, Issue
 from bot.report.report import Report, read_report
+from bot.report.variations import BACKEND_WORD
 from bot.repository_config import RepositoryConfig
 from bot.resources import read_toml
 from bot.store.issue_index import Entry, History
@@ -73,6 +74,7 @@ _SHARED = {
     "pass": "also fails in {}",
     "operation": "also fails on {}",
     "signature": "same signature, {}",
+    "source": "its error also points to {}",
 }
 
 BATCH = 200
@@ -212,15 +214,14 @@ def find_related(
     for entry in history.entries(shortlist):
         shared = terms & entry.terms
         closeness = _nearness(issue, entry) + sum(weights.get(term) or _REFINING[_kind(term)] for term in shared)
-        # One word in common is chance, however rare the word.
-        is_chance = [_kind(term) for term in shared if term in weights] in (["word"], ["flag"])
-        if closeness >= _CLOSE and not is_chance and f"{entry.repository}#{entry.number}" not in ruled_out:
+        reason = _reason(shared) or (_alike_titles(issue.title, entry.title) if failure and entry.log else None)
+        if closeness >= _CLOSE and reason and f"{entry.repository}#{entry.number}" not in ruled_out:
             is_alike = failure is not None and is_the_same_failure(failure, own & entry.terms, config)
             is_duplicate = is_alike and is_newer(issue, entry)
             if is_duplicate and results:
                 is_duplicate = results.agree_with(results_of(entry, engine, config))
             relation = "duplicate" if is_duplicate else "related"
-            related = Related(entry.repository, entry.number, entry.title, entry.state, relation, _reason(shared))
+            related = Related(entry.repository, entry.number, entry.title, entry.state, relation, reason)
             ranked.append(((is_duplicate, is_alike, round(closeness, 6), entry.number), related))
     return tuple(related for _, related in sorted(ranked, key=itemgetter(0), reverse=True)[:MAX_RELATED])
 
@@ -239,7 +240,8 @@ def _nearness(issue: Issue, entry: Entry) -> float:
     return _NEARNESS / (1 + abs(issue.number - entry.number) / _NEARBY_NUMBERS)
 
 
-def _reason(shared: frozenset[str]) -> Note:
+def _reason(shared: frozenset[str]) -> Note | None:
+    """What two failures have in common. Words and flags are shared by chance, and give no reason."""
     kinds = set(map(_kind, shared))
     if kinds & {"fingerprint", "error"}:
         where = ""
@@ -249,10 +251,21 @@ def _reason(shared: frozenset[str]) -> Note:
             where = " on the same back end"
         sources = of_kind(shared, "source")
         return note(f"same error{where}, from {{}}", sources[0]) if sources else note(f"same error{where}")
-    for kind, wording in _SHARED.items():
-        if kind in kinds:
-            return note(wording, of_kind(shared, kind)[0])
-    return listing("also has {}", [value for kind in ("source", "word", "flag") for value in of_kind(shared, kind)][:4])
+    kind = next((kind for kind in _SHARED if kind in kinds), None)
+    return note(_SHARED[kind], of_kind(shared, kind)[0]) if kind else None
+
+
+def _alike_titles(title: str, other: str) -> Note | None:
+    """The reason to relate two compile failures whose titles name the same thing, such as "f16 softmax"."""
+    theirs = _phrases(other)
+    phrase = next((phrase for phrase in _phrases(title) if phrase in theirs), None)
+    return note("another error, but its title also says {}", phrase) if phrase else None
+
+
+def _phrases(title: str) -> list[str]:
+    """Each two neighbouring words of a title that both say something, and more than which back end it is."""
+    words = re.findall(r"\w+", BACKEND_WORD.sub(" the ", title[:MAX_TITLE]).lower())
+    return [f"{first} {second}" for first, second in pairwise(words) if _words(first) and _words(second)]
 
 
 def _kind(term: str) -> str:

@@ -86,6 +86,19 @@ def test_where_no_verdict_is_stored_the_other_issues_label_gives_its_result(engi
     assert found.relation == "related"
 
 
+@pytest.mark.parametrize(
+    ("title", "is_related"),
+    [
+        ("Padding is negative for a long convolution on CPU", False),
+        ("A negative stride on llvm-cpu, with padding", False),
+        ("A quantized convolution fails to link", True),
+    ],
+)
+def test_words_of_a_title_relate_issues_only_as_a_phrase(engine, title, is_related):
+    old = issue(1, "no such symbol", title="On llvm-cpu, negative padding breaks quantized convolution")
+    assert bool(related(engine, issue(2, legalize("math.erf"), title=title), old)) == is_related
+
+
 def test_a_wrapper_relates_nothing(engine):
     assert related(engine, issue(9, WRAPPER), issue(1, WRAPPER)) == []
 
