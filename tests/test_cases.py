@@ -1,5 +1,6 @@
 """Every folder of tests/cases is read, and is triaged on real compilers. `make test` triages only those marked quick."""
 
+import itertools
 import os
 
 import pytest
@@ -10,9 +11,12 @@ from bot.settings import Settings
 from bot.store.database import open_database
 from tests.support.cases import OPTIONAL_KEYS, REQUIRED_KEYS, all_cases
 from tests.support.pages import Pages, assert_they_agree
+from tests.support.postgres import SERVER, empty_database
+from tests.support.searching import assert_its_errors_find_it
 
 CASES = all_cases()
 HANG_SECONDS = 6
+NUMBERS = itertools.count(1)
 
 
 def name_of(case):
@@ -30,6 +34,19 @@ def shared_results(session_folder):
     engine = open_database(Settings(triage_data_dir=session_folder / "shared-results"))
     yield engine
     engine.dispose()
+
+
+@pytest.fixture(scope="session")
+def pages_on_postgresql():
+    """None without a server. All cases share it, so there each must be found among the others."""
+    if not SERVER:
+        yield None
+        return
+    with empty_database("postgres") as selecting:
+        settings = Settings(database_url=selecting["DATABASE_URL"])
+        engine = open_database(settings)
+        yield Pages(settings, engine)
+        engine.dispose()
 
 
 def test_each_expected_answer_has_only_known_keys_and_at_most_two_statuses():
@@ -51,7 +68,7 @@ def test_the_case_is_read_as_recorded(case, settings):
 
 
 @pytest.mark.parametrize("case", [slow_unless_quick(case) for case in CASES], ids=name_of)
-def test_the_case_gets_its_measured_answer(case, settings, engine, shared_results):
+def test_the_case_gets_its_measured_answer(case, settings, engine, shared_results, pages_on_postgresql):
     # A cached result does not say under which limits it was made.
     results = engine if "env" in case.expected else shared_results
     with case.workbench(settings.model_copy(update={"triage_hang_seconds": HANG_SECONDS}), results) as bench:
@@ -60,4 +77,10 @@ def test_the_case_gets_its_measured_answer(case, settings, engine, shared_result
 
     wrong = {key: answer[key] for key, is_right in case.checks(answer) if not is_right}
     assert wrong == case.expected.get("known_misses", {}), f"{case.expected['form']}\n{answer['comment']}"
-    assert_they_agree(Pages(settings, engine).store(triage), answer)
+    pages = Pages(settings, engine)
+    assert_they_agree(pages.store(triage), answer)
+    assert_its_errors_find_it(pages, triage)
+    if pages_on_postgresql:
+        number = next(NUMBERS)
+        pages_on_postgresql.store(triage, number=number)
+        assert_its_errors_find_it(pages_on_postgresql, triage, number)

@@ -31,7 +31,6 @@ from bot.report.report import read_report
 from bot.settings import MB, Settings
 from bot.store import tables
 from bot.store.database import open_database
-from bot.store.full_text import purge_search_index
 from bot.store.issue_index import History
 from bot.store.marks import Marks
 from bot.store.verdicts import Verdicts
@@ -229,7 +228,6 @@ def _save_history(engine: Engine, path: Path) -> None:
         for table in tables.metadata.sorted_tables:
             if table not in _CACHED_TABLES:
                 connection.execute(table.delete())
-        purge_search_index(connection)
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{path.name}.partial")
     partial.unlink(missing_ok=True)

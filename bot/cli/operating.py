@@ -275,7 +275,8 @@ def report(repository: str, since: str, as_json: bool, from_comments: bool) -> N
     from bot.github.tasks import repository_name
     from bot.github.weekly_report import as_markdown, json_value, start_of, weekly_report
     from bot.store.database import open_database
-    from bot.store.listings import Listings, Weekly
+    from bot.store.listings import Listings
+    from bot.store.weekly import Weekly
 
     settings, name = load_settings(), repository_name(repository)
     start_of(since, datetime.now(UTC))  # refuses a bad period before any work

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -16,10 +16,11 @@ from sqlalchemy import Engine
 from bot import disk
 from bot.cli import terminal
 from bot.comment.markdown import compiled_templates_in
+from bot.comment.queues import labelled_queues
 from bot.errors import TriageError
 from bot.model.gpu_access import Consent
 from bot.report.formats import INPUTS, MODELS
-from bot.report.issue import Issue
+from bot.report.issue import BOT_MARKER, Issue
 from bot.report.issue_files import read_issues
 from bot.repository_config import RepositoryConfig
 from bot.sandbox.sandbox import Sandbox
@@ -112,7 +113,7 @@ def _session_for_issues(reference: str, files: Path | None) -> Iterator[Session]
         issue, config = fetch_issue(settings, on_github[1], int(on_github[2]))
         issues = [issue]
     else:
-        issues = read_issues(Path(reference))
+        issues = list(map(_in_its_queue, read_issues(Path(reference))))
     with _workbench(
         settings,
         config=config,
@@ -122,6 +123,18 @@ def _session_for_issues(reference: str, files: Path | None) -> Iterator[Session]
         gpu_consent=lambda: Consent(is_for_everything=True),
     ) as bench:
         yield Session(issues, bench, reference.lower().endswith(".jsonl"))
+
+
+def _in_its_queue(issue: Issue) -> Issue:
+    """A saved issue with the queue that its label names, unless the bot's comment shows that label to be the bot's."""
+    labelled = labelled_queues(issue.labels, RepositoryConfig())
+    if not labelled:
+        return issue
+    from bot.github.state_store import read_memo  # slow to import
+
+    memos = (read_memo(comment.body) for comment in issue.comments if comment.body.startswith(BOT_MARKER))
+    own = [memo.record.status for memo in memos if memo and not memo.chosen_queue]
+    return replace(issue, chosen_queue=next((queue for queue in labelled if queue not in own), ""))
 
 
 @contextmanager

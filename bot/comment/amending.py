@@ -8,7 +8,8 @@ import re
 from collections.abc import Sequence
 
 from bot.comment.experiment_wording import experiment_summary, pull_request_line
-from bot.comment.markdown import render, with_fact
+from bot.comment.markdown import NEXT, render, with_fact
+from bot.comment.parts import line_of_the_step
 from bot.followups.findings import Experiment, PullRequestCheck
 from bot.model.record import IssueRecord
 from bot.report.issue import BOT_MARKER
@@ -56,3 +57,15 @@ def with_related_line(comment: str, record: IssueRecord, repository: str) -> str
     if record.related:
         line = render("comment/lines/related.md.j2", related=record.related, repository=repository)
     return _RELATED_LINE.sub(lambda _: line, comment)
+
+
+def with_next_step(comment: str, text: str) -> str:
+    """The comment with this in the place of its next step, and of the list below that."""
+    lines = comment.split("\n")
+    start = line_of_the_step(lines)
+    if start is None:
+        return comment
+    end = start + 1
+    while end < len(lines) and lines[end].startswith("- "):
+        end += 1
+    return "\n".join([*lines[:start], f"{NEXT}:** {text}", *lines[end:]])

@@ -105,7 +105,7 @@ def first_screen(comment: str) -> list[str]:
 def fitted(comment: str, kept: tuple[str, ...] = ()) -> str:
     """The comment with its last facts moved into a fold, as many as it takes. Lines that start as in `kept` stay."""
     lines, rest = _split(comment)
-    facts = [n for n in _outside_code(lines) if lines[n].startswith("**") and not lines[n].startswith((NEXT, *kept))]
+    facts = [n for n in outside_code(lines) if lines[n].startswith("**") and not lines[n].startswith((NEXT, *kept))]
     surplus = len(first_screen(comment)) - MAX_LINES
     if surplus <= 0 or not facts:
         return comment
@@ -118,7 +118,7 @@ def fitted(comment: str, kept: tuple[str, ...] = ()) -> str:
 def with_fact(comment: str, start: str, line: str) -> str:
     """The comment with this line above the next step, in place of any with its `start`. An empty one removes it."""
     lines, rest = _split(comment)
-    outside = _outside_code(lines)
+    outside = outside_code(lines)
     old, below = ([n for n in outside if lines[n].startswith(mark)] for mark in (start, NEXT))
     if not below or not (old or line):
         return comment
@@ -128,11 +128,12 @@ def with_fact(comment: str, start: str, line: str) -> str:
 
 def _split(comment: str) -> tuple[list[str], str]:
     lines = comment.split("\n")
-    end = next((n for n in _outside_code(lines) if _END.match(lines[n])), len(lines))
+    end = next((n for n in outside_code(lines) if _END.match(lines[n])), len(lines))
     return lines[:end], "\n".join(lines[end:])
 
 
-def _outside_code(lines: list[str]) -> list[int]:
+def outside_code(lines: list[str]) -> list[int]:
+    """The numbers of the lines that are in no code block."""
     found, opened_with = [], ""
     for number, line in enumerate(lines):
         if opened_with:

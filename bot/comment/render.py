@@ -7,10 +7,12 @@ from bot.builds.build_names import in_words
 from bot.comment import bisection_wording, exports, failure_wording, lit_wording, reduction_wording, runs, wording
 from bot.comment.markdown import fitted, render
 from bot.comment.next_step import MAX_ASKS, next_step, request_for_asks
+from bot.comment.queues import step_in_queue, with_step_in_queue
 from bot.comment.script import run_it_yourself
 from bot.comment.wording import headline
 from bot.diagnosis.failure import Kind
 from bot.followups.findings import Findings, labels_for
+from bot.model.status import Status
 from bot.model.triage import Triage
 from bot.report.issue import BOT_MARKER
 from bot.repository_config import RepositoryConfig
@@ -25,7 +27,8 @@ def render_comment(triage: Triage, findings: Findings | None = None, config: Rep
     for room in (16_000, 6_000, 1_000, 0):
         comment = f"{BOT_MARKER} -->\n" + fitted(render("comment.md.j2", room=room, **values))
         if len(comment) <= MAX_COMMENT:
-            return comment
+            step = next_step(triage, findings or Findings())
+            return with_step_in_queue(comment, step, triage.status, _queue(triage))
     return f"{BOT_MARKER} -->\n### {headline(triage, findings)}\n"
 
 
@@ -59,9 +62,10 @@ def template_values(triage: Triage, findings: Findings | None) -> dict[str, obje
 
 def as_json(triage: Triage, findings: Findings | None = None, config: RepositoryConfig | None = None) -> dict[str, Any]:
     findings = findings or Findings()
-    bisection, step = findings.bisection, next_step(triage, findings)
+    bisection, step = findings.bisection, step_in_queue(next_step(triage, findings), triage.status, _queue(triage))
     return {
         "status": triage.status.value,
+        "queue": _queue(triage).value,
         "confirmed_by": triage.confirmed_by,
         "next_step": {"who": step.who and step.who.value, "text": step.text},
         "symptom": triage.symptom.value if triage.symptom else None,
@@ -105,3 +109,7 @@ def as_json(triage: Triage, findings: Findings | None = None, config: Repository
         "investigation": asdict(findings.investigation) if findings.investigation else None,
         "regression_test": asdict(findings.regression_test) if findings.regression_test else None,
     }
+
+
+def _queue(triage: Triage) -> Status:
+    return Status(triage.issue.chosen_queue or triage.status)

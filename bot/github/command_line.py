@@ -11,6 +11,7 @@ from bot.errors import TriageError
 from bot.followups.findings import Findings
 from bot.github.accepted_build import held_builds
 from bot.github.catch_up import index_pages
+from bot.github.issue_facts import chosen_queue
 from bot.github.publish import POSTED_BY_HAND, publish
 from bot.github.slash import without_commands
 from bot.github.state import IssueState, after_reopening, with_state
@@ -40,11 +41,12 @@ def fetch_issue(settings: Settings, repository: str, number: int) -> tuple[Issue
             thread = Thread.read(source, number, account.login if is_someone else "")
             config, _ = source.config()
             state = after_reopening(memo_in(thread) or IssueState(), thread, source)
+            queue = chosen_queue(thread, source, config, (state.record.status,), state.chosen_queue)
     except NotFound:
         raise TriageError(f"{repository}#{number} does not exist, or these credentials cannot see it") from None
     if thread.record.get("pull_request"):
         raise TriageError(f"{repository}#{number} is a pull request")
-    return with_state(thread, state).issue, config
+    return replace(with_state(thread, state).issue, chosen_queue=queue or ""), config
 
 
 def post(

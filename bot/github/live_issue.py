@@ -4,10 +4,12 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import UTC, datetime
+from typing import Any
 
 from bot.comment.recording import builds_known_from, record_of
 from bot.diagnosis.compiler_log import read_failure
-from bot.diagnosis.failure import Failure
+from bot.diagnosis.error_names import results_in
+from bot.diagnosis.failure import Failure, Kind
 from bot.followups.findings import Findings
 from bot.github.slash import find_commands
 from bot.github.state import IssueState, after_reopening, with_state
@@ -15,11 +17,12 @@ from bot.github.state_store import StateStore, strings_in
 from bot.github.thread import Thread, text_of, with_notes
 from bot.github_api.repository import About, Json, Repository
 from bot.model.record import IssueKey, IssueRecord
-from bot.model.triage import Triage
+from bot.model.status import Status
+from bot.model.triage import Symptom, Triage
 from bot.report.excerpts import Excerpts, link_marks, packed, word_marks
 from bot.report.report import read_report
 from bot.repository_config import RepositoryConfig
-from bot.store.full_text import purge_search_index, words_of
+from bot.store.full_text import words_of
 from bot.store.ledgers import Milestone, Milestones
 from bot.store.verdicts import VerdictRow, Verdicts
 from bot.triage.related import index_issue
@@ -119,7 +122,7 @@ class LiveIssue:
         """
         record, old, now = state.record, self._row, datetime.now(UTC)
         row = verdict_row(self.store.repository, self.store.number, self._thread, state, now)
-        row = replace(row, private=self._about.private, posted=posted, words=words_of(_failures_of(triage)))
+        row = replace(row, private=self._about.private, posted=posted, words=_search_words(triage))
         if changed_by:
             row = replace(row, previous_status=self.state.record.status, changed_by=changed_by)
         elif old and old.status == row.status:
@@ -147,9 +150,13 @@ class LiveIssue:
         if (old.state, issue.state) == ("closed", "open"):
             self.mark_read("")
         Verdicts(engine).update(old.repository, old.number, **current)
-        if old.title != issue.title:
-            with engine.begin() as connection:
-                purge_search_index(connection)
+
+    def sync_what_people_did(self, queue: Status | None) -> None:
+        """Store the queue that a maintainer chose, a stop, and whether anyone is assigned."""
+        old, current = self._row, _what_people_did(self._thread, queue)
+        if old and any(getattr(old, column) != value for column, value in current.items()):
+            Verdicts(self.store.engine).update(old.repository, old.number, **current)
+            self._row = replace(old, **current)
 
     def index(self, triage: Triage | None = None) -> None:
         """Bring the issue's entry in the history up to date."""
@@ -228,10 +235,25 @@ def verdict_row(repository: str, number: int, thread: Thread, state: IssueState,
         memory=state.to_json(),
         record=record,
         status_since=now,
+        **_what_people_did(thread, state.chosen_queue),
     )
 
 
-def _failures_of(triage: Triage) -> list[Failure]:
-    """Every failure that a search should find the issue by."""
-    seen = [attempt.failure for case in triage.cases for attempt in (case.current, case.failing_control) if attempt]
-    return list(filter(None, (triage.failure, *seen, *triage.reported)))
+def _what_people_did(thread: Thread, queue: Status | None) -> dict[str, Any]:
+    return {
+        "chosen_queue": queue.value if queue else None,
+        "is_stopped": thread.stopped_by is not None,
+        "is_assigned": bool(thread.record.get("assignees") or thread.record.get("assignee")),
+    }
+
+
+def _search_words(triage: Triage) -> str:
+    """What a search finds the issue by: the failures that were run, and all that its logs show."""
+    report = read_report(triage.issue)
+    attempts = [attempt for case in triage.cases for attempt in (case.current, case.failing_control) if attempt]
+    pasted = (pasted.failure for pasted in report.pasted if pasted.is_certain)
+    failures = (triage.failure, *(attempt.failure for attempt in attempts), *triage.reported, *pasted)
+    outputs = [attempt.run.log for attempt in attempts if attempt.failure and attempt.failure.kind is Kind.WRONG]
+    if triage.symptom is Symptom.WRONG_RESULT:
+        outputs += [str(value) for output in report.running.outputs for value in output.got.values()]
+    return words_of(filter(None, failures), (name for output in outputs for name in results_in(output)))

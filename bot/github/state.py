@@ -65,6 +65,7 @@ class IssueState:
     large_links: tuple[str, ...] = ()  # the marks of those over the download limit that a maintainer's /retest took
     revision: int = 0  # how often the subject or the measured status has changed
     answered_by_comment: str = ""  # the key of the command whose answer was the bot's first comment, and not a reply
+    chosen_queue: Status | None = None  # by a maintainer's label
 
     @property
     def request(self) -> Request:

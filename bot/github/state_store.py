@@ -17,6 +17,7 @@ from typing import Any, ClassVar
 from sqlalchemy import Engine
 
 from bot.comment.amending import with_experiments, with_related_line, with_workarounds
+from bot.comment.queues import with_step_in_queue
 from bot.followups.findings import Findings
 from bot.github.slash import MAX_COMMENT
 from bot.github.state import IssueState, Spent
@@ -268,7 +269,8 @@ def strings_in(value: object) -> Iterator[str]:
 
 
 def _with_what_was_asked(comment: str, state: IssueState) -> str:
-    """The comment with the state's experiments, checked pull requests and commands under way."""
+    """The comment with the state's queue, experiments, checked pull requests and commands under way."""
+    comment = with_step_in_queue(comment, state.record.next_step, state.record.status, state.chosen_queue)
     failure = state.subject if state.record.status in FAILING else ""
     comment = with_workarounds(comment, state.experiments, failure)
     return with_experiments(comment, state.experiments, [line for _, line in state.under_way], state.pull_requests)

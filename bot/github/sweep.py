@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from bot.builds.compilers import Compilers
+from bot.comment.parts import parts_of
 from bot.comment.replies import changed_verdict
 from bot.errors import TriageError
 from bot.followups.experiments import Effect, Tried, TriedIssue, try_on
 from bot.github.accepted_build import accept, held_builds, hold, nightly_choice
 from bot.github.publish import reply, report_link, require_the_turn, write_verdict
 from bot.github.state import IssueState
+from bot.github.state_store import without_memo
 from bot.github.tasks import Priority, Task, TaskKind
 from bot.github.thread import Thread
 from bot.github.visit import Bot, Visit
@@ -85,6 +87,8 @@ def sweep(
     if issues is None:
         issues = Verdicts(bot.engine).worth_sweeping(datetime.now(UTC) - WATCHED_AFTER_CLOSING)
     issues = [issue for issue in issues if bot.serves(issue[0])]
+    public = set(issues).intersection(Verdicts(bot.engine).public_with_a_reproducer())
+    sweeps.set_size(compiler, len(issues), len(public))
     checked = {(check.repository, check.number) for check in sweeps.checks(compiler)}
     pending = set(issues) - (checked - Verdicts(bot.engine).judged_before(RULES))
     run([_task(TaskKind.RECHECK, *issue, compiler) for issue in issues if issue in pending])
@@ -125,8 +129,9 @@ def recheck(visit: Visit) -> None:
         is_unchanged = triage.status.as_measured is before.as_measured
         is_out_of_date = state.shows_an_experiment or (triage.is_proven and not state.confirms_as(triage))
         is_out_of_date = is_out_of_date or not state.knows_the_gpu_runs(triage)
-        shows_another_failure = live.row is not None and not state.is_about(triage)  # on the dashboard
-        if is_unchanged and (is_out_of_date or shows_another_failure) and not _is_released(visit):
+        shows_another_failure = live.row is not None and not state.is_about(triage)
+        is_out_of_date = is_out_of_date or shows_another_failure
+        if is_unchanged and is_out_of_date and not _is_released(visit):
             compared_with = AWAITS_RELEASE
         elif is_unchanged and is_out_of_date:
             # The comment is out of date, but not through this compiler: that is no news, and holds no sweep.
@@ -144,12 +149,14 @@ def recheck(visit: Visit) -> None:
 
 
 def _save_unchanged(visit: Visit, triage: Triage) -> None:
-    """Store the runs that confirmed a verdict. The comment is not rewritten, so its next step and its list stay."""
+    """Store the runs that confirmed a verdict. The comment is not rewritten, so the record keeps its words."""
     require_the_turn(visit.task)
     shown, findings = visit.state.record, visit.state.findings_for(triage)
     record = replace(visit.live.new_record(triage, findings, visit.config), compiler=visit.task.compiler)
-    if visit.thread.reports:
-        record = replace(record, next_step=shown.next_step, related=shown.related)
+    if visit.thread.reports and record.writeup:
+        posted = without_memo(visit.thread.reports[0]["body"]) + "\n"
+        writeup = replace(record.writeup, comment=posted, heading=parts_of(posted).heading)
+        record = replace(record, next_step=shown.next_step, related=shown.related, writeup=writeup)
     visit.live.save_verdict(triage, replace(visit.state, record=record, findings=findings, rules=RULES), quietly=True)
 
 

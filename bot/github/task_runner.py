@@ -14,6 +14,7 @@ from bot.github.erasure import erase_removed, tasks_after_retitling, tasks_for_i
 from bot.github.fix_checks import check_fix, checks_due
 from bot.github.gpu_runs import gpu_tasks_for, run_on_a_gpu
 from bot.github.issue_changes import admit, keep_current, take_in
+from bot.github.issue_facts import note_what_people_did
 from bot.github.labels import relabel
 from bot.github.searches import follow_up, wanted_follow_ups
 from bot.github.sweep import announce, recheck
@@ -201,7 +202,9 @@ def _work(visit: Visit) -> list[Task]:
     unlist_outdated(visit)
     if unlisting := tasks_after_retitling(visit):
         return [*unlisting, replace(task, cause=digest(task.cause, "retitled"), delay=0)]  # they wait for no quota
+    status_before = visit.state.record.status
     following = _handle(visit)
+    note_what_people_did(visit, status_before)
     if visit.lacks_its_comment and task.kind not in (TaskKind.TRIAGE, TaskKind.REFRESH, TaskKind.RECHECK):
         following.append(Task(TaskKind.REFRESH, task.repository, task.number, task.key, sender=task.sender))
     return following

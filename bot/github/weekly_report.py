@@ -1,26 +1,44 @@
 """The report for whoever has the triage rotation. It reads stored verdicts, and posts nothing."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
 from bot.builds.build_names import in_words
 from bot.comment.experiment_wording import pull_request_finding
 from bot.comment.markdown import render
-from bot.comment.next_step import towards_confirming
 from bot.diagnosis.signatures import built_in_signatures
 from bot.errors import TriageError
+from bot.github.current_step import with_current_step
 from bot.github.state import IssueState
 from bot.github_api.account import web_url
-from bot.model.status import Status
+from bot.model.status import PROVEN, Status
 from bot.note import Note
 from bot.settings import Settings
+from bot.store.counting import count_issues
 from bot.store.ledgers import Milestone
-from bot.store.listings import Fields, Listings, Weekly
+from bot.store.listings import Fields, IssueFilter, Listings
+from bot.store.weekly import CountedList, Weekly
 
 PERIOD = "7d"
 MAX_PERIOD = timedelta(days=3650)
 LONG_WAIT = timedelta(days=14)
 MAX_LISTED = 100
+GROUP_SAMPLES = 10
+
+# The report's lists of issues. Each is given the start of the period.
+LISTS: dict[str, Callable[[Weekly, datetime], CountedList]] = {
+    "closable": lambda stored, _: stored.proven(Status.FIXED),
+    "unconfirmed": lambda stored, _: stored.proven(Status.REPRODUCER_FIXED),
+    "in_doubt": lambda stored, _: stored.in_doubt(),
+    "regressions": Weekly.regressions,
+    "unassigned": Weekly.unassigned,
+    "not_judged": lambda stored, _: stored.not_judged(),
+    "pull_requests": lambda stored, since: stored.having_reached(Milestone.PULL_REQUEST, since),
+    "waiting": lambda stored, _: stored.waiting(datetime.now(UTC) - LONG_WAIT),
+    "corrected": lambda stored, since: stored.having_reached(Milestone.CORRECTION, since),
+    "disputed": lambda stored, since: stored.having_reached(Milestone.DISPUTE, since),
+}
 
 _PERIOD = re.compile(r"([0-9]{1,6}) ?(h|hours?|d|days?|w|weeks?)")
 _HOURS = {"h": 1, "d": 24, "w": 7 * 24}
@@ -47,20 +65,11 @@ def weekly_report(listings: Listings, repository: str, period: str = PERIOD, lim
     """The report's values, for one repository or for all. Each list has at most `limit` entries; `counts` has all."""
     now = datetime.now(UTC)
     since, stored = start_of(period, now), Weekly(listings, repository, limit)
-    counted = stored.queues()
+    counted = count_issues(listings, IssueFilter("open", repository=repository)).facets["queue"]
     queues = {status.value: counted.get(status, 0) for status in Status}
-    lists = {
-        "closable": stored.proven(Status.FIXED),
-        "unconfirmed": stored.proven(Status.REPRODUCER_FIXED),
-        "in_doubt": stored.in_doubt(),
-        "regressions": stored.regressions(since),
-        "groups": stored.groups(),
-        "pull_requests": stored.having_reached(Milestone.PULL_REQUEST, since),
-        "waiting": stored.waiting(now - LONG_WAIT),
-        "corrected": stored.having_reached(Milestone.CORRECTION, since),
-        "disputed": stored.having_reached(Milestone.DISPUTE, since),
-    }
-    counts = {name: listed.count for name, listed in lists.items()}
+    lists = {name: one_list(name, stored, since) for name in LISTS}
+    groups = stored.groups(GROUP_SAMPLES)
+    counts = {name: listed.count for name, listed in lists.items()} | {"groups": groups.count}
     counts |= {"corrections": stored.times_reached(Milestone.CORRECTION, since), "judged": stored.judged(since)}
     return {
         "repository": repository or None,
@@ -70,25 +79,33 @@ def weekly_report(listings: Listings, repository: str, period: str = PERIOD, lim
         "queues": queues,
         "counts": counts,
         "unread": 0,  # issues whose comments there were no calls left to read
-        **{name: [_with_state(issue, since) for issue in listed.first] for name, listed in lists.items()},
-        "unconfirmed": list(map(_with_whose_turn, lists["unconfirmed"].first)),
-        "groups": list(map(_with_caution, lists["groups"].first)),
+        **{name: listed.rows for name, listed in lists.items()},
+        "groups": list(map(_with_caution, groups.rows)),
     }
 
 
+def one_list(name: str, stored: Weekly, since: datetime) -> CountedList:
+    """One of `LISTS`, each issue with its next step."""
+    listed = LISTS[name](stored, since)
+    return CountedList(listed.count, [_with_state(with_current_step(issue), since) for issue in listed.rows])
+
+
 def json_value(value: object) -> object:
-    """For `json.dumps`: the JSON form of a time, a note or a dataclass in a report or on a page."""
+    """For `json.dumps`: the JSON form of a time, a note, a pattern or a dataclass in a report or on a page."""
     if isinstance(value, datetime):
         return value.isoformat()
     if isinstance(value, Note):
         return str(value)
+    if isinstance(value, re.Pattern):
+        return value.pattern
     return vars(value)
 
 
 def as_markdown(report: Fields, settings: Settings) -> str:
     # By way of redirect.github.com, a report that is pasted into an issue leaves no trace on those that it lists.
     site = web_url(settings).replace("//github.com", "//redirect.github.com")
-    return render("weekly_report.md.j2", **report, site=site, upstream=settings.triage_upstream, in_words=in_words)
+    helpers = {"site": site, "upstream": settings.triage_upstream, "in_words": in_words, "PROVEN": PROVEN}
+    return render("weekly_report.md.j2", **report, **helpers)
 
 
 def _with_state(issue: Fields, since: datetime) -> Fields:
@@ -104,10 +121,6 @@ def _with_state(issue: Fields, since: datetime) -> Fields:
         ],
         "checks": [vars(check) | {"says": pull_request_finding(check)} for check in state.pull_requests],
     }
-
-
-def _with_whose_turn(issue: Fields) -> Fields:
-    return issue | {"next_step": vars(towards_confirming(issue["asked_at"], issue["is_answered"]))}
 
 
 def _with_caution(group: Fields) -> Fields:

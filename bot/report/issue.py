@@ -131,6 +131,7 @@ class Issue:
     corrections: tuple[Correction, ...] = ()  # they take the place of what the text says
     confirmation: Confirmation | None = None
     question: Question | None = None
+    chosen_queue: str = ""  # by a maintainer's label; set for the command line, as a task has it in the state
 
 
 def issue_from_json(record: object) -> Issue:

@@ -112,7 +112,7 @@ class ServiceCollector(Collector):
         engine = self.workers.engine
         marks = Marks(engine)
         counts = Verdicts(engine).counts(with_private=False)
-        sweep = Sweeps(engine).latest()
+        sweep = next(iter(Sweeps(engine).by_build()), None)
         yield _by_label("triage_queue_depth", "Jobs in the queue.", "state", self.queue.depth())
         verdicts = {status.value: counts.get(status, 0) for status in Status}
         yield _by_label("triage_verdicts", "Public issues by their latest verdict.", "status", verdicts)

@@ -12,7 +12,6 @@ from bot.model.record import IssueRecord
 from bot.report.excerpts import Excerpts
 from bot.store.caches import key_of
 from bot.store.database import upsert
-from bot.store.full_text import purge_search_index
 from bot.store.issue_index import History
 from bot.store.tables import (
     details,
@@ -114,7 +113,6 @@ def erase(
             connection.execute(delete(downloads).where(is_theirs, downloads.c.key.not_in(kept)))
         delete_ended_jobs(connection, issue)
         upsert(connection, excerpts, this | {"erased_at": time.time()} | ({"marks": None} if is_gone else {}))
-        purge_search_index(connection)
 
 
 def erase_cached(engine: Engine, issue: str) -> None:

@@ -1,28 +1,49 @@
-"""The queries behind the dashboard and the weekly report. Each reads ranges of an index, so its cost stays flat."""
+"""The lists of stored issues. Without a search, each reads ranges of an index, so its cost stays flat."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 from functools import cached_property
 from itertools import product
 from typing import Any
 
-from sqlalchemy import ColumnElement, Engine, Row, Select, case, func, literal, or_, select, tuple_, union_all
+from sqlalchemy import ColumnElement, Engine, Row, Select, case, func, select, tuple_, union_all
 
 from bot.model.record import IssueRecord
-from bot.model.status import FAILING, PASSING, PROVEN, Status
-from bot.store.full_text import TextQuery, on_postgresql, on_sqlite
-from bot.store.ledgers import Milestone
-from bot.store.sweeps import SweepState
-from bot.store.tables import fingerprint_tallies, milestones, queue_tallies, sweep_checks, sweeps, verdicts
+from bot.model.status import FAILING, PASSING
+from bot.store.full_text import TextQuery, lines_of, may_have_any
+from bot.store.sweeps import Sweep, Sweeps, SweepState
+from bot.store.tables import fingerprint_tallies, sweep_checks, verdicts
 
-FACETS = ("status", "component", "signature")
 STATES = ("open", "closed")
+NO_COMPONENT = "none"
 EFFECTS = ("broke", "fixed", "changed")  # of a sweep on an issue, the most urgent first
-MAX_FACET_VALUES = 100
+MAX_NUMBER = 2**31 - 1
+MAX_REPOSITORIES = 100
 
-_SHOWN = ("repository", "number", "title", "state", "private", *FACETS, "fingerprint", "compiler", "triaged_at")
-COLUMNS = [verdicts.c[name] for name in (*_SHOWN, "has_reproducer", "record")]
+_SHOWN = (
+    "repository",
+    "number",
+    "title",
+    "state",
+    "private",
+    "status",
+    "component",
+    "signature",
+    "fingerprint",
+    "compiler",
+    "triaged_at",
+    "has_reproducer",
+    "posted",
+    "is_stopped",
+    "is_assigned",
+)
+COLUMNS = [
+    *(verdicts.c[name] for name in (*_SHOWN, "record")),
+    func.coalesce(verdicts.c.chosen_queue, verdicts.c.status).label("queue"),
+    verdicts.c.closed_as_fixed_at.is_not(None).label("is_closed_as_fixed"),
+]
 _SHOWN_OF_RECORD = (
     "has_comment",
     "is_partly_fixed",
@@ -38,17 +59,23 @@ _SHOWN_OF_RECORD = (
     "asked_at",
     "is_answered",
 )
-_NEWEST = verdicts.c.triaged_at, verdicts.c.repository, verdicts.c.number
+_IS_CHECKED = (sweep_checks.c.repository == verdicts.c.repository) & (sweep_checks.c.number == verdicts.c.number)
+_URGENCY = case(  # the place in `EFFECTS`
+    (sweep_checks.c.before.in_(PASSING) & sweep_checks.c.after.in_(FAILING), 0),
+    (sweep_checks.c.before.in_(FAILING) & sweep_checks.c.after.in_(PASSING), 1),
+    else_=2,
+)
 
 Fields = dict[str, Any]  # values by name, for a template or as JSON
-Place = tuple[datetime, str, int]
-FoundPlace = tuple[datetime, str, int, int]  # ends with a row's `place` in the full-text index
+Place = tuple[datetime, str, int]  # of a row in a list: its `triaged_at`, repository and number
 
-WAITING = (Status.NEEDS_REPRODUCER, Status.OUTDATED_REPRODUCER)
-GROUP_SAMPLES = 10
 
-_ISSUE = verdicts.c.repository, verdicts.c.number
-_IS_OPEN = verdicts.c.state == "open"
+class Sort(StrEnum):
+    """The orders of a list."""
+
+    NEWEST = "newest"  # by the time of the verdict
+    OLDEST = "oldest"
+    NUMBER = "number"  # the highest first
 
 
 @dataclass(frozen=True)
@@ -56,112 +83,150 @@ class IssueFilter:
     """Which issues a list shows. An empty value lets every issue through."""
 
     state: str = ""
+    queue: str = ""
     status: str = ""
     component: str = ""
     signature: str = ""
     fingerprint: str = ""
+    repository: str = ""
 
     @property
     def given(self) -> dict[str, str]:
         return {name: value for name, value in vars(self).items() if value}
 
+    def conditions(self) -> list[ColumnElement[bool]]:
+        """For all but the queue, whose issues are two ranges of two indexes."""
+        values: dict[str, str | None] = {name: value for name, value in self.given.items() if name != "queue"}
+        if self.component == NO_COMPONENT:
+            values["component"] = None
+        return [verdicts.c[name] == value for name, value in values.items()]
+
+
+def in_queues(*queues: str) -> ColumnElement[bool]:
+    by_status, by_label = _ways_into(*queues)
+    return by_status | by_label
+
+
+def in_order(query: Select[Any], sort: Sort, after: Place | None = None) -> Select[Any]:
+    """The query in that order, from the row after that place."""
+    names = ("number", "repository") if sort is Sort.NUMBER else ("triaged_at", "repository", "number")
+    columns = [query.selected_columns[name] for name in names]
+    query = query.order_by(*(column if sort is Sort.OLDEST else column.desc() for column in columns))
+    if after is None:
+        return query
+    last = (after[2], after[1]) if sort is Sort.NUMBER else after
+    # The comparison of the first column alone is what lets SQLite start in the middle of an index.
+    if sort is Sort.OLDEST:
+        return query.where(columns[0] >= last[0], tuple_(*columns) > last)
+    return query.where(columns[0] <= last[0], tuple_(*columns) < last)
+
+
+def _ways_into(*queues: str) -> tuple[ColumnElement[bool], ColumnElement[bool]]:
+    chosen = verdicts.c.chosen_queue
+    return verdicts.c.status.in_(queues) & chosen.is_(None), chosen.in_(queues)
+
 
 @dataclass(frozen=True)
 class Listings:
-    """The lists and counts that one viewer may see. Make one for each request, as it remembers the sweeps' state."""
+    """The lists that one viewer may see. Make one for each request, as it remembers the sweeps' state."""
 
     engine: Engine
     with_private: bool
 
-    def issues(self, chosen: IssueFilter, limit: int, after: Place | None = None, repository: str = "") -> list[Fields]:
-        """The issues that pass a filter, the most recently triaged first."""
-        query = _newest_first(select(*COLUMNS).filter_by(**chosen.given), after).limit(limit)
-        if repository:
-            query = query.filter_by(repository=repository)
+    def issues(
+        self,
+        chosen: IssueFilter,
+        limit: int,
+        after: Place | None = None,
+        sort: Sort = Sort.NEWEST,
+        search: TextQuery | None = None,
+    ) -> list[Fields]:
+        """The issues that pass a filter. With a search, each has its searchable text under `words`."""
+        query = select(*COLUMNS).where(*chosen.conditions())
+        if search:
+            query = query.add_columns(verdicts.c.words).where(search.condition())
+        query = in_order(query, sort, after).limit(limit)
         # Public and private issues are two ranges, so that a stranger's page never has to skip the private ones.
         visibilities = (False, True) if self.with_private else (False,)
         states = [chosen.state] if chosen.state else STATES
         ranges = [query.filter_by(private=private, state=state) for private, state in product(visibilities, states)]
+        if chosen.queue:
+            ranges = [index_range.where(way) for index_range, way in product(ranges, _ways_into(chosen.queue))]
         if len(ranges) == 1:
             return self.records(ranges[0])
-        both = union_all(*(select(index_range.subquery()) for index_range in ranges)).subquery()
-        return self.records(select(both).order_by(*(both.c[column.name].desc() for column in _NEWEST)).limit(limit))
+        together = union_all(*(select(index_range.subquery()) for index_range in ranges)).subquery()
+        return self.records(in_order(select(together), sort).limit(limit))
 
-    def found(
-        self, search: TextQuery, chosen: IssueFilter, limit: int, after: FoundPlace | None = None
-    ) -> list[Fields]:
-        """The issues that a search finds, the most recently changed first."""
-        if not (search.phrases or search.fingerprints):
-            return []
-        query = self.visible().filter_by(**chosen.given).limit(limit)
-        if self.engine.name == "sqlite":
-            wanted = chosen.given | ({} if self.with_private else {"private": "0"})
-            return self.records(on_sqlite(query, search, wanted, after[3] if after else None))
-        query = query.add_columns(literal(0).label("place")).where(on_postgresql(search))
-        return self.records(_newest_first(query, after[:3] if after else None), replanned=True)
+    def known_errors(self, names: Collection[str]) -> tuple[str, ...]:
+        """Those of the errors that some issue has."""
+        if not names:
+            return ()
+        query = select(verdicts.c.words, verdicts.c.fingerprint).where(self.is_visible, may_have_any(names))
+        stored = {line for words, fingerprint in self.rows(query) for line in lines_of(words, fingerprint)}
+        return tuple(name for name in names if name in stored)
 
-    def numbered(self, number: int, chosen: IssueFilter) -> list[Fields]:
+    def numbered(self, number: int) -> list[Fields]:
         """The issue with that number in each repository."""
         rows = self.records(select(*COLUMNS).filter_by(number=number).order_by(verdicts.c.repository))
         # Given any other condition, SQLite may choose an index that is far longer to read.
-        shown = (row for row in rows if self.with_private or not row["private"])
-        return [row for row in shown if chosen.given.items() <= row.items()]
+        return [row for row in rows if self.with_private or not row["private"]]
 
     def issue(self, repository: str, number: int) -> Fields | None:
-        more = (verdicts.c[name] for name in ("checked_at", "previous_status", "posted", "status_since"))
-        rows = self.records(self.visible().add_columns(*more).filter_by(repository=repository, number=number))
-        return rows[0] | {"posted": rows[0]["posted"] and rows[0]["has_comment"]} if rows else None
+        more = (verdicts.c[name] for name in ("checked_at", "previous_status", "status_since"))
+        query = self.visible().add_columns(*more).filter_by(repository=repository, number=number)
+        return next(iter(self.records(query, with_step=True)), None)
 
-    def counts(self, facet: str, chosen: IssueFilter) -> dict[str, int]:
-        """How many open issues each value of one facet has, given the other two. The total is under ""."""
-        tally = queue_tallies.c
-        others = {name: getattr(chosen, name) for name in FACETS if name != facet}
-        query = select(tally[facet], tally.issues).filter_by(audience=self._audience, **others).where(tally.issues > 0)
-        rows = self.rows(query.order_by(tally.issues.desc(), tally[facet]).limit(MAX_FACET_VALUES + 1))
-        return {row[0]: row[1] for row in rows}
-
-    def groups(self, limit: int, after: tuple[int, str] | None = None) -> list[Fields]:
+    def groups(self, limit: int, after: tuple[int, str] | None = None, repository: str = "") -> list[Fields]:
         """The fingerprints that several open issues have, largest group first."""
-        order = fingerprint_tallies.c.issues, fingerprint_tallies.c.fingerprint
-        query = select(*order).filter_by(audience=self._audience).order_by(*(column.desc() for column in order))
+        groups = self._groups(repository).subquery()
+        query = select(groups).order_by(*(column.desc() for column in groups.c)).limit(limit)
         if after:
-            query = query.where(tuple_(*order) < after)
-        return [row._asdict() for row in self.rows(query.where(order[0] > 1).limit(limit))]
+            query = query.where(tuple_(*groups.c) < after)
+        return [row._asdict() for row in self.rows(query)]
 
-    def group_count(self) -> int:
-        tally = fingerprint_tallies.c
-        return int(self.rows(select(func.count()).where(tally.audience == self._audience, tally.issues > 1))[0][0])
+    def group_count(self, repository: str = "") -> int:
+        return int(self.rows(select(func.count()).select_from(self._groups(repository).subquery()))[0][0])
 
     def repositories(self) -> list[str]:
         query = self.visible().with_only_columns(verdicts.c.repository).distinct().order_by(verdicts.c.repository)
-        return [row[0] for row in self.rows(query.limit(MAX_FACET_VALUES))]
+        return [row[0] for row in self.rows(query.limit(MAX_REPOSITORIES))]
 
     def group_size(self, fingerprint: str) -> int:
-        query = select(fingerprint_tallies.c.issues).filter_by(audience=self._audience, fingerprint=fingerprint)
+        query = select(fingerprint_tallies.c.issues).filter_by(audience=self.audience, fingerprint=fingerprint)
         return sum(row.issues for row in self.rows(query))
 
     def changes(self, compiler: str, limit: int, after: tuple[int, str, int] | None = None) -> list[Fields]:
         """The verdicts that a sweep changed, or would if it were not held. What it broke comes first."""
         check = sweep_checks.c
-        urgency = case(
-            (check.before.in_(PASSING) & check.after.in_(FAILING), 0),
-            (check.before.in_(FAILING) & check.after.in_(PASSING), 1),
-            else_=2,
-        )
-        order = urgency, check.repository, check.number
-        same_issue = (check.repository == verdicts.c.repository) & (check.number == verdicts.c.number)
-        query = self.visible().add_columns(check.before, check.after, check.compared_with, urgency.label("urgency"))
-        query = query.join(sweep_checks, same_issue).where(check.compiler == compiler, check.before != check.after)
+        order = _URGENCY, check.repository, check.number
+        query = self.visible().add_columns(check.before, check.after, check.compared_with, _URGENCY.label("urgency"))
+        query = query.join(sweep_checks, _IS_CHECKED).where(check.compiler == compiler, check.before != check.after)
         if after:
             query = query.where(tuple_(*order) > after)
         return [row | {"effect": EFFECTS[row["urgency"]]} for row in self.records(query.order_by(*order).limit(limit))]
+
+    def change_counts(self, compiler: str) -> dict[str, int]:
+        """How many of a sweep's changes have each effect."""
+        check = sweep_checks.c
+        query = select(_URGENCY).select_from(sweep_checks.join(verdicts, _IS_CHECKED)).where(self.is_visible)
+        found = [row[0] for row in self.rows(query.where(check.compiler == compiler, check.before != check.after))]
+        return {effect: found.count(urgency) for urgency, effect in enumerate(EFFECTS)}
+
+    def retested(self, compiler: str) -> int:
+        """How many issues a sweep has a result for."""
+        checked = select(func.count()).select_from(sweep_checks).where(sweep_checks.c.compiler == compiler)
+        count = int(self.rows(checked)[0][0])
+        if self.with_private:
+            return count
+        # Private issues are the fewer, so it is they that are looked up.
+        return count - int(self.rows(checked.join(verdicts, _IS_CHECKED).where(verdicts.c.private))[0][0])
 
     def compared_with(self, compiler: str) -> list[str]:
         """The builds that gave the verdicts which a sweep changed. With no change, that of the sweep before."""
         check = sweep_checks.c
         query = select(check.compared_with).where(check.compiler == compiler, check.before != check.after)
         found = sorted(filter(None, (row[0] for row in self.rows(query.distinct()))))
-        return found or [sweep.compiler for sweep in self._last_sweeps if sweep.compiler != compiler][:1]
+        return found or [sweep.compiler for sweep in self.last_sweeps if sweep.compiler != compiler][:1]
 
     def held(self) -> str | None:
         """The build whose sweep is held."""
@@ -169,24 +234,36 @@ class Listings:
 
     def visible(self) -> Select[Any]:
         """A query for all issues that the viewer may see."""
-        query = select(*COLUMNS)
-        return query if self.with_private else query.where(~verdicts.c.private)
+        return select(*COLUMNS).where(self.is_visible)
 
-    def records(self, query: Select[*tuple[Any, ...]], replanned: bool = False) -> list[Fields]:
+    @property
+    def is_visible(self) -> ColumnElement[bool]:
+        return verdicts.c.private.in_((False, True) if self.with_private else (False,))
+
+    def records(self, query: Select[*tuple[Any, ...]], with_step: bool = False) -> list[Fields]:
         """The issues that a query finds, each with the facts of its record and any change that a sweep has pending."""
-        issues = [row._asdict() for row in self.rows(query, replanned)]
+        issues = [row._asdict() for row in self.rows(query)]
         pending = self._pending(issues)
         for issue in issues:
             record = IssueRecord.from_json(issue.pop("record"))
             issue |= {name: getattr(record, name) for name in _SHOWN_OF_RECORD}
+            issue["posted"] = issue["posted"] and record.has_comment
             issue["pending"] = pending.get((issue["repository"], issue["number"], issue["status"]))
+            if with_step:
+                issue["recorded_step"] = record.next_step
         return issues
 
-    def rows(self, query: Select[*tuple[Any, ...]], replanned: bool = False) -> list[Row[*tuple[Any, ...]]]:
+    def rows(self, query: Select[*tuple[Any, ...]]) -> list[Row[*tuple[Any, ...]]]:
         with self.engine.connect() as connection:
-            if replanned:  # a rare word and a common one need different plans
-                connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
             return list(connection.execute(query))
+
+    def _groups(self, repository: str) -> Select[int, Any]:
+        if not repository:
+            tally = fingerprint_tallies.c
+            return select(tally.issues, tally.fingerprint).where(tally.audience == self.audience, tally.issues > 1)
+        size, name = func.count().label("issues"), verdicts.c.fingerprint
+        is_counted = IssueFilter("open", repository=repository).conditions()
+        return select(size, name).where(self.is_visible, *is_counted, name != "").group_by(name).having(size > 1)
 
     def _pending(self, issues: Sequence[Fields]) -> dict[tuple[Any, ...], Fields | None]:
         """What unposted sweeps have found, by each issue's repository, number and present status."""
@@ -201,119 +278,18 @@ class Listings:
         return found
 
     @cached_property
-    def _last_sweeps(self) -> list[Row[*tuple[Any, ...]]]:
-        return self.rows(select(sweeps.c.compiler, sweeps.c.state).order_by(sweeps.c.started_at.desc()).limit(2))
+    def last_sweeps(self) -> list[Sweep]:
+        """Those of the two newest builds, the newer first."""
+        return Sweeps(self.engine).by_build()[:2]
 
     @property
-    def unposted_sweeps(self) -> list[Row[*tuple[Any, ...]]]:
+    def unposted_sweeps(self) -> list[Sweep]:
         """The unfinished sweeps, newest first. A held one counts until the next has been through all issues."""
-        last = self._last_sweeps
-        counted = last if last and last[0].state == SweepState.RUNNING else last[:1]
-        return [sweep for sweep in counted if sweep.state != SweepState.DONE]
+        last = self.last_sweeps
+        counted = last if last and last[0].state is SweepState.RUNNING else last[:1]
+        return [sweep for sweep in counted if sweep.state is not SweepState.DONE]
 
     @property
-    def _audience(self) -> str:
+    def audience(self) -> str:
+        """Which rows of the tallies are the viewer's."""
         return "all" if self.with_private else "public"
-
-
-def _newest_first(query: Select[Any], after: Place | None) -> Select[Any]:
-    query = query.order_by(*(column.desc() for column in _NEWEST))
-    return query.where(_NEWEST[0] <= after[0], tuple_(*_NEWEST) < after) if after else query
-
-
-@dataclass(frozen=True)
-class CountedList:
-    """The start of a list, and the length of the whole."""
-
-    count: int
-    first: list[Fields]
-
-
-@dataclass(frozen=True)
-class Weekly:
-    """The lists of the weekly report."""
-
-    listings: Listings
-    repository: str  # empty for all
-    limit: int  # of each list
-
-    def is_known(self) -> bool:
-        return bool(self.listings.rows(select(verdicts.c.number).where(self._scope).limit(1)))
-
-    def queues(self) -> dict[str, int]:
-        if not self.repository:
-            return self.listings.counts("status", IssueFilter())
-        query = select(verdicts.c.status, func.count()).where(self._scope, _IS_OPEN).group_by(verdicts.c.status)
-        return {row[0]: row[1] for row in self.listings.rows(query)}
-
-    def proven(self, status: Status) -> CountedList:
-        """Open issues with that status, unless a sweep is about to change it."""
-        return self._listed(_IS_OPEN, verdicts.c.status == status, ~self._is_in_doubt)
-
-    def in_doubt(self) -> CountedList:
-        """Open issues with a proof, for which a sweep has another verdict that it has not posted yet."""
-        return self._listed(_IS_OPEN, verdicts.c.status.in_(PROVEN), self._is_in_doubt)
-
-    def regressions(self, since: datetime) -> CountedList:
-        """The regressions found since then. Closed issues count too, since a bug that was fixed may be back."""
-        still = verdicts.c.status.in_(FAILING), verdicts.c.record["is_regression"].as_boolean()
-        return self._listed(self._reached(Milestone.REGRESSION, since), *still)
-
-    def waiting(self, before: datetime) -> CountedList:
-        """The issues whose reporter was asked for a reproducer before that time."""
-        is_old = or_(verdicts.c.status_since <= before, verdicts.c.triaged_at <= before)
-        return self._listed(_IS_OPEN, verdicts.c.status.in_(WAITING), verdicts.c.posted, is_old)
-
-    def having_reached(self, milestone: Milestone, since: datetime) -> CountedList:
-        """The issues that reached a milestone since then, each with its raw state under `memory`."""
-        return self._listed(self._reached(milestone, since), more=(verdicts.c.memory,))
-
-    def times_reached(self, milestone: Milestone, since: datetime) -> int:
-        same_issue = tuple_(*_ISSUE) == tuple_(milestones.c.repository, milestones.c.number)
-        query = select(func.count()).select_from(milestones.join(verdicts, same_issue)).where(self._scope)
-        return self._number(query.where(milestones.c.kind == milestone, milestones.c.reached_at >= since))
-
-    def judged(self, since: datetime) -> int:
-        """Issues that got a verdict, not counting a sweep that only confirmed one."""
-        is_verdict = verdicts.c.status != Status.NOT_APPLICABLE
-        return self._number(select(func.count()).where(self._scope, is_verdict, verdicts.c.triaged_at >= since))
-
-    def groups(self) -> CountedList:
-        if self.repository:
-            size, name = func.count().label("issues"), verdicts.c.fingerprint
-            query = select(size, name).where(self._scope, _IS_OPEN, name != "").group_by(name).having(size > 1)
-            every = [row._asdict() for row in self.listings.rows(query.order_by(size.desc(), name.desc()))]
-            count, first = len(every), every[: self.limit]
-        else:
-            count, first = self.listings.group_count(), self.listings.groups(self.limit)
-        return CountedList(count, [group | {"latest": self._members(group["fingerprint"])} for group in first])
-
-    def _members(self, fingerprint: str) -> list[Fields]:
-        return self.listings.issues(
-            IssueFilter("open", fingerprint=fingerprint), GROUP_SAMPLES, repository=self.repository
-        )
-
-    def _listed(self, *conditions: ColumnElement[bool], more: tuple[ColumnElement[Any], ...] = ()) -> CountedList:
-        """The issues that meet the conditions, those that have waited longest first."""
-        query = self.listings.visible().add_columns(verdicts.c.status_since, *more).where(self._scope, *conditions)
-        first = self.listings.records(query.order_by(verdicts.c.triaged_at, *_ISSUE).limit(self.limit))
-        counting = select(func.count()).select_from(verdicts).where(self._scope, *conditions)
-        return CountedList(len(first) if len(first) < self.limit else self._number(counting), first)
-
-    def _reached(self, milestone: Milestone, since: datetime) -> ColumnElement[bool]:
-        query = select(milestones.c.repository, milestones.c.number).where(milestones.c.reached_at >= since)
-        return tuple_(*_ISSUE).in_(query.where(milestones.c.kind == milestone))
-
-    def _number(self, query: Select[Any]) -> int:
-        return int(self.listings.rows(query)[0][0])
-
-    @property
-    def _is_in_doubt(self) -> ColumnElement[bool]:
-        check, unposted = sweep_checks.c, [sweep.compiler for sweep in self.listings.unposted_sweeps]
-        changed = select(check.repository, check.number).where(check.before != check.after)
-        return tuple_(*_ISSUE).in_(changed.where(check.compiler.in_(unposted), check.before.in_(PROVEN)))
-
-    @property
-    def _scope(self) -> ColumnElement[bool]:
-        visible = verdicts.c.private.in_((False, True) if self.listings.with_private else (False,))
-        return visible & (verdicts.c.repository == self.repository) if self.repository else visible

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
+from typing import Any
 
-from sqlalchemy import Engine, delete, select, update
+from sqlalchemy import Engine, Row, delete, select, update
 
+from bot.model.build import Release
 from bot.store.database import dialect_insert, upsert
 from bot.store.marks import Marks
 from bot.store.tables import sweep_checks, sweeps
@@ -31,6 +33,8 @@ class Sweep:
     compiler: str
     state: SweepState
     started_at: datetime
+    issues: int | None = None  # how many it set out to retest; earlier releases did not note that
+    public_issues: int | None = None
 
 
 @dataclass(frozen=True)
@@ -57,12 +61,23 @@ class Sweeps:
         with self.engine.begin() as connection:
             connection.execute(dialect_insert(connection, sweeps).values(row).on_conflict_do_nothing())
             found = connection.execute(select(sweeps).where(sweeps.c.compiler == compiler)).one()
-        return Sweep(found.compiler, SweepState(found.state), found.started_at)
+        return _sweep(found)
 
     def latest(self) -> Sweep | None:
         with self.engine.connect() as connection:
             found = connection.execute(select(sweeps).order_by(sweeps.c.started_at.desc()).limit(1)).first()
-        return Sweep(found.compiler, SweepState(found.state), found.started_at) if found else None
+        return _sweep(found) if found else None
+
+    def by_build(self) -> list[Sweep]:
+        """All sweeps, that of the newest build first, whenever they were made."""
+        with self.engine.connect() as connection:
+            found = map(_sweep, connection.execute(select(sweeps)))
+            return sorted(found, key=lambda sweep: Release(sweep.compiler), reverse=True)
+
+    def set_size(self, compiler: str, issues: int, public_issues: int) -> None:
+        statement = update(sweeps).where(sweeps.c.compiler == compiler)
+        with self.engine.begin() as connection:
+            connection.execute(statement.values(issues=issues, public_issues=public_issues))
 
     def set_state(self, compiler: str, state: SweepState) -> None:
         with self.engine.begin() as connection:
@@ -106,3 +121,7 @@ class Sweeps:
         with self.engine.begin() as connection:
             connection.execute(delete(sweep_checks).where(sweep_checks.c.compiler.not_in(kept)))
             connection.execute(delete(sweeps).where(sweeps.c.compiler.not_in(kept)))
+
+
+def _sweep(row: Row[Any]) -> Sweep:
+    return Sweep(row.compiler, SweepState(row.state), row.started_at, row.issues, row.public_issues)

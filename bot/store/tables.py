@@ -23,6 +23,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    false,
     text,
 )
 
@@ -66,6 +67,7 @@ repositories = Table(
 _FACETS = ("status", "component", "signature")
 _FILTERS = [("fingerprint",), *(columns for count in range(4) for columns in combinations(_FACETS, count))]
 _CHANGED = text('"before" != "after"')
+_RELABELLED = text("chosen_queue IS NOT NULL")
 
 sweep_checks = Table(
     "sweep_checks",
@@ -201,9 +203,14 @@ verdicts = Table(
     Column("previous_status", Text),
     Column("changed_by", Text),  # the nightly that turned previous_status into status
     Column("memory", JSON, nullable=False),  # the `IssueState`
-    Column("words", Text, nullable=False, server_default=""),  # for the full-text index, which `full_text` describes
+    Column("words", Text, nullable=False, server_default=""),  # what a search finds it by; see `full_text`
     Column("record", JSON),  # the `IssueRecord`; the columns from `status` to `has_reproducer` index it
     Column("status_since", Moment),
+    Column("chosen_queue", Text),  # by a maintainer's label
+    Column("is_stopped", Boolean, nullable=False, server_default=false()),
+    Column("is_assigned", Boolean, nullable=False, server_default=false()),
+    Index("verdicts_relabelled", "chosen_queue", sqlite_where=_RELABELLED, postgresql_where=_RELABELLED),
+    Index("verdicts_unposted", "posted", sqlite_where=text("posted = 0"), postgresql_where=text("NOT posted")),
     Index("verdicts_by_number", "number"),
     Index("verdicts_by_repository", "repository", "state", "status", "private"),
     Index("verdicts_by_time", "triaged_at"),
@@ -240,6 +247,8 @@ sweeps = Table(
     Column("compiler", Text, primary_key=True),
     Column("state", Text, nullable=False),
     Column("started_at", Moment, nullable=False),
+    Column("issues", Integer),
+    Column("public_issues", Integer),
 )
 
 spending = Table(

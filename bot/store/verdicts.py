@@ -43,6 +43,9 @@ class VerdictRow:
     record: IssueRecord
     words: str = ""
     status_since: datetime | None = None
+    chosen_queue: str | None = None
+    is_stopped: bool = False
+    is_assigned: bool = False
 
 
 @dataclass(frozen=True)

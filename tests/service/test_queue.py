@@ -52,8 +52,7 @@ def in_jobs(engine, statement):
 
 def test_the_migrations_make_the_tables_that_the_code_expects(engine):
     def ours(name, kind, _):
-        is_for_search = name in ("document", "verdict_search")  # PostgreSQL alone has them
-        return name in metadata.tables if kind == "table" else not is_for_search
+        return kind != "table" or name in metadata.tables
 
     with engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection, opts={"include_name": ours}), metadata) == []

@@ -19,10 +19,8 @@ from tests.support.postgres import DATABASES, empty_database
 def test_the_migrations_give_the_schema_that_the_code_expects(engine):
     for module in pkgutil.iter_modules(bot.store.__path__):
         importlib.import_module(f"bot.store.{module.name}")
-    # The full-text index is a virtual table, with others behind it.
-    options = {"include_name": lambda name, *_: not (name or "").startswith("verdict_search")}
     with engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
 def test_processes_that_start_together_migrate_once(settings):

@@ -73,6 +73,7 @@ class Issue:
     deleted: bool = False
     moved_to: "Issue | None" = None
     labels: list = field(default_factory=list)
+    assignees: list = field(default_factory=list)
     comments: list = field(default_factory=list)
     events: list = field(default_factory=list)
     created_at: str = field(default_factory=stamp)
@@ -110,6 +111,7 @@ class Issue:
             "user": person(self.author),
             "closed_by": person(self.closed_by),
             "labels": [shapes.label({"name": name}) for name in self.labels],
+            "assignees": list(map(person, self.assignees)),
             "comments": len(self.comments),
         }
         if self.pull_request:
@@ -167,6 +169,10 @@ class Issue:
     def delete_comment(self, comment, by="maintainer"):
         self.comments.remove(comment)
         self.emit("issue_comment", "deleted", by, comment=comment)
+
+    def assign(self, login, by="maintainer"):
+        self.assignees.append(login)
+        self.emit("issues", "assigned", by, assignee=person(login))
 
     def label(self, name, by="maintainer"):
         if name not in self.labels:

@@ -1,28 +1,39 @@
-"""A triage as the dashboard shows it, and whether page, JSON and comment agree."""
+"""A triage as the dashboard shows it, and whether comment, JSON, page and weekly report agree."""
 
 import html
 import re
 from dataclasses import dataclass, replace
 
 from flask import Flask
+from markdown_it import MarkdownIt
 
 from bot.followups.findings import Findings
 from bot.github.live_issue import LiveIssue
 from bot.github.state import IssueState
 from bot.github.thread import Thread
 from bot.github.visit import Bot
+from bot.github.weekly_report import as_markdown, weekly_report
 from bot.github_api.repository import About
 from bot.repository_config import RepositoryConfig
 from bot.service.dashboard.routes import dashboard_routes
 from bot.service.queue import Queue
+from bot.store.listings import Listings
 
 REPOSITORY = "acme/cases"
+# The list of the weekly report that has a new, open issue of each queue.
+LISTS = {
+    "fixed": "closable",
+    "reproducer-fixed": "unconfirmed",
+    "reproduced": "unassigned",
+    "inconclusive": "not_judged",
+}
 
 
 @dataclass
 class Shown:
     html: str
     json: dict
+    pages: "Pages"
 
     @property
     def details(self):
@@ -47,12 +58,18 @@ class Pages:
     def __init__(self, settings, engine):
         self.bot, app = Bot(settings, engine, account=None), Flask(__name__, static_folder=None)
         app.register_blueprint(dashboard_routes(settings, engine, Queue(settings, engine), "https://github.example"))
-        self.get = app.test_client().get
+        self.get, self.post = app.test_client().get, app.test_client().post
+
+    def search(self, text):
+        """As the box in the header does."""
+        answer = self.post("/api/issues", data={"q": text}, follow_redirects=True)
+        assert answer.status_code == 200, f"{answer.text}\n{text[:3000]}"
+        return answer.json
 
     def show(self, path):
-        page, data = self.get(path), self.get(f"/api{path}")
+        page, data = self.get(path), self.get(f"/api{path}".rstrip("/"))
         assert (page.status_code, data.status_code) == (200, 200), page.text
-        return Shown(page.text, data.json)
+        return Shown(page.text, data.json, self)
 
     def store(self, triage, findings=None, state=None, number=1):
         """Stores it as a worker does, and returns its page."""
@@ -71,7 +88,10 @@ def text_of(markup):
 def assert_they_agree(shown, answer):
     """`answer` is what --json gives. The comment is read as text, so that it is a witness of its own."""
     comment, details = answer["comment"], shown.details
-    assert shown.json["issue"]["status"] == answer["status"] == shown.texts(r'class="badge ([\w-]+)"')[0]
+    assert shown.json["issue"]["status"] == shown.json["status"] == answer["status"]
+    assert shown.json["queue"] == answer["queue"] == shown.texts(r'class="badge ([\w-]+)"')[0]
+    assert_page_has_the_facts(shown, comment)
+    assert_report_agrees(shown.pages, shown)
     heading = re.search(r"(?m)^### (.*)", comment)[1]
     assert [details["heading"]] == shown.texts(r'id="verdict">\s*<h2>(.*?)</h2>') == [heading]
     if answer["status"] == "not-applicable":
@@ -107,16 +127,47 @@ def assert_they_agree(shown, answer):
     _assert_same_next_step(shown, answer)
 
 
+def assert_page_has_the_facts(shown, comment):
+    """The sentence below the heading, each line with a label, and every block of IR, in the same words."""
+    prose = re.sub(r"(?ms)^(`{3,})\w*\n.*?^\1$", "", comment)
+    above = re.split(r"<details><summary>(?!More<)|<sub>", prose)[0]
+    for line in above.partition("### ")[2].splitlines():
+        # The earlier error and the related issues have places of their own, and other checks.
+        if line and not line.startswith(("<", "- ", "**Next", "**On ", "**Reported", "**Related")):
+            assert _as_read(line) in shown.text, line
+    for block in MarkdownIt().parse(comment):
+        if block.info == "mlir":
+            assert " ".join(block.content[:300].split()) in shown.text
+
+
+def assert_report_agrees(pages, shown):
+    """The shown issue must be the only one that is stored."""
+    issue, page = shown.json["issue"], pages.show("/report")
+    is_open = issue["state"] == "open"
+    assert {queue: count for queue, count in page.json["queues"].items() if count} == (
+        {issue["queue"]: 1} if is_open else {}
+    )
+    lists = [name for name in LISTS.values() if page.json[name]]
+    assert lists == ([LISTS[issue["queue"]]] if is_open and issue["queue"] in LISTS else [])
+    markdown = as_markdown(weekly_report(Listings(pages.bot.engine, True), issue["repository"]), pages.bot.settings)
+    for name in lists:
+        [listed] = page.json[name]
+        assert listed["next_step"] == shown.json["next_step"]
+        assert all(listed[key] == issue[key] for key in listed.keys() & issue.keys())
+        assert f"1 {issue['queue']}." in markdown and f"- [{issue['number']}](" in markdown
+        assert name != "not_judged" or listed["next_step"]["text"] in markdown
+
+
 def _assert_same_next_step(shown, answer):
     step = answer["next_step"]
     assert shown.json["next_step"] == step
-    who = {"reporter": "The reporter", "maintainer": "A maintainer", None: "Nobody"}[step["who"]]
-    [advice] = shown.texts(r"<h3>What to do</h3>\s*<p>(.*?)</p>")
-    if shown.details["asks"]:
-        assert advice.startswith(f"{who}: ") and "What the bot needs" in shown.text
-    else:
-        in_comment = re.search(r"(?m)^\*\*Next:\*\* (.*)", answer["comment"])[1]
-        assert advice == f"{who}: {in_comment.replace('`', '')}"
+    who = {"reporter": "The reporter: ", "maintainer": "A maintainer: ", None: ""}[step["who"]]
+    in_comment = re.search(r"(?m)^\*\*Next:\*\* (.*(?:\n- .*)*)", answer["comment"])[1].replace("\n- ", " ")
+    assert shown.texts(r"<h3>What to do</h3>\s*<p>(.*?)</p>") == [who + _as_read(in_comment)]
+
+
+def _as_read(markdown):
+    return text_of(MarkdownIt().renderInline(markdown)).replace("\u200b", "")
 
 
 def _errors_in(comment):

@@ -14,16 +14,16 @@ from flask import Response, url_for
 from markupsafe import Markup, escape
 
 from bot.builds.build_names import in_words
-from bot.comment.next_step import ASK_THE_REPORTER, CLOSE, towards_confirming
-from bot.diagnosis.component import component_labels
+from bot.comment.next_step import CLOSE
 from bot.followups.findings import Finding, PullRequestCheck
+from bot.github.current_step import HELD
 from bot.github.weekly_report import json_value
 from bot.model.record import IssueRecord, NextStep, Who
 from bot.model.status import FAILING, PROVEN, Status
-from bot.note import CONTROL, Note, literally
+from bot.note import Note, literally
 from bot.resources import TEMPLATES
-from bot.service.dashboard.query import MAX_QUERY
-from bot.store.listings import Fields
+from bot.service.dashboard.markup import blocks, highlighted, inline, marked, visible
+from bot.store.listings import Fields, Sort
 
 MAINTAINER, REPORTER, NOBODY = "A maintainer", "The reporter", "Nobody"
 _PEOPLE = {Who.MAINTAINER: MAINTAINER, Who.REPORTER: REPORTER, None: NOBODY}
@@ -52,7 +52,7 @@ QUEUES = {
     Status.REPRODUCED: Advice(
         "The tested build still fails on an input from the report.",
         MAINTAINER,
-        "Hand it to the component's owners. `/bisect` finds when it began, and `/reduce` shrinks the input.",
+        "Hand it to the component's owners. Its page names the commands that can narrow it down.",
         "Assign and fix",
     ),
     Status.DIFFERENT_FAILURE: Advice(
@@ -64,7 +64,7 @@ QUEUES = {
     Status.INCONCLUSIVE: Advice(
         "Something kept the runs from settling the matter.",
         MAINTAINER,
-        "Run it by hand, or `/retest` once the obstacle is gone.",
+        "Its page says what stood in the way. Run it by hand, or comment `/retest` to try again.",
         "Run by hand",
     ),
     Status.REPRODUCER_FIXED: Advice(
@@ -100,68 +100,29 @@ QUEUES = {
 }
 
 
-def advice_for(issue: Fields, record: IssueRecord) -> tuple[Advice, NextStep]:
-    """What an issue's page says to do, and the same as a step.
-
-    That is the record's step, which the comment gives too, unless something has happened that the comment cannot know.
-    """
-    queue = QUEUES[Status(issue["status"])]
-    means = queue.means
+def advice_for(issue: Fields, step: NextStep) -> Advice:
+    """What an issue's status means, and who should take its next step."""
+    means = QUEUES[Status(issue["status"])].means
     if issue["is_partly_fixed"]:
         means = "What was run is fixed, but the report shows more that could not be tested."
-    if issue["pending"] and issue["pending"]["sweep"] == "held":
-        how = "Do not act on this verdict yet. If the sweep is right, `iree-triage sweep --release` posts its changes."
-        return Advice(means, "Whoever runs the bot", how), NextStep(None, how)
-
-    step = _current_step(issue, record, queue)
-    how = step.text
-    if step == record.next_step and record.writeup and record.writeup.asks:
-        # The page lists what is asked for below this.
-        is_usual = queue.who == REPORTER and not issue["is_partly_fixed"]
-        how = queue.how if is_usual else "Add what the bot needs."
-    return Advice(means, _PEOPLE[step.who], how), step
+    return Advice(means, "Whoever runs the bot" if step == HELD else _PEOPLE[step.who], step.text)
 
 
-def lead_towards_a_fix(issue: Fields, checks: Sequence[PullRequestCheck]) -> str:
+def lead_towards_a_fix(issue: Fields, record: IssueRecord, checks: Sequence[PullRequestCheck]) -> str:
     """Where to start on an open, failing issue, if more is known than that it fails."""
-    if issue["status"] not in FAILING or issue["state"] != "open" or issue["pending"]:
+    is_overruled = issue["pending"] or issue["is_stopped"] or issue["queue"] != issue["status"]
+    if issue["status"] not in FAILING or issue["state"] != "open" or is_overruled:
         return ""
     for check in checks:
         if check.finding is Finding.FIXES and not check.is_overtaken:
             return f"Review pull request {check.number}, with which it passes."
+    if any(other.relation == "duplicate" and other.state == "open" for other in record.related):
+        return ""
     if issue["is_regression"] and issue["commit"]:
         return f"Take it to the author of commit `{issue['commit'][:7]}`, which broke it."
     if issue["status"] == Status.REPRODUCED and issue["owners"]:
         return "To have it fixed, hand it to the file's owners, whom `/triage cc` pings."
     return ""
-
-
-def _current_step(issue: Fields, record: IssueRecord, queue: Advice) -> NextStep:
-    if issue["pending"]:
-        return NextStep(None, "Wait for the sweep, which is about to change this verdict.")
-    step = _recorded_step(record, queue)
-    if issue["state"] == "closed":
-        if issue["status"] in FAILING:
-            return NextStep(Who.MAINTAINER, "The issue is closed, but failed when last run. `/retest`, or reopen it.")
-        return step if step.who is None else NextStep(None, "The issue is closed.")
-    if not issue["posted"] and step.who is Who.REPORTER:
-        text = "The reporter has not been asked, as this verdict was not posted. `/retest` on the issue posts it."
-        return NextStep(Who.MAINTAINER, text)
-    if issue["status"] == Status.REPRODUCER_FIXED and step == ASK_THE_REPORTER:
-        return towards_confirming(record.asked_at, record.is_answered)  # two weeks may have passed
-    return step
-
-
-def _recorded_step(record: IssueRecord, queue: Advice) -> NextStep:
-    """The record's step or, where that was erased or never recorded, the usual one of its queue."""
-    if record.next_step and record.next_step.text:
-        return record.next_step
-    if record.is_partly_fixed and queue.who == REPORTER:
-        return NextStep(Who.REPORTER, "Add what it takes to run the rest. Until then the issue stays open.")
-    if record.is_partly_fixed:
-        return NextStep(Who.MAINTAINER, "Check by hand what was not tested.")
-    who = next(who for who, name in _PEOPLE.items() if name == queue.who)
-    return NextStep(who, queue.how)
 
 
 @cache
@@ -177,8 +138,9 @@ def html_environment() -> jinja2.Environment:
     )
     environment.filters |= {"ago": _ago, "shell": shlex.join, "thousands": "{:,}".format, "readable": _readable}
     environment.filters |= {"prose": _prose, "build": in_words}
-    environment.globals |= {"address": address, "issue_address": issue_address, "MAX_QUERY": MAX_QUERY}
-    environment.globals |= {"QUEUES": QUEUES, "PROVEN": PROVEN, "COMPONENTS": component_labels()}
+    environment.filters |= {"inline": inline, "blocks": blocks, "highlighted": highlighted, "marked": marked}
+    environment.globals |= {"address": address, "issue_address": issue_address, "SORTS": list(Sort)}
+    environment.globals |= {"QUEUES": QUEUES, "PROVEN": PROVEN}
     return environment
 
 
@@ -203,7 +165,7 @@ def _prose(sentence: str | Note) -> Markup:
 
 
 def _visible(value: object) -> object:
-    return CONTROL.sub("\ufffd", value) if type(value) is str else value
+    return visible(value) if type(value) is str else value
 
 
 def _ago(moment: datetime) -> str:

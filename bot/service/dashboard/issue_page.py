@@ -10,9 +10,11 @@ from itertools import pairwise
 
 from bot.comment.bisection_wording import bisection_summary
 from bot.comment.experiment_wording import experiment_summary, pull_request_finding
+from bot.comment.parts import parts_of
 from bot.comment.reduction_wording import reduction_summary, what_changed
 from bot.comment.script import Stage, definitions, installing, running
 from bot.followups.findings import Bisection, Commit, Findings, Reduction, RegressionTest
+from bot.github.current_step import current_step, with_current_step
 from bot.github.state import IssueState
 from bot.model.attempt import Outcome
 from bot.model.build import known_releases, parse_release
@@ -28,6 +30,10 @@ from bot.store.verdicts import Verdicts
 PREVIEW = 6000  # characters of a log or of IR
 NOT_TRIED = "not tried"
 
+# The page shows the comment's own facts and folds, but has a place of its own for those whose labels start so.
+_FACTS_SHOWN_APART = ("On ", "Reported", "Related", "Like")
+_FOLDS_SHOWN_APART = ("Runs", "Compiler output", "Runtime output", "Regression test", "Experiments")
+
 _VENV = '"${PYTHON:-python3}" -m venv venv\n. venv/bin/activate'
 _NOT_ON_PIP = "echo 'pip does not have this build. Put its programs on PATH, and pass --installed.' >&2\nexit 2"
 
@@ -37,16 +43,19 @@ def issue_page(listings: Listings, issue: Fields, writeup: Writeup | None) -> Fi
     row = Verdicts(listings.engine).get(issue["repository"], issue["number"])
     record = replace(row.record if row else IssueRecord(), writeup=writeup)
     state = IssueState.from_json(row.memory if row else {})
-    advice, step = advice_for(issue, record)
+    step = current_step(issue)
+    advice = advice_for(issue, step)
     group_size = listings.group_size(issue["fingerprint"]) if issue["fingerprint"] else 0
     others_in_group = group_size - 1 if issue["state"] == "open" else group_size
     return {
-        "issue": issue,
+        "issue": with_current_step(issue),
+        "status": issue["status"],
+        "queue": issue["queue"],
         "advice": {
             "means": advice.means,
             "who": advice.who,
             "how": advice.how,
-            "lead": lead_towards_a_fix(issue, state.pull_requests),
+            "lead": lead_towards_a_fix(issue, record, state.pull_requests),
         },
         "confirmed_by": record.confirmed_by,
         "next_step": vars(step),
@@ -68,9 +77,12 @@ def _asked_for(state: IssueState) -> Fields:
 
 
 def _details(listings: Listings, issue: Fields, record: IssueRecord, writeup: Writeup) -> Fields:
-    bundle = writeup.bundle
+    bundle, said = writeup.bundle, parts_of(writeup.comment)
     return {
         "heading": writeup.heading,
+        "lead": said.lead,
+        "facts": [fact for fact in said.facts if not fact.label.startswith(_FACTS_SHOWN_APART)],
+        "folds": [fold for fold in said.folds if not fold.label.startswith(_FOLDS_SHOWN_APART)],
         "measurement": writeup.measurement,
         "tested": writeup.tested,
         "error": writeup.errors[0].text.removeprefix("error: ") if writeup.errors else "",

@@ -1,13 +1,16 @@
 """The dashboard's addresses."""
 
+import logging
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 from flask import Blueprint, Response, abort, g, redirect, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Engine
-from werkzeug.exceptions import HTTPException, NotFound, TooManyRequests
+from sqlalchemy.exc import SQLAlchemyError
+from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge, ServiceUnavailable, TooManyRequests
 
 from bot.followups.findings import Findings
 from bot.model.files import safe_name
@@ -17,11 +20,12 @@ from bot.service.dashboard import access, lists
 from bot.service.dashboard.access import Guesses
 from bot.service.dashboard.display import address, as_json, html_environment, issue_address
 from bot.service.dashboard.issue_page import bundle_archive, issue_page
-from bot.service.dashboard.query import MAX_NUMBER, BadAddress, nearest, parameters, quoted
+from bot.service.dashboard.query import FILTERS, BadAddress, nearest, parameters, quoted
+from bot.service.dashboard.search import MAX_PASTE_BYTES, shortened
 from bot.service.queue import Queue
 from bot.settings import Settings
-from bot.store.listings import Fields, IssueFilter, Listings
-from bot.store.verdicts import Verdicts
+from bot.store.listings import MAX_NUMBER, Fields, Listings
+from bot.store.verdicts import MAX_FINGERPRINT, Verdicts
 from bot.store.workers import Workers
 from bot.suite.archive import packed
 from bot.suite.exporting import public_entries
@@ -29,6 +33,8 @@ from bot.suite.exporting import public_entries
 _ISSUE = "/issues/<owner>/<name>/<int:number>"
 _LISTS = ("/", "/issues", "/groups", "/nightly", "/report")
 _NO_SUCH_ISSUE = "No verdict on this issue is stored, or it is in a private repository."
+
+log = logging.getLogger(__name__)
 
 
 def dashboard_routes(
@@ -43,12 +49,14 @@ def dashboard_routes(
         "groups": ("/groups", lambda: lists.groups(site.listings)),
         "nightly": ("/nightly", lambda: lists.nightly(site.listings)),
         "report": ("/report", lambda: lists.report(site.listings)),
+        "report_list": ("/report/<name>", lambda name: lists.report_list(site.listings, name)),
         "issue": (_ISSUE, site.issue),
     }
     for name, (path, values) in pages.items():
         site.add_page(routes, name, path, values)
     for prefix in ("", "/api"):
         routes.add_url_rule(f"{prefix}/issues/<int:number>", "numbered", site.numbered, strict_slashes=False)
+        routes.add_url_rule(f"{prefix}/issues", "pasted", site.pasted, methods=["POST"])
     routes.add_url_rule(f"{_ISSUE}/runs/<int:place>.log", view_func=site.log)
     routes.add_url_rule(f"{_ISSUE}/bundle.tar.gz", view_func=site.bundle)
     routes.add_url_rule(f"{_ISSUE}/test.mlir", view_func=site.test)
@@ -57,6 +65,7 @@ def dashboard_routes(
     routes.before_request(site.authenticate)
     routes.after_request(access.with_headers)
     routes.register_error_handler(HTTPException, site.refusal)
+    routes.register_error_handler(SQLAlchemyError, site.database_fault)
     # A request that matches no route belongs to no blueprint.
     routes.app_errorhandler(404)(site.unknown)
     routes.app_errorhandler(405)(site.refusal)
@@ -103,8 +112,22 @@ class _Site:
         parameters()
         return issue_page(self.listings, *self._find(owner, name, number))
 
+    def pasted(self) -> ResponseReturnValue:
+        """Take a search of any length from a form, and lead to an address that can be shared and paged."""
+        request.max_content_length = request.max_form_memory_size = MAX_PASTE_BYTES
+        try:
+            form = request.form
+        except RequestEntityTooLarge:
+            abort(
+                413,
+                f"A pasted log may have {MAX_PASTE_BYTES // 2**20} MB as it is sent. Paste its first error.",
+            )
+        text = shortened(self.listings, form.get("q", "").replace("\r\n", "\n").strip())
+        filters = {name: form[name][:MAX_FINGERPRINT] for name in FILTERS if form.get(name)}
+        return redirect(address("issues_json" if _wants_json() else "issues", q=text or None, **filters), 303)
+
     def numbered(self, number: int) -> ResponseReturnValue:
-        issues = self.listings.numbered(number, IssueFilter()) if number <= MAX_NUMBER else []
+        issues = self.listings.numbered(number) if number <= MAX_NUMBER else []
         endpoint = "issue_json" if _wants_json() else "issue"
         choices = {f"{issue['repository']}#{number}": issue_address(issue, endpoint) for issue in issues}
         if not choices:
@@ -155,17 +178,22 @@ class _Site:
         path = request.path.lower()
         first_segment = path.strip("/").partition("/")[0]
         if path != request.path and first_segment and f"/{first_segment}" in ("/api", *_LISTS):
-            in_lower_case = f"{request.script_root}/{path.lstrip('/')}"
+            in_lower_case = f"{request.script_root}/{quote(path.lstrip('/'))}"
             query = request.query_string.decode(errors="replace")
             return redirect(f"{in_lower_case}?{query}" if query else in_lower_case, 308)
         return self.refusal(
             BadAddress(404, f"There is no page {quoted(request.path)}.{nearest(path, _pages())}", _pages())
         )
 
-    def refusal(self, error: HTTPException) -> Response:
+    def database_fault(self, error: SQLAlchemyError) -> Response:
+        log.error("database unavailable", extra={"reason": str(error).partition("\n")[0]})
+        fault = ServiceUnavailable("The database does not answer. Try again in a minute.")
+        return self.refusal(fault, database="unavailable")
+
+    def refusal(self, error: HTTPException, **more_json: str) -> Response:
         choices = error.choices if isinstance(error, BadAddress) else {}
         if _wants_json():
-            answer = as_json({"error": error.description, "choices": list(choices)})
+            answer = as_json({"error": error.description, "choices": list(choices)} | more_json)
         else:
             answer = Response(self._render("refusal", {"error": error, "choices": choices, "held": None}))
         answer.status_code = error.code or 500

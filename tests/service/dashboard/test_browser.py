@@ -40,7 +40,7 @@ def test_from_a_queue_to_an_issue_and_its_bundle_by_keyboard(site, browser):
 
     page.goto(site.url)
     press("reproduced")
-    page.wait_for_url("**/issues?status=reproduced")
+    page.wait_for_url("**/issues?queue=reproduced")
     press("Skip to the issues")
     press(site.html_title)
     page.wait_for_url("**/issues/acme/widget/1")
@@ -56,10 +56,12 @@ def test_from_a_queue_to_an_issue_and_its_bundle_by_keyboard(site, browser):
 
 def test_pages_fit_a_phone_and_follow_dark_mode(site, browser):
     page = browser.new_page(viewport={"width": 320, "height": 700}, color_scheme="dark")
-    for path in ("/", "/issues", "/groups", "/nightly", "/issues/acme/widget/2"):
+    for path in ("/", "/issues", "/groups", "/nightly", "/report", "/issues/acme/widget/2"):
         page.goto(site.url + path)
         page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
         assert fits(page), path
+    assert len({tab.bounding_box()["height"] for tab in page.locator("header nav a").all()}) == 1
+    assert page.locator("header nav").bounding_box()["height"] < 50, "the tabs take one line"
     red, green, blue = page.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/g).map(Number)")
     assert max(red, green, blue) < 60
 
@@ -75,18 +77,31 @@ def test_searching_and_filtering_by_keyboard(site, browser, width):
 
     tab_to(page, "reproduced", within=18)
     page.keyboard.press("Enter")
-    page.wait_for_url("**status=reproduced*")
+    page.wait_for_url("**queue=reproduced*")
     assert page.locator("#issues .title").all_inner_texts() == [site.html_title]
 
-    # A paste loses its line breaks in the box, and the filter stays.
+    # A paste loses its line breaks in the box, which searches past the filter.
     tab_to(page, "Search the issues", within=9)
     page.keyboard.insert_text(site.get("/issues/acme/widget/1/runs/0.log").text.replace("model.mlir", "mine.mlir"))
     page.keyboard.press("Enter")
-    page.wait_for_url("**q=mine.mlir*status=reproduced*")
+    page.wait_for_url("**/issues?q=*mine.mlir*")
+    assert page.locator("h1").inner_text() == "2 issues found" and "queue" not in page.url
     assert "These have the error" in page.locator("main").inner_text() and fits(page)
     tab_to(page, "Skip to the issues", within=15)
     page.keyboard.press("Enter")
-    tab_to(page, site.html_title, within=1)
+    tab_to(page, site.html_title, within=2)
+
+
+def test_a_whole_log_can_be_pasted(site, browser):
+    page = browser.new_page()
+    page.goto(f"{site.url}/issues?state=closed&component=vm")
+    log = "Compiling the next layer\n" * 4000 + site.get("/issues/acme/widget/1/runs/0.log").text
+    page.get_by_role("searchbox").focus()
+    page.keyboard.insert_text(log)
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/issues?q=error*")
+    assert site.html_title in page.locator("#issues .title").all_inner_texts()
+    assert "triangular_solve" in page.locator("mark").first.inner_text()
 
 
 @pytest.mark.parametrize("width", [1200, 320])

@@ -35,7 +35,8 @@ def test_another_back_ends_run_does_not_colour_the_strip(page_of):
 def test_a_ported_input_fails_and_says_that_it_was_ported(page_of):
     shown = page_of("mhlo-scatter-dialect-removed")
     assert shown.strip["3.14.0"] == "fails"
-    assert "Renamed the dialect between mhlo and stablehlo" in shown.text
+    assert "the bot renamed mhlo to stablehlo" in shown.text and "The rewritten input" in shown.text
+    assert '<span class="ir-operation">stablehlo.add</span>' in shown.html
 
 
 @pytest.mark.slow
@@ -55,7 +56,7 @@ def test_the_error_is_the_comments(page_of, name, error, source):
 def test_a_paste_is_marked_as_one_and_no_check_is_claimed(page_of):
     text = page_of("crash-model-on-file-share").text
     assert "As the reporter pasted it ElementsAttr" in text and "checked" not in text
-    assert "The reporter: Add the input" in text and "Please attach it as a zip" in text
+    assert "The reporter: " in text and "Please attach it as a zip" in text
 
 
 def test_a_partial_fix_says_what_remains(pages, triage_of):

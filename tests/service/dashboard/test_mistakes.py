@@ -13,6 +13,8 @@ from bot.model.status import Status
         ("/issues?status=triage:+not_reproduced&q=+&state=", "/issues?status=not-reproduced"),
         ("/issues?component=Codegen/LLVM&state=Closed", "/issues?component=codegen-cpu&state=closed"),
         ("/issues?signature=SCATTER", "/issues?signature=scatter"),
+        ("/issues?status=fixed&utm_source=chat&fbclid=1&ref=mail&endpoint=x&_external=1", "/issues?status=fixed"),
+        ("/groups?utm_campaign=weekly", "/groups"),
         ("/issues/150", "/issues/acme/many/150"),
         ("/issues/Acme/Widget/1/", "/issues/acme/widget/1"),
     ],
@@ -27,6 +29,8 @@ def test_what_can_mean_only_one_thing_is_accepted(site, typed, meant):
     [
         ("/issue", 404, "Did you mean", "/groups"),
         ("/issues/acme/widget", 404, "There is no page", "/issues/OWNER/REPO/NUMBER"),
+        ("/Issues/%0a", 404, "There is no page", "/groups"),
+        ("/report/wating", 404, "Did you mean “waiting”?", "closable"),
         ("/issues/3", 404, "Several repositories", "acme/widget#3"),
         ("/issues/999", 404, "No verdict on this issue", "/issues"),
         ("/issues?status=reprodced", 400, "Did you mean “reproduced”?", "needs-reproducer"),

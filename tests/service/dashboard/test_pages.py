@@ -1,13 +1,15 @@
 import base64
+import re
 from collections import Counter
 
 import pytest
 
 from bot.store.tables import verdicts
+from tests.support.pages import text_of
 from tests.support.reports import SOLVE_ERROR
 from tests.support.verdicts import made_up_verdicts
 
-PAGES = ["/", "/issues", "/issues?state=closed", "/groups", "/nightly"]
+PAGES = ["/", "/issues", "/issues?state=closed", "/groups", "/nightly", "/report", "/report/waiting"]
 ISSUES = ["/issues/acme/widget/1", "/issues/acme/widget/2", "/issues/acme/widget/3", "/issues/acme/many/1"]
 OPEN = [row for row in made_up_verdicts(150) if row["state"] == "open"]
 
@@ -51,6 +53,29 @@ def test_paging_gives_each_issue_group_and_change_once(site):
     assert sorted(group for group in groups if "acme/many" in group[1]) == sorted((n, key) for key, n in sizes.items())
     changed = [change["number"] for change in site.every("/api/nightly", "changes")]
     assert changed == [*range(3, 60, 3), *range(1, 60, 3)], "what broke comes first"
+
+
+@pytest.mark.parametrize("sort", ["newest", "oldest", "number"])
+def test_each_order_is_paged_and_counted(site, sort):
+    chosen = {"repository": "acme/many", "state": "all", "component": "none"}
+    numbers = [row["number"] for row in made_up_verdicts(150) if not row["component"]]
+    listed = [issue["number"] for issue in site.every("/api/issues", "issues", sort=sort, **chosen)]
+    assert listed == sorted(numbers, reverse=sort != "oldest")
+    assert site.get("/api/issues", **chosen).json()["total"] == len(numbers) > 25
+
+
+def test_a_queue_is_named_and_its_rows_are_labelled(site):
+    text = text_of(site.get("/issues", queue="reproduced", signature="scatter").text)
+    assert re.search(r"Reproduced: \d+ open issues?", text) and "no component" in site.get("/issues").text
+    assert re.search(r"component \S+ ?signature scatter", text) and "nobody" not in site.get("/").text.lower()
+
+
+def test_a_database_fault_gets_the_sites_own_page(engine, pages):
+    with engine.begin() as connection:
+        connection.exec_driver_sql("DROP TABLE queue_tallies")
+    page, data = pages.get("/issues"), pages.get("/api/issues")
+    assert (page.status_code, data.status_code, data.json["database"]) == (503, 503, "unavailable")
+    assert "The database does not answer" in page.text and 'role="search"' in page.text
 
 
 def test_groups_are_paged(engine, pages):
@@ -109,7 +134,7 @@ def cursor(text):
         ("/issues?status=%00", 400),
         ("/issues?state=ajar", 400),
         ("/issues?status='%20OR%201=1--", 400),
-        ("/issues?endpoint=x&_external=1", 400),
+        ("/issues?state=closed&status=fixed&component=none&signature=scatter&sort=x", 400),
         ("/issues?fingerprint='%20OR%201=1--", 200),
         ("/issues?q=model&after=" + cursor('["2024-01-01T00:00:00Z", "a", 1, -1]'), 400),
         ("/issues/acme/widget/99999999999999999999", 404),

@@ -1,12 +1,15 @@
 from datetime import timedelta
 
 import pytest
+import requests
 from hypothesis import HealthCheck, given, strategies
 from hypothesis import settings as hypothesis_settings
 
 from bot.diagnosis.compiler_log import read_failure
+from bot.diagnosis.failure import Failure, Kind
 from bot.diagnosis.fingerprint import fingerprint
-from bot.service.dashboard.query import MAX_QUERY
+from bot.diagnosis.runtime_log import read_status
+from bot.service.dashboard.search import MAX_PASTE_BYTES
 from bot.store.full_text import words_of
 from bot.store.issue_erasure import erase
 from bot.store.repositories import Repositories
@@ -79,6 +82,11 @@ def test_words_operations_passes_and_numbers(find):
         "--iree-vm-conversion": [5, 1],
         "ConversionPass": [5, 1],
         "FloatType::getWidth": [4],
+        "itof": [5, 1],
+        "conv": [5, 1],
+        "IntOrFloat": [4],
+        "übermod": [3],
+        "exceeding": [2],
         "3": [3],
         " #1 ": [1],
         "Acme/Widget#2": [2],
@@ -134,14 +142,57 @@ def test_any_query_stays_text(find, pages):
         assert "<i>" not in pages.get("/issues", query_string={"q": query}).text
 
     check()
-    assert find("pad OR sorting") == find("pa*") == find("keys:private300") == []
+    assert find("pad OR sorting") == find("size%crashes") == find("%") == find("_") == []
+
+
+LINKING = """\
+Linking failed; escaped command line returned exit code 256:
+
+iree-lld -flavor gnu -o /tmp/m-1f2e.so /tmp/m-9a.o
+
+iree-lld: error: undefined symbol: acosf
+>>> referenced by m.mlir:3
+>>>               /tmp/m-9a.o:(main_dispatch_0_elementwise_4_f32)
+m.mlir:3:8: error: failed to link executable and generate target dylib"""
+FAULT = """\
+EXEC @main
+runtime/src/iree/hal/buffer.c:581: OUT_OF_RANGE; attempted to access an address outside of the valid buffer range
+[ 0] bytecode module.main:412 m.mlir:1:1"""
+WRONG = "EXEC @main\nresult[0]: hal.buffer_view\n2x2xf32=[1 nan][-3.5 4E+07]"
+
+
+def test_errors_of_the_linker_and_the_runtime_and_wrong_results_are_found(engine, pages):
+    wrong = Failure(Kind.WRONG, "", got=("2x2xf32=1 nan -3.5 4E+07",))
+    failures = read_failure(LINKING), read_failure(LINKING.replace("m.mlir", "n.mlir")), read_status(FAULT), wrong
+    with engine.begin() as connection:
+        rows = zip(made_up_verdicts(4), failures, strict=True)
+        connection.execute(verdicts.insert(), [row | {"words": words_of([failure])} for row, failure in rows])
+    for log, expected in ((LINKING, [2, 1]), (FAULT, [3]), (WRONG, [4]), (WRONG.replace("nan", "2"), [])):
+        for pasted in (log, log.replace("\n", " ")):
+            found = pages.search(pasted)
+            assert (found["search"]["read_as"], [one["number"] for one in found["issues"]]) == ("error", expected)
+
+
+def test_a_long_log_is_read_whole_and_leads_to_a_short_address(find, pages):
+    noise = "".join(f"[{step}/9000] Building layer_{step}.o\n" for step in range(9000))
+    log = f"{noise}$ iree-compile pad.mlir\n{PAD}\n{noise}$ iree-compile sort.mlir\n{SORT}\n"
+    for pasted in (log, log.replace("\n", " ")):
+        found = pages.search(pasted)
+        assert [one["number"] for one in found["issues"]] == [5, 2, 1] and len(found["filter"]["q"]) < 300
+    assert pages.search(noise + PAD.replace("sitofp", "uitofp"))["total"] == 0
+
+
+def test_matches_are_counted_and_marked(find, pages):
+    shown = pages.show("/issues?q=sort+alloc")
+    assert "<mark>Sort</mark>ing" in shown.html and "<mark>alloc</mark>ation" in shown.html
+    counted = pages.show("/issues?q=sitofp").json
+    assert (counted["total"], counted["facets"]["queue"]) == (2, {"fixed": 1, "reproduced": 1})
 
 
 def test_the_limits_are_stated(site):
-    assert site.get("/issues", q="x" * MAX_QUERY).status_code == 200
-    for query, limit in (("x" * (MAX_QUERY + 1), "4,000 characters"), (" ".join(map(str, range(41))), "40 words")):
-        answer = site.get("/api/issues", q=query)
-        assert answer.status_code == 400 and limit in answer.json()["error"]
+    for text, code, limit in (("x" * MAX_PASTE_BYTES, 413, "4 MB"), (" ".join(map(str, range(41))), 400, "40 words")):
+        answer = requests.post(f"{site.url}/api/issues", {"q": text}, timeout=30)
+        assert answer.status_code == code and limit in answer.json()["error"]
 
 
 def test_a_real_verdict_is_found_by_its_pass_and_its_own_log(site):
@@ -150,4 +201,4 @@ def test_a_real_verdict_is_found_by_its_pass_and_its_own_log(site):
 
     assert find("iree-stablehlo-to-iree-input") == [("acme/widget", 1)]
     assert ("acme/secret", 1) in find("iree-stablehlo-to-iree-input", site.password)
-    assert find(site.get("/issues/acme/widget/1/runs/0.log").text[:MAX_QUERY]) == [("acme/widget", n) for n in (3, 1)]
+    assert find(site.get("/issues/acme/widget/1/runs/0.log").text[:4000]) == [("acme/widget", n) for n in (3, 1)]

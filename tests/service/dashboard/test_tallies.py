@@ -9,10 +9,11 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import create_engine, select
 
+from bot.store.counting import FACETS, count_issues
 from bot.store.database import MIGRATIONS, open_database, upsert
 from bot.store.full_text import TextQuery
 from bot.store.issue_erasure import erase
-from bot.store.listings import FACETS, IssueFilter, Listings
+from bot.store.listings import IssueFilter, Listings
 from bot.store.repositories import Repositories
 from bot.store.tables import verdicts
 from bot.store.verdicts import Verdicts
@@ -27,23 +28,24 @@ def settings(any_database):
 def assert_counts_are_true(engine):
     with engine.connect() as connection:
         every = connection.execute(select(verdicts).filter_by(state="open")).mappings().all()
+    every = [
+        {**row, "queue": row["chosen_queue"] or row["status"], "component": row["component"] or "none"} for row in every
+    ]
     for with_private in (False, True):
         listings, rows = Listings(engine, with_private), [row for row in every if with_private or not row["private"]]
         assert rows
-        for facet in FACETS:
-            assert listings.counts(facet, IssueFilter()) == Counter(row[facet] for row in rows if row[facet]) | Counter(
-                {"": len(rows)}
-            )
-        reproduced = Counter(row["component"] for row in rows if row["status"] == "reproduced" and row["component"])
-        assert reproduced.items() <= listings.counts("component", IssueFilter(status="reproduced")).items()
+        for given in ({}, {"queue": "reproduced"}, {"component": "none"}, {"queue": "fixed", "component": "none"}):
+            chosen = IssueFilter("open", **given)
+            passing = [row for row in rows if given.items() <= row.items()]
+            counts = count_issues(listings, chosen)
+            assert counts == count_issues(listings, chosen, TextQuery(("model",)))
+            assert counts.total == len(passing) == len(listings.issues(chosen, 1000))
+            for facet in set(FACETS) - set(given):
+                assert counts.facets[facet] == Counter(row[facet] for row in passing if row[facet])
         groups = {group["fingerprint"]: group["issues"] for group in listings.groups(1000)}
         sizes = Counter(row["fingerprint"] for row in rows if row["fingerprint"])
         assert groups == {fingerprint: size for fingerprint, size in sizes.items() if size > 1}
         assert all(listings.group_size(fingerprint) == size for fingerprint, size in sizes.items())
-        found = listings.found(TextQuery(("model",)), IssueFilter("open"), 1000)
-        assert sorted((row["repository"], row["number"]) for row in found) == sorted(
-            (row["repository"], row["number"]) for row in rows
-        )
 
 
 def test_counts_follow_every_kind_of_write_from_several_threads(engine):
@@ -63,6 +65,8 @@ def test_counts_follow_every_kind_of_write_from_several_threads(engine):
                 case 2:
                     store.update(*issue, fingerprint=None, component=None)
                 case 3:
+                    store.update(*issue, chosen_queue=chance.choice(["reproduced", "fixed", None]))
+                case 4:
                     Repositories(store.engine).set_private("acme/other", chance.random() < 0.7)
 
     with ThreadPoolExecutor(4) as pool:

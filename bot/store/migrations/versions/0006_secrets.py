@@ -8,7 +8,6 @@ import sqlalchemy as sa
 from alembic import op
 
 from bot.secrets import file_without_secrets, without_secrets
-from bot.store.full_text import purge_search_index
 
 revision = "0006"
 down_revision = "0005"
@@ -38,7 +37,6 @@ def upgrade() -> None:
     for row in _rows(downloads, ("key",)):
         if _blanked(row["content"]) is not None:
             connection.execute(sa.delete(downloads).filter_by(key=row["key"]))
-    purge_search_index(connection)
 
 
 def _rows(table: sa.TableClause, keys: tuple[str, ...]) -> Iterator[sa.RowMapping]:
