@@ -62,7 +62,7 @@ runs:
 
     # Most comments and labels are none of the bot's concern. They should not wait for 2 GB of caches.
     - id: look
-      name: Look at the comment or the label
+      name: Look at the comment
       if: ${{ github.event_name == 'issue_comment' || github.event.label }}
       shell: bash
       env:

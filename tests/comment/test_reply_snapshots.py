@@ -11,21 +11,24 @@ from tests.support.reports import (
     FAILING,
     FIXED,
     NO_INPUT,
+    PADDING_ERROR,
+    PADDING_IR,
     RIGHT_COMMAND,
     SOLVE_ERROR,
     SOLVE_IR,
     WRONG_COMMAND,
+    body,
     fenced,
 )
 from tests.support.snapshots import SNAPSHOTS, assert_is_as_kept
 
-NO_FIXED_INPUT = FIXED[0], "With IREE" + FIXED[1].partition("With IREE")[2]
+NO_FIXED_INPUT = FIXED[0], body("It fails.", PADDING_ERROR, "3.0.0")
 LINKS = b'[links]\nmanual = "https://example.org/manual"\nfeedback = "https://example.org/feedback"\n'
 
 # Each conversation: the issue, and who says what.
 CONVERSATIONS = {
     "changed-verdict": (NO_INPUT, [("reporter", f"Here is `model.mlir`:\n\n{fenced(SOLVE_IR)}")]),
-    "changed-verdict.fixed": (NO_FIXED_INPUT, [("reporter", "Sorry:\n\n" + FIXED[1].partition("\n\nWith")[0])]),
+    "changed-verdict.fixed": (NO_FIXED_INPUT, [("reporter", f"Sorry:\n\n{fenced(PADDING_IR)}")]),
     "retest": (FAILING, [("reporter", "/retest"), ("maintainer", "/retest 3.9.0"), ("maintainer", "/retest 2.1.7")]),
     "mistyped": (
         NO_INPUT,

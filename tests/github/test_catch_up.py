@@ -33,7 +33,7 @@ def test_a_token_finds_missed_issues_edits_and_commands_but_leaves_the_backlog(d
     for _ in range(2):
         direct.run(catch_up.missed_tasks(direct.bot, "acme/widget", datetime.now(UTC)))
     assert missed.queue == edited.queue == ["reproduced"]
-    assert len(edited.replies) == 1 and not backlog.from_bot
+    assert len(edited.replies) == 2 and not backlog.from_bot
 
 
 def test_a_repository_that_went_private_or_out_of_reach_is_marked_private(direct, github, widget):

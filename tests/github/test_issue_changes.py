@@ -42,7 +42,7 @@ def test_an_edit_rewrites_the_comment_and_moves_the_labels(direct, widget):
     direct.settle()
     assert (before, issue.queue) == (["needs-reproducer"], ["reproducer-fixed"])
     assert "integrations/stablehlo" not in issue.labels
-    assert [comment["id"] for comment in issue.comments] == [comment_id]
+    assert [comment["id"] for comment in issue.comments[:-1]] == [comment_id] and len(issue.replies) == 1
 
 
 def test_nothing_is_written_unless_something_changed(direct, widget):
@@ -71,7 +71,7 @@ def test_a_comment_that_brings_the_reproducer_is_acted_on(direct, widget):
     direct.settle()
     issue.comment(f"Here it is:\n\n{fenced(SOLVE_IR)}", by="reporter")
     direct.settle()
-    assert issue.queue == ["reproduced"] and len(issue.from_bot) == 1
+    assert issue.queue == ["reproduced"] and len(issue.reports) == len(issue.replies) == 1
 
 
 def test_silence_where_nobody_asked(direct, widget):
@@ -203,4 +203,4 @@ def test_a_bot_with_no_database_learns_what_it_needs_from_its_comment(direct, gi
     forgetful = Direct(github, open_database(settings_for(github, triage_data_dir=tmp_path / "new")))
     issue.comment(fenced(SOLVE_IR), by="reporter")
     forgetful.settle()
-    assert issue.queue == ["reproduced"] and len(issue.from_bot) == 1
+    assert issue.queue == ["reproduced"] and len(issue.reports) == len(issue.replies) == 1

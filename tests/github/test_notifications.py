@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from tests.support.reports import CODEGEN, FAILING, FEATURE, FIXED, NO_INPUT, SOLVE_IR, fenced
+from tests.support.reports import CODEGEN, FAILING, FEATURE, FIXED, NO_INPUT, PADDING_ERROR, SOLVE_IR, body, fenced
+from tests.support.service import service_for
 
 
 @dataclass
@@ -26,18 +27,26 @@ class Life:
         return self.github.repository("acme/widget").open(*report, **fields)
 
 
-@pytest.fixture(params=["service", "action"])
+@pytest.fixture(params=["direct", "action"])
 def life(request, few_releases):
     if request.param == "action":
         runner = request.getfixturevalue("runner")
         runner.settings["TRIAGE_FOLLOW_UPS"] = "true"
-        return Life(runner.github, runner.answer)
-    direct = request.getfixturevalue("direct")
-    direct.restart(triage_follow_ups=True)
-    return Life(direct.github, direct.settle)
+        yield Life(runner.github, runner.answer)
+    elif request.param == "direct":
+        direct = request.getfixturevalue("direct")
+        direct.restart(triage_follow_ups=True)
+        yield Life(direct.github, direct.settle)
+    else:
+        github, folder = request.getfixturevalue("app_github"), request.getfixturevalue("tmp_path")
+        with service_for(github, folder, TRIAGE_FOLLOW_UPS="true") as service:
+            service.start("serve")
+            service.wait_for_web()
+            yield Life(github, service.wait_until_idle)
 
 
-@pytest.mark.slow_for("action")
+@pytest.mark.slow_for("action", "service")
+@pytest.mark.parametrize("life", ["direct", "action", "service"], indirect=True)
 def test_over_an_issues_life_only_news_notifies_and_only_what_shows_is_edited(life):
     issue = life.open(*NO_INPUT)
     assert life.writes() == (1, 0)
@@ -66,7 +75,7 @@ def test_over_an_issues_life_only_news_notifies_and_only_what_shows_is_edited(li
 
 @pytest.mark.slow
 def test_the_reply_on_a_fixed_reproducer_asks_the_reporter_and_a_close_is_silent(life):
-    issue = life.open(FIXED[0], FIXED[1].partition("\n\nWith IREE")[1] + FIXED[1].partition("\n\nWith IREE")[2])
+    issue = life.open(FIXED[0], body("It fails.", PADDING_ERROR, "3.0.0"))
     assert life.writes() == (1, 0) and issue.queue == ["needs-reproducer"]
     issue.edit(FIXED[1])
     assert life.writes() == (1, 2) and "comment `/triage confirm`" in issue.replies[0]
@@ -100,9 +109,9 @@ def test_retest_posts_one_comment_on_an_issue_that_had_none(life):
 def test_each_change_is_told_once_though_the_edit_fails_at_first(direct, github, widget):
     issue = widget.open(*NO_INPUT)
     direct.settle()
-    for body in FAILING[1], NO_INPUT[1], FAILING[1]:
+    for text in FAILING[1], NO_INPUT[1], FAILING[1]:
         github.fail("POST .*/labels$", times=4)
-        issue.edit(body)
+        issue.edit(text)
         direct.settle()
     assert ["Reproduced" in reply for reply in issue.replies] == [True, False, True]
     assert "**Next:** Thanks for the report" in issue.replies[1]
