@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -142,6 +143,18 @@ def test_a_command_keeps_the_result_cache_within_its_limit(engine):
 def test_reduce_does_not_overwrite_its_issue(tmp_path):
     issue = shutil.copy(EXAMPLE, tmp_path)
     assert "is the file that is read" in cli("reduce", issue, "-o", issue).stderr
+
+
+@pytest.mark.slow
+def test_the_readme_shows_the_comment_that_its_command_prints():
+    readme = (ROOT / "README.md").read_text()
+    command = next(line for line in readme.splitlines() if line.endswith("# prints the comment above"))
+    quoted = [line.removeprefix("> ").removesuffix("\\") for line in readme.splitlines() if line.startswith("> ")]
+    *lines, folds = quoted
+
+    comment = cli(*command.partition("#")[0].split()[1:]).stdout
+    assert comment.partition("\n\n")[0].splitlines()[1:] == lines
+    assert folds == " ".join(f"▸ {title}" for title in re.findall("<summary>(.*?)</summary>", comment))
 
 
 def test_the_explicit_form_in_the_manual_works_alone(tmp_path):
