@@ -4,7 +4,6 @@ Each imports what it needs when it runs, so that `--help` and a plain triage sta
 """
 
 import json
-import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -65,9 +64,8 @@ def run(
     ISSUE is an issue's URL, owner/repo#12, or a .md, .txt, .json or .jsonl file.
     FILE is a .mlir, .mlirbc, .onnx or .py file, and FLAGS are the compiler's.
     """
-    from concurrent.futures import ThreadPoolExecutor
-
     from bot.cli.session import is_a_file_to_compile, open_session
+    from bot.cli.side_by_side import AT_ONCE, side_by_side
     from bot.comment.markdown import render
     from bot.followups.findings import Findings
     from bot.model.triage import Request
@@ -88,8 +86,7 @@ def run(
     with open_session(issue, files, flags) as session:
         if post and not all(given.repository and given.number for given in session.issues):
             raise TriageError("--post needs an issue on GitHub: its URL, or owner/repo#12")
-        pool = ThreadPoolExecutor(1 if no_compile else min(4, os.cpu_count() or 1))
-        try:
+        with side_by_side(1 if no_compile else AT_ONCE) as pool:
             # A single issue stays on this thread, where Ctrl-C can reach it.
             results = pool.map(triaged, session.issues) if session.is_a_list else map(triaged, session.issues)
             for triage, findings in results:
@@ -103,8 +100,6 @@ def run(
 
                     bench, named = session.bench, Request(compiler) if compiler == triage.compiler else None
                     command_line.post(bench.settings, bench.engine, triage, findings, bench.config, named)
-        finally:
-            pool.shutdown(cancel_futures=True)
 
 
 @click.command(cls=TakesFlags)

@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from bot.cli.session import passing_workbench
+from bot.cli.side_by_side import side_by_side
 from bot.errors import TriageError
 from bot.followups.experiments import Effect, TriedIssue
 from bot.note import CONTROL
@@ -26,11 +27,12 @@ def sweep_suite(path: Path, spec: str) -> int:
     suite, results = read_suite(path), []
     if not suite.entries:
         raise TriageError(f"the suite {path} holds no reproducer")
-    with passing_workbench(trusted=False) as bench:
+    with passing_workbench(trusted=False) as bench, side_by_side() as pool:
         build = bench.compilers.target(spec).release
+        tries = pool.map(lambda entry: try_entry(entry, build, bench), suite.entries)
         for number, entry in enumerate(suite.entries, 1):
             bench.progress(f"Trying {entry.facts.name}, {number} of {len(suite.entries)}")
-            results.append(TriedIssue(entry.facts.name, entry.facts.title, try_entry(entry, build, bench)))
+            results.append(TriedIssue(entry.facts.name, entry.facts.title, next(tries)))
 
     click.echo(f"Of the reproducers of {len(results)} issues, {build} {changes_in(results)}.")
     print_changes(results)
