@@ -27,7 +27,6 @@ demo: .venv/installed  ## Serve the dashboard, filled from examples/
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks.speed
-	$(BIN)/python -m benchmarks.latency
 
 lock: .venv/installed  ## Pin every dependency anew
 	echo "# Every dependency, pinned. Regenerate with: make lock" > constraints.txt

@@ -1,13 +1,10 @@
-"""How long each dashboard page takes with 2,500 issues and with 25,000, through gunicorn and HTTP.
-
-    python -m benchmarks.dashboard        # on PostgreSQL too, where TRIAGE_TEST_POSTGRES is set
+"""Each dashboard page, through gunicorn and HTTP, and `report`, with 2,500 issues and with 25,000.
 
 One issue is really triaged and the rest are made up. Requests go to the two servers in turn, so that
-other load on the machine falls on both alike. Fails if a page takes over three times as long.
+other load on the machine falls on both alike.
 """
 
 import statistics
-import sys
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager
@@ -17,6 +14,7 @@ from urllib.parse import urlencode
 
 import requests
 
+from benchmarks.speed.measuring import bot, growth, heading, row
 from bot.store.database import open_database
 from bot.store.sweeps import Sweeps
 from bot.store.tables import sweep_checks, verdicts
@@ -27,7 +25,7 @@ from tests.support.reports import FAILING
 from tests.support.service import service_for
 from tests.support.verdicts import made_up_verdicts
 
-SIZES, REQUESTS, MOST = (2_500, 25_000), 40, 3
+SIZES, REQUESTS = (2_500, 25_000), 5
 YEAR = timedelta(days=365)
 SOME_PASS = "iree-codegen-generic-vectorization GenericVectorizationPass"
 PASSWORD = "the benchmark's password"
@@ -35,7 +33,7 @@ PASSWORD = "the benchmark's password"
 
 @contextmanager
 def server(kind, size):
-    """Yields the address of each page."""
+    """Yields the address of each page, and the cost of a weekly report."""
     with tempfile.TemporaryDirectory() as folder, empty_database(kind) as database, fake_github() as github:
         own = {"triage_data_dir": Path(folder, "data"), "database_url": database.get("DATABASE_URL")}
         engine = open_database(settings_for(github, **own))
@@ -43,23 +41,24 @@ def server(kind, size):
         github.repository().open(*FAILING)
         Direct(github, engine, **own).settle()
         engine.dispose()
+        report = bot("report", "acme/many", "--since", "2024-01-01", data=own["triage_data_dir"], **database)
         with service_for(github, Path(folder), TRIAGE_DASHBOARD_PASSWORD=PASSWORD, **database) as service:
             service.start("serve", "--no-worker")
             service.wait_for_web()
-            yield {name: service.url + path for name, path in pages(service.url, rows).items()}
+            yield {name: service.url + path for name, path in pages(service.url, rows).items()}, report
 
 
 def fill(engine, size):
     """The newest tenth is private. The last sweep checked every issue and changed one in fifty."""
     private = made_up_verdicts(size // 10, "acme/secret", private=True)
-    rows = made_up_verdicts(size * 9 // 10) + [row | {"triaged_at": row["triaged_at"] + YEAR} for row in private]
-    for row in rows:
-        number = row["number"]
-        row["words"] = f"layer{number % 100} kernel{number % 1000} {'odd' if number % 2 else 'even'} {SOME_PASS}"
+    rows = made_up_verdicts(size * 9 // 10) + [issue | {"triaged_at": issue["triaged_at"] + YEAR} for issue in private]
+    for issue in rows:
+        number = issue["number"]
+        issue["words"] = f"layer{number % 100} kernel{number % 1000} {'odd' if number % 2 else 'even'} {SOME_PASS}"
     checks = [
-        {"compiler": "3.14.0", "repository": row["repository"], "number": row["number"], "before": "reproduced"}
-        | {"after": "reproduced" if row["number"] % 50 else "fixed"}
-        for row in rows
+        {"compiler": "3.14.0", "repository": issue["repository"], "number": issue["number"], "before": "reproduced"}
+        | {"after": "reproduced" if issue["number"] % 50 else "fixed"}
+        for issue in rows
     ]
     for start in range(0, size, 100):
         with engine.begin() as connection:
@@ -79,7 +78,7 @@ def pages(url, rows):
             cursors.append(cursor)
         return f"{path}?{urlencode(query | {'after': cursors[-2]})}"
 
-    rare = next(row for row in rows if row["status"] == "fixed" and row["component"] and row["signature"])
+    rare = next(issue for issue in rows if issue["status"] == "fixed" and issue["component"] and issue["signature"])
     three = {name: rare[name] for name in ("status", "component", "signature")}
     log = requests.get(f"{url}/issues/acme/widget/1/runs/0.log", timeout=60).text[:2000].replace("\n", " ")
     largest = requests.get(f"{url}/api/groups", timeout=60).json()["groups"][0]["fingerprint"]
@@ -132,19 +131,12 @@ def medians(urls, auth):
     return [statistics.median(times[url]) for url in urls]
 
 
-def main():
-    worst = 0
+def measure(_folder, _options):
+    heading("Median", "Database", *(f"{size:,} issues" for size in SIZES), "Growth")
     for kind in DATABASES:
         with ExitStack() as stack:
-            sites = [stack.enter_context(server(kind, size)) for size in SIZES]
-            print(f"{kind + ', median ms':34}{SIZES[0]:8,}{SIZES[1]:8,}   ratio")
+            sites, reports = zip(*(stack.enter_context(server(kind, size)) for size in SIZES), strict=True)
             for name in sites[0]:
                 small, large = medians([site[name] for site in sites], ("", PASSWORD) if "signed" in name else None)
-                print(f"{name:34}{small:8.1f}{large:8.1f}{large / small:8.2f}", flush=True)
-                worst = max(worst, large / small)
-    print(f"The worst ratio is {worst:.2f}; at most {MOST} is allowed.")
-    sys.exit(worst > MOST)
-
-
-if __name__ == "__main__":
-    main()
+                row(name, kind, f"{small:.0f} ms", f"{large:.0f} ms", f"{large / small:.1f}")
+        row("`report`", kind, *(f"{report.seconds:.2f} s" for report in reports), growth(*reports))

@@ -1,11 +1,8 @@
-"""Reading takes time linear in the text: 1 MB against 10 MB, for text of many shapes.
+"""Processor time to read an issue of 1 MB and one of 10 MB, for text of many shapes."""
 
-python -m benchmarks.reading [SHAPE...]
-"""
-
-import sys
 import time
 
+from benchmarks.speed.measuring import heading, row
 from bot.report.issue import Issue
 from bot.report.report import read_report
 
@@ -35,24 +32,27 @@ SHAPES = {
     "many fences": repeated("```\nx\n```\ntext\n"),
     "continued lines": repeated("iree-compile $A \\\n"),
     "assignments": repeated('A="$A $A"\n'),
+    "loops": repeated("for a in b c; do iree-compile $a; done\n", "```\n"),
+    "substitutions": repeated("iree-compile $(cat a) ${A:-b} {a,b}.mlir\n", "```\n"),
+    "headings": repeated("# a\n"),
+    "Python blocks": repeated("```python\nimport torch\nx = f(1)\n```\n"),
+    "one Python script": repeated("x = f(a[1], b='c')\n", "```python\nimport iree.turbine.aot as aot\n", "```"),
+    "GPUs and devices": repeated("on an A100 with --device=cuda gfx942\n"),
 }
 
 
 def seconds_to_read(text):
     start = time.process_time()
     report = read_report(Issue("A title", text))
-    for part in ("snippets", "commands", "loose_flags", "links", "failures", "topic", "versions", "host"):
+    for part in ("snippets", "commands", "loose_flags", "links", "failures", "topic", "versions", "host", "scripts"):
         getattr(report, part)
     return time.process_time() - start
 
 
-def main():
+def measure(_folder, _options):
     seconds_to_read(SHAPES["prose"](1000))  # so that compiling the patterns is not counted
-    print("| Text | 1 MB | 10 MB | Ratio |\n|---|---|---|---|")
-    for name in sys.argv[1:] or SHAPES:
-        small, large = (seconds_to_read(SHAPES[name](size)) for size in (MB, 10 * MB))
-        print(f"| {name} | {small:.2f} s | {large:.2f} s | {large / small:.1f} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+    heading("Text", "1 MB", "Beside IR", "Growth to 10 MB")
+    seconds = {name: min(seconds_to_read(shape(MB)) for _ in range(2)) for name, shape in SHAPES.items()}
+    for name, small in seconds.items():
+        large = seconds_to_read(SHAPES[name](10 * MB))
+        row(name, f"{small:.2f} s", f"{small / seconds['IR in a fence']:.1f}", f"{large / small:.1f}")

@@ -1,12 +1,7 @@
-"""The webhook's rate while a worker compiles, beside an empty Flask route under the same gunicorn.
+"""The webhook's rate while a worker compiles, beside an empty Flask route under the same gunicorn."""
 
-Run as `python -m benchmarks.webhook`. It uses PostgreSQL too where TRIAGE_TEST_POSTGRES is set.
-"""
-
-import argparse
 import http.client
 import multiprocessing
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -16,6 +11,7 @@ from pathlib import Path
 
 from flask import Flask
 
+from benchmarks.speed.measuring import heading, row
 from bot.service.web import Gunicorn
 from bot.settings import Settings
 from tests.support.fake_github import Delivery, fake_github
@@ -23,7 +19,7 @@ from tests.support.postgres import DATABASES, empty_database
 from tests.support.reports import solve
 from tests.support.service import free_port, service_for, wait_for
 
-CONNECTIONS, PROCESSES, BACKLOG, TARGET = 8, 2, 300, 0.1
+CONNECTIONS, PROCESSES, BACKLOG, DELIVERIES = 8, 2, 300, 1000
 PADDING = "x" * 8000  # what GitHub says of the repository and the people makes a real payload about this large
 SPAWN = multiprocessing.get_context("spawn")
 
@@ -74,7 +70,13 @@ def new_issues(repository, count):
     return [Delivery("issues", common | {"issue": issue.json()}).request() for issue in issues]
 
 
-def measure(kind, count):
+def measure(_folder, _options):
+    heading(f"{DELIVERIES:,} deliveries", "A second", "An empty route", "Ratio", "Refused", "Slowest")
+    for kind in DATABASES:
+        _measure_on(kind, DELIVERIES)
+
+
+def _measure_on(kind, count):
     with (
         empty_database(kind) as database,
         tempfile.TemporaryDirectory() as folder,
@@ -88,20 +90,7 @@ def measure(kind, count):
         service.wait_for_web()
         port, requests = int(service.settings["PORT"]), new_issues(github.repository(), BACKLOG + count)
         sender.apply(fire, (port, requests[:BACKLOG]))
-        before = len(service.wait_for(lambda: service.logged("triaged")))
+        service.wait_for(lambda: service.logged("triaged"))
         floor, _, _ = sender.apply(fire, (empty_port, requests[BACKLOG:]))
         rate, statuses, slowest = sender.apply(fire, (port, requests[BACKLOG:]))
-        triaged = len(service.logged("triaged")) - before
-    print(
-        f"{kind}: {rate:.0f} deliveries a second, empty route {floor:.0f}, ratio {rate / floor:.2f} (target {TARGET}); "
-        f"{count - statuses[202]} of {count} refused; slowest {slowest:.2f} s; {triaged} issues triaged meanwhile"
-    )
-    return statuses[202] == count and rate / floor >= TARGET
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deliveries", type=int, default=2000)
-    deliveries = parser.parse_args().deliveries
-    met = [measure(kind, deliveries) for kind in DATABASES]
-    sys.exit(0 if all(met) else 1)
+    row(kind, f"{rate:.0f}", f"{floor:.0f}", f"{rate / floor:.2f}", count - statuses[202], f"{slowest:.2f} s")

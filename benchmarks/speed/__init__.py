@@ -1,0 +1,1 @@
+"""The one benchmark of speed. `__main__.py` lists its parts."""
