@@ -35,6 +35,7 @@ WEB_THREADS = 4
 _BESIDE_THE_WORKERS_POOL = 2  # one for its heartbeat, and one on which DBOS listens
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+NEW_SQLITE = MIGRATIONS / "new_sqlite.sql"
 _MIGRATION_LOCK = 0x1EE7  # any number that no other program on the server locks
 
 
@@ -73,6 +74,9 @@ def _create_file(path: Path) -> None:
             for suffix in ("-wal", "-shm"):
                 Path(f"{path}{suffix}").unlink(missing_ok=True)
             path.touch(0o644)
+            # Running the migrations would add half to the time of a small triage.
+            with closing(sqlite3.connect(path, timeout=30)) as connection:
+                connection.executescript(f"PRAGMA journal_mode=WAL; {NEW_SQLITE.read_text()}")
 
 
 def _follow_file(engine: Engine, path: Path) -> None:
@@ -121,7 +125,7 @@ def explained() -> Iterator[None]:
         yield
     except (ArgumentError, ValueError):
         raise TriageError("DATABASE_URL must be a sqlite:// or postgresql:// URL") from None
-    except (DBAPIError, OSError) as error:
+    except (DBAPIError, sqlite3.Error, OSError) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error
         raise TriageError(f"cannot open the database: {str(cause).splitlines()[0]}") from None
 

@@ -20,12 +20,13 @@ def test_help_imports_neither_the_database_nor_the_triage():
     assert not imported & {"sqlalchemy", "jinja2", "bot.report", "bot.triage"}
 
 
-def test_a_second_run_imports_and_compiles_nothing_that_it_can_do_without(tmp_path):
+def test_a_run_imports_and_compiles_nothing_that_it_can_do_without(tmp_path):
     issue, data = tmp_path / "issue.md", tmp_path / "data"
     issue.write_text("\n".join(FAILING))
-    first, _ = run("run", issue, TRIAGE_DATA_DIR=str(data))
+    first, at_first = run("run", issue, TRIAGE_DATA_DIR=str(data))
     templates = {path: path.stat().st_mtime_ns for path in (data / "templates").iterdir()}
     second, imported = run("run", issue, TRIAGE_DATA_DIR=str(data))
     assert second == first
+    assert "alembic" not in at_first, "run scripts/new_sqlite.py"
     assert templates and all(path.stat().st_mtime_ns == written for path, written in templates.items())
-    assert not imported & {"alembic", "dbos", "flask", "github", "numpy", "requests", "rich"}
+    assert not imported & {"dbos", "flask", "github", "numpy", "requests", "rich"}

@@ -1,6 +1,8 @@
 import importlib
 import pkgutil
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -23,7 +25,23 @@ def test_the_migrations_give_the_schema_that_the_code_expects(engine):
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
-def test_processes_that_start_together_migrate_once(settings):
+def test_a_new_sqlite_file_is_what_the_migrations_make(tmp_path):
+    def statements(path):
+        with closing(sqlite3.connect(path)) as connection:
+            return connection.execute("PRAGMA journal_mode").fetchall(), list(connection.iterdump())
+
+    migrated, new = tmp_path / "migrated.sqlite", tmp_path / "new.sqlite"
+    migrated.touch()
+    for path in migrated, new:
+        open_database(Settings(database_url=f"sqlite:///{path}")).dispose()
+    assert statements(new) == statements(migrated), "run scripts/new_sqlite.py"
+
+
+@pytest.mark.parametrize("exists", [False, True])
+def test_processes_that_start_together_migrate_once(settings, exists):
+    if exists:
+        settings.triage_data_dir.mkdir(parents=True, exist_ok=True)
+        (settings.triage_data_dir / "triage.sqlite").touch()
     with ThreadPoolExecutor(4) as pool:
         engines = list(pool.map(open_database, [settings] * 4))
     assert [ResultCache(engine).get("none") for engine in engines] == [None] * 4
