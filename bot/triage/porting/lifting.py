@@ -15,6 +15,7 @@ _LARGEST_SIZE = 2**53 - 1  # the compiler assumes this of every size
 _CONFIGURATION = re.compile(r"(?<=[{ ])(?:lowering_config|compilation_info|decomposition_config) = ")
 # These put a push constant together from its 32-bit pieces.
 _UNPACKING = {f"arith.{name}" for name in ("extui", "shli", "ori", "trunci", "bitcast", "index_cast", "index_castui")}
+_BUFFER_RESHAPES = {"memref.expand_shape", "memref.collapse_shape"}
 _BUFFER_CASTS = {"amdgpu.fat_raw_buffer_cast", "memref.assume_alignment"}
 
 
@@ -113,7 +114,9 @@ class _Lifting:
     def _take(self, operation: Operation) -> None:
         name, operands = operation.name, [self._resolved(operand) for operand in operation.operands]
         if name == "hal.interface.binding.subspan":
-            self._bind(operation, operands)
+            self._bind(operation, operands, operation.integers("binding")[0])
+        elif name in _BUFFER_RESHAPES:
+            self._reshape(operation, operands)
         elif name in _BUFFER_CASTS:
             self.views.update(dict.fromkeys(operation.results, self._view(operands[0])))
         elif name == "memref.subview":
@@ -135,20 +138,30 @@ class _Lifting:
         elif name != "func.return":
             self._keep(operation)
 
-    def _bind(self, subspan: Operation, operands: list[str]) -> None:
-        tensor_type = _tensor_type(subspan.result_types[0])
+    def _bind(self, buffer: Operation, operands: list[str], number: int) -> None:
+        """Take an operation's result as a binding. Its dynamic sizes are the last of these operands."""
+        tensor_type = _tensor_type(buffer.result_types[0])
         shape = shape_of(tensor_type)
+        if shape.count("?") > len(operands):
+            raise CannotLift
         dynamic = iter(operands[len(operands) - shape.count("?") :])
         sizes = [next(dynamic) if size == "?" else size for size in shape]
         argument = f"%binding{len(self.bindings)}"
-        binding = _Binding(argument, subspan.integers("binding")[0], tensor_type, sizes, argument)
+        binding = _Binding(argument, number, tensor_type, sizes, argument)
         self.bindings.append(binding)
-        self.views[subspan.results[0]] = binding, None
+        self.views[buffer.results[0]] = binding, None
         if any(size in self.assumed_of for size in sizes):
             # Without this, the argument's sizes would have no tie to what is assumed of them.
             tied = f"{argument} : {tensor_type}{{{', '.join(binding.dynamic_sizes)}}}"
             binding.contents = self._add(f"flow.tensor.tie_shape {tied}")
             binding.tied = binding.contents
+
+    def _reshape(self, reshape: Operation, operands: list[str]) -> None:
+        """A binding that is used in another shape may as well have had that shape."""
+        binding, part = self._view(operands[0])
+        if part or binding.is_written:
+            raise CannotLift
+        self._bind(reshape, operands[1:], binding.number)
 
     def _view(self, value: str) -> tuple[_Binding, _Slice | None]:
         if value not in self.views:

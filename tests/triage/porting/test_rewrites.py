@@ -109,6 +109,15 @@ def test_a_known_divisor_of_a_size_reaches_the_new_dispatch(bench, rewrite):
 
 
 @pytest.mark.slow
+def test_a_binding_that_the_configuration_reshapes_is_an_argument_of_that_shape(bench):
+    dispatch = dumped(bench, MULTIPLE_OF_32, "3.11.0", CUDA, "configurations")
+    assert "memref.expand_shape" in dispatch
+    lifted = rewritten(bench, rewrites.lift, "3.11.0", dispatch, ALONE)
+    assert signature_of(lifted) == "(tensor<?x32xf32>) -> tensor<?x32xf32>"
+    assert compiles_today(bench, lifted)
+
+
+@pytest.mark.slow
 def test_a_dispatch_that_works_on_memory_is_not_lifted(bench):
     dispatch = dumped(bench, INSERTION, "3.9.0", stage="configurations")
     reads_a_number = dispatch.replace(
