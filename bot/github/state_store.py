@@ -195,7 +195,12 @@ class CommentStore(StateStore):
 
     def is_memo_good_enough(self, memo: IssueState, state: IssueState) -> bool:
         # The quota that a comment used is counted from the thread.
-        return replace(memo, spent=state.spent, spent_until=state.spent_until) == state
+        memo = replace(memo, spent=state.spent, spent_until=state.spent_until)
+        # A search that found nothing to show is made again with the next triage.
+        if memo.findings and state.findings and not memo.findings.investigation:
+            findings = replace(memo.findings, investigation=state.findings.investigation)
+            memo = replace(memo, findings=findings, wanted=state.wanted)
+        return memo == state
 
     def labels_on_record(self, state: IssueState) -> Collection[str]:
         return (*state.labels, *state.labels_ever_set)  # the memo is written before the labels, so lacks the newest

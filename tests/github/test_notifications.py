@@ -1,6 +1,8 @@
 """What an issue's subscribers hear of over its life. A new comment notifies them, and an edit does not."""
 
 import re
+import sqlite3
+from contextlib import closing
 from dataclasses import dataclass
 
 import pytest
@@ -27,6 +29,14 @@ class Life:
         return self.github.repository("acme/widget").open(*report, **fields)
 
 
+def _active_jobs(service):
+    """The metrics leave out a background job that is just being handed over."""
+    with closing(sqlite3.connect(service.folder / "data" / "triage.sqlite", timeout=30)) as database:
+        return database.execute(
+            "SELECT 1 FROM workflow_status WHERE name != 'chore' AND status != 'SUCCESS'"
+        ).fetchall()
+
+
 @pytest.fixture(params=["direct", "action"])
 def life(request, few_releases):
     if request.param == "action":
@@ -42,7 +52,7 @@ def life(request, few_releases):
         with service_for(github, folder, TRIAGE_FOLLOW_UPS="true") as service:
             service.start("serve")
             service.wait_for_web()
-            yield Life(github, service.wait_until_idle)
+            yield Life(github, lambda: service.wait_for(lambda: not _active_jobs(service)))
 
 
 @pytest.mark.slow_for("action", "service")
@@ -66,9 +76,9 @@ def test_over_an_issues_life_only_news_notifies_and_only_what_shows_is_edited(li
     assert life.writes() == (1, 0) and issue.replies[-1].startswith("Nothing has changed. Reproduced on 3.14.0.")
 
     issue.label("triage: not-reproduced")
-    assert life.writes() == (0, 0) and issue.queue == ["not-reproduced"]
+    assert life.writes() == (0, 1) and issue.queue == ["not-reproduced"], "the next step follows the queue"
     issue.unlabel("triage: not-reproduced")
-    assert life.writes() == (0, 0) and issue.queue == ["reproduced"]
+    assert life.writes() == (0, 1) and issue.queue == ["reproduced"]
     issue.close()
     assert life.writes() == (0, 0)
 
@@ -86,17 +96,25 @@ def test_the_reply_on_a_fixed_reproducer_asks_the_reporter_and_a_close_is_silent
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("life", ["service"], indirect=True)  # only its queue remembers the tasks that are done
 def test_follow_ups_take_one_edit_and_come_back_after_a_reset(life):
     issue = life.open(*CODEGEN)
     assert life.writes() == (1, 1)
     found = issue.reports[0].partition("<sub>")[0]
     assert "The failing dispatch" in found and "Regression test" in found
     issue.comment(f"/triage input\n{fenced(SOLVE_IR)}")
-    assert life.writes() == (1, 2) and "The failing dispatch" not in issue.reports[0]
+    assert life.writes() == (1, 1) and "The failing dispatch" not in issue.reports[0]
     issue.comment("/triage reset")
     assert life.writes() == (1, 2) and issue.reports[0].startswith(found)
 
 
+@pytest.mark.slow
+def test_a_search_that_finds_nothing_to_show_takes_no_edit(life):
+    issue = life.open(FAILING[0], body(fenced(SOLVE_IR), PADDING_ERROR, "3.14.0"))
+    assert life.writes() == (1, 0) and issue.queue == ["different-failure"]
+
+
+@pytest.mark.slow_for("action")
 def test_retest_posts_one_comment_on_an_issue_that_had_none(life):
     issue = life.open(*FEATURE)
     assert life.writes() == (0, 0)
@@ -106,7 +124,7 @@ def test_retest_posts_one_comment_on_an_issue_that_had_none(life):
     assert life.writes() == (0, 0), "the Action looks for commands that have no answer"
 
 
-def test_each_change_is_told_once_though_the_edit_fails_at_first(direct, github, widget):
+def test_each_change_is_told_once_though_its_job_fails_at_first(direct, github, widget):
     issue = widget.open(*NO_INPUT)
     direct.settle()
     for text in FAILING[1], NO_INPUT[1], FAILING[1]:

@@ -118,7 +118,7 @@ def test_one_issues_jobs_never_overlap_and_a_burst_of_edits_is_one_run(service, 
 
     stall.released.set()
     service.wait_until_idle()
-    assert issue.queue == ["reproduced"] and len(issue.from_bot) == 1
+    assert issue.queue == ["reproduced"] and len(issue.reports) == len(issue.replies) == 1
     assert sum(len(service.logged("triaged", delivery=guid)) for guid in edits) == 1
 
 
