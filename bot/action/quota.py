@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 from bot.github.catch_up import is_created_since
 from bot.github.publish import publish_state
 from bot.github.state import IssueState, Spent
+from bot.github.state_store import memo_in
 from bot.github.tasks import Task, TaskKind
 from bot.github.thread import Thread, login_of
 from bot.github.visit import Bot, Visit
@@ -48,7 +49,8 @@ def carry_quota(bot: Bot, task: Task) -> None:
         return
     with suppress(NotFound, ReadOnly), bot.repository(task.repository, task.issue) as repository:
         visit = Visit.begin(bot, task, repository, Thread.read(repository, task.number, bot.account.login))
-        if visit.live.has_verdict and visit.thread.reports and not repository.is_maintainer(task.sender):
+        memo = memo_in(visit.thread)
+        if memo and Counter(visit.live.store.quota_to_carry(repository)) - Counter(memo.spent):
             publish_state(visit, visit.state, for_the_memo=True)
 
 

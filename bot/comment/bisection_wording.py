@@ -114,7 +114,7 @@ def _blur(bisection: Bisection) -> str:
     """What makes the boundary sharper or less sharp than its two releases say."""
     if bisection.narrowed_to:
         return _between(*bisection.narrowed_to)
-    return f"{skipped_builds(bisection)} cannot run it" if bisection.skipped else ""
+    return f"the range is no narrower, as {skipped_builds(bisection)} could not be tested" if bisection.skipped else ""
 
 
 def _between(earlier: str, later: str) -> str:

@@ -39,7 +39,8 @@ def pull_request_finding(check: PullRequestCheck) -> Note:
         Finding.NO_ANSWER: detail.within("gives no answer: {}"),
         Finding.NOT_RUN: retest.within("is a fork's build, and waits for {}"),
     }[check.finding]
-    finding = note("at {}", check.head[:7]).then(result)
+    subject = "at {}" if check.finding is Finding.NOT_RUN else "at {}: the issue's reproducer"
+    finding = note(subject, check.head[:7]).then(result)
     if not check.is_overtaken:
         return finding
     if check.needs_maintainer:

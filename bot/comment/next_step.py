@@ -3,6 +3,7 @@
 import time
 
 from bot.comment.markdown import code, sentence
+from bot.comment.wording import why_it_is_no_regression
 from bot.followups.findings import Findings
 from bot.model.attempt import Obstacle
 from bot.model.gpu import Gpu, GpuLack
@@ -20,7 +21,7 @@ ASK_THE_REPORTER = NextStep(
     "If that covers your report, close the issue or comment `/triage confirm`. "
     "If something still fails, please post its input.",
 )
-CLOSE = NextStep(Who.MAINTAINER, "This can be closed.")
+CLOSE = NextStep(Who.MAINTAINER, "This can be closed, by the reporter or a maintainer.")
 _CONFIRM = "A maintainer can close the issue or comment `/triage confirm`, if what was tested covers the report."
 
 
@@ -41,10 +42,12 @@ def next_step(triage: Triage, findings: Findings) -> NextStep:
             Who.MAINTAINER, "A maintainer can decide whether the IR is invalid, or the compiler is wrong to reject it."
         )
     if triage.is_failing:
-        return NextStep(Who.MAINTAINER, f"{_after_a_failure(triage)} {_commands_on_offer(triage, findings)}".strip())
+        return NextStep(
+            Who.MAINTAINER, f"{_after_a_failure(triage, findings)} {_commands_on_offer(triage, findings)}".strip()
+        )
     match triage.status:
         case Status.NOT_APPLICABLE:
-            return NextStep(None, "If IREE does fail, add its error and the input.")
+            return NextStep(None, _without_a_verdict(triage))
         case Status.NOT_REPRODUCED:
             return NextStep(Who.REPORTER, "If it still fails for you, add the input, command and version.")
         case Status.OUTDATED_REPRODUCER | Status.NEEDS_REPRODUCER:
@@ -66,7 +69,7 @@ def request_for_asks(triage: Triage) -> str:
     if triage.loose_ends:
         return "To test the rest, please add:"
     if triage.status is Status.NEEDS_REPRODUCER:
-        return "Thanks for the report. To re-run it, please add:"
+        return "Thanks for the report. The bot will test it by itself once you add:"
     return "It would help to have:"
 
 
@@ -80,7 +83,15 @@ def _towards_a_gpu(triage: Triage, gpu: Gpu) -> NextStep:
     name = f"{issue.repository}#{issue.number}" if issue.repository and issue.number else "ISSUE"
     command = code(f"TRIAGE_DEVICES={gpu.driver} iree-triage run {name}", MAX_COMMAND)
     which = "that GPU" if lacks else "the reporter's GPU"
-    return NextStep(Who.MAINTAINER, f"On a machine with {which}, run {command}.")
+    return NextStep(Who.MAINTAINER, f"A maintainer who has {which} and the bot's command line can run {command}.")
+
+
+def _without_a_verdict(triage: Triage) -> str:
+    if not triage.notes:
+        return "If IREE does fail, add its error and the input."
+    if triage.other_cases and triage.other_cases[0].attempt.mistake:
+        return "The reporter can correct the command in the issue, and the bot will test it again."
+    return "If a difference this small matters, the reporter can say why, for a maintainer to judge."
 
 
 def _after_no_answer(triage: Triage) -> str:
@@ -109,11 +120,15 @@ def _after_a_proof(triage: Triage) -> NextStep:
     return towards_confirming(question.asked_at, question.is_answered) if question else ASK_THE_REPORTER
 
 
-def _after_a_failure(triage: Triage) -> str:
+def _after_a_failure(triage: Triage, findings: Findings) -> str:
     if triage.status is Status.DIFFERENT_FAILURE:
         return "A maintainer can decide whether this is still the reported bug."
     if any(other.relation == "duplicate" and other.state == "open" for other in triage.related):
         return "Close this as a duplicate, if it is one."
+    if why_it_is_no_regression(triage, findings):
+        return "A maintainer can say whether this input is meant to compile."
+    if triage.unread:
+        return "This is ready for a maintainer, as it fails without what was not read."
     return "This is ready for a maintainer. Nothing is needed from the reporter."
 
 
@@ -126,5 +141,5 @@ def _commands_on_offer(triage: Triage, findings: Findings) -> str:
     if not findings.regression_test and not triage.fails_when_run:
         offers.append("`/test` writes a regression test")
     if len(offers) > 1:
-        return f"{', '.join(offers[:-1])}, and {offers[-1]}."
-    return f"{offers[0]}." if offers else ""
+        return f"A maintainer's {', '.join(offers[:-1])}, and {offers[-1]}."
+    return f"A maintainer's {offers[0]}." if offers else ""

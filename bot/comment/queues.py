@@ -12,10 +12,10 @@ _MOVED = "A maintainer's label puts this in the queue"
 
 # What an issue in each queue calls for, where nothing more is known of it.
 USUAL_STEPS = {
-    Status.FIXED: NextStep(Who.MAINTAINER, "This can be closed."),
+    Status.FIXED: NextStep(Who.MAINTAINER, "This can be closed, by the reporter or a maintainer."),
     Status.REPRODUCED: NextStep(Who.MAINTAINER, "Hand it to the component's owners."),
     Status.DIFFERENT_FAILURE: NextStep(Who.MAINTAINER, "Decide whether this is still the reported bug."),
-    Status.INCONCLUSIVE: NextStep(Who.MAINTAINER, "Run it by hand."),
+    Status.INCONCLUSIVE: NextStep(Who.MAINTAINER, "A maintainer has to judge it."),
     Status.REPRODUCER_FIXED: NextStep(Who.REPORTER, "If it is fixed for you, close the issue."),
     Status.NEEDS_REPRODUCER: NextStep(Who.REPORTER, "Add an input and a command that show the failure."),
     Status.OUTDATED_REPRODUCER: NextStep(Who.REPORTER, "Add an input and a command that fail on a current release."),

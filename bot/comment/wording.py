@@ -38,7 +38,7 @@ def by_the_controls(triage: Triage) -> str:
     older.sort(key=lambda control: control.build)
 
     def named(build: Build) -> str:
-        return f"{build}, the reporter's release" if build == triage.reported_release else str(build)
+        return f"{build}, the reported version" if build == triage.reported_release else str(build)
 
     alike = [control.build for control in older if case.is_as_reported(control.run) and control.step is current.step]
     if not case.is_as_reported(current.run):
@@ -153,11 +153,11 @@ def headline(triage: Triage, findings: Findings | None = None) -> str:
 
 def _headline_without_a_build(triage: Triage) -> str:
     if triage.status is not Status.NOT_APPLICABLE:
-        return "Not compiled"
+        return "Not tested yet"
     if not triage.notes:
         return "No failure was found to test"
     if triage.other_cases and triage.other_cases[0].attempt.mistake:
-        return "The command does not fit the function"
+        return "The inputs of the run do not fit the function"
     return "The difference is within rounding"
 
 

@@ -157,7 +157,7 @@ class DatabaseStore(StateStore):
     keeps_quota = True
     runs_forks = True
     accepted_build_lasts = None
-    where_faults_are_shown = "Whoever runs the bot can see why, and retry it, with `iree-triage jobs`."
+    where_faults_are_shown = "On the bot's server, `iree-triage jobs` shows why."
 
     def quota_to_carry(self, repository: Repository) -> Spent:
         return ()

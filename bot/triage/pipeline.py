@@ -47,7 +47,11 @@ def triage_issue(issue: Issue, bench: Workbench, request: Request | None = None)
     report = read_report(issue)
     if not request.compile:
         triage = _as_read(report) if report.topic.may_be_compile_failure else _not_applicable(report)
-        return described(replace(triage, notes=(note("Nothing was compiled, as asked."),)), report, bench)
+        return described(
+            replace(triage, notes=(note("The bot was started with {}, so it only read the text.", "--no-compile"),)),
+            report,
+            bench,
+        )
 
     materials = with_the_corrected_input(collect_materials(report, bench.links, bench.settings.triage_unpacked_mb))
     materials = with_specs_as_files(materials)

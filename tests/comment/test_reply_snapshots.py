@@ -136,8 +136,9 @@ def test_the_replies_on_pull_requests(direct, history):
     for build in failing(SOLVE_ERROR), PASSING:
         history.open_pull("Fixes #1").build(build)
         transcript.note('Someone opens a pull request that says "Fixes #1", and CI builds it.')
-    transcript.text = re.sub(r"\b[0-9a-f]{7}\b", "1a2b3c4", transcript.text)
-    transcript.text = re.sub(r"\[\d+\](\S+)/pull/\d+", r"[12]\1/pull/12", transcript.text)
+    for pattern, stable in (r"\b[0-9a-f]{7}\b", "{0}a{0}b{0}c{0}"), (r"(?<=\[)\d+(?=\])", "{0}2"):
+        for index, found in enumerate(dict.fromkeys(re.findall(pattern, transcript.text)), 1):
+            transcript.text = re.sub(rf"\b{found}\b(?=[`.\])])", stable.format(index), transcript.text)
     assert transcript.seen == 2
     transcript.compare("pull-request")
 

@@ -263,7 +263,7 @@ def test_a_fix_is_bisected_unasked_after_the_first_comment_and_when_asked(direct
 
 
 @pytest.mark.slow
-def test_a_codegen_failure_is_investigated_unasked_and_in_silence(direct, widget):
+def test_a_codegen_failure_is_investigated_unasked_and_in_one_edit(direct, github, widget):
     direct.restart(triage_follow_ups=True)
     issue = widget.open(*CODEGEN)
     following = perform(direct.bot, *direct.take_tasks())
@@ -271,6 +271,7 @@ def test_a_codegen_failure_is_investigated_unasked_and_in_silence(direct, widget
     assert "hal.executable " not in issue.reports[0]
     direct.run(following)
     assert "--compile-mode=hal-executable" in issue.reports[0] and len(issue.from_bot) == 1
+    assert "Regression test" in issue.reports[0] and len(github.called("PATCH .*/comments/")) == 1
 
 
 def test_a_follow_up_leaves_an_issue_that_has_changed_meanwhile(direct, github, widget):

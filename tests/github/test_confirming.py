@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from bot.comment.next_step import CLOSE
 from bot.github.sweep import sweep, sweep_target
 from bot.report.issue import REPLY_SECONDS
 from tests.support.direct import Direct
@@ -49,7 +50,7 @@ def test_the_comment_names_the_input_and_both_builds_and_says_what_was_tested(is
 def test_the_reporter_or_a_maintainer_confirms(issue, say, page, by):
     say("/triage confirm", by)
     assert issue.queue == ["fixed"] and issue.replies[0].startswith("Confirmed as fixed: `model.mlir` fails on 3.0.0")
-    assert (page()["confirmed_by"], page()["next_step"]) == (by, {"who": "maintainer", "text": "This can be closed."})
+    assert (page()["confirmed_by"], page()["next_step"]) == (by, {"who": "maintainer", "text": CLOSE.text})
 
 
 def test_a_stranger_cannot_confirm_and_cannot_withdraw(issue, say):

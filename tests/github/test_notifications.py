@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from tests.support.reports import CODEGEN, FAILING, FEATURE, FIXED, NO_INPUT, PADDING_ERROR, SOLVE_IR, body, fenced
+from tests.support.compiling import GOOD_IR
+from tests.support.reports import FAILING, FEATURE, FIXED, NO_INPUT, PADDING_ERROR, SOLVE_IR, body, fenced
 from tests.support.service import service_for
 
 
@@ -65,7 +66,7 @@ def test_over_an_issues_life_only_news_notifies_and_only_what_shows_is_edited(li
 
     issue.comment(f"Here is `model.mlir`:\n\n{fenced(SOLVE_IR)}", by="reporter")
     assert life.writes() == (1, 2), "a reply, the new verdict, and then the follow-ups"
-    assert issue.replies[-1].startswith("The result has changed. Reproduced on 3.14.0. The verdict was `needs-rep")
+    assert issue.replies[-1].startswith("The bot has tested this again. Reproduced on 3.14.0. The verdict was `needs")
     assert "Regression test" in issue.reports[0]
 
     issue.comment("Me too.", by="stranger")
@@ -97,13 +98,12 @@ def test_the_reply_on_a_fixed_reproducer_asks_the_reporter_and_a_close_is_silent
 
 @pytest.mark.slow
 @pytest.mark.parametrize("life", ["service"], indirect=True)  # only its queue remembers the tasks that are done
-def test_follow_ups_take_one_edit_and_come_back_after_a_reset(life):
-    issue = life.open(*CODEGEN)
+def test_follow_ups_come_back_after_a_reset(life):
+    issue = life.open(*FAILING)
     assert life.writes() == (1, 1)
     found = issue.reports[0].partition("<sub>")[0]
-    assert "The failing dispatch" in found and "Regression test" in found
-    issue.comment(f"/triage input\n{fenced(SOLVE_IR)}")
-    assert life.writes() == (1, 1) and "The failing dispatch" not in issue.reports[0]
+    issue.comment(f"/triage input\n{fenced(GOOD_IR)}")
+    assert life.writes() == (1, 1) and "Regression test" in found and "Regression test" not in issue.reports[0]
     issue.comment("/triage reset")
     assert life.writes() == (1, 2) and issue.reports[0].startswith(found)
 

@@ -69,15 +69,20 @@ def test_each_pull_request_of_real_wheels_gets_its_line_and_a_push_updates_it(co
 
     built = good.build("3.1.0"), bad.build("3.0.0")
     direct.settle()
-    assert lines(issue)[0].endswith(f"at `{good.head[:7]}` passes there and fails on its base, commit {base.sha[:7]}")
-    assert lines(issue)[1].endswith(f"at `{bad.head[:7]}` still fails") and len(issue.replies) == 2
+    assert lines(issue)[0].endswith(f"passes there and fails on its base, commit {base.sha[:7]}")
+    assert f"at `{good.head[:7]}`: " in lines(issue)[0]
+    assert (
+        lines(issue)[1].endswith(f"at `{bad.head[:7]}`: the issue's reproducer still fails") and len(issue.replies) == 2
+    )
 
     github.outbox += built
     assert direct.settle() == [], "a redelivery adds nothing"
     bad.push()
     bad.build(PASSING)
     direct.settle()
-    assert len(lines(issue)) == 2 and f"`{bad.head[:7]}` passes there and fails" in lines(issue)[1]
+    assert (
+        len(lines(issue)) == 2 and f"`{bad.head[:7]}`: the issue's reproducer passes there and fails" in lines(issue)[1]
+    )
     assert len(issue.replies) == 3 and lines(issue)[1] in issue.replies[2]
     assert (issue.labels, issue.reports[0].splitlines()[1], direct.verdict(issue).status) == (
         labels,

@@ -24,7 +24,7 @@ def ends_in(visit: Visit, arguments: str) -> list[str]:
     """The two builds that the arguments name, or none. Raises UsageError or Refused."""
     words = [word for word in _BETWEEN_BUILDS.split(arguments) if word and word.lower() not in ("from", "to", "and")]
     if len(words) not in (0, 2):
-        raise UsageError("It takes two builds, or none")
+        raise UsageError("It takes two builds, as in 3.0.0..3.9.0, or none")
     try:
         names = list(map(parse_build, words))
     except TriageError as error:
@@ -47,7 +47,8 @@ def bisect(visit: Visit, arguments: str) -> Reply:
     else:
         found, link = search_as_asked(visit, search).bisection, report_link(visit)
     assert found
-    return Reply(render("replies/done.md", summary=bisection_summary(found), link=link))
+    step = visit.state.record.next_step if link and found.first_good else None  # a fix calls for someone to close it
+    return Reply(render("replies/done.md", summary=bisection_summary(found), link=link, step=step and step.text))
 
 
 COMMAND = Command(

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from bot.comment import wording
 from bot.comment.markdown import render
+from bot.comment.next_step import next_step
 from bot.diagnosis.component import component_labels
 from bot.errors import TriageError
 from bot.github.commands import Command, Refused, Reply, UsageError, help_text, no_arguments
@@ -52,7 +53,7 @@ def confirm(visit: Visit, _: str) -> Reply:
     task, thread, state = visit.task, visit.thread, visit.state
     if state.record.status not in PROVEN:
         verdict = f"the verdict is {state.record.status}" if state.record.status else "the issue has no verdict yet"
-        raise TriageError(f"There is no fix to confirm, as {verdict}. /retest runs the issue again.")
+        raise TriageError(f"There is no fix to confirm, as {verdict}.")
     confirmation = Confirmation(
         task.sender,
         material_in(read_report(thread.until(task.comment_id).issue)),
@@ -63,7 +64,8 @@ def confirm(visit: Visit, _: str) -> Reply:
     summary = wording.summary(triage, visit.state.findings_for(triage))
     if triage.status is not Status.FIXED:
         summary = f"The fix is not confirmed, as the issue or its result has changed. {summary}"
-    return Reply(render("replies/done.md", summary=summary, link=report_link(visit)))
+    step = next_step(triage, visit.state.findings_for(triage)).text
+    return Reply(render("replies/done.md", summary=summary, link=report_link(visit), step=step))
 
 
 def reset(visit: Visit, _: str) -> Reply:
@@ -75,9 +77,9 @@ def reset(visit: Visit, _: str) -> Reply:
         state = state.unconfirmed(visit.thread.closed_at)
     triage = triage_afresh(visit, state)
     if state.corrections or visit.thread.confirmation:
-        in_force = "Nothing of yours is in force now, but what a maintainer corrected or confirmed stays."
+        in_force = "What you corrected or confirmed is dropped. What a maintainer did stays."
     else:
-        in_force = "No correction or confirmation is in force now."
+        in_force = "Any corrections and the confirmation are dropped, so the issue was tested as it is written."
     summary = f"{in_force} {wording.summary(triage, visit.state.findings_for(triage))}"
     return Reply(render("replies/done.md", summary=summary, link=report_link(visit)))
 
@@ -85,7 +87,13 @@ def reset(visit: Visit, _: str) -> Reply:
 def cc(visit: Visit, _: str) -> Reply:
     """Ping the owners of the failing file, once. The reply is itself the record of that."""
     if earlier := visit.thread.reply_starting(_PINGED):
-        return Reply(render("replies/done.md", summary="The owners were pinged before", link=earlier.get("html_url")))
+        return Reply(
+            render(
+                "replies/done.md",
+                summary="Nobody is pinged now, as the owners were pinged before",
+                link=earlier.get("html_url"),
+            )
+        )
     with visit.workbench(prefer_stored=True) as bench:
         triage = triage_issue(visit.thread.issue, bench, visit.state.request_in_force)
     if triage.source is None:
@@ -228,7 +236,7 @@ WORDS = {
     ),
     "cc": Command({"/triage cc": "ping the owners of the failing file, once"}, cc, check=no_arguments),
     "reset": Command(
-        {"/triage reset": "drop the corrections and the confirmation; the author drops only their own"},
+        {"/triage reset": "drop the corrections and the confirmation (as the author, only your own)"},
         reset,
         for_author=True,
         check=no_arguments,
