@@ -35,7 +35,6 @@ def _served(issues, folder):
         waits = [_seconds_to_comment(issue, github, service) for issue in issues]
         service.wait_until_idle()
         (folder / "suite.tar.gz").write_bytes(requests.get(f"{service.url}/reproducers.tar.gz", timeout=60).content)
-        service.close()
 
         some = issues[:12]
         one_issue = statistics.median(issue.compile_by_hand(folder).seconds for issue in some)
