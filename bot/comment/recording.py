@@ -56,6 +56,7 @@ def record_of(
         labels=labels_for(triage, findings, config),
         has_comment=triage.status is not Status.NOT_APPLICABLE,
         has_reproducer=triage.case is not None,
+        needed_gpu=triage.needed_gpu.kind if triage.needed_gpu else "",
         component=triage.component.name if triage.component else None,
         signature=triage.signature.id if triage.signature else None,
         hint=_hint(triage),

@@ -166,6 +166,7 @@ class IssueRecord:
     labels: tuple[str, ...] = ()  # those that the verdict calls for
     has_comment: bool = True  # false where the bot kept silent
     has_reproducer: bool = False
+    needed_gpu: str = ""  # the kind on which a run could settle it, as in "an AMD GPU"
 
     # What fails.
     component: str | None = None

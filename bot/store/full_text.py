@@ -48,7 +48,8 @@ class TextQuery:
     @property
     def pattern(self) -> re.Pattern[str] | None:
         """Matches what the search finds in a text."""
-        found = [*map(re.escape, self.errors), *(_PUNCTUATION.sub(".", _stem(word)) for word in self.words)]
+        words = (*self.words, *map(_stem, self.words))
+        found = [*map(re.escape, self.errors), *(_PUNCTUATION.sub(".", word) for word in words)]
         return re.compile("|".join(sorted(found, key=len, reverse=True)), re.IGNORECASE) if found else None
 
 

@@ -46,6 +46,7 @@ COLUMNS = [
 ]
 _SHOWN_OF_RECORD = (
     "has_comment",
+    "needed_gpu",
     "is_partly_fixed",
     "is_regression",
     "failed_on",

@@ -32,7 +32,7 @@ NOT_TRIED = "not tried"
 
 # The page shows the comment's own facts and folds, but has a place of its own for those whose labels start so.
 _FACTS_SHOWN_APART = ("On ", "Reported", "Related", "Like")
-_FOLDS_SHOWN_APART = ("Runs", "Compiler output", "Runtime output", "Regression test", "Experiments")
+_FOLDS_SHOWN_APART = ("Runs", "Compiler output", "Runtime output", "Regression test", "Experiments", "Bisection")
 
 _VENV = '"${PYTHON:-python3}" -m venv venv\n. venv/bin/activate'
 _NOT_ON_PIP = "echo 'pip does not have this build. Put its programs on PATH, and pass --installed.' >&2\nexit 2"
@@ -60,6 +60,7 @@ def issue_page(listings: Listings, issue: Fields, writeup: Writeup | None) -> Fi
         "confirmed_by": record.confirmed_by,
         "next_step": vars(step),
         "hint": record.hint,
+        "labels": record.labels,
         "group_size": group_size,
         "others_in_group": max(0, others_in_group),
         **_asked_for(state),

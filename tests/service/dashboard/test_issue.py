@@ -6,6 +6,7 @@ import pytest
 
 from bot.comment.render import as_json
 from bot.followups.findings import Bisection, Findings, Measurement
+from bot.followups.investigation import investigate
 from bot.model.attempt import Outcome
 from bot.report.issue import Issue
 from bot.triage.workbench import Workbench
@@ -95,6 +96,28 @@ def test_a_compile_that_was_stopped_shows_the_limit(pages, settings, engine):
         triage = triaged(bench, Issue(*ENDLESS))
     assert_they_agree(shown := pages.store(triage), as_json(triage))
     assert shown.details["error"].startswith("stopped at the time limit") and "hang" not in shown.text
+
+
+@pytest.mark.slow
+def test_a_wrong_result_has_the_comments_workaround_and_no_command_that_would_fail(pages, triage_of, bench):
+    triage = triage_of("powf-negative-base-nan")
+    findings = Findings(triage.subject, investigation=investigate(triage, bench))
+    assert_they_agree(shown := pages.store(triage, findings), as_json(triage, findings))
+    assert "Possible workaround: The result is correct" in shown.text and "not run" not in shown.text
+    assert "First wrong dispatch: " in shown.text
+    assert "/reduce" not in shown.text + pages.show("/issues?queue=reproduced").text
+
+
+@pytest.mark.slow
+def test_a_mistake_in_the_call_has_the_comments_reason(page_of):
+    shown = page_of("reporter-passes-wrong-shape")
+    assert "shape" in shown.details["lead"] and "found no report of a failure" not in shown.text
+
+
+@pytest.mark.slow
+def test_a_run_that_needs_a_gpu_is_marked_in_lists(pages, page_of):
+    assert "needs: gpu" in page_of("hip-only-wrong-row-max").text
+    assert "needs an AMD GPU" in pages.show("/issues?queue=inconclusive").text
 
 
 def test_commits_stand_where_the_bisection_put_them(pages, triage_of):
