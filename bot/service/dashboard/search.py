@@ -1,10 +1,12 @@
 """What a search is taken for: an issue's number, an error, or words."""
 
 import re
+import threading
 from dataclasses import dataclass
 from urllib.parse import quote_plus
 
 from flask import abort
+from werkzeug.exceptions import TooManyRequests
 
 from bot.diagnosis.failure import Kind
 from bot.diagnosis.fingerprint import VERSION
@@ -20,6 +22,7 @@ MAX_OWN_LINES = 10
 MIN_DIGITS_OF_A_WORD = 3  # a shorter number is part of nearly every error
 
 _KINDS = tuple(Kind)
+_reading_a_long_log = threading.Lock()
 
 _ISSUE_NUMBER = re.compile(
     r"""
@@ -80,7 +83,13 @@ def shortened(listings: Listings, text: str) -> str:
     """Text that fits into an address and finds the same issues: of a long log, the names of its errors."""
     if len(quote_plus(text)) <= MAX_IN_AN_ADDRESS:
         return text
-    search = read_search(listings, text)
+    # Reading megabytes takes a second or two of a process that also has deliveries to answer.
+    if not _reading_a_long_log.acquire(blocking=False):
+        raise TooManyRequests("Someone else's log is being read. Try again in a few seconds.", retry_after=3)
+    try:
+        search = read_search(listings, text)
+    finally:
+        _reading_a_long_log.release()
     lines = list(search.errors[:MAX_OWN_LINES] or [" ".join(search.wanted.words)])
     while len(lines) > 1 and len(quote_plus("\n".join(lines))) > MAX_IN_AN_ADDRESS:
         lines.pop()

@@ -84,7 +84,7 @@ def test_searching_and_filtering_by_keyboard(site, browser, width):
     tab_to(page, "Search the issues", within=9)
     page.keyboard.insert_text(site.get("/issues/acme/widget/1/runs/0.log").text.replace("model.mlir", "mine.mlir"))
     page.keyboard.press("Enter")
-    page.wait_for_url("**/issues?q=*mine.mlir*")
+    page.wait_for_url(lambda url: "mine.mlir" in url)
     assert page.locator("h1").inner_text() == "2 issues found" and "queue" not in page.url
     assert "These have the error" in page.locator("main").inner_text() and fits(page)
     tab_to(page, "Skip to the issues", within=15)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot.comment.render import as_json
-from bot.followups.findings import Bisection, Findings, Measurement
+from bot.followups.findings import Bisection, Findings, Measurement, Workaround
 from bot.followups.investigation import investigate
 from bot.model.attempt import Outcome
 from bot.report.issue import Issue
@@ -102,10 +102,10 @@ def test_a_compile_that_was_stopped_shows_the_limit(pages, settings, engine):
 @pytest.mark.slow
 def test_a_wrong_result_has_the_comments_workaround_and_no_command_that_would_fail(pages, bench):
     triage = triaged(bench, run_report(POWER_IR, POWER_CALL))
-    found = investigate(triage, bench)
-    findings = Findings(triage.subject, investigation=replace(found, workarounds=found.clues, clues=()))
+    way = Workaround("with", ("--iree-opt-level=O0",), was_run=True)
+    findings = Findings(triage.subject, investigation=replace(investigate(triage, bench), workarounds=(way,)))
     assert_they_agree(shown := pages.store(triage, findings), as_json(triage, findings))
-    assert "Possible workaround: " in shown.text and "not run" not in shown.text
+    assert "The result is correct with --iree-opt-level=O0" in shown.text and "not run" not in shown.text
     assert "First wrong dispatch: " in shown.text
     assert "/reduce" not in shown.text + pages.show("/issues?queue=reproduced").text
 
