@@ -252,7 +252,7 @@ def _search_words(triage: Triage) -> str:
     report = read_report(triage.issue)
     attempts = [attempt for case in triage.cases for attempt in (case.current, case.failing_control) if attempt]
     pasted = (pasted.failure for pasted in report.pasted if pasted.is_certain)
-    failures = (triage.failure, *(attempt.failure for attempt in attempts), *triage.reported, *pasted)
+    failures = (triage.failure, *(attempt.run.failure for attempt in attempts), *triage.reported, *pasted)
     outputs = [attempt.run.log for attempt in attempts if attempt.failure and attempt.failure.kind is Kind.WRONG]
     if triage.symptom is Symptom.WRONG_RESULT:
         outputs += [str(value) for output in report.running.outputs for value in output.got.values()]

@@ -18,7 +18,7 @@ def own_errors(triage):
         if passage.by_reporter and passage.is_code and (shows_a_fault or shows_a_result):
             logs.append(passage.text)
     for attempt in filter(None, (triage.current, triage.failing_control)):
-        failure = attempt.failure
+        failure = attempt.run.failure
         if failure and failure.kind is not Kind.HANG and attempt.run.log.strip():
             # It is the shell that names the signal which ends a module.
             signal = failure.error if (failure.kind, failure.step) == (Kind.CRASH, "run") else ""

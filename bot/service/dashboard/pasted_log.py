@@ -34,6 +34,14 @@ _LINE_START = re.compile(
     """,
     re.VERBOSE,
 )
+# Some programs drop a line break, and leave no space.
+_RUN_TOGETHER = re.compile(
+    r"""
+      (?<=[^\s>]) (?= >>>[ ] | Stack[ ]dump | Please[ ]report[ ]issues | \[[ \d]\d\][ ]+(?:bytecode|native) )
+    | (?<=//-----[ ]//) | (?<=hal\.buffer_view)
+    """,
+    re.VERBOSE,
+)
 _SEVERITY_AFTER_WORDS = re.compile(r"(?<!:)[ ](?=(?:error|note):[ ])")
 _MAYBE_SOURCE = re.compile(r"(?<=\S)(?:  +| (?=%|\"?[a-z_]+\.[a-z_]|module |return |hal\.|failed to ))")
 
@@ -52,7 +60,8 @@ def read_pasted_log(text: str) -> PastedLog:
     text = tidy(text).strip()
     is_joined = "\n" not in text
     if is_joined:
-        text = _SEVERITY_AFTER_WORDS.sub("\n", _LINE_START.sub("\n", text))
+        for line_start in (_LINE_START, _RUN_TOGETHER, _SEVERITY_AFTER_WORDS):
+            text = line_start.sub("\n", text)
     failures = _failures_in(text)
     other_readings = [other for failure in failures for other in _other_readings(failure, text)] if is_joined else []
     readings = [*failures, *other_readings]

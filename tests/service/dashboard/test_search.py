@@ -168,7 +168,7 @@ def test_errors_of_the_linker_and_the_runtime_and_wrong_results_are_found(engine
         rows = zip(made_up_verdicts(4), failures, strict=True)
         connection.execute(verdicts.insert(), [row | {"words": words_of([failure])} for row, failure in rows])
     for log, expected in ((LINKING, [2, 1]), (FAULT, [3]), (WRONG, [4]), (WRONG.replace("nan", "2"), [])):
-        for pasted in (log, log.replace("\n", " ")):
+        for pasted in (log, log.replace("\n", " "), log.replace("\n", "")):
             found = pages.search(pasted)
             assert (found["search"]["read_as"], [one["number"] for one in found["issues"]]) == ("error", expected)
 
