@@ -31,7 +31,7 @@ func.func @square(%a: tensor<3xi32>) -> tensor<3xi32> {
 def test_invalid_ir_is_called_that(bench):
     comment = render_comment(triaged(bench, report(INVALID_IR, error=INVALID, version="3.9.0")))
     assert "No release that was tried accepts the input as valid IR (3.9.0, 3.14.0)." in comment
-    assert "Decide whether the IR is invalid" in comment and "/reduce" not in comment
+    assert "decide whether the IR is invalid" in comment and "/reduce" not in comment
 
 
 @pytest.mark.slow

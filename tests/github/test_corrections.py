@@ -135,7 +135,8 @@ def test_the_description_is_corrected_and_stays_so(direct, opened, say):
     issue = opened(*FAILING)
     assert "**Related:** [1]" in issue.reports[0]
     assert (
-        "now `codegen/llvm`" in say(issue, "/triage component `codegen/llvm`\n/triage unrelated #1") + issue.replies[0]
+        "label is `codegen/llvm`"
+        in say(issue, "/triage component `codegen/llvm`\n/triage unrelated #1") + issue.replies[0]
     )
     say(issue, "/retest")
     sweep(direct.bot, NEWEST, direct.run)
