@@ -80,7 +80,10 @@ def read_pasted_log(text: str) -> PastedLog:
 def _failures_in(log: str) -> list[Failure]:
     report = read_report(Issue("", fence(log)))
     found = [*(pasted.failure for pasted in report.pasted), *report.running.faults]
-    return found[:MAX_FAILURES] or list(filter(None, [read_failure(log)]))
+    # A message that was joined to its command is not read as the command's output.
+    if all(failure.is_vague for failure in found) and (whole := read_failure(log)):
+        found.insert(0, whole)
+    return found[:MAX_FAILURES]
 
 
 def _other_readings(failure: Failure, log: str) -> Iterator[Failure]:
