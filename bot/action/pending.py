@@ -11,6 +11,8 @@ from datetime import UTC, datetime, timedelta
 from bot.errors import TriageError
 from bot.github.catch_up import github_time, is_created_since, tasks_for_comment, tasks_for_opening
 from bot.github.labels import is_a_queue_label
+from bot.github.state import IssueState
+from bot.github.state_store import memo_in
 from bot.github.sweep import WATCHED_AFTER_CLOSING
 from bot.github.task_runner import perform
 from bot.github.tasks import Task, TaskKind
@@ -59,11 +61,12 @@ def cancelled_tasks(repository: Repository, thread: Thread, delivery: str, setti
     tasks = []
     if is_created_since(thread.record, since) and not thread.reports:
         tasks += tasks_for_opening(repository.name, thread.record, delivery, settings)
-    unanswered = []
+    unanswered, memo = [], memo_in(thread) or IssueState()
     for comment in thread.comments:
         if is_created_since(comment, since):
             for task in tasks_for_comment(repository.name, thread.record, comment, delivery, settings):
-                if task.kind is TaskKind.COMMAND and not thread.replies(task.reply_key):
+                is_answered = thread.replies(task.reply_key) or task.reply_key == memo.answered_by_comment
+                if task.kind is TaskKind.COMMAND and not is_answered:
                     unanswered.append(task)
     author = thread.issue.author.lower()
     # A stranger's commands are never answered, and must not crowd out the others.

@@ -87,9 +87,9 @@ def _carry_out(visit: Visit) -> list[Task]:
 
 
 def _is_still_wanted(visit: Visit) -> bool:
-    """Whether the command is owed an answer: it was neither withdrawn nor overtaken by a stop while it waited."""
+    """Whether the command was neither withdrawn nor overtaken by a stop while it waited."""
     task, thread = visit.task, visit.thread
-    if task.reply_key in (*visit.state.deleted_replies, visit.state.answered_by_comment):
+    if task.reply_key in visit.state.deleted_replies:
         return False
     if thread.stopped_by and task.comment_id < thread.stopped_by:
         return False

@@ -124,6 +124,14 @@ def test_retest_posts_one_comment_on_an_issue_that_had_none(life):
     assert life.writes() == (0, 0), "the Action looks for commands that have no answer"
 
 
+def test_a_retest_that_is_cut_off_after_its_comment_still_sets_the_labels(direct, github, widget):
+    issue = widget.open(*NO_INPUT, announce=False)
+    github.fail("POST .*/issues/1/labels$", times=4)
+    issue.comment("/retest")
+    direct.settle()
+    assert (issue.queue, len(issue.from_bot)) == (["needs-reproducer"], 1)
+
+
 def test_each_change_is_told_once_though_its_job_fails_at_first(direct, github, widget):
     issue = widget.open(*NO_INPUT)
     direct.settle()

@@ -57,7 +57,8 @@ def test_the_flow_as_an_app(emulator, service, opened, answered):
     number = opened(NO_INPUT, "needs-reproducer")
     emulator.call("reporter", "PATCH", f"/issues/{number}", body=FAILING[1])
     service.wait_for(lambda: emulator.labels(number) == {"triage: reproduced", "integrations/stablehlo"})
-    [first] = emulator.from_bot(number)
+    first, notice = emulator.from_bot(number)
+    assert "The verdict was `needs-reproducer` before" in notice["body"]
     assert f"Reproduced on nightly {NIGHTLY}" in first["body"]
 
     emulator.say("writer", number, "/retest nightly")  # who has no role here
@@ -68,7 +69,7 @@ def test_the_flow_as_an_app(emulator, service, opened, answered):
     after, answer = answered("reporter", number, "/retest 3.9.0")
     assert "On 3.9.0 it fails as reported" in answer and "Experiments (1)" in after
     assert after.startswith(bisected.partition("<sub>")[0]) and emulator.labels(number) == before
-    assert len(emulator.from_bot(number)) == 4
+    assert len(emulator.from_bot(number)) == 5
     assert service.logged("no reaction") and not service.logged("job postponed")
 
 

@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 
+from bot.github.state_store import read_memo
 from tests.support.fake_github import Fault, fake_github
 from tests.support.reports import NO_INPUT, solve
 from tests.support.service import service_for
@@ -73,7 +74,7 @@ class _Run:
         wrong = []
         for issue in self.repository.issues.values():
             queue = "needs-reproducer" if issue.body == NO_INPUT[1] else "reproduced"
-            found = len(issue.reports), len(issue.replies), sorted(issue.labels)
+            found = len(issue.reports), _answers_to_commands(issue), sorted(issue.labels)
             if found != (1, self.commands[issue.number], [COMPONENT, f"triage: {queue}"]):
                 wrong.append((issue.number, *found))
         self.counts["issues"] = len(self.repository.issues)
@@ -115,3 +116,9 @@ class _Run:
         fault = Fault(**self.chance.choices(kinds, weights)[0])
         self.counts["calls answered 404"] += fault.status == 404
         return fault
+
+
+def _answers_to_commands(issue):
+    """A /retest that gets in before the first triage is answered by the comment itself."""
+    replies = [body for body in issue.from_bot if ":reply " in body[:40] and ":reply verdict-" not in body[:40]]
+    return len(replies) + sum(bool(read_memo(report).answered_by_comment) for report in issue.reports)
