@@ -18,7 +18,7 @@ _BUCKET_FORMS = {
     r"https?://(\w+)\.(?:blob|dfs)\.core\.windows\.net/(.+)": rf"https://\1{_AZURE}/\2",
     r"(?:wasb|abfs)s?://([\w-]+)@(\w+)\.(?:blob|dfs)\.core\.windows\.net/(.*)": rf"https://\2{_AZURE}/\1/\3",
 }
-_BUCKET_PATTERNS = {re.compile(form, re.ASCII): address for form, address in _BUCKET_FORMS.items()}
+_BUCKET_PATTERNS = [(re.compile(form, re.ASCII), address) for form, address in _BUCKET_FORMS.items()]
 # These pick a version of the file. Any other part of a query may be a credential, such as a SAS token.
 _VERSION_KEYS = ("generation", "versionid", "snapshot")
 
@@ -75,7 +75,7 @@ def on_the_hub(url: str) -> HubPath | None:
 def in_a_bucket(url: str) -> str | None:
     """The HTTPS address, with no credentials, of what a link into a bucket leads to. None for any other link."""
     plain = _without_query(url)
-    for pattern, address in _BUCKET_PATTERNS.items():
+    for pattern, address in _BUCKET_PATTERNS:
         if found := pattern.fullmatch(plain):
             version = [(key, value) for key, value in parse_qsl(urlsplit(url).query) if key in _VERSION_KEYS]
             return f"{found.expand(address)}?{urlencode(version)}".removesuffix("?")
