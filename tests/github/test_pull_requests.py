@@ -102,7 +102,7 @@ def test_a_push_that_changes_nothing_moves_the_head_and_gets_no_reply(direct, hi
         pull.push()
         pull.build(wheel)
         direct.settle()
-        assert f"`{pull.head[:7]}` {said}" in lines(issue)[0] and len(issue.replies) == replies
+        assert f"`{pull.head[:7]}`: the issue's reproducer {said}" in lines(issue)[0] and len(issue.replies) == replies
     issue.comment("/retest")
     direct.settle()
     assert len(lines(issue)) == 1
