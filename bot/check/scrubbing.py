@@ -61,7 +61,7 @@ _EINSUM = re.compile(r"[A-Za-z., ]{1,60}->[A-Za-z. ]{0,30}")
 _NOT_FINITE = re.compile(r"0x[7F](?:F[8CF]|C00$|E00$)\w*")
 _WORD = re.compile(r"[\w$.-]+")
 _FILE_NAME = re.compile(r"[\w-][\w.-]*\.[A-Za-z]\w{0,11}")
-_PATH = re.compile(r"[^\s=\"{},]*/[^\s=\"{},]*+")
+_PATH = re.compile(r"(?<![^\s=\"{},])[^\s=\"{},/]*+/[^\s=\"{},]*+")
 
 
 class Kind(StrEnum):

@@ -28,7 +28,7 @@ _KNOWN_INPUT, _KNOWN_RESULT = "4xf32=1 2 3 4", "4xf32=2 4 6 8"
 _ENTRY = re.compile(
     r"""
     ^\#[ ]--device= (?P<address> \S+ ) \n
-    \#[ ]+ (?P<title> .+ ) \n
+    \#[ ]++ (?P<title> .+ ) \n
     \#[ ]===.* \n
     (?P<facts> (?: (?!\#).*\n )*+ )
     """,

@@ -24,7 +24,7 @@ _OPERATION = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 # Nearly any output has these, so they say nothing of the fix.
-_PLUMBING = re.compile(r".*\.(?:const.*|empty|func|module|return|yield|export|import|variant|executable|dim|cast)")
+_PLUMBING = re.compile(r"\.(?:const|(?:empty|func|module|return|yield|export|import|variant|executable|dim|cast)$)")
 
 
 def checks_for(test: Invocation, line: int, failure: Failure, boundary: Boundary) -> list[str]:
@@ -111,7 +111,7 @@ def _added_operations(text: str, outputs: Sequence[str]) -> list[str]:
     """The first few operations that the pass adds, of those that every output has in this order."""
     given, added, rests = set(_operations_in(text)), [], list(outputs)
     for name in dict.fromkeys(_operations_in(outputs[0])):
-        if name not in given and not _PLUMBING.fullmatch(name) and all(name in rest for rest in rests):
+        if name not in given and not _PLUMBING.search(name) and all(name in rest for rest in rests):
             added.append(name)
             rests = [rest.partition(name)[2] for rest in rests]
     return added[:MAX_OPERATIONS]

@@ -45,13 +45,17 @@ _THEIR_FOLDER = re.compile(
     """,
     re.VERBOSE,
 )
+# It also matches the start of a module that has no `end`, so that the search does not go over that text again.
 _PRINTED_MODULE = re.compile(
     rb"""
-    (?: ^ [#!]\w+[ ]=[ ] .*+ \n )*+                               # aliases
-    ^ (?: module\b | "builtin\.module" | func\.func[ ] ) .* \{ \n
-    (?: (?!\}) .*+ \n )*+ \} .*+ \n                               # down to the brace that closes it
-    (?: \#loc\d*[ ]=[ ] .*+ \n )*+
-    (?: \n* \{-\# (?s:.*?) \#-\} \n )?                            # resources
+    ^ (?: [#!]\w+[ ]=[ ] .*+ \n )*+                               # aliases
+    (?: (?: module\b | "builtin\.module" | func\.func[ ] ) .* \{ \n
+        (?: (?!\}) .*+ \n )*+                                     # down to the brace that closes it
+        (?P<end> \} .*+ \n
+            (?: \#loc\d*[ ]=[ ] .*+ \n )*+
+            (?: \n* \{-\# (?s:.*?) \#-\} \n )?                    # resources
+        )?
+    )?
     """,
     re.MULTILINE | re.VERBOSE,
 )
@@ -288,7 +292,8 @@ def main(words: list[str]) -> None:
         if given.get(path) != written:
             keep(path.read_bytes(), how="saved", name=path.name)
     printed = (work / CAPTURED / "printed").read_bytes()
-    for ir in [printed] if PRINTS_ONLY_IR in variables and not ending else _PRINTED_MODULE.findall(printed + b"\n"):
+    modules = (found[0] for found in _PRINTED_MODULE.finditer(printed + b"\n") if found["end"])
+    for ir in [printed] if PRINTS_ONLY_IR in variables and not ending else modules:
         keep(ir, how="printed")
     (work / CAPTURED / "end.json").write_text(json.dumps(ending))
     os._exit(0)  # some versions of the frameworks hang or crash as Python shuts down
