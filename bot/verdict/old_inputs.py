@@ -48,20 +48,20 @@ def _a_later_release_may_show_it(
 
 def why_it_is_outdated(case: Case, evidence: Evidence) -> Note:
     """What the last release that reads the input does with it, and why no rewrite stands for it."""
-    reason = note("The compiler no longer reads this IR.")
+    sentences = [f"{case.attempt.build} no longer accepts this IR."]
     last = evidence.attempt(case.reproducer, evidence.build, Setup.LAST_READER)
     if last.read_the_input:
-        reason = reason.then(note(f"The last release that does is {last.build}, where it {_result(last, case)}."))
+        sentences.append(f"The last release that does is {last.build}, where it {_result(last, case)}.")
 
     ported = case.attempt.failed_port
     if ported is None or ported.port is None:
-        return reason.then(note("The bot found no way to rewrite it."))
-    what_was_done, check = ported.port.in_words, ported.port.check
-    if check:
-        ending = f", but that changed what {check.build} does with it, so the result was not used."
+        sentences.append("The bot found no way to update it.")
+    elif check := ported.port.check:
+        sentences.append(f"The bot tried updating it, but the new version behaves differently even on {check.build}.")
     else:
-        ending = f", and then it {_result(ported, case)} on {ported.build}. No release could check that rewrite."
-    return reason.then(what_was_done.within(f"The bot {{}}{ending}"))
+        result = _result(ported, case)
+        sentences.append(f"The bot's update of it {result}, but the update itself could be the reason.")
+    return note(" ".join(sentences))
 
 
 def _result(attempt: Attempt, case: Case) -> str:

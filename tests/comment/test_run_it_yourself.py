@@ -111,7 +111,7 @@ def test_bytecode_arrives_whole(bench, shell, github, room):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["onnx-attachment", "mhlo-scatter-dialect-removed", "dynamic-dispatch-syntax-changed"])
+@pytest.mark.parametrize("name", ["onnx-attachment", "mhlo-scatter-dialect-removed", "named-elementwise-op-removed"])
 def test_an_imported_or_ported_input_comes_out_as_it_was_run(bench, tmp_path, github, name):
     triage = triaged(bench, served(case_named(name), github))
     input = triage.case.current.invocation.input

@@ -50,9 +50,8 @@ def test_a_rewrite_that_loses_the_failure_gives_no_proof(bench, badly_configured
     triage = triaged(bench, report(badly_configured, ALONE, error, "3.11.0"))
     assert triage.status == "outdated-reproducer"
     assert str(triage.case.reason) == (
-        "The compiler no longer reads this IR. The last release that does is 3.11.0, where it fails as reported. "
-        "The bot lifted the dispatch to a plain function, but that changed what 3.11.0 does with it, "
-        "so the result was not used."
+        "3.14.0 no longer accepts this IR. The last release that does is 3.11.0, where it fails as reported. "
+        "The bot tried updating it, but the new version behaves differently even on 3.11.0."
     )
 
 
@@ -76,7 +75,7 @@ def test_a_rename_that_compiles_gives_no_proof(bench):
     triage = triaged(bench, report(ir, flags, error, "3.1.0"))
     assert triage.status == "outdated-reproducer"
     assert "The last release that does is 3.2.0" in str(triage.case.reason)
-    assert "and then it compiles on 3.14.0. No release could check that rewrite." in str(triage.case.reason)
+    assert "The bot's update of it compiles, but the update itself could be the reason." in str(triage.case.reason)
 
 
 @pytest.mark.slow
