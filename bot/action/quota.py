@@ -43,14 +43,17 @@ def spent_before(
     return tuple(spent)
 
 
-def carry_quota(bot: Bot, task: Task) -> None:
-    """Note in the memo the quota that an edit has used, as the thread does not show that."""
+def carry_quota(bot: Bot, task: Task, earlier: Spent) -> None:
+    """Note in the memo the quota that an edit has used, as the thread does not show that.
+
+    `earlier` are the uses from before the edit, which need no noting: they were in the memo or in the thread.
+    """
     if _is_of_a_new_comment(task):
         return
     with suppress(NotFound, ReadOnly), bot.repository(task.repository, task.issue) as repository:
         visit = Visit.begin(bot, task, repository, Thread.read(repository, task.number, bot.account.login))
         memo = memo_in(visit.thread)
-        if memo and Counter(visit.live.store.quota_to_carry(repository)) - Counter(memo.spent):
+        if memo and Counter(visit.live.store.quota_to_carry(repository)) - (Counter(memo.spent) | Counter(earlier)):
             publish_state(visit, visit.state, for_the_memo=True)
 
 

@@ -83,7 +83,7 @@ def _answer(bot: Bot, tasks: list[Task], report: ActionReport) -> None:
     unanswered = (task for task in failed if task.kind is TaskKind.COMMAND)
     perform_all(bot, [task.given_up() for task in unanswered])
     if len(Spending(bot.engine).current()) > len(spent) and not bot.settings.triage_dry_run:
-        carry_quota(bot, first)
+        carry_quota(bot, first, tuple(spent))
     verdict = Verdicts(bot.engine).get(first.repository, first.number)
     report.status = verdict.status if verdict else ""
     report.lines.append(f"Issue {first.number}: {report.status or 'no new verdict'}.")

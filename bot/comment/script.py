@@ -160,6 +160,11 @@ class _Writer:
             self._written[name] = file.digest
         return is_made
 
+    def _make_extra(self, file: File) -> bool:
+        """Make a file that a tool's flag names. A short one is worth its room, as it spares writing out the output."""
+        name = _name_of(file)
+        return self._make(file, name) or self._hold(shell.writing_as_text(name, file.content), SHORT)
+
     def _hold(self, writing: str | None, limit: int) -> bool:
         """Add a step that holds a file's content, if it is short enough."""
         if writing is None or len(writing) > limit:
@@ -178,7 +183,7 @@ class _Writer:
                     self.lines.append(unpacked(saved, file, name))
             case Output(source, build, tool, flags, extras):
                 read = f"before-{name}" if _name_of(source) == name else _name_of(source)
-                if not self._make(source, read) or not all(self._make(extra, _name_of(extra)) for extra in extras):
+                if not self._make(source, read) or not all(map(self._make_extra, extras)):
                     return False
                 self._use(build, tool)
                 self.lines.append(shell.command((tool, read, *flags, "-o", name)))

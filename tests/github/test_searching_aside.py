@@ -53,7 +53,9 @@ def test_a_search_of_what_has_since_been_replaced_starts_over(direct, bisecting)
     issue.edit(FAILING[1])
     direct.settle()
     [again] = perform(direct.bot, resumed)
-    assert again.is_long_search and not again.found and "3.1.0" not in issue.reports[0] and not issue.replies
+    assert again.is_long_search and not again.found
+    [notice] = issue.replies
+    assert notice.startswith("This fails again.") and "3.1.0" not in issue.reports[0]
 
 
 @pytest.mark.slow
