@@ -16,7 +16,7 @@ from bot.report.issue import Issue
 from bot.report.passages import MAX_PARSED_LINES
 from bot.report.shell_expansion import MAX_LINE
 from bot.report.shell_state import MAX_STATEMENTS
-from bot.triage.archives import Unpacker
+from bot.triage.materials.archives import Unpacker
 from tests.support.fuzzing import PARSERS, mutant, read_whole
 from tests.support.reports import FAILING, SOLVE_ERROR, SOLVE_IR
 

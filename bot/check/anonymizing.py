@@ -12,7 +12,7 @@ from bot.followups.reduction.variants import CUSTOM, reprint
 from bot.model.attempt import Attempt
 from bot.model.files import File
 from bot.model.run import Invocation
-from bot.triage.file_inputs import read_file
+from bot.triage.materials.file_inputs import read_file
 from bot.triage.workbench import Workbench
 
 INPUT_NAME = "input.mlir"

@@ -18,9 +18,9 @@ from bot.report.report import commands_in
 from bot.report.text import decode, tidy
 from bot.resources import read_table
 from bot.settings import MB, Settings
-from bot.triage.completion import is_crash_reproducer, is_executable
-from bot.triage.file_inputs import read_file
 from bot.triage.given_file import GivenFile
+from bot.triage.materials.file_inputs import read_file
+from bot.triage.planning.completion import is_crash_reproducer, is_executable
 
 _TOOLS = ("iree-compile", "iree-opt")
 

@@ -28,7 +28,7 @@ from bot.settings import MB, Settings, load_settings
 from bot.store.caches import Downloads, ResultCache
 from bot.store.database import open_database
 from bot.store.marks import Marks
-from bot.triage.fetching import Folder
+from bot.triage.materials.fetching import Folder
 from bot.triage.workbench import Workbench
 
 # The shipped examples may run without a sandbox. They are known by content, since anyone

@@ -15,7 +15,7 @@ from bot.model.case import Case
 from bot.model.status import Status
 from bot.model.triage import Triage
 from bot.note import Note, note
-from bot.triage.completion import TRIPLE
+from bot.triage.planning.completion import TRIPLE
 
 MAX_INPUTS_NAMED = 6
 

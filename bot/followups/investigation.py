@@ -24,7 +24,7 @@ from bot.model.triage import Triage
 from bot.repository_config import RepositoryConfig
 from bot.resources import read_toml
 from bot.settings import MB
-from bot.triage.completion import (
+from bot.triage.planning.completion import (
     DUMP_DISPATCHES,
     ZERO_FILL,
     holds_its_target,

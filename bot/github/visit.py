@@ -25,7 +25,7 @@ from bot.settings import Settings
 from bot.store.ledgers import Spending, Withheld
 from bot.store.repositories import Repositories
 from bot.store.workers import Workers
-from bot.triage.large_files import LargeFiles
+from bot.triage.materials.large_files import LargeFiles
 from bot.triage.workbench import Workbench
 
 # These give their compile result at once. Any other task waits for the runs that it needs on a worker's GPU.

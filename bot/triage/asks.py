@@ -15,11 +15,11 @@ from bot.report.prose import Claim
 from bot.report.report import Report
 from bot.report.variations import ANY_GPU
 from bot.repository_config import ADDRESS, Links
-from bot.triage.calls import CPU_BACKENDS
-from bot.triage.completion import DUMP_DISPATCHES
-from bot.triage.inputs import Materials
+from bot.triage.materials.inputs import Materials
+from bot.triage.materials.unread import IMPORT_WITHOUT_WEIGHTS, ask_for, missing_inputs
+from bot.triage.planning.calls import CPU_BACKENDS
+from bot.triage.planning.completion import DUMP_DISPATCHES
 from bot.triage.scripts.remarks import ask_for_the_ir, scripts_held_back
-from bot.triage.unread import IMPORT_WITHOUT_WEIGHTS, ask_for, missing_inputs
 
 MAX_LINKS_NAMED = 3
 

@@ -10,9 +10,9 @@ from bot.model.attempt import Attempt, Obstacle, Setup
 from bot.model.build import Build
 from bot.model.reproducer import Reference, Reproducer
 from bot.model.triage import Triage
-from bot.triage.completion import holds_its_target, other_backend_flags
-from bot.triage.controls import releases_before
-from bot.triage.rebuilding import wrapper_checks
+from bot.triage.planning.completion import holds_its_target, other_backend_flags
+from bot.triage.planning.controls import releases_before
+from bot.triage.planning.rebuilding import wrapper_checks
 from bot.triage.runner import Runner
 from bot.verdict.decide import decide
 from bot.verdict.evidence import Claims, Evidence, Need

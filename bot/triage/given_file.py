@@ -11,8 +11,8 @@ from bot.report.compile_commands import EXPLICIT_PREFIX
 from bot.report.issue import Issue
 from bot.report.links import Link
 from bot.report.report import Report
-from bot.triage.named_files import NamedFile
-from bot.triage.no_file import NoFile, Why
+from bot.triage.materials.named_files import NamedFile
+from bot.triage.materials.no_file import NoFile, Why
 from bot.triage.pipeline import triage_issue
 from bot.triage.workbench import Workbench
 

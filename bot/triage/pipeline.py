@@ -17,20 +17,20 @@ from bot.report.report import MAX_TEXT, Report, is_too_long, material_in, read_r
 from bot.report.reported_failures import Topic, other_fault
 from bot.repository_config import Links
 from bot.triage.asks import asks_for, offer_of_check
-from bot.triage.claims import claims_in, symptom_of
-from bot.triage.collecting import collect_materials
-from bot.triage.controls import ReportersBuild, named_releases, reported_commit, with_controls
 from bot.triage.description import described
 from bot.triage.gathering import gather_and_decide
-from bot.triage.gpu_consent import with_consent
-from bot.triage.inputs import Materials, with_the_corrected_input
-from bot.triage.planning import pair_up
+from bot.triage.materials.collecting import collect_materials
+from bot.triage.materials.inputs import Materials, with_the_corrected_input
+from bot.triage.materials.tuning_specs import with_specs_as_files
+from bot.triage.materials.unread import with_unread_links
+from bot.triage.planning.claims import claims_in, symptom_of
+from bot.triage.planning.controls import ReportersBuild, named_releases, reported_commit, with_controls
+from bot.triage.planning.gpu_consent import with_consent
+from bot.triage.planning.rebuilding import rebuild
+from bot.triage.planning.reproducers import pair_up
 from bot.triage.printed_output import with_the_output_compared
-from bot.triage.rebuilding import rebuild
 from bot.triage.runner import Runner
 from bot.triage.scripts.remarks import notes_on_scripts, with_the_scripts_run
-from bot.triage.tuning_specs import with_specs_as_files
-from bot.triage.unread import with_unread_links
 from bot.triage.workbench import Workbench
 from bot.verdict.evidence import Evidence
 

@@ -18,7 +18,7 @@ from bot.model.reproducer import Reproducer
 from bot.model.run import Invocation, Run
 from bot.note import Note, listing, note
 from bot.triage import importing
-from bot.triage.completion import ZERO_FILL
+from bot.triage.planning.completion import ZERO_FILL
 from bot.triage.porting.porter import Porter
 from bot.triage.porting.renames import with_hlo_renamed
 from bot.triage.weights import with_weights_filled

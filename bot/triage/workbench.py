@@ -20,8 +20,8 @@ from bot.repository_config import RepositoryConfig
 from bot.secrets import without_secrets
 from bot.settings import MB, Settings
 from bot.store.caches import Downloads, ResultCache, StoredResult
-from bot.triage.fetching import LinkSource, Web
-from bot.triage.large_files import LargeFiles
+from bot.triage.materials.fetching import LinkSource, Web
+from bot.triage.materials.large_files import LargeFiles
 from bot.triage.owners import Owners
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import pytest
 
 from bot.comment.render import render_comment
 from bot.report.issue import Issue
-from bot.triage.fetching import Folder
+from bot.triage.materials.fetching import Folder
 from bot.triage.workbench import Workbench
 from tests.support.compiling import CPU, GOOD_IR, report, triaged
 from tests.support.reports import FAILING, NO_INPUT, SOLVE_IR

@@ -23,9 +23,9 @@ from bot.model.status import Status
 from bot.report.report import read_report
 from bot.sandbox import isolation
 from bot.service.doctor import Health, check_devices
-from bot.triage.collecting import collect_materials
-from bot.triage.fetching import Folder
-from bot.triage.planning import pair_up
+from bot.triage.materials.collecting import collect_materials
+from bot.triage.materials.fetching import Folder
+from bot.triage.planning.reproducers import pair_up
 from bot.triage.workbench import Workbench
 from tests.support.compiling import GOOD_IR, NEWEST, triaged
 from tests.support.gpus import RIGHT, SOFTWARE_DRIVER, VULKAN, WITH_A_DEVICE, gpu_report, needs_a_device

@@ -6,7 +6,7 @@ import pytest
 from bot.comment.render import render_comment
 from bot.followups.findings import Findings, Workaround
 from bot.followups.investigation import investigate
-from bot.triage.fetching import Folder
+from bot.triage.materials.fetching import Folder
 from bot.triage.workbench import Workbench
 from tests.support.compiling import CPU, compiled, report, triaged
 

@@ -6,10 +6,10 @@ from bot.github.state import IssueState
 from bot.model.gpu_access import Consent
 from bot.report.issue import Comment, Issue
 from bot.report.report import read_report
-from bot.triage.collecting import collect_materials
-from bot.triage.fetching import Folder
-from bot.triage.gpu_consent import with_consent
-from bot.triage.planning import pair_up
+from bot.triage.materials.collecting import collect_materials
+from bot.triage.materials.fetching import Folder
+from bot.triage.planning.gpu_consent import with_consent
+from bot.triage.planning.reproducers import pair_up
 from bot.triage.workbench import Workbench
 from tests.support.compiling import GOOD_IR
 from tests.support.gpus import SOFTWARE_DRIVER, gpu_report, needs_a_device, posted

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bot.report.issue import Issue
 from bot.report.report import read_report
-from bot.triage.command_choices import candidate_commands
+from bot.triage.planning.command_choices import candidate_commands
 
 TARGET, PIPELINE = "--iree-hal-target-backends=cuda", "--iree-preprocessing-pass-pipeline=builtin.module(a{b=1}, c)"
 NAME, PASSES = PIPELINE.split("=", 1)

@@ -9,7 +9,7 @@ import pytest
 from bot.comment.render import render_comment
 from bot.model.status import Status
 from bot.sandbox import isolation
-from bot.triage.fetching import Folder
+from bot.triage.materials.fetching import Folder
 from bot.triage.workbench import Workbench
 from tests.support.compiling import GOOD_IR, triaged
 from tests.support.runs import run_report

@@ -9,8 +9,8 @@ from pathlib import Path
 from bot.model.triage import Request
 from bot.report.issue import Comment, Issue
 from bot.report.report import read_report
-from bot.triage.collecting import collect_materials
-from bot.triage.fetching import Folder
+from bot.triage.materials.collecting import collect_materials
+from bot.triage.materials.fetching import Folder
 from bot.triage.pipeline import triage_issue
 from bot.triage.workbench import Workbench
 

@@ -37,7 +37,7 @@ from bot.report.issue import BOT_MARKER, Comment, Issue
 from bot.report.passages import Passage
 from bot.report.report import Report, read_report
 from bot.report.text import decode
-from bot.triage.archives import NoFile, Unpacker
+from bot.triage.materials.archives import NoFile, Unpacker
 from tests.support.cases import CASES
 from tests.support.mutation import mutate
 

@@ -8,9 +8,9 @@ import pytest
 from bot.model.build import Release, known_releases
 from bot.report.issue import Issue
 from bot.report.report import read_report
-from bot.triage.collecting import collect_materials
-from bot.triage.controls import choose_controls
-from bot.triage.planning import pair_up
+from bot.triage.materials.collecting import collect_materials
+from bot.triage.planning.controls import choose_controls
+from bot.triage.planning.reproducers import pair_up
 from bot.triage.workbench import Workbench
 from tests.support.compiling import report, triaged
 from tests.support.direct import settings_for

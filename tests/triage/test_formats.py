@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from bot.comment.render import render_comment
 from bot.report.formats import format_of
 from bot.report.report import read_report
-from bot.triage.collecting import collect_materials
-from bot.triage.fetching import Folder
+from bot.triage.materials.collecting import collect_materials
+from bot.triage.materials.fetching import Folder
 from bot.triage.workbench import Workbench
 from tests.support.compiling import report, triaged
 from tests.support.reports import SOLVE_ERROR, SOLVE_IR

@@ -12,8 +12,8 @@ from requests.adapters import HTTPAdapter
 from bot.report.links import Link
 from bot.settings import Settings
 from bot.store.caches import Downloads
-from bot.triage.fetching import Web
-from bot.triage.no_file import NoFile, Why
+from bot.triage.materials.fetching import Web
+from bot.triage.materials.no_file import NoFile, Why
 from bot.triage.workbench import Workbench
 from tests.support.compiling import GOOD_IR, report, triaged
 from tests.support.reports import SOLVE_ERROR, SOLVE_IR

@@ -15,9 +15,9 @@ from bot.comment.render import render_comment
 from bot.model.files import File
 from bot.report.links import Link
 from bot.store.caches import Downloads
-from bot.triage.archives import Unpacker
-from bot.triage.fetching import Web, _raw
-from bot.triage.no_file import NoFile, Why
+from bot.triage.materials.archives import Unpacker
+from bot.triage.materials.fetching import Web, _raw
+from bot.triage.materials.no_file import NoFile, Why
 from bot.triage.workbench import Workbench
 from tests.support.compiling import report, triaged
 from tests.support.reports import SOLVE_ERROR, SOLVE_IR

@@ -13,10 +13,10 @@ from bot.report.issue import Comment, Issue
 from bot.report.report import read_report
 from bot.settings import MB, MODEL_HOSTS, Settings
 from bot.store.caches import Downloads
-from bot.triage.collecting import collect_materials
-from bot.triage.fetching import Web
-from bot.triage.large_files import LargeFiles
-from bot.triage.no_file import Why
+from bot.triage.materials.collecting import collect_materials
+from bot.triage.materials.fetching import Web
+from bot.triage.materials.large_files import LargeFiles
+from bot.triage.materials.no_file import Why
 from tests.support.compiling import GOOD_IR, report, triaged
 from tests.support.direct import Direct
 from tests.support.model_hosts import PRIVATE, PUBLIC, Answer

@@ -12,9 +12,9 @@ from bot.report.checkouts import path_in, path_in_iree
 from bot.report.issue import Comment, Issue
 from bot.report.report import read_report
 from bot.store.caches import Downloads
-from bot.triage.collecting import collect_materials
-from bot.triage.fetching import Folder, Web
-from bot.triage.named_files import named_files
+from bot.triage.materials.collecting import collect_materials
+from bot.triage.materials.fetching import Folder, Web
+from bot.triage.materials.named_files import named_files
 from bot.triage.workbench import Workbench
 from tests.support.compiling import CPU, GOOD_IR, triaged
 from tests.support.direct import settings_for

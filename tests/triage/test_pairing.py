@@ -3,10 +3,10 @@ from hypothesis import strategies as st
 
 from bot.report.issue import Comment, Issue
 from bot.report.report import read_report
-from bot.triage.collecting import collect_materials
-from bot.triage.no_file import NoFile, Why
-from bot.triage.planning import MAX_REPRODUCERS, pair_up
-from bot.triage.rebuilding import rebuild
+from bot.triage.materials.collecting import collect_materials
+from bot.triage.materials.no_file import NoFile, Why
+from bot.triage.planning.rebuilding import rebuild
+from bot.triage.planning.reproducers import MAX_REPRODUCERS, pair_up
 from tests.support.cases import all_cases
 from tests.support.compiling import GOOD_IR
 

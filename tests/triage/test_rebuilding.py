@@ -1,6 +1,6 @@
 import pytest
 
-from bot.triage.rebuilding import wrap
+from bot.triage.planning.rebuilding import wrap
 from tests.support.compiling import CPU, compiled
 
 

@@ -8,9 +8,9 @@ from bot.report.issue import Comment, Issue
 from bot.report.passages import MAX_OF_A_KIND
 from bot.report.report import MAX_TEXT, read_report
 from bot.settings import Settings
-from bot.triage.collecting import collect_materials
-from bot.triage.fetching import Folder
-from bot.triage.planning import pair_up
+from bot.triage.materials.collecting import collect_materials
+from bot.triage.materials.fetching import Folder
+from bot.triage.planning.reproducers import pair_up
 from bot.triage.workbench import Workbench
 from tests.support.compiling import GOOD_IR, triaged
 from tests.support.reports import FIXED, PADDING_IR, SOLVE_ERROR, SOLVE_IR, fenced

@@ -20,8 +20,8 @@ from bot.model.triage import Triage
 from bot.report.issue import BOT_MARKER, Aspect, Confirmation, Correction, Issue, correction_of
 from bot.report.report import commands_in, links_in, material_in, read_report, snippets_in, version_in
 from bot.repository_config import RepositoryConfig
-from bot.triage.collecting import collect_materials
-from bot.triage.no_file import Why
+from bot.triage.materials.collecting import collect_materials
+from bot.triage.materials.no_file import Why
 from bot.triage.pipeline import triage_issue
 
 MAX_PINGED = 10

@@ -6,7 +6,7 @@ import re
 from bot.builds.flag_translation import BACKENDS
 from bot.diagnosis.phrases import backend_named
 from bot.flag import Flag
-from bot.triage.completion import CPU, FEATURES, TRIPLE
+from bot.triage.planning.completion import CPU, FEATURES, TRIPLE
 
 _WORD = r"[\w.,:+-]{1,8000}"  # all that a value may hold, as it comes from the issue and goes into a flag
 _GPU_FLAGS = {"cuda": "iree-cuda-target", "rocm": "iree-rocm-target", "vulkan-spirv": "iree-vulkan-target"}

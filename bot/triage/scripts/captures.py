@@ -13,7 +13,7 @@ from bot.report.formats import INPUTS, IR
 from bot.report.python_scripts import PythonScript
 from bot.report.report import Report
 from bot.report.shell_expansion import MAX_LINE, MAX_WORDS
-from bot.triage.inputs import Materials, Unfetched
+from bot.triage.materials.inputs import Materials, Unfetched
 from bot.triage.scripts.outcome import Capture
 
 _TEMPORARY = re.compile(r"tmp[a-z0-9_]{8}\b")  # another name at every run

@@ -14,7 +14,7 @@ from bot.report.compile_commands import PIPE
 from bot.report.formats import INPUTS
 from bot.report.prose import Claim
 from bot.report.python_scripts import PythonScript
-from bot.triage.inputs import Materials, ScriptRun
+from bot.triage.materials.inputs import Materials, ScriptRun
 from bot.triage.scripts.capture import PRINTS_ONLY_IR
 from bot.triage.scripts.captures import with_captures
 from bot.triage.scripts.outcome import Ending, Outcome, needs_a_package

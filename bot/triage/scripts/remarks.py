@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.model.reproducer import Call, Reproducer
 from bot.model.triage import Triage
 from bot.note import Note, note
-from bot.triage.inputs import Materials
+from bot.triage.materials.inputs import Materials
 from bot.verdict.evidence import LooseEnd
 
 # The sign that Python builds the model, and the line with which it saves its IR.

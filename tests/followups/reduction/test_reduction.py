@@ -22,7 +22,7 @@ from bot.model.build import Release
 from bot.model.files import File
 from bot.model.run import Invocation
 from bot.model.triage import Request
-from bot.triage.fetching import Folder
+from bot.triage.materials.fetching import Folder
 from bot.triage.pipeline import triage_issue
 from bot.triage.workbench import Workbench
 from tests.followups.reduction import reduction_inputs as inputs

@@ -8,13 +8,13 @@ from bot.note import note
 from bot.report.links import Link
 from bot.report.prose import base_name
 from bot.report.text import decode
-from bot.triage.collector import Collector
-from bot.triage.fetching import LinkSource
-from bot.triage.file_inputs import read_file
-from bot.triage.inputs import Materials, Unfetched
-from bot.triage.named_files import NamedFile, Use
-from bot.triage.no_file import NoFile, OverLimit, Why
-from bot.triage.repository_files import RepositoryFile
+from bot.triage.materials.collector import Collector
+from bot.triage.materials.fetching import LinkSource
+from bot.triage.materials.file_inputs import read_file
+from bot.triage.materials.inputs import Materials, Unfetched
+from bot.triage.materials.named_files import NamedFile, Use
+from bot.triage.materials.no_file import NoFile, OverLimit, Why
+from bot.triage.materials.repository_files import RepositoryFile
 
 MAX_NAMED_INPUTS = 12
 

@@ -9,12 +9,12 @@ from bot.model.reproducer import Reproducer
 from bot.report.issue import Issue
 from bot.report.links import Link
 from bot.report.report import Report, read_report
-from bot.triage.collecting import collect_materials
-from bot.triage.fetching import LinkSource
-from bot.triage.inputs import with_the_corrected_input
-from bot.triage.named_files import NamedFile
-from bot.triage.no_file import NoFile, Why
-from bot.triage.planning import pair_up
+from bot.triage.materials.collecting import collect_materials
+from bot.triage.materials.fetching import LinkSource
+from bot.triage.materials.inputs import with_the_corrected_input
+from bot.triage.materials.named_files import NamedFile
+from bot.triage.materials.no_file import NoFile, Why
+from bot.triage.planning.reproducers import pair_up
 from bot.triage.workbench import Workbench
 
 _QUOTED_LINE = re.compile(r"(?m)^ {0,3}>.*$")

@@ -12,7 +12,7 @@ from bot.report.links import Link
 from bot.report.prose import Claim
 from bot.report.python_scripts import PythonScript
 from bot.report.report import PLACE, Report
-from bot.triage.no_file import NoFile, Why
+from bot.triage.materials.no_file import NoFile, Why
 
 
 @dataclass(frozen=True)

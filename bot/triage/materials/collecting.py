@@ -11,14 +11,14 @@ from bot.report.links import Link
 from bot.report.prose import Claim, claim_in
 from bot.report.report import Report
 from bot.secrets import file_without_secrets
-from bot.triage.archives import Stub
-from bot.triage.collector import Collector, rank
-from bot.triage.fetching import LinkSource, origin_of
-from bot.triage.file_inputs import read_file
-from bot.triage.inputs import Materials, Unfetched
-from bot.triage.named_files import Use
-from bot.triage.named_inputs import add_named_files, add_named_inputs
-from bot.triage.no_file import NoFile, OverLimit, Why
+from bot.triage.materials.archives import Stub
+from bot.triage.materials.collector import Collector, rank
+from bot.triage.materials.fetching import LinkSource, origin_of
+from bot.triage.materials.file_inputs import read_file
+from bot.triage.materials.inputs import Materials, Unfetched
+from bot.triage.materials.named_files import Use
+from bot.triage.materials.named_inputs import add_named_files, add_named_inputs
+from bot.triage.materials.no_file import NoFile, OverLimit, Why
 
 MAX_LINKS = 12
 

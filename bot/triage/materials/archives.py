@@ -15,7 +15,7 @@ from bot.model.files import File
 from bot.report.formats import PARAMETERS, SIGNATURE_BYTES, format_named, format_of
 from bot.report.prose import base_name
 from bot.settings import MB
-from bot.triage.no_file import NoFile, OverLimit, Why
+from bot.triage.materials.no_file import NoFile, OverLimit, Why
 
 MAX_MEMBERS = 2000
 MAX_DEPTH = 3

@@ -8,8 +8,8 @@ from bot.report.formats import INPUTS, IR
 from bot.report.links import Link
 from bot.report.model_hosts import HubPath
 from bot.report.prose import base_name
-from bot.triage.downloader import Downloader
-from bot.triage.no_file import NoFile, Why
+from bot.triage.materials.downloader import Downloader
+from bot.triage.materials.no_file import NoFile, Why
 
 
 def file_meant(link: Link, folder: HubPath, downloader: Downloader) -> str:

@@ -8,7 +8,7 @@ from bot.flag import Flags
 from bot.model.files import safe_name
 from bot.model.reproducer import Input
 from bot.report.report import Report
-from bot.triage.inputs import Materials
+from bot.triage.materials.inputs import Materials
 
 _A_SCRIPT = re.compile(rb"\btransform\.(?:named_sequence|sequence|structured\.canonicalized_sequence)\b")
 _PAYLOAD = re.compile(rb"\b(?:func|util)\.func\b(?! private)|\bhal\.executable\b(?![.])")

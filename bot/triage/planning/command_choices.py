@@ -13,7 +13,7 @@ from bot.report.prose import Claim, claim_about
 from bot.report.report import Report
 from bot.report.shell_words import read_command
 from bot.report.variations import Variation
-from bot.triage.completion import CPU, FEATURES, TRIPLE, names_a_target, retargeted
+from bot.triage.planning.completion import CPU, FEATURES, TRIPLE, names_a_target, retargeted
 
 MAX_PRELUDE = 4  # iree-opt steps before one command
 MAX_LEFT_OUT = 3  # loose flags without which the compile is also tried

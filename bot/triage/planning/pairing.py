@@ -13,9 +13,9 @@ from bot.report.compile_commands import CompileCommand, is_known_flag
 from bot.report.prose import Claim, base_name
 from bot.report.report import Report
 from bot.report.variations import ANY_GPU, Variation
-from bot.triage.command_choices import varied
-from bot.triage.completion import holds_its_target, is_crash_reproducer, is_executable
-from bot.triage.inputs import Materials
+from bot.triage.materials.inputs import Materials
+from bot.triage.planning.command_choices import varied
+from bot.triage.planning.completion import holds_its_target, is_crash_reproducer, is_executable
 
 MAX_INPUTS = 40
 

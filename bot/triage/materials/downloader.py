@@ -13,8 +13,8 @@ from bot.note import note
 from bot.report.formats import SIGNATURE_BYTES
 from bot.secrets import file_without_secrets
 from bot.settings import AZURE_HOSTS, MB, MODEL_HOSTS, Settings
-from bot.triage.archives import Unpacker
-from bot.triage.no_file import NoFile, Why
+from bot.triage.materials.archives import Unpacker
+from bot.triage.materials.no_file import NoFile, Why
 
 MAX_REDIRECTS = 5
 DOWNLOAD_SECONDS = 120

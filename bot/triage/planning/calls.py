@@ -34,11 +34,11 @@ from bot.report.shell_expansion import MAX_WORDS
 from bot.report.shell_words import read_command
 from bot.report.text import decode
 from bot.report.variations import ANY_GPU, BACKEND_WORD, Variation
-from bot.triage.command_choices import block_of_flags
-from bot.triage.completion import TRIPLE
-from bot.triage.gpu_calls import on_a_gpu
-from bot.triage.inputs import Materials
-from bot.triage.pairing import is_spoken_of
+from bot.triage.materials.inputs import Materials
+from bot.triage.planning.command_choices import block_of_flags
+from bot.triage.planning.completion import TRIPLE
+from bot.triage.planning.gpu_calls import on_a_gpu
+from bot.triage.planning.pairing import is_spoken_of
 
 MAX_RUNS = 18  # of one module: more than a triage runs, so that any left over are a loose end
 MAX_FLAG_FILE_BYTES = 100_000

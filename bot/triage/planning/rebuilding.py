@@ -14,9 +14,9 @@ from bot.note import note
 from bot.report.compile_commands import CompileCommand
 from bot.report.prose import Claim
 from bot.report.report import Report
-from bot.triage.command_choices import candidate_commands
-from bot.triage.inputs import Materials
-from bot.triage.planning import assemble
+from bot.triage.materials.inputs import Materials
+from bot.triage.planning.command_choices import candidate_commands
+from bot.triage.planning.reproducers import assemble
 
 MAX_REBUILT = 3
 OLDER_OPSET = 12

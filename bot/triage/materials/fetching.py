@@ -14,14 +14,14 @@ from bot.report.model_hosts import on_the_hub, public_address
 from bot.report.prose import base_name
 from bot.report.report import Report
 from bot.settings import MB, Settings
-from bot.triage.archives import Stub
-from bot.triage.downloader import Copies, Downloader, Oversized, is_listed
-from bot.triage.gists import Gists, gist_archive, is_a_gists_page, linked_gist_files
-from bot.triage.hub_folders import file_meant
-from bot.triage.large_files import LargeFiles
-from bot.triage.named_files import NamedFile, Use
-from bot.triage.no_file import NoFile, OverLimit, Why
-from bot.triage.repository_files import from_a_repository
+from bot.triage.materials.archives import Stub
+from bot.triage.materials.downloader import Copies, Downloader, Oversized, is_listed
+from bot.triage.materials.gists import Gists, gist_archive, is_a_gists_page, linked_gist_files
+from bot.triage.materials.hub_folders import file_meant
+from bot.triage.materials.large_files import LargeFiles
+from bot.triage.materials.named_files import NamedFile, Use
+from bot.triage.materials.no_file import NoFile, OverLimit, Why
+from bot.triage.materials.repository_files import from_a_repository
 
 _SIGNED = re.compile(r"[?&](?:sig|(?:x-goog-)?signature)=", re.IGNORECASE)
 _ATTACHMENT_PATH = re.compile(r"(?:/[^/]+){0,2}/files/\d+/[^/]+")

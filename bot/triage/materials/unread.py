@@ -7,8 +7,8 @@ from bot.model.files import safe_name
 from bot.model.triage import Triage
 from bot.note import Note, note
 from bot.report.formats import INPUTS, IR, SCRIPTS
-from bot.triage.inputs import Materials, Unfetched
-from bot.triage.no_file import Why
+from bot.triage.materials.inputs import Materials, Unfetched
+from bot.triage.materials.no_file import Why
 from bot.verdict.evidence import LooseEnd
 
 MAX_NAMED = 12

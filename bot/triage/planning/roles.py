@@ -12,7 +12,7 @@ from bot.note import Note, note
 from bot.report.prose import Claim, claim_in, clauses, words
 from bot.report.report import Report
 from bot.report.reported_failures import Topic
-from bot.triage.inputs import Materials
+from bot.triage.materials.inputs import Materials
 
 _LOWERED = re.compile(
     rb"""\b(?:

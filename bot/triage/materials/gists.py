@@ -15,9 +15,9 @@ from bot.report.formats import TEXTS
 from bot.report.links import Link
 from bot.report.snippets import starts_as_mlir
 from bot.report.text import decode, is_text
-from bot.triage.archives import Unpacker
-from bot.triage.downloader import COPY_SERVES, Downloader, gist_api
-from bot.triage.no_file import NoFile, OverLimit, Why
+from bot.triage.materials.archives import Unpacker
+from bot.triage.materials.downloader import COPY_SERVES, Downloader, gist_api
+from bot.triage.materials.no_file import NoFile, OverLimit, Why
 
 MAX_GIST_DOWNLOADS = 20  # files that a gist's listing does not hold whole
 

@@ -16,9 +16,9 @@ from bot.report.issue import Issue
 from bot.report.report import Report
 from bot.secrets import file_without_secrets
 from bot.settings import MB, Settings
-from bot.triage.downloader import Copies
-from bot.triage.named_files import NamedFile
-from bot.triage.no_file import NoFile, OverLimit, Why
+from bot.triage.materials.downloader import Copies
+from bot.triage.materials.named_files import NamedFile
+from bot.triage.materials.no_file import NoFile, OverLimit, Why
 
 if TYPE_CHECKING:
     from bot.github_api.files import Tree

@@ -14,9 +14,9 @@ from bot.report.reported_failures import Topic
 from bot.report.snippets import Snippet
 from bot.report.text import tidy
 from bot.secrets import file_without_secrets
-from bot.triage.archives import Unpacker
-from bot.triage.inputs import Materials
-from bot.triage.named_files import NamedFile, Use, named_files
+from bot.triage.materials.archives import Unpacker
+from bot.triage.materials.inputs import Materials
+from bot.triage.materials.named_files import NamedFile, Use, named_files
 
 MAX_TEXT_FILES = 20
 LOG_ENDS = 1024 * 1024  # how much of each end of a large log is read

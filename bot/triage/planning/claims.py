@@ -15,9 +15,9 @@ from bot.report.prose import Claim, the_reporters, words
 from bot.report.report import Report
 from bot.report.reported_failures import Topic, other_fault
 from bot.report.run_commands import claim_about_results
-from bot.triage.inputs import Materials
+from bot.triage.materials.inputs import Materials
+from bot.triage.materials.unread import held_back, untested_links
 from bot.triage.scripts.remarks import scripts_held_back, unfinished_scripts
-from bot.triage.unread import held_back, untested_links
 from bot.verdict.evidence import Claims, LooseEnd
 
 MAX_ELEMENTS = 256  # that are kept of a pasted result

@@ -11,12 +11,12 @@ from bot.model.files import File, safe_name
 from bot.model.reproducer import Provenance, Reproducer, Role, reported_release
 from bot.note import listing, note
 from bot.report.report import Report
-from bot.triage.calls import with_calls
-from bot.triage.command_choices import candidate_commands
-from bot.triage.completion import complete
-from bot.triage.inputs import Materials
-from bot.triage.pairing import scored_pairs, varied_in_prose, whole_compiles
-from bot.triage.roles import with_role
+from bot.triage.materials.inputs import Materials
+from bot.triage.planning.calls import with_calls
+from bot.triage.planning.command_choices import candidate_commands
+from bot.triage.planning.completion import complete
+from bot.triage.planning.pairing import scored_pairs, varied_in_prose, whole_compiles
+from bot.triage.planning.roles import with_role
 
 MAX_REPRODUCERS = 60  # more than are run, so that those left over are known
 MAX_GUESSES = 6

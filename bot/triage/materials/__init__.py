@@ -1,0 +1,1 @@
+"""Fetches what an issue links to or names, and tells which files are inputs. Start at `collecting.py`."""

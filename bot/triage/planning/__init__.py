@@ -1,0 +1,1 @@
+"""Makes runnable reproducers of an issue's materials, and chooses their controls. Start at `reproducers.py`."""
