@@ -98,7 +98,6 @@ def pages(url, rows):
         "open and closed issues": "/issues?state=all",
         "search, a word in every issue": "/issues?q=compile",
         "search, the same, signed in": "/issues?q=compile",
-        "search, the same, last page": last_full_page("/issues", q="compile"),
         "search, a word in 1 of 100": "/issues?q=layer7",
         "search, a word in 1 of 1,000": "/issues?q=kernel7",
         "search, a word in none": "/issues?q=nowhere",
