@@ -55,6 +55,8 @@ def file_without_secrets(content: bytes) -> bytes:
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16-le" if content.startswith(codecs.BOM_UTF16_LE) else "utf-16-be"
         text = content.decode(encoding, errors="replace")
+    elif not any(re.search(pattern.pattern.encode(), content, re.VERBOSE) for pattern in _SECRETS):
+        return content  # which spares a copy of a large file
     else:
         encoding, text = "latin-1", content.decode("latin-1")
     blanked = without_secrets(text)

@@ -79,13 +79,19 @@ class _TaskRunner:
         settings, engine, console = self._bot.settings, self._bot.engine, Console(stderr=True)
         with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
             bar = progress.add_task(tasks[0].kind.capitalize(), total=len(tasks))
-            if not Workers(engine, settings.triage_lease_seconds).live():
+            workers = Workers(engine, settings.triage_lease_seconds)
+            if not workers.live():
                 self._failed |= perform_all(self._bot, tasks, lambda _: progress.advance(bar))
                 return
             from bot.service.queue import Queue
 
+            def while_waiting(left: int) -> None:
+                if not workers.live():
+                    raise TriageError("the service's last worker has stopped. The sweep's tasks stay in its queue")
+                progress.update(bar, completed=len(tasks) - left)
+
             with closing(Queue(settings, engine)) as queue:
-                queue.run(tasks, lambda left: progress.update(bar, completed=len(tasks) - left))
+                queue.run(tasks, while_waiting)
                 for parked in queue.parked():
                     if parked.job.task in tasks:
                         self._failed[parked.job.task] = parked.reason

@@ -1,6 +1,7 @@
 """The queue, the attempts and the limits, with no worker running."""
 
 import json
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -10,14 +11,17 @@ from click.testing import CliRunner
 from sqlalchemy import text
 
 from bot.cli import operating as cli
+from bot.cli.sweeping import _TaskRunner
 from bot.errors import TriageError
 from bot.github.tasks import Priority, Task, TaskKind
+from bot.github.visit import Bot
 from bot.service.jobs import attempt, prune
 from bot.service.queue import Job, Queue, open_service_database
 from bot.service.web import MAX_DELIVERY_BYTES, create_app, is_signed
 from bot.store.sweeps import KEPT_SWEEPS, Sweeps
 from bot.store.tables import metadata
 from bot.store.verdicts import Verdicts
+from bot.store.workers import Workers
 from tests.support.direct import Direct, settings_for
 from tests.support.reports import FAILING, NO_INPUT
 from tests.support.service import free_port
@@ -138,3 +142,13 @@ def test_bad_settings_and_arguments_give_one_clear_line(github, monkeypatch, com
     name, *arguments = command.split()
     with pytest.raises(TriageError, match=message):
         CliRunner().invoke(getattr(cli, name), arguments, catch_exceptions=False)
+
+
+@pytest.mark.slow
+def test_a_sweep_stops_waiting_when_the_last_worker_is_gone(settings):
+    engine = open_service_database(settings)
+    Workers(engine, 2).join("killed", "a-host")
+    run_tasks = _TaskRunner(Bot.create(settings.model_copy(update={"triage_lease_seconds": 2}), engine))
+    with pytest.raises(TriageError, match="last worker has stopped"):
+        run_tasks([replace(TASK, priority=Priority.NOW)])
+    engine.dispose()
