@@ -129,7 +129,7 @@ def test_bisect_and_reduce_take_a_folder(command, tmp_path):
     folder = fill(tmp_path / "build", "3.0.0")
     found = json.loads(command("bisect", SITOFP, "--from", folder, "--to", "3.1.0", "--json").stdout)
     assert (found["bisection"]["before"], found["first_good"], found["commit"]) == (str(folder), "3.1.0", None)
-    assert command("reduce", SITOFP, "--compiler", folder, "-o", tmp_path / "small.mlir").fault is None
+    assert command("reduce", SITOFP, "--compiler", folder, "--no-bisect", "-o", tmp_path / "small.mlir").fault is None
     assert "arith.sitofp" in (text := (tmp_path / "small.mlir").read_text()) and len(text) < len(PADDING_IR)
 
 

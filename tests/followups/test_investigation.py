@@ -28,10 +28,12 @@ def test_the_failing_dispatch_is_cut_from_a_model_with_several(bench):
     findings = Findings(investigation=found)
     assert Findings.from_json(findings.to_json()) == findings
     comment = render_comment(triage, findings)
-    assert "**Possible workaround:** It compiles with `--iree-llvmcpu-stack-allocation-limit=1048576`. That" in comment
+    workaround = "It compiles with `--iree-llvmcpu-stack-allocation-limit=1048576`. The compiled module was not run."
+    assert f"**Possible workaround:** {workaround}" in comment
     assert "**Clue:** It compiles for `" in comment
 
 
+@pytest.mark.slow
 def test_only_the_flag_whose_removal_helps_is_a_workaround(bench):
     culprit = "--iree-input-demote-f64-to-f32=false"
     issue = report((HERE / "needs_one_flag.mlir").read_text(), [*CPU, "--iree-opt-level=O2", culprit])
