@@ -98,6 +98,7 @@ def test_a_new_nightly_is_fetched_and_swept_and_missed_deliveries_are_caught_up(
 
 
 @pytest.mark.skipif(not SERVER, reason="needs PostgreSQL")
+@pytest.mark.slow_for("frozen")
 @pytest.mark.parametrize("fate", [signal.SIGKILL, signal.SIGSTOP], ids=["killed", "frozen"])
 def test_a_worker_with_another_data_folder_finishes_the_job_of_one_that_is_gone(github, tmp_path, fate):
     with empty_database("postgres") as database, service_for(github, tmp_path, **database) as service:
