@@ -212,8 +212,6 @@ def _notes(triage: Triage) -> tuple[Note, ...]:
     notes: list[Note | None] = []
     if case := triage.case:
         notes.append(case.reason)
-        if case.attempt.port:
-            notes.append(runs.how_it_was_ported(case.attempt, case))
         if case.reproducer.is_rebuilt:
             notes += case.reproducer.source
     notes += triage.notes

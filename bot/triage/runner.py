@@ -218,7 +218,8 @@ class _Steps:
         ported = Porter(reproducer, self.build, self.readers, self.runner.sought, self.bench, as_it_stands).best()
         if ported is None or ported.port is None or not ported.port.counts:
             return replace(rejected, failed_port=ported)
-        return replace(ported, changes=(*changes, *ported.changes))
+        rewriting = ported.port.in_words.within(f"As {self.build} cannot read the input, the bot {{}}.")
+        return replace(ported, changes=(*changes, rewriting, *ported.changes))
 
 
 def _is_outdated(attempt: Attempt) -> bool:

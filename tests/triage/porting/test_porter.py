@@ -104,3 +104,11 @@ def test_the_fix_of_a_dispatch_is_found_and_its_test_is_made_from_the_lifted_fun
     bisection = bisect(triage, bench)
     assert (bisection.before, bisection.first_good, bisection.skipped) == ("3.6.0", "3.7.0", ())
     assert failing_compile(triage).input == triage.current.input
+
+
+@pytest.mark.slow
+def test_a_command_on_a_file_says_that_it_was_rewritten(command, tmp_path):
+    dispatch = case_named("vulkan-f16-configured").folder / "files" / "dispatch.mlir.txt"
+    for arguments in (["run"], ["reduce", "--no-bisect", "-o", tmp_path / "small.mlir"]):
+        printed = command(*arguments, dispatch, "--compiler", NEWEST).stdout
+        assert "As 3.14.0 cannot read the input, the bot lifted the dispatch" in printed
