@@ -51,6 +51,8 @@ def compare(given: GivenFile, name: str, own_path: Path, spec: str, bench: Workb
     findings = [on_own]
     if target.fallback:
         findings.append(f"{newest} stands in for the newest build: {target.fallback}.")
+    if latest.port:
+        findings.append(f"{newest} cannot read the file as it is, so for that build the bot {latest.port.in_words}.")
 
     if tried.effect is Effect.PASSES and not (own_is_newer and theirs.failed):
         raise NothingToFile("\n".join((*findings, *_the_fix(triage, own.release, newest, bench))))

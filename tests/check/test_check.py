@@ -73,6 +73,14 @@ def test_a_fixed_failure_names_the_first_release_with_the_fix(check):
     assert not Path("report.md").exists()
 
 
+@pytest.mark.slow
+def test_a_file_that_had_to_be_rewritten_for_the_newest_build_is_said_to_be(check):
+    removed = "%y = linalg.abs ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) -> tensor<4xf32>"
+    other = f"func.func @other(%x: tensor<4xf32>) -> tensor<4xf32> {{\n{removed}\nreturn %y : tensor<4xf32>\n}}\n"
+    printed = check(PADDING_IR + other, own=programs_of("3.0.0")).stdout
+    assert f"{NEWEST} cannot read the file as it is, so for that build the bot turned linalg.abs into" in printed
+
+
 def test_what_needs_no_report_gets_one_line(check, tmp_path):
     assert check(None).fault.endswith(f"{FILE}: No such file or directory")
     assert "no iree-compile on PATH" in check(PADDING_IR, own=tmp_path).fault
