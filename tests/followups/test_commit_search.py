@@ -105,5 +105,5 @@ def test_the_unasked_bisection_and_the_command_go_down_to_the_commit(direct, his
     issue.comment(f"/bisect {commits[0].sha[:7]} 3.1.0\n/bisect 3.0.0\n/bisect 3.0.0 ../build")
     direct.settle()
     answers = " ".join(issue.replies)
-    assert "`Change 3`" in answers and "two builds, or none" in answers and "only from the command line" in answers
+    assert "`Change 3`" in answers and "It takes two builds" in answers and "only from the command line" in answers
     assert issue.labels == labels

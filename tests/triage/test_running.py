@@ -106,7 +106,7 @@ def test_a_gpus_fault_is_inconclusive_and_the_cpu_is_spoken_of_only_if_it_has_it
 @pytest.mark.parametrize(
     ("name", "says"),
     [
-        ("reporter-passes-wrong-shape", "The command does not fit"),
+        ("reporter-passes-wrong-shape", "The inputs of the run do not fit"),
         ("rounding-passes-since-tolerance-changed", "rounding"),
     ],
 )
