@@ -7,7 +7,6 @@ from bot.comment.markdown import code, one_line, sentence
 from bot.diagnosis.phrases import backend_in
 from bot.flag import Flags
 from bot.mlir.lexer import function_headers
-from bot.model.attempt import Attempt
 from bot.model.case import Case
 from bot.model.reproducer import Reproducer, Role
 from bot.model.run import Run
@@ -94,8 +93,9 @@ def what_sets_apart(run: Run, case: Case) -> str:
     return flags_beside(run.argv, argv_of(case)) if len(as_posted) > 1 else ""
 
 
-def how_it_was_ported(attempt: Attempt, case: Case) -> Note:
-    """What was done to the input for an attempt's build, and what shows that the result stands for it."""
+def how_it_was_ported(case: Case) -> Note:
+    """What was done to the input for the build under test, and what shows that the result stands for it."""
+    attempt = case.attempt
     assert attempt.port
     done = attempt.port.in_words.within(f"{attempt.build} cannot read the input as posted, so the bot {{}}.")
     check = attempt.port.check
