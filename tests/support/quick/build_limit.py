@@ -1,9 +1,10 @@
 """Keeps `make test` to eight compilers, which take under 3 GB.
 
-A build's lock file is opened before each use or download of it. An audit hook watches for that, so the limit holds
+A build's lock is taken before each use or download of it. An audit hook watches for that, so the limit holds
 whether or not the build is in the cache already.
 """
 
+import fcntl
 import os
 import re
 import sys
@@ -42,9 +43,12 @@ def enforce():
 
 
 def _refuse_other_builds(event, arguments):
-    if event != "open":
+    if event != "fcntl.flock":
         return
-    lock = _LOCK_OF_A_BUILD.search(str(arguments[0]))
+    descriptor, mode = arguments
+    if mode & fcntl.LOCK_NB:
+        return  # only eviction does not wait, and a full cache may evict any build
+    lock = _LOCK_OF_A_BUILD.search(os.readlink(f"/proc/self/fd/{descriptor}"))  # noqa: PTH115 (pathlib would slow each start)
     if lock is None:
         return
     version = lock["installed"] or lock["stand_in"]
