@@ -65,10 +65,10 @@ def run(
     FILE is a .mlir, .mlirbc, .onnx or .py file, and FLAGS are the compiler's.
     """
     from bot.cli.session import is_a_file_to_compile, open_session
-    from bot.cli.side_by_side import AT_ONCE, side_by_side
     from bot.comment.markdown import render
     from bot.followups.findings import Findings
     from bot.model.triage import Request
+    from bot.side_by_side import ISSUES_AT_ONCE, side_by_side
     from bot.triage.pipeline import triage_issue
 
     def triaged(given: "Issue") -> tuple["Triage", Findings]:
@@ -86,8 +86,8 @@ def run(
     with open_session(issue, files, flags) as session:
         if post and not all(given.repository and given.number for given in session.issues):
             raise TriageError("--post needs an issue on GitHub: its URL, or owner/repo#12")
-        with side_by_side(1 if no_compile else AT_ONCE) as pool:
-            # A single issue stays on this thread, where Ctrl-C can reach it.
+        with side_by_side(1 if no_compile else ISSUES_AT_ONCE) as pool:
+            # A single issue stays on this thread, where Ctrl-C also ends a download.
             results = pool.map(triaged, session.issues) if session.is_a_list else map(triaged, session.issues)
             for triage, findings in results:
                 if explain:

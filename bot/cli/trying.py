@@ -10,10 +10,10 @@ from rich.table import Table
 from rich.text import Text
 
 from bot.cli.session import passing_workbench
-from bot.cli.side_by_side import side_by_side
 from bot.errors import TriageError
 from bot.followups.experiments import Effect, TriedIssue
 from bot.note import CONTROL
+from bot.side_by_side import ISSUES_AT_ONCE, side_by_side
 from bot.suite.archive import Suite, read_suite
 from bot.suite.running import try_entry
 
@@ -27,7 +27,7 @@ def sweep_suite(path: Path, spec: str) -> int:
     suite, results = read_suite(path), []
     if not suite.entries:
         raise TriageError(f"the suite {path} holds no reproducer")
-    with passing_workbench(trusted=False) as bench, side_by_side() as pool:
+    with passing_workbench(trusted=False) as bench, side_by_side(ISSUES_AT_ONCE) as pool:
         build = bench.compilers.target(spec).release
         tries = pool.map(lambda entry: try_entry(entry, build, bench), suite.entries)
         for number, entry in enumerate(suite.entries, 1):

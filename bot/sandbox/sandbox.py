@@ -24,6 +24,7 @@ from bot.errors import TriageError
 from bot.sandbox import isolation
 from bot.sandbox.drivers import NO_DRIVER, DriverAccess
 from bot.settings import MB, Settings
+from bot.side_by_side import stop_if_abandoned
 
 WATCH_SECONDS = 0.2
 STACK_SECONDS = 5
@@ -207,6 +208,7 @@ class Sandbox:
         `driver` is what it gets besides, to use a GPU.
         Raises DiskFull if a lack of room on this machine may have changed what the process did.
         """
+        stop_if_abandoned()
         if foreign:
             self.require_isolation()
         seconds = seconds or self.settings.triage_compile_seconds
@@ -279,6 +281,7 @@ class Sandbox:
         """Wait for the process to end, without reaping it. Returns whether it timed out, and any limit it passed."""
         ended = _ended_event(pid)
         while not ended.wait(WATCH_SECONDS):
+            stop_if_abandoned()
             members = _group_members(pid)
             if len(members) > self.settings.triage_processes:
                 return False, f"the limit of {self.settings.triage_processes} processes"

@@ -1,15 +1,14 @@
 """The loop between the rules and the compilers: ask `decide`, make the attempts that it lacks, and ask again."""
 
-from bisect import bisect_left
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 from bot.diagnosis.failure import Step
 from bot.model.attempt import Attempt, Obstacle, Setup
 from bot.model.build import Build
 from bot.model.reproducer import Reference, Reproducer
 from bot.model.triage import Triage
+from bot.side_by_side import COMPILES_AT_ONCE, side_by_side
 from bot.triage.planning.completion import holds_its_target, other_backend_flags
 from bot.triage.planning.controls import releases_before
 from bot.triage.planning.rebuilding import wrapper_checks
@@ -19,16 +18,15 @@ from bot.verdict.evidence import Claims, Evidence, Need
 
 MAX_RUN = 16  # reproducers of one issue
 MAX_STOPPED = 2  # reproducers whose compiles ran into a limit: more of them would hold the worker for an hour
-SIDE_BY_SIDE = 2
 
 
 def gather_and_decide(undecided: Triage, claims: Claims, evidence: Evidence, runner: Runner) -> Triage:
     """`undecided` with its cases and its status, after as many attempts as those take."""
-    with ThreadPoolExecutor(SIDE_BY_SIDE) as pool:
+    with side_by_side(COMPILES_AT_ONCE) as pool:
         while not isinstance(answer := decide(undecided, claims, evidence), Triage):
             # A few reproducers at a time, so that the budget is checked between them.
             is_of_one_reproducer = len({need.reproducer for need in answer}) == 1
-            needs = answer if is_of_one_reproducer else answer[:SIDE_BY_SIDE]
+            needs = answer if is_of_one_reproducer else answer[:COMPILES_AT_ONCE]
             attempts = pool.map(partial(_meet, evidence=evidence, runner=runner), needs)
             evidence = evidence.including(dict(zip(needs, attempts, strict=True)))
     return answer
@@ -117,10 +115,16 @@ def _on_the_last_reader(reproducer: Reproducer, evidence: Evidence, runner: Runn
     last = max(known, key=lambda attempt: attempt.build, default=None)
     releases = releases_before(evidence.build, runner.bench.compilers.catalog)
     later = [release for release in releases if release > last.build] if last else releases[-1:]
-    attempt_on = cache(partial(replace(runner, may_port=False).attempt, replace(reproducer, call=None)))
-    reading = bisect_left(later, True, key=lambda release: not attempt_on(release).read_the_input)
-    if reading:
-        return attempt_on(later[reading - 1])
+    as_it_stands = replace(runner, may_port=False)
+    while later:
+        middle = len(later) // 2
+        attempt = as_it_stands.attempt(replace(reproducer, call=None), later[middle])
+        if attempt.obstacle is Obstacle.NOT_INSTALLED:
+            return attempt  # it may read the input, so no other can be called the last
+        if attempt.read_the_input:
+            last, later = attempt, later[middle + 1 :]
+        else:
+            later = later[:middle]
     return last or Attempt.not_made(reproducer, evidence.build, Obstacle.NOT_TRIED)
 
 

@@ -56,7 +56,8 @@ def judge_case(reproducer: Reproducer, claims: Claims, evidence: Evidence, thoro
 
     case = _concluded(case, _conclude_without_a_proof(case, claims, evidence))
     if case.status in (Status.NOT_REPRODUCED, Status.OUTDATED_REPRODUCER):
-        if hindrance := _why_a_control_gave_no_answer(asked_controls):
+        last_readers = [attempt for attempt in evidence.attempts_at(reproducer) if attempt.setup is Setup.LAST_READER]
+        if hindrance := _why_a_control_gave_no_answer([*asked_controls, *last_readers]):
             return _concluded(case, Conclusion(Status.INCONCLUSIVE, hindrance))
     elif case.status in FAILING and thorough:
         return replace(case, second_opinion=_try_without_its_files(case, evidence))

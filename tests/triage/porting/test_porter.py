@@ -1,10 +1,13 @@
 """What a rewritten input may show: only what the original does on a build that reads both."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
+from bot.builds.compilers import Compilers
 from bot.comment.render import render_comment
+from bot.errors import TriageError
 from bot.followups.bisection import bisect
 from bot.followups.regression_test import failing_compile
 from bot.model.build import Release
@@ -53,6 +56,24 @@ def test_a_rewrite_that_loses_the_failure_gives_no_proof(bench, badly_configured
         "3.14.0 no longer accepts this IR. The last release that does is 3.11.0, where it fails as reported. "
         "The bot tried updating it, but the new version behaves differently even on 3.11.0."
     )
+
+
+def test_a_release_that_cannot_be_installed_is_not_said_to_reject_the_input(bench, monkeypatch):
+    only_on_3_0 = dumped(bench, GOOD_IR, "3.0.0")
+    install = Compilers._install
+
+    def only_the_two_ends(compilers, build):
+        if build.version not in ("3.0.0", NEWEST):
+            raise TriageError("the package index did not answer")
+        return install(compilers, build)
+
+    monkeypatch.setattr(Compilers, "_install", only_the_two_ends)
+    # iree-opt's input is not lifted, so no rewrite helps.
+    issue = report(only_on_3_0, ("--iree-hal-configure-executables",), CONVERSION_ERROR, "3.0.0")
+    triage = triaged(bench, replace(issue, body=issue.body.replace("iree-compile", "iree-opt")))
+
+    assert triage.status == "inconclusive"
+    assert str(triage.case.reason).endswith("is needed for comparison, and could not be installed just now.")
 
 
 def test_a_rename_counts_when_it_gives_the_reported_error(bench):
