@@ -1,7 +1,7 @@
 """What a maintainer does next with a failure: cut out the failing dispatch, and look for a way around it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from bot.builds.compiler import Compiler
@@ -24,6 +24,7 @@ from bot.model.triage import Triage
 from bot.repository_config import RepositoryConfig
 from bot.resources import read_toml
 from bot.settings import MB
+from bot.side_by_side import COMPILES_AT_ONCE, side_by_side
 from bot.triage.planning.completion import (
     DUMP_DISPATCHES,
     ZERO_FILL,
@@ -87,10 +88,15 @@ def _investigate_compile(triage: Triage, current: Attempt, failure: Failure, ben
         attempt = Runner(bench).attempt(replace(as_compiled, flags=flags), current.build)
         return attempt.passed_in_full and not attempt.dropped
 
-    workarounds = [way for way, flags in _without_optional_flags(whole.flags, whole.tool) if compiles(flags)]
+    def those_that_compile(alternatives: Iterable[Alternative]) -> list[Workaround]:
+        with side_by_side(COMPILES_AT_ONCE) as pool:
+            tried = [(way, pool.submit(compiles, flags)) for way, flags in alternatives]
+            return [way for way, compiled in tried if compiled.result()]
+
+    workarounds = those_that_compile(_without_optional_flags(whole.flags, whole.tool))
     workarounds = workarounds or _several_dropped(whole, compiles)
-    workarounds += [way for way, flags in _with_known_switches(whole, failure, bench.config) if compiles(flags)]
-    clues = [way for way, flags in _on_other_backends(whole) if is_in_codegen and compiles(flags)]
+    workarounds += those_that_compile(_with_known_switches(whole, failure, bench.config))
+    clues = those_that_compile(_on_other_backends(whole)) if is_in_codegen else []
     return Investigation(dispatch, failing_pass, ir_before, tuple(workarounds), clues=tuple(clues))
 
 

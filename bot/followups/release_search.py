@@ -119,7 +119,7 @@ def _look_back(search: Search, failing: Build) -> Build | None:
     """
     older = [release for release in reversed(search.compilers.catalog.releases()) if release < failing]
     chosen = [older[steps - 1] for steps in STEPS_BACK if steps < len(older)]
-    return next((release for release in (*chosen, *older[-1:]) if search.passes(release)), None)
+    return search.first_to_pass([*chosen, *older[-1:]])
 
 
 def _last_good_before(later: Build, search: Search) -> Build | None:

@@ -1,16 +1,18 @@
 """What each build that a search asks does with one reproducer, and which build to ask next."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Self, TypeVar
 
 from bot.builds.compilers import Compilers
 from bot.diagnosis.failure import Failure
 from bot.followups.findings import Measurement
-from bot.model.attempt import Attempt, Outcome
+from bot.model.attempt import Attempt, Obstacle, Outcome
 from bot.model.build import Build
 from bot.model.case import Case
 from bot.model.reproducer import Reproducer
+from bot.side_by_side import COMPILES_AT_ONCE, side_by_side
 from bot.triage.runner import Runner
 from bot.triage.workbench import Workbench
 
@@ -105,6 +107,20 @@ class Search:
         """Whether a build passes, or None if it gives no answer."""
         outcome = self.outcome(build)
         return None if outcome is Outcome.NO_ANSWER else outcome is Outcome.PASSES
+
+    def first_to_pass(self, builds: Sequence[Build]) -> Build | None:
+        """The first of these builds that passes. Later ones are started early, and recorded only in their turn."""
+        if self.reproducer.call or self.runner.seeks_a_hang:
+            return next(filter(self.passes, builds), None)  # a second process could change the outcome
+        # A port depends on what the earlier builds did, so only the input as it stands is compiled ahead.
+        into_the_cache = partial(replace(self.runner, may_port=False).attempt, self.reproducer)
+        with side_by_side(COMPILES_AT_ONCE) as pool:
+            for attempt in pool.map(into_the_cache, builds):
+                if attempt.obstacle is Obstacle.HIT_A_LIMIT:  # the cache does not keep that
+                    self.record(attempt)
+                if self.passes(attempt.build):
+                    return attempt.build
+        return None
 
     def fails(self, build: Build) -> bool | None:
         """Whether a build fails in any way, or None if it gives no answer."""

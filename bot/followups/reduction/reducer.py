@@ -25,7 +25,8 @@ from bot.settings import MB
 from bot.triage.workbench import Workbench
 
 MAX_FALLBACKS = 3
-LARGE = 500  # operations
+LARGE = 100  # operations
+MAX_SAMPLE = 250  # operations
 
 _STORED = TypeAdapter(Reduction)
 
@@ -278,7 +279,8 @@ def _shortcut(oracle: Oracle, bindings: Compiler, whole: Variant, deadline: Dead
     if whole.operations < LARGE or (failure and failure.line and failure.file == original.invocation.input.safe_name):
         return None
     proposed = propose(bindings, whole, START, 0, (), deadline.seconds_left).variants
-    samples = (variant for variant in proposed if variant.operations < LARGE / 2 and not variant.change)
+    largest = min(whole.operations / 2, MAX_SAMPLE)
+    samples = (variant for variant in proposed if variant.operations < largest and not variant.change)
     return next(filter(None, (if_failing(oracle, sample, original.invocation.flags) for sample in samples)), None)
 
 
