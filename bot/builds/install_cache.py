@@ -267,11 +267,11 @@ def _fill_whole(folder: Path, fill: Callable[[Path], None]) -> None:
 
 def _measured(folder: Path) -> _Entry | None:
     try:
-        size = folder / "size"
-        unpacked = int(size.read_text()) if size.exists() else 0
-        # Notes are added after the install, and an index of symbols has many MB.
-        notes = sum(path.stat().st_size for path in folder.iterdir() if path.is_file() and path != size)
-        return _Entry(folder.stat().st_mtime, unpacked + notes, folder)
+        with os.scandir(folder) as entries:
+            files = {entry.name: entry.stat().st_size for entry in entries if entry.is_file()}
+        unpacked = int((folder / "size").read_text()) if files.pop("size", None) is not None else 0
+        # The other files are notes. They are added after the install, and an index of symbols has many MB.
+        return _Entry(folder.stat().st_mtime, unpacked + sum(files.values()), folder)
     except (OSError, ValueError):
         return None  # another process is removing it
 

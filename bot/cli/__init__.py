@@ -18,6 +18,7 @@ _LONG_LIVED = ("serve", "worker")
 @click.pass_context
 def cli(context: click.Context) -> None:
     """Re-run reported IREE compile failures, and say whether they still fail."""
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "true"  # or it reads the metadata of every installed package
     if context.invoked_subcommand not in _LONG_LIVED:
         gc.set_threshold(200_000)  # by default, a tenth of a short command goes on looking for garbage
 
@@ -41,6 +42,8 @@ def main() -> None:
             raise
         _drop_unwritten_output()
         sys.exit(f"iree-triage: {' '.join(line.split())}")
+    finally:
+        gc.freeze()  # or Python would look through every object for garbage as it exits
 
 
 def _in_one_line(error: Exception) -> str | None:

@@ -14,11 +14,17 @@ import click
 
 from bot.errors import TriageError
 from bot.note import CONTROL
-from bot.settings import load_settings
 
 if TYPE_CHECKING:
     from bot.github_api.account import Account
     from bot.service.queue import Queue
+    from bot.settings import Settings
+
+
+def _settings() -> "Settings":
+    from bot.settings import load_settings  # slow to import, and `--help` needs none
+
+    return load_settings()
 
 
 @click.command()
@@ -48,7 +54,7 @@ def setup(
         if browser:
             click.launch(page)
 
-    settings = load_settings()
+    settings = _settings()
     repository = repository_name(repository) if repository else ""
     Account(settings)  # refuses a bad GITHUB_API_URL before the browser is sent there
     if repository and not org:
@@ -75,7 +81,7 @@ def labels(repository: str) -> None:
     from bot.github.tasks import repository_name
     from bot.github_api.account import Account
 
-    name, account = repository_name(repository), Account(load_settings())
+    name, account = repository_name(repository), Account(_settings())
     account.require_credentials()
     if account.settings.triage_dry_run:
         raise TriageError("TRIAGE_DRY_RUN is set, so no label is created")
@@ -92,7 +98,7 @@ def doctor(repositories: tuple[str, ...]) -> None:
     from bot.github.tasks import repository_name
     from bot.service.doctor import Health, examine
 
-    settings, faults = load_settings(), 0
+    settings, faults = _settings(), 0
     colours = {Health.OK: "green", Health.WARNING: "yellow", Health.FAULT: "red"}
     for check in examine(settings, [repository_name(name) for name in repositories or settings.triage_repositories]):
         found = " ".join(CONTROL.sub("", check.found).split())
@@ -129,7 +135,7 @@ def action(
     from bot.action.workflow import Workflow
     from bot.comment.markdown import render
 
-    settings, workflow = load_settings(), Workflow.read(os.environ)
+    settings, workflow = _settings(), Workflow.read(os.environ)
     if report:
         summarise_the_week(settings, workflow)
         click.echo("The weekly report is in the run's summary.")
@@ -162,11 +168,11 @@ def serve(no_worker: bool) -> None:
     if no_worker:
         from bot.service.web import run_web
 
-        run_web(load_settings())
+        run_web(_settings())
     else:
         from bot.service.supervisor import supervise
 
-        supervise(load_settings())
+        supervise(_settings())
 
 
 @click.command()
@@ -174,7 +180,7 @@ def worker() -> None:
     """Work on queued jobs."""
     from bot.service.worker import run_worker
 
-    run_worker(load_settings())
+    run_worker(_settings())
 
 
 @click.command()
@@ -182,7 +188,7 @@ def migrate() -> None:
     """Bring the database's schema up to date."""
     from bot.service.queue import open_service_database
 
-    open_service_database(load_settings())
+    open_service_database(_settings())
     click.echo("The database is up to date.")
 
 
@@ -218,11 +224,11 @@ def sweep(compiler: str, release: bool, backlog: str | None, post: bool, suite: 
     if (kind := parse_build(compiler).kind) not in (BuildKind.ALIAS, BuildKind.RELEASE):
         if post or release:
             raise TriageError(f"a sweep with a {kind} is a dry run, so it takes neither --post nor --release")
-        sweep_dry(load_settings(), compiler, backlog)
+        sweep_dry(_settings(), compiler, backlog)
     elif backlog:
-        sweep_backlog(load_settings(), compiler, backlog, post)
+        sweep_backlog(_settings(), compiler, backlog, post)
     else:
-        sweep_known(load_settings(), compiler, release)
+        sweep_known(_settings(), compiler, release)
 
 
 @click.group(invoke_without_command=True)
@@ -260,7 +266,7 @@ def withheld(limit: int) -> None:
     from bot.store.database import open_database
     from bot.store.ledgers import Withheld
 
-    writes = Withheld(open_database(load_settings())).latest(limit)
+    writes = Withheld(open_database(_settings())).latest(limit)
     click.echo("\n".join(f"=== {key}\n{text}\n" for key, text in writes) or "Nothing has been withheld.")
 
 
@@ -278,7 +284,7 @@ def report(repository: str, since: str, as_json: bool, from_comments: bool) -> N
     from bot.store.listings import Listings
     from bot.store.weekly import Weekly
 
-    settings, name = load_settings(), repository_name(repository)
+    settings, name = _settings(), repository_name(repository)
     start_of(since, datetime.now(UTC))  # refuses a bad period before any work
     if from_comments:
         values = report_from_comments(settings, name, since)
@@ -314,7 +320,7 @@ def _create_labels(account: "Account", name: str) -> str:
 def _queue() -> "Queue":
     from bot.service.queue import Queue, open_service_database
 
-    settings = load_settings()
+    settings = _settings()
     return click.get_current_context().with_resource(closing(Queue(settings, open_service_database(settings))))
 
 

@@ -155,7 +155,7 @@ def _workbench(settings: Settings, **options: Any) -> Iterator[Workbench]:
     """A workbench that shows its progress, and takes folders for builds."""
     # Opening a database on a full disk would give SQLite's "disk I/O error", which hides the cause.
     disk.require_room(settings.triage_data_dir, "TRIAGE_DATA_DIR")
-    gc.freeze()  # what was imported lives to the end, and collecting it then would take a tenth of a second
+    gc.freeze()  # what was imported lives to the end, so no collection need look through it
     with (
         terminal.progress() as progress,
         Workbench(settings, open_database(settings), progress=progress, folders=True, **options) as bench,

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, cached_property
 from itertools import takewhile
 
 from bot.diagnosis.compiler_log import named_operation
@@ -54,17 +54,49 @@ _OWNER = re.compile(r"@[A-Za-z0-9][\w-]{0,38}(?:/[\w.-]{1,100})?|[\w.+-]{1,64}@[
 _FIELD = re.compile(r"(?:\\.|[^\s\\])+")
 
 
-@dataclass(frozen=True)
 class SourceTable:
     """An index of IREE's source files at one commit. Each look-up leads to the paths of the files that have it."""
 
-    commit: str
-    added: Mapping[str, str]  # by path, the day since which the file has been there
-    test_folders: frozenset[str]
-    by_file_name: Mapping[str, Sequence[str]]
-    by_pass: Mapping[str, Sequence[str]]  # by a pass's name in a pipeline
-    by_name: Mapping[str, Sequence[str]]  # by the digest of a class, a function or Class::method
-    by_phrase: Mapping[str, Sequence[str]]  # by the digest of a string literal's words
+    def __init__(self, rows: Sequence[Sequence[str]]) -> None:
+        """`rows` are as scripts/source_table.py writes them."""
+        self.commit = next((value for kind, value, *_ in rows if kind == "commit"), "")
+        self.test_folders = frozenset(path for kind, path, *_ in rows if kind == "tests")
+        self._files = {path: columns for kind, path, *columns in rows if kind not in ("commit", "tests")}
+
+    @cached_property
+    def added(self) -> Mapping[str, str]:
+        """By path, the day since which the file has been there."""
+        return {path: columns[0] for path, columns in self._files.items()}
+
+    @cached_property
+    def by_file_name(self) -> Mapping[str, Sequence[str]]:
+        return _grouped((path.rpartition("/")[2], path) for path in self._files)
+
+    @cached_property
+    def by_pass(self) -> Mapping[str, Sequence[str]]:
+        """By a pass's name in a pipeline."""
+        return self._by_column(1)
+
+    @cached_property
+    def by_name(self) -> Mapping[str, Sequence[str]]:
+        """By the digest of a class, a function or Class::method."""
+        return self._by_column(2)
+
+    @cached_property
+    def by_phrase(self) -> Mapping[str, Sequence[str]]:
+        """By the digest of a string literal's words."""
+        return self._by_column(3)
+
+    def _by_column(self, column: int) -> Mapping[str, Sequence[str]]:
+        cells = ((path, columns[column]) for path, columns in self._files.items() if column < len(columns))
+        return _grouped((key, path) for path, keys in cells for key in keys.split())
+
+
+def _grouped(keys_and_paths: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    paths = defaultdict(list)
+    for key, path in keys_and_paths:
+        paths[key].append(path)
+    return dict(paths)
 
 
 class Clue(StrEnum):
@@ -171,32 +203,10 @@ def words_in(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
-def table_of(rows: Iterable[Sequence[str]]) -> SourceTable:
-    """The table from the rows that scripts/source_table.py writes."""
-    commit = ""
-    added: dict[str, str] = {}
-    test_folders: set[str] = set()
-    by_file_name, by_pass, by_name, by_phrase = (defaultdict[str, list[str]](list) for _ in range(4))
-    for kind, path, *columns in rows:
-        if kind == "commit":
-            commit = path
-        elif kind == "tests":
-            test_folders.add(path)
-        else:
-            added[path] = columns[0]
-            by_file_name[path.rpartition("/")[2]].append(path)
-            for index, keys in zip((by_pass, by_name, by_phrase), columns[1:], strict=False):
-                for key in keys.split():
-                    index[key].append(path)
-    return SourceTable(
-        commit, added, frozenset(test_folders), dict(by_file_name), dict(by_pass), dict(by_name), dict(by_phrase)
-    )
-
-
 @cache
 def source_table() -> SourceTable:
     """The table that ships with the bot."""
-    return table_of(read_table("source_files.tsv"))
+    return SourceTable(read_table("source_files.tsv"))
 
 
 def _locations_of(failure: Failure, table: SourceTable) -> Iterator[Location]:

@@ -1,5 +1,6 @@
 """The tables. A change here needs a migration.
 
+The condition of a partial index stands only in its migration. Here it would make each command import both dialects.
 `audience` is "all", or "public" for the count without private repositories.
 """
 
@@ -24,7 +25,6 @@ from sqlalchemy import (
     TypeDecorator,
     UniqueConstraint,
     false,
-    text,
 )
 
 metadata = MetaData()
@@ -66,8 +66,6 @@ repositories = Table(
 # Each way in which the dashboard lists issues has an index.
 _FACETS = ("status", "component", "signature")
 _FILTERS = [("fingerprint",), *(columns for count in range(4) for columns in combinations(_FACETS, count))]
-_CHANGED = text('"before" != "after"')
-_RELABELLED = text("chosen_queue IS NOT NULL")
 
 sweep_checks = Table(
     "sweep_checks",
@@ -78,7 +76,7 @@ sweep_checks = Table(
     Column("before", Text, nullable=False),
     Column("after", Text, nullable=False),
     Column("compared_with", Text),
-    Index("sweep_changes", "compiler", "repository", "number", sqlite_where=_CHANGED, postgresql_where=_CHANGED),
+    Index("sweep_changes", "compiler", "repository", "number"),  # only of the rows that changed
 )
 
 excerpts = Table(
@@ -209,8 +207,8 @@ verdicts = Table(
     Column("chosen_queue", Text),  # by a maintainer's label
     Column("is_stopped", Boolean, nullable=False, server_default=false()),
     Column("is_assigned", Boolean, nullable=False, server_default=false()),
-    Index("verdicts_relabelled", "chosen_queue", sqlite_where=_RELABELLED, postgresql_where=_RELABELLED),
-    Index("verdicts_unposted", "posted", sqlite_where=text("posted = 0"), postgresql_where=text("NOT posted")),
+    Index("verdicts_relabelled", "chosen_queue"),  # only of the rows that have one
+    Index("verdicts_unposted", "posted"),  # only of the rows that are not
     Index("verdicts_by_number", "number"),
     Index("verdicts_by_repository", "repository", "state", "status", "private"),
     Index("verdicts_by_time", "triaged_at"),

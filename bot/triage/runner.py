@@ -19,7 +19,6 @@ from bot.model.run import Invocation, Run
 from bot.note import Note, listing, note
 from bot.triage import importing
 from bot.triage.planning.completion import ZERO_FILL
-from bot.triage.porting.porter import Porter
 from bot.triage.porting.renames import with_hlo_renamed
 from bot.triage.weights import with_weights_filled
 from bot.triage.workbench import Workbench
@@ -214,6 +213,8 @@ class _Steps:
 
     def _ported(self, reproducer: Reproducer, rejected: Attempt, changes: Changes) -> Attempt:
         """The attempt with a port that counts, or else the rejected one. `changes` gave the reproducer its input."""
+        from bot.triage.porting.porter import Porter  # slow to import, and most inputs need no port
+
         as_it_stands = replace(self.runner, may_port=False).attempt
         ported = Porter(reproducer, self.build, self.readers, self.runner.sought, self.bench, as_it_stands).best()
         if ported is None or ported.port is None or not ported.port.counts:

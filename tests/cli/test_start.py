@@ -17,7 +17,7 @@ def run(*arguments, **settings):
 def test_help_imports_neither_the_database_nor_the_triage():
     _, imported = run("--help")
     assert "click" in imported
-    assert not imported & {"sqlalchemy", "jinja2", "bot.report", "bot.triage"}
+    assert not imported & {"sqlalchemy", "pydantic", "jinja2", "bot.report", "bot.triage"}
 
 
 def test_a_run_imports_and_compiles_nothing_that_it_can_do_without(tmp_path):
@@ -29,4 +29,12 @@ def test_a_run_imports_and_compiles_nothing_that_it_can_do_without(tmp_path):
     assert second == first
     assert "alembic" not in at_first, "run scripts/new_sqlite.py"
     assert templates and all(path.stat().st_mtime_ns == written for path, written in templates.items())
-    assert not imported & {"dbos", "flask", "github", "numpy", "requests", "rich"}
+    assert not imported & {
+        "dbos",
+        "flask",
+        "github",
+        "numpy",
+        "requests",
+        "rich",
+        "sqlalchemy.dialects.postgresql.base",
+    }
