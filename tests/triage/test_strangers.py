@@ -10,6 +10,7 @@ from bot.report.report import MAX_TEXT, read_report
 from bot.settings import Settings
 from bot.triage.materials.collecting import collect_materials
 from bot.triage.materials.fetching import Folder
+from bot.triage.materials.tuning_specs import with_specs_as_files
 from bot.triage.planning.reproducers import pair_up
 from bot.triage.workbench import Workbench
 from tests.support.compiling import GOOD_IR, triaged
@@ -82,6 +83,45 @@ def test_the_reporters_reproducers_are_the_same_whatever_strangers_write(tmp_pat
 def test_what_a_limit_cuts_off_blocks_a_proof_and_is_named(bench, text, named, by):
     triage = triaged(bench, Issue(*FIXED, "reporter", (Comment(by, text, from_member=by == "maintainer"),)))
     assert not triage.is_proven and any(named in str(loose_end) for loose_end in triage.loose_ends)
+
+
+SPEC = "module attributes {transform.with_named_sequence} { transform.named_sequence @main() { transform.yield } }"
+NAMES_TWO_FILES = f"""{fenced(GOOD_IR)}
+```
+iree-compile m.mlir --iree-hal-target-backends=llvm-cpu --iree-codegen-tuning-spec-path=spec.mlir -o m.vmfb
+iree-run-module --module=m.vmfb --function=double --input=4xf32=1 --expected_output=@y.bin
+```"""
+
+
+class OnlyLinks(Folder):
+    """Answers links from a folder, and no file that is only named."""
+
+    def named(self, *_):
+        return None
+
+
+@pytest.mark.parametrize("name", ["spec.mlir", "y.bin"])
+@pytest.mark.parametrize("by", ["stranger", "reporter"])
+def test_only_the_reporter_supplies_a_file_that_their_command_names(tmp_path, name, by):
+    (tmp_path / name).write_text(SPEC if name == "spec.mlir" else "\1" * 16)
+
+    def own(*comments):
+        report = read_report(Issue("Wrong results", NAMES_TWO_FILES, "reporter", comments))
+        materials = with_specs_as_files(collect_materials(report, OnlyLinks(tmp_path, Settings()), 1))
+        return [(it.flags, it.extras, it.call) for it in pair_up(materials) if it.provenance.is_trusted]
+
+    attached = Comment(by, f"[{name}](https://github.com/user-attachments/files/1/{name})")
+    assert (own(attached) == own()) is (by == "stranger")
+
+
+def test_a_strangers_file_does_not_displace_the_spec_that_the_reporter_pasted(tmp_path):
+    (tmp_path / "spec.mlir").write_text(SPEC.replace("@main", "@other"))
+    attached = Comment("stranger", "https://github.com/user-attachments/files/1/spec.mlir")
+    report = read_report(Issue("It crashes", f"{NAMES_TWO_FILES}\n\n{fenced(SPEC)}", "reporter", (attached,)))
+
+    own, *_ = pair_up(with_specs_as_files(collect_materials(report, OnlyLinks(tmp_path, Settings()), 1)))
+
+    assert [file.content.decode().strip() for file in own.extras] == [SPEC]
 
 
 def test_repeats_are_not_cut_off(bench):

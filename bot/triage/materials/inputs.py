@@ -1,6 +1,6 @@
 """Everything in an issue that might be the compiler's input: inline, attached, linked or named by a path."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.model.files import File, safe_name
@@ -75,12 +75,17 @@ class Materials:
 
     @property
     def has_strangers(self) -> bool:
-        """Whether anyone but the reporter and the maintainers gives an input, a command or an error."""
-        return not (
+        """Whether anyone but the reporter and the maintainers gives a file, an input, a command or an error."""
+        return bool(self.files_of_strangers) or not (
             all(input.passage.is_trusted for input in self.inputs)
             and all(command.passage.is_trusted for command in self.report.commands)
             and all(pasted.passage.is_trusted for pasted in self.report.pasted)
         )
+
+    @property
+    def trusted_files(self) -> dict[str, File]:
+        """The files that the reporter and the maintainers give."""
+        return {name: file for name, file in self.files.items() if name not in self.files_of_strangers}
 
     @property
     def whole_inputs(self) -> list[Input]:
@@ -93,14 +98,20 @@ class Materials:
         return bool(self.whole_inputs)
 
     def supplies(self, name: str) -> bool:
-        """Whether there is a file of that name, or an input that the reporter or a maintainer calls so."""
-        if name and safe_name(name) in self.files:
+        """Whether the reporter or a maintainer gives a file of that name, or an input that they call so."""
+        if name and safe_name(name) in self.trusted_files:
             return True
         return any(name in input.names and input.passage.is_trusted for input in self.inputs)
 
     def without_strangers(self) -> "Materials":
         inputs = [input for input in self.inputs if input.passage.is_trusted]
-        return replace(self, report=self.report.without_strangers, inputs=inputs)
+        report = self.report.without_strangers
+        return replace(self, report=report, inputs=inputs, files=self.trusted_files, files_of_strangers=set())
+
+    def with_trusted_files(self, more: Mapping[str, File]) -> "Materials":
+        """With further files of the reporter's or a maintainer's. They replace only a stranger's of the same name."""
+        files = {**self.files, **more, **self.trusted_files}
+        return replace(self, files=files, files_of_strangers=self.files_of_strangers - more.keys())
 
 
 def with_the_corrected_input(materials: Materials) -> Materials:

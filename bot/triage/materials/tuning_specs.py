@@ -22,14 +22,16 @@ def with_specs_as_files(materials: Materials) -> Materials:
         return materials
 
     usable = [spec for spec in specs if spec.passage.is_trusted]
-    files = {safe_name(name): spec.file for spec in usable for name in spec.names} | materials.files
+    files = {safe_name(name): spec.file for spec in usable for name in spec.names} | materials.trusted_files
     # People paste a spec without its name, or under another one than their command has.
-    supplied = {*files, *(safe_name(name) for input in materials.inputs for name in input.names)}
+    trusted = (input for input in materials.inputs if input.passage.is_trusted)
+    supplied = {*files, *(safe_name(name) for input in trusted for name in input.names)}
     wanted = [name for name in named if name not in supplied]
     spare = [spec for spec in usable if named.isdisjoint(map(safe_name, spec.names))]
     if len(wanted) == len(spare) == 1:
         files[wanted[0]] = spare[0].file
-    return replace(materials, inputs=[input for input in materials.inputs if input not in specs], files=files)
+    inputs = [input for input in materials.inputs if input not in specs]
+    return replace(materials.with_trusted_files(files), inputs=inputs)
 
 
 def _files_named_by_flags(report: Report) -> set[str]:

@@ -37,6 +37,7 @@ _GOOD_OTHERWISE = '"arith.negf"(%a) : (tensor<2xf32>) -> tensor<2xf32>'
 
 def rebuild(materials: Materials, extra_flags: Sequence[str] = ()) -> Iterator[Reproducer]:
     """A reproducer for each operation that the errors quote whole. With none, a trivial one to test the flags."""
+    materials = replace(materials, files=materials.trusted_files)
     failures, command = materials.report.failures, _reporters_command(materials.report)
     functions = list(dict.fromkeys(text for failure in failures for text in _wrapped_operations(failure)))
     # From the name of the operation on, as a smaller input numbers its values anew.

@@ -109,7 +109,8 @@ def _identity(reproducer: Reproducer) -> Hashable:
     """A value that is equal for two reproducers that make the same runs."""
     call = (reproducer.call.flags, reproducer.call.obstacle) if reproducer.call else None
     flags = frozenset((*reproducer.flags, *reproducer.refused))
-    return reproducer.tool, reproducer.prelude, flags, reproducer.input.digest, call
+    files = tuple(file.digest for file in (reproducer.input, *reproducer.extras))
+    return reproducer.tool, reproducer.prelude, flags, files, call
 
 
 def _without_repeats(reproducers: Iterable[Reproducer]) -> list[Reproducer]:

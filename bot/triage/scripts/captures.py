@@ -23,6 +23,8 @@ _DEFAULTS = ("--iree-input-type=auto", "--iree-vm-bytecode-module-output-format=
 _OF_THE_WRAPPER = ("iree-llvmcpu-embedded-linker-path", "mlir-print-op-on-diagnostic")
 _AFTER_ITS_LINES = 1_000_000  # as the line number of a call that was caught
 
+_BINARY = re.compile(rb"[\x00-\x08]")  # bytecode and ONNX have such bytes near their start
+
 
 def with_captures(
     materials: Materials, script: PythonScript, captures: Sequence[Capture]
@@ -52,10 +54,9 @@ def with_captures(
         if input not in replaced and not (builds_its_ir and _is_in_the_text_of(input, script))
     ]
     materials = replace(
-        materials,
+        materials.with_trusted_files(_saved_files(captures, script)),
         report=_with_commands(materials.report, script, _commands_of(calls, script)),
         inputs=[*kept, *made.values()],
-        files=_saved_files(captures, script) | materials.files,
     )
     unfetched = [entry for entry in materials.unfetched if not _is_made(entry, materials)]
     return replace(materials, unfetched=unfetched), frozenset(input.file.digest for input in made.values())
@@ -67,7 +68,8 @@ def _is_made(entry: Unfetched, materials: Materials) -> bool:
 
 
 def _squeezed(content: bytes) -> bytes:
-    return content.translate(None, b" \t\r\n")
+    """Text without its white space, in which two copies of one input may differ. A binary file stays whole."""
+    return content if _BINARY.search(content) else content.translate(None, b" \t\r\n")
 
 
 def _may_stand_for(input: Input, script: PythonScript) -> bool:

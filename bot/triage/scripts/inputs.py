@@ -7,7 +7,7 @@ from bot.builds.frameworks import frameworks_for, is_available
 from bot.errors import TriageError
 from bot.execution.run_flags import supplied_as
 from bot.model.build import Build
-from bot.model.files import Download, File, Script, safe_name
+from bot.model.files import File, Script, safe_name
 from bot.model.reproducer import reported_release
 from bot.note import Note, note
 from bot.report.compile_commands import PIPE
@@ -118,13 +118,7 @@ def _runnable(script: PythonScript, materials: Materials) -> Script:
 
 def _files_named_in(text: str, script: PythonScript, materials: Materials) -> Sequence[File]:
     """The attachments and the named IR that a script may read. Strangers supply none to the reporter's."""
-    trusted_links = {link.url for link in materials.report.links if link.passage.is_trusted}
-    of_strangers = {link.url for link in materials.report.links} - trusted_links
-    files = {
-        name: file
-        for name, file in materials.files.items()
-        if not (script.passage.is_trusted and isinstance(file.origin, Download) and file.origin.url in of_strangers)
-    }
+    files = materials.trusted_files if script.passage.is_trusted else dict(materials.files)
     for input in materials.inputs:
         if input.passage.is_trusted or not script.passage.is_trusted:
             files |= dict.fromkeys(map(safe_name, input.names), input.file)

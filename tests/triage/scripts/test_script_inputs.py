@@ -9,6 +9,7 @@ from bot.model.status import Status
 from bot.report.report import material_in, read_report
 from bot.sandbox.sandbox import Sandbox
 from bot.settings import Settings
+from bot.triage.materials.fetching import Folder
 from bot.triage.workbench import Workbench
 from tests.support.compiling import GOOD_IR, report, triaged
 from tests.support.pasting import Shell, block_in
@@ -278,6 +279,29 @@ def test_a_strangers_script_changes_nothing_for_the_reporters(bench):
     triage = triaged(bench, script_report(python(TAN, COMPILE_STR), comments=[("stranger", theirs)]))
 
     assert triage.status is Status.REPRODUCER_FIXED and not triage.notes
+
+
+@pytest.mark.parametrize(
+    "link", ["https://github.com/user-attachments/files/1/op.txt", "https://github.com/a/b/blob/main/op.txt"]
+)
+def test_a_strangers_file_does_not_reach_the_reporters_script(link, settings, engine, tmp_path):
+    (tmp_path / "op.txt").write_text("anything")
+    issue = script_report(python('open("op.txt")', TAN, COMPILE_STR), comments=[("stranger", link)])
+
+    with Workbench(settings, engine, links=Folder(tmp_path, settings)) as bench:
+        assert triaged(bench, issue).status is Status.NEEDS_REPRODUCER
+
+
+@pytest.mark.slow
+def test_two_models_that_differ_only_in_a_byte_that_is_white_space_stay_two(bench):
+    saving = """
+        for name, size in ("first.onnx", 10), ("second.onnx", 32):
+            model.graph.input[0].type.tensor_type.shape.dim[0].dim_value = size
+            onnx.save(model, name)
+    """
+    triage = triaged(bench, script_report(python(ONNX_MODEL, saving)))
+
+    assert {case.reproducer.input.name for case in triage.all_cases} == {"first.onnx", "second.onnx"}
 
 
 def test_a_changed_script_is_a_new_input_for_a_confirmation():
