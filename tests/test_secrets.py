@@ -15,10 +15,12 @@ from bot.settings import Settings
 from bot.store.caches import Downloads, ResultCache, StoredResult
 from bot.store.database import MIGRATIONS, open_database
 from bot.store.tables import history, verdicts
+from bot.triage.materials.downloader import Downloader
 from tests.support.direct import Direct
 from tests.support.postgres import DATABASES, empty_database
 from tests.support.reports import FAILING, SOLVE_ERROR, SOLVE_IR, body, fenced
 from tests.support.traces import tables_with
+from tests.support.upstream_state import zipped
 
 CORE = "Planted0123456789Planted0123456789abc"[:36]
 TOKEN = f"ghp_{CORE}"
@@ -92,6 +94,18 @@ def test_no_secret_is_posted_or_stored_and_the_input_fails_as_before(direct, git
     assert [issue.queue for issue in issues] == [["reproduced"]] * 3 and len(issues[0].replies) == 1
     assert not any(CORE in text for issue in issues for text in issue.from_bot)
     assert tables_with(engine, CORE) == []
+
+
+@pytest.mark.parametrize("path", ["notes.txt", ".git/config", "venv/pip.conf", "weights.safetensors"])
+def test_an_archive_with_a_secret_anywhere_has_no_copy_and_leaves_no_older_one(path, settings, engine):
+    downloader, url = Downloader(settings, Downloads(engine)), "https://example.invalid/model.zip"
+    clean = zipped({"model.mlir": SOLVE_IR, path: " " * 10_000})
+    downloader.keep(url, clean)
+    assert Downloads(engine).get(url) == clean
+
+    downloader.keep(url, zipped({"model.mlir": SOLVE_IR, path: " " * 10_000 + TOKEN}))
+
+    assert Downloads(engine).get(url) is None
 
 
 def test_the_command_line_prints_none(command, tmp_path):

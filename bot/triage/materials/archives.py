@@ -59,9 +59,10 @@ class Unpacker:
     A new format must also be added to the script that repeats this for the reader, in `comment/script_steps.py`.
     """
 
-    def __init__(self, megabytes: float, with_values: bool = False) -> None:
-        """`with_values` also unpacks the weights and arrays that a run may read."""
+    def __init__(self, megabytes: float, with_values: bool = False, everything: bool = False) -> None:
+        """`with_values` also unpacks the weights and arrays that a run may read, and `everything` even `.git`."""
         self._with_values = with_values
+        self._everything = everything
         self._megabytes = megabytes
         self._room = int(megabytes * MB)
         self._members = 0
@@ -120,11 +121,11 @@ class Unpacker:
         self._members += 1
         if self._members > MAX_MEMBERS:
             raise OverLimit(f"the limit of {MAX_MEMBERS} files in archives", Why.TOO_MANY)
-        return not _CLUTTER.search(path.replace("\\", "/"))
+        return self._everything or not _CLUTTER.search(path.replace("\\", "/"))
 
     def _read(self, path: str, stream: IO[bytes], metered: bool = False) -> File:
         chunk = stream.read(SIGNATURE_BYTES)
-        if not self._is_of_use(path, chunk):
+        if not (self._everything or self._is_of_use(path, chunk)):
             return Stub(base_name(path), chunk)
         content = io.BytesIO()
         while chunk:

@@ -66,19 +66,28 @@ class Downloader:
         return content
 
     def keep(self, url: str, content: bytes) -> None:
-        """Store a copy without its secrets. Those in an archive cannot be blanked, so such an archive gets no copy."""
-        if len(content) > self.settings.triage_download_mb * MB:
-            self.copies.forget(url)  # it is of an earlier, smaller file
-            return  # a few such files would push every other issue's copies out of the store
+        """Store a copy in the place of any earlier one. If there can be none, the earlier one goes all the same."""
+        copy = self._without_secrets(content) if self._is_small(content) else None
+        if copy is None:
+            self.copies.forget(url)
+        else:
+            self.copies.put(url, copy)
+
+    def _is_small(self, content: bytes) -> bool:
+        """A few larger files would push every other issue's copies out of the store."""
+        return len(content) <= self.settings.triage_download_mb * MB
+
+    def _without_secrets(self, content: bytes) -> bytes | None:
+        """None for an archive that may hold a secret anywhere, as that cannot be blanked."""
         file = File("download", content)
         try:
-            members = Unpacker(self.settings.triage_unpacked_mb).unpack(file)
+            members = Unpacker(self.settings.triage_unpacked_mb, everything=True).unpack(file)
         except NoFile:
-            return
+            return None
         if members == [file]:
-            self.copies.put(url, file_without_secrets(content))
-        elif all(file_without_secrets(member.content) == member.content for member in members):
-            self.copies.put(url, content)
+            return file_without_secrets(content)
+        is_clean = all(file_without_secrets(member.content) == member.content for member in members)
+        return content if is_clean else None
 
     def download(self, url: str, large_mb: float = 0) -> bytes:
         """What an address holds now."""
