@@ -25,12 +25,16 @@ MAX_LOG = 12_000
 MAX_SEARCHED = 120  # characters; GitHub takes a query of 256
 
 # A build from source prints where its files lie. Of those, only the part within IREE's tree is kept.
-_FOLDERS = re.compile(
+_PATH = re.compile(
     r"""
-    (?<![\w.:/]) (?: / (?! (?:compiler/(?:src|plugins)|third_party) / ) [^\s/:'"()]++ )++ (?P<rest> / )?
+    (?<![\w.:/])
+    (?: / [^\s/:'"()]++
+        (?: (?: [ ] (?!-) [^\s/:'"()]++ ){1,5} (?=/) )?  # the rest of a folder's name with spaces in it
+    )++ /?
     """,
     re.VERBOSE,
 )
+_IN_IREE = re.compile(r".*/((?:compiler/(?:src|plugins)|third_party/(?:llvm-project|stablehlo|torch-mlir))/.*)")
 # What differs between two people's errors.
 _VARYING = re.compile(r"""["<%@(\[].*|(?<![\w.])\d.*|\b(?:name|text|file)\d.*""")
 
@@ -91,7 +95,12 @@ def search_address(failure: Failure, repository: str) -> str:
 
 def without_folders(log: str) -> str:
     """A log with each absolute path cut to its file's name, or to its place in IREE's tree."""
-    return _FOLDERS.sub(lambda found: "" if found["rest"] else found[0].rpartition("/")[2], log)
+
+    def shortened(path: re.Match[str]) -> str:
+        in_iree = _IN_IREE.match(path[0])
+        return in_iree[1] if in_iree else path[0].rpartition("/")[2]
+
+    return _PATH.sub(shortened, log)
 
 
 def _title(failure: Failure, flags: tuple[str, ...]) -> str:

@@ -29,7 +29,8 @@ _BEFORE_A_SETTING = r"""
 _BEFORE_A_VALUE = r"""
       \b const \w{0,3} (?:\.\w{1,8})? [ (]
     | \b (?:initial_)? value (?:_int)? [ ]=[ ]
-    | (?<=[\w"]) [ ]=[ ] (?= -?\d++ [ ]:[ ] \w++ $ )  # that of a global
+    | _int64 [ ]=[ ]
+    | (?<=[\w"}]) [ ]=[ ] (?= -?\d++ [ ]:[ ] \w++ $ )  # that of a global
 """
 _PIECE = re.compile(
     rf"""
@@ -43,7 +44,7 @@ _PIECE = re.compile(
     | ^[ ]*+ (?P<key> {STRING} | {NAME} ) (?= :[ ]*+"0x )
     | (?P<blob>       "0x[0-9A-Fa-f]*+" )
     | (?: dense | sparse ) < (?P<elements> [^<>"]*+ ) (?=>)
-    | value_ints[ ]=[ ]\[ (?P<list> [^][]*+ )
+    | (?: value_ints | _int64s | ids ) [ ]=[ ]\[ (?P<list> [^]["@#!]*+ )
     | (?: operator[ ] | \bname[ ]=[ ] ) (?P<operator> "(?:onnx|torch)\.[\w.]++" )
     | (?P<operation>  "\w++\.[\w.]++" ) (?=\()
     | (?: {_BEFORE_A_SETTING} ) (?P<setting> {STRING} )
@@ -57,7 +58,7 @@ _ELEMENT = re.compile(rf"(?<![\w.]) (?: {_NUMBER} | true | false )", re.VERBOSE)
 _ATTRIBUTE = re.compile(r'\s*+ (?: "(?P<quoted>[^"\n]*+)" | (?P<bare>[A-Za-z_][\w$.]*+) ) \s*+ (?:=|$)', re.VERBOSE)
 _ALIAS = re.compile(rf"^([#!]{NAME}) =", re.MULTILINE)
 _EXTENTS = re.compile(r"(?<=[<x])\d{1,18}(?=x)|(?<=tensor<\[)[\d,?]++")
-_EINSUM = re.compile(r"[A-Za-z., ]{1,60}->[A-Za-z. ]{0,30}")
+_EINSUM = re.compile(r"(?P<operands>[A-Za-z., ]{1,60})->(?P<result>[A-Za-z. ]{0,30})")
 _NOT_FINITE = re.compile(r"0x[7F](?:F[8CF]|C00$|E00$)\w*")
 _WORD = re.compile(r"[\w$.-]+")
 _FILE_NAME = re.compile(r"[\w-][\w.-]*\.[A-Za-z]\w{0,11}")
@@ -184,7 +185,7 @@ class Scrubber:
         return Part(Kind.NAME, word) in self.parts
 
     def _string(self, text: str) -> str:
-        if self._vocabulary.has_all(text, "|,+") or _EINSUM.fullmatch(text):
+        if self._vocabulary.has_all(text, "|,+") or _is_an_einsum(text):
             return f'"{text}"'
         if self._is_a_name(text):
             return f'"{self._name(text)}"'
@@ -294,6 +295,15 @@ def _dictionary_entries(text: str) -> Iterator[range]:
                 yield range(start, token.start)
             if token.kind == "comma":
                 open_brackets.append((bracket, token.end))
+
+
+def _is_an_einsum(text: str) -> bool:
+    """Whether a string is an equation like "ij,jk->ik", whose result names axes of its operands, each once."""
+    found = _EINSUM.fullmatch(text)
+    if not found:
+        return False
+    axes = [letter for letter in found["result"] if letter.isalpha()]
+    return len(set(axes)) == len(axes) and set(axes) <= set(found["operands"])
 
 
 def _is_real(number: str) -> bool:

@@ -68,6 +68,20 @@ def test_nothing_private_is_left_and_the_ir_is_still_valid(vocabulary):
 @pytest.mark.parametrize(
     "line",
     [
+        "util.global private @g {inlining_policy = #util.inline.never} = 8675309 : i32",
+        'cf.assert %p, "okapi->narwhal"',
+        'torch.operator "onnx.LabelEncoder"() {torch.onnx.keys_int64s = [8675309 : si64, 2 : si64]}',
+        'torch.operator "onnx.LabelEncoder"() {torch.onnx.default_int64 = 8675309 : si64}',
+        'torch.operator "onnx.TreeEnsembleClassifier"() {torch.onnx.class_ids = [8675309 : si64]}',
+    ],
+)
+def test_what_only_looks_like_a_setting_goes(line, vocabulary):
+    assert leaked_in(line) and leaked_in(Scrubber(vocabulary).ir(line)) == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
         'torch.operator "onnx.Resize"() {torch.onnx.coordinate_transformation_mode = "tf_crop_and_resize"} : () -> ()',
         "func.func @main() attributes {torch.onnx_meta.opset_version = 19 : si64}",
         'target(<"llvm-cpu", "embedded-elf-x86_64", {cpu_features = "+avx2,+fma", target_triple = "x86_64-unknown-unknown-eabi-elf"}>)',
@@ -124,6 +138,19 @@ def test_a_log_loses_its_folders():
         " #0 0x1 f() compiler/src/iree/compiler/A.cpp:3 (libIREECompiler.so+0x1)\n"
         "// -----// Please report issues to https://github.com/iree-org/iree/issues"
     )
+
+
+@pytest.mark.parametrize(
+    ("path", "left"),
+    [
+        ("/home/jdoe/My Okapi Project/iree/compiler/src/A.cpp:3", "compiler/src/A.cpp:3"),
+        ("/home/jdoe/third_party/okapi/iree/compiler/plugins/A.cpp", "compiler/plugins/A.cpp"),
+        ("/home/jdoe/third_party/okapi/A.cpp", "A.cpp"),
+        ("/opt/okapi/iree-compile /home/jdoe/m.mlir -o out/m.vmfb", "iree-compile m.mlir -o out/m.vmfb"),
+    ],
+)
+def test_no_folder_outside_irees_tree_is_left(path, left):
+    assert without_folders(path) == left
 
 
 def test_the_search_is_for_the_words_that_others_would_share():
