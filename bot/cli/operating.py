@@ -216,8 +216,10 @@ def sweep(compiler: str, release: bool, backlog: str | None, post: bool, suite: 
         from bot.cli.trying import sweep_suite
 
         sys.exit(sweep_suite(suite, compiler))
-    if (post and not backlog) or (release and backlog):
-        raise TriageError("--post goes with --backlog, and --release without it")
+    if post and not backlog:
+        raise TriageError("--post needs --backlog")
+    if release and backlog:
+        raise TriageError("--release cannot go with --backlog")
     from bot.builds.build_names import BuildKind, parse_build
     from bot.cli.sweeping import sweep_backlog, sweep_dry, sweep_known
 

@@ -18,6 +18,7 @@ from bot.github.visit import Bot
 from bot.model.status import PROVEN
 from bot.settings import Settings
 from bot.store.database import open_database
+from bot.store.verdicts import VerdictRow
 from bot.store.workers import Workers
 
 
@@ -43,7 +44,8 @@ def sweep_dry(settings: Settings, spec: str, repository: str | None) -> None:
     with terminal.progress() as progress:
         results = list(try_issues(bot, spec, issues, progress))
     click.echo(
-        f"Of the reproducers of {len(results)} open issues, this build {changes_in(results)}. Nothing was posted."
+        f"Of the reproducers of {len(results)} open issues, this build {changes_in(results)}. "
+        "Each was compared with the build of its verdict. Nothing was posted."
     )
     print_changes(results)
 
@@ -56,14 +58,22 @@ def sweep_backlog(settings: Settings, spec: str, repository: str, post: bool) ->
     bot = Bot.create(settings, open_database(settings))
     runner, compiler = _TaskRunner(bot), backlog_target(bot, spec)
     verdicts = take_in_backlog(bot, name, compiler, runner, post)
-    counts = Counter(verdict.status for verdict in verdicts)
-    summary = ", ".join(f"{count} {status}" for status, count in counts.most_common())
-    click.echo(f"{compiler}: {summary or 'no issues'}")
+    earlier = [verdict for verdict in verdicts if verdict.compiler and verdict.compiler != compiler]
+    click.echo(f"{compiler}: {_counted([verdict for verdict in verdicts if verdict not in earlier])}")
+    if earlier:
+        click.echo(f"Answered before on another build, and not run again: {_counted(earlier)}")
     if not post:
-        click.echo("Nothing was posted; --post would.")
-    fixed = [(f"{name}#{verdict.number}", verdict.title) for verdict in verdicts if verdict.status in PROVEN]
-    print_table(("Reproducer fixed", "Title"), fixed)
+        click.echo("Nothing was posted. Add --post to comment and label.")
+    elif settings.triage_dry_run:
+        click.echo("Nothing was posted, as TRIAGE_DRY_RUN is set. `iree-triage withheld` shows what would have been.")
+    fixed = [(f"{name}#{row.number}", row.compiler or "", row.title) for row in verdicts if row.status in PROVEN]
+    print_table(("Reproducer fixed", "Passes on", "Title"), fixed)
     runner.report_failures()
+
+
+def _counted(verdicts: Sequence[VerdictRow]) -> str:
+    counts = Counter(verdict.status for verdict in verdicts)
+    return ", ".join(f"{count} {status}" for status, count in counts.most_common()) or "no issues"
 
 
 class _TaskRunner:

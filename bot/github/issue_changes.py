@@ -70,7 +70,7 @@ def keep_current(visit: Visit) -> None:
         relabel(visit)  # in case the event of a label was missed
     elif visit.may_post and (is_edited or live.has_verdict):
         _charge_for_reading(visit)
-        _triage(visit, afresh=is_edited or visit.lacks_its_comment)
+        _triage(visit, afresh=is_edited or visit.lacks_its_comment or visit.follows_a_dry_run)
     elif is_edited and live.store.keeps_quota:
         _charge_for_reading(visit)
         live.index()
@@ -81,12 +81,13 @@ def keep_current(visit: Visit) -> None:
 def take_in(visit: Visit) -> None:
     """Triage an issue of the backlog. No quota applies, since the operator asked."""
     live = visit.live
-    if live.row and live.row.posted:
+    should_post = visit.task.kind is TaskKind.ADOPT and visit.may_speak_unasked
+    if live.row and live.row.posted and not (should_post and visit.follows_a_dry_run):
         return
     with visit.workbench(prefer_stored=True) as bench:
         triage = triage_issue(visit.thread.issue, bench, Request(compiler=visit.task.compiler))
         live.index(triage)
-        if visit.task.kind is TaskKind.ADOPT and visit.may_speak_unasked:
+        if should_post:
             publish(visit, triage, Request())
         else:
             findings = visit.state.findings_for(triage)

@@ -23,6 +23,8 @@ from bot.report.issue import Aspect, Confirmation, Correction, Question, issue_f
 from bot.store.ledgers import Milestone
 from bot.verdict.decide import RULES
 
+DRY = " dry"  # ends the digest of what a dry run has read
+
 MAX_EXPERIMENTS = 8
 MAX_PULL_REQUESTS = 6
 MAX_UNDER_WAY = 5
@@ -102,6 +104,11 @@ class IssueState:
     def has_the_result_of(self, triage: Triage) -> bool:
         """Whether the triage is about the same, and also leaves the same untested and asks for the same."""
         return self.is_about(triage) and self.remains == _remains(triage)
+
+    @property
+    def is_from_a_dry_run(self) -> bool:
+        """Whether the verdict's comment and labels were withheld."""
+        return self.digest.endswith(DRY)
 
     def comment_is_current(self, triage: Triage) -> bool:
         """Whether the comment would stay as it is."""

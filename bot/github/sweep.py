@@ -211,12 +211,16 @@ def take_in_backlog(bot: Bot, name: str, compiler: str, run: TaskExecutor, post:
         numbers = [issue["number"] for page in repository.issue_pages(state="open") for issue in page.body]
     verdicts, kind = Verdicts(bot.engine), TaskKind.ADOPT if post else TaskKind.SURVEY
 
-    def settled(number: int) -> bool:
+    tasks = []
+    for number in numbers:
+        task = Task(kind, name, number, compiler, Priority.SWEEP, compiler=compiler)
         verdict = verdicts.get(name, number)
-        return bool(verdict and (verdict.posted or (not post and verdict.compiler == compiler)))
-
-    fresh = [number for number in numbers if not settled(number)]
-    run([Task(kind, name, number, compiler, Priority.SWEEP, compiler=compiler) for number in fresh])
+        if verdict is None or (not verdict.posted and (post or verdict.compiler != compiler)):
+            tasks.append(task)
+        elif post and IssueState.from_json(verdict.memory).is_from_a_dry_run:
+            # With the same cause, the queue would take it for the dry run's task, which is done.
+            tasks.append(replace(task, cause=f"{compiler} after {verdict.triaged_at}"))
+    run(tasks)
     return [verdict for number in numbers if (verdict := verdicts.get(name, number))]
 
 

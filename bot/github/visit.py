@@ -12,7 +12,7 @@ from sqlalchemy import Engine
 from bot.github.accepted_build import nightly_choice
 from bot.github.gpu_state import covered_by_a_command
 from bot.github.live_issue import LiveIssue
-from bot.github.state import IssueState
+from bot.github.state import DRY, IssueState
 from bot.github.state_store import DatabaseStore, StateStore
 from bot.github.tasks import Priority, Task, TaskKind, digest
 from bot.github.thread import Thread
@@ -184,10 +184,15 @@ class Visit:
         return self.may_post and (is_deleted or state.is_erased)
 
     @property
+    def follows_a_dry_run(self) -> bool:
+        """Whether the verdict was withheld, and can now be posted."""
+        return self.state.is_from_a_dry_run and not self.bot.settings.triage_dry_run
+
+    @property
     def digest(self) -> str:
         """A digest of the issue's text. What a dry run has read is still news to a real one."""
         if self.bot.settings.triage_dry_run:
-            return f"{self.thread.digest} dry"
+            return self.thread.digest + DRY
         return self.thread.digest
 
     def workbench(self, prefer_stored: bool = False) -> Workbench:

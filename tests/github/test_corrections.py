@@ -25,7 +25,7 @@ from bot.report.issue import Aspect, Correction
 from bot.report.report import commands_in, links_in, snippets_in
 from bot.repository_config import RepositoryConfig
 from bot.store.database import open_database
-from tests.support.compiling import GOOD_IR, NEWEST
+from tests.support.compiling import GOOD_IR, NEWEST, ROOT
 from tests.support.direct import Direct, settings_for
 from tests.support.reports import (
     FAILING,
@@ -104,6 +104,17 @@ def test_a_corrected_input_is_run_in_place_of_the_issues(github, opened, say):
     say(issue, f"/triage input\n[solve.mlir]({link})", "reporter")
     assert issue.queue == ["reproduced"] and "`solve.mlir`, linked from the correction" in issue.reports[0]
     assert "**Cases:**" not in issue.reports[0]
+
+
+def test_a_corrected_input_is_not_blamed_for_the_failure_of_one_that_the_bot_built(opened, say):
+    title, _, text = (ROOT / "examples" / "scatter.md").read_text().partition("\n")
+    reply = say(opened(title, text), f"/triage input\n{fenced(GOOD_IR)}")
+    assert "That did not give the reported error, so the bot built an input of its own from the error. Repro" in reply
+
+
+def test_an_issue_is_not_unrelated_to_itself(opened, say):
+    issue = opened(*FAILING)
+    assert "own number" in say(issue, f"/triage unrelated #{issue.number}") and "Corrected" not in issue.reports[0]
 
 
 def test_the_author_may_earn_a_fix_with_the_input_that_gives_the_reported_error(opened, say):

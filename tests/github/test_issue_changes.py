@@ -197,6 +197,17 @@ def test_a_dry_run_records_what_it_would_post(direct, widget, engine):
     assert issue.queue == ["reproduced"] and len(issue.reports) == 1
 
 
+def test_the_first_comment_after_a_dry_run_brings_the_verdict_that_was_withheld(direct, widget):
+    direct.restart(triage_dry_run=True)
+    issue = widget.open(*FAILING)
+    direct.settle()
+
+    direct.restart(triage_dry_run=False)
+    issue.comment("Any news?", "reporter")
+    direct.settle()
+    assert issue.queue == ["reproduced"] and len(issue.reports) == 1
+
+
 def test_a_bot_with_no_database_learns_what_it_needs_from_its_comment(direct, github, widget, tmp_path):
     issue = widget.open(*NO_INPUT)
     direct.settle()

@@ -176,6 +176,31 @@ def test_a_backlog_is_a_dry_run_until_posted(direct, github, widget, page, comma
     assert (fixed.queue, failing.queue) == (["reproducer-fixed"], ["reproduced"])
 
 
+def test_a_backlog_posts_what_a_dry_run_withheld(github, widget, command, monkeypatch):
+    issue = widget.open(*solve("3.0.0"), announce=False)
+    monkeypatch.setenv("TRIAGE_DRY_RUN", "true")
+    assert "as TRIAGE_DRY_RUN is set" in command("--backlog", "acme/widget", "--post") and github.writes == []
+
+    monkeypatch.delenv("TRIAGE_DRY_RUN")
+    command("--backlog", "acme/widget")
+    assert github.writes == []
+    command("--backlog", "acme/widget", "--post")
+    assert (issue.queue, len(issue.reports)) == (["reproduced"], 1)
+
+    writes = len(github.writes)
+    command("--backlog", "acme/widget", "--post")
+    assert len(github.writes) == writes
+
+
+def test_a_backlog_credits_no_build_with_the_verdict_of_another(widget, command):
+    widget.open(*FIXED, announce=False)
+    command("--backlog", "acme/widget", "--compiler", "3.1.0", "--post")
+
+    lines = command("--backlog", "acme/widget", "--compiler", "3.0.0").splitlines()
+
+    assert lines[:2] == ["3.0.0: no issues", "Answered before on another build, and not run again: 1 reproducer-fixed"]
+
+
 def test_findings_outlast_a_change_of_verdict(direct, widget, page, few_releases):
     issue = widget.open(*FIXED)
     issue.comment("/reduce")

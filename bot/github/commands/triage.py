@@ -77,7 +77,7 @@ def reset(visit: Visit, _: str) -> Reply:
         state = state.unconfirmed(visit.thread.closed_at)
     triage = triage_afresh(visit, state)
     if state.corrections or visit.thread.confirmation:
-        in_force = "What you corrected or confirmed is dropped. What a maintainer did stays."
+        in_force = "What a maintainer did stays, and anything that you corrected or confirmed is dropped."
     else:
         in_force = "Any corrections and the confirmation are dropped, so the issue was tested as it is written."
     summary = f"{in_force} {wording.summary(triage, visit.state.findings_for(triage))}"
@@ -191,6 +191,11 @@ def parse_component(arguments: str, config: RepositoryConfig) -> str:
     raise UsageError(fault)
 
 
+def _require_another_issue(visit: Visit, value: str) -> None:
+    if value == visit.task.issue:
+        raise TriageError("That is this issue's own number.")
+
+
 def parse_issues(arguments: str, repository: str) -> list[str]:
     """The issues that the arguments name, each as owner/name#12."""
     words = [word for word in re.findall(r"[^\s,`]+", unmarked(arguments).rstrip(".").lower()) if word != "and"]
@@ -233,6 +238,7 @@ WORDS = {
         Aspect.UNRELATED,
         {"/triage unrelated #N": "stop listing that issue as related"},
         lambda visit, arguments: parse_issues(arguments, visit.task.repository),
+        _require_another_issue,
     ),
     "cc": Command({"/triage cc": "ping the owners of the failing file, once"}, cc, check=no_arguments),
     "reset": Command(
