@@ -6,7 +6,8 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,11 +15,13 @@ import uv
 
 from bot import disk
 from bot.errors import TriageError
+from bot.side_by_side import stop_if_abandoned
 
 _NO_ROOM = (*disk.NO_ROOM_MESSAGES, "No usable temporary directory")
 
 _SECTIONS = ("global", "install", ":env:")  # later ones override earlier ones
 _SECONDS = 60
+_WATCH_SECONDS = 0.2
 
 LIST_SECONDS = 60
 DOWNLOAD_SECONDS = 900
@@ -35,9 +38,7 @@ def run_pip(*arguments: str, seconds: int, cache_folder: Path | None = None) -> 
     environment = os.environ | {"TMPDIR": str(cache_folder)} if cache_folder else None
     command = [sys.executable, "-I", "-m", "pip", "--disable-pip-version-check", "--no-input", *arguments]
     try:
-        done = subprocess.run(
-            command, env=environment, capture_output=True, text=True, timeout=seconds, stdin=subprocess.DEVNULL
-        )
+        done = _run(command, environment, seconds)
     except subprocess.TimeoutExpired:
         raise TriageError(f"pip did not finish in {seconds} s") from None
     if done.returncode and any(message in done.stderr for message in _NO_ROOM):
@@ -109,8 +110,24 @@ def _uv_installs(arguments: Sequence[str], folder: Path) -> bool:
     with suppress(FileNotFoundError, subprocess.TimeoutExpired):
         options = ("--no-cache", "--no-config", "--python", sys.executable)
         command = [uv.find_uv_bin(), "pip", *_installing(arguments, folder), *options]
-        done = subprocess.run(
-            command, env=environment, capture_output=True, timeout=DOWNLOAD_SECONDS, stdin=subprocess.DEVNULL
-        )
-        return done.returncode == 0
+        return _run(command, environment, DOWNLOAD_SECONDS).returncode == 0
     return False
+
+
+def _run(
+    command: Sequence[str], environment: Mapping[str, str] | None, seconds: float
+) -> "subprocess.CompletedProcess[str]":
+    """As `subprocess.run`, but the program is also killed once nobody waits for it."""
+    deadline, pipe = time.monotonic() + seconds, subprocess.PIPE
+    with subprocess.Popen(
+        command, env=environment, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, text=True, errors="replace"
+    ) as process:
+        try:
+            while time.monotonic() < deadline:
+                stop_if_abandoned()
+                with suppress(subprocess.TimeoutExpired):
+                    output, errors = process.communicate(timeout=_WATCH_SECONDS)
+                    return subprocess.CompletedProcess(command, process.returncode, output, errors)
+            raise subprocess.TimeoutExpired(command, seconds)
+        finally:
+            process.kill()

@@ -97,11 +97,6 @@ def signs_in(failure: Failure, signature: Signature | None, flags: Sequence[str]
     return {sign: _narrowed(component, generator, why) for sign, component in found.items() if component}
 
 
-def folders_of(component: str) -> list[str]:
-    """Phrases that match the paths of a component's sources."""
-    return _keys_for("folders", component)
-
-
 def words_of(component: str) -> list[str]:
     """The words of a title that point to a component."""
     return _keys_for("words", component)

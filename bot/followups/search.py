@@ -109,18 +109,21 @@ class Search:
         return None if outcome is Outcome.NO_ANSWER else outcome is Outcome.PASSES
 
     def first_to_pass(self, builds: Sequence[Build]) -> Build | None:
-        """The first of these builds that passes. Later ones are started early, and recorded only in their turn."""
-        if self.reproducer.call or self.runner.seeks_a_hang:
-            return next(filter(self.passes, builds), None)  # a second process could change the outcome
-        # A port depends on what the earlier builds did, so only the input as it stands is compiled ahead.
-        into_the_cache = partial(replace(self.runner, may_port=False).attempt, self.reproducer)
+        """The first of these builds that passes."""
+        if not self.reproducer.call and not self.runner.seeks_a_hang:  # where load could change the outcome
+            self._ask_side_by_side(builds)
+        return next(filter(self.passes, builds), None)
+
+    def _ask_side_by_side(self, builds: Sequence[Build]) -> None:
+        """Ask each build until one passes, while the next is already being installed and compiles into the cache."""
+        # A port depends on what the earlier builds did, so it waits for its turn.
+        as_it_stands = partial(replace(self.runner, may_port=False).attempt, self.reproducer)
         with side_by_side(COMPILES_AT_ONCE) as pool:
-            for attempt in pool.map(into_the_cache, builds):
-                if attempt.obstacle is Obstacle.HIT_A_LIMIT:  # the cache does not keep that
-                    self.record(attempt)
+            for attempt in pool.map(as_it_stands, builds):
+                if attempt.obstacle is Obstacle.HIT_A_LIMIT:
+                    return  # it may get further with the machine to itself
                 if self.passes(attempt.build):
-                    return attempt.build
-        return None
+                    return
 
     def fails(self, build: Build) -> bool | None:
         """Whether a build fails in any way, or None if it gives no answer."""

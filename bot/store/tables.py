@@ -76,7 +76,7 @@ sweep_checks = Table(
     Column("before", Text, nullable=False),
     Column("after", Text, nullable=False),
     Column("compared_with", Text),
-    Index("sweep_changes", "compiler", "repository", "number"),  # only of the rows that changed
+    Index("sweep_changes", "compiler", "repository", "number"),  # WHERE before != after
 )
 
 excerpts = Table(
@@ -207,8 +207,8 @@ verdicts = Table(
     Column("chosen_queue", Text),  # by a maintainer's label
     Column("is_stopped", Boolean, nullable=False, server_default=false()),
     Column("is_assigned", Boolean, nullable=False, server_default=false()),
-    Index("verdicts_relabelled", "chosen_queue"),  # only of the rows that have one
-    Index("verdicts_unposted", "posted"),  # only of the rows that are not
+    Index("verdicts_relabelled", "chosen_queue"),  # WHERE chosen_queue IS NOT NULL
+    Index("verdicts_unposted", "posted"),  # WHERE NOT posted
     Index("verdicts_by_number", "number"),
     Index("verdicts_by_repository", "repository", "state", "status", "private"),
     Index("verdicts_by_time", "triaged_at"),

@@ -119,7 +119,7 @@ def _on_the_last_reader(reproducer: Reproducer, evidence: Evidence, runner: Runn
     while later:
         middle = len(later) // 2
         attempt = as_it_stands.attempt(replace(reproducer, call=None), later[middle])
-        if attempt.obstacle is Obstacle.NOT_INSTALLED:
+        if not attempt.was_made:
             return attempt  # it may read the input, so no other can be called the last
         if attempt.read_the_input:
             last, later = attempt, later[middle + 1 :]

@@ -1,6 +1,7 @@
 import os
+import socket
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 
 import pytest
 
@@ -12,6 +13,7 @@ from bot.builds.package_index import read_pip_settings
 from bot.disk import DiskFull
 from bot.errors import TriageError
 from bot.model.build import Release
+from bot.side_by_side import side_by_side
 from tests.support.nightly_page import nightly_page
 
 NIGHTLY = "3.15.0rc20261224"
@@ -48,6 +50,21 @@ def test_a_nightly_that_passes_everything_is_not_believed(settings, tmp_path, mo
         target = compilers.target("nightly")
     assert not target.release.is_nightly
     assert "does not compile a known-good input" in target.fallback
+
+
+def test_a_download_stops_when_nobody_waits_for_it(tmp_path, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as silent_index:
+        for name in [name for name in os.environ if name.startswith("PIP_")]:
+            monkeypatch.delenv(name)
+        monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+        monkeypatch.setenv("PIP_INDEX_URL", f"http://127.0.0.1:{silent_index.getsockname()[1]}/simple")
+        silent_index.settimeout(60)
+        with side_by_side(1) as pool:
+            installing = pool.submit(package_index.install_wheel, "iree-base-compiler==3.13.0", tmp_path)
+            request, _ = silent_index.accept()
+        request.close()
+
+    assert isinstance(installing.exception(), CancelledError)
 
 
 def test_pips_settings_are_followed(tmp_path, monkeypatch):

@@ -7,6 +7,7 @@ from bot.diagnosis.sameness import has_the_same_fingerprint
 from bot.errors import TriageError
 from bot.followups.findings import Bisection
 from bot.followups.reduction.last_good import search_with
+from bot.followups.reduction.oracle import fails_alike
 from bot.followups.release_search import ends_of, find_fix, find_regression
 from bot.followups.search import Search
 from bot.model.attempt import Attempt, Outcome
@@ -112,6 +113,4 @@ def _later_good_release(search: Search, failing: Build) -> Build | None:
 
 def is_same(original: Run, run: Run) -> bool:
     """Whether a test's run fails as the original compile does. It may run other passes, so those are not compared."""
-    if not (original.failure and run.failure) or run.is_our_fault or run.rejected_input != original.rejected_input:
-        return False
-    return has_the_same_fingerprint(original.failure, run.failure)
+    return fails_alike(original, run, has_the_same_fingerprint)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from bot.diagnosis.failure import Failure
 from bot.diagnosis.sameness import fails_in_the_same_way, has_the_same_fingerprint
 from bot.model.attempt import Attempt
 from bot.model.files import File
@@ -46,10 +47,10 @@ class Oracle:
         return self.bench.run(compiler, invocation, for_hang=original.run.timed_out or is_quick, repeat=repeat)
 
 
-def fails_alike(original: Run, run: Run) -> bool:
+def fails_alike(original: Run, run: Run, are_alike: Callable[[Failure, Failure], bool] = fails_in_the_same_way) -> bool:
     """Whether a smaller input may stand for the original."""
     if original.failure is None or run.failure is None:
         return False
     if run.is_our_fault or run.rejected_input != original.rejected_input:
         return False
-    return fails_in_the_same_way(original.failure, run.failure)
+    return are_alike(original.failure, run.failure)
