@@ -67,7 +67,7 @@ def run_compiler(
 def _naming_the_pass(run: Run, other: Run) -> Run:
     """The run, with the lines of another's log that name the failing pass."""
     naming = _NAMES_A_PASS.findall(other.log)
-    return replace(run, log=run.log + "".join(f"{line}\n" for line in naming), seconds=run.seconds + other.seconds)
+    return replace(run, log=run.log + "".join(f"{line}\n" for line in naming))
 
 
 def _run(

@@ -32,7 +32,9 @@ class Translation:
     dropped: tuple[str, ...] = ()  # unknown to the build
 
 
-def translate(flags: Sequence[str], build: Build, offered: Mapping[str, bool]) -> Translation:
+def translate(
+    flags: Sequence[str], build: Build, offered: Mapping[str, bool], tool: str = "iree-compile"
+) -> Translation:
     """Respell flags for a build. `offered` holds the build's flags, each with whether it needs a value."""
     command = Flags(flags)
     kept: list[Flag] = []
@@ -46,7 +48,8 @@ def translate(flags: Sequence[str], build: Build, offered: Mapping[str, bool]) -
         kept += translated
         if translated != [flag]:
             respelled.append((flag, " ".join(translated)))
-    return Translation(Flags(kept).unique(), tuple(respelled), tuple(dropped))
+    spelled = Flags(kept) if tool == "iree-opt" else Flags(kept).unique()  # a pass that is named twice runs twice
+    return Translation(spelled, tuple(respelled), tuple(dropped))
 
 
 def respell_passes(flag: str, written_for: Release | None, build: Build, passes: Mapping[str, bool]) -> str:

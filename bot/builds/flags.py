@@ -82,7 +82,7 @@ def screen(flags: Sequence[str], available: Collection[str] = (), with_dumps: bo
             refused.append(flag)
         else:
             kept.append(Flag.of(name, value))
-    return Screened(Flags(kept).unique(), frozenset(files), tuple(ignored), tuple(redirected), tuple(refused))
+    return Screened(Flags(kept), frozenset(files), tuple(ignored), tuple(redirected), tuple(refused))
 
 
 def paths_read(flag: Flag) -> list[str]:

@@ -15,8 +15,7 @@ def bisection_summary(bisection: Bisection) -> str:
     if not (boundary and before):
         return f"It fails since {broken_since(bisection)}."
 
-    outcome = bisection.outcome_of(before)
-    earlier = f"{in_words(before)} {'still fails' if outcome is Outcome.FAILS else bisection.says(outcome)}"
+    earlier = f"{in_words(before)} {_before_the_change(bisection, before)}"
     link = f" ({_link_to_the_changes(bisection)})" if bisection.compare_url else ""
     verb = "Fixed" if bisection.first_good else "Broken"
     if bisection.commit:
@@ -78,8 +77,14 @@ def fixed_by(bisection: Bisection, case: Case) -> str:
     facts = [f"one of [these changes]({bisection.compare_url})" if bisection.compare_url else "a change in that build"]
     last_bad = bisection.before or ""
     if case.failing_control is None or last_bad != case.failing_control.build.version:  # which is named above
-        facts.append(f"{in_words(last_bad)} still fails")
+        facts.append(f"{in_words(last_bad)} {_before_the_change(bisection, last_bad)}")
     return _clauses(*facts, _blur(bisection))
+
+
+def _before_the_change(bisection: Bisection, version: str | None) -> str:
+    """What a build on the older side does. It may fail with another error than the reported one."""
+    outcome = next((step.result for step in bisection.steps if step.version == version), Outcome.FAILS)
+    return "still fails" if outcome is Outcome.FAILS else bisection.says(outcome)
 
 
 def home_of(bisection: Bisection) -> str:
@@ -96,8 +101,9 @@ def the_commit(bisection: Bisection) -> str:
     if commit.pull_request:
         name += f", [pull request {commit.pull_request}]({home}/pull/{commit.pull_request})"
 
-    parent = "still fails" if bisection.first_good else bisection.says(Outcome.PASSES, "this")
-    facts = [f"its parent {parent}"]
+    parent = bisection.narrowed_to[0] if bisection.narrowed_to else bisection.before
+    did = _before_the_change(bisection, parent) if bisection.first_good else bisection.says(Outcome.PASSES, "this")
+    facts = [f"its parent {did}"]
     if commit.only_moves_llvm:
         facts.append("it only moves LLVM, so the change itself lies there")
     elif commit.moves_llvm:

@@ -14,7 +14,7 @@ from bot.model.build import Build, known_releases
 from bot.model.case import Case
 from bot.model.status import Status
 from bot.model.triage import Triage
-from bot.note import Note, note
+from bot.note import Note, listing, note
 from bot.triage.planning.completion import TRIPLE
 
 MAX_INPUTS_NAMED = 6
@@ -89,7 +89,10 @@ def tested(triage: Triage) -> Note:
     targets = _all_of(list(dict.fromkeys(map(_target_with_its_triple, passed))))
     host = f"{platform.system()} {platform.machine().replace('_', '-')}"
     how_far = _how_far([case.attempt for case in passed], len(inputs))
-    return what + targets.within(f", for {{}}, on {host}. {how_far}")
+    sentences = what + targets.within(f", for {{}}, on {host}. {how_far}")
+    if refused := list(dict.fromkeys(flag for case in passed for flag in case.reproducer.refused)):
+        return sentences.then(listing("The bot left out {}.", refused))
+    return sentences
 
 
 def _target_with_its_triple(case: Case) -> Note:

@@ -118,7 +118,7 @@ class Modules:
         key = self._key(invocation.compile, compiler, invocation.argv, files, machine, seconds, repeat)
         if stored := self._results.get(key):
             log, results = _stored().validate_json(stored.log)
-            timed_out = stored.seconds >= seconds and stored.exit_code != 0
+            timed_out = stored.timed_out(seconds)
             limit = f"the time limit of {seconds:g} s" if timed_out else ""
             build, argv = compiler.release, invocation.argv
             run = Run(build, argv, stored.exit_code, stored.seconds, log, limit, timed_out, Step.RUN, results)

@@ -136,13 +136,33 @@ class Search:
 
     def record(self, attempt: Attempt) -> None:
         build, outcome = attempt.build, attempt.outcome(self.runner.sought)
-        if outcome is Outcome.PASSES and self.needs_assertions and not self.compilers.get(build).has_assertions:
-            measurement = Measurement(build.version, Outcome.NO_ANSWER, "it was built without assertions")
+        if outcome is Outcome.PASSES and (doubt := self._why_a_pass_shows_nothing(attempt)):
+            measurement = Measurement(build.version, Outcome.NO_ANSWER, doubt)
         elif outcome in (Outcome.PASSES, Outcome.FAILS):
             measurement = Measurement(build.version, outcome)
         else:
             measurement = Measurement(build.version, outcome, _what_happened(attempt))
         self.attempts[build], self.measurements[build] = attempt, measurement
+
+    def _why_a_pass_shows_nothing(self, passing: Attempt) -> str | None:
+        """What a build that passes lacks, without which the failure could not have shown."""
+        if self.needs_assertions and not self.compilers.get(passing.build).has_assertions:
+            return "it was built without assertions"
+        seen = (*self.readers, *self.attempts.values())
+        failing = next((other for other in seen if other.outcome(self.runner.sought) is Outcome.FAILS), None)
+        if failing is None:
+            return None
+        if passing.ignored_cpu_unlike(failing):
+            return "it ignores the CPU or the features that the command asks for"
+        lacking = passing.dropped_unlike(failing)
+        if lacking and not self._fails_without(lacking, failing):
+            return f"it passes, but lacks {lacking[0]}"
+        return None
+
+    def _fails_without(self, flags: Sequence[str], failing: Attempt) -> bool:
+        rest = tuple(flag for flag in failing.reproducer.flags if flag not in flags)
+        attempt = self.runner.attempt(replace(failing.reproducer, flags=rest), failing.build)
+        return attempt.outcome(self.runner.sought) is Outcome.FAILS
 
 
 def _what_happened(attempt: Attempt) -> str:

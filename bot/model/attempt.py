@@ -86,6 +86,7 @@ class Attempt:
     lost_essentials: tuple[str, ...] = ()  # those of them that pick the back end or the pipeline
     for_hang: bool = False  # a hang is looked for, so reaching the time limit is a failure
     is_outdated: bool = False  # the input parses, but failed for being written for another release
+    has_made_up_weights: bool = False  # the bot filled in constants that the input leaves out
     port: Port | None = None  # where the input was rewritten; `reproducer` then holds the result
     failed_port: "Attempt | None" = None  # with a rewrite that this build reads, but that does not count
 
@@ -228,6 +229,14 @@ class Attempt:
             return Outcome.NO_ANSWER
         return Outcome.FAILS_DIFFERENTLY
 
+    def dropped_unlike(self, other: "Attempt") -> list[str]:
+        """The flags that this attempt had to do without, and the other had."""
+        return [flag for flag in self.dropped if flag not in other.dropped]
+
+    def ignored_cpu_unlike(self, other: "Attempt") -> bool:
+        """Whether it was compiled for a generic CPU, and the other for the one that was asked for."""
+        return self.ignored_cpu and not other.ignored_cpu
+
     @property
     def input(self) -> File:
         """The input as this build reads it, before any change that only serves to run the module."""
@@ -255,11 +264,6 @@ class Attempt:
     @property
     def commands(self) -> tuple[tuple[str, ...], ...]:
         return (self.invocation.argv, self.module.argv) if self.module else (self.run.argv,)
-
-    @cached_property
-    def has_made_up_weights(self) -> bool:
-        """Whether the bot filled in constants that the input leaves out."""
-        return b"dense_resource<filled_" in self.invocation.input.content
 
     @cached_property
     def ignored_cpu(self) -> bool:

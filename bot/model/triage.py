@@ -189,7 +189,14 @@ class Triage:
 
     @property
     def passes_on_a_control(self) -> bool:
-        return self.case is not None and any(control.passed_in_full for control in self.case.controls)
+        """Whether an older build passes the very command that the build under test was given."""
+        if self.case is None:
+            return False
+        current = self.case.attempt
+        return any(
+            control.passed_in_full and not control.dropped_unlike(current) and not control.ignored_cpu_unlike(current)
+            for control in self.case.controls
+        )
 
     @property
     def could_be_a_regression(self) -> bool:

@@ -21,6 +21,10 @@ class StoredResult:
     seconds: float
     log: str
 
+    def timed_out(self, limit: float) -> bool:
+        """Whether it was stopped at this time limit, in seconds."""
+        return self.seconds >= limit and self.exit_code != 0
+
 
 @dataclass(frozen=True)
 class ResultCache:

@@ -9,7 +9,7 @@ from bot.model.build import Build
 from bot.model.reproducer import Reference, Reproducer
 from bot.model.triage import Triage
 from bot.side_by_side import COMPILES_AT_ONCE, side_by_side
-from bot.triage.planning.completion import holds_its_target, other_backend_flags
+from bot.triage.planning.completion import ZERO_FILL, holds_its_target, other_backend_flags
 from bot.triage.planning.controls import releases_before
 from bot.triage.planning.rebuilding import wrapper_checks
 from bot.triage.runner import Runner
@@ -132,8 +132,10 @@ def _like_the_current(reproducer: Reproducer, current: Attempt, control: Attempt
     """The control again, without the flags that the current build lacks, and with any weights made up for that."""
     if current.port and current.port.check:
         reproducer, control = current.reproducer, current.port.check
-    flags = tuple(flag for flag in reproducer.flags if flag not in current.dropped or flag in control.dropped)
-    input = current.input if current.has_made_up_weights else control.input
+    flags = tuple(flag for flag in reproducer.flags if flag not in current.dropped_unlike(control))
+    input = control.input
+    if current.has_made_up_weights:
+        input, flags = current.input, (*flags, ZERO_FILL)
     return runner.attempt(replace(reproducer, flags=flags, input=input, prelude=()), control.build)
 
 

@@ -183,7 +183,7 @@ class _Steps:
         given = (*reproducer.flags, *added)
         given += input_type_flags(input, given, self.build)
         flags = [self._with_passes_respelled(flag, reproducer) for flag in given]
-        translation = translate(flags, self.build, self.compiler.flags(reproducer.tool))
+        translation = translate(flags, self.build, self.compiler.flags(reproducer.tool), reproducer.tool)
 
         respelled = [(theirs, ours) for theirs, ours in zip(given, flags, strict=True) if theirs != ours]
         for theirs, ours in (*respelled, *translation.respelled):
@@ -208,7 +208,8 @@ class _Steps:
         lacks_weights = first.run.failure and is_error_of_kind(first.run.failure.error, "missing_weights")
         if lacks_weights and (filled := with_weights_filled(first.invocation.input)):
             change = note("Made up data for the constants that the input leaves out.")
-            return self._translate_and_compile(first.reproducer, filled, (*changes, change), ZERO_FILL)
+            attempt = self._translate_and_compile(first.reproducer, filled, (*changes, change), ZERO_FILL)
+            return replace(attempt, has_made_up_weights=True)
         return first
 
     def _ported(self, reproducer: Reproducer, rejected: Attempt, changes: Changes) -> Attempt:

@@ -124,7 +124,7 @@ class Workbench:
     def _run(self, compiler: Compiler, invocation: Invocation, seconds: float | None, repeat: int, keep: bool) -> Run:
         key = self._key(invocation, compiler, compiler.sandbox.kind == "off", seconds, repeat)
         if stored := self._results.get(key):
-            timed_out = seconds is not None and stored.seconds >= seconds
+            timed_out = seconds is not None and stored.timed_out(seconds)
             limit = f"the time limit of {seconds:g} s" if timed_out else ""
             return Run(
                 compiler.release, invocation.argv, stored.exit_code, stored.seconds, stored.log, limit, timed_out

@@ -92,7 +92,7 @@ def _steps_were_not_equal(
     reproducer: Reproducer, control: Attempt, current: Attempt, claims: Claims, evidence: Evidence
 ) -> Conclusion | None:
     """What the current build had to do without may have caused the failure, so the control must fail without it too."""
-    missing = [flag for flag in current.dropped if flag not in control.dropped]
+    missing = current.dropped_unlike(control)
     if not missing and not current.has_made_up_weights:
         return None
     if fails_as_reported(reproducer, evidence.attempt(reproducer, control.build, Setup.LIKE_THE_CURRENT), claims):

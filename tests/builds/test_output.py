@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.model.files import File
+from bot.model.run import Invocation
 from bot.triage.workbench import Workbench
 from tests.support.builds import wrapping
 from tests.support.compiling import CPU, GOOD_IR, compiled, report, triaged
@@ -34,3 +36,14 @@ def test_a_build_that_exits_0_and_writes_no_module_has_fixed_nothing(action, set
 )
 def test_a_command_that_writes_text_or_rightly_nothing_passes(tool, flags, ir, bench):
     assert compiled(bench, ir, flags, tool=tool).is_ok
+
+
+@pytest.mark.slow
+def test_a_crash_that_is_compiled_twice_to_name_its_pass_is_not_cached_as_a_hang(settings, engine, tmp_path):
+    overflow_the_stack = "exec bash -c 'ulimit -s 256; f() { f; }; f'"
+    folder = wrapping(tmp_path / "build", f'if [ "$1" = input.mlir ]; then sleep 2; {overflow_the_stack}; fi')
+    invocation = Invocation("iree-compile", CPU, File("input.mlir", GOOD_IR.encode()))
+    with Workbench(settings.model_copy(update={"triage_hang_seconds": 3.9}), engine, folders=True) as bench:
+        compiler = bench.compilers.get(bench.compilers.named(str(folder)))
+        endings = [bench.run(compiler, invocation, for_hang=True).ending for _ in ("compiled", "cached")]
+    assert endings == ["crash", "crash"]

@@ -8,6 +8,7 @@ import pytest
 from bot.builds import package_index
 from bot.comment.render import render_comment
 from bot.errors import TriageError
+from bot.model.attempt import Setup
 from bot.model.build import Release
 from bot.report.issue import Issue
 from bot.report.report import MAX_TEXT
@@ -203,3 +204,38 @@ def test_a_passer_by_cannot_steer_the_verdict(from_member, status, bench):
     explicit = f"```\n// iree-triage: iree-compile {CPU[0]}\n// iree-triage-version: 3.0.0\n{PADDING_IR}```"
     issue = report(SOLVE_IR, comments=[("someone", explicit, False, from_member)])
     assert triaged(bench, issue).status == status
+
+
+def with_passes(ir, *pipelines):
+    commands = "".join(f"\n\nThis fails:\n\n```\niree-opt {' '.join(passes)} in.mlir\n```" for passes in pipelines)
+    return Issue("iree-opt fails", f"```mlir\n{ir}```{commands}", "reporter")
+
+
+def test_the_same_passes_in_another_order_are_another_command(bench):
+    lower, verify = "--iree-stablehlo-input-transformation-pipeline", "--iree-verify-input-legality"
+    ir = GOOD_IR.replace("arith.addf", "stablehlo.add")
+    assert triaged(bench, with_passes(ir, (lower, verify), (verify, lower))).status == "reproduced"
+
+
+def test_a_pass_that_is_named_twice_runs_twice(bench):
+    passes = "--canonicalize", "--cse", "--canonicalize"
+    assert triaged(bench, with_passes(GOOD_IR, passes)).current.invocation.flags == passes
+
+
+@pytest.mark.parametrize("shape", ["4x4", "2048x1024"], ids=["made up", "filled with zeros"])
+def test_a_proof_with_other_weights_needs_the_control_to_fail_with_those_too(bench, shape):
+    without_its_weights = GOOD_IR.replace("<4x", f"<{shape}x").replace(
+        "%0 = arith.addf %x, %x",
+        f"%w = arith.constant dense_resource<w> : tensor<{shape}xf32>\n  %0 = arith.addf %x, %w",
+    )
+    triage = triaged(bench, report(PADDING_IR + without_its_weights, error=PADDING_ERROR, version="3.0.0"))
+
+    (check,) = (attempt for attempt in triage.case.attempts if attempt.setup is Setup.LIKE_THE_CURRENT)
+    assert triage.is_proven and check.failed
+    assert (check.input, check.invocation.flags) == (triage.current.input, triage.current.invocation.flags)
+
+
+def test_a_proof_names_the_flag_that_was_refused(bench):
+    flag = "--iree-codegen-transform-dialect-library=mine.mlir"
+    triage = triaged(bench, report(PADDING_IR, (*CPU, flag), PADDING_ERROR, "3.0.0"))
+    assert f"It was compiled and not run. The bot left out `{flag}`." in render_comment(triage)

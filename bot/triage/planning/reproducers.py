@@ -107,10 +107,12 @@ def _pairs_by_role(materials: Materials) -> list[Provenance]:
 
 def _identity(reproducer: Reproducer) -> Hashable:
     """A value that is equal for two reproducers that make the same runs."""
-    call = (reproducer.call.flags, reproducer.call.obstacle) if reproducer.call else None
-    flags = frozenset((*reproducer.flags, *reproducer.refused))
+    flags = (*reproducer.flags, *reproducer.refused)
+    compile = flags if reproducer.tool == "iree-opt" else frozenset(flags)  # the order of passes matters
     files = tuple(file.digest for file in (reproducer.input, *reproducer.extras))
-    return reproducer.tool, reproducer.prelude, flags, files, call
+    call = reproducer.call
+    run = (call.flags, call.outputs, call.reference.flags if call.reference else (), call.obstacle) if call else None
+    return reproducer.tool, reproducer.prelude, compile, files, run
 
 
 def _without_repeats(reproducers: Iterable[Reproducer]) -> list[Reproducer]:
