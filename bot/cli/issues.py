@@ -7,6 +7,7 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -19,9 +20,11 @@ from bot.note import CONTROL
 
 if TYPE_CHECKING:
     from bot.cli.session import Session
+    from bot.followups.deadline import Watcher
     from bot.followups.findings import Findings
     from bot.model.triage import Triage
     from bot.report.issue import Issue
+    from bot.triage.workbench import Workbench
 
 
 INTERRUPTED = 130  # the exit status after Ctrl-C, as a shell gives it
@@ -148,19 +151,13 @@ def reduce(
 ) -> None:
     """Shrink an issue's input for as long as it gives the same error. Ctrl-C keeps the best result so far."""
     from bot.cli.saving import save_reduction
-    from bot.cli.session import open_session
     from bot.comment.installing import commands_for
     from bot.comment.reduction_wording import reduction_summary, what_changed
-    from bot.followups.deadline import Watcher
     from bot.followups.reduction import reducer
-    from bot.model.triage import Request
-    from bot.triage.pipeline import triage_issue
 
     check_output(output, Path(issue))
-    with open_session(issue, files, flags) as session, terminal.status("Reproducing the failure") as show:
-        triage, watcher = triage_issue(session.only_issue, session.bench, Request(compiler)), Watcher(show)
-        _require_a_failure(triage, session)
-        reduction = reducer.reduce(triage, session.bench, may_search=not no_bisect, watcher=watcher)
+    with _reproduced(issue, files, flags, compiler) as (triage, bench, watcher):
+        reduction = reducer.reduce(triage, bench, may_search=not no_bisect, watcher=watcher)
         saved = save_reduction(reduction, triage, output)
     rewrites = map(str, triage.current.changes if triage.current else ())  # what was done so that the build reads it
     lines = *rewrites, reduction_summary(saved), what_changed(saved, str), commands_for(saved.compiler, saved.argv)
@@ -178,18 +175,12 @@ def regression_test(
 ) -> None:
     """Write a lit test that fails until the issue is fixed. Ctrl-C keeps the best test so far."""
     from bot.cli.saving import save_test
-    from bot.cli.session import open_session
     from bot.comment.lit_wording import in_words_for_a_terminal
-    from bot.followups.deadline import Watcher
     from bot.followups.regression_test import write_test
-    from bot.model.triage import Request
-    from bot.triage.pipeline import triage_issue
 
     check_output(output, Path(issue))
-    with open_session(issue, files, flags) as session, terminal.status("Reproducing the failure") as show:
-        triage, watcher = triage_issue(session.only_issue, session.bench, Request(compiler)), Watcher(show)
-        _require_a_failure(triage, session)
-        test = write_test(triage, session.bench, may_search=not no_bisect, watcher=watcher)
+    with _reproduced(issue, files, flags, compiler) as (triage, bench, watcher):
+        test = write_test(triage, bench, may_search=not no_bisect, watcher=watcher)
         saved = save_test(test, triage, output)
     click.echo(in_words_for_a_terminal(saved))
     if watcher.has_interrupted:
@@ -229,6 +220,22 @@ def _counted(issues: list["Issue"], done: Callable[[int], object]) -> Iterator["
     for number, issue in enumerate(issues, 1):
         done(number)
         yield issue
+
+
+@contextmanager
+def _reproduced(
+    issue: str, files: Path | None, flags: tuple[str, ...], compiler: str
+) -> Iterator[tuple["Triage", "Workbench", "Watcher"]]:
+    """Triage the one issue or file, for a search that shows its progress on the terminal."""
+    from bot.cli.session import open_session
+    from bot.followups.deadline import Watcher
+    from bot.model.triage import Request
+    from bot.triage.pipeline import triage_issue
+
+    with open_session(issue, files, flags) as session, terminal.status("Reproducing the failure") as show:
+        triage = triage_issue(session.only_issue, session.bench, Request(compiler))
+        _require_a_failure(triage, session)
+        yield triage, session.bench, Watcher(show)
 
 
 def _require_a_failure(triage: "Triage", session: "Session", advice: str = "") -> None:
