@@ -13,6 +13,8 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
+
 from bot.builds.compilers import Compilers
 from bot.settings import MB, Settings
 
@@ -26,20 +28,22 @@ class Cost:
     seconds: float
     processor: float  # with all that it started
     megabytes: float = 0  # its own peak, without what it started
+    own_processor: float = 0  # without what it started, to within the 0.05 s between two looks
     output: str = ""
     errors: str = ""
     code: int = 0
 
 
 def timed(command, cwd=None, **environment):
-    before, started, peaks = _processor_time(), time.perf_counter(), [0]
+    before, started, own = _processor_time(), time.perf_counter(), {"peak": 0, "processor": 0}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "errors": "replace"}
     environment = os.environ | {name: str(value) for name, value in environment.items()}
     with subprocess.Popen(list(map(str, command)), cwd=cwd, env=environment, **pipes) as process:
-        threading.Thread(target=_watch_memory, args=(process, peaks), daemon=True).start()
+        threading.Thread(target=_watch, args=(process, own), daemon=True).start()
         output, errors = process.communicate()
     seconds = time.perf_counter() - started
-    return Cost(seconds, _processor_time() - before, max(peaks) / MB, output, errors, process.returncode)
+    processor = _processor_time() - before
+    return Cost(seconds, processor, own["peak"] / MB, own["processor"], output, errors, process.returncode)
 
 
 def bot(*arguments, data, program=IREE_TRIAGE, **environment):
@@ -107,9 +111,12 @@ def _processor_time():
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def _watch_memory(process, peaks):
+def _watch(process, own):
+    """Keep `own` up to date with the peak memory and the processor time of the process itself."""
     while process.returncode is None:
-        with suppress(OSError):
+        with suppress(OSError, psutil.Error):
             status = Path(f"/proc/{process.pid}/status").read_text().splitlines()
-            peaks += [int(line.split()[1]) * 1024 for line in status if line.startswith("VmHWM")]
+            peaks = [int(line.split()[1]) * 1024 for line in status if line.startswith("VmHWM")]
+            own["peak"] = max([own["peak"], *peaks])
+            own["processor"] = sum(psutil.Process(process.pid).cpu_times()[:2])
         time.sleep(0.05)

@@ -117,6 +117,8 @@ def _cases(folder):
     what = f"{len(cases)} test cases with {runs} compiler runs, beside the {len(compiles)} that decide them"
     row(what, *beside(ours.seconds, by_hand.seconds), "")
     row("The processor time of those", *beside(ours.processor, by_hand.processor), "")
+    started = ours.processor - ours.own_processor
+    row("The same, beside all that the bot starts in the sandbox", *beside(ours.processor, started), "")
 
 
 def _inline_cases():
