@@ -24,6 +24,19 @@ ASK_THE_REPORTER = NextStep(
 CLOSE = NextStep(Who.MAINTAINER, "This can be closed, by the reporter or a maintainer.")
 _CONFIRM = "A maintainer can close the issue or comment `/triage confirm`, if what was tested covers the report."
 
+# What an issue in each queue calls for, where nothing more is known of it.
+USUAL_STEPS = {
+    Status.FIXED: CLOSE,
+    Status.REPRODUCED: NextStep(Who.MAINTAINER, "Hand it to the component's owners."),
+    Status.DIFFERENT_FAILURE: NextStep(Who.MAINTAINER, "Decide whether this is still the reported bug."),
+    Status.INCONCLUSIVE: NextStep(Who.MAINTAINER, "A maintainer has to judge it."),
+    Status.REPRODUCER_FIXED: NextStep(Who.REPORTER, "If it is fixed for you, close the issue."),
+    Status.NEEDS_REPRODUCER: NextStep(Who.REPORTER, "Add an input and a command that show the failure."),
+    Status.OUTDATED_REPRODUCER: NextStep(Who.REPORTER, "Add an input and a command that fail on a current release."),
+    Status.NOT_REPRODUCED: NextStep(Who.REPORTER, "If it still fails for you, add the input, command and version."),
+    Status.NOT_APPLICABLE: NextStep(None, "If IREE does fail, add its error and the input."),
+}
+
 
 def next_step(triage: Triage, findings: Findings) -> NextStep:
     if triage.asks:
@@ -49,9 +62,9 @@ def next_step(triage: Triage, findings: Findings) -> NextStep:
         case Status.NOT_APPLICABLE:
             return NextStep(None, _without_a_verdict(triage))
         case Status.NOT_REPRODUCED:
-            return NextStep(Who.REPORTER, "If it still fails for you, add the input, command and version.")
+            return USUAL_STEPS[Status.NOT_REPRODUCED]
         case Status.OUTDATED_REPRODUCER | Status.NEEDS_REPRODUCER:
-            return NextStep(Who.REPORTER, "Add an input and a command that fail on a current release.")
+            return USUAL_STEPS[Status.OUTDATED_REPRODUCER]
         case _:
             return NextStep(Who.MAINTAINER, _after_no_answer(triage))
 
@@ -88,7 +101,7 @@ def _towards_a_gpu(triage: Triage, gpu: Gpu) -> NextStep:
 
 def _without_a_verdict(triage: Triage) -> str:
     if not triage.notes:
-        return "If IREE does fail, add its error and the input."
+        return USUAL_STEPS[Status.NOT_APPLICABLE].text
     if triage.other_cases and triage.other_cases[0].attempt.mistake:
         return "The reporter can correct the command in the issue, and the bot will test it again."
     return "If a difference this small matters, the reporter can say why, for a maintainer to judge."

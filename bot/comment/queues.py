@@ -3,25 +3,13 @@
 from collections.abc import Iterable
 
 from bot.comment.amending import with_next_step
+from bot.comment.next_step import USUAL_STEPS
 from bot.comment.parts import next_step_in
-from bot.model.record import NextStep, Who
+from bot.model.record import NextStep
 from bot.model.status import Status
 from bot.repository_config import RepositoryConfig
 
 _MOVED = "A maintainer's label puts this in the queue"
-
-# What an issue in each queue calls for, where nothing more is known of it.
-USUAL_STEPS = {
-    Status.FIXED: NextStep(Who.MAINTAINER, "This can be closed, by the reporter or a maintainer."),
-    Status.REPRODUCED: NextStep(Who.MAINTAINER, "Hand it to the component's owners."),
-    Status.DIFFERENT_FAILURE: NextStep(Who.MAINTAINER, "Decide whether this is still the reported bug."),
-    Status.INCONCLUSIVE: NextStep(Who.MAINTAINER, "A maintainer has to judge it."),
-    Status.REPRODUCER_FIXED: NextStep(Who.REPORTER, "If it is fixed for you, close the issue."),
-    Status.NEEDS_REPRODUCER: NextStep(Who.REPORTER, "Add an input and a command that show the failure."),
-    Status.OUTDATED_REPRODUCER: NextStep(Who.REPORTER, "Add an input and a command that fail on a current release."),
-    Status.NOT_REPRODUCED: NextStep(Who.REPORTER, "If it still fails for you, add the input, command and version."),
-    Status.NOT_APPLICABLE: NextStep(None, "If IREE does fail, add its error and the input."),
-}
 
 
 def labelled_queues(labels: Iterable[str], config: RepositoryConfig) -> list[Status]:

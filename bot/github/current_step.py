@@ -1,7 +1,7 @@
 """Who should act on a stored issue today. The pages and the weekly report both ask here."""
 
-from bot.comment.next_step import ASK_THE_REPORTER, towards_confirming
-from bot.comment.queues import USUAL_STEPS, step_in_queue
+from bot.comment.next_step import ASK_THE_REPORTER, USUAL_STEPS, towards_confirming
+from bot.comment.queues import step_in_queue
 from bot.model.record import NextStep, Who
 from bot.model.status import FAILING, Status
 from bot.store.listings import Fields

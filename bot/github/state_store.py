@@ -21,7 +21,7 @@ from bot.comment.queues import with_step_in_queue
 from bot.followups.findings import Findings
 from bot.github.slash import MAX_COMMENT
 from bot.github.state import IssueState, Spent
-from bot.github.thread import Thread
+from bot.github.thread import MEMO, Thread
 from bot.github_api.repository import Repository
 from bot.model.record import IssueKey, IssueRecord
 from bot.model.status import FAILING
@@ -35,7 +35,7 @@ from bot.store.upgrade import memory_from_ledger, record_from_memo
 from bot.store.verdicts import VerdictRow, Verdicts
 
 _MAX_MEMO_BYTES = 2 * 1024 * 1024
-_MEMO = re.compile(re.escape(BOT_MARKER) + r":memo ([A-Za-z0-9+/=]+) -->\s*\Z")
+_FINAL_MEMO = re.compile(MEMO.pattern + r"\s*\Z", MEMO.flags)
 # The first release's Action kept a second block, in the comment's first line.
 _LEDGER = re.compile(re.escape(BOT_MARKER) + r":ledger ([A-Za-z0-9+/=]{0,2000}) -->\r?\n")
 _DAMAGED = (ValueError, KeyError, TypeError, RecursionError, zlib.error)
@@ -234,7 +234,7 @@ def with_memo(comment: str, state: IssueState) -> str:
 
 def read_memo(comment: str, labels: Collection[str] = ()) -> IssueState | None:
     """The state in a comment's memo, or None where that is missing or damaged. `labels` are those on its issue."""
-    found = _MEMO.search(comment)
+    found = _FINAL_MEMO.search(comment)
     if not found:
         return None
     try:
@@ -257,7 +257,7 @@ def memo_in(thread: Thread) -> IssueState | None:
 def without_memo(comment: str) -> str:
     if ledger := _LEDGER.match(comment):
         comment = comment[ledger.end() :]
-    return _MEMO.sub("", comment).rstrip()
+    return _FINAL_MEMO.sub("", comment).rstrip()
 
 
 def strings_in(value: object) -> Iterator[str]:

@@ -21,7 +21,7 @@ Order = Literal["stop", "resume"]
 _REPLY = re.compile(re.escape(BOT_MARKER) + r":reply (?P<key>[\w.-]+)(?: (?P<order>stop|resume) (?P<by>\d{1,20}))? -->")
 
 _START = re.compile(rf"^{re.escape(BOT_MARKER)}(?: -->|:reply |:ledger )", re.MULTILINE)
-_MEMO = re.compile(rf"^{re.escape(BOT_MARKER)}:memo [A-Za-z0-9+/=]+ -->", re.MULTILINE)
+MEMO = re.compile(rf"^{re.escape(BOT_MARKER)}:memo ([A-Za-z0-9+/=]+) -->", re.MULTILINE)
 
 log = logging.getLogger(__name__)
 
@@ -188,7 +188,7 @@ def _apart_from_notes(comment: Json) -> Json:
     above, body = (text[: start.start()], text[start.start() :]) if start else ("", text)
     # Quoted text could hold a memo, but never below the footer. GitHub's editor changes the line ends.
     body, below = body.replace("\r\n", "\n"), ""
-    if not _REPLY.match(body) and (memo := _MEMO.search(body, max(0, body.rfind(FOOTER)))):
+    if not _REPLY.match(body) and (memo := MEMO.search(body, max(0, body.rfind(FOOTER)))):
         body, below = body[: memo.end()], body[memo.end() :].rstrip()
     return {"above": above, "below": below} | comment | {"body": body}
 

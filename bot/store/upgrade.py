@@ -1,8 +1,11 @@
-"""Reads what earlier releases stored, as an `IssueRecord`. No other module knows those forms.
+"""Reads what earlier releases stored, as an `IssueRecord`.
 
 Release 9ed8295 stored `memory`, and the output of `--json` with its logs. Release a901651 added a `brief` to each row,
 a `synopsis` beside the logs, and a `row` to the Action's memory. Whatever a release kept only in the text of its
 comment is parsed from there. Migration 0007 upgrades the database once. A comment is upgraded whenever it is read.
+
+The rest of an old state is read where it is used: `github/state_store.py` finds the blocks of an old comment, and
+`github/state.py` knows what the fields of an old `memory` meant.
 """
 
 import json
