@@ -24,7 +24,7 @@ from bot.github_api.client import NotFound, RateLimited
 from bot.github_api.repository import Repository
 from bot.model.build import Release
 from bot.model.triage import Request, Triage
-from bot.report.issue import Issue
+from bot.report.issue import BOT_MARKER, Issue
 from bot.repository_config import RepositoryConfig
 from bot.settings import Settings
 from bot.store.marks import Marks
@@ -80,15 +80,21 @@ def post(
             raise TriageError(f"{task.issue} was confirmed or reopened after this run read it; comment /retest there")
         if _texts_of(visit.thread.issue) - _texts_of(issue):
             raise TriageError(f"{task.issue} has an edit or a comment that this run did not read; run it on its URL")
+        if _texts_of(issue) - _texts_of(visit.thread.issue):
+            raise TriageError(f"{task.issue} no longer has a comment that this run read; run it again on its URL")
         if config == RepositoryConfig() != visit.config:
             raise TriageError(f"{task.repository} has settings that this run did not read; run it on the issue's URL")
         visit = replace(visit, config=config)
+        visit.live.note_what_a_triage_reads()
         known = visit.state.findings_for(triage)
         publish(visit, triage, request or _request_for(triage), known.including(findings) if findings else known)
 
 
 def _texts_of(issue: Issue) -> set[str]:
-    return {issue.title, issue.body, *(without_commands(comment.body).strip() for comment in issue.comments)}
+    """What people wrote. A saved issue also has commands and the comments of bots, which a thread leaves out."""
+    comments = (comment.body for comment in issue.comments if not comment.from_bot)
+    remarks = (without_commands(body).strip() for body in comments if not body.startswith(BOT_MARKER))
+    return {issue.title, issue.body, *filter(None, remarks)}
 
 
 def _request_for(triage: Triage) -> Request:

@@ -181,17 +181,20 @@ class LiveIssue:
         return self.store.excerpts.get() or self.state.excerpts
 
     def note_what_a_triage_reads(self) -> None:
-        """Note the inputs, commands, errors, values and links. Prose is left out, so rewording it erases nothing."""
+        """Note the code, commands, errors, values and links. Prose is left out, so rewording it erases nothing."""
         report = read_report(self._thread.issue)
-        arguments = []
+        running, arguments = report.running, []
         for comment in self._thread.by_people:
             for line in find_commands(text_of(comment)):
                 if found := _FREE_ARGUMENTS.search(line):
                     arguments.append(found[1])
         parts = (
-            (report.snippets, report.commands, report.loose_flags, report.failures),
+            # Any block may prove to be a file that a command or a linked script reads.
+            [passage.text for passage in report.passages if passage.is_code and not passage.is_in_a_sentence],
+            (report.snippets, report.scripts, report.commands, report.loose_flags, report.failures),
+            [variation.flags for variation in report.variations],
             [pasted.failure for pasted in report.pasted if pasted.is_certain],
-            (report.running.commands, report.running.outputs),
+            (running.commands, running.outputs, running.faults, running.stated, running.described_inputs),
             arguments,
         )
         self.note_quoted(list(strings_in(parts)), links=[*arguments, *(link.url for link in report.links)])

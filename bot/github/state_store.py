@@ -268,6 +268,8 @@ def strings_in(value: object) -> Iterator[str]:
         yield value
     elif is_dataclass(value):
         yield from strings_in([getattr(value, field.name) for field in fields(value)])
+    elif isinstance(value, dict):
+        yield from strings_in(list(value.values()))
     elif isinstance(value, list | tuple):
         for item in value:
             yield from strings_in(item)

@@ -10,7 +10,10 @@ from bot.model.triage import Request
 from bot.store.issue_index import History
 from bot.triage.pipeline import triage_issue
 from tests.support.direct import settings_for
-from tests.support.reports import FAILING, FIXED, NO_INPUT
+from tests.support.reports import FAILING, FIXED, NO_INPUT, solve
+from tests.support.traces import holds, tables_with
+
+MARKER = "Zqxplanted"
 
 
 def test_an_issue_is_fetched_without_credentials_bots_or_commands(github, widget):
@@ -86,3 +89,25 @@ def test_backfill_waits_out_a_rate_limit_and_resumes_where_it_stopped(github, wi
     assert backfill_repository(settings, engine, "acme/widget", progress.append) == 3
     assert progress == [2, 3] and github.writes == []
     assert sorted(entry.number for entry in History(engine).entries(range(20))) == [1, 2, 3, 5, 6, 7]
+
+
+def test_what_is_removed_from_the_issue_is_erased_from_a_posted_verdict(direct, github, widget, engine, bench):
+    issue, settings = widget.open(*solve(name=MARKER), announce=False), settings_for(github)
+    fetched, config = fetch_issue(settings, "acme/widget", 1)
+    post(settings, engine, triage_issue(fetched, bench, Request()), None, config)
+    issue.close("not_planned")
+    direct.settle()
+    assert holds(issue.from_bot, MARKER)
+    issue.edit("Removed.")
+    direct.settle()
+    assert not holds(issue.from_bot, MARKER) and tables_with(engine, MARKER) == []
+
+
+def test_a_verdict_is_not_posted_once_a_comment_that_it_read_is_deleted(github, widget, engine, bench):
+    issue, settings = widget.open(*NO_INPUT), settings_for(github)
+    comment = issue.comment(FAILING[1], by="reporter")
+    fetched, config = fetch_issue(settings, "acme/widget", 1)
+    triage = triage_issue(fetched, bench, Request())
+    issue.delete_comment(comment)
+    with pytest.raises(TriageError, match="no longer has a comment"):
+        post(settings, engine, triage, None, config)

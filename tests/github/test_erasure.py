@@ -8,10 +8,13 @@ from sqlalchemy import delete, func, select, update
 from bot.github.state import IssueState
 from bot.github.state_store import read_memo, with_memo, without_memo
 from bot.github.task_runner import perform
+from bot.github.thread import Thread
+from bot.github.visit import Visit
 from bot.report.excerpts import packed, unpacked, word_marks
 from bot.store.tables import downloads, excerpts, results
 from bot.store.verdicts import Verdicts
 from tests.support.reports import FAILING, FIXED, NO_INPUT, SOLVE_ERROR, SOLVE_IR, body, fenced, solve
+from tests.support.scripts import COMPILE, ONNX_MODEL, OPERATOR_ERROR, python, script_report, shell
 from tests.support.traces import holds, tables_with
 
 MARKER = "Zqxplanted"
@@ -162,3 +165,37 @@ def test_an_input_that_was_corrected_and_reset_goes_with_its_comment(direct, git
     issue.delete_comment(source)
     direct.settle()
     assert tables_with(engine, MARKER) == []
+
+
+@pytest.mark.slow
+def test_a_script_goes_from_a_closed_issue(direct, widget, engine):
+    script = python(ONNX_MODEL.replace("invert", MARKER), 'onnx.save(model, "model.onnx")')
+    commands = shell("iree-import-onnx model.onnx -o model.mlir", COMPILE)
+    report = script_report(script, commands, error=OPERATOR_ERROR, version="3.14.0")
+    issue = widget.open(report.title, report.body)
+    direct.settle()
+    issue.close("not_planned")
+    direct.settle()
+    assert holds(issue.from_bot, MARKER)
+    issue.edit(report.body.replace(script, ""))
+    direct.settle()
+    assert not holds(issue.from_bot, MARKER) and tables_with(engine, MARKER) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        python(ONNX_MODEL.replace("invert", MARKER), 'onnx.save(model, "model.onnx")'),
+        f"`layers.py`:\n\n{python('import torch', f'class {MARKER}(torch.nn.Module): pass')}",  # for a linked script
+        f"{python('import torch', 'torch.onnx.export(1)')}\n\nI run `python export.py --model {MARKER}`.",
+        f"It also fails with `--iree-llvmcpu-target-cpu={MARKER}`.",
+    ],
+    ids=["script", "helper", "argument", "flag in a sentence"],
+)
+def test_whatever_may_be_run_is_noted(direct, widget, text):
+    widget.open(*NO_INPUT).comment(text)
+    with direct.bot.repository("acme/widget") as repository:
+        thread = Thread.read(repository, 1, direct.bot.account.login)
+        live = Visit.begin(direct.bot, direct.take_tasks()[0], repository, thread).live
+    live.note_what_a_triage_reads()
+    assert word_marks(MARKER) <= unpacked(live.excerpts.words)
