@@ -61,6 +61,7 @@ def test_an_upstream_that_turns_private_is_no_longer_quoted(github, world):
     later = widget.open(*FAILING)
     world.settle()
     assert not holds(later.reports, MARKER)
+    assert world.pages_with_the_marker(earlier) == [], "the pages do not wait for the comment to be rewritten"
     world.catch_up()
     assert len(earlier.reports) == 1 and not holds(earlier.reports, MARKER)
     assert world.pages_with_the_marker(earlier, later) == []

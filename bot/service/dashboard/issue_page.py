@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from bot.comment.amending import with_related_line
 from bot.comment.bisection_wording import bisection_summary
 from bot.comment.experiment_wording import experiment_summary, pull_request_finding
 from bot.comment.parts import parts_of
@@ -79,6 +80,7 @@ def _asked_for(state: IssueState) -> Fields:
 
 def _details(listings: Listings, issue: Fields, record: IssueRecord, writeup: Writeup) -> Fields:
     bundle, said = writeup.bundle, parts_of(writeup.comment)
+    related = [_related(listings, issue, other) for other in record.related]
     return {
         "heading": writeup.heading,
         "lead": said.lead,
@@ -96,8 +98,8 @@ def _details(listings: Listings, issue: Fields, record: IssueRecord, writeup: Wr
         "component_reason": writeup.component_reason,
         "component_is_guess": writeup.component_is_guess,
         "reported_version": writeup.reported_version,
-        "related": [_related(listings, issue, other) for other in record.related],
-        "comment": writeup.comment if record.has_comment else None,
+        "related": related,
+        "comment": _with_titles(writeup.comment, record, related, issue["repository"]) if record.has_comment else None,
         "releases": _release_strip(writeup.builds),
         **_findings(Findings.from_json(writeup.findings), issue["status"] in FAILING),
         "source": writeup.source,
@@ -115,6 +117,14 @@ def _related(listings: Listings, issue: Fields, other: Related) -> Fields:
     if repository != issue["repository"]:
         return shown | {"title": ""}  # the other repository may have turned private since
     return shown
+
+
+def _with_titles(comment: str, record: IssueRecord, related: Sequence[Fields], repository: str) -> str:
+    """The comment with the titles that the page shows. The job that takes an old one out may not have run yet."""
+    current = tuple(replace(other, title=shown["title"]) for other, shown in zip(record.related, related, strict=True))
+    if current == record.related:
+        return comment
+    return with_related_line(comment, replace(record, related=current), repository)
 
 
 def _release_strip(builds: Sequence[BuildOutcome]) -> list[Fields]:
