@@ -14,7 +14,7 @@ from bot.github.catch_up import index_pages
 from bot.github.issue_facts import chosen_queue
 from bot.github.publish import POSTED_BY_HAND, publish
 from bot.github.slash import without_commands
-from bot.github.state import IssueState, after_reopening, with_state
+from bot.github.state import IssueState, after_state_changes, with_state
 from bot.github.state_store import memo_in
 from bot.github.tasks import Task, TaskKind, repository_name
 from bot.github.thread import Thread
@@ -40,7 +40,7 @@ def fetch_issue(settings: Settings, repository: str, number: int) -> tuple[Issue
             is_someone = account.is_app or settings.github_token or settings.triage_bot_login
             thread = Thread.read(source, number, account.login if is_someone else "")
             config, _ = source.config()
-            state = after_reopening(memo_in(thread) or IssueState(), thread, source)
+            state = after_state_changes(memo_in(thread) or IssueState(), thread, source)
             queue = chosen_queue(thread, source, config, (state.record.status,), state.chosen_queue)
     except NotFound:
         raise TriageError(f"{repository}#{number} does not exist, or these credentials cannot see it") from None

@@ -124,9 +124,11 @@ def _is_no_longer_confirmed(visit: Visit) -> bool:
 
 
 def _is_newly_closed_with_a_proof(visit: Visit) -> bool:
-    """Whether the issue is closed, while the comment still asks someone to confirm the fix or to close it."""
-    record = visit.state.record
-    return record.status in PROVEN and record.who_acts is not None and visit.thread.issue.state != "open"
+    """Whether the issue is closed, while the comment still asks someone to act, or lacks the close's confirmation."""
+    record, issue = visit.state.record, visit.thread.issue
+    if record.status not in PROVEN or issue.state == "open":
+        return False
+    return record.who_acts is not None or (record.status is not Status.FIXED and issue.confirmation is not None)
 
 
 def _triage(visit: Visit, afresh: bool) -> None:

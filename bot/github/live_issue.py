@@ -12,7 +12,7 @@ from bot.diagnosis.error_names import results_in
 from bot.diagnosis.failure import Failure, Kind
 from bot.followups.findings import Findings
 from bot.github.slash import find_commands
-from bot.github.state import IssueState, after_reopening, with_state
+from bot.github.state import IssueState, after_state_changes, with_state
 from bot.github.state_store import StateStore, strings_in
 from bot.github.thread import Thread, text_of, with_notes
 from bot.github_api.repository import About, Json, Repository
@@ -39,7 +39,7 @@ class LiveIssue:
         self._repository, self._about = repository, about
         self._row, self._state = store.load(thread)
         if self._state:
-            self._state = after_reopening(self._state, thread, repository)
+            self._state = after_state_changes(self._state, thread, repository)
         # Every triage starts from the thread's issue, so none can forget a correction or a confirmation.
         self._thread = with_state(thread, self.state)
 

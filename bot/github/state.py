@@ -19,7 +19,7 @@ from bot.model.record import IssueRecord, UnixTime
 from bot.model.status import PROVEN, Status
 from bot.model.triage import Request, Triage
 from bot.report.excerpts import Excerpts
-from bot.report.issue import Aspect, Confirmation, Correction, Question, issue_from_json
+from bot.report.issue import Aspect, Confirmation, Correction, Question
 from bot.store.ledgers import Milestone
 from bot.verdict.decide import RULES
 
@@ -139,13 +139,32 @@ class IssueState:
             return state.unconfirmed(closed_at)
         return state
 
-    def confirmed(self, new: Confirmation, at: int) -> "IssueState":
-        """With a person's confirmation, unless a maintainer's covers the same already."""
-        self._require_no_later_reset(at, new.by_maintainer)
-        is_outranked = self.confirmation is not None and self.confirmation.by_maintainer and not new.by_maintainer
-        if self.confirmation and is_outranked and new.material and self.confirmation.covers(new.material):
+    def confirmed(self, new: Confirmation, closed_at: str) -> "IssueState":
+        """With a person's confirmation, unless a maintainer's or a later one covers the same already."""
+        self._require_no_later_reset(new.at, new.by_maintainer)
+        old = self.confirmation
+        if old and new.material and not old.covers(new.material):
+            # Else a reset of the new one would leave the close to confirm an input that came after it.
+            return replace(self.unconfirmed(closed_at), confirmation=new)
+        if old and (old.by_maintainer, old.at) > (new.by_maintainer, new.at) and not old.is_by_closing:
             return self
         return replace(self, confirmation=new)
+
+    def after_reset(self, thread: Thread, by: str, by_maintainer: bool, at: int) -> "IssueState":
+        """Without what was corrected and confirmed until then. The reporter can drop only their own.
+
+        A command and a close may both confirm the issue, and each is withdrawn on its own.
+        """
+
+        def is_dropped(confirmation: Confirmation | None) -> bool:
+            return confirmation is not None and confirmation.at <= at and (by_maintainer or confirmation.by == by)
+
+        state = self.uncorrected(at, by_maintainer)
+        if is_dropped(self.confirmation):
+            state = replace(state, confirmation=None)
+        if is_dropped(thread.confirmation_by_closing):
+            state = replace(state, withdrawn_close=thread.closed_at)
+        return state
 
     def unconfirmed(self, closed_at: str) -> "IssueState":
         """Without the confirmation. A close at `closed_at` no longer counts as one either."""
@@ -268,14 +287,16 @@ def with_state(thread: Thread, state: IssueState) -> Thread:
         question = replace(question, is_answered=True)
     confirmation = state.confirmation
     if not confirmation and not (thread.closed_at and thread.closed_at == state.withdrawn_close):
-        confirmation = issue_from_json(thread.record).confirmation
+        confirmation = thread.confirmation_by_closing
     return replace(thread, corrections=state.corrections, question=question, confirmation=confirmation)
 
 
-def after_reopening(state: IssueState, thread: Thread, repository: Repository) -> IssueState:
-    """The state without its confirmation, if the issue was reopened since that was given."""
+def after_state_changes(state: IssueState, thread: Thread, repository: Repository) -> IssueState:
+    """The state without its confirmation, if the issue was reopened since, or its close is no longer as completed."""
     confirmation = state.confirmation
     if thread.issue.state != "open":
+        if confirmation and confirmation.is_by_closing and not thread.confirmation_by_closing:
+            return replace(state, confirmation=None)
         return state
     if confirmation and (confirmation.is_closed or reopenings(thread, repository) > confirmation.reopenings):
         return replace(state.unconfirmed(closed_at=""), disputed_at=int(time.time()))

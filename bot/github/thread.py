@@ -83,6 +83,11 @@ class Thread:
         return str(self.record.get("closed_at") or "")
 
     @property
+    def confirmation_by_closing(self) -> Confirmation | None:
+        """What the close says, whether or not that has been withdrawn."""
+        return issue_from_json(self.record).confirmation
+
+    @property
     def last_comment(self) -> int:
         return max((comment["id"] for comment in self.comments), default=0)
 

@@ -93,6 +93,8 @@ class Confirmation:
     by_maintainer: bool = False
     reopenings: int = 0  # how often the issue had been reopened by then
     is_closed: bool = False  # the issue has been closed while this stood
+    is_by_closing: bool = False  # the close itself gave it, and no command
+    at: int = 0  # Unix time
 
     def covers(self, material: Material) -> bool:
         """Whether no input or command has been added since it was given."""
@@ -156,7 +158,7 @@ def issue_from_json(record: object) -> Issue:
         state=found.state.lower() or "open",
         created_at=found.created_at,
         labels=tuple(found.labels),
-        confirmation=Confirmation(found.closed_by.lower(), is_closed=True) if found.is_completed_by_a_person else None,
+        confirmation=found.confirmation,
     )
 
 
@@ -202,8 +204,13 @@ class _IssueJson(_PostJson):
     labels: Annotated[list[Annotated[_Text, _under("name")]], BeforeValidator(lambda value: value or [])] = []
     state_reason: _Text = Field("", validation_alias=AliasChoices("state_reason", "stateReason"))
     closed_by: Annotated[_Text, _under("login")] = ""
+    closed_at: _Moment = Field(None, validation_alias=AliasChoices("closedAt", "closed_at"))
 
     @property
-    def is_completed_by_a_person(self) -> bool:
+    def confirmation(self) -> Confirmation | None:
+        """That of a person who has closed the issue as completed."""
         is_completed = (self.state.lower(), self.state_reason.lower()) == ("closed", "completed")
-        return is_completed and not _is_a_bot(self.closed_by)
+        if not is_completed or _is_a_bot(self.closed_by):
+            return None
+        at = int(self.closed_at.timestamp()) if self.closed_at else 0
+        return Confirmation(self.closed_by.lower(), is_closed=True, is_by_closing=True, at=at)

@@ -1,6 +1,7 @@
 """A proof gives `reproducer-fixed`. Only a person makes that `fixed`."""
 
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -175,3 +176,70 @@ def test_a_sweep_asks_the_reporter_once_and_a_failing_nightly_withdraws_the_conf
         assert issue.queue == ["reproduced"] and issue.replies[-1].startswith("This fails again.")
         sweep_on("3.2.0rc20250121", "3.1.0")
         assert issue.queue == ["reproducer-fixed"]
+
+
+@pytest.mark.parametrize("confirms_first", [True, False])
+def test_the_reporter_cannot_reset_a_maintainers_close(direct, issue, say, page, confirms_first):
+    if confirms_first:
+        say("/triage confirm", "reporter")
+    issue.close()
+    direct.settle()
+    if not confirms_first:
+        say("/triage confirm", "reporter")
+    say("/triage reset", "reporter")
+    assert (issue.queue, page()["confirmed_by"]) == (["fixed"], "maintainer")
+    say("/triage reset", "maintainer")
+    assert issue.queue == ["reproducer-fixed"]
+
+
+@pytest.mark.slow
+def test_the_reporter_can_reset_their_own_close(issue, say):
+    issue.close(by="reporter")
+    say("/triage reset", "reporter")
+    assert issue.queue == ["reproducer-fixed"]
+
+
+@pytest.mark.slow
+def test_a_reset_does_not_stretch_a_close_over_a_later_input(direct, issue, say):
+    issue.close()
+    direct.settle()
+    say(f"{ANOTHER_INPUT}\n\n/triage confirm", "reporter")
+    assert issue.queue == ["fixed"]
+    say("/triage reset", "reporter")
+    assert issue.queue == ["reproducer-fixed"]
+
+
+def postponed(direct, issue, command):
+    """The task of a maintainer's command that was written a minute ago."""
+    issue.comment(command)
+    return [replace(task, created_at=time.time() - 60) for task in direct.take_tasks()]
+
+
+@pytest.mark.parametrize("is_closed", [False, True])
+def test_a_postponed_reset_leaves_a_later_confirmation(direct, issue, is_closed):
+    reset = postponed(direct, issue, "/triage reset")
+    issue.close() if is_closed else issue.comment("/triage confirm")
+    direct.settle()
+    direct.run(reset)
+    assert issue.queue == ["fixed"] and "after this command stays" in issue.replies[-1]
+
+
+@pytest.mark.slow
+def test_a_postponed_confirmation_leaves_a_later_one(direct, issue, say):
+    confirm = postponed(direct, issue, "/triage confirm")
+    say(ANOTHER_INPUT, "reporter")
+    say("/triage confirm", "triager")
+    direct.run(confirm)
+    assert issue.queue == ["fixed"]
+
+
+def test_a_close_confirms_only_while_its_reason_is_completed(direct, issue):
+    for reason, queue in ("completed", "fixed"), ("not_planned", "reproducer-fixed"), ("completed", "fixed"):
+        issue.close(reason)
+        direct.settle()
+        assert issue.queue == [queue]
+    issue.comment("/triage confirm")
+    direct.settle()
+    issue.close("not_planned")
+    direct.settle()
+    assert issue.queue == ["fixed"], "the command's confirmation does not rest on the close"

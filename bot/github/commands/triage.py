@@ -59,8 +59,9 @@ def confirm(visit: Visit, _: str) -> Reply:
         material_in(read_report(thread.until(task.comment_id).issue)),
         visit.sender_is_maintainer,
         reopenings(thread, visit.repository, until=task.created_at),
+        at=int(task.created_at),
     )
-    triage = triage_afresh(visit, state.confirmed(confirmation, int(task.created_at)))
+    triage = triage_afresh(visit, state.confirmed(confirmation, thread.closed_at))
     summary = wording.summary(triage, visit.state.findings_for(triage))
     if triage.status is not Status.FIXED:
         summary = f"The fix is not confirmed, as the issue or its result has changed. {summary}"
@@ -70,13 +71,15 @@ def confirm(visit: Visit, _: str) -> Reply:
 
 def reset(visit: Visit, _: str) -> Reply:
     """Drop the corrections and the confirmation. The reporter can drop only their own."""
-    task, confirmation = visit.task, visit.thread.confirmation
-    by_maintainer = visit.sender_is_maintainer
-    state = visit.state.uncorrected(int(task.created_at), by_maintainer)
-    if confirmation and (by_maintainer or confirmation.by == task.sender):
-        state = state.unconfirmed(visit.thread.closed_at)
+    task, by_maintainer = visit.task, visit.sender_is_maintainer
+    state = visit.state.after_reset(visit.thread, task.sender, by_maintainer, int(task.created_at))
     triage = triage_afresh(visit, state)
-    if state.corrections or visit.thread.confirmation:
+    times_of_what_stays = [given.at for given in state.corrections]
+    if visit.thread.confirmation:
+        times_of_what_stays.append(visit.thread.confirmation.at)
+    if any(at > task.created_at for at in times_of_what_stays):
+        in_force = "What was corrected or confirmed after this command stays."
+    elif times_of_what_stays:
         in_force = "What a maintainer did stays, and anything that you corrected or confirmed is dropped."
     else:
         in_force = "Any corrections and the confirmation are dropped, so the issue was tested as it is written."
