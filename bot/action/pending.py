@@ -63,9 +63,9 @@ def cancelled_tasks(repository: Repository, thread: Thread, delivery: str, setti
         tasks += tasks_for_opening(repository.name, thread.record, delivery, settings)
     unanswered, memo = [], memo_in(thread) or IssueState()
     for comment in thread.comments:
-        if is_created_since(comment, since):
+        if is_created_since(comment, since) and not thread.was_stopped_after(comment["id"]):
             for task in tasks_for_comment(repository.name, thread.record, comment, delivery, settings):
-                is_answered = thread.replies(task.reply_key) or task.reply_key == memo.answered_by_comment
+                is_answered = thread.has_answered(task.reply_key) or task.reply_key == memo.answered_by_comment
                 if task.kind is TaskKind.COMMAND and not is_answered:
                     unanswered.append(task)
     author = thread.issue.author.lower()

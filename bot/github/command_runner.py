@@ -8,7 +8,7 @@ from dataclasses import replace
 from bot.comment.markdown import render
 from bot.errors import TriageError
 from bot.github.commands import Command, Refused, Reply, UsageError, all_commands
-from bot.github.publish import publish_state, reply
+from bot.github.publish import publish_state, refuse, reply
 from bot.github.slash import MAX_COMMANDS, MAX_LINE, command_in_backticks, split_command
 from bot.github.tasks import Priority, Task, digest
 from bot.github.thread import Order, Thread, text_of
@@ -29,7 +29,7 @@ def run_command(visit: Visit) -> list[Task]:
     if was_under_way and task.is_resumed:
         visit.live.stage(visit.state.without_command_under_way(key))  # so that the answer takes no edit of its own
     following = []
-    if not visit.thread.replies(key) and _is_still_wanted(visit):
+    if not visit.thread.has_answered(key) and _is_still_wanted(visit):
         following = _carry_out(visit)
     if was_under_way and not following and visit.writable:
         publish_state(visit, visit.state.without_command_under_way(key))
@@ -39,7 +39,7 @@ def run_command(visit: Visit) -> list[Task]:
 def give_up(visit: Visit) -> None:
     """Say that a command's job was parked. It is still answered if the job is retried."""
     task = visit.task
-    if not visit.thread.replies(task.reply_key) and _is_still_wanted(visit) and _may_be_answered(visit):
+    if not visit.thread.has_answered(task.reply_key) and _is_still_wanted(visit) and _may_be_answered(visit):
         text = render(
             "replies/gave_up.md", line=_quoted(task), where_faults_are_shown=visit.live.store.where_faults_are_shown
         )
@@ -128,7 +128,7 @@ def _refuse(visit: Visit, reason: str) -> None:
     key = task.reply_key if visit.sender_is_maintainer else f"refused-{digest(reason)}"
     if not visit.thread.replies(key):
         visit.repository.react(task.comment_id, "confused")
-        reply(visit, key, render("replies/refused.md", line=_quoted(task), reason=reason))
+    refuse(visit, key, render("replies/refused.md", line=_quoted(task), reason=reason))
 
 
 def _within_quota(visit: Visit) -> bool:
@@ -137,7 +137,7 @@ def _within_quota(visit: Visit) -> bool:
     except OverQuota as refusal:
         # Said once a day, since a reply is itself something spent.
         text = render("replies/over_quota.md", minutes=math.ceil(refusal.seconds / 60))
-        reply(visit, f"quota-{int(time.time() // _DAY)}", text)
+        refuse(visit, f"quota-{int(time.time() // _DAY)}", text)
         return False
     return True
 

@@ -10,7 +10,7 @@ from bot.github.labels import apply_labels, folded
 from bot.github.state import IssueState
 from bot.github.state_store import StateStore, read_memo, without_memo
 from bot.github.tasks import StartOver, Task
-from bot.github.thread import Order, reply_marker, with_notes
+from bot.github.thread import Order, refusal_marker, refused_in, reply_marker, with_notes
 from bot.github.visit import Visit
 from bot.github_api.client import ReadOnly
 from bot.github_api.repository import CONFIG_PATH, Json
@@ -18,6 +18,7 @@ from bot.model.triage import Request, Triage
 
 POSTED_BY_HAND = "run --post"  # as a task's cause
 MAX_DELETED_REPLIES = 50
+MAX_REFUSED = 500  # commands that one reply lists
 _MAX_FAULT = 300
 
 
@@ -70,6 +71,20 @@ def reply(visit: Visit, key: str, text: str, order: Order | None = None) -> None
     """Post a short comment, unless one with this key is there."""
     if not visit.thread.replies(key):
         visit.live.post_comment(f"{reply_marker(key, order, visit.task.comment_id)}\n{text.strip()}")
+
+
+def refuse(visit: Visit, key: str, text: str) -> None:
+    """Refuse the task's command in the reply with this key, which is posted only once.
+
+    Its hidden line lists each command, or whatever looks for missed ones would run it when the reason has passed.
+    """
+    command = visit.task.reply_key
+    for comment, marker in visit.thread.marked_replies:
+        if marker["key"] == key:
+            commands = [*refused_in(marker), command][-MAX_REFUSED:]
+            visit.live.edit_comment(comment, refusal_marker(key, commands) + comment["body"][marker.end() :])
+            return
+    visit.live.post_comment(f"{refusal_marker(key, [command])}\n{text.strip()}")
 
 
 def report_link(visit: Visit) -> str | None:
@@ -145,7 +160,7 @@ def retract_reply(visit: Visit, comment: Json, marker: re.Match[str], is_deleted
             if earlier["order"] == "stop" and int(earlier["by"]) < int(marker["by"]):
                 visit.live.delete_comment(other)
     if visit.live.has_verdict:
-        keys = (*visit.state.deleted_replies, marker["key"])[-MAX_DELETED_REPLIES:]
+        keys = (*visit.state.deleted_replies, *refused_in(marker), marker["key"])[-MAX_DELETED_REPLIES:]
         visit.live.update(replace(visit.state, deleted_replies=keys))
     visit.live.delete_comment(comment)
 

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -18,7 +19,11 @@ from bot.secrets import without_secrets
 
 Order = Literal["stop", "resume"]
 
-_REPLY = re.compile(re.escape(BOT_MARKER) + r":reply (?P<key>[\w.-]+)(?: (?P<order>stop|resume) (?P<by>\d{1,20}))? -->")
+_REPLY = re.compile(
+    re.escape(BOT_MARKER)
+    + r":reply (?P<key>[\w.-]+)(?: (?P<order>stop|resume) (?P<by>\d{1,20}))? -->"
+    + r"(?:<!-- refuses (?P<refused>[\w -]+) -->)?"
+)
 
 _START = re.compile(rf"^{re.escape(BOT_MARKER)}(?: -->|:reply |:ledger )", re.MULTILINE)
 MEMO = re.compile(rf"^{re.escape(BOT_MARKER)}:memo ([A-Za-z0-9+/=]+) -->", re.MULTILINE)
@@ -31,6 +36,16 @@ def reply_marker(key: str, order: Order | None = None, comment_id: int = 0) -> s
     if order:
         return f"{BOT_MARKER}:reply {key} {order} {comment_id} -->"
     return f"{BOT_MARKER}:reply {key} -->"
+
+
+def refusal_marker(key: str, commands: Sequence[str]) -> str:
+    """The hidden first line of a reply that refuses all the commands with these keys."""
+    return f"{reply_marker(key)}<!-- refuses {' '.join(commands)} -->"
+
+
+def refused_in(marker: re.Match[str]) -> list[str]:
+    """The keys of the commands that a reply has refused, oldest first."""
+    return (marker["refused"] or "").split()
 
 
 @dataclass(frozen=True)
@@ -110,6 +125,10 @@ class Thread:
     def replies(self, key: str) -> list[Json]:
         return [comment for comment, marker in self.marked_replies if marker["key"] == key]
 
+    def has_answered(self, command: str) -> bool:
+        """Whether the command with this key has a reply of its own, or was refused by a shared one."""
+        return any(command in (marker["key"], *refused_in(marker)) for _, marker in self.marked_replies)
+
     def reply_starting(self, line: str) -> Json | None:
         """The bot's first reply that has this line below its marker."""
         return next((reply for reply, _ in self.marked_replies if reply["body"].splitlines()[1:2] == [line]), None)
@@ -126,6 +145,10 @@ class Thread:
         orders = [(int(marker["by"]), marker["order"]) for _, marker in self.marked_replies if marker["order"]]
         comment_id, order = max(orders, default=(0, "resume"))
         return comment_id if order == "stop" else None
+
+    def was_stopped_after(self, comment_id: int) -> bool:
+        """Whether a later comment told the bot to stop, even if it has been woken since."""
+        return any(marker["order"] == "stop" and int(marker["by"]) > comment_id for _, marker in self.marked_replies)
 
     def has_command(self, key: str) -> bool:
         """Whether the command that a reply's key names is still there."""

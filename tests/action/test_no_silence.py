@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.support.github_state import stamp
-from tests.support.reports import FIXED
+from tests.support.reports import FIXED, NO_INPUT
 from tests.support.service import wait_for
 
 
@@ -55,3 +55,40 @@ def test_a_refused_correction_is_not_taken_up_after_a_reset(runner):
     issue.comment("/retest")
     runner.answer()
     assert issue.queue == ["reproducer-fixed"] and "**Corrected:**" not in issue.reports[0]
+
+
+def test_commands_that_were_refused_during_a_stop_are_not_run_after_it(runner):
+    issue = runner.repository.open(*FIXED)
+    issue.comment("/triage stop")
+    issue.comment("/triage version 3.0.0", by="reporter")
+    issue.comment("/triage confirm", by="reporter")  # for the same reason, so with no reply of its own
+    issue.comment("/retest")
+    runner.answer()
+    said = issue.from_bot
+    issue.comment("Thanks.", by="stranger")
+    runner.answer()
+    assert issue.queue == ["reproducer-fixed"] and issue.from_bot == said
+    assert sum("was not run" in reply for reply in issue.replies) == 1
+
+
+def test_commands_that_were_over_the_quota_are_not_run_later(runner):
+    runner.settings["TRIAGE_USER_QUOTA"] = "1"
+    issue = runner.repository.open(*NO_INPUT)
+    issue.comment("/triage version 3.0.0\n/triage help", by="reporter")
+    runner.answer()
+    runner.settings["TRIAGE_USER_QUOTA"] = "20"
+    issue.comment("Thanks.", by="stranger")
+    runner.answer()
+    assert ["quota" in reply for reply in issue.replies] == [True]
+
+
+def test_a_command_that_a_stop_overtook_is_not_run_after_it(runner):
+    issue = runner.repository.open(*NO_INPUT)
+    for command in "/bisect", "/triage stop":
+        issue.comment(command)
+    runner.answer()
+    issue.comment("/retest")
+    runner.answer()
+    issue.comment("Thanks.", by="stranger")
+    runner.answer()
+    assert len(issue.replies) == 2
