@@ -13,7 +13,7 @@ from bot.github.catch_up import github_time, is_created_since, tasks_for_comment
 from bot.github.labels import is_a_queue_label
 from bot.github.state import IssueState
 from bot.github.state_store import memo_in
-from bot.github.sweep import WATCHED_AFTER_CLOSING
+from bot.github.sweep import WATCHED_AFTER_CLOSING, WORTH_RETESTING
 from bot.github.task_runner import perform
 from bot.github.tasks import Task, TaskKind
 from bot.github.thread import Thread
@@ -76,9 +76,8 @@ def cancelled_tasks(repository: Repository, thread: Thread, delivery: str, setti
 
 def issues_to_sweep(repository: Repository) -> list[int]:
     """The issues in a queue that has something to run, open or closed not long ago."""
-    statuses = [status for status in Status if status not in (Status.NEEDS_REPRODUCER, Status.NOT_APPLICABLE)]
-    closed = issues_in_queues(repository, statuses, state="closed", since=_ago(WATCHED_AFTER_CLOSING))
-    return sorted({issue["number"] for issue in issues_in_queues(repository, statuses) + closed})
+    closed = issues_in_queues(repository, WORTH_RETESTING, state="closed", since=_ago(WATCHED_AFTER_CLOSING))
+    return sorted({issue["number"] for issue in issues_in_queues(repository, WORTH_RETESTING) + closed})
 
 
 def lately_changed(repository: Repository) -> list[int]:

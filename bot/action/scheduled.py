@@ -222,7 +222,7 @@ class _Sweep:
         swept = sweep(self.bot, self.compiler, self._perform, self.release, issues, self._share_checked)
         self._perform([poll_task(self.bot)])
         if not swept.held:
-            self._perform([Task(TaskKind.REFRESH, name, number, "sweep") for number in self._unread()])
+            self._perform([Task(TaskKind.REFRESH, name, number, "sweep", Priority.SWEEP) for number in self._unread()])
         unfinished = self._put_off(TaskKind.RECHECK, TaskKind.ANNOUNCE)
         left = [number for number in self.numbers if number in unfinished] + waiting[MAX_SWEPT:]
         self._remember(waiting if swept.held else left)
@@ -259,7 +259,7 @@ class _Sweep:
             with suppress(NotFound):
                 thread = Thread.read(self.repository, number, self.bot.account.login)
                 state = memo_in(thread)
-                if state and state.digest != thread.digest:
+                if state and (state.is_erased or state.written_for != thread.digest):
                     yield number
 
     def _remember(self, left: list[int]) -> None:

@@ -7,7 +7,8 @@ from bot.comment.replies import changed_verdict
 from bot.github.labels import is_a_queue_label, relabel
 from bot.github.publish import publish, reply, report_link
 from bot.github.state import IssueState
-from bot.github.tasks import Task, TaskKind
+from bot.github.sweep import WORTH_RETESTING
+from bot.github.tasks import Priority, Task, TaskKind
 from bot.github.thread import login_of
 from bot.github.visit import Bot, Visit
 from bot.github_api.client import OverQuota
@@ -70,7 +71,10 @@ def keep_current(visit: Visit) -> None:
         relabel(visit)  # in case the event of a label was missed
     elif visit.may_post and (is_edited or live.has_verdict):
         _charge_for_reading(visit)
-        _triage(visit, afresh=is_edited or visit.lacks_its_comment or visit.follows_a_dry_run)
+        afresh = is_edited or visit.lacks_its_comment or visit.follows_a_dry_run
+        # A sweep's own retest decides whether a change is news, and may have found that it is not.
+        is_retested = visit.task.priority is Priority.SWEEP and live.state.record.status in WORTH_RETESTING
+        _triage(visit, afresh, keeps_the_status=is_retested and not afresh)
     elif is_edited and live.store.keeps_quota:
         _charge_for_reading(visit)
         live.index()
@@ -131,13 +135,15 @@ def _is_newly_closed_with_a_proof(visit: Visit) -> bool:
     return record.who_acts is not None or (record.status is not Status.FIXED and issue.confirmation is not None)
 
 
-def _triage(visit: Visit, afresh: bool) -> None:
+def _triage(visit: Visit, afresh: bool, keeps_the_status: bool = False) -> None:
     """Unless `afresh`, the issue stays on its build, and the comment is left alone if the result is the same."""
     state = visit.state
     request = Request() if afresh else state.request_in_force
     with visit.workbench() as bench:
         triage = triage_issue(visit.thread.issue, bench, request)
         log.info("triaged", extra={"status": triage.status.value})
+        if keeps_the_status and state.status_changes_with(triage):
+            return
         visit.live.index(triage)
         if not afresh and state.comment_is_current(triage):
             visit.live.mark_read(visit.digest)

@@ -37,7 +37,8 @@ def write_verdict(
     require_the_turn(visit.task)
     thread = visit.thread
     record = visit.live.new_record(triage, findings, visit.config)
-    state = replace(visit.state.with_verdict(record, triage, request, findings), digest=visit.digest)
+    state = visit.state.with_verdict(record, triage, request, findings)
+    state = replace(state, digest=visit.digest, written_for=visit.digest)
     state = state.after_asking(triage, thread.last_comment, thread.closed_at)
     state = replace(state, gpu_runs=gpu_runs_of(triage, state.gpu_runs, thread.last_comment))
     if not (asked or thread.reports):

@@ -68,6 +68,7 @@ class IssueState:
     revision: int = 0  # how often the subject or the measured status has changed
     answered_by_comment: str = ""  # the key of the command whose answer was the bot's first comment, and not a reply
     chosen_queue: Status | None = None  # by a maintainer's label
+    written_for: str = ""  # `digest` when the verdict was written; a memo has only this, and is not edited for it
 
     @property
     def request(self) -> Request:

@@ -196,6 +196,8 @@ class CommentStore(StateStore):
     def is_memo_good_enough(self, memo: IssueState, state: IssueState) -> bool:
         # The quota that a comment used is counted from the thread.
         memo = replace(memo, spent=state.spent, spent_until=state.spent_until)
+        # With an older digest, a sweep only reads the issue once more than it had to.
+        memo = replace(memo, written_for=state.written_for)
         # A search that found nothing to show is made again with the next triage.
         if memo.findings and state.findings and not memo.findings.investigation:
             findings = replace(memo.findings, investigation=state.findings.investigation)

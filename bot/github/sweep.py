@@ -29,6 +29,7 @@ from bot.triage.workbench import Workbench
 from bot.verdict.decide import RULES
 
 WATCHED_AFTER_CLOSING = timedelta(days=90)
+WORTH_RETESTING = tuple(status for status in Status if status not in (Status.NEEDS_REPRODUCER, Status.NOT_APPLICABLE))
 # Without a loose end, these say something about the bot or its stored inputs, not about the new compiler.
 _NO_NEWS = (Status.INCONCLUSIVE, Status.NEEDS_REPRODUCER, Status.NOT_APPLICABLE)
 

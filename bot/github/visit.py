@@ -100,7 +100,9 @@ class Bot:
         return self.settings.serves(name) or any(map(self.settings.serves, Repositories(self.engine).names_of(name)))
 
     def charge(self, task: Task, repository: Repository) -> None:
-        """Count a task against the quotas, or refuse it. Maintainers have none."""
+        """Count a task against the quotas, or refuse it. Maintainers have none, nor has the bot's own work."""
+        if not task.sender:
+            return
         spending = Spending(self.engine)
         wait = max(
             spending.seconds_until_below(self.settings.triage_user_quota, task.key, login=task.sender),

@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from bot.github.state_store import read_memo
 from tests.support.nightly_page import nightly_page
-from tests.support.reports import FAILING, FIXED, NO_INPUT
+from tests.support.reports import FAILING, FIXED, NO_INPUT, SOLVE_ERROR, SOLVE_IR, body
 
 BROKEN, FIXING = ("3.1.0rc20241201", "3.0.0"), ("3.2.0rc20250110", "3.1.0")
 RESERVE = 400
@@ -141,3 +142,29 @@ def test_a_label_that_was_renamed_in_the_settings_is_taken_off(runner):
     issue.comment("/retest")
     runner.answer()
     assert "new name" in issue.labels and "old name" not in issue.labels
+
+
+@pytest.mark.parametrize("has_a_remark", [False, True])
+def test_a_sweep_posts_no_change_that_its_check_ignored(runner, has_a_remark):
+    link = runner.github.attach("model.mlir", SOLVE_IR)
+    issue = runner.repository.open(FAILING[0], body(link, SOLVE_ERROR, "3.14.0"))
+    runner.answer()
+    writes = runner.github.writes
+    if has_a_remark:
+        issue.comment("Thanks.", by="stranger")
+        runner.answer()
+    runner.github.attachments.clear()
+    assert runner.run("schedule").fault is None
+    assert issue.queue == ["reproduced"] and runner.github.writes == writes
+
+
+def test_a_sweep_runs_only_the_edited_issues_again_and_at_no_quota(runner):
+    runner.settings["TRIAGE_USER_QUOTA"] = "1"
+    untouched, *edited = answered(runner, NO_INPUT, copies=2)
+    untouched.label("bug")
+    for issue in edited:
+        issue.edit(FAILING[1])
+    ran, _ = sweep_with(runner, 600)
+    assert ran.fault is None and [issue.queue for issue in edited] == [["reproduced"]] * 2
+    assert [login for login, _ in read_memo(edited[0].reports[0]).spent] == ["reporter"]
+    assert len(runner.github.called("GET .*/1/comments")) == 1
