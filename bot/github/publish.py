@@ -18,7 +18,7 @@ from bot.model.triage import Request, Triage
 
 POSTED_BY_HAND = "run --post"  # as a task's cause
 MAX_DELETED_REPLIES = 50
-MAX_REFUSED = 500  # commands that one reply lists
+MAX_REFUSED = 50  # commands that one reply lists; each costs an edit, which no quota limits
 _MAX_FAULT = 300
 
 
@@ -82,8 +82,9 @@ def refuse(visit: Visit, key: str, text: str) -> None:
     command = visit.task.reply_key
     for comment, marker in visit.thread.marked_replies:
         if marker["key"] == key:
-            commands = [*refused_in(marker), command][-MAX_REFUSED:]
-            visit.live.edit_comment(comment, refusal_marker(key, commands) + comment["body"][marker.end() :])
+            commands = [*refused_in(marker), command]
+            if len(commands) <= MAX_REFUSED:
+                visit.live.edit_comment(comment, refusal_marker(key, commands) + comment["body"][marker.end() :])
             return
     visit.live.post_comment(f"{refusal_marker(key, [command])}\n{text.strip()}")
 

@@ -161,11 +161,19 @@ class IssueState:
             return confirmation is not None and confirmation.at <= at and (by_maintainer or confirmation.by == by)
 
         state = self.uncorrected(at, by_maintainer)
-        if is_dropped(self.confirmation):
-            state = replace(state, confirmation=None)
         if is_dropped(thread.confirmation_by_closing):
             state = replace(state, withdrawn_close=thread.closed_at)
-        return state
+        if not (self.confirmation and is_dropped(self.confirmation)):
+            return state
+        # A close that stays takes its place, and covers no input that has come since.
+        close = state.close_in_force(thread)
+        return replace(state, confirmation=replace(close, material=self.confirmation.material) if close else None)
+
+    def close_in_force(self, thread: Thread) -> Confirmation | None:
+        """The confirmation that the issue's close gives, unless that was withdrawn."""
+        if thread.closed_at and thread.closed_at == self.withdrawn_close:
+            return None
+        return thread.confirmation_by_closing
 
     def unconfirmed(self, closed_at: str) -> "IssueState":
         """Without the confirmation. A close at `closed_at` no longer counts as one either."""
@@ -286,9 +294,7 @@ def with_state(thread: Thread, state: IssueState) -> Thread:
     question = state.question
     if question and thread.has_reply_after(question.last_comment):
         question = replace(question, is_answered=True)
-    confirmation = state.confirmation
-    if not confirmation and not (thread.closed_at and thread.closed_at == state.withdrawn_close):
-        confirmation = thread.confirmation_by_closing
+    confirmation = state.confirmation or state.close_in_force(thread)
     return replace(thread, corrections=state.corrections, question=question, confirmation=confirmation)
 
 

@@ -82,6 +82,7 @@ def test_commands_that_were_over_the_quota_are_not_run_later(runner):
     assert ["quota" in reply for reply in issue.replies] == [True]
 
 
+@pytest.mark.slow
 def test_a_command_that_a_stop_overtook_is_not_run_after_it(runner):
     issue = runner.repository.open(*NO_INPUT)
     for command in "/bisect", "/triage stop":
@@ -92,3 +93,13 @@ def test_a_command_that_a_stop_overtook_is_not_run_after_it(runner):
     issue.comment("Thanks.", by="stranger")
     runner.answer()
     assert len(issue.replies) == 2
+
+
+@pytest.mark.slow
+def test_refusals_cost_a_bounded_number_of_edits(runner, monkeypatch):
+    monkeypatch.setattr("bot.github.publish.MAX_REFUSED", 2)
+    issue = runner.repository.open(*NO_INPUT)
+    for _ in range(4):
+        issue.comment("/bisect", by="reporter")
+    runner.answer()
+    assert len(issue.replies) == len(runner.github.called("PATCH .*/comments/")) == 1

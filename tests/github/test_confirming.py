@@ -209,6 +209,15 @@ def test_a_reset_does_not_stretch_a_close_over_a_later_input(direct, issue, say)
     assert issue.queue == ["reproducer-fixed"]
 
 
+@pytest.mark.slow
+def test_nor_over_an_input_that_comes_with_the_reset(direct, issue, say):
+    say("/triage confirm", "reporter")
+    issue.close()
+    direct.settle()
+    say(f"{ANOTHER_INPUT}\n\n/triage reset", "reporter")
+    assert issue.queue == ["reproducer-fixed"]
+
+
 def postponed(direct, issue, command):
     """The task of a maintainer's command that was written a minute ago."""
     issue.comment(command)
