@@ -180,7 +180,8 @@ def test_stop_holds_until_a_maintainers_next_command(direct, issue):
     direct.settle()
     assert "has stopped the bot" in issue.replies[-1] and issue.queue == ["reproduced"]
     issue.comment("/retest", by="reporter")
-    assert direct.settle() == []
+    replies = issue.replies
+    assert len(direct.settle()) == 1 and issue.replies == replies, "only the refusal's hidden line is edited"
     issue.comment("/retest")
     direct.settle()
     issue.edit(FAILING[1])

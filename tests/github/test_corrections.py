@@ -106,6 +106,7 @@ def test_a_corrected_input_is_run_in_place_of_the_issues(github, opened, say):
     assert "**Cases:**" not in issue.reports[0]
 
 
+@pytest.mark.slow
 def test_a_corrected_input_is_not_blamed_for_the_failure_of_one_that_the_bot_built(opened, say):
     title, _, text = (ROOT / "examples" / "scatter.md").read_text().partition("\n")
     reply = say(opened(title, text), f"/triage input\n{fenced(GOOD_IR)}")
