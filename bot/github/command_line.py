@@ -14,7 +14,7 @@ from bot.github.catch_up import index_pages
 from bot.github.issue_facts import chosen_queue
 from bot.github.publish import POSTED_BY_HAND, publish
 from bot.github.slash import without_commands
-from bot.github.state import IssueState, after_reopening, with_state
+from bot.github.state import IssueState, after_state_changes, with_state
 from bot.github.state_store import memo_in
 from bot.github.tasks import Task, TaskKind, repository_name
 from bot.github.thread import Thread
@@ -24,7 +24,7 @@ from bot.github_api.client import NotFound, RateLimited
 from bot.github_api.repository import Repository
 from bot.model.build import Release
 from bot.model.triage import Request, Triage
-from bot.report.issue import Issue
+from bot.report.issue import BOT_MARKER, Issue
 from bot.repository_config import RepositoryConfig
 from bot.settings import Settings
 from bot.store.marks import Marks
@@ -40,7 +40,7 @@ def fetch_issue(settings: Settings, repository: str, number: int) -> tuple[Issue
             is_someone = account.is_app or settings.github_token or settings.triage_bot_login
             thread = Thread.read(source, number, account.login if is_someone else "")
             config, _ = source.config()
-            state = after_reopening(memo_in(thread) or IssueState(), thread, source)
+            state = after_state_changes(memo_in(thread) or IssueState(), thread, source)
             queue = chosen_queue(thread, source, config, (state.record.status,), state.chosen_queue)
     except NotFound:
         raise TriageError(f"{repository}#{number} does not exist, or these credentials cannot see it") from None
@@ -80,15 +80,21 @@ def post(
             raise TriageError(f"{task.issue} was confirmed or reopened after this run read it; comment /retest there")
         if _texts_of(visit.thread.issue) - _texts_of(issue):
             raise TriageError(f"{task.issue} has an edit or a comment that this run did not read; run it on its URL")
+        if _texts_of(issue) - _texts_of(visit.thread.issue):
+            raise TriageError(f"{task.issue} no longer has a comment that this run read; run it again on its URL")
         if config == RepositoryConfig() != visit.config:
             raise TriageError(f"{task.repository} has settings that this run did not read; run it on the issue's URL")
         visit = replace(visit, config=config)
+        visit.live.note_what_a_triage_reads()
         known = visit.state.findings_for(triage)
         publish(visit, triage, request or _request_for(triage), known.including(findings) if findings else known)
 
 
 def _texts_of(issue: Issue) -> set[str]:
-    return {issue.title, issue.body, *(without_commands(comment.body).strip() for comment in issue.comments)}
+    """What people wrote. A saved issue also has commands and the comments of bots, which a thread leaves out."""
+    comments = (comment.body for comment in issue.comments if not comment.from_bot)
+    remarks = (without_commands(body).strip() for body in comments if not body.startswith(BOT_MARKER))
+    return {issue.title, issue.body, *filter(None, remarks)}
 
 
 def _request_for(triage: Triage) -> Request:
