@@ -27,10 +27,15 @@ MAX_SEARCHED = 120  # characters; GitHub takes a query of 256
 # A build from source prints where its files lie. Of those, only the part within IREE's tree is kept.
 _PATH = re.compile(
     r"""
-    (?<![\w.:/])
-    (?: / [^\s/:'"()]++
-        (?: (?: [ ] (?!-) [^\s/:'"()]++ ){1,5} (?=/) )?  # the rest of a folder's name with spaces in it
-    )++ /?
+    (?: (?<![\w./]) (?:file://)? | (?<=-[IL]) )
+    (?= /[^\s/] )
+    (?: / [^\s/:"]++
+        (?: (?: [ ] (?!-) [^\s/:"]++ ){1,5} (?<![('=])  # the rest of a folder's name with spaces in it,
+            (?= / (?: iree | [^\s/:"]*? (?:/|\.\w) ) )   # if a path goes on from there, as it does not in "and/or"
+        )?
+        (?=/)
+    )*+
+    / [^\s/:'"()]*+
     """,
     re.VERBOSE,
 )

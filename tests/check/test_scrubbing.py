@@ -147,6 +147,11 @@ def test_a_log_loses_its_folders():
         ("/home/jdoe/third_party/okapi/iree/compiler/plugins/A.cpp", "compiler/plugins/A.cpp"),
         ("/home/jdoe/third_party/okapi/A.cpp", "A.cpp"),
         ("/opt/okapi/iree-compile /home/jdoe/m.mlir -o out/m.vmfb", "iree-compile m.mlir -o out/m.vmfb"),
+        ("/home/jdoe/okapi (copy)/build/ld.lld: failed", "ld.lld: failed"),
+        ("in '/home/jdoe/jane's okapi/m.mlir' and (/home/jdoe/okapi(2)/a.so+0x1)", "in 'm.mlir' and (a.so+0x1)"),
+        ("/opt/My Okapi/iree-compile (/opt/okapi/a.so)", "iree-compile (a.so)"),
+        ("file:///home/jdoe/m.mlir -I/home/jdoe/include PATH=/home/jdoe/a:/home/jdoe/b", "m.mlir -Iinclude PATH=a:b"),
+        ("/usr/bin/ld failed to link and/or load", "ld failed to link and/or load"),
     ],
 )
 def test_no_folder_outside_irees_tree_is_left(path, left):
