@@ -194,7 +194,10 @@ class Triage:
             return False
         current = self.case.attempt
         return any(
-            control.passed_in_full and not control.dropped_unlike(current) and not control.ignored_cpu_unlike(current)
+            control.passed_in_full
+            and (control.step is Step.RUN or current.step is not Step.RUN)
+            and not control.dropped_unlike(current)
+            and not control.ignored_cpu_unlike(current)
             for control in self.case.controls
         )
 

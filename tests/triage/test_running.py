@@ -45,6 +45,14 @@ def test_a_mended_compile_is_run_before_it_is_called_fixed(bench):
     assert wrong.status is Status.DIFFERENT_FAILURE and ("3.14.0", "run", "wrong") in steps(wrong)
 
 
+def test_an_older_build_that_only_compiled_does_not_make_a_wrong_result_a_regression(bench):
+    log = f"```\ninput.mlir:6:11: error: {reports.PADDING_ERROR}\n```"
+    triage = triaged(bench, run_report(POWER_IR, POWER_CALL, "It does not compile", log, "3.9.0"))
+
+    assert [step for step in steps(triage) if step[0] == "3.9.0"] == [("3.9.0", "compile", "ok")]
+    assert triage.fails_when_run and not triage.passes_on_a_control
+
+
 def test_a_mended_compile_that_the_bot_would_not_run_is_only_partly_fixed(bench):
     triage = triaged(bench, mended_compile(*PADDING_CALL, "--executable_plugin=ours.so"))
 
