@@ -70,6 +70,6 @@ class Flags(tuple[Flag, ...]):
         added = Flags(others)
         return type(self)((*self.without(*added.names), *added))
 
-    def unique(self) -> Self:
-        """Without exact repeats."""
-        return type(self)(dict.fromkeys(self))
+    def extended_by(self, others: Iterable[str]) -> Self:
+        """These flags followed by those of the others that are not among them."""
+        return type(self)((*self, *(flag for flag in others if flag not in self)))

@@ -45,11 +45,13 @@ def translate(
         if translated is None:
             dropped.append(flag)
             continue
-        kept += translated
+        for spelled in translated:
+            # A pass that is named twice runs twice, and a device that is named twice is two devices.
+            if spelled not in kept or tool == "iree-opt" or spelled.name == flag.name == DEVICE:
+                kept.append(spelled)
         if translated != [flag]:
             respelled.append((flag, " ".join(translated)))
-    spelled = Flags(kept) if tool == "iree-opt" else Flags(kept).unique()  # a pass that is named twice runs twice
-    return Translation(spelled, tuple(respelled), tuple(dropped))
+    return Translation(Flags(kept), tuple(respelled), tuple(dropped))
 
 
 def respell_passes(flag: str, written_for: Release | None, build: Build, passes: Mapping[str, bool]) -> str:

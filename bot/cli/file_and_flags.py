@@ -1,6 +1,7 @@
 """Reads `FILE -- FLAGS` from the command line, with every file that the flags name."""
 
 import logging
+import os
 import shlex
 from collections.abc import Sequence
 from itertools import count
@@ -12,7 +13,7 @@ from bot.flag import Flag, Flags
 from bot.model.files import File, safe_name
 from bot.model.run import Invocation
 from bot.note import CONTROL
-from bot.report.compile_commands import read_arguments
+from bot.report.compile_commands import PIPE, CompileCommand, read_arguments
 from bot.report.formats import format_of
 from bot.report.report import commands_in
 from bot.report.text import decode, tidy
@@ -100,12 +101,25 @@ def _with_response_files(words: Sequence[str], settings: Settings) -> list[str]:
 def _own_command(input: File, comments: str) -> tuple[str, tuple[str, ...]]:
     """The command that a file gives for itself: by its first RUN line, or by its form."""
     run_lines = "\n".join(line for line in comments.split("\n") if "RUN:" in line)
-    for command in commands_in(run_lines.replace("%S/", "").replace("%p/", "")):
+    for command in commands_in(run_lines.replace("%S/", "").replace("%p/", "").replace("%s", input.name)):
         if command.tool in _TOOLS:
+            if obstacle := _why_not_whole(command):
+                raise TriageError(f"the RUN line of {input.name} {obstacle}; give the flags after --")
             return command.tool, command.flags
     if is_crash_reproducer(input):
         return "iree-opt", ()
     return "iree-compile", ("--compile-mode=hal-executable",) if is_executable(input) else ()
+
+
+def _why_not_whole(command: CompileCommand) -> str | None:
+    """What would be lost if only the flags of a RUN line's command were run."""
+    if command.output_name == PIPE:
+        return "pipes one of IREE's tools into another"
+    if command.has_a_gap:
+        return "has a variable, which is not expanded"
+    if left_out := [*(f"@{name}" for name in command.response_files), *command.unreadable, *command.unread]:
+        return f"has {_shown(left_out[0])}, which is not expanded"
+    return None
 
 
 def _tool_for(flags: Sequence[str]) -> str:
@@ -124,7 +138,7 @@ def _with_their_files(
         value = flag.value or ""
         for written in paths_read(flag):
             if written not in files:
-                path = Path(written).expanduser()
+                path = Path(os.path.expanduser(written))  # noqa: PTH111 (Path's raises for an unknown user)
                 if not path.exists() and (beside / path).exists():  # as a RUN line means it
                     path = beside / path
                 name = _unused_name(path, [input, *files.values()])

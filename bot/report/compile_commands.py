@@ -84,8 +84,10 @@ class CompileCommand:
     response_files: tuple[str, ...] = ()
     unreadable: tuple[str, ...] = ()  # flags whose value the issue does not give
     unread: tuple[str, ...] = ()  # words that may be flags, and that only a shell could work out
+    has_a_gap: bool = False  # a word that may be flags is a placeholder, or a variable that the issue does not set
     claim: Claim = Claim.NOTHING
     is_guess: bool = False  # put together from flags that the issue names here and there
+    borrowed: tuple[str, ...] = ()  # those of its flags that stand elsewhere in the issue
     prelude: tuple[tuple[str, ...], ...] = ()  # the flags of each iree-opt step that feeds it
     is_in_ir: bool = False  # written as a comment in a piece of IR, and so meant for that alone
     is_explicit: bool = False  # given in the form that wins over guessing
@@ -102,6 +104,7 @@ class Arguments:
     input_name: str = ""
     input_path: str = ""
     output_name: str = ""
+    has_a_gap: bool = False
 
 
 class _Invocation(NamedTuple):
@@ -142,6 +145,7 @@ def find_commands(passage: Passage, order: int, state: ShellState) -> Iterator[C
                     response_files=tuple(read.response_files),
                     unreadable=tuple(read.unreadable),
                     unread=_may_be_flags(call, read) if passage.is_code else (),
+                    has_a_gap=read.has_a_gap and bool(read.input_name or call.stdin) and not call.unread,
                     claim=_claim(passage, lines, number, line),
                     is_in_ir=is_explicit or (holds_ir and lines[number].lstrip().startswith("//")),
                     is_explicit=is_explicit,
@@ -152,7 +156,9 @@ def find_commands(passage: Passage, order: int, state: ShellState) -> Iterator[C
 
 
 def _may_be_flags(call: _Invocation, read: Arguments) -> tuple[str, ...]:
-    """The unread words of a command that stand alone, and are not its input."""
+    """The unread words of a command that stand alone, and are not its input or its output."""
+    if read.output_name == UNKNOWN and not read.has_a_gap:
+        return ()
     has_its_input = read.input_name or call.stdin
     return tuple(word for word in call.unread if has_its_input and word.lstrip('"').startswith(("$", "`")))
 
@@ -200,6 +206,8 @@ def read_arguments(words: Sequence[str], in_prose: bool = False) -> Arguments:
             read.response_files.append(base_name(word[1:]))
         elif word.endswith(_INPUTS) and not read.input_name and UNKNOWN not in base_name(word):
             read.input_name, read.input_path = base_name(word), word
+        elif word == UNKNOWN:
+            read.has_a_gap = True
     return read
 
 

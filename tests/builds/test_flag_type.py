@@ -36,7 +36,7 @@ def test_dropping_and_replacing_flags_keeps_the_spelling_of_the_rest():
     assert flags.without("a") == ("--b", "-c", "--b")
     assert flags.only("a") == ("-a=1", "--a=2")
     assert flags.overridden_by(["--b=0"]) == ("-a=1", "--a=2", "-c", "--b=0")
-    assert flags.unique() == ("-a=1", "--b", "--a=2", "-c")
+    assert flags.extended_by(["--b", "--d"]) == (*flags, "--d")
 
 
 def test_flags_are_stored_and_hashed_as_plain_strings():

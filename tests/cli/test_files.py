@@ -120,6 +120,26 @@ def test_without_flags_a_tests_run_line_is_used(settings):
     assert (command.tool, command.flags) == ("iree-opt", ("--split-input-file", "--cse"))
 
 
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("iree-opt --cse %s | iree-compile -", "pipes one of IREE's tools into another"),
+        ("iree-compile %s @flags.txt", "has @flags.txt"),
+        ("iree-compile %s $FLAGS", "has a variable"),
+        ("iree-compile %s --iree-opt-level=$LEVEL", "has --iree-opt-level="),
+    ],
+)
+def test_a_run_line_is_never_run_in_part(line, cause, settings):
+    Path("model.mlir").write_text(f"// RUN: {line}\n{SOLVE_IR}")
+    with pytest.raises(TriageError, match=re.escape(cause)):
+        read_given(Path("model.mlir"), [], settings)
+
+
+def test_a_file_in_the_home_of_an_unknown_user_cannot_be_read(settings):
+    with pytest.raises(TriageError, match="cannot read ~no-such-user/"):
+        read_given(Path("model.mlir"), ["--iree-codegen-tuning-spec-path=~no-such-user/spec.mlir"], settings)
+
+
 @pytest.mark.parametrize(("encoding", "is_warned"), [("utf-8", False), ("utf-8-sig", True), ("utf-16", True)])
 def test_the_user_is_told_if_a_plainer_copy_is_compiled(encoding, is_warned, settings, caplog):
     Path("model.mlir").write_bytes(SOLVE_IR.replace("\n", "\r\n").encode(encoding))

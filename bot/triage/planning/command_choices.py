@@ -94,7 +94,7 @@ def _as_one_compile(command: CompileCommand, report: Report) -> CompileCommand:
     for first in report.commands:
         writes_its_input = first.position < command.position and first.output_name == command.input_name
         if writes_its_input and Flags(first.flags).has("compile-to"):
-            flags = Flags((*first.flags, *command.flags)).without("compile-to", "compile-from").unique()
+            flags = Flags(first.flags).extended_by(command.flags).without("compile-to", "compile-from")
             return replace(command, flags=flags, input_name=first.input_name)
     return command
 
@@ -103,16 +103,29 @@ def _chained(commands: list[CompileCommand], report: Report) -> list[CompileComm
     """The commands, with each iree-opt step that feeds a later one, by pipe or by file, made that one's prelude."""
     supplied = {snippet.name for snippet in report.snippets} | {link.name for link in report.links}
     chained: list[CompileCommand] = []
+    writers: dict[str, CompileCommand] = {}  # the latest step that wrote each file
     for command in commands:
-        feeding = [step for step in chained if step.tool == "iree-opt" and step.output_name == command.input_name != ""]
-        if not feeding or command.input_name in supplied or len(feeding[-1].prelude) >= MAX_PRELUDE:
-            chained.append(command)
-            continue
-        step = feeding[-1]
-        chained.remove(step)
-        prelude, unreadable = (*step.prelude, step.flags), (*step.unreadable, *command.unreadable)
-        chained.append(replace(command, input_name=step.input_name, prelude=prelude, unreadable=unreadable))
+        step = writers.get(command.input_name)
+        if step and command.input_name not in supplied and len(step.prelude) < MAX_PRELUDE:
+            chained = [other for other in chained if other is not step]
+            command = _after_the_step(command, step)
+        chained.append(command)
+        if command.tool == "iree-opt" and command.output_name:
+            writers[command.output_name] = command
     return chained
+
+
+def _after_the_step(command: CompileCommand, step: CompileCommand) -> CompileCommand:
+    """The command, starting from the step's input. What could not be read of the step is now missing from it too."""
+    return replace(
+        command,
+        input_name=step.input_name,
+        prelude=(*step.prelude, step.flags),
+        unreadable=(*step.unreadable, *command.unreadable),
+        unread=(*step.unread, *command.unread),
+        has_a_gap=step.has_a_gap or command.has_a_gap,
+        is_cut=step.is_cut or command.is_cut,
+    )
 
 
 def _with_loose_target(command: CompileCommand, loose: LooseFlags) -> CompileCommand:
@@ -120,9 +133,8 @@ def _with_loose_target(command: CompileCommand, loose: LooseFlags) -> CompileCom
     if command.tool != "iree-compile" or command.is_explicit or names_a_target(command.flags):
         return command
     flags = next((flags for _, flags in loose if names_a_target(flags)), ())
-    if not flags and not command.flags and loose:
-        _, flags = loose[0]
-    return replace(command, flags=_merged(flags, command.flags))
+    merged = _merged(flags, command.flags)
+    return replace(command, flags=merged, borrowed=tuple(flag for flag in merged if flag not in command.flags))
 
 
 def _from_loose_flags(commands: list[CompileCommand], loose: LooseFlags) -> Iterator[CompileCommand]:
@@ -140,7 +152,7 @@ def _from_loose_flags(commands: list[CompileCommand], loose: LooseFlags) -> Iter
     claim = claim_about(passage.before) if passage.is_code else Claim.NOTHING
     yield replace(NO_COMMAND, flags=main, passage=passage, claim=claim)
 
-    everything = _merged([flag for _, flags in loose for flag in flags], main)
+    everything = _merged(list(dict.fromkeys(flag for _, flags in loose for flag in flags)), main)
     guess = replace(NO_COMMAND, flags=everything, passage=passage, is_guess=True)
     yield guess
     # Any one of the flags may be the workaround, so the compiler is also tried without each.
@@ -152,7 +164,7 @@ def _from_loose_flags(commands: list[CompileCommand], loose: LooseFlags) -> Iter
 def _merged(base: Sequence[str], overrides: Sequence[str]) -> Flags:
     """Both sets of flags. An override replaces another value of its flag, under any spelling."""
     replaced = _all_spellings([flag for flag in overrides if flag not in base])
-    return Flags((*Flags(base).without(*replaced), *overrides)).unique()
+    return Flags(base).without(*replaced).extended_by(overrides)
 
 
 def _all_spellings(flags: Sequence[str]) -> set[str]:

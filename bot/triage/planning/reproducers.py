@@ -49,6 +49,7 @@ def assemble(
     changes = [note("Put the operations in a function.")] if provenance.input.is_wrapped else []
     changes += provenance.changes
     for wording, flags in (
+        ("Added {}, from elsewhere in the issue.", command.borrowed),
         ("Added {}, as the retest asked.", tuple(extra_flags)),
         ("Left out {}, which only affects debug output or where files go.", screened.ignored),
         ("Pointed {} at a file in the working folder.", screened.redirected),
@@ -58,6 +59,8 @@ def assemble(
     ):
         if flags:
             changes.append(listing(wording, flags))
+    if command.has_a_gap:
+        changes.append(note("Left out a variable or placeholder of the command, whose value the issue does not give."))
 
     return Reproducer(
         command.tool,
@@ -108,7 +111,7 @@ def _pairs_by_role(materials: Materials) -> list[Provenance]:
 def _identity(reproducer: Reproducer) -> Hashable:
     """A value that is equal for two reproducers that make the same runs."""
     flags = (*reproducer.flags, *reproducer.refused)
-    compile = flags if reproducer.tool == "iree-opt" else frozenset(flags)  # the order of passes matters
+    compile = flags if reproducer.tool == "iree-opt" else tuple(sorted(flags))  # the order of passes matters
     files = tuple(file.digest for file in (reproducer.input, *reproducer.extras))
     call = reproducer.call
     run = (call.flags, call.outputs, call.reference.flags if call.reference else (), call.obstacle) if call else None
