@@ -55,7 +55,7 @@ def is_idle(account: Account, tasks: list[Task]) -> bool:
 def cancelled_tasks(repository: Repository, thread: Thread, delivery: str, settings: Settings) -> list[Task]:
     """The tasks of this issue's recent events that are still undone.
 
-    GitHub lets one run wait for each issue and cancels the others, so a run also does what those would have.
+    GitHub cancels runs that wait beyond the length of the issue's queue, so a run also does what those would have.
     """
     since = datetime.now(UTC) - REACH
     tasks = []

@@ -100,7 +100,7 @@ class Bot:
         return self.settings.serves(name) or any(map(self.settings.serves, Repositories(self.engine).names_of(name)))
 
     def charge(self, task: Task, repository: Repository) -> None:
-        """Count a task against the quotas, or refuse it. Maintainers have none, nor has the bot's own work."""
+        """Count a task against the quotas, or refuse it. A maintainer is never refused, and a sweep is not counted."""
         if not task.sender:
             return
         spending = Spending(self.engine)
