@@ -70,7 +70,7 @@ def _rows(attempt: Attempt, is_checks: bool) -> list[_Row]:
         if has_another_shape(got, expected):
             rows.append(_Row(number, None, Tensor(expected.shape).kind, 0, is_missed=True))
         elif printed and printed.words and not got.type.startswith("c"):  # complex numbers are printed as bytes
-            for right in right_values(got, expected, MAX_COMPARED, answer.allowed, answer.is_rounded):
+            for right in right_values(got, expected, MAX_COMPARED, answer.slack):
                 value = None if is_checks else right.value
                 rows.append(_Row(number, right.position, value, right.within, right.is_missed))
     chosen = sorted(rows, key=lambda row: not row.is_missed)[:MAX_COMPARED]

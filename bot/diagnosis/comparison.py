@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.diagnosis.failure import Failure, Kind, Step
-from bot.diagnosis.runtime_log import MAX_WORDS, Stated, Tensor, read_tensor
+from bot.diagnosis.runtime_log import MAX_WORDS, NO_SLACK, Slack, Stated, Tensor, read_tensor
 
 # Four steps of the narrow types. For the wide ones, what reordering a long sum costs.
 TOLERANCE = {"f64": 1e-4, "f32": 1e-4, "f16": 2**-8, "bf16": 2**-5, "f8": 2**-2}
@@ -33,6 +33,7 @@ _FLOATS = {
     "f8E5M2": "float8_e5m2",
     "f8E5M2FNUZ": "float8_e5m2fnuz",
 }
+_DECIMAL = re.compile(r"[-+]?(\d*)\.(\d+)(?:[eE]([-+]?\d+))?")
 _INTEGER = re.compile(r"([su]?)i(1|8|16|32|64)")
 
 Array = NDArray[Any]
@@ -80,18 +81,15 @@ class Judgement:
     rounding: float = 0  # the largest difference, where all are within the tolerance
 
 
-def judge(results: Tensors, expected: Tensors, allowed: float = 0, is_rounded: bool = False) -> Judgement:
-    """Compare each result with what is expected of it, up to the first that is wrong.
-
-    See `compare` for the tolerances.
-    """
+def judge(results: Tensors, expected: Tensors, slack: Slack = NO_SLACK) -> Judgement:
+    """Compare each result with what is expected of it, up to the first that is wrong."""
     is_whole, rounding = any(expected) and len(expected) <= len(results), 0.0
     for index, (got, want) in enumerate(zip(results, expected, strict=False)):
         if want is None:
             continue
         if got and has_another_shape(got, want):
             return Judgement(wrong_result(f"result {index} is {got.kind}, expected {want.kind}", results))
-        comparison = compare(got, want, allowed, is_rounded) if got else None
+        comparison = compare(got, want, slack) if got else None
         if got is None or comparison is None:
             is_whole = False
             continue
@@ -130,23 +128,35 @@ def shows_the_same(reported: Failure, seen: Failure, but_for_garbage: bool = Fal
     return bool(pasted) and all(any(is_alike(theirs, ours) for ours in results) for theirs in pasted)
 
 
+def prints_as(results: Tensors, shown: Tensors) -> bool:
+    """Whether the results are the pasted ones, to the six digits that the runtime prints."""
+
+    def is_the_same(ours: Tensor | None, theirs: Tensor) -> bool:
+        paired = _paired(ours, theirs) if ours else None
+        if ours is None or paired is None:
+            return False
+        if ours.type not in _FLOATS:
+            return bool(_integers_agree(*paired, ours).all())
+        return np.allclose(paired[0], paired[1].astype(np.float64), rtol=1e-5, atol=0, equal_nan=True)
+
+    pairs = [(ours, theirs) for ours, theirs in zip(results, shown, strict=False) if theirs]
+    return bool(pairs) and all(is_the_same(*pair) for pair in pairs)
+
+
 def wrong_result(how: str, results: Tensors, comparison: Comparison | None = None) -> Failure:
     """The failure of a run whose results are wrong, with the start of each result."""
     got = tuple(str(abridged(result)) if result else "" for result in results)
     return Failure(Kind.WRONG, how, step=Step.RUN, got=got, wrong_at=comparison.positions if comparison else ())
 
 
-def compare(got: Tensor, expected: Tensor, allowed: float = 0, is_rounded: bool = False) -> Comparison | None:
-    """Compare two tensors element by element. None if their types or sizes do not allow that.
-
-    `allowed` is a further absolute tolerance. `is_rounded` is for numbers that a person cut to a few digits.
-    """
+def compare(got: Tensor, expected: Tensor, slack: Slack = NO_SLACK) -> Comparison | None:
+    """Compare two tensors element by element. None if their types or sizes do not allow that."""
     with np.errstate(all="ignore"):
         if (paired := _paired(got, expected)) is None:
             return None
         ours, theirs = paired
         if got.type in _FLOATS:
-            tolerances = _tolerances(theirs, got.type, _slack(expected, len(theirs), allowed, is_rounded))
+            tolerances = _tolerances(theirs, expected.words, got.type, slack)
             exact, close = _floats_agree(ours, theirs.astype(np.float64), got.type, tolerances)
         else:
             exact = close = _integers_agree(ours, theirs, got)
@@ -158,7 +168,7 @@ def compare(got: Tensor, expected: Tensor, allowed: float = 0, is_rounded: bool 
     return Comparison(len(ours), len(wrong), tuple(first), positions, not exact.all(), largest)
 
 
-def right_values(got: Tensor, expected: Tensor, most: int, allowed: float, is_rounded: bool) -> list[RightValue]:
+def right_values(got: Tensor, expected: Tensor, most: int, slack: Slack) -> list[RightValue]:
     """What up to `most` elements of a result must be to count as right. Those that are wrong are chosen first."""
     with np.errstate(all="ignore"):
         if (paired := _paired(got, expected)) is None:
@@ -166,7 +176,7 @@ def right_values(got: Tensor, expected: Tensor, most: int, allowed: float, is_ro
         ours, theirs = paired
         if got.type in _FLOATS:
             theirs = theirs.astype(np.float64)
-            tolerances = _tolerances(theirs, got.type, _slack(expected, len(theirs), allowed, is_rounded))
+            tolerances = _tolerances(theirs, expected.words, got.type, slack)
             _, close = _floats_agree(ours, theirs, got.type, tolerances)
             nearest = _nearest(theirs, got.type)
             values = np.where(np.abs(nearest - theirs) <= tolerances / 2, theirs, nearest)
@@ -181,7 +191,7 @@ def right_values(got: Tensor, expected: Tensor, most: int, allowed: float, is_ro
 
 def agree(first: Tensor, second: Tensor, is_rounded: bool = False) -> bool:
     """Whether two tensors can be compared, and are equal within the tolerance."""
-    comparison = compare(first, second, is_rounded=is_rounded)
+    comparison = compare(first, second, Slack(is_rounded=is_rounded))
     return comparison is not None and not comparison.differing
 
 
@@ -253,18 +263,16 @@ def _nearest(numbers: Array, name: str) -> Array:
     return numbers.astype(_float_type(name)).astype(np.float64)
 
 
-def _tolerances(expected: Array, name: str, slack: Array | float) -> Array:
+def _tolerances(expected: Array, as_written: Sequence[str], name: str, slack: Slack) -> Array:
     """How far each float may be off."""
     sizes = np.abs(expected.astype(np.float64))
     telling = sizes[np.isfinite(sizes) & (sizes != 0)]
     # Cancellation leaves an element near zero with the error of its neighbours.
     usual = np.quantile(telling, 0.5, method="lower") if len(telling) else 1.0
     tolerance = TOLERANCE.get(name) or TOLERANCE["f8" if name.startswith("f8") else "f32"]
-    return np.asarray(tolerance * sizes + tolerance * usual / 10 + slack)
-
-
-def _slack(expected: Tensor, count: int, allowed: float, is_rounded: bool) -> Array | float:
-    return allowed + (_last_digits(expected, count) if is_rounded else 0)
+    of_the_digits = [_rounded_off(word, slack.is_rounded) for word in as_written[: len(expected)]]
+    rounded_off = np.array(of_the_digits) if len(of_the_digits) == len(expected) else max(of_the_digits, default=0)
+    return np.asarray((tolerance + slack.relative) * sizes + tolerance * usual / 10 + slack.absolute + rounded_off)
 
 
 def _as_printed(number: Any, tensor: Tensor) -> str:
@@ -285,20 +293,16 @@ def _integers_agree(got: Array, expected: Array, tensor: Tensor) -> Array:
     return np.asarray((ours == theirs) | ((abs(ours - theirs) == span) & ((ours < 0) != (theirs < 0))), dtype=bool)
 
 
-def _last_digits(expected: Tensor, count: int) -> Array | float:
-    """A unit of the last digit, for numbers of three digits or more. Shorter ones, such as 0.5, are meant exactly."""
-
-    def unit(word: str) -> float:
-        found = re.fullmatch(r"[-+]?(\d*)\.(\d+)(?:e([-+]?\d+))?", word.lower())
-        if not found:
-            return 0
-        whole, fraction, exponent = found.groups("0")
-        if len((whole + fraction).lstrip("0")) < 3:
-            return 0
-        return float(f"1e{int(exponent) - len(fraction)}")
-
-    units = [unit(word) for word in expected.words[:count]]
-    return np.array(units) if len(units) == count else max(units, default=0)
+def _rounded_off(word: str, is_in_a_sentence: bool) -> float:
+    """How much of a number may have been lost in writing it. Short ones, such as 0.5, are meant exactly."""
+    found = _DECIMAL.fullmatch(word)
+    if not found:
+        return 0
+    whole, fraction, exponent = found.groups("0")
+    last_digit = float(f"1e{int(exponent) - len(fraction)}")
+    if is_in_a_sentence and len((whole + fraction).lstrip("0")) >= 3:
+        return last_digit
+    return last_digit / 2 if len(fraction) >= 4 else 0
 
 
 def _index(position: int, tensor: Tensor) -> tuple[int, ...]:

@@ -98,6 +98,18 @@ class Tensor:
 
 
 @dataclass(frozen=True)
+class Slack:
+    """How far the reporter lets a float be off, on top of the bot's own tolerance."""
+
+    absolute: float = 0
+    relative: float = 0
+    is_rounded: bool = False  # a person wrote the numbers, and may have cut them to a few digits
+
+
+NO_SLACK = Slack()
+
+
+@dataclass(frozen=True)
 class Stated:
     """The values that one sentence gives as right, or as what came out."""
 

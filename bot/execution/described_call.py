@@ -1,6 +1,6 @@
 """Makes a call from sentences such as "for [1, 2] it should give [3, 4]", where the issue has no command."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.diagnosis.runtime_log import Tensor
 from bot.execution.entry_points import Declared, Function
@@ -9,11 +9,18 @@ from bot.report.run_report import Running
 
 def described_inputs(function: Function, running: Running) -> tuple[str, ...] | None:
     """The --input flags that the text gives for a function. None unless it has just one list for each argument."""
-    given = running.described_inputs
+    given = _in_the_order_of(function, running.described_inputs)
     if len(given) != len(function.arguments) or not any(stated.is_right for stated in running.stated):
         return None
     values = [_as_a_value(tensor, declared) for tensor, declared in zip(given, function.arguments, strict=True)]
     return tuple(f"--input={value}" for value in values) if all(values) else None
+
+
+def _in_the_order_of(function: Function, names: Mapping[Tensor, str]) -> list[Tensor]:
+    """The values by their names, if those are the arguments' own. Otherwise in the order of the text."""
+    if sorted(names.values()) != sorted(function.argument_names):
+        return list(names)
+    return sorted(names, key=lambda tensor: function.argument_names.index(names[tensor]))
 
 
 def _as_a_value(tensor: Tensor, declared: Declared | None) -> str | None:

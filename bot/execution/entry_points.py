@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from bot.diagnosis.runtime_log import MAX_RESULTS, Tensor
+from bot.diagnosis.runtime_log import MAX_RESULTS, Slack, Tensor
 from bot.mlir.lexer import bracket_balance, function_headers, item_spans
 from bot.model.files import File
 
@@ -46,7 +46,10 @@ _CHECK_TYPE = re.compile(
     re.VERBOSE,
 )
 _BARE_RETURN = re.compile(r"\b(?:(?:func|util)\.)?return\b(?= *(?:$|\}|//|loc\())", re.MULTILINE)
-_TOLERANCE = re.compile(r"(?:atol|tolerance) ?=? ?(\d{1,9}\.?\d{0,20}(?:e-?\d{1,3})?)", re.IGNORECASE)
+_TOLERANCE = re.compile(
+    r"(?P<name>atol|tolerance|rtol) ?=? ?(?P<size>\d{1,9}\.?\d{0,20}(?:e[-+]?\d{1,3})?)", re.IGNORECASE
+)
+_DEFAULT_TOLERANCE = 1e-4  # of check.expect_almost_eq
 _CONSTANTS = {"true": "1", "false": "0", "all_true": "dense<1>"}
 
 
@@ -81,6 +84,7 @@ class Function:
     arguments: tuple[Declared | None, ...]  # None for one that is no tensor
     results: tuple[Declared | None, ...]
     arguments_end: int  # in the text, just past their bracket
+    argument_names: tuple[str, ...]  # without the %
 
 
 @dataclass(frozen=True)
@@ -88,7 +92,7 @@ class Returning:
     """An input whose function returns what it checked. The results come in pairs: a value, then what that should be."""
 
     input: File
-    allowed: float  # the largest absolute tolerance that a check names
+    slack: Slack  # the largest tolerances of its checks
 
 
 def functions_in(text: str) -> list[Function]:
@@ -98,7 +102,9 @@ def functions_in(text: str) -> list[Function]:
     for header in islice(exported, MAX_FUNCTIONS):
         arguments, end = _list_at(text, header.end, MAX_SIGNATURE)
         results = _result_types(text, end)
-        functions.append(Function(header.name, tuple(map(_declared, arguments)), tuple(map(_declared, results)), end))
+        names = tuple(argument.partition(":")[0].strip("% ") for argument in arguments)
+        types = tuple(map(_declared, arguments)), tuple(map(_declared, results))
+        functions.append(Function(header.name, *types, end, names))
     return functions
 
 
@@ -152,7 +158,15 @@ def with_checks_returned(input: File, name: str) -> Returning | None:
     if check or not returns or not values:
         return None
     made = f"{text[: function.arguments_end]} -> ({', '.join(types)}){''.join(parts)}{rest}{text[end:]}"
-    return Returning(File(input.name, made.encode()), max(map(float, _TOLERANCE.findall(body)), default=0))
+    return Returning(File(input.name, made.encode()), _slack_in(body))
+
+
+def _slack_in(body: str) -> Slack:
+    named = _TOLERANCE.findall(body)
+    absolute = [float(size) for name, size in named if name != "rtol"]
+    if len(absolute) < body.count("check.expect_almost_eq"):
+        absolute.append(_DEFAULT_TOLERANCE)
+    return Slack(max(absolute, default=0), max((float(size) for name, size in named if name == "rtol"), default=0))
 
 
 def _declared(text: str) -> Declared | None:

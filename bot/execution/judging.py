@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.builds.compiler import Compiler
-from bot.diagnosis.comparison import Judgement, fitted, judge, wrong_result
+from bot.diagnosis.comparison import Judgement, fitted, judge, prints_as, wrong_result
 from bot.diagnosis.failure import Failure, Kind, Step
 from bot.diagnosis.runtime_log import Tensor, blames_the_call, read_mismatch
 from bot.execution.entry_points import called, functions_in, text_of, with_checks_returned
@@ -13,7 +13,7 @@ from bot.execution.references import tensors_in
 from bot.execution.run_module import Modules, NoRuntime, Repeat
 from bot.model.attempt import Attempt
 from bot.model.build import Build
-from bot.model.files import File
+from bot.model.files import Export, File
 from bot.model.gpu import Device, Gpu
 from bot.model.reproducer import Call, GoodCommand, Reference, Reproducer
 from bot.model.run import Invocation, ModuleInvocation, Run
@@ -74,7 +74,7 @@ class ModuleCheck:
             return _only_compiled(compiled, why, is_owed=True)
         change = note("Made {} return each value that it checks, and then the expected one.", call.function)
         changed = replace(compiled, invocation=invocation, as_given=compiled.input, changes=(*compiled.changes, change))
-        return self._run(changed, replace(call, reference=replace(reference, allowed=returning.allowed)))
+        return self._run(changed, replace(call, reference=replace(reference, slack=returning.slack)))
 
     def _run(self, compiled: Attempt, call: Call) -> Attempt:
         if call.gpu is None:
@@ -125,6 +125,8 @@ class ModuleCheck:
 
     def _judged(self, attempt: Attempt, call: Call) -> Attempt:
         """An attempt whose module ran to its end, with the results compared with the right answer."""
+        if why := _data_that_is_not_theirs(attempt, call):
+            return replace(attempt, unchecked=why)
         run, reference = attempt.run, call.reference
         expected = self._expected_results(attempt, call)
         if mistake := _mistake_in_the_expected_shape(call, attempt.invocation.input, expected, run.results):
@@ -133,7 +135,9 @@ class ModuleCheck:
         judgement = Judgement(is_whole=False)
         if reference and any(expected):
             results = run.results[::2] if reference.is_checks else run.results
-            judgement = judge(results, expected, reference.allowed, reference.is_rounded)
+            judgement = judge(results, expected, reference.slack)
+            if _has_values_left_over(reference, expected):
+                judgement = replace(judgement, is_whole=False)
             attempt = replace(attempt, answer=_as_values(reference, expected))
         attempt = _with_run(attempt, replace(run, wrong=judgement.wrong))
         attempt = replace(attempt, is_judged=bool(judgement.wrong or judgement.is_whole))
@@ -165,7 +169,8 @@ class ModuleCheck:
         for build in good.builds:
             attempt = self.attempt(working, build)
             if attempt.passed_in_full and attempt.step is Step.RUN:
-                return attempt.run.results
+                # If it gives the very values that are reported as wrong, it was not meant or is misremembered.
+                return () if prints_as(attempt.run.results, call.shown) else attempt.run.results
         return ()
 
     def _with_the_reporters_check(self, attempt: Attempt, plain: ModuleInvocation, reference: Reference) -> Attempt:
@@ -182,7 +187,7 @@ class ModuleCheck:
         if not mismatch:
             crashed = run.exit_code < 0 and run.failure and not run.is_our_fault
             return checked if crashed or checked.resembles(self.reported) else attempt
-        difference = judge(results, reference.values, reference.allowed).rounding
+        difference = judge(results, reference.values, reference.slack).rounding
         if difference and "metadata" not in mismatch:
             rounding = _within_rounding(f"On {run.build} the results", difference)
             still_fails = note("The command's own {} still fails.", "--expected_output")
@@ -195,7 +200,28 @@ def _as_values(reference: Reference, expected: Sequence[Tensor | None]) -> Refer
     """The reference as one value for each result, however it was given."""
     if reference.is_checks:  # the function now returns each value that it checks, and then the expected one
         expected = [value for value in expected for _ in range(2)]
-    return Reference(reference.source, tuple(expected), allowed=reference.allowed, is_rounded=reference.is_rounded)
+    return Reference(reference.source, tuple(expected), slack=reference.slack)
+
+
+def _has_values_left_over(reference: Reference, expected: Sequence[Tensor | None]) -> bool:
+    """Whether a result has no expected value, while a sentence gives right numbers that fit none."""
+    stated = (tensor for sentence in reference.stated for tensor in sentence.values)
+    return not all(expected) and any(tensor not in expected for tensor in stated)
+
+
+def _data_that_is_not_theirs(attempt: Attempt, call: Call) -> Note | None:
+    """Says so if the reporter's expected values were worked out from data that this run did not have."""
+    reference = call.reference
+    if reference is None or reference.good:  # a good command is given the same data
+        return None
+    if attempt.has_made_up_weights or attempt.reproducer.lacks_its_weights:
+        return note("The module runs, but the input leaves out its weights, so the results cannot be compared.")
+    is_written_out = bool(reference.stated) or any(value and value.data is None for value in reference.values)
+    drawn = [file for file in call.files if isinstance(file.origin, Export) and file.origin.script.draws_at_random]
+    if drawn and is_written_out:
+        wording = "The module runs, but a script makes {} with no seed, so the results cannot be compared."
+        return note(wording, drawn[0].name)
+    return None
 
 
 def _with_run(attempt: Attempt, run: Run) -> Attempt:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from bot.diagnosis.runtime_log import MAX_RESULTS, TYPE, Stated, Tensor, read_tensor, read_type
+from bot.diagnosis.runtime_log import MAX_RESULTS, TYPE, Slack, Stated, Tensor, read_tensor, read_type
 from bot.execution.run_flags import file_in, screen_expected, supplied_as
 from bot.model.files import File
 from bot.model.reproducer import Reference
@@ -22,7 +22,7 @@ MAGIC = b"\x93NUMPY"
 
 _KINDS = {"f": "f", "i": "i", "u": "ui", "c": "cf"}
 
-_THRESHOLD = re.compile(r"--expected_\w{1,4}_threshold=(\d{1,9}\.?\d{0,20}(?:e-?\d{1,3})?)f?")
+_THRESHOLD = re.compile(r"--expected_\w{1,4}_threshold=((?:\d{1,9}\.?|\.\d)\d{0,20}(?:[eE][-+]?\d{1,3})?)f?")
 _CHECKED = re.compile(rf"(?m)^ {{0,20}}// {{0,20}}CHECK(?:-NEXT|-SAME)?(?:\{{LITERAL\}})?: {{1,20}}({TYPE}=.*)")
 
 
@@ -57,10 +57,14 @@ def _element_type(numpy_kind: str, size: int) -> str:
 def given_by_flags(run: RunCommand, files: Mapping[str, File]) -> Reference | None:
     """The right answer in a run's own --expected_output, if the issue supplies all of it."""
     values = [tensor for value in run.values("expected_output") for tensor in tensors_in(value, files)]
-    allowed = max((float(found[1]) for flag in run.flags if (found := _THRESHOLD.fullmatch(flag))), default=0)
     is_whole = any(values) and not unsupplied_references(run, files)
-    reference = Reference("the expected output of the command", tuple(values), allowed=allowed)
+    reference = Reference("the expected output of the command", tuple(values), slack=_slack_of(run))
     return _checked_with(reference, run.flags, files) if is_whole else None
+
+
+def _slack_of(run: RunCommand) -> Slack:
+    threshold = max((float(found[1]) for flag in run.flags if (found := _THRESHOLD.fullmatch(flag))), default=0)
+    return Slack(relative=threshold) if "--equality_mode=relative" in run.flags else Slack(absolute=threshold)
 
 
 def _checked_with(reference: Reference, flags: Sequence[str], files: Mapping[str, File]) -> Reference:
@@ -73,7 +77,7 @@ def _checked_with(reference: Reference, flags: Sequence[str], files: Mapping[str
 
 def _given_by_the_log(output: PastedOutput, run: RunCommand) -> Reference:
     """The log of a failed --expected_output has its values, even where the file that held them is not attached."""
-    reference = Reference("the expected values in the log", by_result(output.expected))
+    reference = Reference("the expected values in the log", by_result(output.expected), slack=_slack_of(run))
     if not (output.is_a_mismatch and all(reference.values)):
         return reference
     reference = replace(reference, changes=(note("Gave {} the values that the log shows.", "--expected_output"),))
@@ -122,11 +126,11 @@ def given_elsewhere(
             claim is Claim.NOTHING and is_blamed and other is not run and output.got != shown_by(run, running)
         )
         if output.got and (claim is Claim.WORKS or is_the_other):
-            yield Reference("the output that the issue shows as right", by_result(output.got))
+            yield Reference("the output that the issue shows as right", by_result(output.got), is_inferred=True)
     if attached := _attached(running, files):
         yield attached
     if stated := tuple(value for value in running.stated if value.is_right and _is_about(value, run, running)):
-        yield Reference("the issue's text", stated=stated, is_rounded=True)
+        yield Reference("the issue's text", stated=stated, is_inferred=True, slack=Slack(is_rounded=True))
 
 
 def outputs_of(run: RunCommand, running: Running) -> list[PastedOutput]:

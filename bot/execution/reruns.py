@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bot.diagnosis.runtime_log import Tensor
+from bot.diagnosis.runtime_log import Slack, Tensor
 from bot.execution.run_flags import screen_run
 from bot.model.attempt import Attempt
 from bot.model.files import File
@@ -42,8 +42,9 @@ def rerun_of(last: Attempt | None, bundled: Attempt) -> tuple[Rerun | None, tupl
             expected.append(str(_typed_as(result, value)) if value and result else "")
     if sum(map(len, expected)) > MAX_CHARACTERS:
         return None, ()
-    rerun = replace(rerun, expected=tuple(expected), allowed=last.answer.allowed, is_rounded=last.answer.is_rounded)
-    return rerun, tuple(files)
+    slack = last.answer.slack
+    rerun = replace(rerun, allowed=slack.absolute, relative=slack.relative, is_rounded=slack.is_rounded)
+    return replace(rerun, expected=tuple(expected)), tuple(files)
 
 
 def _typed_as(result: Tensor, value: Tensor) -> Tensor:
@@ -57,7 +58,7 @@ def call_of(rerun: Rerun, files: Mapping[str, File]) -> Call:
 
     screened = screen_run(rerun.flags, files)
     values = tuple(tensors_in(value, files)[0] if value else None for value in rerun.expected)
-    reference = Reference("the issue", values, allowed=rerun.allowed, is_rounded=rerun.is_rounded)
+    reference = Reference("the issue", values, slack=Slack(rerun.allowed, rerun.relative, rerun.is_rounded))
     return Call(
         tuple(screened.flags), tuple(screened.files.values()), tuple(screened.outputs), reference if values else None
     )

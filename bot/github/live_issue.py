@@ -194,7 +194,7 @@ class LiveIssue:
             (report.snippets, report.scripts, report.commands, report.loose_flags, report.failures),
             [variation.flags for variation in report.variations],
             [pasted.failure for pasted in report.pasted if pasted.is_certain],
-            (running.commands, running.outputs, running.faults, running.stated, running.described_inputs),
+            (running.commands, running.outputs, running.faults, running.stated, list(running.described_inputs)),
             arguments,
         )
         self.note_quoted(list(strings_in(parts)), links=[*arguments, *(link.url for link in report.links)])

@@ -9,6 +9,9 @@ from bot.report.prose import base_name
 
 BYTECODE_MAGIC = b"ML\xefR"
 
+_DRAWS = re.compile(rb"\b(?:random\.\w|torch\.rand|default_rng\()")
+_SEEDS = re.compile(rb"seed|(?:default_rng|RandomState|[Kk]ey)\([^)]")
+
 
 @dataclass(frozen=True)
 class Download:
@@ -47,6 +50,11 @@ class Script:
     other_files: tuple["File", ...] = ()  # that it imports or reads
     frameworks: tuple[str, ...] = ()  # by their names in frameworks.toml
     uses_the_bindings: bool = False  # so what it makes depends on the build
+
+    @property
+    def draws_at_random(self) -> bool:
+        """Whether it draws numbers with no seed of its own, so that ours are not those that its author had."""
+        return _DRAWS.search(self.file.content) is not None and _SEEDS.search(self.file.content) is None
 
 
 @dataclass(frozen=True)

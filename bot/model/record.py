@@ -88,7 +88,8 @@ class Rerun:
     fault: Kind | None = None
     error: str = ""
     expected: tuple[str, ...] = ()  # by result, as --expected_output spells a value; empty where it is not known
-    allowed: float = 0
+    allowed: float = 0  # this and the next two are the fields of a Slack
+    relative: float = 0
     is_rounded: bool = False
 
 

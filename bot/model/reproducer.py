@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
 
 from bot.diagnosis.phrases import backend_in
-from bot.diagnosis.runtime_log import Stated, Tensor
+from bot.diagnosis.runtime_log import NO_SLACK, Slack, Stated, Tensor
 from bot.model.build import Build, Release, parse_release, release_at
 from bot.model.files import KNOWN_GOOD, Export, File
 from bot.model.gpu import Gpu
@@ -121,8 +121,8 @@ class Reference:
     stated: tuple[Stated, ...] = ()  # sentences, which are fitted to the results once their sizes are known
     good: GoodCommand | None = None
     is_checks: bool = False  # the function's `check` operations
-    allowed: float = 0  # the reporter's own absolute tolerance
-    is_rounded: bool = False  # a person wrote the numbers, and may have cut them to a few digits
+    is_inferred: bool = False  # the bot worked out from words that these values are the answer for this run
+    slack: Slack = NO_SLACK
     flags: tuple[str, ...] = ()  # with which the reporter has the runtime compare the results
     files: tuple[File, ...] = ()  # that those name
     changes: tuple[Note, ...] = ()  # how those flags differ from what the reporter gave
@@ -201,6 +201,7 @@ class Reproducer:
     missing_files: tuple[str, ...] = ()  # with which none of those would have been left out
     guessed_target: bool = False  # no flag of the reporter's picks the back end
     foreign_host: bool = False  # relies on a CPU of the reporter's that we could not stand in for
+    lacks_its_weights: bool = False  # the input leaves them out, and the bot has the compiler put in zeros
 
     @property
     def name(self) -> str:

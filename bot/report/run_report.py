@@ -38,6 +38,7 @@ _CALL_STARTS = re.compile(
 _RESULT = re.compile(r"\s{0,8}(?P<failed>\[FAILED\] )?result\[(?P<index>\d{1,2})\]: ")
 _LABEL = re.compile(r"\s{0,12}(expected|actual|lhs|rhs):\s*")
 _VALUE = re.compile(rf"\s{{0,12}}{TYPE}=")
+_FAILED_TEST = re.compile(r"\[ {1,8}FAILED {1,8}\] (?:\w{1,200}\.)?([\w$.-]{1,200})")
 _CHECK_FAILED = re.compile(r"\[ +FAILED +\] \w|Expected (?:near )?equality of these values")
 
 
@@ -77,6 +78,7 @@ _RESULT_LABEL = re.compile(r"\b(?:result|output)\[\d{1,2}\]")
 _BOLD_LABEL = re.compile(r":\*\*|\*\*:")
 _SPACED_TYPE = re.compile(rf"(?<![\w=]){TYPE} {{1,8}}= {{0,8}}")
 _TABLE = re.compile(r"(?m)^\|.{1,400}\n\|[-:| ]{3,400}\n(?:\|.{1,2000}(?:\n|\Z)){1,64}")
+_NAME_GIVEN = re.compile(r"\b(\w{1,20})`? ?=[ `]{0,4}$")
 _TRUTHS = {"true": "1", "false": "0"}
 
 _IN_THE_RUNTIME = re.compile(r"EXEC @|\biree_(?:hal|vm|task|runtime|tooling)_\w|iree-(?:run|check|benchmark)-module")
@@ -127,6 +129,13 @@ class Running:
         return list(islice(found, MAX_OF_A_KIND))
 
     @cached_property
+    def failed_tests(self) -> set[str]:
+        """The functions that a log of iree-check-module names as failed, in full or only in its summary."""
+        shown = {output.function for output in self.outputs if output.is_a_mismatch}
+        listed = (name for _, passage in self._trusted for name in _FAILED_TEST.findall(passage.text[-MAX_PROSE:]))
+        return shown | set(listed)
+
+    @cached_property
     def stated(self) -> list[Stated]:
         """The values that sentences give as right, or as what came out."""
         posts = ((order, passage) for order, passage in self._trusted if not passage.file)
@@ -134,11 +143,13 @@ class Running:
         return list(islice(found, 4 * MAX_OF_A_KIND))
 
     @cached_property
-    def described_inputs(self) -> list[Tensor]:
-        """The distinct lists of numbers that the reporter's sentences give as what goes in."""
+    def described_inputs(self) -> dict[Tensor, str]:
+        """The distinct lists of numbers that the reporter's sentences give as what goes in, each with any name."""
         posts = (passage for passage in self.passages if passage.by_reporter and not passage.file)
-        found = (tensor for passage in posts for tensor in _find_inputs(passage))
-        return list(dict.fromkeys(islice(found, MAX_OF_A_KIND)))
+        names: dict[Tensor, str] = {}
+        for tensor, name in islice((found for passage in posts for found in _find_inputs(passage)), MAX_OF_A_KIND):
+            names[tensor] = names.get(tensor) or name
+        return names
 
     @cached_property
     def runners_in_python(self) -> list[Passage]:
@@ -271,8 +282,8 @@ def find_stated(passage: Passage, order: int) -> Iterator[Stated]:
                 yield Stated(values, is_right, (order, number), words("every_element").search(sentence) is not None)
 
 
-def _find_inputs(passage: Passage) -> Iterator[Tensor]:
-    """The values that follow words such as "for" or "input". A lone number does only after the latter."""
+def _find_inputs(passage: Passage) -> Iterator[tuple[Tensor, str]]:
+    """The values after words such as "for" or "input", with their names. A lone number counts only after the latter."""
     for sentence in _sentences_with_values(passage):
         start, follows_an_input = 0, False
         for series in islice(_SERIES.finditer(sentence), MAX_IN_A_SENTENCE):
@@ -283,7 +294,8 @@ def _find_inputs(passage: Passage) -> Iterator[Tensor]:
             lead = words("an_argument" if is_a_list else "called_an_input").search(before)
             follows_an_input = lead is not None or (is_a_further_one and is_a_list)
             if tensor and follows_an_input:
-                yield tensor
+                named = _NAME_GIVEN.search(before)
+                yield tensor, named[1] if named else ""
 
 
 def _sentences_with_values(passage: Passage) -> list[str]:
@@ -320,8 +332,18 @@ def _values_in(sentence: str) -> Iterator[tuple[Tensor, bool]]:
         side = _side_after(sentence[start : start + 80])
         if side is None:
             side = carried
-        if side is not None and not words("no_result").search(before) and (tensor := _tensor(series)):
+        if side is None or words("no_result").search(before) or _is_a_version(series[0], before):
+            continue
+        if tensor := _tensor(series):
             yield tensor, side
+
+
+def _is_a_version(number: str, before: str) -> bool:
+    """Whether a number stands as in "PyTorch 2.4"."""
+    last_word = before.rpartition(" ")[2]
+    return (
+        re.fullmatch(r" \d{1,2}\.\d{1,2}", number) is not None and words("a_framework").fullmatch(last_word) is not None
+    )
 
 
 def _side_before(text: str) -> bool | None:

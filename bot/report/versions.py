@@ -133,6 +133,7 @@ def read_versions(passages: Sequence[Passage], opened: str = "", is_about_runnin
     mentions = [_settled(mention, named) for mention in named if mention not in later]
     good = [mention.version for mention in mentions if mention.said.is_good]
     reported = _reported(mentions, good)
+    said_to_work = [mention.version for mention in named if mention.said.is_good] if is_about_running else good
 
     # `--version` prints a commit beside the number, and what holds for the one holds for the other.
     not_reported = {*good, *(mention.version for mention in later)} - {reported}
@@ -141,7 +142,7 @@ def read_versions(passages: Sequence[Passage], opened: str = "", is_about_runnin
     return Versions(
         reported=reported,
         commit=_commit_in(reported) or next(commits, ""),
-        good=next((version for version in good if version != reported), ""),
+        good=next((version for version in said_to_work if version != reported), ""),
         gone_in=next((one.version for one in mentions if one.said is _Said.GONE and one.version != reported), ""),
         later=later[-1].version if later and not reported else "",
         llvm=next(llvm, ""),

@@ -16,6 +16,7 @@ from bot.verdict.evidence import Claims, Conclusion, Evidence, Need
 from bot.verdict.module_runs import (
     ask_another_backend,
     conclude_from_the_run,
+    doubt_about_the_answer,
     note_on_a_race,
     note_on_other_values,
     why_unchecked,
@@ -45,6 +46,9 @@ def judge_case(reproducer: Reproducer, claims: Claims, evidence: Evidence, thoro
 
     if is_about_its_output(case, claims):
         return _concluded(replace(case, failing_control=None), _its_output_cannot_be_judged(reproducer))
+
+    if doubt := doubt_about_the_answer(case, claims):
+        return _concluded(replace(case, failing_control=None), doubt)
 
     if as_reported and current.passed and not current.ignored_cpu:
         case = _concluded(case, prove(reproducer, as_reported, current, claims, evidence))

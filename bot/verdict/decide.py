@@ -10,13 +10,11 @@ from bot.model.triage import Rule, Triage
 from bot.note import Note, note
 from bot.verdict.evidence import Claims, Evidence, LooseEnd, MissingAttempts, Need
 from bot.verdict.loose_ends import find_loose_ends
-from bot.verdict.module_runs import unchecked_runs
+from bot.verdict.module_runs import THE_RIGHT_ANSWER, unchecked_runs
 from bot.verdict.selection import one_for_each_compile, select_cases
 
 # Raise this when the same runs may give another verdict than before: the next sweep then judges each issue again.
 RULES = 5
-
-_THE_RIGHT_ANSWER = note("The results that the run should give, as {}.", "--expected_output")
 
 
 def decide(undecided: Triage, claims: Claims, evidence: Evidence) -> Triage | tuple[Need, ...]:
@@ -70,7 +68,7 @@ def _with_a_proof(triage: Triage, proven: Case, claims: Claims, evidence: Eviden
     found = [
         *find_loose_ends(cases, claims, evidence),
         *unchecked_runs(cases, claims, must_be_checked),
-        *(LooseEnd(disagreement, _THE_RIGHT_ANSWER) for disagreement in disagreements),
+        *(LooseEnd(disagreement, THE_RIGHT_ANSWER) for disagreement in disagreements),
     ]
 
     if loose_ends := list(dict.fromkeys(found)):

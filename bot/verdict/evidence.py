@@ -34,7 +34,7 @@ class Claims:
     named_builds: tuple[Build, ...] = ()  # older ones on which a further pasted error may show
     out_of_reach: tuple[LooseEnd, ...] = ()  # what the issue shows that no run could cover, such as a dead link
     elsewhere: Note | None = None  # the device on which the fault is said to be, if it is not a CPU like ours
-    held_back: tuple[Note, ...] = ()  # what a limit or a passing fault of ours kept us from reading
+    held_back: tuple[Note, ...] = ()  # what a limit, a stand-in or a passing fault of ours kept us from reading
     hang_seconds: float = 60  # the limit at which a compile counts as hanging
     is_confirmed: bool = False  # a person has said that the issue, as it now stands, is fixed
 

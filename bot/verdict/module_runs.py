@@ -11,6 +11,7 @@ from bot.model.status import Status
 from bot.note import Note, listing, note
 from bot.verdict.evidence import Claims, Conclusion, Evidence, LooseEnd
 
+THE_RIGHT_ANSWER = note("The results that the run should give, as {}.", "--expected_output")
 _NO_CALL = note("It compiles, but was not run: the issue has no {} command for it.", "iree-run-module")
 
 
@@ -39,6 +40,21 @@ def conclude_from_the_run(case: Case, claims: Claims) -> Conclusion | None:
         wording = "It passes on the bot's GPU, but the report is of {}, and no older build failed as reported here."
         return Conclusion(Status.INCONCLUSIVE, listing(wording, case.other_gpus))
     return None
+
+
+def doubt_about_the_answer(case: Case, claims: Claims) -> Conclusion | None:
+    """For results that are wrong only by an answer that the bot inferred, where no build gives the pasted ones."""
+    call, current = case.reproducer.call, case.attempt
+    if not (call and call.reference and call.reference.is_inferred) or current.passes_before:
+        return None
+    wrong_controls = [control for control in case.controls if control.failure and control.failure.got]
+    if not all(note_on_other_values(attempt, claims) for attempt in (current, *wrong_controls)):
+        return None
+    wording = (
+        f"On {current.build} the results are neither the wrong ones that the issue shows, nor those that its text "
+        "seems to expect: {}."
+    )
+    return Conclusion(Status.INCONCLUSIVE, note(wording, current.detail), THE_RIGHT_ANSWER)
 
 
 def note_on_a_race(current: Attempt) -> Note | None:

@@ -111,6 +111,14 @@ def test_only_numbers_of_three_digits_count_as_rounded_by_a_person():
     assert not agree(held(0.52, "f32"), said("0.5"), is_rounded=True)
 
 
+@pytest.mark.parametrize(
+    ("got", "written", "agrees"),
+    [(0.006737947, "0.0067", True), (0.00677, "0.0067", False), (0.00002, "0.00009", False)],
+)
+def test_a_number_with_four_decimals_stands_for_all_that_round_to_it(got, written, agrees):
+    assert agree(held(got, "f32"), Tensor(None, words=(written,))) is agrees
+
+
 def test_tensors_of_other_sizes_or_unknown_types_are_not_compared():
     assert compare(held([1, 2], "f32"), read_tensor("3xf32=1 2 3")) is None
     assert compare(held([1, 2], "f32"), read_tensor("900000000000xf32=1")) is None

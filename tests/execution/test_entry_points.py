@@ -25,7 +25,7 @@ def test_a_check_becomes_a_pair_of_results():
     returning = with_checks_returned(input, "test")
 
     assert checking_functions(input) == ["test"]
-    assert returning.allowed == 0.5
+    assert returning.slack.absolute == 0.5
     assert returning.input.content.decode().splitlines() == [
         "func.func @test() -> (tensor<2xf32>, tensor<2xf32>) {",
         "  %expected_0 = arith.constant dense<[1.0, 2.0]> : tensor<2xf32>",

@@ -55,6 +55,8 @@ def test_a_request_or_a_remark_is_none(title, body):
         (["?xi32"], "**Input:** 1, 2, 3\n\n**Expected:** 2, 4, 6", ["3xi32=1 2 3"]),
         (["2xi32", "2xi32"], "With [1, 2] and [3, 4] the sum should be [4, 6].", ["2xi32=1 2", "2xi32=3 4"]),
         (["2xi8", "1xi8"], "Given a = [1, 2] and b = [3], I expect [4, 5].", ["2xi8=1 2", "1xi8=3"]),
+        (["1xi8", "1xi8"], "Given a1 = [1] and a0 = [3], I expect [2].", ["1xi8=3", "1xi8=1"]),
+        (["f32"], "The input -7 should give the same as PyTorch 2.4 does.", None),
         (["f32"], "On 3.11.0 with 4 threads, the input -2 should give 4.", ["f32=-2"]),
         (["2xf32"], "| Input | Expected | Actual |\n|---|---|---|\n| [1, 2] | [2, 4] | [0, 0] |", ["2xf32=1 2"]),
         (["2xf32"], "For [1, 2] it gives [0, 0].", None),

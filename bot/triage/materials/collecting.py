@@ -15,7 +15,7 @@ from bot.triage.materials.archives import Stub
 from bot.triage.materials.collector import Collector, rank
 from bot.triage.materials.fetching import LinkSource, origin_of
 from bot.triage.materials.file_inputs import read_file
-from bot.triage.materials.inputs import Materials, Unfetched
+from bot.triage.materials.inputs import Materials, Unfetched, names_shared_among
 from bot.triage.materials.named_files import Use
 from bot.triage.materials.named_inputs import add_named_files, add_named_inputs
 from bot.triage.materials.no_file import NoFile, OverLimit, Why
@@ -93,6 +93,8 @@ class _LinkAdder:
         collector, materials = self._collector, self._collector.materials
         whole = [file for file in files if not isinstance(file, Stub) and not file.content.startswith(LFS_POINTER)]
         is_only_file, gave_an_input, gave_text = len(whole) == 1, False, False
+        if link.passage.is_trusted:
+            materials.shared_names |= names_shared_among(whole)
         for file in whole:
             if materials.files.setdefault(file.safe_name, file) is file and not link.passage.is_trusted:
                 materials.files_of_strangers.add(file.safe_name)

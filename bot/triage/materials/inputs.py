@@ -58,6 +58,7 @@ class ScriptRun:
     problem: Note | None  # why it gave none, or may not have given all
     is_needed: bool  # the issue has no IR that stands for it
     hit_a_limit: bool
+    stopped_early: Note | None  # where it raised an error after it gave an input, so that it may have had more
 
 
 @dataclass
@@ -68,6 +69,7 @@ class Materials:
     inputs: list[Input] = field(default_factory=list)
     files: dict[str, File] = field(default_factory=dict)  # every linked file, by its safe name
     files_of_strangers: set[str] = field(default_factory=set)  # the names of those that only a stranger links
+    shared_names: set[str] = field(default_factory=set)  # each is that of different files in one archive or script
     unfetched: list[Unfetched] = field(default_factory=list)
     cut_off: list[Note] = field(default_factory=list)  # of the reporter's and the maintainers' files
     remarks: list[Note] = field(default_factory=list)  # which commit each file of a repository is from
@@ -112,6 +114,12 @@ class Materials:
         """With further files of the reporter's or a maintainer's. They replace only a stranger's of the same name."""
         files = {**self.files, **more, **self.trusted_files}
         return replace(self, files=files, files_of_strangers=self.files_of_strangers - more.keys())
+
+
+def names_shared_among(files: Sequence[File]) -> set[str]:
+    """The names that files of different content have."""
+    first: dict[str, bytes] = {}
+    return {file.safe_name for file in files if first.setdefault(file.safe_name, file.content) != file.content}
 
 
 def with_the_corrected_input(materials: Materials) -> Materials:

@@ -1,6 +1,7 @@
 """Gives each compile the runs that the issue makes of its module, each with its right answer."""
 
 import platform
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -22,6 +23,7 @@ from bot.execution.references import (
 from bot.execution.run_flags import ScreenedRun, file_in, screen_run, supplied_as
 from bot.flag import Flags
 from bot.model.build import parse_release
+from bot.model.files import safe_name
 from bot.model.reproducer import Call, GoodCommand, Provenance, Reference, Reproducer, Role
 from bot.note import Note, listing, note
 from bot.report.compile_commands import CompileCommand
@@ -173,7 +175,7 @@ def _runs_the_module_of(run: RunCommand, compile: CompileCommand, report: Report
 
 def _one_for_each_check(test: RunCommand, functions: Sequence[str], running: Running) -> list[RunCommand]:
     """A run for each function that has checks: for those that the log shows failing, if it shows any."""
-    failing = {output.function for output in running.outputs if output.is_a_mismatch} | {test.function}
+    failing = running.failed_tests | {test.function}
     chosen = [name for name in functions if name in failing] or functions
     flags = Flags(test.flags).without("function")
     return [replace(test, tool="iree-check-module", flags=(*flags, f"--function={name}")) for name in chosen[:MAX_RUNS]]
@@ -251,6 +253,9 @@ def _call_for(run: _PlannedRun, alike: Sequence[_PlannedRun], materials: Materia
     lacks_a_reference = call.reference is None and running.has_wrong_results
     missing_references = unsupplied_references(command, materials.files) if lacks_a_reference else []
     call = _with_obstacle(call, reproducer, screened, missing_references)
+    if not call.obstacle and (name := _name_of_several_files(command, materials)):
+        obstacle = note("Several of its files are named {}, and the bot cannot tell them apart.", name)
+        call = replace(call, obstacle=obstacle, ask=note("The files of the run, each with a name of its own."))
     if not call.needs_another_machine and not screened.refused:
         call = _with_what_was_not_read(call, command, reproducer)
     if lacks_a_reference and not is_said_right:
@@ -269,6 +274,13 @@ def _with_obstacle(call: Call, reproducer: Reproducer, screened: ScreenedRun, mi
         ask = listing("What the run needs: {}, attached as a zip.", missing)
         return replace(call, obstacle=listing("The issue does not supply {}.", missing), ask=ask)
     return call
+
+
+def _name_of_several_files(command: RunCommand, materials: Materials) -> str | None:
+    """A name by which the run means two files, or which two of the issue's files have. The bot keeps no folders."""
+    named = filter(None, map(file_in, (*command.values("input"), *command.values("expected_output"))))
+    names = [safe_name(path) for path in {posixpath.normpath(path) for _, path in named}]
+    return min((name for name in names if names.count(name) > 1 or name in materials.shared_names), default=None)
 
 
 def _with_what_was_not_read(call: Call, command: RunCommand, reproducer: Reproducer) -> Call:

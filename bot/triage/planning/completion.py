@@ -37,6 +37,7 @@ class Completion:
     flags: list[str]
     changes: list[Note] = field(default_factory=list)
     foreign_host: bool = False  # the flags ask for the reporter's own CPU, and it is not known which that is
+    lacks_its_weights: bool = False  # so zeros stand for them
     is_guess: bool = False  # no flag of the reporter's picks the target
 
     def add(self, why: str, *flags: str) -> None:
@@ -66,6 +67,7 @@ def complete(tool: str, flags: Sequence[str], input: File, report: Report) -> Co
     about_weights = any(is_error_of_kind(failure.error, "missing_weights") for failure in report.failures)
     if b"__elided__" in input.content and ZERO_FILL not in flags and not about_weights:
         completion.add("Added {}, as the input's weights were left out.", ZERO_FILL)
+        completion.lacks_its_weights = True
     return completion
 
 

@@ -77,6 +77,7 @@ def assemble(
         missing_files=_missing_files((*refused, *command.unreadable, *command.unread), files),
         guessed_target=completion.is_guess or not command.passage.by_reporter,
         foreign_host=completion.foreign_host,
+        lacks_its_weights=completion.lacks_its_weights,
     )
 
 

@@ -13,7 +13,7 @@ from bot.report.formats import INPUTS, IR
 from bot.report.python_scripts import PythonScript
 from bot.report.report import Report
 from bot.report.shell_expansion import MAX_LINE, MAX_WORDS
-from bot.triage.materials.inputs import Materials, Unfetched
+from bot.triage.materials.inputs import Materials, Unfetched, names_shared_among
 from bot.triage.scripts.outcome import Capture
 
 _TEMPORARY = re.compile(r"tmp[a-z0-9_]{8}\b")  # another name at every run
@@ -53,8 +53,10 @@ def with_captures(
         for input in materials.inputs
         if input not in replaced and not (builds_its_ir and _is_in_the_text_of(input, script))
     ]
+    saved = _saved_files(captures, script)
     materials = replace(
-        materials.with_trusted_files(_saved_files(captures, script)),
+        materials.with_trusted_files({file.name: file for file in saved}),
+        shared_names=materials.shared_names | names_shared_among(saved),
         report=_with_commands(materials.report, script, _commands_of(calls, script)),
         inputs=[*kept, *made.values()],
     )
@@ -162,8 +164,7 @@ def _with_commands(report: Report, script: PythonScript, made: list[CompileComma
     return replace(report, commands_as_run=tuple(sorted(commands, key=lambda command: command.position)))
 
 
-def _saved_files(captures: Sequence[Capture], script: PythonScript) -> dict[str, File]:
+def _saved_files(captures: Sequence[Capture], script: PythonScript) -> list[File]:
     """The files that a flag or a run of the module may name, such as a tuning spec or an array."""
     saved = [capture for capture in captures if capture.facts.how == "saved" and script.passage.is_trusted]
-    files = (File(safe_name(capture.facts.name), capture.content, capture.export) for capture in saved)
-    return {file.name: file for file in files}
+    return [File(safe_name(capture.facts.name), capture.content, capture.export) for capture in saved]

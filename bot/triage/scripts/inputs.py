@@ -47,7 +47,7 @@ def with_scripts_run(materials: Materials, build: Build, bench: Workbench) -> Ma
 
 def _summary(script: PythonScript, outcome: Outcome, inputs: frozenset[str], gives_ir: bool) -> ScriptRun:
     hit_a_limit = outcome.ending is Ending.LIMIT
-    # After a compile it works with stand-ins, so an error from there on says nothing.
+    # After a compile it works with stand-ins, so an error from there on is not the reporter's.
     lacked_something = outcome.ending is Ending.LACK and not script.runs_the_module
     # Python with no framework mostly hands a file to the compiler, and has been read as that command.
     builds_a_model = script.uses_a_front_end
@@ -62,6 +62,7 @@ def _summary(script: PythonScript, outcome: Outcome, inputs: frozenset[str], giv
         problem=problem if has_a_problem else None,
         is_needed=not gives_ir and script.claim is not Claim.WORKS and (builds_a_model or hit_a_limit),
         hit_a_limit=hit_a_limit,
+        stopped_early=problem if script.passage.is_trusted and inputs and outcome.ending is Ending.ERROR else None,
     )
 
 

@@ -47,8 +47,12 @@ def unfinished_scripts(materials: Materials) -> Iterator[LooseEnd]:
 
 
 def scripts_held_back(materials: Materials) -> Iterator[Note]:
-    """Those of them that a limit or a passing fault of ours stopped."""
-    return (run.problem for run in materials.scripts if run.problem and run.is_needed and run.hit_a_limit)
+    """Why a script may not have come as far as the compile that fails, through no fault of the reporter's."""
+    for run in materials.scripts:
+        if run.problem and run.is_needed and run.hit_a_limit:
+            yield run.problem
+        elif run.stopped_early and materials.report.failures:
+            yield run.stopped_early
 
 
 def notes_on_scripts(triage: Triage, materials: Materials) -> Iterator[Note]:

@@ -189,6 +189,21 @@ def test_a_clean_compile_does_not_clear_a_complaint_about_the_scripts_run(bench,
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("check", "status"),
+    [("numpy.testing.assert_allclose(result, 1)", Status.REPRODUCED), ("assert result[0] < 2", Status.INCONCLUSIVE)],
+)
+def test_a_check_of_results_does_not_hide_a_later_compile(bench, check, status):
+    run = "\n".join(["import numpy", *RUN.strip().split("\n")[:2], check])
+    script = python(building("math.absf"), COMPILE_STR, run, TAN, COMPILE_STR)
+
+    triage = triaged(bench, script_report(script), compiler="3.9.0")
+
+    assert triage.status is status
+    assert ("stopped at line" in render_comment(triage)) == (status is Status.INCONCLUSIVE)
+
+
+@pytest.mark.slow
 def test_arrays_that_a_script_saves_serve_the_reports_run(bench):
     saving = (
         'import numpy\nnumpy.save("x.npy", -numpy.ones(8, "f"))\nnumpy.save("y.npy", -numpy.ones(8, "f"))\nprint(text)'
