@@ -33,7 +33,9 @@ USUAL_STEPS = {
     Status.REPRODUCER_FIXED: NextStep(Who.REPORTER, "If it is fixed for you, close the issue."),
     Status.NEEDS_REPRODUCER: NextStep(Who.REPORTER, "Add an input and a command that show the failure."),
     Status.OUTDATED_REPRODUCER: NextStep(Who.REPORTER, "Add an input and a command that fail on a current release."),
-    Status.NOT_REPRODUCED: NextStep(Who.REPORTER, "If it still fails for you, add the input, command and version."),
+    Status.NOT_REPRODUCED: NextStep(
+        Who.REPORTER, "If it still fails for you, say how your run differs from the bot's."
+    ),
     Status.NOT_APPLICABLE: NextStep(None, "If IREE does fail, add its error and the input."),
 }
 

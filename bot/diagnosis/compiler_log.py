@@ -180,6 +180,13 @@ def is_diagnostic(line: str) -> bool:
     return _severity_in(line) is not None
 
 
+def is_usage_message(line: str) -> bool:
+    """Whether the line is a tool's complaint about its command, or the spelling that it then suggests."""
+    if not _ABOUT_THE_COMMAND.match(line, 0, 400):
+        return False
+    return ": Did you mean '" in line or is_error_of_kind(line[:400], "bad_commands")
+
+
 def is_wrapper(message: str) -> bool:
     """Whether the message only says that a stage failed, and leaves the cause to another error."""
     return is_error_of_kind(message, "wrappers")

@@ -61,7 +61,7 @@ def find_component(
     `was_run` says that the failure is from a run of the bot's, and not from pasted text.
     """
     signs = signs_in(failure, signature, flags, title)
-    if not signs:
+    if not signs or failure.is_about_the_command:
         return None
     sign, component = next(iter(signs.items()))
     is_named_by_the_title = component.narrowed_as is not None and not (failure.backend or backend_in(flags))

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from bot.diagnosis.phrases import is_error_of_kind
+
 
 class Kind(StrEnum):
     """How a compile or a run goes wrong."""
@@ -77,6 +79,11 @@ class Failure:
     def is_vague(self) -> bool:
         """Whether nothing here tells this failure from another of its kind."""
         return not self.error and not self.frames
+
+    @property
+    def is_about_the_command(self) -> bool:
+        """Whether the compiler refused its flags, and so never judged the input."""
+        return is_error_of_kind(self.error, "bad_commands")
 
     @property
     def headline(self) -> str:

@@ -49,6 +49,7 @@ class Setup(StrEnum):
     THIRD_TIME = "a third time"
     WRAPPER_ALONE = "a sound operation in the same wrapper"
     OTHER_BACKEND = "on another CPU back end"
+    AS_WRITTEN = "with no flag added or respelled"
     WITHOUT_FILES = "without the files that its flags name"
 
 

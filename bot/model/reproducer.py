@@ -8,7 +8,7 @@ from bot.diagnosis.runtime_log import NO_SLACK, Slack, Stated, Tensor
 from bot.model.build import Build, Release, parse_release, release_at
 from bot.model.files import KNOWN_GOOD, Export, File
 from bot.model.gpu import Gpu
-from bot.note import Note, listing, note
+from bot.note import Note, note
 from bot.report.compile_commands import CompileCommand
 from bot.report.passages import Passage
 from bot.report.prose import Claim
@@ -28,13 +28,19 @@ class Role(IntEnum):
     SAID_TO_FAIL = 1  # given as the one that fails, so even a clean compile says something
     SHOWN = 2  # the reporter's, with no word on it: it must be run to an end, and any failure counts
     SAID_TO_WORK = 3  # the reporter's, given as one that works: any failure counts
-    MENTIONED = 4  # someone else's, or named in passing: it counts only if it gives a reported failure
-    GUESSED = 5  # the same, and tried only while a reported failure has not been seen
-    MADE_UP = 6  # the same, and tried only when the issue has nothing to run
+    A_MAINTAINERS = 4  # given by a maintainer as one that fails: any failure counts
+    MENTIONED = 5  # someone else's, or named in passing: it counts only if it gives a reported failure
+    GUESSED = 6  # the same, and tried only while a reported failure has not been seen
+    MADE_UP = 7  # the same, and tried only when the issue has nothing to run
 
     @property
     def is_the_reporters(self) -> bool:
         return self <= Role.SAID_TO_WORK
+
+    @property
+    def any_failure_counts(self) -> bool:
+        """Whether a failure other than the reported one keeps the issue from passing."""
+        return self <= Role.A_MAINTAINERS
 
     @property
     def is_in_the_issue(self) -> bool:
@@ -198,7 +204,7 @@ class Reproducer:
     changes: tuple[Note, ...] = ()  # how it differs from what the reporter gave, with those of `provenance`
     added: tuple[str, ...] = ()  # flags that a retest asked for, which make it an experiment
     refused: tuple[str, ...] = ()  # flags left out that may matter
-    missing_files: tuple[str, ...] = ()  # with which none of those would have been left out
+    missing_for_the_compile: Note | None = None  # what the reporter could supply so that none of those is left out
     guessed_target: bool = False  # no flag of the reporter's picks the back end
     foreign_host: bool = False  # relies on a CPU of the reporter's that we could not stand in for
     lacks_its_weights: bool = False  # the input leaves them out, and the bot has the compiler put in zeros
@@ -271,13 +277,6 @@ class Reproducer:
     def gpu(self) -> Gpu | None:
         """The GPU that its module is run on."""
         return self.call.gpu if self.call else None
-
-    @property
-    def missing_for_the_compile(self) -> Note | None:
-        """What the reporter could supply so that none of its flags has to be left out for want of a file."""
-        if not self.missing_files:
-            return None
-        return listing("{}, which the command names, pasted in a code block or attached as a zip.", self.missing_files)
 
     @property
     def missing_for_the_run(self) -> Note | None:

@@ -107,7 +107,7 @@ class Run:
         """Whether the program refused its flags."""
         if self.step is Step.RUN:
             return self.exit_code > 0 and "FLAGS ERROR" in self.log
-        return self.failure is not None and is_error_of_kind(self.failure.error, "bad_commands")
+        return self.failure is not None and self.failure.is_about_the_command
 
     @property
     def rejected_input(self) -> bool:

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import compress, count, islice, repeat
 from typing import NamedTuple
 
-from bot.diagnosis.compiler_log import is_diagnostic
+from bot.diagnosis.compiler_log import is_diagnostic, is_usage_message
 from bot.diagnosis.phrases import backend_named
 from bot.report import shell_words as shell
 from bot.report.formats import INPUTS
@@ -44,6 +44,7 @@ _RUNNER_NAME = "iree-(?:(?:run|check|benchmark)-module|run-mlir)"
 RUNNER = re.compile(rf"(?<![\w-])({_RUNNER_NAME})(?:\.exe)?['\"]?(?=[\s,]|$)")
 _LIT_PREFIX = re.compile(r"(?<!\s)\s*+(?://|#|;) ?RUN: ?")
 _CONTINUED = re.compile(r"(?:\\|(?<=\s)[\^`])$")  # in a POSIX shell, cmd or PowerShell
+_COMMENTED_FLAG = re.compile(r"\s*+`?#++ *+--?[A-Za-z]")
 _SECOND_PROMPT = re.compile(r"^\s*(?:More\? ?|>>? |\.\.\. )")
 # A line that goes on with the command above it, though that has no continuation mark.
 _RUNS_ON = re.compile(
@@ -125,7 +126,7 @@ def find_commands(passage: Passage, order: int, state: ShellState) -> Iterator[C
         if state.is_full and "-iree-" not in line:
             continue
         state.remember(line)
-        if "iree" not in line and "$" not in line:
+        if ("iree" not in line and "$" not in line) or is_usage_message(line):
             continue
         is_explicit = line.startswith(EXPLICIT_PREFIX) and passage.is_trusted
         for variant, variables in state.variants(line):
@@ -170,7 +171,8 @@ def find_loose_flags(passage: Passage, commands: Sequence[CompileCommand]) -> tu
     own = (command for command in commands if command.passage is passage)
     taken = {flag.partition("=")[0] for command in own for flag in (*command.flags, *command.unreadable)}
     lines = (line for line in passage.text.split("\n") if _may_have_a_flag(line) and not _is_output(line))
-    found = (flag for line in lines for flag in LOOSE_FLAG.findall(line[:MAX_LINE]))
+    in_use = (line for line in lines if not _COMMENTED_FLAG.match(line))
+    found = (flag for line in in_use for flag in LOOSE_FLAG.findall(line[:MAX_LINE]))
     words = [re.sub("['\"]", "", flag) for flag in islice(found, MAX_WORDS)]
     flags = read_arguments(words, in_prose=True).flags
     return tuple(dict.fromkeys(flag for flag in flags if flag.partition("=")[0] not in taken and "$" not in flag))
@@ -181,8 +183,9 @@ def _may_have_a_flag(text: str) -> bool:
 
 
 def _is_output(line: str) -> bool:
-    # A sentence may end in "this error:".
-    return (is_diagnostic(line) and not line.rstrip().endswith("error:")) or "cpu=..." in line or "features=..." in line
+    if is_usage_message(line) or "cpu=..." in line or "features=..." in line:
+        return True
+    return is_diagnostic(line) and not line.rstrip().endswith("error:")  # a sentence may end in "this error:"
 
 
 def read_arguments(words: Sequence[str], in_prose: bool = False) -> Arguments:
@@ -263,7 +266,14 @@ def _with_continuations(lines: Sequence[str], start: int) -> tuple[list[str], in
     index = start + 1
     while index < len(lines) and len(parts) < MAX_WORDS:
         following = _SECOND_PROMPT.sub("", _without_lit_prefix(lines[index])).strip()
-        if _CONTINUED.search(parts[-1][-2:]):
+        is_continued = _CONTINUED.search(parts[-1][-2:]) is not None
+        is_a_comment = _COMMENTED_FLAG.match(following) or (is_continued and following.startswith(("# ", "`#")))
+        if is_command and is_a_comment:
+            # A shell would end the command here, but the flags below are meant to be part of it.
+            if is_continued:
+                parts[-1] = parts[-1][:-1].rstrip()
+            following = ""
+        elif is_continued:
             if following:
                 parts[-1] = parts[-1][:-1]
         elif is_command and _is_in_a_substitution(parts):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cache, cached_property
 
-from bot.diagnosis.compiler_log import is_diagnostic
+from bot.diagnosis.compiler_log import is_diagnostic, is_usage_message
 from bot.diagnosis.stack import is_frame
 from bot.report.formats import IR, SCRIPTS
 from bot.report.passages import Passage
@@ -249,7 +249,9 @@ def _bounded_clauses(text: str) -> list[str]:
 
 
 def _is_output(line: str) -> bool:
-    return bool(_NOT_PROSE.match(line)) or is_frame(line[:400]) or (is_diagnostic(line) and ".mlir:" in line[:400])
+    if _NOT_PROSE.match(line) or is_frame(line[:400]) or is_usage_message(line):
+        return True
+    return is_diagnostic(line) and ".mlir:" in line[:400]
 
 
 def _blank(found: re.Match[str]) -> str:

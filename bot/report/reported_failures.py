@@ -7,7 +7,7 @@ from enum import Enum, StrEnum, auto
 
 from bot.diagnosis.compiler_log import read_failure
 from bot.diagnosis.failure import Failure, Frame, Kind
-from bot.diagnosis.phrases import any_of, is_error_of_kind
+from bot.diagnosis.phrases import any_of
 from bot.diagnosis.signatures import built_in_signatures, find_signature
 from bot.diagnosis.stack import is_frame
 from bot.report.issue import Issue
@@ -206,7 +206,7 @@ def _origin_of_error(failure: Failure, passage: Passage, command: re.Match[str] 
     if failure.error.startswith("CHECK"):  # FileCheck words its errors as MLIR does
         return _Origin.OTHER
     has_mlirs_form = failure.file or failure.operation or failure.wrappers or failure.source_line
-    is_known = is_error_of_kind(failure.error, "bad_commands") or find_signature(failure, built_in_signatures())
+    is_known = failure.is_about_the_command or find_signature(failure, built_in_signatures())
     if has_mlirs_form or is_known:
         return _Origin.COMPILER
     if command:

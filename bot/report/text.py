@@ -1,6 +1,7 @@
 """Undoes what editors, terminals, diffs and string literals do to text."""
 
 import re
+from itertools import groupby, takewhile
 
 from charset_normalizer import from_bytes
 
@@ -93,12 +94,20 @@ def as_typed(code: str) -> str:
 
 
 def _without_line_numbers(lines: list[str]) -> list[str]:
-    if not all(_LINE_NUMBER.match(line) for line in lines if line):
-        return lines
-    values = [int(found[1]) for found in map(_LINE_NUMBER.match, filter(None, lines)) if found]
-    if len(values) < 3 or values != list(range(values[0], values[0] + len(values))) or values[0] == 0:
-        return lines
-    return [_LINE_NUMBER.sub("", line, count=1) for line in lines]
+    """The block's listings without their numbers. One among other lines must start at 1, unlike a cut stack."""
+    runs = [list(run) for _, run in groupby(lines, lambda line: not line or bool(_LINE_NUMBER.match(line)))]
+    plain: list[str] = []
+    for run in runs:
+        is_a_listing = _counts_up(run, may_start_anywhere=len(runs) == 1)
+        plain += [_LINE_NUMBER.sub("", line, count=1) for line in run] if is_a_listing else run
+    return plain
+
+
+def _counts_up(lines: list[str], may_start_anywhere: bool) -> bool:
+    numbers = [int(found[1]) for found in takewhile(bool, map(_LINE_NUMBER.match, filter(None, lines))) if found]
+    if len(numbers) < 3 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
+        return False
+    return numbers[0] == 1 or (may_start_anywhere and numbers[0] > 1)
 
 
 def _as_patched(lines: list[str]) -> list[str]:

@@ -71,6 +71,9 @@ _A_NAME = re.compile(r"[a-z,] (?!(?:Version|Release|Nightly|Compiler|PyPI)\b)[A-
 _LLVM_VERSION = re.compile(r"(?i)llvm\D{1,10}(\d\d)\.\d\.\dgit")
 # pip names the package that needs another, and then that other one's version.
 _A_DEPENDENCY = re.compile(r"(?:already satisfied:|Collecting) (?!iree)|\(from (?!-r)[^()]{1,200}\) \($")
+# How a line starts in which a diff, uv or pip takes a version away.
+_REMOVES = re.compile(r"""[ ]?-\s{0,8}['"]?iree[-_](?:base[-_])?compiler|\s*+Found existing installation""")
+_BETWEEN = re.compile(r"(?i)\bbetween (?:\S{1,30} )?`?$")
 _WHOSE_COMMIT = re.compile(r"(?i)llvm|torch|gist|turbine|shark|(?P<ours>(?<![/-])\biree\b(?![/-]))")
 _A_MEASURE = re.compile(r" ?(?:[mun]?s|[KMG]i?B|%|x|sec\w*|min\w*|GHz|times)\b")
 
@@ -85,6 +88,7 @@ class Versions:
     reported: str = ""  # as written: a release, a nightly, a tag's number, or a development build such as 3.1.0.dev
     commit: str = ""
     good: str = ""  # one that the reporter says compiled it
+    broke_after: str = ""  # one that was said to work when the issue was opened, which is then about a later build
     gone_in: str = ""  # one on which they say that the failure is gone
     later: str = ""  # one that came out after the issue was opened, and that a comment names without saying it fails
     llvm: str = ""  # LLVM's major version, which dates a source build
@@ -105,6 +109,7 @@ class _Said(Enum):
     FAILS = auto()
     NOTHING = auto()
     COMPILED_WITH = auto()  # which may mean that it works, or only that it was used
+    REMOVED = auto()  # by a diff or an installer
     WORKS = auto()
     GONE = auto()  # the failure is not seen on it
 
@@ -129,6 +134,7 @@ def read_versions(passages: Sequence[Passage], opened: str = "", is_about_runnin
         passage for passage in passages if passage.by_reporter or (passage.is_trusted and _sets_the_version(passage))
     ]
     named = list(islice((mention for passage in own for mention in _mentions(passage, is_about_running)), MAX_MENTIONS))
+    named = _without_the_upgraded(named)
     later = [mention for mention in named if _is_a_later_try(mention, opened)]
     mentions = [_settled(mention, named) for mention in named if mention not in later]
     good = [mention.version for mention in mentions if mention.said.is_good]
@@ -143,6 +149,7 @@ def read_versions(passages: Sequence[Passage], opened: str = "", is_about_runnin
         reported=reported,
         commit=_commit_in(reported) or next(commits, ""),
         good=next((version for version in said_to_work if version != reported), ""),
+        broke_after=next((one.version for one in mentions if _worked_when_opened(one, opened)), ""),
         gone_in=next((one.version for one in mentions if one.said is _Said.GONE and one.version != reported), ""),
         later=later[-1].version if later and not reported else "",
         llvm=next(llvm, ""),
@@ -184,6 +191,31 @@ def _is_a_later_try(mention: _Mention, opened: str) -> bool:
     if not mention.passage.place.startswith("comment") or _sets_the_version(mention.passage):
         return False
     return _day_of(mention.version) > opened
+
+
+def _worked_when_opened(mention: _Mention, opened: str) -> bool:
+    """Whether the issue was opened with the word that this version works. An edit may add a later one with the fix."""
+    if mention.said is not _Said.WORKS or mention.passage.place.startswith("comment"):
+        return False
+    return not opened or _day_of(mention.version) <= opened
+
+
+def _without_the_upgraded(mentions: Sequence[_Mention]) -> list[_Mention]:
+    """The mentions but those of a version that a diff or an installer's output replaces with a later one."""
+    removed = [mention for mention in mentions if mention.said is _Said.REMOVED]
+    kept = [mention for mention in mentions if mention not in removed]
+    upgraded = {(id(old.passage), old.version) for old in removed if any(_replaces(new, old) for new in kept)}
+    return [mention for mention in mentions if (id(mention.passage), mention.version) not in upgraded]
+
+
+def _replaces(new: _Mention, old: _Mention) -> bool:
+    """Whether one block names both as surely the compiler's, and the new one is the later version."""
+    return new.passage is old.passage and new.weight >= old.weight and _age(new.version) > _age(old.version)
+
+
+def _age(version: str) -> tuple[int, ...]:
+    """A key that sorts versions from old to new. Those that are numbered by date came first."""
+    return (0, *_numbers(version)) if version.startswith("20") else _numbers(version)
 
 
 def _settled(mention: _Mention, mentions: Sequence[_Mention]) -> _Mention:
@@ -283,6 +315,8 @@ def _weight_without_cue(version: str, written: str, in_version_field: bool, in_c
 
 def _said_of(before: str, after: str, passage: Passage, is_about_running: bool) -> _Said:
     """What is said of the version or commit that stands between these two parts of a line."""
+    if passage.is_code and _REMOVES.match(before) and "#" not in after:
+        return _Said.REMOVED
     if passage.is_code:
         introduced = "" if len(passage.text) > 600 else last_clause(passage.before)
         return _said_in(after.partition("#")[2] or (introduced if introduced.endswith(":") else ""), is_about_running)
@@ -292,7 +326,8 @@ def _said_of(before: str, after: str, passage: Passage, is_about_running: bool) 
     left, _, right = map(str.strip, clause.partition("x\0x"))
     of_the_clause = _said_in(f"{left} {right}", is_about_running)
     # A move from one version to another broke it, unless the sentence says that it helped.
-    if re.match(r"`? ?(?:to|-+>|=>) `?v?\d", after):
+    starts_a_range = _BETWEEN.search(before) and re.match(r"`? and ", after) and not words("every_element").search(left)
+    if starts_a_range or re.match(r"`? ?(?:to|-+>|=>) `?v?\d", after):
         return _Said.FAILS if of_the_clause is _Said.GONE else _Said.WORKS
     part = re.split(r",| and ", left)[-1] + " " + re.split(r",|(?:^| )and ", right)[0]
     said = _said_in(part, is_about_running)

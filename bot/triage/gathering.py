@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from bot.builds.flags import screen
 from bot.diagnosis.failure import Step
 from bot.model.attempt import Attempt, Obstacle, Setup
 from bot.model.build import Build
@@ -83,6 +84,8 @@ def _attempt_for(need: Need, evidence: Evidence, runner: Runner) -> Attempt:
             return _wrapper_alone(reproducer, build, Runner(runner.bench))
         case Setup.OTHER_BACKEND:
             return _on_another_backend(as_compiled, current, runner)
+        case Setup.AS_WRITTEN:
+            return _as_written(as_compiled, build, runner)
         case Setup.WITHOUT_FILES:
             flags = tuple(flag for flag in as_compiled.flags if flag not in as_compiled.file_flags)
             return runner.attempt(replace(as_compiled, flags=flags, extras=(), call=None), build)
@@ -137,6 +140,12 @@ def _like_the_current(reproducer: Reproducer, current: Attempt, control: Attempt
     if current.has_made_up_weights:
         input, flags = current.input, (*flags, ZERO_FILL)
     return runner.attempt(replace(reproducer, flags=flags, input=input, prelude=()), control.build)
+
+
+def _as_written(reproducer: Reproducer, build: Build, runner: Runner) -> Attempt:
+    """The compile with the issue's own flags, as far as they are safe."""
+    flags = screen(reproducer.provenance.command.flags, [file.safe_name for file in reproducer.extras]).flags
+    return replace(runner, may_respell=False).attempt(replace(reproducer, flags=flags, call=None), build)
 
 
 def _wrapper_alone(reproducer: Reproducer, build: Build, runner: Runner) -> Attempt:

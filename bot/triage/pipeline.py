@@ -24,7 +24,13 @@ from bot.triage.materials.inputs import Materials, with_the_corrected_input
 from bot.triage.materials.tuning_specs import with_specs_as_files
 from bot.triage.materials.unread import with_unread_links
 from bot.triage.planning.claims import claims_in, symptom_of
-from bot.triage.planning.controls import ReportersBuild, named_releases, reported_commit, with_controls
+from bot.triage.planning.controls import (
+    ReportersBuild,
+    named_releases,
+    newer_version_named,
+    reported_commit,
+    with_controls,
+)
 from bot.triage.planning.gpu_consent import with_consent
 from bot.triage.planning.rebuilding import rebuild
 from bot.triage.planning.reproducers import pair_up
@@ -172,6 +178,8 @@ def _caveats(triage: Triage, report: Report) -> Iterator[Note]:
     for case in triage.cases:
         if case.attempt.rounding and case.attempt.fails_its_own_check:
             yield case.attempt.rounding
+    if triage.is_proven and (newer := newer_version_named(report, first.attempt.build)):
+        yield note(f"The issue also names {{}}, which is newer than {first.attempt.build} and was not tested.", newer)
     if first.reproducer.guessed_target:
         yield note("No flag of the reporter's picks a target, so {} is a guess.", backend_in(first.reproducer.flags))
     if triage.is_proven and all(case.reproducer.provenance.is_excerpt for case in triage.cases):

@@ -34,6 +34,7 @@ class Runner:
     sought: Sequence[Failure] = ()  # the failures to look for; they set the time limit, and end the porting
     repeat: int = 0  # another number compiles afresh
     may_port: bool = True
+    may_respell: bool = True  # the flags, for the build
 
     def attempt(self, reproducer: Reproducer, build: Build, readers: Sequence[Attempt] = ()) -> Attempt:
         """What a build does with a reproducer. `readers` are attempts on other builds, which may port the input."""
@@ -181,6 +182,8 @@ class _Steps:
 
     def _translate_and_compile(self, reproducer: Reproducer, input: File, changes: Changes, *added: str) -> Attempt:
         given = (*reproducer.flags, *added)
+        if not self.runner.may_respell:
+            return self.compile(reproducer, Invocation(reproducer.tool, given, input, reproducer.extras), ())
         given += input_type_flags(input, given, self.build)
         flags = [self._with_passes_respelled(flag, reproducer) for flag in given]
         translation = translate(flags, self.build, self.compiler.flags(reproducer.tool), reproducer.tool)

@@ -1,5 +1,6 @@
 """What the attempts at one reproducer show. A case may hold a proof, but only `decide` gives the issue its status."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -203,6 +204,8 @@ def _who_accepts_the_input(case: Case) -> Note | None:
 
 def _it_passes(case: Case, claims: Claims, evidence: Evidence) -> Conclusion:
     reproducer, current = case.reproducer, case.attempt
+    if conclusion := _only_the_command_fails(case, claims, evidence):
+        return conclusion
     if current.lost_essentials:
         return _lost_essentials(current)
     if current.ignored_cpu:
@@ -227,6 +230,20 @@ def _it_passes(case: Case, claims: Claims, evidence: Evidence) -> Conclusion:
         )
         return Conclusion(Status.NEEDS_REPRODUCER, note(wording))
     return Conclusion(Status.NOT_REPRODUCED, _why_there_is_no_proof(case, claims, evidence))
+
+
+def _only_the_command_fails(case: Case, claims: Claims, evidence: Evidence) -> Conclusion | None:
+    """For a report of a refused command that passes only because the bot has put its flags right."""
+    reproducer, current = case.reproducer, case.attempt
+    is_the_issues = reproducer.provenance.has_a_command and reproducer.role.is_in_the_issue
+    if not is_the_issues or not any(failure.is_about_the_command for failure in claims.failures):
+        return None
+    written = evidence.attempt(reproducer, current.build, Setup.AS_WRITTEN)
+    if written.obstacle is not Obstacle.REJECTED_COMMAND:
+        return None
+    wording = f"{current.build} refuses the command as it is written. This one succeeds: {{}}"
+    ask = note("An input and a command that fail, if the command above does not do what you need.")
+    return Conclusion(Status.NEEDS_REPRODUCER, note(wording, shlex.join(current.invocation.argv)), ask)
 
 
 def _why_there_is_no_proof(case: Case, claims: Claims, evidence: Evidence) -> Note | None:

@@ -14,7 +14,7 @@ from bot.verdict.module_runs import THE_RIGHT_ANSWER, unchecked_runs
 from bot.verdict.selection import one_for_each_compile, select_cases
 
 # Raise this when the same runs may give another verdict than before: the next sweep then judges each issue again.
-RULES = 5
+RULES = 6
 
 
 def decide(undecided: Triage, claims: Claims, evidence: Evidence) -> Triage | tuple[Need, ...]:

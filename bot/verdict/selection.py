@@ -108,8 +108,8 @@ def _choose(judged: Sequence[Case], claims: Claims) -> list[Case]:
 
     if any(case.status in FAILING for case in chosen) or not any(case.attempt.passed for case in chosen):
         return chosen
-    # A second bug need not have its error pasted: no all-clear is given while an input of the reporter's fails.
-    return chosen + [case for case in judged if case.reproducer.role.is_the_reporters and case.status in FAILING]
+    # A second bug need not have its error pasted: no all-clear is given while an input that counts fails.
+    return chosen + [case for case in judged if case.reproducer.role.any_failure_counts and case.status in FAILING]
 
 
 def _is_rejected_everywhere(case: Case) -> bool:

@@ -81,3 +81,16 @@ def test_what_shlex_quotes_is_read_back(values, between):
     flags = tuple(f"--iree-flag-{n}={value}" for n, value in enumerate(values))
     line = between.join(map(shlex.quote, ("iree-compile", "m.mlir", *flags)))
     assert commands(f"```\n{line}\n```")[0].flags == flags
+
+
+@pytest.mark.parametrize(
+    "comment", ["# --iree-opt-level=O3 \\", "#--iree-opt-level=O3", "`# --iree-opt-level=O3` \\", "# the CPU \\"]
+)
+def test_a_comment_within_a_command_is_passed_over(comment):
+    lines = ("iree-compile a.mlir \\", "--iree-hal-target-backends=llvm-cpu \\", comment, "--iree-opt-data-tiling \\")
+    read = read_report(Issue("It fails", "```\n" + "\n  ".join((*lines, "-o a.vmfb")) + "\n```"))
+
+    assert [command.flags for command in read.commands] == [
+        ("--iree-hal-target-backends=llvm-cpu", "--iree-opt-data-tiling")
+    ]
+    assert not read.loose_flags

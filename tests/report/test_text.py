@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.report.issue import Issue
+from bot.report.report import read_report
 from bot.report.text import decode, is_text, tidy
 from tests.support.cases import all_cases
 from tests.support.reports import SOLVE_IR
@@ -40,3 +42,13 @@ def test_weights_are_no_text():
 
 def test_curly_quotes_are_straightened_unless_they_stand_in_a_string():
     assert tidy('“a.b”() {note = "the “fast” one"}') == '"a.b"() {note = "the “fast” one"}'
+
+
+@pytest.mark.parametrize("form", ["{:6}\t{}", "{:4}  {}", "{} | {}", "{}:{}"])
+def test_a_listing_with_line_numbers_is_read_among_other_output(form):
+    listing = "".join(form.format(*line) for line in enumerate(SOLVE_IR.splitlines(keepends=True), 1))
+    body = f"```\n$ cat -n a.mlir\n{listing}$ iree-compile a.mlir -o a.vmfb\n```"
+
+    (snippet,) = read_report(Issue("It fails", body)).snippets
+
+    assert snippet.text.split() == SOLVE_IR.split()

@@ -94,3 +94,31 @@ def test_a_later_version_is_the_reporters_if_it_is_said_to_fail_or_stands_in_the
 )
 def test_a_commit_is_the_reporters_unless_it_is_good_or_another_projects(sentence, commit):
     assert versions(sentence).commit == commit
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```diff\n-iree-base-compiler==3.11.0\n+iree-base-compiler==3.14.0\n```",
+        '```diff\n-  "iree-compiler==20240621.931",\n+  "iree-base-compiler==3.14.0",\n```',
+        "```\n - iree-base-compiler==3.11.0\n + iree-base-compiler==3.14.0\n```",
+        "```\n  Found existing installation: iree-base-compiler 3.11.0\n  Uninstalling iree-base-compiler-3.11.0:\n"
+        "Successfully installed iree-base-compiler-3.14.0\n```",
+        "Going back helps:\n```diff\n-iree-base-compiler==3.14.0\n+iree-base-compiler==3.11.0\n```",
+        "```\n- iree-base-compiler==3.14.0\n- iree-base-runtime==3.15.0\n```",
+        "This broke between 3.11.0 and 3.14.0.",
+    ],
+)
+def test_of_the_versions_before_and_after_a_change_the_later_is_the_reporters(text):
+    assert versions(text).reported == "3.14.0"
+
+
+@pytest.mark.parametrize("text", ["It was fixed between 3.11.0 and 3.14.0.", "All between 3.11.0 and 3.14.0 crash."])
+def test_the_start_of_a_range_is_no_good_version_if_it_fails(text):
+    assert versions(text).good != "3.11.0"
+
+
+def test_only_a_version_that_worked_when_the_issue_was_opened_comes_before_the_failure():
+    assert versions("It works with 3.5.0.").broke_after == "3.5.0"
+    assert versions("Edit: it works with 3.5.0.", opened=OPENED).broke_after == ""
+    assert versions(comment="It works with 3.5.0.").broke_after == ""

@@ -39,6 +39,7 @@ class Completion:
     foreign_host: bool = False  # the flags ask for the reporter's own CPU, and it is not known which that is
     lacks_its_weights: bool = False  # so zeros stand for them
     is_guess: bool = False  # no flag of the reporter's picks the target
+    guesses_the_gpu: bool = False  # the issue names none
 
     def add(self, why: str, *flags: str) -> None:
         """Add flags. `why` has a `{}` where they are to be named."""
@@ -49,6 +50,13 @@ class Completion:
         """The value of a flag under any of its spellings. None if it is not given."""
         values = (Flags(self.flags).value(spelling) for spelling in spellings(name))
         return next((value for value in values if value is not None), None)
+
+    def stands_in_for(self, placeholder: str) -> bool:
+        """Whether the flags now settle what one with a placeholder for its value left open."""
+        flag = Flag(placeholder)
+        if flag.name in (BACKENDS, DEVICE):
+            return names_a_target(self.flags)
+        return self.given(flag.name) is not None and not self.guesses_the_gpu
 
     def remove(self, name: str) -> None:
         self.flags = list(Flags(self.flags).without(*spellings(name)))
@@ -128,6 +136,7 @@ def _add_gpu(completion: Completion, report: Report) -> None:
     elif backend == "rocm":
         default = read_toml("flags.toml")["default_rocm_target"]
         completion.add("No AMD GPU is named, so {} was used.", Flag.of(flag, default))
+        completion.guesses_the_gpu = True
 
 
 def _chip_in(report: Report, chips: re.Pattern[str]) -> str | None:

@@ -89,6 +89,8 @@ class ReportersBuild:
         if self.day and build.day and self.day > build.day:
             return f"a commit of {self.day}"
         version = self.report.versions.reported
+        if not version and (good := parse_release(self.report.versions.broke_after)) and good >= build:
+            return f"a build after {good}"
         earliest = start_of_development(version)
         return version.partition("+")[0] if earliest and earliest > build else ""
 
@@ -135,6 +137,8 @@ def choose_controls(
     if commit_day:
         return Controls(_around(older, _count_until(commit_day, older), 2), Basis.DATED)
 
+    if good := parse_release(report.versions.broke_after):
+        older = [release for release in older if release > good]  # a failure before that is another bug
     if gone_in := parse_release(report.versions.gone_in):
         older = [release for release in older if release < gone_in] or older
     fitting = _fitting(older, _as_the_reporter_spells(reproducer.flags, report), report.versions.llvm)
@@ -161,6 +165,15 @@ def named_releases(report: Report, build: Build, catalog: Catalog) -> list[Relea
         elif no_later := [release for release in older if release <= named]:
             found.add(no_later[-1])
     return sorted(found)[-MAX_CONTROLS:]
+
+
+def newer_version_named(report: Report, build: Build) -> str:
+    """A version later than this build that the reporter or a maintainer names, unless as one that works."""
+    for version in versions_named(report.passages):
+        named = parse_release(version) or start_of_development(version)
+        if named and named > build:
+            return version
+    return ""
 
 
 def releases_before(build: Build, catalog: Catalog) -> list[Release]:

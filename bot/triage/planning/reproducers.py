@@ -3,13 +3,14 @@
 import re
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import islice
 
 from bot.builds.flags import is_a, paths_read, screen
 from bot.flag import Flags
 from bot.model.files import File, safe_name
 from bot.model.reproducer import Provenance, Reproducer, Role, reported_release
-from bot.note import listing, note
+from bot.note import Note, listing, note
 from bot.report.report import Report
 from bot.triage.materials.inputs import Materials
 from bot.triage.planning.calls import with_calls
@@ -39,12 +40,14 @@ def assemble(
     provenance: Provenance, materials: Materials, extra_flags: Sequence[str], with_dumps: bool = False
 ) -> Reproducer:
     """Make an input and a command runnable: screen the flags, add those that are missing, and attach their files."""
-    command, input = provenance.command, _named_input(provenance)
+    command, input = provenance.command, _named_input(provenance, materials)
     files = {other.file.safe_name: other.file for other in materials.inputs if other.names} | materials.files
     screened = screen(Flags(command.flags).overridden_by(extra_flags), files, with_dumps)
     prelude = [screen(step) for step in command.prelude]
     refused = (*screened.refused, *(flag for step in prelude for flag in step.refused))
     completion = complete(command.tool, screened.flags, input, materials.report)
+    unreadable = tuple(flag for flag in command.unreadable if not completion.stands_in_for(flag))
+    left_out = (*refused, *unreadable, *command.unread)
 
     changes = [note("Put the operations in a function.")] if provenance.input.is_wrapped else []
     changes += provenance.changes
@@ -54,7 +57,7 @@ def assemble(
         ("Left out {}, which only affects debug output or where files go.", screened.ignored),
         ("Pointed {} at a file in the working folder.", screened.redirected),
         ("Refused {}, which runs a program or names a file that the issue does not supply.", refused),
-        ("Left out {}, whose value the issue does not give.", command.unreadable),
+        ("Left out {}, whose value the issue does not give.", unreadable),
         ("Left out {}, as the bot starts no shell.", command.unread),
     ):
         if flags:
@@ -73,8 +76,8 @@ def assemble(
         prelude=tuple(step.flags for step in prelude),
         changes=(*changes, *completion.changes),
         added=tuple(extra_flags),
-        refused=(*refused, *command.unreadable, *command.unread),
-        missing_files=_missing_files((*refused, *command.unreadable, *command.unread), files),
+        refused=left_out,
+        missing_for_the_compile=_ask_for(left_out, unreadable, files),
         guessed_target=completion.is_guess or not command.passage.by_reporter,
         foreign_host=completion.foreign_host,
         lacks_its_weights=completion.lacks_its_weights,
@@ -137,24 +140,36 @@ def _as_a_strangers(reproducer: Reproducer, trusted: Sequence[Reproducer]) -> Re
     return reproducer
 
 
-def _named_input(provenance: Provenance) -> File:
+def _named_input(provenance: Provenance, materials: Materials) -> File:
     """The input's file, under the command's name for it if it was pasted with none of its own."""
-    input, name = provenance.input, provenance.command.input_name
+    input, command = provenance.input, provenance.command
+    name = command.input_name
     if input.names or input.is_linked or provenance.role is Role.MADE_UP or not name.endswith(".mlir"):
+        return input.file
+    # A command that another post gives together with an input names that one.
+    places = {other.passage.place for other in materials.whole_inputs}
+    if command.passage.place != input.passage.place and command.passage.place in places:
         return input.file
     return File(name, input.file.content)
 
 
-def _missing_files(left_out: Sequence[str], supplied: Collection[str]) -> tuple[str, ...]:
-    """The files that flags read, and `@file`s, if it is only for want of those that anything was left out."""
-    missing: list[str] = []
+def _ask_for(left_out: Sequence[str], unreadable: Sequence[str], supplied: Collection[str]) -> Note | None:
+    """The request for files and values, if it is only for want of those that any flag was left out."""
+    files: list[str] = []
+    values: list[str] = []
     for flag in Flags(left_out):
         paths = [flag[1:]] if flag.startswith("@") else paths_read(flag)
-        names = [name for name in map(safe_name, paths) if name not in supplied]
-        if not names:
-            return ()
-        missing += names
-    return tuple(dict.fromkeys(missing))
+        if names := [name for name in map(safe_name, paths) if name not in supplied]:
+            files += names
+        elif flag in unreadable and not is_a("programs", flag.name):
+            values.append(f"--{flag.name}")
+        else:
+            return None
+
+    for_files = "{}, which the command names, pasted in a code block or attached as a zip."
+    wanted = ((for_files, files), ("The value of {}.", values))
+    asks = [listing(wording, tuple(dict.fromkeys(names))) for wording, names in wanted if names]
+    return reduce(Note.then, asks) if asks else None
 
 
 def _import_flags(report: Report) -> tuple[str, ...]:

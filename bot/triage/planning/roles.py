@@ -121,7 +121,10 @@ def _doubts_about_the_input(pair: Provenance, pairs: Sequence[Provenance], mater
     reporter_gives_one = any(other.passage.by_reporter for other in materials.inputs)
     stands_in = input.claim is Claim.FAILS and failures and not reporter_gives_one
     if not input.passage.by_reporter and not stands_in:
-        yield _Doubt(Role.MENTIONED, "it is not the reporter's")
+        if _a_maintainer_says_it_fails(input, materials.report):
+            yield _Doubt(Role.A_MAINTAINERS, "it is a maintainer's")
+        else:
+            yield _Doubt(Role.MENTIONED, "it is not the reporter's")
 
     is_pointed_at = command.input_name in input.names or input.is_linked or input.claim is Claim.FAILS
     if failures and not is_pointed_at:
@@ -129,6 +132,12 @@ def _doubts_about_the_input(pair: Provenance, pairs: Sequence[Provenance], mater
             yield _Doubt(Role.SHOWN, "it lacks the operation that the error quotes")
         if any(other.input is not input for other in pairs) and not pair.has_a_command and not pair.reasons:
             yield _Doubt(Role.SHOWN, "nothing says that it is the one that fails")
+
+
+def _a_maintainer_says_it_fails(input: Input, report: Report) -> bool:
+    """Whether a maintainer posted the input as one that fails: in so many words, or together with an error."""
+    has_an_error = any(pasted.is_certain and pasted.passage.place == input.passage.place for pasted in report.pasted)
+    return input.passage.by_member and (input.claim is Claim.FAILS or has_an_error)
 
 
 def _doubts_about_the_command(pair: Provenance, pairs: Sequence[Provenance]) -> Iterator[_Doubt]:
