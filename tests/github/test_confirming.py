@@ -86,8 +86,7 @@ def test_any_reply_of_the_reporters_passes_it_to_a_maintainer(issue, say, page, 
 
 def test_a_reply_with_a_new_input_is_run_and_the_reporter_is_asked_about_both(issue, say):
     say(ANOTHER_INPUT, "reporter")
-    assert ASKED in issue.reports[0] and "**Tested:** `model.mlir`" not in issue.reports[0]
-    assert "**Tested:** 2 inputs only" in issue.reports[0]
+    assert ASKED in issue.reports[0] and "**Tested:** `input.mlir` and `model.mlir` only" in issue.reports[0]
 
 
 def test_after_two_weeks_it_is_a_maintainers_turn(direct, issue, page, monkeypatch):
