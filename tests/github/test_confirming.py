@@ -89,6 +89,12 @@ def test_a_reply_with_a_new_input_is_run_and_the_reporter_is_asked_about_both(is
     assert ASKED in issue.reports[0] and "**Tested:** `input.mlir` and `model.mlir` only" in issue.reports[0]
 
 
+def test_inputs_that_no_name_tells_apart_are_counted(issue, say):
+    say(ANOTHER_INPUT, "reporter")
+    say(ANOTHER_INPUT.replace("@another", "@a_third"), "reporter")
+    assert "**Tested:** 3 inputs only" in issue.reports[0]
+
+
 def test_after_two_weeks_it_is_a_maintainers_turn(direct, issue, page, monkeypatch):
     later = time.time() + REPLY_SECONDS + 60
     monkeypatch.setattr("bot.comment.next_step.time", type("Clock", (), {"time": lambda: later}))
