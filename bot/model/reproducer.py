@@ -149,6 +149,7 @@ class Call:
     mistake: Note | None = None  # of the reporter's, which the runtime does not notice
     needs_another_machine: bool = False  # of a kind that the bot cannot use, and nothing else is in the way
     is_refused: bool = False  # the obstacle is a flag that the bot does not pass
+    lacks_files: bool = False  # the obstacle is a file that the bot does not have
     is_said_right: bool = False  # the issue gives this run as one that works
 
     def values(self, name: str) -> list[str]:

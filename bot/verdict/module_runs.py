@@ -104,10 +104,11 @@ def unchecked_runs(cases: Sequence[Case], claims: Claims, must_be_checked: bool)
         if not unchecked or not reproducer.role.is_the_reporters or reproducer.is_said_right:
             continue
         is_impossible = case.attempt.lacks_its_machine or missing is not None
+        lacks_files = reproducer.call is not None and reproducer.call.lacks_files
         if (
             must_be_checked
             or case.attempt.owes_a_run
             or (is_impossible and claims.is_about_running)
-            or (missing and claims.held_back)
+            or (lacks_files and claims.held_back)  # they may be among what was not read
         ):
             yield LooseEnd(note("{}.", reproducer.name).then(unchecked), missing)

@@ -272,7 +272,7 @@ def _with_obstacle(call: Call, reproducer: Reproducer, screened: ScreenedRun, mi
         return replace(call, obstacle=obstacle, is_refused=True)
     if missing := screened.missing + missing_references:
         ask = listing("What the run needs: {}, attached as a zip.", missing)
-        return replace(call, obstacle=listing("The issue does not supply {}.", missing), ask=ask)
+        return replace(call, obstacle=listing("The issue does not supply {}.", missing), ask=ask, lacks_files=True)
     return call
 
 
