@@ -204,6 +204,17 @@ def test_a_check_of_results_does_not_hide_a_later_compile(bench, check, status):
 
 
 @pytest.mark.slow
+def test_no_all_clear_where_a_script_stops_before_it_saves_a_file_for_the_run(bench):
+    script = python(TAN, COMPILE_STR, RUN, 'import numpy\nnumpy.save("x.npy", result)')
+    run = shell("iree-run-module --module=model.vmfb --function=main --input=@x.npy")
+
+    triage = triaged(bench, script_report(script, run))
+
+    assert triage.status is Status.NEEDS_REPRODUCER and triage.case.has_a_proof
+    assert "x.npy" in str(triage.loose_ends[0])
+
+
+@pytest.mark.slow
 def test_arrays_that_a_script_saves_serve_the_reports_run(bench):
     saving = (
         'import numpy\nnumpy.save("x.npy", -numpy.ones(8, "f"))\nnumpy.save("y.npy", -numpy.ones(8, "f"))\nprint(text)'
